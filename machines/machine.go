@@ -1,0 +1,264 @@
+// Package machines describes Southern Islands chips and boards. Every hardware
+// figure lives in a TOML file, with a grade that says how far to trust it and a
+// source. Load reads a built-in machine or a user's file.
+package machines
+
+// A Machine is one board. Treat it as read-only, and use Set to get a changed
+// copy. All cycles are shader clocks. A turn is the time between two visits to
+// one SIMD; a unit cycle is one cycle of a pipe that the four SIMDs share.
+//
+// A figure's "fig" tag gives its key in a file, its unit, and its least and
+// greatest value.
+type Machine struct {
+	Name      string // such as "pitcairn" or "hd7850"
+	Board     string // such as "Radeon HD 7870"
+	Processor string // LLVM's name for the chip, such as "verde"; Mesa's is the same in upper case
+	Target    string // such as "gfx601"
+
+	Chip       Chip       `fig:"chip"`
+	Unit       Unit       `fig:"unit"`
+	Registers  Registers  `fig:"registers"`
+	Cycles     Cycles     `fig:"cycles"`
+	Fetch      Fetch      `fig:"fetch"`
+	SMEM       SMEM       `fig:"smem"`
+	LDS        LDS        `fig:"lds"`
+	VMEM       VMEM       `fig:"vmem"`
+	Export     Export     `fig:"export"`
+	Latency    Latency    `fig:"latency"`
+	Cache      Cache      `fig:"cache"`
+	Counters   Counters   `fig:"counters"`
+	WaitStates WaitStates `fig:"wait_states"`
+	Assume     Assume     `fig:"assume"`
+
+	origins   []origin          // by position in the schema
+	citations map[string]string // a source's short name to its full reference
+	overrides []string          // the keys given to Set
+}
+
+// Chip holds the figures of the whole chip and its memory.
+type Chip struct {
+	ComputeUnits        int     `fig:"compute_units units 1 1024" doc:"compute units"`
+	ClockMHz            float64 `fig:"clock_mhz MHz 10 10000" doc:"shader clock"`
+	DRAMGBPerSecond     float64 `fig:"dram_gb_per_s GB/s 1 100000" doc:"peak DRAM bandwidth"`
+	DRAMReadEfficiency  float64 `fig:"dram_read_efficiency share 0.1 1" doc:"share of the peak that a stream of reads reaches"`
+	DRAMWriteEfficiency float64 `fig:"dram_write_efficiency share 0.1 1" doc:"share of the peak at which stores and atomics move"`
+	BusBits             int     `fig:"bus_bits bits 8 8192" doc:"memory bus width (not used in timing)"`
+	L2KiB               int     `fig:"l2_kib KiB 1 1048576" doc:"L2 size (not used in timing)"`
+	L2Slices            int     `fig:"l2_slices slices 1 1024" doc:"L2 slices"`
+	L2SliceBytes        int     `fig:"l2_slice_bytes bytes/cycle 1 1024" doc:"bandwidth of one L2 slice"`
+	ShaderEngines       int     `fig:"shader_engines engines 1 64" doc:"shader engines"`
+	WaveLaunchCycles    int     `fig:"wave_launch_cycles cycles 1 1024" doc:"time for one engine to launch a compute wave"`
+	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave (not used in timing)"`
+}
+
+// Unit is the shape of a compute unit. The figures that admit one value only
+// define the architecture.
+type Unit struct {
+	SIMDs         int `fig:"simds SIMDs 4 4" doc:"SIMDs in a compute unit"`
+	WaveLanes     int `fig:"wave_lanes lanes 64 64" doc:"lanes in a wave"`
+	TurnCycles    int `fig:"turn_cycles cycles 4 4" doc:"time between two issue turns of a SIMD"`
+	WavesPerSIMD  int `fig:"waves_per_simd waves 1 16" doc:"wave slots of a SIMD"`
+	IssuePerTurn  int `fig:"issue_per_turn instructions 1 6" doc:"most instructions in a turn, each of another wave and category"`
+	MaxGroups     int `fig:"max_groups groups 1 64" doc:"most groups of more than one wave in a compute unit"`
+	MaxGroupWaves int `fig:"max_group_waves waves 1 16" doc:"most waves in a group"`
+}
+
+// Registers describes the register files.
+type Registers struct {
+	VGPRsPerSIMD int `fig:"vgprs_per_simd registers 4 4096" doc:"VGPRs that a SIMD's waves share"`
+	VGPRGranule  int `fig:"vgpr_granule registers 1 64" doc:"step in which VGPRs are allocated"`
+	MaxVGPRs     int `fig:"max_vgprs registers 4 256" doc:"most VGPRs for a wave"`
+	SGPRsPerSIMD int `fig:"sgprs_per_simd registers 8 4096" doc:"SGPRs that a SIMD's waves share"`
+	SGPRGranule  int `fig:"sgpr_granule registers 1 64" doc:"step in which SGPRs are allocated"`
+	MaxSGPRs     int `fig:"max_sgprs registers 8 128" doc:"most SGPRs for a wave, VCC included"`
+	VCCSGPRs     int `fig:"vcc_sgprs registers 0 8" doc:"SGPRs that VCC takes"`
+	TrapSGPRs    int `fig:"trap_sgprs registers 0 64" doc:"SGPRs that a trap handler adds"`
+}
+
+// Cycles gives how long an instruction of each class holds its wave.
+type Cycles struct {
+	VALU        int `fig:"valu cycles 4 1024" doc:"full-rate vector ALU"`
+	Cvt32       int `fig:"cvt32 cycles 4 1024" doc:"conversions without f64"`
+	Trans32     int `fig:"trans32 cycles 4 1024" doc:"f32 transcendentals"`
+	Mul32       int `fig:"mul32 cycles 4 1024" doc:"32-bit integer multiplies"`
+	QSAD        int `fig:"qsad cycles 4 1024" doc:"quad sums of absolute differences"`
+	Div32       int `fig:"div32 cycles 4 1024" doc:"f32 division steps"`
+	FMA32       int `fig:"fma32 cycles 4 1024" doc:"f32 fused multiply-add"`
+	Add64       int `fig:"add64 cycles 4 1024" doc:"f64 add, min, max and exponent operations"`
+	Cvt64       int `fig:"cvt64 cycles 4 1024" doc:"conversions to and from f64"`
+	Int64       int `fig:"int64 cycles 4 1024" doc:"64-bit shifts and compares"`
+	Mul64       int `fig:"mul64 cycles 4 1024" doc:"f64 multiply and fused multiply-add"`
+	Trans64     int `fig:"trans64 cycles 4 1024" doc:"f64 transcendentals"`
+	Interp      int `fig:"interp cycles 4 1024" doc:"interpolation"`
+	SALU        int `fig:"salu cycles 4 1024" doc:"scalar ALU"`
+	SALU8       int `fig:"salu8 cycles 4 1024" doc:"saveexec and setreg"`
+	Branch      int `fig:"branch cycles 4 1024" doc:"a branch that is not taken"`
+	BranchTaken int `fig:"branch_taken cycles 4 1024" doc:"a taken branch"`
+	Jump        int `fig:"jump cycles 4 1024" doc:"a call, a return, a fork or a join"`
+	Nop         int `fig:"nop cycles 4 1024" doc:"each repeat of s_nop"`
+	Sleep       int `fig:"sleep cycles 4 1024" doc:"each step of s_sleep"`
+	Control     int `fig:"control cycles 4 1024" doc:"a wait or barrier that is already met, s_setprio, s_endpgm"`
+	Message     int `fig:"message cycles 4 1024" doc:"s_sendmsg"`
+	MemoryIssue int `fig:"memory_issue cycles 4 1024" doc:"issue of an LDS, vector memory or export instruction"`
+}
+
+// Fetch holds the delays that hold one wave and no unit. A position is a
+// dword's index in an aligned fetch block.
+type Fetch struct {
+	BlockDwords      int  `fig:"block_dwords dwords 1 64" doc:"size of a fetch block"`
+	LongFrom         int  `fig:"long_from position 0 64" doc:"first position at which an 8-byte instruction is late"`
+	LongCycles       int  `fig:"long_cycles cycles 0 64" doc:"delay of such an instruction"`
+	TargetAfter      int  `fig:"target_after position 0 64" doc:"last position that a forward jump reaches with no delay"`
+	TargetCycles     int  `fig:"target_cycles cycles 0 64" doc:"delay for each position past it"`
+	NotTakenAfter    int  `fig:"not_taken_after position 0 64" doc:"last position at which a branch falls through with no delay"`
+	NotTakenCycles   int  `fig:"not_taken_cycles cycles 0 64" doc:"delay for each position past it"`
+	VALUToSALU       int  `fig:"valu_to_salu cycles 0 128" doc:"least time from a vector add or lane read that writes SGPRs to a scalar ALU instruction"`
+	VALUToSALUAlways bool `fig:"valu_to_salu_always" doc:"that delay holds even where the scalar instruction does not read the result"`
+	MaskBranch       int  `fig:"mask_branch cycles 0 64" doc:"delay of a branch on VCCZ or EXECZ straight after a write of VCC or EXEC"`
+	SCCBranch        int  `fig:"scc_branch cycles 0 64" doc:"delay of a branch on SCC straight after a write of SCC, VCC or EXEC"`
+}
+
+// SMEM holds the costs of scalar loads.
+type SMEM struct {
+	Issue          int `fig:"issue cycles 4 1024" doc:"issue of a load of up to 4 dwords"`
+	IssueX8        int `fig:"issue_x8 cycles 4 1024" doc:"issue of a load of 8 dwords"`
+	IssueX16       int `fig:"issue_x16 cycles 4 1024" doc:"issue of a load of 16 dwords"`
+	DwordsPerCycle int `fig:"dwords_per_cycle dwords 1 64" doc:"rate at which the scalar cache returns data"`
+}
+
+// LDS describes the local data share. Each kind of access has a time on the
+// port that two SIMDs share, and one on the whole unit with no bank conflict.
+type LDS struct {
+	Bytes         int `fig:"bytes bytes 256 1048576" doc:"LDS of a compute unit"`
+	MaxGroupBytes int `fig:"max_group_bytes bytes 256 1048576" doc:"most LDS for a group"`
+	Granule       int `fig:"granule bytes 4 65536" doc:"step in which LDS is allocated"`
+	Banks         int `fig:"banks banks 1 64" doc:"banks"`
+	BankBytes     int `fig:"bank_bytes bytes 4 4" doc:"width of a bank"`
+	ConflictLanes int `fig:"conflict_lanes lanes 1 64" doc:"lanes that are checked together for conflicts"`
+	SIMDsPerPort  int `fig:"simds_per_port SIMDs 2 2" doc:"SIMDs that share a port"`
+
+	Read32Port     int `fig:"read32_port cycles 1 128" doc:"port time: a read of up to 32 bits, a swizzle"`
+	Read32         int `fig:"read32 cycles 1 128" doc:"unit time: a read of up to 32 bits, a swizzle"`
+	Read64Port     int `fig:"read64_port cycles 1 128" doc:"port time: a read of 64 bits or two dwords"`
+	Read64         int `fig:"read64 cycles 1 128" doc:"unit time: a read of 64 bits or two dwords"`
+	Read128Port    int `fig:"read128_port cycles 1 128" doc:"port time: two reads of 64 bits"`
+	Read128        int `fig:"read128 cycles 1 128" doc:"unit time: two reads of 64 bits"`
+	Write32Port    int `fig:"write32_port cycles 1 128" doc:"port time: a write or atomic with one data dword"`
+	Write32        int `fig:"write32 cycles 1 128" doc:"unit time: a write or atomic with one data dword"`
+	Write2x32Port  int `fig:"write2x32_port cycles 1 128" doc:"port time: a two-address write or an atomic with two data dwords"`
+	Write2x32      int `fig:"write2x32 cycles 1 128" doc:"unit time: a two-address write or an atomic with two data dwords"`
+	Write64Port    int `fig:"write64_port cycles 1 128" doc:"port time: ds_write_b64"`
+	Write64        int `fig:"write64 cycles 1 128" doc:"unit time: ds_write_b64"`
+	Write2x64Port  int `fig:"write2x64_port cycles 1 128" doc:"port time: a write or atomic with four data dwords"`
+	Write2x64      int `fig:"write2x64 cycles 1 128" doc:"unit time: a write or atomic with four data dwords"`
+	Exchange2x64   int `fig:"exchange2x64 cycles 1 128" doc:"unit time: a two-address exchange of 64 bits"`
+	Source2x32Port int `fig:"src2_32_port cycles 1 128" doc:"port time: a 32-bit src2 operation"`
+	Source2x32     int `fig:"src2_32 cycles 1 128" doc:"unit time: a 32-bit src2 operation"`
+	Source2x64Port int `fig:"src2_64_port cycles 1 128" doc:"port time: a 64-bit src2 operation"`
+	Source2x64     int `fig:"src2_64 cycles 1 128" doc:"unit time: a 64-bit src2 operation"`
+}
+
+// VMEM gives the vector memory pipe's time for one instruction that hits L1.
+type VMEM struct {
+	CoalesceLanes          int  `fig:"coalesce_lanes lanes 1 64" doc:"a load coalesces if each aligned run of so many lanes reads one element or adjacent ones"`
+	StoresCoalesce         bool `fig:"stores_coalesce" doc:"one-channel stores coalesce as loads do"`
+	LoadCoalesced          int  `fig:"load_coalesced cycles 1 256" doc:"buffer load, one channel, coalesced"`
+	Load                   int  `fig:"load cycles 1 256" doc:"buffer load, one channel scattered, or three or four channels"`
+	LoadTwoChannels        int  `fig:"load_two_channels cycles 1 256" doc:"buffer or image load, two channels"`
+	LoadWideScattered      int  `fig:"load_wide_scattered cycles 1 256" doc:"buffer load, scattered 16-byte elements"`
+	LoadWideUnaligned      int  `fig:"load_wide_unaligned cycles 1 256" doc:"buffer load, scattered 16-byte elements that are not aligned"`
+	Store                  int  `fig:"store cycles 1 256" doc:"buffer store"`
+	Atomic                 int  `fig:"atomic cycles 1 256" doc:"atomic"`
+	AtomicReturn           int  `fig:"atomic_return cycles 1 256" doc:"atomic that returns the old value"`
+	CompareSwap            int  `fig:"compare_swap cycles 1 256" doc:"atomic compare and swap"`
+	ImageLoad              int  `fig:"image_load cycles 1 256" doc:"image load"`
+	ImageLoadWide          int  `fig:"image_load_wide cycles 1 256" doc:"image load, adjacent 128-bit texels"`
+	ImageLoadScattered     int  `fig:"image_load_scattered cycles 1 256" doc:"image load, scattered texels of up to 32 bits"`
+	ImageLoadScatteredWide int  `fig:"image_load_scattered_wide cycles 1 256" doc:"image load, scattered texels of 64 bits or more"`
+	ImageStore             int  `fig:"image_store cycles 1 256" doc:"image store"`
+	Gather                 int  `fig:"gather cycles 1 256" doc:"gather"`
+	SamplePoint            int  `fig:"sample_point cycles 1 256" doc:"point sample"`
+	Bilinear32             int  `fig:"bilinear32 cycles 1 256" doc:"bilinear sample, texels of up to 32 bits"`
+	Bilinear64             int  `fig:"bilinear64 cycles 1 256" doc:"bilinear sample, 64-bit texels"`
+	Bilinear128            int  `fig:"bilinear128 cycles 1 256" doc:"bilinear sample, 128-bit texels"`
+	TrilinearFactor        int  `fig:"trilinear_factor times 1 4" doc:"trilinear against bilinear"`
+	GradientFactor         int  `fig:"gradient_factor times 1 4" doc:"a sample with explicit gradients against one without"`
+	MaxAnisotropy          int  `fig:"max_anisotropy times 1 16" doc:"most that anisotropic filtering multiplies a sample by"`
+	Invalidate             int  `fig:"invalidate cycles 1 256" doc:"L1 invalidation"`
+}
+
+// Export holds the costs of exports.
+type Export struct {
+	Cycles  int `fig:"cycles cycles 1 1024" doc:"time of an export on the unit's port"`
+	Latency int `fig:"latency cycles 1 10000" doc:"time until an export has read its registers"`
+}
+
+// Latency gives the time from issue until the wait counter falls, on an idle chip.
+type Latency struct {
+	ScalarHit  int `fig:"scalar_hit cycles 1 10000" doc:"scalar load that hits its cache"`
+	ScalarMiss int `fig:"scalar_miss cycles 1 10000" doc:"scalar load that misses"`
+	LDS        int `fig:"lds cycles 1 10000" doc:"LDS access"`
+	GDS        int `fig:"gds cycles 1 10000" doc:"GDS access"`
+	L1         int `fig:"l1 cycles 1 10000" doc:"vector access served from L1"`
+	L2         int `fig:"l2 cycles 1 10000" doc:"vector access served from L2"`
+	DRAM       int `fig:"dram cycles 1 10000" doc:"vector access served from DRAM"`
+	Message    int `fig:"message cycles 1 10000" doc:"s_sendmsg"`
+}
+
+// Cache describes the caches of a compute unit.
+type Cache struct {
+	LineBytes        int `fig:"line_bytes bytes 16 256" doc:"line of L1 and L2"`
+	L1Bytes          int `fig:"l1_bytes bytes 256 16777216" doc:"vector L1 (not used in timing)"`
+	L1BytesPerCycle  int `fig:"l1_bytes_per_cycle bytes/cycle 16 1024" doc:"bandwidth of the vector L1"`
+	ScalarBytes      int `fig:"scalar_bytes bytes 256 16777216" doc:"scalar cache (not used in timing)"`
+	InstructionBytes int `fig:"instruction_bytes bytes 256 16777216" doc:"instruction cache; larger code gets a warning"`
+}
+
+// Counters describes the three wait counters.
+type Counters struct {
+	VM             int  `fig:"vmcnt_max operations 1 15" doc:"vmcnt when full"`
+	Exp            int  `fig:"expcnt_max operations 1 7" doc:"expcnt when full"`
+	LGKM           int  `fig:"lgkmcnt_max operations 2 31" doc:"lgkmcnt when full"`
+	WideScalarLoad int  `fig:"wide_scalar_load counts 1 2" doc:"what a scalar load of more than a dword adds to lgkmcnt"`
+	StoresRaiseExp bool `fig:"stores_raise_expcnt" doc:"vector stores and atomics raise expcnt until their data is read"`
+}
+
+// WaitStates gives how many instructions of a wave must stand between two
+// others, because the hardware does not check. Zero turns a rule off.
+type WaitStates struct {
+	VALUToSMRD       int `fig:"valu_to_smrd states 0 16" doc:"a vector write of an SGPR, then a scalar load that reads it"`
+	SALUToBufferLoad int `fig:"salu_to_buffer_load states 0 16" doc:"a scalar write of a descriptor, then an s_buffer_load through it"`
+	VALUToDivFmas    int `fig:"valu_to_div_fmas states 0 16" doc:"a vector write of VCC, then v_div_fmas"`
+	VALUToLaneSelect int `fig:"valu_to_lane_select states 0 16" doc:"a vector write of an SGPR, then its use as a lane select"`
+	VALUToZeroFlag   int `fig:"valu_to_zero_flag states 0 16" doc:"a vector write of VCC or EXEC, then a vector read of VCCZ or EXECZ"`
+	SetregToGetreg   int `fig:"setreg_to_getreg states 0 16" doc:"s_setreg, then s_getreg of that register"`
+	SetregToSetreg   int `fig:"setreg_to_setreg states 0 16" doc:"s_setreg twice on one register"`
+	SetvskipToGetreg int `fig:"setvskip_to_getreg states 0 16" doc:"s_setvskip, then s_getreg of MODE"`
+	VskipToVector    int `fig:"vskip_to_vector states 0 16" doc:"s_setreg of MODE.vskip, then a vector instruction"`
+	VCCAliasToBranch int `fig:"vcc_alias_to_branch states 0 16" doc:"a scalar write of VCC by its SGPR number, then a branch on VCCZ"`
+	InterpToReadlane int `fig:"interp_to_readlane states 0 16" doc:"an interpolation, then a lane read of its result"`
+	VALUToVMEM       int `fig:"valu_to_vmem states 0 16" doc:"a vector write of an SGPR, then a vector memory instruction that reads it"`
+	M0ToMessage      int `fig:"m0_to_message states 0 16" doc:"a scalar write of M0, then GDS, s_sendmsg or s_ttracedata"`
+}
+
+// Assume holds what the analysis takes where neither the code nor the user says.
+type Assume struct {
+	Trips           int  `fig:"trips trips 1 1000000" doc:"trips of a loop"`
+	NestedTrips     int  `fig:"nested_trips trips 1 1000000" doc:"trips of a loop inside another assumed loop"`
+	WaterfallTrips  int  `fig:"waterfall_trips trips 1 64" doc:"trips of a waterfall loop"`
+	GroupSize       int  `fig:"group_size work-items 1 1024" doc:"group size of a kernel with no LDS and no barrier"`
+	SharedGroupSize int  `fig:"shared_group_size work-items 1 1024" doc:"group size of a kernel with LDS or a barrier"`
+	TexelBytes      int  `fig:"texel_bytes bytes 1 16" doc:"size of a texel"`
+	Bilinear        bool `fig:"bilinear" doc:"samplers filter bilinearly; else they take the nearest texel"`
+}
+
+// L2BytesPerCycle returns one compute unit's share of the L2 bandwidth.
+func (m *Machine) L2BytesPerCycle() float64 {
+	return float64(m.Chip.L2Slices*m.Chip.L2SliceBytes) / float64(m.Chip.ComputeUnits)
+}
+
+// DRAMBytesPerCycle returns one compute unit's share of the peak DRAM
+// bandwidth, before the efficiency.
+func (m *Machine) DRAMBytesPerCycle() float64 {
+	return m.Chip.DRAMGBPerSecond * 1000 / m.Chip.ClockMHz / float64(m.Chip.ComputeUnits)
+}
