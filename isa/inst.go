@@ -94,7 +94,11 @@ const (
 // (2) Attribute<<2 | channel; v_interp_mov's parameter is in Mask.
 // (3) offset1<<8 | offset0 in the two-address forms.
 //
-// A vector atomic has its data in Src[1], and a Dst only with GLC.
+// Imm is sign-extended for branches and for SOPK opcodes of type i32, and is
+// not negative otherwise. The constant of s_setreg_imm32_b32 is a Literal in
+// Src[0]. A vector atomic has its data in Src[1], and a Dst only with GLC. A
+// buffer load with ToLDS has no Dst. A compressed export has its two registers
+// in Src[0] and Src[1].
 type Inst struct {
 	Op      Op
 	Enc     Encoding // VOP3 for the long form of a VOP1, VOP2 or VOPC opcode

@@ -1,0 +1,65 @@
+package isa
+
+import "errors"
+
+// A SymbolKind says what a name in an expression stands for.
+type SymbolKind uint8
+
+// The kinds of symbol.
+const (
+	Undefined SymbolKind = iota
+	Absolute             // a number, as from .set
+	Address              // known only after layout, so an operand that uses it is always a literal
+)
+
+// Symbols gives the value of a name in an expression. The name keeps any
+// relocation suffix, as in "table@rel32@lo". It may be nil.
+type Symbols func(name string) (int64, SymbolKind)
+
+// A SyntaxError says why text is not a gfx6 instruction.
+type SyntaxError struct {
+	Column     int // of the fault's first byte, from 1
+	Length     int // in bytes
+	Cause      string
+	Suggestion string // the nearest valid spelling, or ""
+	Generation string // such as "gfx8", if the text is for that generation or a later one
+	// UnknownMnemonic says that the first word is no gfx6 mnemonic.
+	UnknownMnemonic bool
+}
+
+func (e *SyntaxError) Error() string {
+	if e.Suggestion != "" {
+		return e.Cause + "; did you mean " + e.Suggestion + "?"
+	}
+	return e.Cause
+}
+
+// Parsed is an instruction with what else its text said.
+type Parsed struct {
+	Inst  Inst
+	Label string // a branch's target, if it is not a number
+	// Symbol is the first Address in the literal's expression, or "".
+	Symbol string
+	// NoDMask says that an image operation gave no dmask. Mask is then 0, as
+	// for llvm-mc; AMD's and CLRX's listings mean 1.
+	NoDMask bool
+	// Warning says why no encoding can hold the text as it stands, or is nil.
+	Warning *SyntaxError
+}
+
+// Parse reads one instruction, with no label before it and no line comment
+// after it. An error is a *SyntaxError.
+func Parse(text string, syms Symbols) (in Inst, label string, err error) {
+	p, err := ParseLenient(text, syms)
+	if err == nil && p.Warning != nil {
+		err = p.Warning
+	}
+	return p.Inst, p.Label, err
+}
+
+// ParseLenient is Parse for listings. What is clear but cannot be encoded, such
+// as a misaligned register range, is a warning and no error.
+func ParseLenient(text string, syms Symbols) (Parsed, error) { return Parsed{}, errors.ErrUnsupported }
+
+// Eval computes a constant expression. Its kind is Address if any symbol's is.
+func Eval(text string, syms Symbols) (int64, SymbolKind, error) { return 0, 0, errors.ErrUnsupported }
