@@ -1,0 +1,89 @@
+package sched
+
+import "github.com/gcnca/gcnca/model"
+
+// A Reason says why a wave could not issue.
+type Reason uint8
+
+// The reasons. The first three are the stalls of a wait, in the order of
+// model.Counter; a wait on several counters blames the one that falls last.
+const (
+	VMCnt Reason = iota
+	ExpCnt
+	LGKMCnt
+	CounterFull // the instruction would raise a counter past its width
+	Barrier     // the rest of the group has not arrived
+	Branch      // a taken branch, one that falls through late, or one that follows the write of its condition
+	Fetch       // an instruction late in its fetch block
+	SALUDelay   // a scalar instruction soon after a vector one that writes SGPRs
+	NotSelected // another wave took the turn
+	Drain       // the kernel has ended, but operations are in flight
+	firstPort
+
+	NumReasons = firstPort + Reason(model.NumPorts-model.VALU)
+)
+
+// PortBusy gives the reason for waiting on port p, which must not be model.NoPort.
+func PortBusy(p model.Port) Reason { return firstPort + Reason(p-model.VALU) }
+
+// String gives the reason's name in reports. That of a busy port is the port's.
+func (r Reason) String() string {
+	if r >= firstPort {
+		return (model.VALU + model.Port(r-firstPort)).String()
+	}
+	return [firstPort]string{
+		"vmcnt", "expcnt", "lgkmcnt", "counter-full", "barrier",
+		"branch", "fetch", "valu-to-salu", "not-selected", "drain",
+	}[r]
+}
+
+// An Event tells of one issued instruction. It accounts for its wave's time from
+// Start to Start+Held+Stall, where the wave's next event starts. All are in cycles.
+type Event struct {
+	Wave, SIMD int
+	Number     int // counts the wave's events from 0
+	Span, Op   int // indices into the program's Path and Ops
+
+	Start int64 // when the wave reached the instruction
+	Issue int64
+	Ready int64 // when the result is usable
+	Held  int64
+
+	// Stall is the sum of Stalls. The delay of a branch, a barrier and the drain
+	// come after Issue, and the other stalls before it.
+	Stall  int64
+	Stalls [NumReasons]int64
+
+	// Blame is the operation whose end a wait, a full counter or the drain stalled
+	// for, or -1. BlameNumber is the Number of that operation's event.
+	Blame, BlameNumber int
+}
+
+// WaitStall gives the cycles for which a wait held the wave beyond its own turn.
+func (e *Event) WaitStall() int64 {
+	return e.Stalls[VMCnt] + e.Stalls[ExpCnt] + e.Stalls[LGKMCnt]
+}
+
+// A Listener hears each event. The event is valid, and read-only, during the call.
+type Listener func(*Event)
+
+// stall records a stall of n turns. Like blame, it does nothing on a nil event.
+func (e *Event) stall(r Reason, n int64) {
+	if e != nil {
+		e.Stalls[r] += n * turn
+		e.Stall += n * turn
+	}
+}
+
+func (e *Event) blame(f *flight) {
+	if e != nil {
+		e.Blame, e.BlameNumber = int(f.op), int(f.number)
+	}
+}
+
+// forget drops the stalls, for the next event.
+func (e *Event) forget() {
+	if e.Stall != 0 {
+		e.Stall, e.Stalls, e.Blame, e.BlameNumber = 0, [NumReasons]int64{}, -1, 0
+	}
+}

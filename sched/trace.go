@@ -1,0 +1,160 @@
+package sched
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gcnca/gcnca/model"
+)
+
+// Trace runs the load as Throughput would, from its start, and tells the listener
+// of the first events in the order of issue: at most limit of them. Waves repeat the
+// pass for as long as that takes. The time for which an ended wave waits for the
+// rest of its group counts as Drain.
+func (s *Scheduler) Trace(p Program, load Load, limit int, listen Listener) error {
+	if err := s.check(p, load); err != nil {
+		return err
+	}
+	if limit <= 0 || p.Len() == 0 {
+		return nil
+	}
+	bounds := s.Bounds(p, load)
+	s.trace(p, load, bounds.Bound*load.perSIMD(), limit, listen)
+	return nil
+}
+
+func (s *Scheduler) trace(p Program, load Load, spread float64, limit int, listen Listener) {
+	u := &s.unit
+	t := &tracer{limit: limit, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
+	u.tracer = t
+	defer func() { u.tracer = nil }()
+	u.start(p, load, spread, 1, math.MaxInt)
+	u.run(int64(limit))
+
+	// A wave at a barrier does not know its stall yet. Priorities can starve the
+	// rest of its group for ever, so the run that finds out is bounded.
+	for most := u.issued + starvationFactor*p.Len()*int64(load.Waves); t.open > 0 && u.issued < most; {
+		u.run(u.issued + 1)
+	}
+	for i := range u.waves {
+		t.close(&u.waves[i], u.now)
+	}
+	slices.SortStableFunc(t.events, func(a, b tracedEvent) int { return cmp.Compare(a.place, b.place) })
+	for i := range t.events {
+		listen(&t.events[i].Event)
+	}
+}
+
+// A tracer builds the events of a multi-wave run.
+type tracer struct {
+	limit  int
+	kernel bool
+	issued int
+	open   int // events within the limit that are not yet complete
+	waves  []tracedWave
+	events []tracedEvent
+	held   [simds][model.NumCategories]heldTurns
+}
+
+type tracedEvent struct {
+	Event
+	place int // in the order of issue
+}
+
+type tracedWave struct {
+	tracedEvent
+	issued bool // the event lacks only the time spent waiting for the group
+	last   bool // it ends a pass
+	count  int
+}
+
+// current gives the event that w is in, or nil if there is no trace.
+func (t *tracer) current(w *wave) *Event {
+	if t == nil {
+		return nil
+	}
+	return &t.waves[w.index].Event
+}
+
+// close completes the event of w, whose next one starts in turn at.
+func (t *tracer) close(w *wave, at int64) {
+	e := &t.waves[w.index]
+	if !e.issued {
+		return
+	}
+	e.issued = false
+	reason := Barrier
+	if t.kernel && e.last {
+		reason = Drain
+	}
+	e.stall(reason, max(at-(e.Start+e.Held+e.Stall)/turn, 0))
+	if e.place < t.limit {
+		t.events = append(t.events, e.tracedEvent)
+		t.open--
+	}
+}
+
+// reach opens the next event of w in turn at.
+func (t *tracer) reach(w *wave, at int64) *Event {
+	t.close(w, at)
+	e, simd := &t.waves[w.index], w.simd.index
+	e.Event = Event{
+		Wave: w.index, SIMD: simd, Number: e.count, Span: w.span, Op: int(w.op),
+		Start: at*turn + int64(simd), Blame: -1,
+	}
+	e.count++
+	return &e.Event
+}
+
+// issue records that w issues in turn now.
+func (t *tracer) issue(u *unit, w *wave, now int64) *Event {
+	e, c := &t.waves[w.index], &u.Ops[w.op]
+	e.issued, e.place = true, t.issued
+	e.last = w.op+1 == w.end && u.spanFrom(w.span+1) == len(u.Path)
+	if t.issued++; e.place < t.limit {
+		t.open++
+	}
+	e.Issue, e.Held = now*turn+int64(e.SIMD), holdTurns(c)*turn
+	e.Ready = e.Issue + max(e.Held, turns(int64(c.Latency))*turn)
+	if c.Category != model.IssueInternal {
+		held := &t.held[e.SIMD][c.Category]
+		busy := held.since(w.at)
+		e.stall(PortBusy(c.Category.Port()), busy)
+		e.stall(NotSelected, now-w.at-busy)
+		held.add(now+1, now+slotTurns(c))
+	}
+	return &e.Event
+}
+
+// heldTurns lists the turns in which a slot was still held by an instruction of an
+// earlier turn. A ready wave that loses any other turn was not selected.
+type heldTurns []heldRange
+
+type heldRange struct {
+	from, to int64
+	before   int64 // the sum of the earlier ranges
+}
+
+func (h heldTurns) total() int64 {
+	if len(h) == 0 {
+		return 0
+	}
+	last := h[len(h)-1]
+	return last.before + last.to - last.from
+}
+
+func (h *heldTurns) add(from, to int64) {
+	if to > from {
+		*h = append(*h, heldRange{from, to, h.total()})
+	}
+}
+
+// since counts the held turns from turn at on.
+func (h heldTurns) since(at int64) int64 {
+	i, _ := slices.BinarySearchFunc(h, at, func(r heldRange, at int64) int { return cmp.Compare(r.to, at) })
+	if i == len(h) {
+		return 0
+	}
+	return h.total() - h[i].before - max(at-h[i].from, 0)
+}
