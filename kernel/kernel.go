@@ -137,8 +137,11 @@ type Block struct {
 	First, End int
 	Taken      int // the block that its last instruction branches to, or None
 	Next       int // the block that it falls into, or None
-	Preds      []int
-	Loop       int // the innermost loop that holds it, or None
+	// Exits says that a path can end here: at s_endpgm, at a return, or by a
+	// branch or fall past the last instruction, for which Taken or Next is None.
+	Exits bool
+	Preds []int // the reachable blocks that lead to it, each once, in code order
+	Loop  int   // the innermost loop that holds it, or None
 	// Order is its place in a reverse postorder from the entry in which each
 	// loop's blocks are contiguous, header first; None if it is unreachable.
 	Order int
