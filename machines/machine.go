@@ -30,9 +30,9 @@ type Machine struct {
 	WaitStates WaitStates `fig:"wait_states"`
 	Assume     Assume     `fig:"assume"`
 
-	origins   []origin          // by position in the schema
-	citations map[string]string // a source's short name to its full reference
-	overrides []string          // the keys given to Set
+	origins    []origin          // by position in the schema
+	references map[string]string // a source's short name to its full reference
+	overrides  []string          // the keys given to Set
 }
 
 // Chip holds the figures of the whole chip and its memory.
@@ -165,6 +165,7 @@ type VMEM struct {
 	LoadCoalesced          int  `fig:"load_coalesced cycles 1 256" doc:"buffer load, one channel, coalesced"`
 	Load                   int  `fig:"load cycles 1 256" doc:"buffer load, one channel scattered, or three or four channels"`
 	LoadTwoChannels        int  `fig:"load_two_channels cycles 1 256" doc:"buffer or image load, two channels"`
+	LoadThreeScattered     int  `fig:"load_three_scattered cycles 1 256" doc:"buffer load, scattered 12-byte elements"`
 	LoadWideScattered      int  `fig:"load_wide_scattered cycles 1 256" doc:"buffer load, scattered 16-byte elements"`
 	LoadWideUnaligned      int  `fig:"load_wide_unaligned cycles 1 256" doc:"buffer load, scattered 16-byte elements that are not aligned"`
 	Store                  int  `fig:"store cycles 1 256" doc:"buffer store"`

@@ -1,0 +1,78 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+)
+
+// version is set for a release, with -ldflags "-X main.version=v1.2.3".
+var version string
+
+// commands holds the constructor of each command.
+var commands []func() *cobra.Command
+
+// register lists a command. Its file says: var _ = register(newThingCommand).
+func register(constructor func() *cobra.Command) struct{} {
+	commands = append(commands, constructor)
+	return struct{}{}
+}
+
+func newRootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "gcnca",
+		Short: "Static throughput analyzer for AMD Southern Islands (gfx6) kernels",
+		Long: `gcnca predicts the cycles, occupancy and bottleneck of a GPU kernel on AMD's
+Southern Islands chips (GCN 1.0, gfx6), with no GPU.
+
+Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
+2 bad input or usage, or output that could not be written; 130 interrupted;
+141 the reader of the output went away.`,
+		Example: `  gcnca analyze kernel.s --asic tahiti
+  gcnca occupancy --vgprs 43 --sgprs 30 --lds 4096 --group-size 256`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("gcnca {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	for _, constructor := range commands {
+		cmd := constructor()
+		if check := cmd.Args; check != nil {
+			cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
+		}
+		root.AddCommand(cmd)
+	}
+	return root
+}
+
+func usageError(cmd *cobra.Command, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%w\nusage: %s\nRun \"%s --help\" for more", err, cmd.UseLine(), cmd.CommandPath())
+}
+
+// execute runs one command line.
+func execute(ctx context.Context, args []string, stdout io.Writer) error {
+	out := &watchedWriter{ctx: ctx, w: stdout}
+	root := newRootCommand()
+	root.SetArgs(args)
+	root.SetOut(out)
+	err := root.ExecuteContext(ctx)
+	if err == nil && out.err != nil { // help and its kin drop their write errors
+		return writeError("standard output", out.err)
+	}
+	return err
+}
+
+func versionText() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version, "(devel)")
+	}
+	return cmp.Or(version, "(devel)")
+}

@@ -1,0 +1,192 @@
+package machines
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+	"reflect"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// A field ties a key to its place in a Machine. The struct's tags are the only
+// list of figures: reading, checking and printing all go through it.
+type field struct {
+	key             string
+	index           int // in the schema
+	section, member int // in the structs
+	unit            string
+	least, most     float64
+	tag             reflect.StructTag
+}
+
+type fieldTable struct {
+	fields []field
+	byKey  map[string]*field
+}
+
+var schema = sync.OnceValue(func() *fieldTable {
+	table := &fieldTable{fields: make([]field, 0, 192)}
+	machine := reflect.TypeFor[Machine]()
+	for s := range machine.NumField() {
+		section := machine.Field(s)
+		prefix := section.Tag.Get("fig")
+		if prefix == "" {
+			continue
+		}
+		for i := range section.Type.NumField() {
+			tag := section.Type.Field(i).Tag
+			words := strings.Fields(tag.Get("fig"))
+			f := field{key: prefix + "." + words[0], index: len(table.fields), section: s, member: i, tag: tag}
+			if len(words) == 4 {
+				f.unit = words[1]
+				f.least, _ = strconv.ParseFloat(words[2], 64) // a test checks the tags
+				f.most, _ = strconv.ParseFloat(words[3], 64)
+			}
+			table.fields = append(table.fields, f)
+		}
+	}
+	table.byKey = make(map[string]*field, len(table.fields))
+	for i := range table.fields {
+		table.byKey[table.fields[i].key] = &table.fields[i]
+	}
+	return table
+})
+
+func (f *field) meaning() string { return f.tag.Get("doc") }
+
+func (f *field) in(m *Machine) reflect.Value {
+	return reflect.ValueOf(m).Elem().Field(f.section).Field(f.member)
+}
+
+func (f *field) text(m *Machine) string {
+	v := f.in(m)
+	if v.CanFloat() {
+		return decimal(v.Float())
+	}
+	return fmt.Sprint(v.Interface())
+}
+
+func decimal(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// set stores a value as the TOML decoder gives it, if its type and size fit.
+func (f *field) set(m *Machine, value any) error {
+	target := f.in(m)
+	if target.Kind() == reflect.Bool {
+		b, ok := value.(bool)
+		if !ok {
+			return fmt.Errorf("want true or false, got %s", describe(value))
+		}
+		target.SetBool(b)
+		return nil
+	}
+	var x float64
+	switch v := value.(type) {
+	case int64:
+		x = float64(v)
+	case float64:
+		x = v
+	default:
+		return fmt.Errorf("want a number, got %s", describe(value))
+	}
+	switch {
+	case f.least == f.most && x != f.least:
+		return fmt.Errorf("the architecture fixes it at %s, got %v", decimal(f.least), value)
+	case math.IsNaN(x) || x < f.least || x > f.most:
+		return fmt.Errorf("%v is outside the range %s to %s", value, decimal(f.least), decimal(f.most))
+	case target.CanFloat():
+		target.SetFloat(x)
+	case x != math.Trunc(x):
+		return fmt.Errorf("want a whole number, got %v", value)
+	default:
+		target.SetInt(int64(x))
+	}
+	return nil
+}
+
+func describe(value any) string {
+	switch v := value.(type) {
+	case string:
+		return fmt.Sprintf("the text %.40q", v)
+	case map[string]any:
+		return "a table"
+	case []any, []map[string]any:
+		return "a list"
+	}
+	return fmt.Sprint(value)
+}
+
+// unknownKey words the error for a key that no machine has.
+func unknownKey(key string) string {
+	keys := append([]string(nil), topKeys...)
+	for _, f := range schema().fields {
+		keys = append(keys, f.key)
+	}
+	if near := nearest(key, keys); near != "" {
+		return "unknown key; did you mean " + near + "?"
+	}
+	leaf := key[strings.LastIndex(key, ".")+1:]
+	for _, candidate := range keys {
+		if _, name, _ := strings.Cut(candidate, "."); name != "" && levenshtein.ComputeDistance(leaf, name) <= len(name)/4 {
+			return "unknown key; did you mean " + candidate + "?"
+		}
+	}
+	return `unknown key; "gcnca machines pitcairn" prints them all`
+}
+
+// nearest returns the candidate that word could be a slip for, or "".
+func nearest(word string, candidates []string) string {
+	best, limit := "", min(len(word)/3, 3)+1
+	for _, candidate := range candidates {
+		if d := levenshtein.ComputeDistance(word, candidate); d < limit {
+			best, limit = candidate, d
+		}
+	}
+	return best
+}
+
+// A conflict is a fault of figures that are each within their range.
+type conflict struct {
+	keys    []string
+	message string
+}
+
+// conflict returns the first fault that the ranges cannot catch, or nil.
+func (m *Machine) conflict() *conflict {
+	value := func(key string) int64 { return schema().byKey[key].in(m).Int() }
+	for _, key := range []string{"fetch.block_dwords", "lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"} {
+		if bits.OnesCount64(uint64(value(key))) != 1 {
+			return &conflict{[]string{key}, fmt.Sprintf("%s (%d) must be a power of two", key, value(key))}
+		}
+	}
+	for _, pair := range [][2]string{
+		{"registers.max_vgprs", "registers.vgprs_per_simd"},
+		{"registers.max_sgprs", "registers.sgprs_per_simd"},
+		{"lds.max_group_bytes", "lds.bytes"},
+		{"cycles.branch", "cycles.branch_taken"},
+		{"cycles.branch", "cycles.jump"},
+	} {
+		if a, b := value(pair[0]), value(pair[1]); a > b {
+			return &conflict{pair[:], fmt.Sprintf("%s (%d) must not exceed %s (%d)", pair[0], a, pair[1], b)}
+		}
+	}
+	multiples := [][2]string{
+		{"registers.max_vgprs", "registers.vgpr_granule"},
+		{"registers.max_sgprs", "registers.sgpr_granule"},
+		{"lds.max_group_bytes", "lds.granule"},
+	}
+	for _, f := range schema().fields {
+		if strings.HasPrefix(f.key, "cycles.") || strings.HasPrefix(f.key, "smem.issue") {
+			multiples = append(multiples, [2]string{f.key, "unit.turn_cycles"})
+		}
+	}
+	for _, pair := range multiples {
+		if a, b := value(pair[0]), value(pair[1]); b == 0 || a%b != 0 {
+			return &conflict{[]string{pair[0], pair[1]}, fmt.Sprintf("%s (%d) must be a multiple of %s (%d)", pair[0], a, pair[1], b)}
+		}
+	}
+	return nil
+}
