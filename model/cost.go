@@ -155,7 +155,8 @@ type Pressure struct {
 
 // Add counts the given number of executions of c on a compute unit of simds SIMDs.
 func (p *Pressure) Add(c *Cost, executions float64, simds int) {
-	p.slot[c.Category.Port()] += executions * float64(c.Slot)
+	turn := uint32(simds) // a slot is held for whole turns
+	p.slot[c.Category.Port()] += executions * float64((uint32(c.Slot)+turn-1)/turn*turn)
 	shared := executions * float64(simds)
 	p.pipe[c.Port] += shared * float64(c.Pipe)
 	p.pipe[L2] += shared * float64(c.L2)

@@ -93,7 +93,6 @@ func (s *simd) demote(w *wave) {
 	last := s.ranked[s.top]
 	switch {
 	case last == w:
-		s.unranked = s.unranked || slices.ContainsFunc(s.waves, func(v *wave) bool { return favour(w, v) < 0 })
 	case s.top == rankBits-1 || favour(w, last) < 0:
 		s.unranked = true
 	default:

@@ -1,0 +1,138 @@
+package sched
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gcnca/gcnca/model"
+)
+
+func throughput(t testing.TB, s *Scheduler, p Program, load Load, opts Options) Result {
+	t.Helper()
+	r, err := s.Throughput(t.Context(), p, load, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return r
+}
+
+// longRun measures at least 16 passes and the given instructions of each wave.
+func longRun(p Program, instructions int64) Options {
+	return Options{Raw: true, Passes: int(max(16, instructions/p.Len()))}
+}
+
+func TestLoneAgreesWithOneTracedWave(t *testing.T) {
+	for seed := range seeds(1000) {
+		r := seeded(seed)
+		s, p, kernel := New(randomMachine(r)), randomProgram(r, true), r.IntN(2) == 0
+		var events []Event
+		cycles := s.Lone(p, kernel, func(e *Event) { events = append(events, *e) })
+		var sum int64
+		s.trace(p, Load{Waves: 1, Kernel: kernel}, 0, int(p.Len()), func(e *Event) {
+			if *e != events[e.Number] {
+				t.Fatalf("seed %d:\ntraced %+v\nlone   %+v", seed, *e, events[e.Number])
+			}
+			sum += e.Held + e.Stall
+		})
+		if silent := s.Lone(p, kernel, nil); sum != cycles || silent != cycles {
+			t.Fatalf("seed %d: the events add up to %d, the run takes %d, and %d with no listener", seed, sum, cycles, silent)
+		}
+	}
+}
+
+func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
+	for seed := range seeds(200) {
+		r := seeded(seed)
+		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
+		ops, ends := make([][]int, load.Waves), make([]int64, load.Waves)
+		err := s.Trace(p, load, 2000, func(e *Event) {
+			var stall int64
+			for _, n := range e.Stalls {
+				stall += n
+			}
+			ops[e.Wave] = append(ops[e.Wave], e.Op)
+			if stall != e.Stall || slices.Min(e.Stalls[:]) < 0 || e.Number != len(ops[e.Wave])-1 ||
+				e.Number > 0 && e.Start != ends[e.Wave] || e.Blame >= 0 && ops[e.Wave][e.BlameNumber] != e.Blame {
+				t.Fatalf("seed %d: %+v follows an event that ends at %d", seed, *e, ends[e.Wave])
+			}
+			ends[e.Wave] = e.Start + e.Held + e.Stall
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestSteadyMatchesManyPasses(t *testing.T) {
+	for seed := range seeds(300) {
+		r := seeded(seed)
+		s, p := New(randomMachine(r)), randomProgram(r, false)
+		got, _ := s.Steady(p, nil)
+		const passes = 500
+		lone := func(n int) int64 { return s.Lone(Program{p.Ops, slices.Repeat(p.Path, n)}, false, nil) }
+		if want := float64(lone(2*passes)-lone(passes)) / passes; math.Abs(got/want-1) > 0.01 {
+			t.Errorf("seed %d: %g cycles, but %g over a long run", seed, got, want)
+		}
+	}
+}
+
+func TestLongRunKeepsToTheBoundsAndTheQuickFigureIsNearIt(t *testing.T) {
+	var errs []float64
+	for seed := range seeds(240) {
+		r := seeded(seed)
+		s, p, load := New(testMachine()), randomProgram(r, false), randomLoad(r)
+		long := throughput(t, s, p, load, longRun(p, 3000))
+		if long.Cycles < 0.99*long.Bound {
+			t.Errorf("seed %d: a long run takes %g cycles, below the bound of %g", seed, long.Cycles, long.Bound)
+		}
+		quick := throughput(t, s, p, load, Options{})
+		errs = append(errs, math.Abs(quick.Cycles/long.Cycles-1))
+		if errs[seed] > 0.15 {
+			t.Errorf("seed %d, %+v: the quick figure is %+v, a long run gives %g", seed, load, quick, long.Cycles)
+		}
+	}
+	t.Log(summary(errs))
+	if e := quantile(errs, 0.9); e > 0.03 {
+		t.Errorf("one figure in ten is %.1f%% off or more", 100*e)
+	}
+}
+
+func TestAUsedSchedulerGivesTheSameAsAFreshOne(t *testing.T) {
+	m := testMachine()
+	m.Fetch.VALUToSALUAlways = false
+	used := New(m)
+	for seed := range seeds(200) {
+		r := seeded(seed)
+		p, load := randomProgram(r, true), randomLoad(r)
+		a, b := make([]float64, len(p.Ops)), slices.Repeat([]float64{7}, len(p.Ops))
+		raw := r.IntN(2) == 0
+		want := throughput(t, New(m), p, load, Options{Raw: raw, Exposed: a})
+		got := throughput(t, used, p, load, Options{Raw: raw, Exposed: b})
+		plain := throughput(t, used, p, load, Options{Raw: raw})
+		if got != want || plain != want || !slices.Equal(a, b) {
+			t.Fatalf("seed %d: got %+v and %+v, want %+v; exposed %v, want %v", seed, got, plain, want, b, a)
+		}
+		if slices.ContainsFunc(a, func(x float64) bool { return !(x >= 0) || math.IsInf(x, 0) }) {
+			t.Fatalf("seed %d: exposed %v", seed, a)
+		}
+	}
+}
+
+// With vector instructions and waits only, a SIMD that is not idle is nearly always
+// running its vector ALU.
+func TestExposedAndBusyTimeMakeUpTheThroughput(t *testing.T) {
+	p := straight(slices.Concat(times(1, farLoad, wait(0, skip, skip)), times(20, slow))...)
+	for waves := 4; waves <= 12; waves += 4 {
+		opts := longRun(p, 3000)
+		opts.Exposed = make([]float64, len(p.Ops))
+		r := throughput(t, New(testMachine()), p, Load{Waves: waves}, opts)
+		rest := r.Cycles - r.Ports[model.VALU]
+		for _, cycles := range opts.Exposed {
+			rest -= cycles
+		}
+		if rest < -2 || rest > 10 {
+			t.Errorf("%d waves: %g cycles are neither exposed nor busy; the load and wait can take 0 to 8", waves, rest)
+		}
+	}
+}

@@ -1,0 +1,290 @@
+package sched
+
+// The reference scheduler states the issue rules as plainly as it can: it goes cycle
+// by cycle, sorts the waves in each, and counts the operations in flight. It shares
+// no code with the fast one.
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
+)
+
+type refIssue struct {
+	cycle    int64
+	wave, op int
+}
+
+type refStep struct {
+	op    int
+	taken bool
+}
+
+type refFlight struct {
+	counter model.Counter
+	count   int
+	order   model.Order
+	falls   float64
+}
+
+type refWrite struct {
+	cycle int64
+	sgprs uint64
+}
+
+type refWave struct {
+	index, pc int
+	priority  uint8
+	born      int64 // in turns
+	free      int64 // the cycle from which its last instruction lets it go on
+	parked    bool
+	before    model.Flags
+	flights   []refFlight
+	writes    []refWrite
+}
+
+type reference struct {
+	m      *machines.Machine
+	ops    []model.Cost
+	steps  []refStep
+	load   Load
+	waves  []*refWave
+	slots  [4][model.NumCategories]int64
+	pipes  [model.NumPorts]float64
+	pairs  [2]float64
+	issues []refIssue
+}
+
+func wholeTurns[T int | uint16](cycles T) int64 { return int64(math.Ceil(float64(cycles)/4)) * 4 }
+
+// runReference gives at least the first n issues.
+func runReference(m *machines.Machine, p Program, load Load, spread float64, n int) []refIssue {
+	r := &reference{m: m, ops: p.Ops, load: load}
+	for _, span := range p.Path {
+		for op := span.First; op < span.End; op++ {
+			r.steps = append(r.steps, refStep{int(op), span.Taken && op == span.End-1})
+		}
+	}
+	groups := math.Ceil(float64(load.Waves) / float64(load.GroupWaves))
+	for i := range load.Waves {
+		born := int64(math.Round(spread * float64(i/load.GroupWaves) / groups / 4))
+		r.waves = append(r.waves, &refWave{index: i, born: born, free: 4*born + int64(i%4)})
+	}
+	for cycle := int64(0); len(r.issues) < n || cycle%4 != 0; cycle++ {
+		r.visit(cycle)
+	}
+	return r.issues
+}
+
+func (r *reference) visit(cycle int64) {
+	simd := int(cycle % 4)
+	var waves []*refWave
+	for i := simd; i < len(r.waves); i += 4 {
+		if r.ready(r.waves[i], cycle) {
+			waves = append(waves, r.waves[i])
+		}
+	}
+	slices.SortStableFunc(waves, func(a, b *refWave) int {
+		return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.born, b.born))
+	})
+	issued := 0
+	for _, w := range waves {
+		c := &r.ops[r.steps[w.pc].op]
+		if c.Category != model.IssueInternal {
+			if issued == r.m.Unit.IssuePerTurn || r.slots[simd][c.Category] > cycle {
+				continue
+			}
+			issued++
+			r.slots[simd][c.Category] = cycle + int64(c.Slot)
+		}
+		r.issue(w, c, cycle)
+	}
+}
+
+func (r *reference) ready(w *refWave, cycle int64) bool {
+	c := &r.ops[r.steps[w.pc].op]
+	from := w.free + wholeTurns(c.Fetch)
+	if c.Flags&model.TestsMask != 0 && w.before&model.WritesMask != 0 {
+		from += wholeTurns(r.m.Fetch.MaskBranch)
+	}
+	if c.Flags&model.TestsSCC != 0 && w.before&(model.WritesMask|model.WritesSCC) != 0 {
+		from += wholeTurns(r.m.Fetch.SCCBranch)
+	}
+	if w.parked || cycle < from {
+		return false
+	}
+	w.writes = slices.DeleteFunc(w.writes, func(v refWrite) bool { return cycle >= v.cycle+int64(r.m.Fetch.VALUToSALU) })
+	for _, write := range w.writes {
+		if c.Flags&model.AwaitsVALU != 0 && (r.m.Fetch.VALUToSALUAlways || write.sgprs&c.SGPRs != 0) {
+			return false
+		}
+	}
+	w.flights = slices.DeleteFunc(w.flights, func(f refFlight) bool { return f.falls <= float64(cycle) })
+	var counts [model.NumCounters]int
+	for _, f := range w.flights {
+		counts[f.counter] += f.count
+	}
+	for i, full := range []int{r.m.Counters.VM, r.m.Counters.Exp, r.m.Counters.LGKM} {
+		if counts[i]+int(c.Raises[i]) > full || c.Flags&model.Waits != 0 && counts[i] > int(c.Wait[i]) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
+	step := r.steps[w.pc]
+	r.issues = append(r.issues, refIssue{cycle, w.index, step.op})
+	w.free, w.before = cycle+wholeTurns(c.Hold), c.Flags
+	r.send(w, c, cycle)
+	if step.taken {
+		w.free += wholeTurns(c.Taken)
+	} else {
+		w.free += wholeTurns(c.NotTaken)
+	}
+	if c.Flags&model.DelaysSALU != 0 {
+		w.writes = append(w.writes, refWrite{cycle, c.SGPRs})
+	}
+	if c.Flags&model.SetsPriority != 0 {
+		w.priority = c.Priority
+	}
+	w.pc = (w.pc + 1) % len(r.steps)
+	ended := w.pc == 0 && r.load.Kernel
+	if ended {
+		for _, f := range w.flights {
+			w.holdUntil(f.falls)
+		}
+	}
+	if ended || c.Flags&model.Barrier != 0 {
+		w.parked = true
+		r.release(w, ended)
+	} else if w.pc == 0 {
+		w.born = w.free / 4
+	}
+}
+
+func (w *refWave) holdUntil(cycle float64) {
+	for float64(w.free) < cycle {
+		w.free += 4
+	}
+}
+
+func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
+	now := float64(cycle)
+	start, end := now, now
+	queue := func(free *float64, busy float32) {
+		if busy > 0 {
+			start = max(start, *free)
+			*free = max(*free, now) + float64(busy)
+			end = max(end, *free)
+		}
+	}
+	queue(&r.pipes[c.Port], c.Pipe)
+	queue(&r.pairs[w.index%4/2], float32(c.PairPort))
+	queue(&r.pipes[model.L2], c.L2)
+	queue(&r.pipes[model.DRAM], c.DRAM)
+	done := max(end, start+float64(c.Latency))
+	for _, f := range w.flights {
+		if c.Order != model.AnyOrder && f.order == c.Order {
+			done = max(done, f.falls)
+		}
+	}
+	if c.Raises == [model.NumCounters]uint8{} {
+		w.holdUntil(start)
+	}
+	for counter := range model.NumCounters {
+		f := refFlight{counter, int(c.Raises[counter]), c.Order, done}
+		if counter == model.ExpCnt && c.Category == model.IssueVMEM {
+			f.falls = r.pipes[model.VMEM]
+		}
+		if f.count > 0 {
+			w.flights = append(w.flights, f)
+		}
+	}
+}
+
+func (r *reference) release(w *refWave, ended bool) {
+	first := w.index / r.load.GroupWaves * r.load.GroupWaves
+	group := r.waves[first:min(first+r.load.GroupWaves, len(r.waves))]
+	var last int64
+	for _, v := range group {
+		if !v.parked {
+			return
+		}
+		last = max(last, v.free/4)
+	}
+	for _, v := range group {
+		if ended {
+			*v = refWave{index: v.index}
+		}
+		v.parked, v.free = false, 4*last+int64(v.index%4)
+		if v.pc == 0 {
+			v.born = last
+		}
+	}
+}
+
+func seeds(full int) int {
+	if testing.Short() {
+		return full / 8
+	}
+	return full
+}
+
+func TestTraceIssuesInTheSameCyclesAsTheReference(t *testing.T) {
+	const n = 3000
+	for seed := range seeds(400) {
+		r := seeded(seed)
+		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
+		want := runReference(m, p, load, spread, n)
+		i := 0
+		New(m).trace(p, load, spread, n, func(e *Event) {
+			if got := (refIssue{e.Issue, e.Wave, e.Op}); got != want[i] {
+				t.Fatalf("seed %d, issue %d: got %+v, want %+v", seed, i, got, want[i])
+			}
+			i++
+		})
+		if i != n {
+			t.Fatalf("seed %d: %d events, want %d", seed, i, n)
+		}
+	}
+}
+
+// Without a trace the engine takes its steps and tells nobody, so this test stops
+// it after every turn and looks where the waves stand.
+func TestStepsIssueInTheSameCyclesAsTheReference(t *testing.T) {
+	const n = 3000
+	for seed := range seeds(400) {
+		r := seeded(-seed)
+		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
+		want := runReference(m, p, load, spread, n)
+		u := &New(m).unit
+		u.start(p, load, spread, 1, math.MaxInt)
+		stood := make([]int32, load.Waves)
+		for u.issued < n {
+			for i := range stood {
+				stood[i] = u.waves[i].op
+			}
+			from := u.issued
+			u.run(from + 1)
+			if int(u.issued) > len(want) || int(u.issued) < len(want) && want[u.issued].cycle/turn == u.now {
+				t.Fatalf("seed %d: the wrong number of issues in turn %d", seed, u.now)
+			}
+			for _, issue := range want[from:u.issued] {
+				if issue.cycle/turn != u.now || int(stood[issue.wave]) != issue.op {
+					t.Fatalf("seed %d: turn %d with the wave at %d, want %+v", seed, u.now, stood[issue.wave], issue)
+				}
+				stood[issue.wave] = u.waves[issue.wave].op
+			}
+			for i := range stood {
+				if stood[i] != u.waves[i].op {
+					t.Fatalf("seed %d: wave %d issued in turn %d, unlike the reference", seed, i, u.now)
+				}
+			}
+		}
+	}
+}
