@@ -85,6 +85,7 @@ type Cycles struct {
 	Div32       int `fig:"div32 cycles 4 1024" doc:"f32 division steps"`
 	FMA32       int `fig:"fma32 cycles 4 1024" doc:"f32 fused multiply-add"`
 	Add64       int `fig:"add64 cycles 4 1024" doc:"f64 add, min, max and exponent operations"`
+	DivScale64  int `fig:"div_scale64 cycles 4 1024" doc:"v_div_scale_f64"`
 	Cvt64       int `fig:"cvt64 cycles 4 1024" doc:"conversions to and from f64"`
 	Int64       int `fig:"int64 cycles 4 1024" doc:"64-bit shifts and compares"`
 	Mul64       int `fig:"mul64 cycles 4 1024" doc:"f64 multiply and fused multiply-add"`

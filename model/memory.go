@@ -1,0 +1,293 @@
+package model
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/gcnca/gcnca/isa"
+)
+
+// An Access is what is known of one memory instruction beyond its text. The
+// zero Access is an L1 hit at unknown addresses, with the machine's assumed
+// texel size and filter.
+type Access struct {
+	Pattern Pattern
+	Level   Level // for vector memory
+	// ScalarMiss says that a scalar load misses its cache.
+	ScalarMiss bool
+	// TexelBytes is the size of an image's texel or a formatted buffer's element.
+	TexelBytes uint8
+	Filter     Filter
+	// Anisotropy is the number of taps of an anisotropic filter.
+	Anisotropy uint8
+	// Latency, if above zero, replaces the machine's.
+	Latency int32
+}
+
+// A Filter is the way in which a sampler blends texels.
+type Filter uint8
+
+// The filters.
+const (
+	AssumedFilter Filter = iota
+	Point
+	Bilinear
+	Trilinear
+)
+
+// Export targets, which finish in order within each kind.
+const (
+	firstPosition  = 12
+	firstParameter = 32
+)
+
+func (m *Model) addMemory() {
+	machine := m.machine
+	issue := machine.Cycles.MemoryIssue
+	smem := &machine.SMEM
+	m.classes[isa.ClassScalarLoad] = holding(IssueScalar, smem.Issue)
+	m.classes[isa.ClassScalarLoad8] = holding(IssueScalar, smem.IssueX8)
+	m.classes[isa.ClassScalarLoad16] = holding(IssueScalar, smem.IssueX16)
+
+	lds := func(class isa.Class, port, unit int) {
+		c := holding(IssueLDS, issue)
+		c.PairPort, c.Pipe, c.Order, c.Raises[LGKMCnt] = uint16(port), float32(unit), OrderLDS, 1
+		m.classes[class] = c
+	}
+	l := &machine.LDS
+	lds(isa.ClassLDSRead32, l.Read32Port, l.Read32)
+	lds(isa.ClassLDSRead64, l.Read64Port, l.Read64)
+	lds(isa.ClassLDSRead2x64, l.Read128Port, l.Read128)
+	lds(isa.ClassLDSWrite32, l.Write32Port, l.Write32)
+	lds(isa.ClassLDSWrite2x32, l.Write2x32Port, l.Write2x32)
+	lds(isa.ClassLDSWrite64, l.Write64Port, l.Write64)
+	lds(isa.ClassLDSWrite2x64, l.Write2x64Port, l.Write2x64)
+	lds(isa.ClassLDSExchange2x64, l.Write2x64Port, l.Exchange2x64)
+	lds(isa.ClassLDSSrc2x32, l.Source2x32Port, l.Source2x32)
+	lds(isa.ClassLDSSrc2x64, l.Source2x64Port, l.Source2x64)
+	lds(isa.ClassGDS, l.Write32Port, l.Write32)
+
+	vector := holding(IssueVMEM, issue)
+	vector.Order = OrderVMEM
+	for class := isa.ClassBufferLoad1; class <= isa.ClassImageGather; class++ {
+		m.classes[class] = vector
+	}
+
+	export := holding(IssueExport, issue)
+	export.Pipe, export.Raises[ExpCnt] = float32(machine.Export.Cycles), 1
+	export.Latency = int32(max(machine.Export.Latency, machine.Export.Cycles))
+	m.classes[isa.ClassExport] = export
+}
+
+func (m *Model) memory(c *Cost, in *isa.Inst, access *Access) {
+	switch c.Category {
+	case IssueScalar:
+		m.scalarLoad(c, in, access)
+	case IssueLDS:
+		m.dataShare(c, in, access)
+	case IssueVMEM:
+		m.vectorMemory(c, in, access)
+	default:
+		c.Order = exportOrder(in.Imm)
+	}
+	if access.Latency > 0 {
+		c.Latency = access.Latency
+	}
+	// No result arrives before the instruction has been through its own pipes.
+	own := max(c.Pipe, c.L2, c.DRAM, float32(c.PairPort), float32(c.Hold))
+	c.Latency = max(c.Latency, int32(min(math.Ceil(float64(own)), math.MaxInt32)))
+}
+
+func exportOrder(target int32) Order {
+	switch {
+	case target >= firstParameter:
+		return OrderParameter
+	case target >= firstPosition:
+		return OrderPosition
+	}
+	return OrderColour
+}
+
+func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
+	machine, dwords := m.machine, in.Op.Dwords()
+	c.Port = SMEM
+	c.Pipe = float32(ceilDiv(max(dwords, 1), machine.SMEM.DwordsPerCycle))
+	c.Raises[LGKMCnt] = 1
+	if dwords > 1 {
+		c.Raises[LGKMCnt] = uint8(machine.Counters.WideScalarLoad)
+	}
+	c.Latency = int32(machine.Latency.ScalarHit)
+	if access.ScalarMiss {
+		c.Latency = int32(machine.Latency.ScalarMiss)
+	}
+}
+
+func (m *Model) dataShare(c *Cost, in *isa.Inst, access *Access) {
+	latency := m.machine.Latency.LDS
+	if in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS {
+		latency = m.machine.Latency.GDS
+		c.Category, c.Port, c.Order, c.PairPort, c.Raises[ExpCnt] = IssueExport, Export, OrderGDS, 0, 1
+	}
+	// The banks work while the port moves data, so only the excess shows.
+	conflict := 0
+	if access.Pattern.Ways > 1 {
+		conflict = max(int(access.Pattern.BankCycles)-int(c.Pipe), 0)
+	}
+	c.Pipe += float32(conflict)
+	c.Latency = int32(latency + conflict)
+}
+
+func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
+	machine := m.machine
+	if in.Op.Has(isa.Invalidate) {
+		c.Pipe = float32(machine.VMEM.Invalidate)
+		return
+	}
+	writes := in.Op.Has(isa.Store | isa.Atomic)
+	c.Raises[VMCnt] = 1
+	if writes && machine.Counters.StoresRaiseExp {
+		c.Raises[ExpCnt] = 1
+	}
+	_, moved := m.Bytes(in, *access)
+	var pipe, extra int // extra is what the latency of a plain load leaves out
+	switch {
+	case in.Op.Has(isa.Atomic):
+		pipe = m.atomicCycles(in)
+	case in.Op.Encoding() != isa.MIMG:
+		pipe = m.bufferCycles(in, access)
+		extra = max(ceilDiv(moved, machine.Cache.L1BytesPerCycle)-pipe, 0)
+		pipe += extra
+	case in.Op.Has(isa.Sample | isa.Gather):
+		pipe = m.sampleCycles(in, access)
+		extra = pipe
+	default:
+		pipe = m.imageCycles(in, access)
+	}
+	c.Pipe = float32(pipe)
+
+	latency := machine.Latency.L1
+	if writes || access.Level >= FromL2 { // L1 writes through, and L2 does the atomics
+		latency = machine.Latency.L2
+	}
+	if access.Level >= FromL2 {
+		c.L2 = float32(float64(moved) / machine.L2BytesPerCycle())
+	}
+	if access.Level == FromDRAM && !in.Op.Has(isa.Query) {
+		efficiency := machine.Chip.DRAMReadEfficiency
+		if writes {
+			efficiency = machine.Chip.DRAMWriteEfficiency
+		}
+		c.DRAM = float32(float64(moved) / (machine.DRAMBytesPerCycle() * efficiency))
+		if !in.Op.Has(isa.Store) { // a store is done once L2 has it
+			latency = machine.Latency.DRAM
+		}
+	}
+	c.Latency = int32(latency + extra)
+}
+
+func (m *Model) atomicCycles(in *isa.Inst) int {
+	switch v := &m.machine.VMEM; {
+	case in.Op.Has(isa.CompareSwap):
+		return v.CompareSwap
+	case in.Has(isa.GLC):
+		return v.AtomicReturn
+	default:
+		return v.Atomic
+	}
+}
+
+func (m *Model) bufferCycles(in *isa.Inst, access *Access) int {
+	v, pattern := &m.machine.VMEM, &access.Pattern
+	switch element := m.elementBytes(in, access); {
+	case pattern.Coalesced:
+		return v.LoadCoalesced
+	case in.Op.Has(isa.Store):
+		return v.Store
+	case in.Op.Dwords() == 2:
+		return v.LoadTwoChannels
+	case !pattern.Scattered || element <= 8:
+		return v.Load
+	case element == 12:
+		return v.LoadThreeScattered
+	case pattern.Unaligned:
+		return v.LoadWideUnaligned
+	}
+	return v.LoadWideScattered
+}
+
+func (m *Model) imageCycles(in *isa.Inst, access *Access) int {
+	v, pattern := &m.machine.VMEM, &access.Pattern
+	switch texel := m.elementBytes(in, access); {
+	case in.Op.Has(isa.Store):
+		return v.ImageStore
+	case in.Op.Has(isa.Query):
+		return v.ImageLoad
+	case pattern.Scattered && texel > 4:
+		return v.ImageLoadScatteredWide
+	case pattern.Scattered:
+		return v.ImageLoadScattered
+	case texel > 8 && pattern.Elements != 1:
+		return v.ImageLoadWide
+	case channels(in) == 2:
+		return v.LoadTwoChannels
+	}
+	return v.ImageLoad
+}
+
+func (m *Model) sampleCycles(in *isa.Inst, access *Access) int {
+	v := &m.machine.VMEM
+	var cycles int
+	switch texel := m.elementBytes(in, access); {
+	case in.Op.Has(isa.Gather):
+		return v.Gather
+	case access.Filter == Point, access.Filter == AssumedFilter && !m.machine.Assume.Bilinear:
+		cycles = v.SamplePoint
+	case texel <= 4:
+		cycles = v.Bilinear32
+	case texel <= 8:
+		cycles = v.Bilinear64
+	default:
+		cycles = v.Bilinear128
+	}
+	if access.Filter == Trilinear {
+		cycles *= v.TrilinearFactor
+	}
+	if in.Op.Has(isa.Gradient) {
+		cycles *= v.GradientFactor
+	}
+	return cycles * min(max(int(access.Anisotropy), 1), v.MaxAnisotropy)
+}
+
+// elementBytes returns the size of what one lane of a vector access touches.
+func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
+	switch {
+	case in.Op.Encoding() == isa.MIMG:
+		return cmp.Or(int(access.TexelBytes), m.machine.Assume.TexelBytes)
+	case in.Op.Has(isa.Formatted):
+		return cmp.Or(int(access.TexelBytes), int(access.Pattern.ElementBytes), laneBytes(in))
+	}
+	return laneBytes(in)
+}
+
+// Bytes returns what one wave's buffer or image access asks for, and what moves
+// between the caches for it: whole lines, and once for lanes that share one. With
+// unknown addresses the two are equal. Both are zero for other instructions.
+func (m *Model) Bytes(in *isa.Inst, access Access) (requested, moved int) {
+	if !in.Op.Encoding().IsVectorMemory() || in.Op.Has(isa.Query|isa.Invalidate) {
+		return 0, 0
+	}
+	element, pattern := m.elementBytes(in, &access), &access.Pattern
+	if !pattern.Known {
+		return isa.Lanes * element, isa.Lanes * element
+	}
+	lines, lineBytes := int(pattern.Lines), m.machine.Cache.LineBytes
+	switch {
+	case in.Op.Encoding() == isa.MIMG: // the tiling is unknown: take the texels to share lines
+		lines = ceilDiv(int(pattern.Elements)*element, lineBytes)
+	case element != int(pattern.ElementBytes) && pattern.ElementBytes != 0: // the stride follows the element
+		lines = min(ceilDiv(lines*element, int(pattern.ElementBytes)), int(pattern.Elements))
+	}
+	return int(pattern.Active) * element, lines * lineBytes
+}
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }

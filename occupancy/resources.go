@@ -1,0 +1,265 @@
+package occupancy
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
+)
+
+// Overrides are what the user says of a launch. They win over the file.
+type Overrides struct {
+	// GroupShape is all zero if not given. {N, 0, 0} gives a size and no shape.
+	GroupShape [3]int
+	// LDSBytes, if not nil, is all the LDS of a group.
+	LDSBytes *int
+}
+
+// An Origin says where a figure came from.
+type Origin string
+
+// The origins.
+const (
+	FromUser    Origin = "user"
+	FromFile    Origin = "declared"
+	FromCode    Origin = "code" // the highest register that the code names
+	FromDefault Origin = "assumed"
+)
+
+// Resources are what one kernel takes.
+type Resources struct {
+	VGPRs          int    `json:"vgprs"`
+	SGPRs          int    `json:"sgprs"` // VCC included
+	AllocatedVGPRs int    `json:"allocated_vgprs"`
+	AllocatedSGPRs int    `json:"allocated_sgprs"`
+	RegistersFrom  Origin `json:"registers_from"`
+	SpilledVGPRs   int    `json:"spilled_vgprs,omitempty"`
+	SpilledSGPRs   int    `json:"spilled_sgprs,omitempty"`
+	LDSBytes       int    `json:"lds_bytes"`
+	LDSFrom        Origin `json:"lds_from"`
+	ScratchBytes   int    `json:"scratch_bytes"`
+	GroupSize      int    `json:"group_size"`
+	GroupSizeFrom  Origin `json:"group_size_from"`
+	// GroupShape is all zero unless the user or the file states a shape.
+	GroupShape [3]int `json:"group_shape,omitzero"`
+
+	// Usage is what to pass to Of. Its register counts are the least that explain
+	// the allocation, so that the next step counts from them.
+	Usage Usage `json:"-"`
+}
+
+// trapPresent is the bit of RSRC2 that asks for a trap handler.
+const trapPresent = 1 << 6
+
+// ResourcesOf settles a kernel's resources from what its file declares, what
+// its code and callees name, and the overrides. The diagnostics tell of each
+// guess and contradiction.
+func ResourcesOf(m *machines.Machine, k *kernel.Kernel, overrides Overrides) (Resources, []kernel.Diagnostic) {
+	s := settler{machine: m, kernel: k, code: survey(m, k)}
+	declared := &k.Declared
+	s.ScratchBytes, s.SpilledVGPRs, s.SpilledSGPRs = declared.ScratchBytes, declared.SpilledVGPRs, declared.SpilledSGPRs
+	s.settleRegisters()
+	s.settleLDS(overrides.LDSBytes)
+	s.settleGroup(overrides.GroupShape)
+	s.Usage.LDSBytes, s.Usage.GroupSize = s.LDSBytes, s.GroupSize
+	s.Usage.TrapHandler = k.ABI.HasRSRC2 && k.ABI.RSRC2&trapPresent != 0 && k.Stage == kernel.Compute
+	return s.Resources, s.diagnostics
+}
+
+type settler struct {
+	Resources
+	machine     *machines.Machine
+	kernel      *kernel.Kernel
+	code        codeUse
+	diagnostics []kernel.Diagnostic
+}
+
+func (s *settler) warn(code string, line int, format string, args ...any) {
+	s.diagnostics = append(s.diagnostics, kernel.Diagnostic{
+		Severity: kernel.SeverityWarning, Code: code, Line: line, Message: fmt.Sprintf(format, args...),
+	})
+}
+
+func (s *settler) settleRegisters() {
+	declared, file := &s.kernel.Declared, &s.machine.Registers
+	s.RegistersFrom = FromCode
+	if declared.VGPRs > 0 || declared.SGPRs > 0 {
+		s.RegistersFrom = FromFile
+	}
+	settle := func(kind string, named highest, stated, allocation, granule int) (count, usage int) {
+		if limit := cmp.Or(stated, allocation); limit > 0 && named.count > limit {
+			s.warn("undeclared-registers", named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
+		}
+		usage = max(stated, named.count)
+		if allocation > roundUp(usage, granule) {
+			usage = allocation
+		}
+		return cmp.Or(stated, named.count), usage
+	}
+	s.VGPRs, s.Usage.VGPRs = settle("VGPRs", s.code.vgprs, declared.VGPRs, declared.AllocatedVGPRs, file.VGPRGranule)
+	s.SGPRs, s.Usage.SGPRs = settle("SGPRs (VCC included)", s.code.sgprs, declared.SGPRs, declared.AllocatedSGPRs, file.SGPRGranule)
+	// Code that names the very last SGPRs and VCC too is still worth timing.
+	if over := s.Usage.SGPRs - file.MaxSGPRs; over > 0 && over <= file.SGPRGranule {
+		s.warn("too-many-registers", s.code.sgprs.line, "%d SGPRs with VCC is more than the %d of a wave; occupancy takes %[2]d",
+			s.Usage.SGPRs, file.MaxSGPRs)
+		s.Usage.SGPRs = file.MaxSGPRs
+	}
+	s.AllocatedVGPRs = roundUp(max(s.Usage.VGPRs, 1), file.VGPRGranule)
+	s.AllocatedSGPRs = roundUp(max(s.Usage.SGPRs, 1), file.SGPRGranule)
+}
+
+// launchesGroups reports whether the user, and not the graphics pipeline,
+// chooses the group size and the LDS.
+func (s *settler) launchesGroups() bool {
+	return s.kernel.Stage == kernel.Compute || s.kernel.Stage == ""
+}
+
+func (s *settler) settleLDS(override *int) {
+	declared := &s.kernel.Declared
+	s.LDSBytes, s.LDSFrom = declared.LDSBytes, FromFile
+	switch {
+	case override != nil:
+		s.LDSBytes, s.LDSFrom = *override, FromUser
+		if *override < declared.LDSBytes && !declared.LDSIsLimit {
+			s.warn("lds-below-declared", 0, "--lds %d is less than the %d bytes that the file declares", *override, declared.LDSBytes)
+		}
+	case declared.LDSIsLimit:
+		s.LDSFrom = FromDefault
+		s.warn("assumed-lds", 0, "the %d bytes of LDS are only the most that a __local argument may take, so the occupancy is a guess; give the real size with --lds",
+			declared.LDSBytes)
+	case s.hasLocalArgument() || declared.LDSBytes == 0 && s.code.ldsLine > 0 && s.launchesGroups():
+		s.LDSFrom = FromDefault
+		s.warn("assumed-lds", s.code.ldsLine, "the code uses LDS whose size the file does not give; occupancy counts %d bytes, so give the total with --lds",
+			declared.LDSBytes)
+	}
+}
+
+func (s *settler) hasLocalArgument() bool {
+	for _, arg := range s.kernel.ABI.Args {
+		if arg.Kind == "dynamic_shared_pointer" {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *settler) settleGroup(override [3]int) {
+	declared := &s.kernel.Declared
+	switch {
+	case override != [3]int{}:
+		s.GroupSize, s.GroupSizeFrom = size(override), FromUser
+		required := size(declared.GroupShape)
+		switch {
+		case override[1] != 0 || override[2] != 0:
+			s.GroupShape = filled(override)
+		case required == s.GroupSize:
+			s.GroupShape = filled(declared.GroupShape)
+		}
+		if required != 0 && required != s.GroupSize {
+			s.warn("group-size", 0, "--group-size gives %d work-items, but the code was compiled for %d", s.GroupSize, required)
+		} else if required == 0 && declared.MaxGroupSize > 0 && s.GroupSize > declared.MaxGroupSize {
+			s.warn("group-size", 0, "--group-size gives %d work-items, but the code was compiled for at most %d", s.GroupSize, declared.MaxGroupSize)
+		}
+	case declared.GroupShape != [3]int{}:
+		s.GroupSize, s.GroupSizeFrom, s.GroupShape = size(declared.GroupShape), FromFile, filled(declared.GroupShape)
+	default:
+		s.GroupSize, s.GroupSizeFrom = s.machine.Assume.GroupSize, FromDefault
+		shares := s.code.barrier || s.launchesGroups() && (s.LDSBytes > 0 || s.code.ldsLine > 0)
+		if shares {
+			s.GroupSize = s.machine.Assume.SharedGroupSize
+		}
+		if declared.MaxGroupSize > 0 {
+			s.GroupSize = min(s.GroupSize, declared.MaxGroupSize)
+		}
+		if shares {
+			s.warn("assumed-group-size", 0, "the code uses LDS or a barrier, but states no group size; assuming %d (set it with --group-size)", s.GroupSize)
+		}
+	}
+}
+
+// filled returns a shape with 1 for each extent that was left out.
+func filled(shape [3]int) [3]int {
+	return [3]int{cmp.Or(shape[0], 1), cmp.Or(shape[1], 1), cmp.Or(shape[2], 1)}
+}
+
+// size returns a shape's work-items: 0 for no shape, and never an overflow.
+func size(shape [3]int) int {
+	if shape == [3]int{} {
+		return 0
+	}
+	product := 1.0
+	for _, extent := range filled(shape) {
+		product *= float64(max(extent, 0))
+	}
+	return int(min(product, math.MaxInt32))
+}
+
+// highest is a count of registers, and the first line that needs so many.
+type highest struct{ count, line int }
+
+func (h *highest) raise(count, line int) {
+	if count > h.count {
+		*h = highest{count, line}
+	}
+}
+
+// codeUse is what a kernel's instructions, and those of its callees, show.
+type codeUse struct {
+	vgprs, sgprs highest
+	vcc, barrier bool
+	ldsLine      int // of the first LDS access, or 0
+}
+
+func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
+	var use codeUse
+	seen := map[*kernel.Kernel]bool{k: true}
+	for queue := []*kernel.Kernel{k}; len(queue) > 0; queue = queue[1:] {
+		for i := range queue[0].Code {
+			use.add(&queue[0].Code[i])
+		}
+		for _, call := range queue[0].Calls {
+			if call.Callee != nil && !seen[call.Callee] {
+				seen[call.Callee] = true
+				queue = append(queue, call.Callee)
+			}
+		}
+	}
+	if use.vcc {
+		use.sgprs.count += m.Registers.VCCSGPRs
+	}
+	return use
+}
+
+func (use *codeUse) add(in *kernel.Instruction) {
+	line := int(in.Line)
+	use.name(in.Dst, line)
+	use.name(in.SDst, line)
+	for i, src := range in.Src {
+		if i == 0 && in.Enc == isa.MIMG { // listings print more of an image address than is read
+			least, _ := in.Op.AddressWidth()
+			src.Count = min(src.Count, uint8(least))
+		}
+		use.name(src, line)
+	}
+	use.vcc = use.vcc || in.Op.Has(isa.ReadsVCC)
+	use.barrier = use.barrier || in.Op.Has(isa.Barrier)
+	touchesLDS := in.Has(isa.ToLDS) || in.Enc == isa.DS && !in.Has(isa.GDS) && in.Op.Has(isa.Load|isa.Store|isa.Atomic)
+	if touchesLDS && use.ldsLine == 0 {
+		use.ldsLine = max(line, 1)
+	}
+}
+
+func (use *codeUse) name(o isa.Operand, line int) {
+	switch {
+	case o.Kind != isa.Register:
+	case o.Reg.IsVGPR():
+		use.vgprs.raise(int(o.Reg-isa.V0)+int(o.Count), line)
+	case o.Reg.IsSGPR():
+		use.sgprs.raise(int(o.Reg)+int(o.Count), line)
+	case o.Reg == isa.VCCLo || o.Reg == isa.VCCHi || o.Reg == isa.VCCZ:
+		use.vcc = true
+	}
+}
