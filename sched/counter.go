@@ -21,8 +21,6 @@ type counter struct {
 	flights [counterRing]flight
 }
 
-func (c *counter) reset() { c.raised = 0 }
-
 func (c *counter) at(i int) *flight { return &c.flights[uint(i)%counterRing] }
 
 func (c *counter) raise(f flight) {

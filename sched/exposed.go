@@ -63,6 +63,18 @@ func (s *Scheduler) estimateExposed(p Program, load Load, r *Result, exposed []f
 	scaleExposed(p, exposed, idle/total)
 }
 
+// noteBusy ends the idle time of the SIMDs that issue in turn now.
+func (u *unit) noteBusy(winners uint64, now int64) {
+	for i := range u.simds {
+		if s := &u.simds[i]; winners&lane(i) != 0 {
+			if now > s.busy {
+				u.expose(s, now)
+			}
+			s.busy = max(s.busy, now+1)
+		}
+	}
+}
+
 // expose shares the turns for which s has been idle among the operations at which
 // its waves stood.
 func (u *unit) expose(s *simd, now int64) {

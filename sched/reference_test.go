@@ -271,18 +271,19 @@ func TestStepsIssueInTheSameCyclesAsTheReference(t *testing.T) {
 			}
 			from := u.issued
 			u.run(from + 1)
-			if int(u.issued) > len(want) || int(u.issued) < len(want) && want[u.issued].cycle/turn == u.now {
-				t.Fatalf("seed %d: the wrong number of issues in turn %d", seed, u.now)
+			last := u.now - 1
+			if int(u.issued) > len(want) || int(u.issued) < len(want) && want[u.issued].cycle/turn == last {
+				t.Fatalf("seed %d: the wrong number of issues in turn %d", seed, last)
 			}
 			for _, issue := range want[from:u.issued] {
-				if issue.cycle/turn != u.now || int(stood[issue.wave]) != issue.op {
-					t.Fatalf("seed %d: turn %d with the wave at %d, want %+v", seed, u.now, stood[issue.wave], issue)
+				if issue.cycle/turn != last || int(stood[issue.wave]) != issue.op {
+					t.Fatalf("seed %d: turn %d with the wave at %d, want %+v", seed, last, stood[issue.wave], issue)
 				}
 				stood[issue.wave] = u.waves[issue.wave].op
 			}
 			for i := range stood {
 				if stood[i] != u.waves[i].op {
-					t.Fatalf("seed %d: wave %d issued in turn %d, unlike the reference", seed, i, u.now)
+					t.Fatalf("seed %d: wave %d issued in turn %d, unlike the reference", seed, i, last)
 				}
 			}
 		}

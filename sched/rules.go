@@ -77,10 +77,15 @@ type history struct {
 }
 
 func (h *history) reset(r *rules) {
-	h.saluFrom, h.inOrder = 0, [model.NumOrders]int64{}
 	for i := range h.counters {
-		h.counters[i].reset()
+		h.counters[i].raised = 0
 	}
+	h.restart(r)
+}
+
+// restart readies the history of a drained wave for the wave that takes its place.
+func (h *history) restart(r *rules) {
+	h.saluFrom, h.inOrder = 0, [model.NumOrders]int64{}
 	if !r.saluAlways {
 		clear(h.sgprFrom[:])
 	}

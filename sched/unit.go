@@ -1,8 +1,7 @@
 package sched
 
-// The multi-wave engine. It visits a SIMD only in a turn in which one of its waves
-// may issue. Most instructions touch nothing but their own wave and slot: for those
-// a step, worked out once, says all that there is to do.
+// The multi-wave engine. It goes from one turn in which some wave may issue to the
+// next, and asks the arbiter which do.
 
 import (
 	"math"
@@ -11,15 +10,6 @@ import (
 
 	"github.com/gcnca/gcnca/model"
 )
-
-// A step is the way from an operation to the next one of its span.
-type step struct {
-	gap   uint16 // turns from this issue to the earliest next; 0 if the general rules must say
-	slot  uint16 // turns
-	delay uint8  // turns until a scalar ALU instruction may follow
-	await int8   // all ones if the next operation is one
-	next  model.Category
-}
 
 type wave struct {
 	op, end  int32 // the next operation, and the end of its span
@@ -56,12 +46,13 @@ type unit struct {
 	kernel    bool
 	firstSpan int
 	steps     []step // by operation; valid on the path only
+	crowded   bool   // the path has more categories than a turn has room for
 
-	simds  [simds]simd
+	arbiter
 	waves  []wave
 	groups []group
 	pipes  pipes
-	now    int64
+	now    int64 // the next turn
 	issued int64
 
 	goal    int // passes that each wave is to make
@@ -71,50 +62,13 @@ type unit struct {
 	tracer  *tracer   // if not nil, hears of every issue
 }
 
-// prepareSteps works out the steps of the path. A trace takes none.
-func (u *unit) prepareSteps() {
-	const special = model.Barrier | model.SetsPriority
-	u.steps = slices.Grow(u.steps[:0], len(u.Ops))[:len(u.Ops)]
-	r := u.rules
-	var prepared Span
-	for _, span := range u.Path {
-		if span == prepared {
-			continue
-		}
-		prepared = span
-		for op := span.First; op < span.End; op++ {
-			c := &u.Ops[op]
-			s := step{slot: uint16(slotTurns(c))}
-			if int(op)+1 < len(u.Ops) && u.tracer == nil {
-				next := &u.Ops[op+1]
-				general := outlivesIssue(c) || c.Flags&special != 0 || c.NotTaken != 0 || holdTurns(c) != slotTurns(c) ||
-					raises(next) || next.Flags&model.Waits != 0 ||
-					!r.saluAlways && (c.Flags&model.DelaysSALU != 0 || next.Flags&model.AwaitsVALU != 0)
-				if !general {
-					s.gap = uint16(holdTurns(c) + turns(next.Fetch) + r.conditionTurns(c.Flags, next.Flags))
-					s.next = next.Category
-					if c.Flags&model.DelaysSALU != 0 {
-						s.delay = uint8(r.saluDelay)
-					}
-					if next.Flags&model.AwaitsVALU != 0 {
-						s.await = -1
-					}
-				}
-			}
-			u.steps[op] = s
-		}
-	}
-}
-
 // start places the waves. The groups begin evenly spread over the given cycles, and
 // each wave remembers the ends of its last window passes and the one before.
 func (u *unit) start(p Program, load Load, spread float64, window, goal int) {
 	u.Program, u.kernel, u.firstSpan = p, load.Kernel, p.spanFrom(0)
 	u.pipes, u.now, u.issued, u.goal, u.lagging = pipes{}, 0, 0, goal, load.Waves
 	u.prepareSteps()
-	for i := range u.simds {
-		u.simds[i] = simd{index: i, next: never, farAt: never, waves: u.simds[i].waves[:0], unranked: true}
-	}
+	u.reset()
 	u.waves = slices.Grow(u.waves[:0], load.Waves)[:load.Waves]
 	u.groups = slices.Grow(u.groups[:0], load.groups())
 	for waves := range slices.Chunk(u.waves, load.groupWaves()) {
@@ -125,14 +79,12 @@ func (u *unit) start(p Program, load Load, spread float64, window, goal int) {
 		w.index, w.simd, w.group = i, &u.simds[i%simds], &u.groups[g]
 		w.simd.waves = append(w.simd.waves, w)
 		w.born = int64(math.Round(spread * float64(g) / float64(len(u.groups)) / turn))
-		w.priority, w.passes = 0, 0
+		w.priority, w.passes, w.bit, w.history = 0, 0, 0, history{}
 		w.passEnds = slices.Grow(w.passEnds[:0], window+1)[:window+1]
 		w.passEnds[0] = w.born
-		w.reset(u.rules)
 		w.lastOp = p.Path[u.firstSpan].First
 		u.enter(w, u.firstSpan)
 		u.reach(w, 0, w.born)
-		w.simd.next = min(w.simd.next, w.at)
 	}
 }
 
@@ -140,62 +92,31 @@ func (u *unit) start(p Program, load Load, spread float64, window, goal int) {
 func (u *unit) run(limit int64) {
 	now := u.now
 	for u.lagging > 0 && u.issued < limit {
-		now = min(u.simds[0].next, u.simds[1].next, u.simds[2].next, u.simds[3].next)
-		for i := range u.simds {
-			if s := &u.simds[i]; s.next == now {
-				u.visit(s, now)
-			}
-		}
-	}
-	u.now = now
-}
-
-// visit gives a SIMD its turn.
-func (u *unit) visit(s *simd, now int64) {
-	if u.exposed != nil && now > s.busy {
-		u.expose(s, now)
-	}
-	if s.unranked {
-		s.rank(now)
-	}
-	if s.farAt-now < wheelTurns {
-		s.approach(now)
-	}
-	s.wake(now)
-	next, room := int64(never), u.rules.issuesPerTurn
-	for rest := s.ready; rest != 0; {
-		w := s.ranked[bits.TrailingZeros64(rest)%rankBits]
-		bit, category, step := w.bit, w.category, u.steps[w.op]
-		if category == model.IssueInternal {
-			rest &^= bit
-			s.busy = max(s.busy, now+1)
-		} else {
-			rivals := rest & s.wants[category]
-			rest &^= rivals
-			if s.free[category] > now || room == 0 {
-				next = min(next, max(s.free[category], now+1))
-				continue
-			}
-			room--
-			free := now + int64(step.slot)
-			s.free[category], s.busy = free, max(s.busy, free)
-			if rivals != bit {
-				next = min(next, free)
-			}
-		}
-		s.ready &^= bit
-		s.wants[category] &^= bit
-		u.issued++
-		if step.gap == 0 || w.op+1 == w.end {
-			u.issue(w, now)
+		winners := u.winners(now)
+		if winners == 0 {
+			now = u.after(now)
 			continue
 		}
-		w.op++
-		w.saluFrom = max(w.saluFrom, now+int64(step.delay))
-		w.category, w.at = step.next, max(now+int64(step.gap), w.saluFrom&int64(step.await))
-		s.file(w, now)
+		if u.crowded {
+			winners = u.limit(winners, u.rules.issuesPerTurn)
+		}
+		if u.exposed != nil {
+			u.noteBusy(winners, now)
+		}
+		u.take(winners)
+		for ; winners != 0; winners &= winners - 1 {
+			w := u.ranked[uint(bits.TrailingZeros64(winners))%uint(len(u.ranked))]
+			u.issued++
+			if s := &u.steps[w.op]; s.extras != 0 || w.op+1 == w.end {
+				u.stepWithExtras(w, s, now)
+			} else {
+				w.advance(s, now)
+				u.file(w, now)
+			}
+		}
+		now++
 	}
-	s.next = min(next, s.nextWake(now))
+	u.now = now
 }
 
 // issue applies the general rules to the next instruction of w.
@@ -219,7 +140,8 @@ func (u *unit) issue(w *wave, now int64) {
 		}
 	}
 	if c.Flags&model.SetsPriority != 0 && c.Priority != w.priority {
-		w.priority, w.simd.unranked = c.Priority, true
+		w.priority = c.Priority
+		u.unrank(w.simd)
 	}
 	w.lastOp = w.op
 	w.op++
@@ -243,7 +165,7 @@ func (u *unit) issue(w *wave, now int64) {
 		u.endPass(w, next)
 	}
 	u.reach(w, c.Flags, next)
-	w.simd.file(w, now)
+	u.file(w, now)
 }
 
 func (u *unit) enter(w *wave, span int) {
@@ -279,17 +201,17 @@ func (u *unit) arrive(w *wave, now, next int64, passEnds bool) {
 	for i := range g.waves {
 		v := &g.waves[i]
 		if replaced {
-			v.reset(u.rules)
+			v.restart(u.rules)
 			if v.priority != 0 {
-				v.priority, v.simd.unranked = 0, true
+				v.priority = 0
+				u.unrank(v.simd)
 			}
 		}
 		if passEnds {
 			u.endPass(v, g.release)
 		}
 		u.reach(v, before, g.release)
-		v.simd.file(v, now)
-		v.simd.next = min(v.simd.next, v.at)
+		u.file(v, now)
 	}
 	g.arrived = 0
 }
@@ -302,5 +224,5 @@ func (u *unit) endPass(w *wave, at int64) {
 		u.lagging--
 	}
 	w.born = at
-	w.simd.demote(w)
+	u.demote(w)
 }
