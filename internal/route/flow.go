@@ -95,7 +95,7 @@ func (p *Plan) sweep(sc *scope, amount float64, m mode, pass func(place int, flo
 				place = p.loops[n.loop].end - 1
 			}
 		case flow > 0:
-			odds := n.odds[overall]
+			odds := n.odds[staying]
 			if n.loop == sc.index {
 				odds = n.odds[m]
 			}

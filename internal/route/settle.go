@@ -249,10 +249,13 @@ func (s *settler) openExit(sc *scope, counted int, leaves, want float64) float64
 		return s.measure(sc)
 	}
 	least, most := leaveWith(0), leaveWith(1)
-	if most <= least {
+	if most <= least || want <= least*(1+1e-9) {
 		return leaveWith(0)
 	}
-	odds := min(max((want-least)/(most-least), 0), 1)
+	if want >= most*(1-1e-9) {
+		return most
+	}
+	odds := (want - least) / (most - least)
 	leaves = leaveWith(odds)
 	// 1-odds loses the low digits of small odds, and with them of a large count.
 	if exact := least + odds*(most-least); leaves > 0 {
