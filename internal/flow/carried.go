@@ -1,0 +1,129 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A Carry is a register that a loop hands from one trip to the next.
+type Carry struct {
+	Reg      isa.Reg
+	Producer int // the last write in a trip that reaches the back edge
+	Consumer int // the first read in a trip that can see it
+}
+
+// A blockSummary holds the registers that a block reads before it ends their
+// values, those that it writes, and those whose values it ends.
+type blockSummary struct{ exposed, written, ended isa.RegSet }
+
+type carryWalk struct {
+	*Code
+	live      *Liveness
+	summaries []blockSummary
+	alive     []isa.RegSet // by block: the values that pass between it and the header
+	consumer  [isa.NumRegs]int
+}
+
+// Carried returns the carried registers of each loop, in the order of
+// Kernel.Loops and then of the registers. EXEC is one where trips change it.
+func (c *Code) Carried() [][]Carry {
+	k := c.Kernel
+	if len(k.Loops) == 0 {
+		return nil
+	}
+	w := &carryWalk{Code: c, live: c.Liveness(), summaries: make([]blockSummary, len(k.Blocks)), alive: make([]isa.RegSet, len(k.Blocks))}
+	for b := range k.Blocks {
+		if k.Blocks[b].Loop != kernel.None {
+			w.summarise(b)
+		}
+	}
+	carried := make([][]Carry, len(k.Loops))
+	for l := range k.Loops {
+		carried[l] = w.producers(l, w.consumers(l))
+	}
+	return carried
+}
+
+func (w *carryWalk) summarise(b int) {
+	s, block := &w.summaries[b], &w.Kernel.Blocks[b]
+	for i := block.First; i < block.End; i++ {
+		for _, t := range w.Touches(i) {
+			switch r := t.Reg(); {
+			case t.Role().Writes():
+				s.written.Add(r, 1)
+				if w.live.ends(site(i<<roleBits|int(t.Role())), r) {
+					s.ended.Add(r, 1)
+				}
+			case !s.ended.Has(r):
+				s.exposed.Add(r, 1)
+			}
+		}
+	}
+}
+
+// consumers returns the registers that a loop writes and whose values at its
+// header it reads, and notes the first reader of each.
+func (w *carryWalk) consumers(l int) isa.RegSet {
+	k, loop := w.Kernel, &w.Kernel.Loops[l]
+	var wanted, found isa.RegSet
+	for _, b := range loop.Blocks {
+		wanted.Include(&w.summaries[b].written)
+		w.alive[b] = isa.RegSet{}
+	}
+	entry := w.live.entry(loop.Header)
+	for i := range 4 {
+		wanted[i] &= entry[0][i]
+		wanted[4+i] &= entry[len(entry)-1][i]
+	}
+	w.alive[loop.Header] = wanted
+	for _, b := range loop.Blocks {
+		alive, block := w.alive[b], &k.Blocks[b]
+		for r := range intersect(&alive, &w.summaries[b].exposed, &found).All() {
+			found.Add(r, 1)
+			sites := w.sitesIn(r, block.First, block.End)
+			w.consumer[r] = sites[slices.IndexFunc(sites, func(s site) bool { return !s.role().Writes() })].index()
+		}
+		alive.Exclude(&w.summaries[b].ended)
+		for _, to := range block.Succs() {
+			if to != kernel.None && k.InLoop(to, l) {
+				w.alive[to].Include(&alive)
+			}
+		}
+	}
+	return found
+}
+
+// producers finds the last write of each wanted register before a back edge.
+func (w *carryWalk) producers(l int, wanted isa.RegSet) []Carry {
+	k, loop := w.Kernel, &w.Kernel.Loops[l]
+	var carries []Carry
+	var found isa.RegSet
+	for _, b := range slices.Backward(loop.Blocks) {
+		// Every block of a loop leads to a back edge, and a later write would
+		// have been found first.
+		block := &k.Blocks[b]
+		for r := range intersect(&wanted, &w.summaries[b].written, &found).All() {
+			found.Add(r, 1)
+			for _, s := range slices.Backward(w.sitesIn(r, block.First, block.End)) {
+				if s.role().Writes() {
+					carries = append(carries, Carry{r, s.index(), w.consumer[r]})
+					break
+				}
+			}
+		}
+	}
+	slices.SortFunc(carries, func(a, b Carry) int { return cmp.Compare(a.Reg, b.Reg) })
+	return carries
+}
+
+// intersect returns the registers in both a and b, less those of except.
+func intersect(a, b, except *isa.RegSet) *isa.RegSet {
+	var both isa.RegSet
+	for i := range both {
+		both[i] = a[i] & b[i] &^ except[i]
+	}
+	return &both
+}

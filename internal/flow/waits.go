@@ -1,0 +1,199 @@
+package flow
+
+// What is in flight is a forward dataflow problem. For each operation the state
+// has the set of its ages: how many later operations its queue may have taken,
+// over all paths and earlier trips. A wait for n ends the ages from n up.
+//
+//	buffer_load_dword v1, ...   v1 {0}
+//	s_cbranch_scc0 over
+//	buffer_load_dword v2, ...   v1 {1}, v2 {0}
+//	over:                       v1 {0, 1}, v2 {0}
+//	s_waitcnt vmcnt(1)          v1 {0}, v2 {0}: it may wait for v1, and does not prove it
+//
+// An operation also has the rings of its lanes, since the other side of an "if"
+// is free to use its registers.
+
+import (
+	"math/bits"
+	"slices"
+	"sort"
+
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// The most operations that are followed at once: in all, and of those that hold
+// no register. Only long runs of scalar loads or of branches reach them.
+const (
+	MaxInFlight    = 160
+	maxUnguardings = 64
+)
+
+// Waits holds what each s_waitcnt covers, and what none does.
+type Waits struct {
+	Limits Limits
+	// List has every s_waitcnt, in code order. An unreachable one covers nothing.
+	List []Wait
+	// Conflicts has, in code order, the first instruction that touches each
+	// operation's registers too soon.
+	Conflicts []Conflict
+	// Truncated is the first instruction at which too many operations were in
+	// flight to follow them all, or kernel.None; lists may then lack some.
+	// Unchecked is the first at which one of those dropped held a register, so
+	// that Conflicts may lack some too.
+	Truncated, Unchecked int
+
+	code    *Code
+	entries [][]flight // by block
+}
+
+// A Wait is an s_waitcnt with the operations that it may have to wait for.
+type Wait struct {
+	Index   int
+	Covered []Pending // by Op; a store can be there for two counters
+}
+
+// A Pending is an operation that may be in flight.
+type Pending struct {
+	Op    int32
+	Queue Queue
+	// Age is the fewest later operations that its queue can have taken. In a
+	// Wait, it is the fewest for which the wait proves the operation done, or
+	// NotProved.
+	Age int8
+}
+
+// NotProved is the Age of an operation whose end may let a wait go on, although
+// the wait does not prove it done: another queue shares the counter.
+const NotProved = -1
+
+// A Conflict is a register touched while an operation on it may be in flight.
+type Conflict struct {
+	Index   int
+	Touch   Touch
+	Pending Pending
+}
+
+// A flight is an operation in one queue.
+type flight struct {
+	op     int32
+	ages   uint32
+	lanes  rings
+	queue  Queue
+	guards bool
+}
+
+func (f flight) key() int { return int(f.op)*int(NumQueues) + int(f.queue) }
+
+func (f flight) pending() Pending {
+	return Pending{f.op, f.queue, int8(bits.TrailingZeros32(f.ages))}
+}
+
+// Waits follows the operations in flight through the whole kernel. A call ends
+// them all, unless its callee is known not to start with a full wait.
+func (c *Code) Waits(limits Limits) *Waits {
+	k := c.Kernel
+	ws := &Waits{Limits: limits, code: c, entries: make([][]flight, len(k.Blocks)), Truncated: kernel.None, Unchecked: kernel.None}
+	w := &flightWalk{Waits: ws}
+	dirty := make([]bool, len(k.Blocks))
+	for b := range dirty {
+		dirty[b] = true
+	}
+	var arriving, merged, arena []flight
+	c.solveForward(dirty, func(b int) {
+		if k.Blocks[b].Succs() == [2]int{kernel.None, kernel.None} {
+			return
+		}
+		w.run(b)
+		for _, to := range k.Blocks[b].Succs() {
+			if to == kernel.None || len(w.state) == 0 {
+				continue
+			}
+			x := c.crossing(b, to)
+			arriving = append(arriving[:0], w.state...)
+			for i := range arriving {
+				arriving[i].lanes = x.apply(arriving[i].lanes)
+			}
+			merged = mergeSorted(merged[:0], ws.entries[to], arriving, flight.key, func(a, b flight) flight {
+				a.ages, a.lanes, a.guards = a.ages|b.ages, a.lanes|b.lanes, a.guards || b.guards
+				return a
+			})
+			if merged = ws.bounded(merged, k.Blocks[to].First); !slices.Equal(merged, ws.entries[to]) {
+				ws.entries[to], dirty[to] = store(&arena, ws.entries[to], merged), true
+			}
+		}
+	})
+	w.record, w.reported = true, make([]bool, len(k.Code))
+	for b := range k.Blocks {
+		w.run(b)
+	}
+	// The lists were cut from a slice that grew; cut them again from its last form.
+	for i, rest := 0, w.covered; i < len(ws.List); i++ {
+		n := len(ws.List[i].Covered)
+		ws.List[i].Covered, rest = rest[:n:n], rest[n:]
+	}
+	return ws
+}
+
+// bounded drops the earliest operations that are past the bounds.
+func (ws *Waits) bounded(state []flight, at int) []flight {
+	if len(state) <= maxUnguardings {
+		return state
+	}
+	unguarding := 0
+	for _, f := range state {
+		if !f.guards {
+			unguarding++
+		}
+	}
+	extraGuarding := len(state) - unguarding - (MaxInFlight - maxUnguardings)
+	extra := unguarding - maxUnguardings
+	note := func(first *int) {
+		if *first == kernel.None || at < *first {
+			*first = at
+		}
+	}
+	if extraGuarding > 0 {
+		note(&ws.Unchecked)
+	} else if extra <= 0 {
+		return state
+	}
+	note(&ws.Truncated)
+	return slices.DeleteFunc(state, func(f flight) bool {
+		if f.guards {
+			extraGuarding--
+			return extraGuarding >= 0
+		}
+		extra--
+		return extra >= 0
+	})
+}
+
+// At returns the s_waitcnt at an index, or nil if the instruction is no wait.
+func (ws *Waits) At(index int) *Wait {
+	i := sort.Search(len(ws.List), func(i int) bool { return ws.List[i].Index >= index })
+	if i == len(ws.List) || ws.List[i].Index != index {
+		return nil
+	}
+	return &ws.List[i]
+}
+
+// InFlight returns, for each of some instructions in rising order, the
+// operations that may be in flight just before it, by Op.
+func (ws *Waits) InFlight(indexes ...int) [][]Pending {
+	k := ws.code.Kernel
+	w := flightWalk{Waits: ws}
+	all := make([][]Pending, len(indexes))
+	block, at := kernel.None, 0
+	for n, index := range indexes {
+		if b := k.BlockAt(index); b != block || index < at {
+			block, at = b, k.Blocks[b].First
+			w.state = append(w.state[:0], ws.entries[b]...)
+		}
+		w.advance(block, at, index)
+		at = index
+		for _, f := range w.state {
+			all[n] = append(all[n], f.pending())
+		}
+	}
+	return all
+}
