@@ -1,0 +1,89 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/jedib0t/go-pretty/v6/table"
+	"github.com/spf13/cobra"
+)
+
+var _ = register(newDoctorCommand)
+
+func newDoctorCommand() *cobra.Command {
+	var (
+		out   outputFlags
+		tools []string
+		opts  compile.Options
+	)
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "List the compilers that source input uses, and the packages of the missing ones",
+		Long: `Look for each outside compiler, start it, and print its version. Only source
+input needs them; listings and machine code need none.
+
+To choose a tool, give --tool NAME=PATH or set a variable such as GCNCA_CLANG or
+GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
+		Example: `  gcnca doctor
+  gcnca doctor --tool clang=/opt/llvm/bin/clang`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if opts.Tools, err = compile.ParseOverrides(tools); err != nil {
+				return err
+			}
+			report, err := compile.Doctor(cmd.Context(), opts)
+			if err != nil {
+				return err
+			}
+			return out.write(cmd, func(w io.Writer) error {
+				if out.format == "json" {
+					return writeJSON(w, struct {
+						Schema int              `json:"schema"`
+						Tools  []compile.Status `json:"tools"`
+					}{jsonSchema, report})
+				}
+				printTools(w, report)
+				return nil
+			})
+		},
+	}
+	registerToolFlags(cmd, &tools, &opts.Timeout)
+	out.register(cmd, "text", "json")
+	return cmd
+}
+
+func printTools(w io.Writer, report []compile.Status) {
+	t := plainTable("Tool", "Needed for", "Version", "Path")
+	var packages, problems []string
+	for _, s := range report {
+		version, path := cmp.Or(s.Version, "-"), safetext.Line(s.Path)
+		switch {
+		case s.Problem != "":
+			version = "broken"
+			problems = append(problems, fmt.Sprintf("%s: %s", s.Tool, safetext.Block(s.Problem)))
+		case s.Path == "":
+			version, path = "missing", "(package "+s.Package+")"
+			if !slices.Contains(packages, s.Package) {
+				packages = append(packages, s.Package)
+			}
+		}
+		t.AppendRow(table.Row{s.Tool, s.Use, version, path})
+	}
+	fmt.Fprintf(w, "%s\n\n", t.Render())
+	for _, problem := range problems {
+		fmt.Fprintln(w, problem)
+	}
+	if packages != nil {
+		fmt.Fprintf(w, "On Debian or Ubuntu: apt install %s\n", strings.Join(packages, " "))
+	}
+	if packages == nil && problems == nil {
+		fmt.Fprintln(w, "Every kind of source can be compiled.")
+	} else {
+		fmt.Fprintln(w, "Listings and machine code need none of these.")
+	}
+}

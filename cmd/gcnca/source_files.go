@@ -1,0 +1,102 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+)
+
+// standardInput is read once, however many chips it is compiled for.
+type standardInput struct {
+	once sync.Once
+	data []byte
+	err  error
+}
+
+// read returns the bytes of the file at path, which messages call name.
+func (f *inputFlags) read(path, name string) (data []byte, err error) {
+	if path == "-" {
+		f.stdin.once.Do(func() { f.stdin.data, f.stdin.err = readLimited(os.Stdin) })
+		data, err = f.stdin.data, f.stdin.err
+	} else {
+		var file *os.File
+		if file, err = os.Open(path); err == nil {
+			data, err = readLimited(file)
+			_ = file.Close() // it was only read
+		}
+	}
+	if err == nil {
+		return data, nil
+	}
+	cause := err
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		cause = pathErr.Err
+	}
+	return nil, &kernel.Error{File: name, Cause: "cannot read it: " + cause.Error(), Err: err}
+}
+
+func readLimited(file *os.File) (data []byte, err error) {
+	var size int64
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		size = info.Size()
+	}
+	limited := io.LimitReader(file, load.MaxFileBytes+1)
+	switch {
+	case size == 0:
+		data, err = io.ReadAll(limited)
+	case size <= load.MaxFileBytes:
+		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
+		_, err = buffer.ReadFrom(limited)
+		data = buffer.Bytes()
+	}
+	if max(size, int64(len(data))) > load.MaxFileBytes {
+		return nil, fmt.Errorf("the input is larger than the limit of %d MiB", load.MaxFileBytes>>20)
+	}
+	return data, err
+}
+
+// savedListings keeps two compilations from writing one --isa file.
+type savedListings struct {
+	mu     sync.Mutex
+	owners map[string]string
+}
+
+func (s *savedListings) claim(path, owner string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if earlier, taken := s.owners[path]; taken && earlier != owner {
+		return fmt.Errorf("--isa: the listings of %s and of %s would both be %s", earlier, owner, path)
+	}
+	if s.owners == nil {
+		s.owners = map[string]string{}
+	}
+	s.owners[path] = owner
+	return nil
+}
+
+// A timeoutValue is a flag such as 90s or 5m. A bare number counts seconds.
+type timeoutValue time.Duration
+
+func (v *timeoutValue) Type() string   { return "time" }
+func (v *timeoutValue) String() string { return time.Duration(*v).String() }
+
+func (v *timeoutValue) Set(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		text += "s"
+	}
+	limit, err := time.ParseDuration(text)
+	if err != nil || limit <= 0 {
+		return errors.New("want a time above zero, such as 90s or 5m")
+	}
+	*v = timeoutValue(limit)
+	return nil
+}

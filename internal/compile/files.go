@@ -1,0 +1,233 @@
+package compile
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/textfile"
+)
+
+// The compilers never see a user's file or its name. Each file is decoded to
+// plain UTF-8 and copied into the job's folder under a name of ours, and so is
+// each file that it includes in quotes. No name can then pass for a flag, and
+// no encoding can confuse a compiler. Lines keep their numbers, and restoreNames
+// puts the user's names back into whatever a compiler prints.
+
+//go:embed ags.hlsl
+var agsHeader string
+
+// maxStagedFiles ends a chain of includes that a link loop makes endless.
+const maxStagedFiles = 2000
+
+type stagedFile struct {
+	name string // in the job's folder
+	path string // as the user knows it
+	text string
+	ours bool // a header of ours, in place of the user's
+}
+
+// decode returns a file as UTF-8, with "\n" at the end of a line.
+func decode(data []byte) string { return string(textfile.Clean(data)) }
+
+// ReadSource reads a file that a source or a flag refers to.
+func ReadSource(path string) ([]byte, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case !info.Mode().IsRegular():
+		return nil, fmt.Errorf("%s is not a plain file", path)
+	case info.Size() > MaxSourceBytes:
+		return nil, fmt.Errorf("%s: a source file may have at most %d MB", path, MaxSourceBytes>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// stage gives a text a place in the job's folder, without writing it.
+func (j *job) stage(path, text string) string {
+	name := fmt.Sprintf("gcnca-%d.src", len(j.staged))
+	j.staged = append(j.staged, stagedFile{name: name, path: path, text: text})
+	return name
+}
+
+func (j *job) write(name string, data []byte) error {
+	return os.WriteFile(filepath.Join(j.dir, name), data, 0o600)
+}
+
+// stageWithIncludes writes a text and the files that it includes, and returns
+// them all, the text first.
+func (j *job) stageWithIncludes(path, text string) ([]stagedFile, error) {
+	first := len(j.staged)
+	j.stage(path, text)
+	names := map[string]string{}
+	for i := first; i < len(j.staged); i++ {
+		if len(j.staged)-first > maxStagedFiles {
+			return nil, fmt.Errorf("it includes more than %d files", maxStagedFiles)
+		}
+		file := j.staged[i]
+		lines := strings.Split(file.text, "\n")
+		for n, line := range lines {
+			before, header, after := cutInclude(line)
+			if header == "" {
+				continue
+			}
+			if name := j.stageHeader(header, filepath.Dir(file.path), names); name != "" {
+				lines[n] = before + `"` + name + `"` + after
+			}
+		}
+		if err := j.write(file.name, []byte(strings.Join(lines, "\n")+"\n")); err != nil {
+			return nil, err
+		}
+	}
+	return j.staged[first:], nil
+}
+
+// cutInclude splits an #include line around its header, which keeps its quotes or brackets.
+func cutInclude(line string) (before, header, after string) {
+	rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t"), "#")
+	if !ok {
+		return "", "", ""
+	}
+	rest, ok = strings.CutPrefix(strings.TrimLeft(rest, " \t"), "include")
+	rest = strings.TrimLeft(rest, " \t")
+	if !ok || rest == "" || rest[0] != '"' && rest[0] != '<' {
+		return "", "", ""
+	}
+	end := strings.IndexAny(rest[1:], `">`)
+	if end < 1 {
+		return "", "", ""
+	}
+	return line[:len(line)-len(rest)], rest[:end+2], rest[end+2:]
+}
+
+// stageHeader returns the staged name of an included file. It returns "" for
+// one that it cannot read: that is the compiler's to report, if its line counts.
+func (j *job) stageHeader(header, beside string, names map[string]string) string {
+	name := filepath.FromSlash(strings.ReplaceAll(header[1:len(header)-1], `\`, "/"))
+	if base := strings.ToLower(filepath.Base(name)); base == "ags_shader_intrinsics_dx11.hlsl" || base == "ags_shader_intrinsics_dx12.hlsl" {
+		// AMD's own header encodes each intrinsic as atomics that only AMD's compiler undoes.
+		staged := j.stage(base, agsHeader)
+		j.staged[len(j.staged)-1].ours = true
+		return staged
+	}
+	if text, ok := j.virtual[filepath.ToSlash(name)]; ok {
+		if names[name] == "" {
+			names[name] = j.stage(name, text.Body)
+		}
+		return names[name]
+	}
+	folders := j.Includes
+	if filepath.IsAbs(name) {
+		folders = []string{""}
+	} else if header[0] == '"' {
+		folders = append([]string{beside}, folders...)
+	}
+	for _, folder := range folders {
+		path := filepath.Join(folder, name)
+		if names[path] == "" {
+			data, err := ReadSource(path)
+			if err != nil {
+				continue
+			}
+			names[path] = j.stage(path, decode(data))
+		}
+		return names[path]
+	}
+	return ""
+}
+
+// preprocessorArgs gives the macros, and the folders for includes that a macro
+// names. Each value is joined to its flag, so that it stays a value.
+func (j *job) preprocessorArgs(path string) ([]string, error) {
+	var args []string
+	for _, d := range j.Defines {
+		if !strings.Contains(d, "=") {
+			d += "=1" // as in C; glslang alone would leave it empty
+		}
+		args = append(args, "-D"+d)
+	}
+	for _, folder := range append([]string{filepath.Dir(path)}, j.Includes...) {
+		abs, err := filepath.Abs(folder)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "-I"+abs)
+	}
+	return args, nil
+}
+
+// restoreNames replaces the names of staged files with the user's.
+func (j *job) restoreNames(text string) string {
+	var pairs []string
+	for _, f := range j.staged {
+		pairs = append(pairs, "./"+f.name, f.path, f.name, f.path)
+	}
+	return strings.NewReplacer(pairs...).Replace(text)
+}
+
+// blankComments replaces C comments with spaces, and keeps every position.
+func blankComments(text string) string {
+	b := []byte(text)
+	for i := 0; i+1 < len(b); i++ {
+		if b[i] != '/' || b[i+1] != '/' && b[i+1] != '*' {
+			continue
+		}
+		closer := "\n"
+		if b[i+1] == '*' {
+			closer = "*/"
+		}
+		end := len(b)
+		if n := strings.Index(text[i+2:], closer); n >= 0 {
+			end = i + 2 + n + len(closer)
+		}
+		for ; i < end; i++ {
+			if b[i] != '\n' {
+				b[i] = ' '
+			}
+		}
+		i--
+	}
+	return string(b)
+}
+
+// findWord returns the position of the first whole word, or -1.
+func findWord(text, word string) int {
+	for from := 0; word != ""; {
+		n := strings.Index(text[from:], word)
+		if n < 0 {
+			break
+		}
+		at := from + n
+		from = at + len(word)
+		if (at == 0 || !isWordByte(text[at-1])) && (from == len(text) || !isWordByte(text[from])) {
+			return at
+		}
+	}
+	return -1
+}
+
+// placeOf returns "file:line" for the first use of a word in the user's files, or "".
+func placeOf(files []stagedFile, word string) string {
+	for _, f := range files {
+		if at := findWord(blankComments(f.text), word); at >= 0 && !f.ours {
+			return fmt.Sprintf("%s:%d", f.path, 1+strings.Count(f.text[:at], "\n"))
+		}
+	}
+	return ""
+}
+
+// Comments returns the C comments of a source file, each on its own lines, with
+// the code around them blanked.
+func Comments(data []byte) []byte {
+	text := decode(data)
+	comments := []byte(text)
+	for i, c := range []byte(blankComments(text)) {
+		if c != ' ' && c != '\n' {
+			comments[i] = ' '
+		}
+	}
+	return comments
+}

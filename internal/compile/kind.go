@@ -1,0 +1,214 @@
+package compile
+
+import (
+	"bytes"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A Kind is a source language. The zero Kind is "not source".
+type Kind string
+
+// The languages. LLVMIR and SPIRV cover both the text and the binary form.
+const (
+	OpenCL Kind = "opencl"
+	LLVMIR Kind = "llvm"
+	HLSL   Kind = "hlsl"
+	GLSL   Kind = "glsl"
+	SPIRV  Kind = "spirv"
+	Amber  Kind = "amber"
+)
+
+var kinds = []Kind{OpenCL, LLVMIR, HLSL, GLSL, SPIRV, Amber}
+
+func (k Kind) isShader() bool { return k == HLSL || k == GLSL || k == SPIRV }
+
+// ParseKind reads the value of --source-kind, in our words or RGA's. RGA's
+// Vulkan modes take both GLSL and SPIR-V, so the file decides.
+func ParseKind(word, path string, data []byte) (Kind, error) {
+	switch strings.ToLower(word) {
+	case "opencl", "cl", "rocm-cl":
+		return OpenCL, nil
+	case "llvm", "llvm-ir", "ll", "bc":
+		return LLVMIR, nil
+	case "hlsl", "dx11", "dx12":
+		return HLSL, nil
+	case "glsl", "opengl":
+		return GLSL, nil
+	case "spirv", "spir-v", "spv", "spvasm", "vk-spv-offline", "vk-spv-txt-offline", "vulkan-spv", "vulkan-spv-text":
+		return SPIRV, nil
+	case "amber":
+		return Amber, nil
+	case "vulkan", "vk-offline":
+		if kind := Detect(path, data); kind.isShader() {
+			return kind, nil
+		}
+		return GLSL, nil
+	}
+	return "", fmt.Errorf("--source-kind %q: the kinds are opencl, llvm, hlsl, glsl, spirv and amber", word)
+}
+
+// KindOfName returns the language that a file's name implies.
+func KindOfName(path string) Kind {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".cl", ".ocl":
+		return OpenCL
+	case ".ll", ".bc":
+		return LLVMIR
+	case ".hlsl", ".fx", ".compute":
+		return HLSL
+	case ".glsl", ".comp", ".vert", ".frag", ".geom", ".tesc", ".tese":
+		return GLSL
+	case ".spv", ".spvasm":
+		return SPIRV
+	case ".amber":
+		return Amber
+	}
+	return ""
+}
+
+// IsBinary reports whether data is LLVM bitcode or a SPIR-V module.
+func IsBinary(data []byte) bool { return isBitcode(data) || spirv.IsBinary(data) }
+
+func isBitcode(data []byte) bool {
+	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
+}
+
+// Detect returns a file's language: by its magic number, else by its name,
+// else by words that only one language has. Ask it only about a file that holds
+// no listing, since compilers' logs quote source.
+func Detect(path string, data []byte) Kind {
+	switch {
+	case isBitcode(data):
+		return LLVMIR
+	case spirv.IsBinary(data):
+		return SPIRV
+	case KindOfName(path) != "":
+		return KindOfName(path)
+	}
+	text := decode(data[:min(len(data), 1<<20)])
+	code := blankComments(text)
+	has := func(word string) bool { return findWord(code, word) >= 0 }
+	switch {
+	case strings.HasPrefix(text, "#!amber"):
+		return Amber
+	case strings.Contains(text, "OpMemoryModel "):
+		return SPIRV
+	case strings.Contains("\n"+text, "\ndefine ") && strings.Contains(text, "@"):
+		return LLVMIR
+	case strings.Contains(code, "#version "):
+		return GLSL
+	case has("numthreads") || strings.Contains(code, "SV_"):
+		return HLSL
+	case has("__kernel") || strings.Contains(code, "kernel void") || strings.Contains(code, "kernel __attribute__"):
+		return OpenCL
+	}
+	return ""
+}
+
+// stageOfWord knows the stages by their names in HLSL, GLSL and Amber.
+func stageOfWord(word string) kernel.Stage {
+	switch strings.ToLower(word) {
+	case "compute", "comp", "cs":
+		return kernel.Compute
+	case "vertex", "vert", "vs":
+		return kernel.Vertex
+	case "fragment", "frag", "fs", "pixel", "ps":
+		return kernel.Pixel
+	case "geometry", "geom", "gs":
+		return kernel.Geometry
+	case "hull", "hs", "tesc", "tessellation_control":
+		return kernel.Hull
+	case "domain", "ds", "tese", "tessellation_evaluation":
+		return kernel.Domain
+	}
+	return ""
+}
+
+// ParseStage reads the values of --stage and --profile, either of which may be empty.
+func ParseStage(word, profile string) (kernel.Stage, error) {
+	stage := stageOfWord(word)
+	if word != "" && stage == "" {
+		return "", fmt.Errorf("--stage %q: the stages are compute, vertex and fragment", word)
+	}
+	if profile == "" {
+		return stage, nil
+	}
+	prefix, model, _ := strings.Cut(profile, "_")
+	switch implied := stageOfWord(prefix); {
+	case implied == "" || model == "":
+		return "", fmt.Errorf("--profile %q: write one such as cs_5_0, vs_5_0 or ps_5_0", profile)
+	case stage != "" && stage != implied:
+		return "", fmt.Errorf("--stage %s and --profile %s disagree", word, profile)
+	default:
+		return implied, nil
+	}
+}
+
+// stageOfName reads names such as blur.comp, blur.frag.glsl and blur_ps.hlsl.
+func stageOfName(path string) kernel.Stage {
+	parts := strings.FieldsFunc(filepath.Base(path), func(r rune) bool { return r == '.' || r == '_' || r == '-' })
+	for i := len(parts) - 1; i > 0 && i >= len(parts)-2; i-- {
+		if stage := stageOfWord(parts[i]); stage != "" {
+			return stage
+		}
+	}
+	return ""
+}
+
+// inferStage finds the stage of HLSL or GLSL from what the code declares and
+// from the file's name. It returns "" rather than guess.
+func inferStage(src Source, text string) kernel.Stage {
+	code := strings.ToLower(blankComments(text))
+	has := func(s string) bool { return strings.Contains(code, s) }
+	named := stageOfName(src.Path)
+	if src.Kind == GLSL {
+		switch {
+		case stageOfWord(strings.TrimPrefix(filepath.Ext(src.Path), ".")) != "":
+			return named
+		case has("local_size_"):
+			return kernel.Compute
+		case named != "":
+			return named
+		case has("gl_position") && !has("gl_frag") && !has("gl_in["):
+			return kernel.Vertex
+		case has("gl_frag") && !has("gl_position"):
+			return kernel.Pixel
+		}
+		return ""
+	}
+	if at := findWord(code, strings.ToLower(src.entryOr("main"))); at >= 0 {
+		attributes := code[strings.LastIndexAny(code[:at], ";}")+1 : at]
+		signature, _, _ := strings.Cut(code[at:], "{")
+		switch {
+		case strings.Contains(attributes, "numthreads"):
+			return kernel.Compute
+		case strings.Contains(signature, "sv_target"), strings.Contains(signature, "sv_depth"):
+			return kernel.Pixel
+		case strings.Contains(signature[strings.LastIndex(signature, ")")+1:], "sv_position"):
+			return kernel.Vertex
+		}
+	}
+	switch compute, pixel, position := has("numthreads"), has("sv_target"), has("sv_position"); {
+	case named != "":
+		return named
+	case compute && !pixel && !position:
+		return kernel.Compute
+	case pixel && !compute && !position:
+		return kernel.Pixel
+	case position && !compute && !pixel:
+		return kernel.Vertex
+	}
+	return ""
+}
+
+func (s *Source) entryOr(name string) string {
+	if s.Entry != "" {
+		return s.Entry
+	}
+	return name
+}

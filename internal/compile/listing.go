@@ -1,0 +1,158 @@
+package compile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/compile/radv"
+	"github.com/gcnca/gcnca/isa"
+)
+
+// A listing is the text that a job builds. LLVM's output goes in as it is; the
+// driver's machine code is written in the same form, which llvm-mc assembles.
+type listing struct {
+	bytes.Buffer
+	fromLLVM bool
+	names    map[string]bool
+}
+
+// finish returns the text, with the chip that it was compiled for. LLVM's
+// processor numbers alone do not tell Pitcairn from Cape Verde.
+func (l *listing) finish(out *Output) []byte {
+	if !l.fromLLVM {
+		fmt.Fprintf(l, "\t.amd_amdgpu_isa \"%s--%s\"\n", mesaTriple, targets[out.Chip])
+	}
+	fmt.Fprintf(l, "; Compiled by gcnca with %s\n; Chip: %s\n", out.Compilers(), out.Chip)
+	return l.Bytes()
+}
+
+// symbol makes a name that an assembler takes and no other shader has.
+func (l *listing) symbol(title string) string {
+	base := []byte(title[:min(len(title), 200)])
+	for i, c := range base {
+		if !isWordByte(c) {
+			base[i] = '_'
+		}
+	}
+	if !isIdentifier(string(base)) {
+		base = append([]byte{'_'}, base...)
+	}
+	if l.names == nil {
+		l.names = map[string]bool{}
+	}
+	name := string(base)
+	for n := 2; l.names[name]; n++ {
+		name = fmt.Sprintf("%s_%d", base, n)
+	}
+	l.names[name] = true
+	return name
+}
+
+// addShader writes a compiled shader, and returns its name.
+func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
+	words, data, err := e.Words()
+	if err != nil {
+		return "", err
+	}
+	number := len(l.names)
+	name := l.symbol(s.title)
+	fmt.Fprintf(l, "\t.text\n\t.globl\t%[1]s\n\t.p2align\t8\n\t.type\t%[1]s,@function\n%[1]s:\n", name)
+	if err := l.addCode(words, len(data), number); err != nil {
+		return "", err
+	}
+	fmt.Fprintf(l, ".Lfunc_end%[2]d:\n\t.size\t%[1]s, .Lfunc_end%[2]d-%[1]s\n", name, number)
+
+	figure := func(name string) int { value, _ := e.Statistic(name); return value }
+	fmt.Fprintf(l, "; Kernel info:\n; Stage: %s\n; Convention: radv\n", s.Stage)
+	if g := s.GroupShape; g[0] > 0 {
+		fmt.Fprintf(l, "; GroupShape: %d,%d,%d\n", g[0], g[1], g[2])
+	}
+	fmt.Fprintf(l, "; NumSgprs: %d\n; NumVgprs: %d\n", figure("SGPRs"), figure("VGPRs"))
+	fmt.Fprintf(l, "; SpilledSgprs: %d\n; SpilledVgprs: %d\n", figure("Spilled SGPRs"), figure("Spilled VGPRs"))
+	fmt.Fprintf(l, "; ScratchSize: %d\n", figure("Scratch size")/isa.Lanes) // the driver counts a wave's
+	fmt.Fprintf(l, "; LDSByteSize: %d bytes/workgroup\n", figure("LDS size"))
+
+	if len(data) > 0 {
+		fmt.Fprintf(l, "\t.section\t.rodata,\"a\",@progbits\n\t.p2align\t2\n.Lconstants%d:\n", number)
+		for _, word := range data {
+			fmt.Fprintf(l, "\t.long\t0x%08x\n", word)
+		}
+	}
+	return name, nil
+}
+
+// addCode disassembles a shader, which dataWords of constants follow in memory.
+func (l *listing) addCode(words []uint32, dataWords, number int) error {
+	var code []byte
+	for _, word := range words {
+		code = binary.LittleEndian.AppendUint32(code, word)
+	}
+	var insts []isa.Inst
+	isTarget := map[int]bool{}
+	for at := 0; at < len(code); {
+		in, err := isa.Decode(code[at:])
+		if err != nil {
+			return fmt.Errorf("the driver's code cannot be decoded at byte %d: %w", at, err)
+		}
+		if delta, ok := in.BranchDelta(); ok {
+			isTarget[at+delta] = true
+		}
+		insts = append(insts, in)
+		at += in.Size()
+	}
+	labels := map[int]string{}
+	for at := 0; at <= len(code); at += 4 {
+		if isTarget[at] {
+			labels[at] = fmt.Sprintf(".LBB%d_%d", number, len(labels)+1)
+		}
+	}
+
+	constants := constantPointers{first: len(code), end: len(code) + 4*dataWords, pcs: map[isa.Reg]int{}}
+	at := 0
+	for i := range insts {
+		in := &insts[i]
+		if labels[at] != "" {
+			fmt.Fprintf(l, "%s:\n", labels[at])
+		}
+		target := ""
+		if delta, ok := in.BranchDelta(); ok {
+			target = labels[at+delta]
+		}
+		text := string(in.Append(nil, target))
+		if addend, ok := constants.addend(in, at); ok {
+			text = fmt.Sprintf("%s, .Lconstants%d@rel32@lo%+d", text[:strings.LastIndex(text, ",")], number, addend)
+		}
+		fmt.Fprintf(l, "\t%s\n", text)
+		at += in.Size()
+	}
+	if labels[at] != "" {
+		fmt.Fprintf(l, "%s:\n", labels[at])
+	}
+	return nil
+}
+
+// constantPointers follows the way in which the driver's code finds its
+// constants: s_getpc_b64, and later an s_add_u32 of the distance to them. In a
+// listing the constants have a section of their own, so that distance becomes a relocation.
+type constantPointers struct {
+	first, end int             // the constants' offsets from the start of the code
+	pcs        map[isa.Reg]int // what s_getpc_b64 left in each register
+}
+
+// addend returns the relocation's addend, if the instruction at that offset is such an add.
+func (c *constantPointers) addend(in *isa.Inst, at int) (int, bool) {
+	switch in.Op.String() {
+	case "s_getpc_b64":
+		c.pcs[in.Dst.Reg] = at + in.Size()
+	case "s_add_u32":
+		pc, ok := c.pcs[in.Src[0].Reg]
+		delete(c.pcs, in.Dst.Reg)
+		target := pc + int(int32(in.Literal))
+		if ok && in.Src[1].Kind == isa.Literal && c.first <= target && target < c.end {
+			return target - c.first + (at + 4 - pc), true // a relocation counts from the literal's own address
+		}
+	}
+	return 0, false
+}

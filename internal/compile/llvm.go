@@ -1,0 +1,139 @@
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// mesaTriple is the target for which libclc is built.
+const mesaTriple = "amdgcn-mesa-mesa3d"
+
+func (j *job) openCL(src Source) error {
+	if err := j.need(Clang, Libclc); err != nil {
+		return err
+	}
+	files, err := j.stageWithIncludes(src.Path, decode(src.Data))
+	if err != nil {
+		return err
+	}
+	macros, err := j.preprocessorArgs(src.Path)
+	if err != nil {
+		return err
+	}
+	r, err := j.run(Clang, slices.Concat([]string{
+		"-x", "cl", "-cl-std=CL1.2", "-O" + cmp.Or(j.Optimize, "2"), "-target", mesaTriple, "-mcpu=" + j.Chip,
+		"-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", j.tools[Libclc],
+		// Line tables give .loc lines. Unlike full debug information, they do not change the code.
+		"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=.",
+		"-fno-crash-diagnostics", "-fno-color-diagnostics",
+	}, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})...)
+	if err != nil {
+		return err
+	}
+	return j.takeAssembly(Clang, r)
+}
+
+func (j *job) llvmIR(src Source) error {
+	text, err := j.irText(src)
+	if err != nil {
+		return err
+	}
+	ir, err := retarget(text)
+	if err != nil {
+		return err
+	}
+	if ir.droppedCPU != "" && targets[ir.droppedCPU] == "" && !strings.HasPrefix(ir.droppedCPU, "gfx60") {
+		j.warn("retargeted", "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
+	}
+	if len(j.Defines)+len(j.Includes) > 0 {
+		j.note("unused-flag", "-D and -I do not apply to LLVM IR")
+	}
+	name := j.stage(src.Path, ir.text)
+	if err := j.write(name, []byte(ir.text)); err != nil {
+		return err
+	}
+	level := cmp.Or(j.Optimize, "2")
+	if level == "s" || level == "z" { // llc has no level for size
+		level = "2"
+	}
+	r, err := j.run(LLC, slices.Concat([]string{"-mtriple=" + ir.triple, "-mcpu=" + j.Chip, "-O" + level},
+		j.Flags, []string{"-o", "-", name})...)
+	if err != nil {
+		return err
+	}
+	return j.takeAssembly(LLC, r)
+}
+
+func (j *job) irText(src Source) (string, error) {
+	if !isBitcode(src.Data) {
+		return decode(src.Data), nil
+	}
+	if err := j.need(LLC, LLVMDis); err != nil {
+		return "", err
+	}
+	name := j.stage(src.Path, "")
+	if err := j.write(name, src.Data); err != nil {
+		return "", err
+	}
+	r, err := j.run(LLVMDis, "-o", "-", name)
+	return r.stdout, err
+}
+
+// takeAssembly adds LLVM's output to the listing. It keeps the .file and .loc
+// lines and drops the rest of the debug information, which would bury the code.
+func (j *job) takeAssembly(t Tool, r result) error {
+	j.passWarnings(t, r.stderr)
+	if !strings.Contains(r.stdout, "@function") {
+		return errors.New("it compiles, but defines no kernel or function")
+	}
+	j.text.fromLLVM = true
+	inDebugSection := false
+	for line := range strings.Lines(r.stdout) {
+		directive, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
+		switch directive {
+		case ".section", ".text", ".data", ".bss":
+			inDebugSection = strings.HasPrefix(rest, ".debug_")
+		case ".ident", ".amd_amdgpu_isa", ".amdgpu_metadata", ".amdgpu_pal_metadata", ".amd_amdgpu_pal_metadata":
+			inDebugSection = false
+		case ".loc":
+			line, _, _ = strings.Cut(line, ";") // the comment repeats the place
+			line = strings.TrimRight(line, " \n") + "\n"
+		case ".file":
+			line = j.restoreFileLine(line)
+		}
+		if !inDebugSection && !strings.HasPrefix(directive, ".cfi_") {
+			j.text.WriteString(line)
+		}
+	}
+	return nil
+}
+
+// restoreFileLine gives a .file line the user's name for a staged file.
+func (j *job) restoreFileLine(line string) string {
+	head, names, _ := strings.Cut(line, `"`)
+	for _, f := range j.staged {
+		if strings.Contains(names, f.name+`"`) {
+			return head + quoteString(f.path) + "\n"
+		}
+	}
+	return line
+}
+
+// quoteString writes a string as the assembler reads it.
+func quoteString(s string) string {
+	var b strings.Builder
+	for _, c := range []byte(s) {
+		switch {
+		case c == '"' || c == '\\':
+			b.Write([]byte{'\\', c})
+		case c < ' ' || c > '~':
+			fmt.Fprintf(&b, `\%03o`, c)
+		default:
+			b.WriteByte(c)
+		}
+	}
+	return `"` + b.String() + `"`
+}

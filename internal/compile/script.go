@@ -1,0 +1,182 @@
+package compile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/compile/amber"
+)
+
+// amber compiles each shader of a script once, as the first pipeline that holds
+// it would. A pipeline that runs comes before one that does not.
+func (j *job) amber(src Source) error {
+	text := decode(src.Data)
+	script, err := amber.Parse(text)
+	if err != nil {
+		return err
+	}
+	j.virtual = script.Files
+	pipelines := slices.Clone(script.Pipelines)
+	slices.SortStableFunc(pipelines, func(a, b *amber.Pipeline) int { return min(len(b.Runs), 1) - min(len(a.Runs), 1) })
+	for _, s := range script.Shaders {
+		pipelines = append(pipelines, &amber.Pipeline{Attached: []amber.Attachment{{Shader: s, Stage: s.Stage}}})
+	}
+	first := map[*amber.Shader]*amber.Pipeline{}
+	for _, p := range pipelines {
+		var due []*amber.Shader
+		for _, a := range p.Attached {
+			s := a.Shader
+			if s.Format == "PASSTHROUGH" || src.Entry != "" && src.Entry != s.Name || src.Stage != "" && src.Stage != stageOfWord(a.Stage) {
+				continue
+			}
+			if first[s] == nil {
+				first[s], due = p, append(due, s)
+			}
+			differs := func(groups [3]int) bool { return groups != first[s].Runs[0] }
+			if len(p.Runs) > 0 && (p != first[s] || slices.ContainsFunc(p.Runs, differs)) {
+				j.note("several-runs", "the shader %q runs in more than one way; its first pipeline and first RUN are used", s.Name)
+			}
+		}
+		if err := j.amberPipeline(src.Path, p, due); err != nil {
+			return err
+		}
+	}
+	if j.text.Len() == 0 {
+		var names []string
+		for _, s := range script.Shaders {
+			names = append(names, fmt.Sprintf("%q (%s)", s.Name, printable(s.Stage)))
+		}
+		return fmt.Errorf("no compute, vertex or fragment shader is selected; the script has %s", strings.Join(names, ", "))
+	}
+	return nil
+}
+
+// amberPipeline compiles a pipeline, and lists those of its shaders that are due.
+func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader) error {
+	var groups [3]int
+	if p.Runs != nil {
+		groups = p.Runs[0]
+	}
+	var stages []shader
+	for _, a := range p.Attached {
+		listed := slices.Contains(due, a.Shader)
+		_, unsupported := glslangStage(stageOfWord(a.Stage))
+		openCL := a.Shader.Format == "OPENCL-C"
+		switch {
+		case due == nil || a.Shader.Format == "PASSTHROUGH" || !listed && (unsupported != nil || openCL):
+			continue
+		case j.text.fromLLVM || openCL && j.text.Len() > 0: // the labels of two compilations would clash
+			j.warn("skipped-shader", "the shader %q is left out, since OpenCL C needs a listing of its own: select it with --entry", a.Shader.Name)
+			continue
+		case unsupported != nil && !openCL:
+			j.warn("skipped-shader", "the shader %q is left out: its stage, %s, is not compute, vertex or fragment", a.Shader.Name, printable(a.Stage))
+			continue
+		}
+		src, err := amberSource(path, a)
+		var s shader
+		switch {
+		case err != nil:
+		case openCL:
+			err = j.openCL(src)
+			j.out.Shaders = append(j.out.Shaders, Shader{Name: cmp.Or(a.Entry, a.Shader.Name), Groups: groups})
+		default:
+			if s, err = j.amberShader(src, a.Constants); listed {
+				s.title, s.groups = a.Shader.Name, groups
+			}
+			stages = append(stages, s)
+		}
+		if err != nil {
+			return fmt.Errorf("shader %q: %w", a.Shader.Name, err)
+		}
+	}
+	if isPair(stages) && len(p.Attached) == 2 {
+		return j.pipeline(stages...)
+	}
+	for _, s := range stages {
+		if s.title != "" {
+			if err := j.pipeline(s); err != nil {
+				return fmt.Errorf("shader %q: %w", s.title, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (j *job) amberShader(src Source, constants []amber.Constant) (shader, error) {
+	if err := j.need(toolsFor(src)...); err != nil {
+		return shader{}, err
+	}
+	list, err := j.entryPoints(src)
+	if err != nil {
+		return shader{}, err
+	}
+	s := list[0]
+	for _, c := range constants {
+		if err := s.module.Specialize(c.ID, c.Bits); err != nil {
+			return shader{}, err
+		}
+	}
+	for _, e := range s.module.EntryPoints() { // a constant may have set the group's shape
+		if e.Name == s.Name && e.Stage == s.Stage {
+			return shader{EntryPoint: e, module: s.module}, nil
+		}
+	}
+	return shader{}, errors.New("its entry point is gone")
+}
+
+func amberSource(script string, a amber.Attachment) (src Source, err error) {
+	s := a.Shader
+	src = Source{Path: script, Data: []byte(inPlace(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage)}
+	if s.File != "" {
+		src.Path = filepath.Join(filepath.Dir(script), s.File)
+		if src.Data, err = ReadSource(src.Path); err != nil {
+			return src, err
+		}
+	}
+	switch s.Format {
+	case "GLSL":
+		src.Kind = GLSL
+	case "HLSL":
+		src.Kind = HLSL
+	case "OPENCL-C":
+		src.Kind = OpenCL
+	case "SPIRV-ASM", "SPIRV-BIN":
+		src.Kind = SPIRV
+	case "SPIRV-HEX":
+		src.Kind = SPIRV
+		src.Data, err = hexBytes(string(src.Data))
+	default:
+		err = fmt.Errorf("its format, %q, is not known", s.Format)
+	}
+	if err == nil {
+		err = src.check(&Options{})
+	}
+	return src, err
+}
+
+// inPlace puts blank lines before a block, so that a compiler's messages count
+// the script's lines. A #version line stays on top, where GLSL ES needs it.
+func inPlace(t amber.Text) string {
+	padding := strings.Repeat("\n", max(t.Line-1, 0))
+	if line, rest, _ := strings.Cut(t.Body, "\n"); strings.HasPrefix(strings.TrimSpace(line), "#version") {
+		return line + padding + "\n" + rest
+	}
+	return padding + t.Body
+}
+
+func hexBytes(text string) ([]byte, error) {
+	var data []byte
+	for field := range strings.FieldsSeq(text) {
+		b, err := strconv.ParseUint(strings.TrimPrefix(field, "0x"), 16, 8)
+		if err != nil {
+			return nil, fmt.Errorf("%q is not a byte in hex", field)
+		}
+		data = append(data, byte(b))
+	}
+	return data, nil
+}

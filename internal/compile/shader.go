@@ -1,0 +1,190 @@
+package compile
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/compile/radv"
+	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A shader is one entry point on its way to the driver.
+type shader struct {
+	spirv.EntryPoint
+	module *spirv.Module
+	title  string // its name in the listing; "" leaves it out
+	groups [3]int
+}
+
+// shaders compiles each selected entry point of a source in HLSL, GLSL or SPIR-V.
+func (j *job) shaders(src Source) error {
+	needs := toolsFor(src)
+	if j.Link != nil {
+		needs = append(needs, toolsFor(*j.Link)...)
+	}
+	if err := j.need(needs...); err != nil {
+		return err
+	}
+	list, err := j.entryPoints(src)
+	if err != nil {
+		return err
+	}
+	if j.Link != nil {
+		linked, err := j.entryPoints(*j.Link)
+		if err != nil {
+			return fmt.Errorf("--link %s: %w", j.Link.Path, err)
+		}
+		if list = append(list, linked...); !isPair(list) {
+			return errors.New("--link needs one vertex and one fragment shader")
+		}
+	}
+	for i := range list {
+		if slices.ContainsFunc(list, func(s shader) bool { return s.Name == list[i].Name && s.Stage != list[i].Stage }) {
+			list[i].title += "_" + string(list[i].Stage)
+		}
+	}
+	if isPair(list) {
+		return j.pipeline(list...)
+	}
+	for _, s := range list {
+		if err := j.pipeline(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func isPair(list []shader) bool {
+	return len(list) == 2 && list[0].Stage != list[1].Stage && list[0].Stage != kernel.Compute && list[1].Stage != kernel.Compute
+}
+
+func (j *job) entryPoints(src Source) ([]shader, error) {
+	m, err := j.toSPIRV(src)
+	if err != nil {
+		return nil, err
+	}
+	var list []shader
+	var offered []string
+	for _, e := range m.EntryPoints() {
+		offered = append(offered, fmt.Sprintf("%q (%s)", e.Name, e.Stage))
+		if src.Entry != "" && src.Entry != e.Name || src.Stage != "" && src.Stage != e.Stage {
+			continue
+		}
+		if e.Stage == "" {
+			return nil, fmt.Errorf("%q is a kind of shader that these chips cannot run", e.Name)
+		}
+		if _, err := glslangStage(e.Stage); err != nil {
+			return nil, err
+		}
+		list = append(list, shader{EntryPoint: e, module: m, title: e.Name})
+	}
+	if list == nil {
+		return nil, fmt.Errorf("no entry point matches --entry and --stage; it has %s", strings.Join(offered, ", "))
+	}
+	return list, nil
+}
+
+// pipeline compiles a compute shader, or one or both graphics stages, into the listing.
+func (j *job) pipeline(stages ...shader) error {
+	if len(stages) == 1 && stages[0].Stage != kernel.Compute {
+		partner, err := j.partner(stages[0])
+		if err != nil {
+			return err
+		}
+		stages = append(stages, partner)
+	}
+	if stages[0].Stage == kernel.Pixel {
+		stages = []shader{stages[1], stages[0]}
+	}
+	request, err := j.request(stages)
+	if err != nil {
+		return err
+	}
+	reply, err := j.callDriver(request)
+	if failure, ok := errors.AsType[*ToolError](err); ok && failure.Crash != "" {
+		return fmt.Errorf("%w\n%s", err, crashHint(stages))
+	} else if err != nil {
+		return err
+	}
+	j.out.Steps = append(j.out.Steps, Step{Tool: RADV, Version: reply.Version})
+	for _, s := range stages {
+		if s.title == "" {
+			continue
+		}
+		at := slices.IndexFunc(reply.Executables, func(e radv.Executable) bool { return e.Stage == s.Stage })
+		if at < 0 {
+			return fmt.Errorf("the driver made no code for the %s shader, which has no effect", s.Stage)
+		}
+		e := &reply.Executables[at]
+		name, err := j.text.addShader(s, e)
+		if err != nil {
+			return err
+		}
+		facts := Shader{Name: name, Groups: s.groups}
+		for _, figure := range e.Statistics {
+			if !strings.Contains(strings.ToLower(figure.Name), "hash") {
+				facts.Statistics = append(facts.Statistics, Statistic(figure))
+			}
+		}
+		j.out.Shaders = append(j.out.Shaders, facts)
+	}
+	return nil
+}
+
+func (j *job) request(stages []shader) (r radv.Request, err error) {
+	const maxGroupSize, maxTargets = 1024, 8 // Vulkan's limits on RADV, which it does not check
+	var modules []*spirv.Module
+	for _, s := range stages {
+		modules = append(modules, s.module.Clone()) // Bind may renumber it
+		switch s.Stage {
+		case kernel.Vertex:
+			r.Inputs, err = s.module.Inputs(s.EntryPoint)
+		case kernel.Pixel:
+			if r.Targets, err = s.module.Outputs(s.EntryPoint); len(r.Targets) > 0 && r.Targets[len(r.Targets)-1].Location >= maxTargets {
+				err = fmt.Errorf("a fragment shader has at most %d colour outputs", maxTargets)
+			}
+		default:
+			if g := s.GroupShape; slices.Max(g[:]) > maxGroupSize || g[0]*g[1]*g[2] > maxGroupSize {
+				err = fmt.Errorf("its group of %d×%d×%d is above the limit of %d work-items", g[0], g[1], g[2], maxGroupSize)
+			}
+		}
+		if err != nil {
+			return r, err
+		}
+	}
+	if len(stages) == 2 {
+		if err := j.checkVaryings(stages[0], stages[1]); err != nil {
+			return r, err
+		}
+	}
+	r.Layout, err = spirv.Bind(modules...)
+	for i, s := range stages {
+		r.Stages = append(r.Stages, radv.Stage{Stage: s.Stage, Entry: s.Name, SPIRV: modules[i].Bytes()})
+	}
+	return r, err
+}
+
+// checkVaryings warns of an input that nothing writes: the driver deletes the code that uses it.
+func (j *job) checkVaryings(vertex, pixel shader) error {
+	written, err := vertex.module.Outputs(vertex.EntryPoint)
+	if err != nil {
+		return err
+	}
+	read, err := pixel.module.Inputs(pixel.EntryPoint)
+	for _, in := range read {
+		if !slices.ContainsFunc(written, func(out spirv.Slot) bool { return out.Location == in.Location }) {
+			j.warn("unwritten-input", "the vertex shader does not write location %d, so the code that reads it in the fragment shader is gone", in.Location)
+		}
+	}
+	return err
+}
+
+func crashHint(stages []shader) string {
+	if slices.ContainsFunc(stages, func(s shader) bool { return s.module.UsesFloat16() }) {
+		return "The shader has 16-bit float arithmetic, which these chips lack."
+	}
+	return "The driver checks no limit: one known cause is more shared memory than a group may have."
+}
