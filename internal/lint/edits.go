@@ -1,0 +1,230 @@
+package lint
+
+// A wait is too strict if some operation that it ends could stay in flight. To
+// find out, each such operation is followed past the wait, along every path,
+// until a later wait ends it or an instruction needs it. What cannot be proved
+// within the allowance counts as needed.
+//
+// A wait may also order memory, which no register shows: it is left alone if an
+// operation would reach a barrier, a message, an atomic, an invalidation, a call
+// or a return, or if a store or a coherent load would reach any other access.
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// An EditKind is a way to make a wait cheaper.
+type EditKind uint8
+
+// The kinds of edit.
+const (
+	Remove EditKind = iota + 1 // delete the wait
+	Loosen                     // replace it with Inst
+	Move                       // delete it, and put Inst before Code[Before], later in its block
+)
+
+// An Edit changes one s_waitcnt without causing a missing wait or wait state.
+type Edit struct {
+	Kind   EditKind
+	Index  int // of the wait
+	Before int // for Move; else kernel.None
+	Inst   isa.Inst
+	// ReliesOn lists the later waits that take over its work. Edits may be made
+	// together only if none changes a wait on which another relies.
+	ReliesOn []int
+}
+
+// Describe says what to do, as a sentence without its full stop.
+func (e *Edit) Describe(k *kernel.Kernel) string {
+	switch {
+	case e.Kind == Loosen:
+		return fmt.Sprintf("loosen this wait to %s", e.Inst)
+	case e.Kind == Move && e.Inst.Waits() == k.Code[e.Index].Waits():
+		return fmt.Sprintf("move this wait down to before line %d", k.Code[e.Before].Line)
+	case e.Kind == Move:
+		return fmt.Sprintf("move this wait down to before line %d, as %s", k.Code[e.Before].Line, e.Inst)
+	case len(e.ReliesOn) > 0:
+		return fmt.Sprintf("remove this wait: the one on line %d does its work", k.Code[e.ReliesOn[0]].Line)
+	}
+	return "remove this wait: nothing needs it"
+}
+
+// largestCount is the highest count that each field can wait for.
+var largestCount = [flow.NumCounters]int{14, 6, 14}
+
+// How many instructions one operation is followed for, and how many all of a
+// kernel's are: a fixed number, and more for each instruction of the kernel.
+const (
+	stepsPerOperation   = 512
+	stepsPerKernel      = 1 << 16
+	stepsPerInstruction = 8
+)
+
+// A fate is what would become of an operation if its wait were not there.
+type fate uint8
+
+const (
+	harmless fate = iota // a later wait ends it in time
+	needed
+	ordered // the wait orders it against other memory operations
+)
+
+type editSearch struct {
+	*flow.Code
+	limits    flow.Limits
+	allowance int
+
+	wait, block int
+	reliesOn    []int
+	paths       []path
+	visited     []path // the blocks entered, each with the least age so far
+	moveTo      int    // the first instruction of the block that needs an operation
+}
+
+// A path is a place that an operation reaches, with its age there.
+type path struct{ block, index, age int }
+
+func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool) []Edit {
+	k := code.Kernel
+	if waits.Unchecked != kernel.None || !knowsAllInFlight(k) {
+		return nil
+	}
+	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel}
+	var edits []Edit
+	for n := range waits.List {
+		wait := &waits.List[n]
+		s.allowance += stepsPerInstruction * (wait.Index - s.wait)
+		s.wait, s.reliesOn = wait.Index, s.reliesOn[:0]
+		for k.Blocks[s.block].End <= s.wait {
+			s.block++
+		}
+		// A function's first wait is for whatever its caller left in flight.
+		forCaller := k.Stage == kernel.Function && s.wait == 0
+		if k.Blocks[s.block].Order != kernel.None && !forCaller && (waits.Truncated == kernel.None || s.listIsWhole(wait)) {
+			edits = s.examine(edits, wait.Covered, spacers[s.wait])
+		}
+	}
+	return edits
+}
+
+// knowsAllInFlight reports whether no other function can leave operations in flight in k.
+func knowsAllInFlight(k *kernel.Kernel) bool {
+	return (k.Stage != kernel.Function || flow.DrainsOnEntry(k)) &&
+		!slices.ContainsFunc(k.Calls, func(c kernel.Call) bool { return c.Callee != nil && !flow.DrainsOnEntry(c.Callee) })
+}
+
+// listIsWhole reports whether a wait is only on expcnt, whose operations all hold
+// registers and so stay listed when stores are dropped.
+func (s *editSearch) listIsWhole(wait *flow.Wait) bool {
+	w := s.Kernel.Code[wait.Index].Waits()
+	return w.VM == isa.NoWait && w.LGKM == isa.NoWait
+}
+
+// examine appends the edits of the current wait.
+func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool) []Edit {
+	counts := [flow.NumCounters]int{isa.NoWait, isa.NoWait, isa.NoWait}
+	var neededQueues [flow.NumQueues]bool
+	s.moveTo = s.Kernel.Blocks[s.block].End - 1
+	for _, p := range covered {
+		if p.Age == flow.NotProved {
+			continue
+		}
+		fate := s.follow(p)
+		if fate == ordered {
+			return edits
+		}
+		if c, age := p.Queue.Counter(), provingCount(p); fate == needed {
+			neededQueues[p.Queue] = true
+			if counts[c] == isa.NoWait || age < counts[c] {
+				counts[c] = age
+			}
+		}
+	}
+	edit := func(kind EditKind, before int, counts [flow.NumCounters]int) Edit {
+		in := s.Kernel.Code[s.wait].Inst
+		in.Imm = isa.Waits{VM: counts[flow.VMCnt], Exp: counts[flow.ExpCnt], LGKM: counts[flow.LGKMCnt]}.Imm()
+		slices.Sort(s.reliesOn)
+		s.reliesOn = slices.Compact(s.reliesOn)
+		return Edit{kind, s.wait, before, in, append([]int(nil), s.reliesOn...)}
+	}
+	if neededQueues == [flow.NumQueues]bool{} {
+		if isSpacer || s.adjoinsFence() {
+			return edits
+		}
+		return append(edits, edit(Remove, kernel.None, counts))
+	}
+	if slices.ContainsFunc(covered, func(p flow.Pending) bool {
+		n := counts[p.Queue.Counter()]
+		return p.Age != flow.NotProved && (n == isa.NoWait || provingCount(p) < n)
+	}) {
+		edits = append(edits, edit(Loosen, kernel.None, counts))
+	}
+	if !isSpacer && s.raiseForMove(&counts, &neededQueues) {
+		edits = append(edits, edit(Move, s.moveTo, counts))
+	}
+	return edits
+}
+
+// provingCount returns the loosest count that proves an operation done.
+func provingCount(p flow.Pending) int {
+	if p.Queue == flow.ScalarLoads {
+		return 0
+	}
+	return min(int(p.Age), largestCount[p.Queue.Counter()])
+}
+
+// raiseForMove raises the counts by the operations that the wait would pass on
+// its way down, and reports whether it would pass any instruction but waits.
+func (s *editSearch) raiseForMove(counts *[flow.NumCounters]int, neededQueues *[flow.NumQueues]bool) bool {
+	var passed [flow.NumQueues]int
+	passes := false
+	for i := s.wait + 1; i < s.moveTo; i++ {
+		in := &s.Kernel.Code[i].Inst
+		if isFence(in) || i > s.wait+stepsPerOperation {
+			s.moveTo = i
+			break
+		}
+		passes = passes || !in.Op.Has(isa.Wait)
+		for _, q := range s.limits.Queues(in) {
+			passed[q]++
+		}
+	}
+	passed[flow.ScalarLoads] = 0
+	least := largestCount
+	for q, isNeeded := range neededQueues {
+		if c := flow.Queue(q).Counter(); isNeeded {
+			least[c] = min(least[c], counts[c]+passed[q])
+		}
+	}
+	for c, n := range counts {
+		if n != isa.NoWait {
+			counts[c] = least[c]
+		}
+	}
+	return passes
+}
+
+// adjoinsFence reports whether the wait stands next to a fence, with no other
+// wait or memory operation between them. Its author then meant it for memory,
+// whatever is in flight.
+func (s *editSearch) adjoinsFence() bool {
+	const reach = 16
+	code := s.Kernel.Code
+	for _, step := range [...]int{-1, 1} {
+		for i, n := s.wait+step, 0; i >= 0 && i < len(code) && n < reach; i, n = i+step, n+1 {
+			in := &code[i].Inst
+			if isFence(in) || step > 0 && branchesOnVCC(in) {
+				return true
+			}
+			if isAccess(in) || step < 0 && !in.Op.Has(isa.Wait) {
+				break
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,109 @@
+// Package lint finds faults in a kernel's waits and wait states, uses of scratch,
+// code that outgrows the instruction cache, and waits that could be cheaper.
+package lint
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
+)
+
+// The codes of the diagnostics.
+const (
+	MissingWaitcnt    = "missing-waitcnt"
+	MissingWaitStates = "missing-wait-states"
+	NeedlessWaitcnt   = "needless-waitcnt" // for the caller, once it has timed an Edit
+	Scratch           = "scratch"
+	CodeSize          = "code-size"
+	WaitsIncomplete   = "waits-incomplete"
+)
+
+// MaxPerCode is how many diagnostics of one code a kernel gets. One more gives
+// the number of the rest.
+const MaxPerCode = 200
+
+// A Report is what the lint found in one kernel.
+type Report struct {
+	Diagnostics []kernel.Diagnostic // by line
+	// Edits are the changes to waits that are safe, by Index. A wait may have two,
+	// as alternatives. Whether one gains any cycles is for the scheduler to say.
+	Edits []Edit
+}
+
+// Limits returns a machine's counters as flow takes them.
+func Limits(m *machines.Machine) flow.Limits {
+	c := &m.Counters
+	return flow.Limits{VM: c.VM, Exp: c.Exp, LGKM: c.LGKM, StoresRaiseExp: c.StoresRaiseExp}
+}
+
+// Check lints a kernel. Its waits are code.Waits(Limits(m)).
+func Check(code *flow.Code, waits *flow.Waits, m *machines.Machine) Report {
+	f := &findings{kernel: code.Kernel}
+	f.missingWaits(waits)
+	spacers := f.missingWaitStates(code, &m.WaitStates)
+	f.scratch()
+	f.codeSize(m.Cache.InstructionBytes)
+	slices.SortStableFunc(f.list, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
+	return Report{f.list, findEdits(code, waits, spacers)}
+}
+
+type findings struct {
+	kernel *kernel.Kernel
+	list   []kernel.Diagnostic
+}
+
+// add reports on the instruction at an index, or on no place if that is kernel.None.
+func (f *findings) add(severity kernel.Severity, code string, index int, format string, args ...any) {
+	d := kernel.Diagnostic{Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
+	if index != kernel.None {
+		d.Line, d.Column = int(f.kernel.Code[index].Line), int(f.kernel.Code[index].Column)
+	}
+	f.list = append(f.list, d)
+}
+
+// addEach calls report for the first MaxPerCode of n findings, and counts the others.
+func (f *findings) addEach(code string, n int, indexOf func(i int) int, report func(i int)) {
+	for i := range min(n, MaxPerCode) {
+		report(i)
+	}
+	if n > MaxPerCode {
+		f.add(kernel.SeverityWarning, code, indexOf(MaxPerCode), "%d more of this kind, from here on, are not shown", n-MaxPerCode)
+	}
+}
+
+// name describes an instruction by its mnemonic and line.
+func (f *findings) name(index int) string {
+	in := &f.kernel.Code[index]
+	return fmt.Sprintf("the %s on line %d", in.Op, in.Line)
+}
+
+func (f *findings) missingWaits(waits *flow.Waits) {
+	conflicts := waits.Conflicts
+	f.addEach(MissingWaitcnt, len(conflicts), func(i int) int { return conflicts[i].Index }, func(i int) {
+		c := conflicts[i]
+		counter, count := c.Pending.Queue.Counter(), int(c.Pending.Age)
+		if c.Pending.Queue == flow.ScalarLoads {
+			count = 0
+		}
+		use, state := "read", "may still be loading it"
+		if c.Touch.Role().Writes() {
+			use = "overwritten"
+		}
+		if counter == flow.ExpCnt {
+			state = "may not have read it yet"
+		}
+		f.add(kernel.SeverityWarning, MissingWaitcnt, c.Index, "%s is %s while %s %s; put s_waitcnt %s(%d) before this line",
+			c.Touch.Reg(), use, f.name(int(c.Pending.Op)), state, counter, min(count, largestCount[counter]))
+	})
+	if waits.Unchecked != kernel.None {
+		f.add(kernel.SeverityWarning, WaitsIncomplete, waits.Unchecked,
+			"too many operations may be in flight here to follow them all, so a missing wait for an early one can go unreported")
+	} else if waits.Truncated != kernel.None {
+		f.add(kernel.SeverityNote, WaitsIncomplete, waits.Truncated,
+			"too many stores may be in flight here to follow them all, so later waits list only the latest")
+	}
+}
