@@ -71,7 +71,7 @@ func (c Counter) String() string {
 	return [NumCounters]string{"vmcnt", "expcnt", "lgkmcnt"}[c]
 }
 
-// NoWait, as a threshold of a wait, leaves that counter out.
+// NoWait is the threshold that leaves a counter out of a wait.
 const NoWait = 0xFF
 
 // An Order names operations of one wave that finish in the order of their issue.

@@ -65,8 +65,7 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 type loneWave struct {
 	rules  *rules
 	now    int64
-	origin int64 // the turn that events call 0
-	number int
+	origin int64       // the turn that events call 0
 	before model.Flags // of the last instruction
 	history
 	pipes pipes
@@ -76,66 +75,96 @@ type loneWave struct {
 }
 
 func (w *loneWave) reset() {
-	w.now, w.origin, w.number, w.before, w.pipes = 0, 0, 0, 0, pipes{}
+	w.now, w.origin, w.before, w.pipes = 0, 0, 0, pipes{}
 	w.history.reset(w.rules)
 	w.event = Event{Blame: -1}
 }
 
 func (w *loneWave) pass(p *Program, kernel bool, listen Listener) {
-	const mayStall = model.Waits | model.AwaitsVALU | model.TestsMask | model.TestsSCC
 	var e *Event
 	if listen != nil {
 		e = &w.event
 	}
-	now, number, before := w.now, w.number, w.before
+	special := model.Waits | model.TestsMask | model.TestsSCC
+	if !w.rules.saluAlways {
+		special |= model.DelaysSALU | model.AwaitsVALU
+	}
 	for i := p.spanFrom(0); i < len(p.Path); {
 		span, following := p.Path[i], p.spanFrom(i+1)
+		w.event.Span = i
 		ops := p.Ops[span.First:span.End]
 		for j := range ops {
-			c, op, last := &ops[j], int(span.First)+j, j == len(ops)-1
-			inFlight := outlivesIssue(c)
-			issue := now
-			if inFlight || c.Flags&mayStall != 0 || c.Fetch != 0 {
-				issue = w.earliest(w.rules, c, before, now, e)
+			c, last := &ops[j], j == len(ops)-1
+			w.event.Op = int(span.First) + j
+			if last || uint16(c.Flags&special)|c.NotTaken != 0 || outlivesIssue(c) {
+				w.issue(c, last && span.Taken, last && kernel && following == len(p.Path), e)
+				if e != nil {
+					listen(e)
+					e.forget()
+				}
+			} else {
+				w.issuePlain(c)
+				if e != nil {
+					listen(e)
+					e.Stall, e.Stalls[Fetch], e.Stalls[SALUDelay] = 0, 0, 0
+				}
 			}
-			hold := holdTurns(c)
-			next, ready := issue+hold, issue+max(hold, turns(int64(c.Latency)))
-			if c.Flags&model.DelaysSALU != 0 {
-				w.delaySALU(w.rules, c, issue)
-			}
-			if inFlight {
-				next, ready = w.launch(&w.pipes, c, flight{op: int32(op), number: int32(number)}, 0, issue, next, e)
-			}
-			if n := branchTurns(c, last && span.Taken); n != 0 {
-				next += n
-				e.stall(Branch, n)
-			}
-			if last && kernel && following == len(p.Path) {
-				next = w.drained(next, e)
-			}
-			if e != nil {
-				e.Number, e.Span, e.Op, e.Held = number, i, op, hold*turn
-				e.Start, e.Issue, e.Ready = (now-w.origin)*turn, (issue-w.origin)*turn, (ready-w.origin)*turn
-				listen(e)
-				e.forget()
-			}
-			now, before = next, c.Flags
-			number++
+			w.before = c.Flags
+			w.event.Number++
 		}
 		i = following
 	}
-	w.now, w.number, w.before = now, number, before
 }
 
-// renumber makes the next event number 0.
+// issue applies the general rules to c. Its stalls go to e.
+func (w *loneWave) issue(c *model.Cost, taken, drain bool, e *Event) {
+	issue, hold := w.earliest(w.rules, c, w.before, w.now, e), holdTurns(c)
+	next, ready := issue+hold, issue+max(hold, turns(int64(c.Latency)))
+	if c.Flags&model.DelaysSALU != 0 {
+		w.delaySALU(w.rules, c, issue)
+	}
+	if outlivesIssue(c) {
+		f := flight{op: int32(w.event.Op), number: int32(w.event.Number)}
+		next, ready = w.launch(&w.pipes, c, f, 0, issue, next, e)
+	}
+	delay := branchTurns(c, taken)
+	next += delay
+	e.stall(Branch, delay)
+	if drain {
+		next = w.drained(next, e)
+	}
+	w.moveOn(issue, hold, ready, next)
+}
+
+// issuePlain is issue for an instruction that can meet only a late fetch and the
+// VALU-to-SALU delay. These come too irregularly to predict, so it has no branch.
+func (w *loneWave) issuePlain(c *model.Cost) {
+	awaits := -int64(c.Flags / model.AwaitsVALU & 1)
+	delays := -int64(c.Flags / model.DelaysSALU & 1)
+	fetched := w.now + turns(c.Fetch)
+	issue, hold := max(fetched, w.saluFrom&awaits), holdTurns(c)
+	w.saluFrom = max(w.saluFrom, (issue+w.rules.saluDelay)&delays)
+	e := &w.event
+	e.Stall, e.Stalls[Fetch], e.Stalls[SALUDelay] = (issue-w.now)*turn, (fetched-w.now)*turn, (issue-fetched)*turn
+	w.moveOn(issue, hold, issue+max(hold, turns(int64(c.Latency))), issue+hold)
+}
+
+// moveOn fills in the event's times, and brings the wave to turn next.
+func (w *loneWave) moveOn(issue, hold, ready, next int64) {
+	e := &w.event
+	e.Start, e.Issue, e.Ready, e.Held = (w.now-w.origin)*turn, (issue-w.origin)*turn, (ready-w.origin)*turn, hold*turn
+	w.now = next
+}
+
+// renumber starts the events afresh, from number 0.
 func (w *loneWave) renumber() {
 	for i := range w.counters {
 		c := &w.counters[i]
 		for j := range min(c.raised, counterRing) {
-			c.flights[j].number -= int32(w.number)
+			c.flights[j].number -= int32(w.event.Number)
 		}
 	}
-	w.number = 0
+	w.event = Event{Blame: -1}
 }
 
 // state appends all that decides the wave's future between two passes, as times

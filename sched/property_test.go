@@ -136,3 +136,28 @@ func TestExposedAndBusyTimeMakeUpTheThroughput(t *testing.T) {
 		}
 	}
 }
+
+func TestConvoysDoNotMakeMoreWavesSlower(t *testing.T) {
+	convoys := 0
+	for seed := range 300 {
+		r := seeded(seed)
+		s, p, load := New(testMachine()), randomProgram(r, false), randomLoad(r)
+		before := math.Inf(1)
+		for load.Waves = simds; load.Waves <= 40; load.Waves += simds {
+			got := throughput(t, s, p, load, Options{})
+			if got.Cycles > 1.05*before || got.Cycles < got.Bound {
+				t.Errorf("seed %d, %+v: %+v, but %g cycles with a wave fewer", seed, load, got, before)
+			}
+			if got.Convoy != 0 {
+				convoys++
+				if raw := throughput(t, s, p, load, Options{Raw: true}); raw.Cycles != got.Convoy {
+					t.Errorf("seed %d: the convoy takes %g cycles, but the run %g", seed, got.Convoy, raw.Cycles)
+				}
+			}
+			before = got.Cycles
+		}
+	}
+	if convoys == 0 {
+		t.Error("no program formed a convoy")
+	}
+}

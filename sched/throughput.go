@@ -20,6 +20,12 @@ const (
 	// A wave's rate is taken over at least so many instructions and passes.
 	windowInstructions = 128
 	windowPasses       = 2
+	// One pass is window enough if the waves together issue this many instructions in it.
+	longRound = 1 << 15
+	// A run is taken for a convoy if fewer waves beat it by this factor. Convoys form in
+	// short passes, so only rounds below shortRound are worth the runs that find out.
+	convoyFactor = 1.05
+	shortRound   = 1 << 13
 	// A port is saturated if independent waves offer it this many times what it can do.
 	saturation = 2
 	// Priorities can starve a wave, so a run ends at this many times its planned length.
@@ -68,7 +74,11 @@ type Result struct {
 
 	Saturated bool  // the busiest port is so busy that Cycles needs no run
 	Scheduled bool  // Cycles comes from a run; otherwise it is Bound
-	Issued    int64 // instructions that the run issued
+	Issued    int64 // instructions that the runs issued
+
+	// Convoy, if not zero, is the run's own figure. Its waves fell into step and left a
+	// port idle, so Cycles is the lower figure that fewer waves reach.
+	Convoy float64
 }
 
 // At gives the bounds of the same program under another number of waves.
@@ -76,7 +86,7 @@ func (r Result) At(load Load) Result {
 	busiest := r.Ports[r.Busiest]
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
 	r.Saturated = busiest*min(load.perSIMD(), float64(load.groups())) >= saturation*r.Lone
-	r.Cycles, r.Scheduled, r.Issued = r.Bound, false, 0
+	r.Cycles, r.Scheduled, r.Issued, r.Convoy = r.Bound, false, 0, 0
 	return r
 }
 
@@ -95,16 +105,19 @@ func (s *Scheduler) Bounds(p Program, load Load) Result {
 }
 
 // Issues gives about how many instructions Throughput issues for a pass of the given
-// length, unless a port is saturated.
+// length, unless a port is saturated. A short pass may take a few such runs.
 func Issues(instructions int64, load Load) int64 {
 	if instructions <= 0 {
 		return 0
 	}
-	return 2 * int64(window(instructions)) * instructions * int64(load.Waves)
+	return 2 * int64(window(instructions, load)) * instructions * int64(load.Waves)
 }
 
 // window gives the number of passes over which a wave's rate is taken.
-func window(instructions int64) int {
+func window(instructions int64, load Load) int {
+	if instructions*int64(load.Waves) >= longRound {
+		return 1
+	}
 	return int(max((windowInstructions+instructions-1)/instructions, windowPasses))
 }
 
@@ -139,10 +152,40 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 		return Result{}, err
 	}
 	r.Cycles, r.Scheduled, r.Issued = cycles, true, s.unit.issued
-	if !opts.Raw {
-		r.Cycles = max(r.Cycles, r.Bound)
+	if opts.Raw {
+		return r, nil
 	}
-	return r, nil
+	r.Cycles = max(r.Cycles, r.Bound)
+	if n*int64(load.Waves) < shortRound {
+		err = s.dropConvoy(ctx, p, load, opts.Passes, &r)
+	}
+	return r, err
+}
+
+// dropConvoy replaces a figure that fewer waves clearly beat. With latencies that never
+// vary, groups can lock into step at one wave count and not at the next. That says
+// more about the model than about the chip, and would count extra waves as a loss.
+func (s *Scheduler) dropConvoy(ctx context.Context, p Program, load Load, passes int, r *Result) error {
+	best := r.Cycles
+	for load.Waves -= simds; load.Waves > 0; load.Waves -= simds {
+		fewer := r.At(load)
+		if fewer.Bound*convoyFactor >= r.Cycles {
+			break
+		}
+		if !fewer.Saturated {
+			cycles, err := s.measure(ctx, p, load, fewer.Bound, Options{Passes: passes})
+			if err != nil {
+				return err
+			}
+			fewer.Cycles = max(cycles, fewer.Bound)
+			r.Issued += s.unit.issued
+		}
+		best = min(best, fewer.Cycles)
+	}
+	if r.Cycles > best*convoyFactor {
+		r.Cycles, r.Convoy = best, r.Cycles
+	}
+	return nil
 }
 
 func (s *Scheduler) check(p Program, load Load) error {
@@ -161,7 +204,7 @@ func (s *Scheduler) check(p Program, load Load) error {
 func (s *Scheduler) measure(ctx context.Context, p Program, load Load, bound float64, opts Options) (float64, error) {
 	u, n, passes := &s.unit, p.Len(), opts.Passes
 	if passes <= 0 {
-		passes = window(n)
+		passes = window(n, load)
 	}
 	half := int64(passes) * n * int64(load.Waves)
 	u.start(p, load, bound*load.perSIMD(), passes, 2*passes)
