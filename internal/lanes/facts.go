@@ -93,7 +93,7 @@ type Assumptions uint16
 const (
 	AssumedShape      Assumptions = 1 << iota // the group is one row of Options.GroupSize work-items
 	AssumedActive                             // EXEC is not known: every lane that may run is taken to run
-	AssumedDescriptor                         // the descriptor is not known: no swizzle, no lane number added
+	AssumedDescriptor                         // the descriptor is not known: a plain buffer, or an image of two dimensions
 	AssumedStride                             // the descriptor's stride is the element's size
 	AssumedPitch                              // a lane's part is multiplied by an unknown: rows are taken to lie far apart
 	AssumedBits                               // an unknown that is ORed, XORed or masked in is taken to leave the lanes' distances alone
@@ -107,7 +107,7 @@ func (a Assumptions) Phrases() []string {
 	for i, phrase := range [...]string{
 		"the group is one row of work-items",
 		"every lane that may be active is",
-		"the buffer is not swizzled",
+		"the descriptor is an ordinary one of its kind",
 		"the buffer's stride is the element's size",
 		"rows of unknown pitch lie far apart",
 		"an unknown value that is the same in every lane does not change the pattern",

@@ -1,0 +1,309 @@
+package lanes
+
+import (
+	"math/bits"
+
+	"github.com/gcnca/gcnca/isa"
+)
+
+// A slot is what a register holds. For a scalar register it is a node; a mask
+// lies in a pair as its node and that node's complement. For a VGPR it is an
+// index in cells. Zero is a value that nothing is known of and that gets a node
+// when it is first read.
+type slot int32
+
+// A cell is a write to a VGPR: the lanes of a mask hold value, and the rest are as in old.
+type cell struct {
+	value ref
+	lanes mask
+	old   slot
+}
+
+const (
+	chunkRegs = 16
+	numChunks = isa.NumRegs / chunkRegs
+	// maxLayers is how many partial writes a read of a VGPR looks through.
+	maxLayers = 6
+	// maxSpills is how many v_writelane a v_readlane looks back over.
+	maxSpills = 256
+)
+
+type chunk [chunkRegs]slot
+
+// A snapshot is all the registers, as indices of chunks that snapshots share.
+type snapshot [numChunks]int32
+
+// A registerFile is the registers at the instruction being translated.
+type registerFile struct {
+	graph
+	regs     [numChunks]chunk
+	base     snapshot // regs, but for the dirty chunks
+	dirty    uint32
+	chunks   []chunk
+	cells    []cell
+	pairs    map[[2]slot]mask
+	exec     mask
+	nonEmpty mask // a mask that is known to have a lane
+}
+
+func (f *registerFile) get(r isa.Reg) slot { return f.regs[r/chunkRegs%numChunks][r%chunkRegs] }
+
+func (f *registerFile) set(r isa.Reg, s slot) {
+	if r < isa.NumRegs {
+		f.regs[r/chunkRegs][r%chunkRegs] = s
+		f.dirty |= 1 << (r / chunkRegs)
+	}
+}
+
+func (f *registerFile) save() snapshot {
+	for ; f.dirty != 0; f.dirty &= f.dirty - 1 {
+		if c := bits.TrailingZeros32(f.dirty); f.regs[c] != f.chunks[f.base[c]] {
+			f.base[c] = int32(len(f.chunks))
+			f.chunks = append(f.chunks, f.regs[c])
+		}
+	}
+	return f.base
+}
+
+func (f *registerFile) restore(s *snapshot) {
+	for c, id := range s {
+		if id != f.base[c] || f.dirty&(1<<c) != 0 {
+			f.regs[c] = f.chunks[id]
+		}
+	}
+	f.base, f.dirty = *s, 0
+	f.exec = f.maskIn(isa.ExecLo)
+}
+
+// word returns a scalar slot as a number.
+func (f *registerFile) word(s slot) ref {
+	if s == 0 {
+		return f.fresh(true)
+	}
+	r := ref(max(s, ^s))
+	if !f.nodes[r].isMask() {
+		return r
+	}
+	m := f.maskOf(r)
+	if m <= allLanes {
+		return f.constant(-uint32(m))
+	}
+	return f.add(node{op: opHalf, uniform: true, flag: s < 0, a: ref(m)})
+}
+
+func (f *registerFile) named(r isa.Reg) slot {
+	if f.get(r) == 0 {
+		f.set(r, slot(f.fresh(true)))
+	}
+	return f.get(r)
+}
+
+func (f *registerFile) scalar(r isa.Reg) ref { return f.word(f.named(r)) }
+
+// maskOf returns the mask that a node stands for in a register.
+func (f *registerFile) maskOf(r ref) mask {
+	switch n := f.nodes[r]; n.op {
+	case opMask:
+		return n.mask()
+	case opCarry:
+		return f.and(n.mask(), f.variable(r))
+	}
+	return f.variable(r)
+}
+
+func holdsMask(lo, hi slot) bool { return lo > 0 && hi == ^lo }
+
+// plainMask returns the mask in a pair that holds a whole one, or no lane, or all.
+func (f *registerFile) plainMask(lo, hi slot) (mask, bool) {
+	if holdsMask(lo, hi) {
+		return f.maskOf(ref(lo)), true
+	}
+	if lo <= 0 || hi <= 0 {
+		return noLanes, false
+	}
+	l, h := &f.nodes[lo], &f.nodes[hi]
+	switch {
+	case l.op != h.op || l.a != h.a:
+		return noLanes, false
+	case l.op == opHalf:
+		return mask(l.a), !l.flag && h.flag
+	}
+	return mask(-l.a), l.op == opConstant && (l.a == 0 || l.a == -1)
+}
+
+func (f *registerFile) pairMask(lo, hi slot) mask {
+	if m, ok := f.plainMask(lo, hi); ok {
+		return m
+	}
+	m, ok := f.pairs[[2]slot{lo, hi}]
+	if !ok {
+		m = f.variable(f.add(node{op: opPair, a: f.word(lo), b: f.word(hi)}))
+		if lo != 0 && hi != 0 {
+			f.pairs[[2]slot{lo, hi}] = m
+		}
+	}
+	return m
+}
+
+func (f *registerFile) maskIn(r isa.Reg) mask { return f.pairMask(f.named(r), f.named(r+1)) }
+
+func (f *registerFile) setMaskNode(r isa.Reg, n ref) {
+	f.set(r, slot(n))
+	f.set(r+1, ^slot(n))
+}
+
+func (f *registerFile) maskNode(m mask) ref { return f.add(node{op: opMask, c: int32(m)}) }
+
+func (f *registerFile) setMask(r isa.Reg, m mask) { f.setMaskNode(r, f.maskNode(m)) }
+
+// scc returns SCC as a mask of every lane or none.
+func (f *registerFile) scc() mask {
+	if f.get(isa.SCC) == 0 {
+		f.set(isa.SCC, slot(f.add(node{op: opUnknownMask, uniform: true})))
+	}
+	r := ref(f.get(isa.SCC))
+	if n := f.nodes[r]; n.op == opAny && !n.flag {
+		m := f.any(n.mask())
+		f.set(isa.SCC, slot(f.maskNode(m)))
+		return m
+	}
+	return f.maskOf(r)
+}
+
+// setSCCAny makes SCC say whether m has a lane. Few are read, so scc finishes the work.
+func (f *registerFile) setSCCAny(m mask) {
+	f.set(isa.SCC, slot(f.add(node{op: opAny, uniform: true, c: int32(m)})))
+}
+
+// any returns whether m has a lane, as a mask of every lane or none.
+func (f *registerFile) any(m mask) mask {
+	if f.row(m).uniform {
+		return m
+	}
+	if f.within(f.nonEmpty, m) {
+		return allLanes
+	}
+	among := m
+	if m != f.exec {
+		if simple := f.given(m, f.exec); f.and(simple, f.exec) == m {
+			among = simple
+		}
+	}
+	if f.row(among).uniform && f.within(f.nonEmpty, f.exec) {
+		return among
+	}
+	return f.variable(f.add(node{op: opAny, flag: true, uniform: true, b: ref(among), c: int32(m)}))
+}
+
+func (f *registerFile) newCell(c cell) slot {
+	if c.value == unknown && c.old == 0 {
+		return 0
+	}
+	f.cells = append(f.cells, c)
+	return slot(len(f.cells) - 1)
+}
+
+// valueIn returns a node that is right for the given lanes of a cell.
+func (f *registerFile) valueIn(s slot, lanes mask, layers int) ref {
+	for ; s != 0 && layers > 0; layers-- {
+		c := f.cells[s]
+		if c.lanes == lanes || f.within(lanes, c.lanes) {
+			return c.value
+		}
+		if !f.within(lanes, c.lanes.not()) {
+			rest := f.valueIn(c.old, f.and(lanes, c.lanes.not()), layers-1)
+			return f.selection(f.given(c.lanes, lanes), c.value, rest)
+		}
+		s = c.old
+	}
+	return unknown
+}
+
+// vector reads a VGPR in the active lanes. A second read gives the same node.
+func (f *registerFile) vector(r isa.Reg) ref {
+	s := f.get(r)
+	value := f.valueIn(s, f.exec, maxLayers)
+	if value == unknown {
+		value = f.fresh(false)
+	}
+	if value != f.cells[s].value {
+		f.setVector(r, value)
+	}
+	return value
+}
+
+func (f *registerFile) setVector(r isa.Reg, value ref) {
+	old := f.get(r)
+	if f.exec == allLanes {
+		old = 0
+	} else if c := &f.cells[old]; c.lanes == f.exec {
+		old = c.old
+	}
+	f.set(r, f.newCell(cell{value, f.exec, old}))
+}
+
+// readLane reads one lane of a VGPR. A spilled scalar comes back as itself.
+func (f *registerFile) readLane(r isa.Reg, lane ref) ref {
+	value := f.valueIn(f.get(r), allLanes, maxLayers)
+	if want, ok := f.constantOf(lane); ok {
+		for i := 0; i < maxSpills && f.nodes[value].op == opWriteLane; i++ {
+			n := &f.nodes[value]
+			if uint32(n.c) == want%isa.Lanes {
+				return n.b
+			}
+			value = n.a
+		}
+	}
+	return f.add(node{op: opReadLane, uniform: true, a: value, b: lane})
+}
+
+func (f *registerFile) writeLane(r isa.Reg, value, lane ref) {
+	index, ok := f.constantOf(lane)
+	if !ok {
+		f.set(r, 0)
+		return
+	}
+	n := node{op: opWriteLane, a: f.valueIn(f.get(r), allLanes, maxLayers), b: value, c: int32(index % isa.Lanes)}
+	f.set(r, f.newCell(cell{value: f.add(n), lanes: allLanes}))
+}
+
+// merge joins other registers into the present ones, which hold where stay does.
+// The other path is taken only when the mask skipped has no lane.
+func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
+	for c, id := range other {
+		if id == f.base[c] && f.dirty&(1<<c) == 0 {
+			continue
+		}
+		mine, theirs := f.regs[c], f.chunks[id]
+		for i := 0; i < chunkRegs; i++ {
+			r, a, b := isa.Reg(c*chunkRegs+i), mine[i], theirs[i]
+			switch {
+			case a == b:
+			case a == 0 || b == 0 || r == isa.SCC:
+				f.set(r, 0)
+			case r.IsVGPR():
+				f.set(r, f.mergeCells(a, b, stay))
+			case i%2 == 0 && (holdsMask(a, mine[i+1]) || holdsMask(b, theirs[i+1])):
+				x, y := f.pairMask(a, mine[i+1]), f.pairMask(b, theirs[i+1])
+				if !f.within(f.xor(x, y), skipped) {
+					x = f.choose(stay, x, y)
+				}
+				f.setMask(r, x)
+				i++
+			default:
+				f.set(r, slot(f.selection(stay, f.word(a), f.word(b))))
+			}
+		}
+	}
+	f.exec = f.maskIn(isa.ExecLo)
+}
+
+func (f *registerFile) mergeCells(a, b slot, stay mask) slot {
+	lanes := f.or(f.cells[a].lanes, f.cells[b].lanes)
+	value := f.selection(stay, f.valueIn(a, lanes, maxLayers), f.valueIn(b, lanes, maxLayers))
+	old := f.cells[a].old
+	if old != f.cells[b].old {
+		old = 0
+	}
+	return f.newCell(cell{value, lanes, old})
+}

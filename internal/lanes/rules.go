@@ -1,0 +1,170 @@
+package lanes
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/gcnca/gcnca/isa"
+)
+
+// A form is a way to translate an instruction. Scalar and vector opcodes share
+// them, since a scalar is a value that is the same in every lane.
+type form uint8
+
+const (
+	formOpaque form = iota // the result is not followed
+	formMove
+	formMoveImmediate
+	formBinary
+	formBinaryImmediate
+	formSum // with a carry out, and a carry in if the opcode has one
+	formMultiply
+	formMultiply24
+	formNot
+	formSignExtend
+	formMinMax3
+	formMedian
+	formSelect
+	formConditionalMove
+	formShiftWide
+	formMaskLogic
+	formSaveExec
+	formExtract
+	formExtractPacked
+	formInsert
+	formBitMask
+	formAlignBit
+	formCountBits
+	formCountBelow
+	formBitTest
+	formFirstLane
+	formReadLane
+	formWriteLane
+	formBranchIfSet
+	formBranchIfClear
+)
+
+type ruleFlags uint8
+
+const (
+	swapped     ruleFlags = 1 << iota // the sources are the other way round
+	signed                            // the operands are
+	notSecond                         // the second source is inverted
+	notResult                         // the result is inverted
+	setsNonZero                       // SCC says whether the result is not zero
+	upper                             // the opcode works on the upper half
+)
+
+type rule struct {
+	form  form
+	op    operation
+	flags ruleFlags
+}
+
+func (r rule) has(f ruleFlags) bool { return r.flags&f != 0 }
+
+func ruleOf(op isa.Op) rule { return rules()[op] }
+
+var rules = sync.OnceValue(func() []rule {
+	table := make([]rule, isa.NumOps())
+	for _, row := range ruleRows {
+		for name := range strings.FieldsSeq(row.names) {
+			if op, ok := isa.Lookup(name); ok {
+				table[op] = row.rule
+			}
+		}
+	}
+	return table
+})
+
+var ruleRows = [...]struct {
+	rule
+	names string
+}{
+	{rule{formMove, 0, 0}, "s_mov_b32 s_mov_b64 v_mov_b32"},
+	{rule{formMoveImmediate, 0, 0}, "s_movk_i32"},
+	{rule{formSum, opAdd, 0}, "s_add_u32 s_addc_u32 v_add_i32 v_addc_u32"},
+	{rule{formSum, opSub, 0}, "s_sub_u32 s_subb_u32 v_sub_i32 v_subb_u32"},
+	{rule{formSum, opSub, swapped}, "v_subrev_i32 v_subbrev_u32"},
+	{rule{formBinary, opAdd, 0}, "s_add_i32"},
+	{rule{formBinary, opSub, 0}, "s_sub_i32"},
+	{rule{formBinary, opMul, 0}, "s_mul_i32"},
+	{rule{formBinaryImmediate, opAdd, 0}, "s_addk_i32"},
+	{rule{formBinaryImmediate, opMul, 0}, "s_mulk_i32"},
+	{rule{formMultiply, opMul, 0}, "v_mul_lo_u32 v_mul_lo_i32"},
+	{rule{formBinary, opMulHigh, 0}, "v_mul_hi_u32"},
+	{rule{formBinary, opMulHigh, signed}, "v_mul_hi_i32"},
+	{rule{formMultiply24, opMul, 0}, "v_mul_u32_u24 v_mad_u32_u24"},
+	{rule{formMultiply24, opMul, signed}, "v_mul_i32_i24 v_mad_i32_i24"},
+	{rule{formMultiply24, opMulHigh, 0}, "v_mul_hi_u32_u24"},
+	{rule{formMultiply24, opMulHigh, signed}, "v_mul_hi_i32_i24"},
+	{rule{formBinary, opMin, 0}, "s_min_u32 v_min_u32"},
+	{rule{formBinary, opMin, signed}, "s_min_i32 v_min_i32"},
+	{rule{formBinary, opMax, 0}, "s_max_u32 v_max_u32"},
+	{rule{formBinary, opMax, signed}, "s_max_i32 v_max_i32"},
+	{rule{formMinMax3, opMin, 0}, "v_min3_u32"},
+	{rule{formMinMax3, opMin, signed}, "v_min3_i32"},
+	{rule{formMinMax3, opMax, 0}, "v_max3_u32"},
+	{rule{formMinMax3, opMax, signed}, "v_max3_i32"},
+	{rule{formMedian, 0, 0}, "v_med3_u32"},
+	{rule{formMedian, 0, signed}, "v_med3_i32"},
+
+	{rule{formBinary, opAnd, setsNonZero}, "s_and_b32 v_and_b32"},
+	{rule{formBinary, opOr, setsNonZero}, "s_or_b32 v_or_b32"},
+	{rule{formBinary, opXor, setsNonZero}, "s_xor_b32 v_xor_b32"},
+	{rule{formBinary, opAnd, setsNonZero | notSecond}, "s_andn2_b32"},
+	{rule{formBinary, opOr, setsNonZero | notSecond}, "s_orn2_b32"},
+	{rule{formBinary, opAnd, setsNonZero | notResult}, "s_nand_b32"},
+	{rule{formBinary, opOr, setsNonZero | notResult}, "s_nor_b32"},
+	{rule{formBinary, opXor, setsNonZero | notResult}, "s_xnor_b32"},
+	{rule{formNot, 0, setsNonZero}, "s_not_b32 v_not_b32"},
+	{rule{formBinary, opShiftLeft, setsNonZero}, "s_lshl_b32 v_lshl_b32"},
+	{rule{formBinary, opShiftRight, setsNonZero}, "s_lshr_b32 v_lshr_b32"},
+	{rule{formBinary, opShiftSigned, setsNonZero}, "s_ashr_i32 v_ashr_i32"},
+	{rule{formBinary, opShiftLeft, swapped}, "v_lshlrev_b32"},
+	{rule{formBinary, opShiftRight, swapped}, "v_lshrrev_b32"},
+	{rule{formBinary, opShiftSigned, swapped}, "v_ashrrev_i32"},
+	{rule{formShiftWide, opShiftLeft, 0}, "s_lshl_b64 v_lshl_b64"},
+	{rule{formShiftWide, opShiftRight, 0}, "s_lshr_b64 v_lshr_b64"},
+	{rule{formShiftWide, opShiftSigned, 0}, "s_ashr_i64 v_ashr_i64"},
+	{rule{formSignExtend, 0, 0}, "s_sext_i32_i8"},
+	{rule{formSignExtend, 0, upper}, "s_sext_i32_i16"},
+	{rule{formExtract, 0, 0}, "v_bfe_u32"},
+	{rule{formExtract, 0, signed}, "v_bfe_i32"},
+	{rule{formExtractPacked, 0, setsNonZero}, "s_bfe_u32"},
+	{rule{formExtractPacked, 0, setsNonZero | signed}, "s_bfe_i32"},
+	{rule{formInsert, 0, 0}, "v_bfi_b32"},
+	{rule{formBitMask, 0, 0}, "s_bfm_b32 v_bfm_b32"},
+	{rule{formAlignBit, 0, 0}, "v_alignbit_b32"},
+	{rule{formCountBits, 0, setsNonZero}, "s_bcnt1_i32_b32 s_bcnt1_i32_b64 v_bcnt_u32_b32"},
+	{rule{formCountBelow, 0, 0}, "v_mbcnt_lo_u32_b32"},
+	{rule{formCountBelow, 0, upper}, "v_mbcnt_hi_u32_b32"},
+	{rule{formBitTest, 0, 0}, "s_bitcmp1_b32"},
+	{rule{formBitTest, 0, notResult}, "s_bitcmp0_b32"},
+
+	{rule{formSelect, 0, 0}, "s_cselect_b32 s_cselect_b64"},
+	{rule{formSelect, 0, swapped}, "v_cndmask_b32"},
+	{rule{formConditionalMove, 0, 0}, "s_cmov_b32"},
+	{rule{formFirstLane, 0, 0}, "v_readfirstlane_b32"},
+	{rule{formReadLane, 0, 0}, "v_readlane_b32"},
+	{rule{formWriteLane, 0, 0}, "v_writelane_b32"},
+
+	{rule{formMaskLogic, opAnd, 0}, "s_and_b64"},
+	{rule{formMaskLogic, opOr, 0}, "s_or_b64"},
+	{rule{formMaskLogic, opXor, 0}, "s_xor_b64"},
+	{rule{formMaskLogic, opAnd, notSecond}, "s_andn2_b64"},
+	{rule{formMaskLogic, opOr, notSecond}, "s_orn2_b64"},
+	{rule{formMaskLogic, opAnd, notResult}, "s_nand_b64"},
+	{rule{formMaskLogic, opOr, notResult}, "s_nor_b64 s_not_b64"},
+	{rule{formMaskLogic, opXor, notResult}, "s_xnor_b64"},
+	{rule{formSaveExec, opAnd, 0}, "s_and_saveexec_b64"},
+	{rule{formSaveExec, opOr, 0}, "s_or_saveexec_b64"},
+	{rule{formSaveExec, opXor, 0}, "s_xor_saveexec_b64"},
+	{rule{formSaveExec, opAnd, notSecond}, "s_andn2_saveexec_b64"},
+	{rule{formSaveExec, opOr, notSecond}, "s_orn2_saveexec_b64"},
+	{rule{formSaveExec, opAnd, notResult}, "s_nand_saveexec_b64"},
+	{rule{formSaveExec, opOr, notResult}, "s_nor_saveexec_b64"},
+	{rule{formSaveExec, opXor, notResult}, "s_xnor_saveexec_b64"},
+	{rule{formBranchIfSet, 0, 0}, "s_cbranch_scc1 s_cbranch_vccnz s_cbranch_execnz"},
+	{rule{formBranchIfClear, 0, 0}, "s_cbranch_scc0 s_cbranch_vccz s_cbranch_execz"},
+}

@@ -1,0 +1,410 @@
+package lanes
+
+import "github.com/gcnca/gcnca/isa"
+
+// translate adds an instruction to the graph.
+func (b *builder) translate(index int) {
+	in := &b.k.Code[index].Inst
+	lo, hi := b.get(isa.ExecLo), b.get(isa.ExecHi)
+	r := ruleOf(in.Op)
+	compare, compares := in.Op.Compare()
+	switch {
+	case in.Enc == isa.DS || in.Enc.IsVectorMemory():
+		b.access(index, in)
+	case compares:
+		b.compare(in, compare)
+	case r.form == formOpaque || modified(in) || !b.follow(index, in, r):
+		b.opaque(index, in)
+	}
+	if b.get(isa.ExecLo) != lo || b.get(isa.ExecHi) != hi {
+		b.exec = b.maskIn(isa.ExecLo)
+	}
+}
+
+// modified reports whether an instruction has float modifiers, whose effect on integers is not followed.
+func modified(in *isa.Inst) bool {
+	s := &in.Src
+	return in.Enc == isa.VOP3 && (in.OMod != 0 || in.Has(isa.Clamp) ||
+		s[0].Neg || s[0].Abs || s[1].Neg || s[1].Abs || s[2].Neg || s[2].Abs)
+}
+
+// source returns one dword of a source.
+func (b *builder) source(in *isa.Inst, i, dword int) ref {
+	src := &in.Src[i]
+	if src.Kind != isa.Register {
+		bits, _ := in.Constant(i)
+		if dword > 0 && src.Kind == isa.Literal && int32(bits) < 0 {
+			return b.fresh(true) // sources differ on whether its sign is extended
+		}
+		return b.constant(uint32(bits >> (32 * dword)))
+	}
+	switch r := src.Reg + isa.Reg(dword); {
+	case src.Reg.IsVGPR():
+		return b.vector(min(r, isa.NumRegs-1))
+	case src.Reg >= isa.VCCZ:
+		return b.fresh(true)
+	default:
+		return b.scalar(r)
+	}
+}
+
+func inScalars(src *isa.Operand) bool { return src.Kind == isa.Register && src.Reg < isa.VCCZ }
+
+// sourceSlot is source, but leaves a mask as it is.
+func (b *builder) sourceSlot(in *isa.Inst, i, dword int) slot {
+	if inScalars(&in.Src[i]) {
+		return b.named(in.Src[i].Reg + isa.Reg(dword))
+	}
+	return slot(b.source(in, i, dword))
+}
+
+func (b *builder) sourceMask(in *isa.Inst, i int) mask {
+	if in.Src[i].Reg.IsVGPR() {
+		return b.variable(b.add(node{op: opUnknownMask}))
+	}
+	return b.pairMask(b.sourceSlot(in, i, 0), b.sourceSlot(in, i, 1))
+}
+
+// condition returns the mask that a select or a sum takes: SCC, or the third source in the active lanes.
+func (b *builder) condition(in *isa.Inst) mask {
+	switch {
+	case in.Op.Has(isa.ReadsSCC):
+		return b.scc()
+	case in.Src[2].Kind == isa.NoOperand:
+		return noLanes
+	}
+	if r := in.Src[2].Reg; inScalars(&in.Src[2]) && holdsMask(b.get(r), b.get(r+1)) {
+		if n := &b.nodes[b.get(r)]; n.op == opCarry && n.mask() == b.exec {
+			return b.variable(ref(b.get(r)))
+		}
+	}
+	return b.given(b.sourceMask(in, 2), b.exec)
+}
+
+func (b *builder) write(r isa.Reg, value ref) {
+	switch {
+	case r.IsVGPR():
+		b.setVector(r, value)
+	case b.nodes[value].uniform:
+		b.set(r, slot(value))
+	default:
+		b.set(r, 0)
+	}
+}
+
+// follow translates an instruction by its rule, and reports whether it could.
+func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
+	switch r.form {
+	case formBranchIfSet, formBranchIfClear:
+	case formMove:
+		if in.Dst.Reg.IsVGPR() {
+			b.setVector(in.Dst.Reg, b.source(in, 0, 0))
+			break
+		}
+		if in.Src[0].Reg.IsVGPR() {
+			return false
+		}
+		var words [2]slot
+		for i := range in.Op.DstType().Dwords() {
+			words[i] = b.sourceSlot(in, 0, i)
+		}
+		for i := range in.Op.DstType().Dwords() {
+			b.set(in.Dst.Reg+isa.Reg(i), words[i])
+		}
+	case formSum:
+		b.sum(in, r)
+	case formMaskLogic, formSaveExec:
+		b.maskLogic(in, r)
+	case formShiftWide:
+		return b.shiftWide(in, r.op)
+	case formWriteLane:
+		b.writeLane(in.Dst.Reg, b.source(in, 0, 0), b.source(in, 1, 0))
+	case formBitTest:
+		bit := b.with(opAnd, b.binary(opShiftRight, b.source(in, 0, 0), b.source(in, 1, 0)), 1)
+		want := uint32(1)
+		if r.has(notResult) {
+			want = 0
+		}
+		b.set(isa.SCC, slot(b.compareNode(isa.Equal, false, bit, b.constant(want))))
+	default:
+		if in.Op.DstType().Dwords() == 2 {
+			b.selectWide(in)
+			break
+		}
+		value := b.result(index, in, r)
+		if value == unknown {
+			return false
+		}
+		b.write(in.Dst.Reg, value)
+		if in.Op.Has(isa.WritesSCC) {
+			b.set(isa.SCC, 0)
+			if r.has(setsNonZero) {
+				b.set(isa.SCC, slot(b.compareNode(isa.Less|isa.Greater, false, value, b.constant(0))))
+			}
+		}
+	}
+	return true
+}
+
+// result returns the one dword that an instruction computes, or unknown.
+func (b *builder) result(index int, in *isa.Inst, r rule) ref {
+	immediate := uint32(int16(in.Imm))
+	switch r.form {
+	case formMoveImmediate:
+		return b.constant(immediate)
+	case formBinaryImmediate:
+		return b.with(r.op, b.scalar(in.Dst.Reg), immediate)
+	case formReadLane:
+		if !in.Src[0].Reg.IsVGPR() {
+			return unknown
+		}
+		return b.readLane(in.Src[0].Reg, b.source(in, 1, 0))
+	}
+	x, y := b.source(in, 0, 0), b.source(in, 1, 0)
+	if r.has(swapped) {
+		x, y = y, x
+	}
+	if r.form == formSelect {
+		return b.selection(b.condition(in), x, y)
+	}
+	z, isSigned := b.source(in, 2, 0), r.has(signed)
+	switch r.form {
+	case formBinary:
+		if r.has(notSecond) {
+			y = b.invert(y)
+		}
+		if x = b.signed(r.op, x, y, isSigned); r.has(notResult) {
+			return b.invert(x)
+		}
+		return x
+	case formMultiply:
+		b.ask(probe{kind: multiplyProbe, index: int32(len(b.facts.Multiplies)), lanes: b.exec, operands: [6]ref{x, y}})
+		b.facts.Multiplies = append(b.facts.Multiplies, Multiply{Inst: index})
+		return b.binary(opMul, x, y)
+	case formMultiply24:
+		x = b.signed(r.op, b.low(x, 24, isSigned), b.low(y, 24, isSigned), isSigned)
+		if in.Src[2].Kind == isa.NoOperand {
+			return x
+		}
+		return b.binary(opAdd, x, z)
+	case formNot:
+		return b.invert(x)
+	case formSignExtend:
+		if r.has(upper) {
+			return b.low(x, 16, true)
+		}
+		return b.low(x, 8, true)
+	case formMinMax3:
+		return b.signed(r.op, b.signed(r.op, x, y, isSigned), z, isSigned)
+	case formMedian:
+		return b.signed(opMax, b.signed(opMin, x, y, isSigned), b.signed(opMin, b.signed(opMax, x, y, isSigned), z, isSigned), isSigned)
+	case formConditionalMove:
+		return b.selection(b.scc(), x, b.scalar(in.Dst.Reg))
+	case formExtract:
+		return b.extract(x, y, b.with(opAnd, z, 31), isSigned)
+	case formExtractPacked:
+		return b.extract(x, y, b.with(opAnd, b.with(opShiftRight, y, 16), 127), isSigned)
+	case formInsert:
+		return b.binary(opOr, b.binary(opAnd, x, y), b.binary(opAnd, b.invert(x), z))
+	case formBitMask:
+		return b.binary(opShiftLeft, b.onesBelow(x), y)
+	case formAlignBit:
+		if count, ok := b.constantOf(z); ok {
+			return b.funnel(x, y, count%32)
+		}
+	case formCountBits:
+		if in.Op.SrcType(0).Dwords() == 2 {
+			y = b.with(opCountBits, b.source(in, 0, 1), 0)
+		}
+		return b.binary(opAdd, b.with(opCountBits, x, 0), y)
+	case formCountBelow:
+		return b.binary(opAdd, b.with(opCountBits, b.binary(opAnd, x, b.lanesBelow(r.has(upper))), 0), y)
+	case formFirstLane:
+		return b.add(node{op: opFirstLane, uniform: true, flag: b.within(b.nonEmpty, b.exec), a: x, c: int32(b.exec)})
+	}
+	return unknown
+}
+
+func (b *builder) invert(x ref) ref { return b.binary(opSub, b.constant(allBits), x) }
+
+func (b *builder) onesBelow(count ref) ref {
+	return b.with(opSub, b.binary(opShiftLeft, b.constant(1), count), 1)
+}
+
+// lanesBelow returns, for each lane, one half of the mask of the lanes below it.
+func (b *builder) lanesBelow(upperHalf bool) ref {
+	lane := b.add(node{op: opLane})
+	inUpper := b.binary(opSub, b.constant(0), b.with(opShiftRight, lane, 5))
+	if upperHalf {
+		return b.binary(opAnd, b.onesBelow(lane), inUpper)
+	}
+	return b.binary(opOr, b.onesBelow(lane), inUpper)
+}
+
+// low returns the low bits of x, extended to a word.
+func (b *builder) low(x ref, width uint32, isSigned bool) ref {
+	if isSigned && width > 0 {
+		return b.with(opSignExtend, x, width)
+	}
+	return b.with(opAnd, x, 1<<width-1)
+}
+
+func (b *builder) extract(x, offset, width ref, isSigned bool) ref {
+	bits, ok := b.constantOf(width)
+	if from, fixed := b.constantOf(offset); !ok || bits >= 32 || isSigned && (!fixed || from%32+bits > 32) {
+		return unknown
+	}
+	return b.low(b.binary(opShiftRight, x, offset), bits, isSigned)
+}
+
+// funnel returns the low word of hi:lo shifted right by less than 32.
+func (b *builder) funnel(hi, lo ref, count uint32) ref {
+	if count == 0 {
+		return lo
+	}
+	return b.binary(opOr, b.with(opShiftLeft, hi, 32-count), b.with(opShiftRight, lo, count))
+}
+
+func (b *builder) shiftWide(in *isa.Inst, op operation) bool {
+	count, ok := b.constantOf(b.source(in, 1, 0))
+	if !ok {
+		return false
+	}
+	lo, hi := b.source(in, 0, 0), b.source(in, 0, 1)
+	switch count %= 64; {
+	case count == 0:
+	case op == opShiftLeft && count < 32:
+		lo, hi = b.with(op, lo, count), b.funnel(hi, lo, 32-count)
+	case op == opShiftLeft:
+		lo, hi = b.constant(0), b.with(op, lo, count)
+	case count < 32:
+		lo, hi = b.funnel(hi, lo, count), b.with(op, hi, count)
+	default:
+		lo, hi = b.with(op, hi, count), b.with(op, b.with(op, hi, 31), 1)
+	}
+	b.write(in.Dst.Reg, lo)
+	b.write(in.Dst.Reg+1, hi)
+	if in.Op.Has(isa.WritesSCC) {
+		b.set(isa.SCC, slot(b.compareNode(isa.Less|isa.Greater, false, b.binary(opOr, lo, hi), b.constant(0))))
+	}
+	return true
+}
+
+func (b *builder) sum(in *isa.Inst, r rule) {
+	x, y := b.source(in, 0, 0), b.source(in, 1, 0)
+	if r.has(swapped) {
+		x, y = y, x
+	}
+	total := b.masked(r.op, x, y, b.condition(in))
+	carry := node{op: opCarry, uniform: b.nodes[total].uniform, a: total, c: int32(allLanes)}
+	b.write(in.Dst.Reg, total)
+	if in.Op.Has(isa.WritesSCC) {
+		b.set(isa.SCC, slot(b.add(carry)))
+		return
+	}
+	carry.c = int32(b.exec)
+	b.setMaskNode(in.SDst.Reg, b.add(carry))
+}
+
+// opaque translates an instruction whose result is not followed. A vector
+// result is still the same in every lane if the sources are.
+func (b *builder) opaque(index int, in *isa.Inst) {
+	if in.Op.Has(isa.Call | isa.RelativeDst | isa.Fork) {
+		var writes isa.RegSet
+		b.addWrites(&writes, index)
+		for r := range writes.All() {
+			b.set(r, 0)
+		}
+		return
+	}
+	value := unknown
+	hidden := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
+	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hidden {
+		value = b.opaqueOf(in, opOpaque)
+	}
+	if ruleOf(in.Op).form == formMultiply {
+		b.facts.Multiplies = append(b.facts.Multiplies, Multiply{Inst: index})
+	}
+	b.clobber(in, value)
+}
+
+// opaqueOf returns a node for some function of an instruction's sources, or unknown.
+func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
+	var vectors [3]ref
+	count := 0
+	for i := range 3 {
+		src := &in.Src[i]
+		if in.Op.SrcType(i) == isa.LaneMask {
+			return unknown
+		}
+		for r := src.Reg; src.Kind == isa.Register && r.IsVGPR() && r < src.Reg+isa.Reg(src.Count); r++ {
+			value := b.valueIn(b.get(r), b.exec, maxLayers)
+			switch n := &b.nodes[value]; {
+			case n.uniform:
+				continue
+			case n.op == opUnknown || count == len(vectors):
+				return unknown
+			}
+			vectors[count] = value
+			count++
+		}
+	}
+	for i := count; i < len(vectors); i++ {
+		vectors[i] = b.constant(0)
+	}
+	return b.add(node{op: op, uniform: count == 0, a: vectors[0], b: vectors[1], c: int32(vectors[2])})
+}
+
+// clobber forgets what an instruction writes. Each VGPR gets a copy of the node value.
+func (b *builder) clobber(in *isa.Inst, value ref) {
+	for i := isa.Reg(0); in.Dst.Kind == isa.Register && i < isa.Reg(in.Dst.Count); i++ {
+		switch r := in.Dst.Reg + i; {
+		case !r.IsVGPR() || in.Op.Has(isa.LaneSelect):
+			b.set(r, 0)
+		case i > 0 && value != unknown:
+			b.setVector(r, b.add(b.nodes[value]))
+		default:
+			b.setVector(r, value)
+		}
+	}
+	if in.SDst.Kind == isa.Register {
+		b.set(in.SDst.Reg, 0)
+		b.set(in.SDst.Reg+1, 0)
+	}
+	if in.Op.Has(isa.WritesSCC) {
+		b.set(isa.SCC, 0)
+	}
+}
+
+// The operands of an access's probe.
+const (
+	firstAddress = iota
+	secondAddress
+	baseWord
+	strideWord
+	formatWord
+	scalarOffset
+)
+
+func (b *builder) access(index int, in *isa.Inst) {
+	if in.Op.Has(isa.Invalidate) {
+		return
+	}
+	p := probe{kind: accessProbe, index: int32(len(b.facts.Accesses)), lanes: b.exec}
+	b.facts.Accesses = append(b.facts.Accesses, Access{Inst: index, Align: 1})
+	if !in.Op.Has(isa.Sample | isa.Gather | isa.Query | isa.CrossLane) {
+		for i := 0; i < 2 && in.Src[0].Kind == isa.Register && i < int(in.Src[0].Count); i++ {
+			p.operands[firstAddress+i] = b.source(in, 0, i)
+		}
+	}
+	if in.Enc == isa.MUBUF || in.Enc == isa.MTBUF {
+		p.operands[baseWord], p.operands[strideWord] = b.source(in, 2, 0), b.source(in, 2, 1)
+		p.operands[formatWord], p.operands[scalarOffset] = b.source(in, 2, 3), b.source(in, 3, 0)
+	}
+	b.ask(p)
+	loaded := unknown
+	if size := in.Op.ElementBytes(); (size == 1 || size == 2) && in.Dst.Count == 1 && !in.Op.Has(isa.SignExtends) {
+		loaded = b.add(node{op: opUnknown, a: 1<<(8*size) - 1})
+	}
+	b.clobber(in, loaded)
+}
