@@ -46,7 +46,7 @@ func TestLoneRules(t *testing.T) {
 		{name: "DRAM spaces loads by its share", program: straight(farLoad, farLoad, farLoad, wait(0, skip, skip)),
 			cycles: 476, stalls: stalls{VMCnt: 460}, blame: 3},
 		{name: "an uncounted operation waits for its pipe", program: straight(invalidate, invalidate, valu),
-			cycles: 20, stalls: with8(PortBusy(model.VMEM))},
+			cycles: 20, stalls: stalled(PortBusy(model.VMEM), 8)},
 		{name: "a kernel drains", program: straight(store, valu), kernel: true,
 			cycles: 120, stalls: stalls{Drain: 112}, blame: 1},
 		{name: "a region does not", program: straight(store, valu), cycles: 8},
@@ -86,8 +86,8 @@ func TestLoneRules(t *testing.T) {
 	}
 }
 
-func with8(r Reason) (s stalls) {
-	s[r] = 8
+func stalled(r Reason, cycles int64) (s stalls) {
+	s[r] = cycles
 	return s
 }
 
@@ -209,7 +209,7 @@ func TestExposedByHand(t *testing.T) {
 func TestIssuesForetellsARun(t *testing.T) {
 	p, load := straight(slices.Concat(times(1, farLoad, wait(0, skip, skip)), times(20, valu))...), Load{Waves: 12}
 	r := throughput(t, New(testMachine()), p, load, Options{})
-	if want := Issues(p.Len(), load); !r.Scheduled || r.Issued < want || r.Issued > want*5/4 {
+	if want := Issues(p.Len(), load); !r.Scheduled || r.Issued < want*9/10 || r.Issued > want*11/10 {
 		t.Errorf("%d issues foretold for %+v", want, r)
 	}
 }

@@ -110,7 +110,9 @@ func Issues(instructions int64, load Load) int64 {
 	if instructions <= 0 {
 		return 0
 	}
-	return 2 * int64(window(instructions, load)) * instructions * int64(load.Waves)
+	// The groups start a pass apart at most, so on average a wave runs half a pass over.
+	round := instructions * int64(load.Waves)
+	return 2*int64(window(instructions, load))*round + round/2
 }
 
 // window gives the number of passes over which a wave's rate is taken.
