@@ -70,6 +70,7 @@ const (
 	takesSampler                          // an image opcode with a sampler
 	unsignedImm                           // a SOPK opcode that does not extend the sign
 	registerOnly                          // Src[0] cannot be a constant
+	notInLLVM                             // the chip has it, and llvm-mc does not
 )
 
 // A Type is the way in which an opcode reads or writes an operand.

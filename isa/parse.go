@@ -1,7 +1,5 @@
 package isa
 
-import "errors"
-
 // A SymbolKind says what a name in an expression stands for.
 type SymbolKind uint8
 
@@ -59,7 +57,88 @@ func Parse(text string, syms Symbols) (in Inst, label string, err error) {
 
 // ParseLenient is Parse for listings. What is clear but cannot be encoded, such
 // as a misaligned register range, is a warning and no error.
-func ParseLenient(text string, syms Symbols) (Parsed, error) { return Parsed{}, errors.ErrUnsupported }
+func ParseLenient(text string, syms Symbols) (Parsed, error) {
+	p := parser{scanner: scanner{text: text, syms: syms}}
+	p.instruction()
+	if p.err != nil {
+		return Parsed{}, p.err
+	}
+	return p.Parsed, nil
+}
 
-// Eval computes a constant expression. Its kind is Address if any symbol's is.
-func Eval(text string, syms Symbols) (int64, SymbolKind, error) { return 0, 0, errors.ErrUnsupported }
+// A parser reads an instruction from left to right. After the first error the
+// scanner stands at the end of the text, so the steps need not test for it.
+type parser struct {
+	scanner
+	Parsed
+	row      *row
+	mnemonic span
+	width    int  // 32 or 64 if the text asks for the short or the long form
+	literal  span // the operand that gave Inst.Literal
+}
+
+func (p *parser) instruction() {
+	p.opcode()
+	if p.err != nil {
+		return
+	}
+	switch p.Inst.Enc {
+	case SOP1, SOP2, SOPC:
+		p.scalarALU()
+	case SOPK:
+		p.scalarConstant()
+	case SOPP:
+		p.programControl()
+	case SMRD:
+		p.scalarMemory()
+	case VINTRP:
+		p.interpolation()
+	case DS:
+		p.lds()
+	case MUBUF, MTBUF:
+		p.buffer()
+	case MIMG:
+		p.image()
+	case EXP:
+		p.export()
+	default:
+		p.vectorALU()
+	}
+	p.modifiers()
+	if p.err != nil {
+		p.blameLaterGeneration()
+	}
+}
+
+func (p *parser) opcode() {
+	name, at := p.word()
+	p.mnemonic = at
+	op := Op(0)
+	if n := len(name) - len("_e32"); n > 0 && name[n] == '_' && lower(name[n+1]) == 'e' {
+		switch op = gfx6.find(name[:n]); {
+		case !op.Encoding().IsVALU():
+			op = 0
+		case name[n+2:] == "32":
+			p.width = 32
+		case name[n+2:] == "64":
+			p.width = 64
+		default:
+			op = 0
+		}
+	}
+	if op == 0 {
+		op = gfx6.find(name)
+	}
+	if op == 0 {
+		p.unknownMnemonic(name, at)
+		return
+	}
+	p.row = op.row()
+	p.Inst.Op, p.Inst.Enc = op, p.row.enc
+}
+
+func (p *parser) warn(at span, cause string) {
+	if p.Warning == nil {
+		p.Warning = at.error(cause)
+	}
+}

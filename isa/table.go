@@ -27,17 +27,22 @@ type spelling struct {
 
 var gfx6 table
 
-func init() {
-	gfx6.count = 1
-	gfx6.names = make([]spelling, 0, maxOps)
-	gfx6.addScalar()
-	gfx6.addProgramControl()
-	gfx6.addVector()
-	gfx6.addCompares()
-	gfx6.addScalarMemory()
-	gfx6.addLDS()
-	gfx6.addBuffers()
-	gfx6.addImages()
+func init() { gfx6.fill() }
+
+func (t *table) fill() {
+	t.count = 1
+	t.names = make([]spelling, 0, maxOps)
+	t.addScalar()
+	t.addProgramControl()
+	t.addVector()
+	t.addCompares()
+	t.addScalarMemory()
+	t.addLDS()
+	t.addBuffers()
+	t.addImages()
+	for _, name := range [...]string{"v_qsad_u8", "buffer_atomic_rsub", "buffer_atomic_rsub_x2"} {
+		t.rows[t.find(name)].traits |= notInLLVM
+	}
 }
 
 // add appends a run of opcodes, and returns their rows.

@@ -27,7 +27,7 @@ func (t *table) addVector() {
 	t.add(VOP2, 32, f3, ClassVALU, literalSrc1|onlyShort, "v_madmk_f32")
 	t.add(VOP2, 33, f3, ClassVALU, literalSrc2|onlyShort, "v_madak_f32")
 	t.add(VOP2, 34, to(U32, B32, U32), ClassVALU, 0, "v_bcnt_u32_b32 v_mbcnt_lo_u32_b32 v_mbcnt_hi_u32_b32")
-	t.add(VOP2, 37, i2.masked(), ClassVALU, 0, "v_add_i32=v_add_co_u32 v_sub_i32=v_sub_co_u32 v_subrev_i32=v_subrev_co_u32")
+	t.add(VOP2, 37, i2.masked(), ClassVALU, 0, "v_add_i32 v_sub_i32 v_subrev_i32")
 	t.add(VOP2, 40, to(U32, U32, U32, LaneMask).masked(), ClassVALU, 0, "v_addc_u32 v_subb_u32 v_subbrev_u32")
 	t.add(VOP2, 43, to(F32, F32, I32), ClassVALU, 0, "v_ldexp_f32")
 	t.add(VOP2, 44, to(B32, F32, U32), ClassVALU, ReadsDst, "v_cvt_pkaccum_u8_f32")

@@ -1,0 +1,344 @@
+package isa
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/x448/float16"
+)
+
+// An arg is an operand as it is written. Every constant is a Literal until its
+// type is known.
+type arg struct {
+	Operand
+	isFloat bool
+	forced  bool  // it stays a literal whatever its value
+	value   int64 // an integer, or the bits of a float64
+	at      span
+}
+
+// atOperand reports whether an operand is next, rather than a modifier or the end.
+func (p *parser) atOperand() bool {
+	comma := p.take(',')
+	if c := p.peek(); !isLetter(c) {
+		return c != 0 || comma
+	}
+	if c := p.at(p.pos + 1); comma && (isDigit(c) || c == '[') {
+		return true
+	}
+	word, at := p.word()
+	next := p.at(p.pos)
+	p.pos = at.from
+	if next == ':' || next == '=' || is(word, "clamp") || is(word, "vop3") {
+		return false
+	}
+	_, isRegister := registerNamed(word)
+	return comma || isRegister || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
+}
+
+// operand reads a register range, a constant or "off", with its modifiers.
+func (p *parser) operand() (a arg) {
+	p.take(',')
+	from := p.here()
+	if p.register(&a.Operand) {
+		a.at = span{from, p.pos}
+		return a
+	}
+	parentheses := 0
+	if p.takeCall("neg") {
+		a.Neg = true
+		parentheses++
+	} else if p.take('-') {
+		// Before a number the sign is part of it.
+		next := p.here()
+		a.Neg = p.peek() == '|' || p.takeCall("abs") || p.register(&a.Operand)
+		if p.pos = next; !a.Neg {
+			p.pos = from
+		}
+	}
+	bars := p.take('|')
+	if a.Abs = bars; !bars && p.takeCall("abs") {
+		a.Abs = true
+		parentheses++
+	}
+	if p.takeCall("lit") {
+		a.forced = true
+		parentheses++
+	}
+	switch {
+	case p.register(&a.Operand), p.takeWord("off"):
+	case p.atEnd() || p.peek() == ',':
+		p.expected("an operand of " + p.row.name)
+	default:
+		p.constant(&a, bars)
+	}
+	if bars {
+		p.want('|')
+	}
+	for range parentheses {
+		p.want(')')
+	}
+	a.at = p.since(from)
+	return a
+}
+
+func (p *parser) constant(a *arg, inBars bool) {
+	a.Kind = Literal
+	p.address = ""
+	if f, ok := p.float(); ok {
+		a.isFloat, a.value = true, int64(math.Float64bits(f))
+	} else if inBars {
+		a.value = p.unary(0)
+	} else {
+		a.value = p.expression()
+	}
+	if p.address != "" {
+		a.forced, p.Symbol = true, p.address
+	}
+}
+
+// registerFile returns the first register and the size of the file that a prefix names.
+func registerFile(word string) (first Reg, size int, rest string) {
+	switch {
+	case word == "":
+	case lower(word[0]) == 'v':
+		return V0, NumVGPRs, word[1:]
+	case lower(word[0]) == 's':
+		return 0, NumSGPRs, word[1:]
+	case hasPrefix(word, "ttmp"):
+		return TTMP0, numTTMPs, word[4:]
+	}
+	return 0, 0, word
+}
+
+// registerNamed knows the registers that one word names. A number past its
+// file's end gives a Count of 0.
+func registerNamed(word string) (Operand, bool) {
+	first, size, rest := registerFile(word)
+	if n, ok := index(rest); ok && size > 0 {
+		if n >= size {
+			return register(first, 0), true
+		}
+		return register(first+Reg(n), 1), true
+	}
+	for i := range namedRegisters {
+		if named := &namedRegisters[i]; is(word, named.name) {
+			return register(named.reg, int(named.count)), true
+		}
+	}
+	return Operand{}, false
+}
+
+// register reads a register or a range of them if one is next, and keeps o's modifiers.
+func (p *parser) register(o *Operand) bool {
+	c := p.peek()
+	if c == '[' {
+		p.registerList(o)
+		return true
+	}
+	if !isLetter(c) {
+		return false
+	}
+	word, at := p.word()
+	first, size, rest := registerFile(word)
+	found, ok := Operand{}, rest == "" && p.take('[')
+	if ok {
+		low := p.bounded("a register's number", 0, math.MaxInt32)
+		high := low
+		if p.take(':') {
+			high = p.bounded("the range's last register", low, low+15)
+		}
+		p.want(']')
+		if found = register(first+Reg(low), int(high-low+1)); high >= int64(size) {
+			found.Count = 0
+		}
+	} else if found, ok = registerNamed(word); !ok {
+		p.pos = at.from
+		return false
+	}
+	if found.Count == 0 {
+		at = p.since(at.from)
+		p.fail(at, fmt.Sprintf("%s is past the last register, %s", p.quote(at), first+Reg(size)-1))
+	}
+	o.Kind, o.Reg, o.Count = Register, found.Reg, found.Count
+	return true
+}
+
+// registerList reads "[s4, s5]".
+func (p *parser) registerList(o *Operand) {
+	p.want('[')
+	o.Kind, o.Count = Register, 0
+	for more := true; more; more = p.take(',') {
+		var next Operand
+		from := p.here()
+		if p.peek() == '[' || !p.register(&next) {
+			p.expected("a register")
+		}
+		if o.Count == 0 {
+			o.Reg = next.Reg
+		}
+		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == 16 || !o.Reg.exists(int(o.Count)+1) {
+			p.fail(p.since(from), "a list must hold consecutive registers")
+		}
+		o.Count++
+	}
+	p.want(']')
+}
+
+// What may stand in an operand's place.
+type allowed uint8
+
+const (
+	aVGPR allowed = 1 << iota
+	aScalar
+	aConstant // the flags that read as constants, such as scc, too
+	aModifier
+)
+
+func (k allowed) String() string {
+	switch k &^ aModifier {
+	case aVGPR:
+		return "a VGPR"
+	case aScalar:
+		return "a scalar register"
+	case aScalar | aConstant:
+		return "a scalar register or a constant"
+	case aConstant:
+		return "a constant"
+	}
+	return "a register or a constant"
+}
+
+// check returns an operand if it is of an allowed kind and count registers wide.
+func (p *parser) check(a *arg, kinds allowed, count int) Operand {
+	kind := aConstant
+	switch {
+	case p.err != nil:
+		return Operand{}
+	case a.Kind == NoOperand:
+		kind = 0
+	case a.isVGPR():
+		kind = aVGPR
+	case a.isScalar():
+		kind = aScalar
+	}
+	switch {
+	case kind&kinds == 0:
+		p.fail(a.at, fmt.Sprintf("%s needs %s here, not %s", p.row.name, kinds, p.quote(a.at)))
+	case (a.Neg || a.Abs) && kinds&aModifier == 0:
+		p.fail(a.at, "this operand of "+p.row.name+" cannot take neg or abs")
+	case a.Kind == Register && a.Reg == LDSDirect && kinds&aVGPR == 0:
+		p.fail(a.at, "only a vector instruction can read lds_direct")
+	case kind == aConstant:
+	case int(a.Count) != count:
+		p.wrongWidth(a, count)
+	case !a.aligned():
+		p.warn(a.at, fmt.Sprintf("%s does not start at a multiple of %d, so no encoding can hold it", a.Operand, alignment(a.Count)))
+	}
+	return a.Operand
+}
+
+func (p *parser) wrongWidth(a *arg, count int) {
+	suggestion := ""
+	if o := register(a.Reg, count); a.Reg.exists(count) && o.aligned() {
+		suggestion = o.String()
+	}
+	p.failSuggesting(a.at, fmt.Sprintf("%s needs %d bits here, and %s has %d", p.row.name, 32*count, a.Operand, 32*int(a.Count)), suggestion)
+}
+
+// next reads and checks an operand that is not a constant.
+func (p *parser) next(kinds allowed, count int) Operand {
+	a := p.operand()
+	return p.check(&a, kinds, count)
+}
+
+// source checks a source, and makes a constant inline if it can be.
+func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
+	o := p.check(a, kinds, typ.Dwords())
+	if o.Kind != Literal {
+		return o
+	}
+	o.Count = uint8(typ.Dwords())
+	bits := p.constantBits(a, typ)
+	if p.Inst.Enc != VOP3 {
+		// A short form has no modifiers, so they are applied to the constant.
+		sign := uint64(1) << (typ.bits() - 1)
+		if o.Abs {
+			bits &^= sign
+		}
+		if o.Neg {
+			bits ^= sign
+		}
+		o.Abs, o.Neg = false, false
+	}
+	if code, ok := inlineCode(bits, typ); ok && !a.forced {
+		o.Kind, o.Reg = Inline, code
+		return o
+	}
+	switch {
+	case typ == F64:
+		if uint32(bits) != 0 && !a.isFloat {
+			p.fail(a.at, p.quote(a.at)+" does not fit in a 32-bit literal")
+		}
+		bits >>= 32
+	case typ.Dwords() == 2 && (a.isFloat || !fits(a.value, 32) && !a.forced):
+		p.fail(a.at, p.quote(a.at)+" does not fit in a 32-bit literal")
+	}
+	if p.literal != (span{}) && p.Inst.Literal != uint32(bits) {
+		p.fail(a.at, "an instruction has room for only one literal, and "+p.quote(p.literal)+" takes it")
+	}
+	p.literal, p.Inst.Literal, o.Reg = a.at, uint32(bits), literalCode
+	return o
+}
+
+func (t Type) bits() int {
+	if t == F16 {
+		return 16
+	}
+	return 32 * t.Dwords()
+}
+
+// fits reports whether n is a signed or an unsigned number of so many bits.
+func fits(n int64, bits int) bool { return n >= -1<<(bits-1) && n < 1<<bits }
+
+// constantBits returns a constant as a value of the type.
+func (p *parser) constantBits(a *arg, typ Type) uint64 {
+	f := math.Float64frombits(uint64(a.value))
+	switch width := typ.bits(); {
+	case typ == F64 && !a.isFloat && fits(a.value, 32) && (a.forced || a.value < -16 || a.value > 64):
+		return uint64(a.value) << 32
+	case width == 64:
+		return uint64(a.value)
+	case !a.isFloat && (fits(a.value, width) || p.Symbol != ""):
+		return uint64(a.value) & (1<<width - 1)
+	case !a.isFloat:
+	case width == 16:
+		if half := float16.Fromfloat32(float32(f)); half.IsFinite() && (half.Float32() != 0 || f == 0) {
+			return uint64(half.Bits())
+		}
+	case !math.IsInf(float64(float32(f)), 0) && (float32(f) != 0 || f == 0):
+		return uint64(math.Float32bits(float32(f)))
+	}
+	p.fail(a.at, fmt.Sprintf("%s does not fit in %d bits", p.quote(a.at), typ.bits()))
+	return 0
+}
+
+func inlineCode(bits uint64, typ Type) (Reg, bool) {
+	unused := 64 - typ.bits()
+	switch n := int64(bits) << unused >> unused; {
+	case n >= 0 && n <= 64:
+		return inlineZero + Reg(n), true
+	case n < 0 && n >= -16:
+		return inlineMinusOne + Reg(-n-1), true
+	}
+	for code := inlineHalf; code < inlineHalf+Reg(len(inlineFloats)); code++ {
+		want := inlineBits(code, typ)
+		if typ == F16 {
+			want = uint64(float16.Fromfloat32(math.Float32frombits(uint32(want))).Bits())
+		}
+		if bits == want {
+			return code, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,231 @@
+package isa
+
+import (
+	"math"
+	"strings"
+)
+
+func (p *parser) scalarALU() {
+	in, r := &p.Inst, p.row
+	if r.dst != NoType {
+		in.Dst = p.next(aScalar, r.dst.Dwords())
+	}
+	kinds := aScalar | aConstant
+	if r.has(registerOnly) {
+		kinds = aScalar
+	}
+	for i, typ := range r.src {
+		if typ != NoType {
+			a := p.operand()
+			in.Src[i] = p.source(&a, kinds, typ)
+		}
+	}
+}
+
+func (p *parser) scalarConstant() {
+	in, r := &p.Inst, p.row
+	if r.has(SetsHWReg) {
+		p.hwReg()
+		a, kinds := p.operand(), aScalar
+		if r.has(literalSrc1) {
+			a.forced, kinds = true, aConstant
+		}
+		if in.Src[0] = p.source(&a, kinds, B32); in.Src[0].Reg.isFlag() {
+			p.fail(a.at, r.name+" needs a number here")
+		}
+		return
+	}
+	reg := p.next(aScalar, max(r.dst.Dwords(), r.src[0].Dwords()))
+	if r.dst != NoType {
+		in.Dst = reg
+	}
+	if r.src[0] != NoType {
+		in.Src[0] = reg
+	}
+	switch p.take(','); {
+	case r.has(GetsHWReg):
+		p.hwReg()
+	case r.has(Branch):
+		p.target()
+	default:
+		p.imm16()
+	}
+}
+
+func (p *parser) imm16() {
+	from := p.here()
+	// AMD's listings show a negative constant in 32 bits.
+	n := p.bounded("the constant", math.MinInt16, math.MaxUint32)
+	if n > math.MaxUint16 && n < 1<<32+math.MinInt16 {
+		p.fail(p.since(from), p.quote(p.since(from))+" does not fit in 16 bits")
+	}
+	p.Inst.setImm16(uint16(n))
+}
+
+func (p *parser) programControl() {
+	switch r := p.row; {
+	case r.has(Branch):
+		p.target()
+	case r.has(Wait):
+		p.waits()
+	case r.has(Message):
+		p.message()
+	case r.has(takesImm), r.has(EndsProgram) && isDigit(p.peek()):
+		p.imm16()
+	}
+}
+
+// target reads a label, or an offset in dwords.
+func (p *parser) target() {
+	from := p.here()
+	if p.take('"') {
+		name, _, closed := strings.Cut(p.text[p.pos:], `"`)
+		if !closed || name == "" {
+			p.fail(span{from, len(p.text)}, "expected a label between quotation marks")
+			return
+		}
+		p.Label, p.pos = name, p.pos+len(name)+1
+		return
+	}
+	word, at := p.word()
+	if word != "" && (!isDigit(word[0]) || isLocalLabel(word)) {
+		if _, isRegister := registerNamed(word); isRegister || p.peek() == '[' {
+			p.fail(at, p.row.name+" needs a label, not a register")
+		}
+		if _, kind := p.symbol(word); kind != Absolute {
+			p.Label = word
+			return
+		}
+	}
+	if p.pos = from; p.atEnd() {
+		p.expected("a label")
+	}
+	p.imm16()
+}
+
+func (p *parser) waits() {
+	word, at := p.word()
+	isList := word != "" && p.peek() == '('
+	if p.pos = at.from; !isList && p.peek() != ':' {
+		if p.atEnd() || isLetter(p.peek()) && !p.defines(word) {
+			p.expected("a counter such as vmcnt(0)")
+		}
+		p.imm16()
+		return
+	}
+	p.Inst.Imm = Waits{NoWait, NoWait, NoWait}.Imm()
+	for seen := 0; isLetter(p.peek()); {
+		p.counter(&seen)
+		if p.take('&') || p.take(',') {
+			if p.take('&'); !isLetter(p.peek()) {
+				p.expected("a counter")
+			}
+		}
+	}
+	// CLRX appends the whole field where it has bits that the counters do not show.
+	if p.take(':') {
+		p.imm16()
+	}
+}
+
+func (p *parser) counter(seen *int) {
+	word, at := p.word()
+	saturates := len(word) > 4 && is(word[len(word)-4:], "_sat")
+	if saturates {
+		word = word[:len(word)-4]
+	}
+	for i, c := range waitCounters {
+		if !is(word, c.name) {
+			continue
+		}
+		if *seen&(1<<i) != 0 {
+			p.fail(at, c.name+" is given twice")
+		}
+		*seen |= 1 << i
+		p.want('(')
+		var n int64
+		if saturates {
+			n = min(p.bounded(c.name, 0, math.MaxInt64), int64(c.full))
+		} else {
+			n = p.bounded(c.name, 0, int64(c.limit))
+		}
+		p.want(')')
+		p.Inst.Imm = p.Inst.Imm&^(c.limit<<c.at) | int32(n)<<c.at
+		return
+	}
+	p.failSuggesting(at, p.quote(at)+" is not a counter", nearest(word, []string{"vmcnt", "expcnt", "lgkmcnt"}))
+}
+
+func (p *parser) hwReg() {
+	if !p.takeCall("hwreg") {
+		p.imm16()
+		return
+	}
+	id, first, bits := int64(0), int64(0), int64(32)
+	if p.takeWord("hwid") {
+		id, _ = hwRegNames.find("hw_id")
+	} else {
+		id = p.named(&hwRegNames, "a hardware register", 63)
+	}
+	if p.take(',') {
+		first = p.bounded("the first bit", 0, 31)
+		p.want(',')
+		bits = p.bounded("the number of bits", 1, 32)
+	}
+	p.want(')')
+	p.Inst.Imm = int32(id | first<<6 | (bits-1)<<11)
+}
+
+func (p *parser) message() {
+	if p.oldMessage() {
+		return
+	}
+	if !p.takeCall("sendmsg") {
+		p.imm16()
+		return
+	}
+	id, op, stream := p.named(&messageNames, "a message", 15), int64(0), int64(0)
+	if p.take(',') {
+		if id == messageSystem {
+			op = p.named(&sysOpNames, "a system operation", 7)
+		} else {
+			op = p.gsOperation()
+		}
+	}
+	if p.take(',') {
+		stream = p.bounded("the stream", 0, 3)
+	}
+	p.want(')')
+	p.Inst.Imm = int32(id | op<<4 | stream<<8)
+}
+
+func (p *parser) gsOperation() int64 {
+	if p.takeWord("emit-cut") {
+		return 3
+	}
+	return p.named(&gsOpNames, "a geometry operation", 7)
+}
+
+func (p *parser) scalarMemory() {
+	in, r := &p.Inst, p.row
+	if r.has(Returns) {
+		in.Dst = p.next(aScalar, int(r.dwords))
+	}
+	if !r.has(Load) {
+		return
+	}
+	in.Src[0] = p.next(aScalar, r.baseWidth())
+	if !p.atOperand() {
+		return
+	}
+	switch a := p.operand(); {
+	case a.Kind != Literal:
+		in.Src[1] = p.check(&a, aScalar, 1)
+	case a.isFloat || a.forced || a.Neg || a.Abs || a.value < 0:
+		p.fail(a.at, "the offset must be a scalar register or from 0 to 255 dwords")
+	case a.value > math.MaxUint8:
+		p.later(a.at, "an offset above 255", "gfx7")
+	default:
+		in.Imm = int32(a.value)
+	}
+}

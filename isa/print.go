@@ -1,0 +1,292 @@
+package isa
+
+import "strconv"
+
+// String returns the instruction in llvm-mc's syntax.
+func (in Inst) String() string { return string(in.Append(make([]byte, 0, 64), "")) }
+
+// Append appends the instruction in llvm-mc's syntax. A branch shows label, or
+// its offset in dwords if label is "".
+func (in *Inst) Append(text []byte, label string) []byte {
+	r := in.Op.row()
+	p := printer{text: append(text, r.name...), in: in, separator: " "}
+	switch in.Enc {
+	case SOP1, SOP2, SOPC:
+		p.operands(in.Dst, in.Src[0], in.Src[1])
+	case SOPK, SOPP:
+		p.immediate(label)
+	case SMRD:
+		p.operands(in.Dst, in.Src[0], in.Src[1])
+		if r.has(Load) && in.Src[1].Kind == NoOperand {
+			p.next().hex(uint32(in.Imm))
+		}
+	case VOP1, VOP2, VOPC, VOP3:
+		p.vector()
+	case VINTRP:
+		p.interpolation()
+	case DS:
+		p.lds()
+	case MUBUF, MTBUF:
+		p.buffer()
+	case MIMG:
+		p.image()
+	case EXP:
+		p.export()
+	}
+	return p.text
+}
+
+type printer struct {
+	text      []byte
+	in        *Inst
+	separator string
+}
+
+func (p *printer) put(s string) *printer {
+	p.text = append(p.text, s...)
+	return p
+}
+
+func (p *printer) decimal(n int) *printer {
+	p.text = strconv.AppendInt(p.text, int64(n), 10)
+	return p
+}
+
+func (p *printer) hex(n uint32) { p.text = strconv.AppendUint(p.put("0x").text, uint64(n), 16) }
+
+func (p *printer) name(n *names, value int) *printer {
+	if !n.has(value) {
+		return p.decimal(value)
+	}
+	p.text = n.append(p.text, value)
+	return p
+}
+
+// next starts an operand.
+func (p *printer) next() *printer {
+	p.put(p.separator).separator = ", "
+	return p
+}
+
+// operands prints those that are present.
+func (p *printer) operands(list ...Operand) {
+	for _, o := range list {
+		if o.Kind != NoOperand {
+			p.operand(o)
+		}
+	}
+}
+
+func (p *printer) operand(o Operand) {
+	var before, after string
+	switch {
+	case o.Abs && o.Neg:
+		before, after = "-|", "|"
+	case o.Abs:
+		before, after = "|", "|"
+	case o.Neg && o.Kind == Register:
+		before = "-"
+	case o.Neg:
+		before, after = "neg(", ")"
+	}
+	p.next().put(before)
+	switch o.Kind {
+	case NoOperand:
+		p.put("off")
+	case Register:
+		p.text = o.appendRegister(p.text)
+	case Inline:
+		p.text = appendInline(p.text, o.Reg)
+	case Literal:
+		p.hex(p.in.Literal)
+	}
+	p.put(after)
+}
+
+func (p *printer) flags(of Flags) {
+	for _, f := range flagBits[p.in.Enc] {
+		if p.in.Has(f.flag & of) {
+			p.put(" ").put(f.name)
+		}
+	}
+}
+
+// option prints a modifier with a value, unless that is zero.
+func (p *printer) option(name string, value int32) {
+	if value != 0 {
+		p.put(name).decimal(int(value))
+	}
+}
+
+func (p *printer) immediate(label string) {
+	in, r := p.in, p.in.Op.row()
+	if r.has(SetsHWReg) {
+		p.hwReg()
+		p.operands(in.Src[0])
+		return
+	}
+	if in.Dst.Kind != NoOperand {
+		p.operands(in.Dst)
+	} else {
+		p.operands(in.Src[0])
+	}
+	switch {
+	case r.has(Branch) && label != "":
+		p.next().put(label)
+	case r.has(GetsHWReg):
+		p.hwReg()
+	case r.has(Wait):
+		p.waits()
+	case r.has(Message):
+		p.message()
+	case r.enc == SOPK && !r.has(Branch):
+		p.next().hex(uint32(uint16(in.Imm)))
+	case r.has(takesImm|Branch) || in.Imm != 0:
+		p.next().decimal(int(in.Imm))
+	}
+}
+
+func (p *printer) hwReg() {
+	id, first, bits := p.in.HWReg()
+	p.next().put("hwreg(").name(&hwRegNames, id)
+	if first != 0 || bits != 32 {
+		p.put(", ").decimal(first).put(", ").decimal(bits)
+	}
+	p.put(")")
+}
+
+// waits shows the fields that wait, and so hides the bits that mean nothing.
+func (p *printer) waits() {
+	imm := p.in.Waits().Imm()
+	none := p.in.Waits() == Waits{NoWait, NoWait, NoWait}
+	for _, c := range waitCounters {
+		if n := imm >> c.at & c.full; n != c.full || none {
+			p.put(" ").put(c.name).put("(").decimal(int(n)).put(")")
+		}
+	}
+}
+
+func (p *printer) message() {
+	imm := int(p.in.Imm)
+	id, op, stream := imm&15, imm>>4&7, imm>>8&3
+	isGS := id == messageGS || id == messageGSDone
+	switch p.next(); {
+	case imm != id|op<<4|stream<<8:
+		p.decimal(imm)
+		return
+	case imm == messageInterrupt:
+		p.put("sendmsg(").name(&messageNames, id)
+	case imm == messageGSDone:
+		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&gsOpNames, op)
+	case isGS && op != 0 && gsOpNames.has(op):
+		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&gsOpNames, op).put(", ").decimal(stream)
+	case id == messageSystem && sysOpNames.has(op) && stream == 0:
+		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&sysOpNames, op)
+	default:
+		p.put("sendmsg(").decimal(id).put(", ").decimal(op).put(", ").decimal(stream)
+	}
+	p.put(")")
+}
+
+func (p *printer) vector() {
+	in, r := p.in, p.in.Op.row()
+	switch {
+	case in.Enc == VOP3 && r.enc != VOP3:
+		p.put("_e64")
+	case in.Enc != VOP3 && !r.has(onlyShort) && r.src[0] != NoType:
+		p.put("_e32")
+	}
+	p.operands(in.Dst, in.SDst, in.Src[0], in.Src[1])
+	if !r.has(accumulates) {
+		p.operands(in.Src[2])
+	}
+	if in.Has(Clamp) {
+		p.put(" clamp")
+	}
+	p.put([...]string{"", " mul:2", " mul:4", " div:2"}[in.OMod&3])
+}
+
+func (p *printer) interpolation() {
+	in := p.in
+	p.operands(in.Dst, in.Src[0])
+	switch {
+	case in.Src[0].Kind != NoOperand:
+	case interpNames.has(int(in.Mask)):
+		p.next().put(interpNames.words[in.Mask])
+	default:
+		p.next().decimal(int(in.Mask))
+	}
+	channel := in.Imm & 3
+	p.next().put("attr").decimal(int(in.Imm >> 2)).put(".").put("xyzw"[channel : channel+1])
+}
+
+func (p *printer) lds() {
+	in := p.in
+	p.operands(in.Dst, in.Src[0], in.Src[1], in.Src[2])
+	switch {
+	case in.Op.Has(TwoAddress):
+		p.option(" offset0:", in.Imm&0xff)
+		p.option(" offset1:", in.Imm>>8)
+	case in.Op.Has(CrossLane) && in.Imm != 0:
+		p.put(" offset:").hex(uint32(in.Imm))
+	default:
+		p.option(" offset:", in.Imm)
+	}
+	p.flags(in.Flags)
+}
+
+func (p *printer) buffer() {
+	in := p.in
+	if in.Op.Has(Invalidate) {
+		return
+	}
+	p.operands(in.data())
+	p.operand(in.Src[0])
+	p.operands(in.Src[2], in.Src[3])
+	if in.Enc == MTBUF {
+		p.put(" format:[").name(&dataFormatNames, int(in.Format&15)).put(",").name(&numberFormatNames, int(in.Format>>4)).put("]")
+	}
+	const addressing = IdxEn | OffEn | Addr64
+	p.flags(addressing)
+	p.option(" offset:", in.Imm)
+	p.flags(^addressing)
+}
+
+func (p *printer) image() {
+	in := p.in
+	// llvm-mc wants eight registers even for a 128-bit descriptor.
+	p.operands(in.data(), in.Src[0], register(in.Src[2].Reg, 8), in.Src[3])
+	p.put(" dmask:").hex(uint32(in.Mask))
+	p.flags(in.Flags)
+}
+
+func (p *printer) export() {
+	in := p.in
+	name, number := exportTarget(in.Imm)
+	if p.put(" ").put(name); number >= 0 {
+		p.decimal(number)
+	}
+	for i := range in.Src {
+		if in.Has(Compr) {
+			i /= 2
+		}
+		p.operand(in.Src[i])
+	}
+	p.flags(in.Flags)
+}
+
+const invalidTarget = "invalid_target_"
+
+// exportTarget splits a target into its name and its number, which is -1 if it has none.
+func exportTarget(target int32) (name string, number int) {
+	for _, t := range exportTargets {
+		switch {
+		case target < t.first || target >= t.first+t.count:
+		case t.count == 1:
+			return t.name, -1
+		default:
+			return t.name, int(target - t.first)
+		}
+	}
+	return invalidTarget, int(target)
+}
