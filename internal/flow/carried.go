@@ -25,6 +25,7 @@ type carryWalk struct {
 	summaries []blockSummary
 	alive     []isa.RegSet // by block: the values that pass between it and the header
 	consumer  [isa.NumRegs]int
+	work      []int
 }
 
 // Carried returns the carried registers of each loop, in the order of
@@ -101,11 +102,10 @@ func (w *carryWalk) producers(l int, wanted isa.RegSet) []Carry {
 	k, loop := w.Kernel, &w.Kernel.Loops[l]
 	var carries []Carry
 	var found isa.RegSet
+	w.reachBackEdge(l, &wanted)
 	for _, b := range slices.Backward(loop.Blocks) {
-		// Every block of a loop leads to a back edge, and a later write would
-		// have been found first.
 		block := &k.Blocks[b]
-		for r := range intersect(&wanted, &w.summaries[b].written, &found).All() {
+		for r := range intersect(&w.alive[b], &w.summaries[b].written, &found).All() {
 			found.Add(r, 1)
 			for _, s := range slices.Backward(w.sitesIn(r, block.First, block.End)) {
 				if s.role().Writes() {
@@ -117,6 +117,30 @@ func (w *carryWalk) producers(l int, wanted isa.RegSet) []Carry {
 	}
 	slices.SortFunc(carries, func(a, b Carry) int { return cmp.Compare(a.Reg, b.Reg) })
 	return carries
+}
+
+// reachBackEdge sets alive to the wanted registers whose values can go from each
+// block's exit to a back edge of the loop.
+func (w *carryWalk) reachBackEdge(l int, wanted *isa.RegSet) {
+	k, loop := w.Kernel, &w.Kernel.Loops[l]
+	for _, b := range loop.Blocks {
+		w.alive[b] = isa.RegSet{}
+	}
+	w.work = append(w.work[:0], loop.Header)
+	for next := 0; next < len(w.work); next++ {
+		b, alive := w.work[next], *wanted
+		if next > 0 {
+			alive = w.alive[b]
+			alive.Exclude(&w.summaries[b].ended)
+		}
+		for _, pred := range k.Blocks[b].Preds {
+			if before := w.alive[pred]; k.InLoop(pred, l) {
+				if w.alive[pred].Include(&alive); w.alive[pred] != before && pred != loop.Header {
+					w.work = append(w.work, pred)
+				}
+			}
+		}
+	}
 }
 
 // intersect returns the registers in both a and b, less those of except.
