@@ -110,8 +110,8 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 	f = new(footprint)
 	h.callees[callee] = f
 	if callee == nil || len(callee.Calls) > 0 || len(callee.Code) > maxCalleeScan {
-		f.reads.Add(0, argumentSGPRs)
-		f.reads.Add(isa.V0, argumentVGPRs)
+		f.reads.Add(0, min(argumentSGPRs, int(h.endSGPR)))
+		f.reads.Add(isa.V0, min(argumentVGPRs, int(h.endVGPR-isa.V0)))
 		f.writes = f.reads
 		f.writes.Add(isa.VCCLo, 2)
 		f.writes.Add(isa.SCC, 1)

@@ -40,6 +40,7 @@ func (b *bank) include(c *bank)    { b[0] |= c[0]; b[1] |= c[1]; b[2] |= c[2]; b
 type demand struct {
 	scalars bank
 	rings   [maxDepth + 1]bank
+	spare   [maxDepth + 1]bank // room for undoMove
 }
 
 // Liveness returns the kernel's liveness, which it computes once.
@@ -120,10 +121,10 @@ func (c *Code) undoMove(i int, d *demand) {
 	if m.kind == stay {
 		return
 	}
-	after := d.rings
+	after := append(d.spare[:0], d.rings[:m.depthAfter()+1]...)
 	for r := range c.masks.depth[i] + 1 {
 		d.rings[r] = bank{}
-		gather(&d.rings[r], after[:], m.apply(1<<r))
+		gather(&d.rings[r], after, m.apply(1<<r))
 	}
 }
 

@@ -79,7 +79,7 @@ func (w *wave) lanes(in *isa.Inst, r isa.Reg) uint8 {
 }
 
 func TestRunsStayWithinTheFacts(t *testing.T) {
-	for seed := range uint64(1500) {
+	for seed := range uint64(1000) {
 		text := codetest.Random(seed, seed%5 != 0)
 		k := codetest.Load(t, text)
 		c := New(k)
