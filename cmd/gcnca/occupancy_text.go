@@ -1,0 +1,91 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/occupancy"
+	"github.com/jedib0t/go-pretty/v6/table"
+)
+
+func limiterName(limiter occupancy.Limiter) string {
+	return map[occupancy.Limiter]string{
+		occupancy.None: "none", occupancy.VGPRs: "VGPRs", occupancy.SGPRs: "SGPRs", occupancy.LDS: "LDS", occupancy.Groups: "groups",
+	}[limiter]
+}
+
+func (e *occupancyEntry) writeText(w io.Writer, m *machines.Machine) {
+	r, u := &e.Occupancy, &e.Usage
+	line := func(title, format string, args ...any) {
+		fmt.Fprintf(w, "%-11s%s\n", title, safetext.Line(fmt.Sprintf(format, args...)))
+	}
+	if e.File != "" {
+		line("Kernel", "%s in %s", e.Name, e.File)
+	}
+	line("Machine", "%s (%s)", m.Name, m.Board)
+	for _, figure := range m.Overrides() {
+		line("", "with %s = %s", figure.Key, figure.Value)
+	}
+	line("Occupancy", "%v of %d waves per SIMD; a compute unit holds %d x %d (groups x waves)",
+		r.WavesPerSIMD, m.Unit.WavesPerSIMD, r.Groups, r.WavesPerGroup)
+	limiters := []string{limiterName(r.Limiter)}
+	for _, tied := range r.Tied {
+		limiters = append(limiters, limiterName(tied))
+	}
+	line("Limiter", "%s", strings.Join(limiters, " and "))
+	if r.Next != nil {
+		line("Next step", "%s", r.Next.Text)
+	}
+	if e.assumedGroup {
+		line("Assumed", "groups of %d work-items; set that with --group-size", u.GroupSize)
+	}
+	if u.TrapHandler {
+		line("Note", "a trap handler takes %d more SGPRs", m.Registers.TrapSGPRs)
+	}
+
+	resources := plainTable("Resource", "Used", "Allocated", "Waves it allows", "Free to add")
+	resources.AppendRows([]table.Row{
+		{"VGPRs", u.VGPRs, r.AllocatedVGPRs, r.Limits.VGPRs, r.Headroom.VGPRs},
+		{"SGPRs", u.SGPRs, r.AllocatedSGPRs, r.Limits.SGPRs, r.Headroom.SGPRs},
+		{"LDS bytes", u.LDSBytes, r.AllocatedLDSBytes, r.Limits.LDS, r.Headroom.LDSBytes},
+		{"Group size", u.GroupSize, r.WavesPerGroup * m.Unit.WaveLanes, r.Limits.Groups, r.WavesPerGroup*m.Unit.WaveLanes - u.GroupSize},
+	})
+	fmt.Fprintf(w, "\n%s\n\nWaves per SIMD as one resource changes (* now, 0 cannot launch):\n\n%s\n", resources.Render(), e.stairTable())
+
+	if len(e.Diagnostics) > 0 {
+		fmt.Fprintln(w)
+	}
+	for _, d := range e.Diagnostics {
+		place := e.File
+		if d.Line > 0 {
+			place = fmt.Sprintf("%s:%d:%d", e.File, d.Line, max(d.Column, 1))
+		}
+		fmt.Fprintln(w, safetext.Line(fmt.Sprintf("%s: %s: %s [%s]", place, d.Severity, d.Message, d.Code)))
+	}
+}
+
+// stairTable sets the four staircases side by side.
+func (e *occupancyEntry) stairTable() string {
+	stairs := [...][]occupancy.Stair{e.Stairs.VGPRs, e.Stairs.SGPRs, e.Stairs.LDS, e.Stairs.GroupSize}
+	now := [...]int{e.Usage.VGPRs, e.Usage.SGPRs, e.Usage.LDSBytes, e.Usage.GroupSize}
+	t := plainTable("  VGPRs", "Waves", "  SGPRs", "Waves", "  LDS bytes", "Waves", "  Group size", "Waves")
+	for i := range max(len(stairs[0]), len(stairs[1]), len(stairs[2]), len(stairs[3])) {
+		var row table.Row
+		for resource, steps := range stairs {
+			if i >= len(steps) {
+				row = append(row, "", "")
+				continue
+			}
+			mark, step := " ", steps[i]
+			if step.From <= now[resource] && now[resource] <= step.To {
+				mark = "*"
+			}
+			row = append(row, fmt.Sprintf("%s %d-%d", mark, step.From, step.To), fmt.Sprint(step.WavesPerSIMD))
+		}
+		t.AppendRow(row)
+	}
+	return t.Render()
+}
