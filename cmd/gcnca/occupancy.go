@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/kernel"
@@ -114,7 +115,7 @@ func (c *occupancyCommand) entry(cmd *cobra.Command, m *machines.Machine, file s
 	resources, diagnostics := occupancy.ResourcesOf(m, k, c.group.overrides())
 	e := occupancyEntry{File: file, Name: k.Name, ASIC: m.Name, Usage: resources.Usage, assumedGroup: resources.GroupSizeFrom == occupancy.FromDefault}
 	if file != "" {
-		e.Resources, e.Diagnostics = &resources, append(diagnostics, k.Diagnostics...)
+		e.Resources, e.Diagnostics = &resources, slices.Concat(diagnostics, k.Diagnostics)
 	}
 	if cmd.Flags().Changed("vgprs") {
 		e.Usage.VGPRs = c.vgprs

@@ -17,9 +17,9 @@ var version string
 var commands []func() *cobra.Command
 
 // register lists a command. Its file says: var _ = register(newThingCommand).
-func register(constructor func() *cobra.Command) struct{} {
+func register(constructor func() *cobra.Command) int {
 	commands = append(commands, constructor)
-	return struct{}{}
+	return len(commands)
 }
 
 func newRootCommand() *cobra.Command {
@@ -39,7 +39,7 @@ Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("gcnca {{.Version}}\n")
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usageError(cmd, err) })
+	root.SetFlagErrorFunc(usageError)
 	for _, constructor := range commands {
 		cmd := constructor()
 		if check := cmd.Args; check != nil {
