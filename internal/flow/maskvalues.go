@@ -108,11 +108,12 @@ func (l logic) apply(a, b maskValue) maskValue {
 		}
 		return mask(within, a.level())
 	case orLogic:
-		if a.holds(b) {
+		switch {
+		case a.holds(b):
 			return a
-		} else if b.holds(a) {
+		case b.holds(a):
 			return b
-		} else if adjacent && outer.relation() == ring {
+		case adjacent && outer.relation() == ring:
 			return mask(equal, outer.level())
 		}
 		return mask(within, outer.level())

@@ -54,8 +54,9 @@ func (s *valueSearch) push(b int) {
 
 // run visits the queued blocks, and those that the visits push.
 func (s *valueSearch) run(visit func(b int)) {
-	for i := 0; i < len(s.queue); i++ {
-		visit(s.queue[i])
+	for visited := 0; visited < len(s.queue); {
+		visited++
+		visit(s.queue[visited-1])
 	}
 	for _, b := range s.queue {
 		s.seen[b] = false
