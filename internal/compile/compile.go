@@ -189,7 +189,7 @@ func (s *Source) check(opts *Options) error {
 		return fmt.Errorf("a source file may have at most %d MB", MaxSourceBytes>>20)
 	case s.Entry != "" && (s.Kind == HLSL || s.Kind == GLSL) && !isIdentifier(s.Entry):
 		return fmt.Errorf("--entry %q is not the name of a function", s.Entry)
-	case opts.Link != nil && !(s.Kind.isShader() && opts.Link.Kind.isShader()):
+	case opts.Link != nil && (!s.Kind.isShader() || !opts.Link.Kind.isShader()):
 		return errors.New("--link joins two shaders in HLSL, GLSL or SPIR-V")
 	case s.Kind == OpenCL && s.Stage != "" && s.Stage != kernel.Compute:
 		return fmt.Errorf("OpenCL C has no %s stage", s.Stage)

@@ -13,12 +13,53 @@ type retargeted struct {
 	droppedCPU string // a "target-cpu" attribute, which would have overruled -mcpu
 }
 
-// laneIntrinsics maps the calls that HLSL front ends emit to AMDGPU's. Both sides
-// are overloaded on the value's type, so the type suffix carries over. A longer
-// name stands before any that it begins with.
-var laneIntrinsics = [][2]string{
-	{"@llvm.spv.wave.readlane.first", "@llvm.amdgcn.readfirstlane"},
-	{"@llvm.dx.wave.readlane.first", "@llvm.amdgcn.readfirstlane"},
+// readFirst is AMDGPU's intrinsic. Like those that HLSL front ends emit, it is
+// overloaded on the value's type, so a name's type suffix carries over.
+const readFirst = "@llvm.amdgcn.readfirstlane"
+
+// mapLaneIntrinsics renames the call or the declaration in a line.
+func mapLaneIntrinsics(line string) string {
+	for _, foreign := range []string{"@llvm.spv.wave.readlane.first", "@llvm.dx.wave.readlane.first"} {
+		name := symbolAt(line, foreign)
+		if name == "" {
+			continue
+		}
+		own := "@first_lane" + name[len("@llvm"):]
+		switch definition := widenedReader(own, strings.TrimPrefix(name, foreign+".")); {
+		case definition == "":
+			return strings.ReplaceAll(line, foreign, readFirst)
+		case strings.HasPrefix(strings.TrimSpace(line), "declare"):
+			return definition
+		}
+		return strings.Replace(line, name, own, 1)
+	}
+	return line
+}
+
+// widenedReader serves the narrow types on which llc crashes for gfx6. It defines,
+// on one line, a function that reads each element as 32 bits. For a suffix such as
+// "f32" or "v4i32", which need none, it returns "".
+func widenedReader(name, suffix string) string {
+	at := strings.IndexAny(suffix, "if")
+	if at < 0 || suffix == "i1" {
+		return ""
+	}
+	vector, element := suffix[:at], suffix[at:]
+	scalar := map[string]string{"i1": "i1", "i8": "i8", "i16": "i16", "f16": "half"}[element]
+	if scalar == "" {
+		return ""
+	}
+	typeOf := func(scalar string) string {
+		if vector == "" {
+			return scalar
+		}
+		return "<" + vector[1:] + " x " + scalar + ">"
+	}
+	// LLVM declares an intrinsic at its first use.
+	return fmt.Sprintf("define internal %[1]s %[4]s(%[1]s %%v) alwaysinline convergent { "+
+		"%%n = bitcast %[1]s %%v to %[2]s %%w = zext %[2]s %%n to %[3]s %%r = call %[3]s %[5]s(%[3]s %%w) "+
+		"%%t = trunc %[3]s %%r to %[2]s %%b = bitcast %[2]s %%t to %[1]s ret %[1]s %%b }",
+		typeOf(scalar), typeOf("i"+element[1:]), typeOf("i32"), name, readFirst+"."+vector+"i32")
 }
 
 // retarget rewrites LLVM IR line by line, so that llc's messages keep their line
@@ -48,13 +89,11 @@ func retarget(text string) (retargeted, error) {
 			lines[n] = ""
 			continue
 		}
-		for _, pair := range laneIntrinsics {
-			line = strings.ReplaceAll(line, pair[0], pair[1])
-		}
+		line = mapLaneIntrinsics(line)
 		switch word, _, _ := strings.Cut(code, " "); word {
 		case "declare":
 			name := symbolAt(line, "@")
-			if declared[name] && strings.HasPrefix(name, "@llvm.amdgcn.readfirstlane") {
+			if declared[name] && strings.HasPrefix(name, readFirst) {
 				line = ""
 			}
 			declared[name] = true
@@ -111,4 +150,26 @@ func symbolAt(line, prefix string) string {
 	}
 	name, _, _ := strings.Cut(line[at:], "(")
 	return name
+}
+
+// groupShapes returns the reqd_work_group_size of each kernel that has one.
+func groupShapes(ir string) map[string][3]int {
+	nodeOf, nodes := map[string]string{}, map[string][3]int{}
+	for line := range strings.Lines(ir) {
+		var node string
+		var shape [3]int
+		if _, rest, ok := strings.Cut(line, " !reqd_work_group_size "); ok && strings.HasPrefix(line, "define ") {
+			node, _, _ = strings.Cut(rest, " ")
+			nodeOf[strings.TrimPrefix(symbolAt(line, "@"), "@")] = node
+		} else if line[0] == '!' {
+			if _, err := fmt.Sscanf(line, "%s = !{i32 %d, i32 %d, i32 %d}", &node, &shape[0], &shape[1], &shape[2]); err == nil {
+				nodes[node] = shape
+			}
+		}
+	}
+	shapes := map[string][3]int{}
+	for name, node := range nodeOf {
+		shapes[name] = nodes[node]
+	}
+	return shapes
 }

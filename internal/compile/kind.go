@@ -184,12 +184,13 @@ func inferStage(src Source, text string) kernel.Stage {
 	if at := findWord(code, strings.ToLower(src.entryOr("main"))); at >= 0 {
 		attributes := code[strings.LastIndexAny(code[:at], ";}")+1 : at]
 		signature, _, _ := strings.Cut(code[at:], "{")
+		result := signature[strings.LastIndex(signature, ")")+1:] + structBody(code, attributes)
 		switch {
 		case strings.Contains(attributes, "numthreads"):
 			return kernel.Compute
-		case strings.Contains(signature, "sv_target"), strings.Contains(signature, "sv_depth"):
+		case strings.Contains(signature+result, "sv_target"), strings.Contains(signature+result, "sv_depth"):
 			return kernel.Pixel
-		case strings.Contains(signature[strings.LastIndex(signature, ")")+1:], "sv_position"):
+		case strings.Contains(result, "sv_position"):
 			return kernel.Vertex
 		}
 	}
@@ -204,6 +205,20 @@ func inferStage(src Source, text string) kernel.Stage {
 		return kernel.Vertex
 	}
 	return ""
+}
+
+// structBody returns the members of the structure that the last word of text names, or "".
+func structBody(code, text string) string {
+	words := strings.Fields(text)
+	if len(words) == 0 {
+		return ""
+	}
+	at := findWord(code, "struct "+words[len(words)-1])
+	if at < 0 {
+		return ""
+	}
+	body, _, _ := strings.Cut(code[at:], "}")
+	return body
 }
 
 func (s *Source) entryOr(name string) string {

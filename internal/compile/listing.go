@@ -65,10 +65,7 @@ func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
 	fmt.Fprintf(l, ".Lfunc_end%[2]d:\n\t.size\t%[1]s, .Lfunc_end%[2]d-%[1]s\n", name, number)
 
 	figure := func(name string) int { value, _ := e.Statistic(name); return value }
-	fmt.Fprintf(l, "; Kernel info:\n; Stage: %s\n; Convention: radv\n", s.Stage)
-	if g := s.GroupShape; g[0] > 0 {
-		fmt.Fprintf(l, "; GroupShape: %d,%d,%d\n", g[0], g[1], g[2])
-	}
+	fmt.Fprintf(l, "; Kernel info:\n; Stage: %s\n; Convention: radv\n%s", s.Stage, shapeComment(s.GroupShape))
 	fmt.Fprintf(l, "; NumSgprs: %d\n; NumVgprs: %d\n", figure("SGPRs"), figure("VGPRs"))
 	fmt.Fprintf(l, "; SpilledSgprs: %d\n; SpilledVgprs: %d\n", figure("Spilled SGPRs"), figure("Spilled VGPRs"))
 	fmt.Fprintf(l, "; ScratchSize: %d\n", figure("Scratch size")/isa.Lanes) // the driver counts a wave's
@@ -81,6 +78,13 @@ func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
 		}
 	}
 	return name, nil
+}
+
+func shapeComment(shape [3]int) string {
+	if shape[0] == 0 {
+		return ""
+	}
+	return fmt.Sprintf("; GroupShape: %d,%d,%d\n", shape[0], shape[1], shape[2])
 }
 
 // addCode disassembles a shader, which dataWords of constants follow in memory.

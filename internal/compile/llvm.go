@@ -23,17 +23,24 @@ func (j *job) openCL(src Source) error {
 	if err != nil {
 		return err
 	}
-	r, err := j.run(Clang, slices.Concat([]string{
+	common := slices.Concat([]string{
 		"-x", "cl", "-cl-std=CL1.2", "-O" + cmp.Or(j.Optimize, "2"), "-target", mesaTriple, "-mcpu=" + j.Chip,
-		"-nogpulib", "-Xclang", "-mlink-builtin-bitcode", "-Xclang", j.tools[Libclc],
+		"-nogpulib", "-fno-crash-diagnostics", "-fno-color-diagnostics",
+	}, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
+	code, err := j.run(Clang, append([]string{
+		"-Xclang", "-mlink-builtin-bitcode", "-Xclang", j.tools[Libclc],
 		// Line tables give .loc lines. Unlike full debug information, they do not change the code.
 		"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=.",
-		"-fno-crash-diagnostics", "-fno-color-diagnostics",
-	}, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})...)
+	}, common...)...)
 	if err != nil {
 		return err
 	}
-	return j.takeAssembly(Clang, r)
+	// This target's assembly does not state reqd_work_group_size, but the IR does.
+	ir, err := j.execute(string(Clang), j.command(j.tools[Clang], append([]string{"-emit-llvm", "-Xclang", "-disable-llvm-passes"}, common...)...))
+	if err != nil {
+		return err
+	}
+	return j.takeAssembly(Clang, code, groupShapes(ir.stdout))
 }
 
 func (j *job) llvmIR(src Source) error {
@@ -64,7 +71,7 @@ func (j *job) llvmIR(src Source) error {
 	if err != nil {
 		return err
 	}
-	return j.takeAssembly(LLC, r)
+	return j.takeAssembly(LLC, r, groupShapes(ir.text))
 }
 
 func (j *job) irText(src Source) (string, error) {
@@ -84,13 +91,14 @@ func (j *job) irText(src Source) (string, error) {
 
 // takeAssembly adds LLVM's output to the listing. It keeps the .file and .loc
 // lines and drops the rest of the debug information, which would bury the code.
-func (j *job) takeAssembly(t Tool, r result) error {
+// It adds each kernel's required group shape.
+func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 	j.passWarnings(t, r.stderr)
 	if !strings.Contains(r.stdout, "@function") {
 		return errors.New("it compiles, but defines no kernel or function")
 	}
 	j.text.fromLLVM = true
-	inDebugSection := false
+	inDebugSection, function := false, ""
 	for line := range strings.Lines(r.stdout) {
 		directive, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		switch directive {
@@ -101,6 +109,12 @@ func (j *job) takeAssembly(t Tool, r result) error {
 		case ".loc":
 			line, _, _ = strings.Cut(line, ";") // the comment repeats the place
 			line = strings.TrimRight(line, " \n") + "\n"
+		case ".type":
+			if name, ok := strings.CutSuffix(rest, ",@function"); ok {
+				function = name
+			}
+		case "; Kernel info:":
+			line += shapeComment(shapes[function])
 		case ".file":
 			line = j.restoreFileLine(line)
 		}
