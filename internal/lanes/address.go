@@ -22,6 +22,10 @@ type layout struct {
 // scratchLayout puts each dword of private memory beside the other lanes'.
 var scratchLayout = layout{addsLane: true, element: 4, period: isa.Lanes}
 
+// keptOffsets is the modulus of a constant offset from an unknown base. Leaving
+// the rest to the base lets the accesses of unrolled code share their Addresses.
+const keptOffsets = 1 << 12
+
 // A placement is all that decides an Addresses.
 type placement struct {
 	low, high value // high counts only if it is exact
@@ -176,7 +180,10 @@ func (e *evaluator) place(a *Access, low, high, base value) *Addresses {
 		align = min(align, 30)
 	}
 	a.Align = min(a.Align, 1<<align)
-	low.bits, high.bits = 0, 0
+	if 1<<align <= keptOffsets && (!high.exact() || high.pattern == flat && low.bits>>31 == 0) {
+		high, low.offset, base.offset = varying(0), (low.offset+base.offset)%keptOffsets, 0
+	}
+	low.bits, high.bits, low.align = 0, 0, 0
 	key := placement{low, high, a.Active, base.offset}
 	if found := e.placed[key]; found != nil {
 		return found

@@ -82,7 +82,7 @@ func buildGraph(k *kernel.Kernel, launch launch, facts *Facts) *graph {
 		}
 	}
 	b.order = b.order[:reachable]
-	b.nodes = make([]node, 0, len(k.Code)+len(k.Code)/2+16)
+	b.reserve()
 	b.planLoops()
 	for walks := 1; b.walk(); walks++ {
 		if walks == maxWalks {
@@ -93,6 +93,18 @@ func buildGraph(k *kernel.Kernel, launch launch, facts *Facts) *graph {
 	}
 	g := b.graph // a copy, so that the registers' memory can go
 	return &g
+}
+
+// reserve sizes the large slices at once, which costs far less than growing them.
+func (b *builder) reserve() {
+	accesses, blocks := 0, len(b.order)
+	for i := range b.k.Code {
+		if enc := b.k.Code[i].Enc; enc == isa.DS || enc.IsVectorMemory() {
+			accesses++
+		}
+	}
+	b.facts.Accesses, b.probes = make([]Access, 0, accesses), make([]probe, 0, accesses+blocks)
+	b.nodes, b.chunks = make([]node, 0, 2*len(b.k.Code)+4*blocks+16), make([]chunk, 0, 2*blocks)
 }
 
 // planLoops finds what each loop writes, and makes the first guesses.

@@ -110,7 +110,7 @@ func (b *builder) guessedMask(shape *loopShape, exec mask, left bool) mask {
 func (b *builder) closeLoop(index int) {
 	loop, plan, shape := &b.k.Loops[index], &b.plans[index], &b.loops[index]
 	b.join(loop.Header, func(from int) bool { return b.k.InLoop(from, index) })
-	shape.again, shape.back, shape.nonEmpty = b.reach, b.exec, b.nonEmpty
+	shape.again, shape.back = b.reach, b.exec
 	guess := b.guessOf(index)
 	if plan.innerMisread || !b.checkExec(plan, shape, guess) {
 		b.again = true
@@ -131,15 +131,30 @@ func (b *builder) closeLoop(index int) {
 				b.again = true
 			}
 		case c.reg.IsVGPR():
-			back := b.valueIn(b.get(c.reg), covered, maxLayers)
+			back := b.onTheWayBack(b.valueIn(b.get(c.reg), covered, maxLayers), covered)
 			b.nodes[c.phi].b = back
 		default:
-			back := b.scalar(c.reg)
+			back := b.onTheWayBack(b.scalar(c.reg), allLanes)
 			b.nodes[c.phi].b = back
 		}
 	}
 	b.findExits(index)
 	shape.end = ref(len(b.nodes))
+}
+
+// onTheWayBack drops the choices that going round again has settled: code that
+// is skipped only when the continuing lanes are none has run, and for those lanes.
+func (b *builder) onTheWayBack(r ref, lanes mask) ref {
+	for i := 0; i < maxLayers && b.nodes[r].op == opSelect; i++ {
+		chosen := b.nodes[r].mask()
+		variable, plain, ok := b.literal(chosen)
+		ran := ok && plain && b.nodes[variable].op == opCameBy && b.within(b.nonEmpty, b.nodes[variable].mask())
+		if !ran && !b.within(lanes, chosen) {
+			break
+		}
+		r = b.nodes[r].a
+	}
+	return r
 }
 
 // checkExec reports whether the guess at EXEC stands, and changes it if not.

@@ -46,8 +46,7 @@ func (f *linear) add(r ref, factor uint32) {
 }
 
 // expand adds a node times a factor to f, looking through sums and scalings.
-// The mask nonEmpty has a lane, so no branch that needs it empty was taken.
-func (e *evaluator) expand(f *linear, r ref, factor uint32, nonEmpty mask) {
+func (e *evaluator) expand(f *linear, r ref, factor uint32) {
 	n, v := e.nodes[r], e.word(r)
 	switch f.steps++; {
 	case f.steps > maxExpansions:
@@ -57,32 +56,26 @@ func (e *evaluator) expand(f *linear, r ref, factor uint32, nonEmpty mask) {
 	case v.exact():
 		f.add(r, factor)
 	case (n.op == opAdd || n.op == opSub) && n.mask() == noLanes:
-		e.expand(f, n.a, factor, nonEmpty)
-		e.expand(f, n.b, apply(n.op, false, 0, factor), nonEmpty)
+		e.expand(f, n.a, factor)
+		e.expand(f, n.b, apply(n.op, false, 0, factor))
 	case (n.op == opMul || n.op == opShiftLeft) && e.word(n.b).constant():
 		f.assumed |= e.word(n.b).assumed
-		e.expand(f, n.a, apply(n.op, false, factor, e.word(n.b).offset), nonEmpty)
+		e.expand(f, n.a, apply(n.op, false, factor, e.word(n.b).offset))
 	case n.op == opSelect:
 		chosen := e.lanesOf(n.mask())
 		switch {
-		case chosen.surely == everyLane || e.notSkipped(n.mask(), nonEmpty):
+		case chosen.surely == everyLane:
 			f.assumed |= chosen.assumed & AssumedShape
-			e.expand(f, n.a, factor, nonEmpty)
+			e.expand(f, n.a, factor)
 		case chosen.never():
 			f.assumed |= chosen.assumed & AssumedShape
-			e.expand(f, n.b, factor, nonEmpty)
+			e.expand(f, n.b, factor)
 		default:
 			f.add(r, factor)
 		}
 	default:
 		f.add(r, factor)
 	}
-}
-
-// notSkipped reports whether m tells that a wave ran a stretch of code, and it must have.
-func (e *evaluator) notSkipped(m, nonEmpty mask) bool {
-	variable, plain, ok := e.literal(m)
-	return ok && plain && e.nodes[variable].op == opCameBy && e.within(nonEmpty, e.nodes[variable].mask())
 }
 
 // A counter is start + trip*step in each lane.
@@ -122,9 +115,9 @@ func (e *evaluator) total(f *linear) value {
 // counterOf returns the word r, less the word minus unless that is unknown, as a counter of a loop.
 func (e *evaluator) counterOf(l *loopShape, r, minus ref) counter {
 	var whole, start, step linear
-	e.expand(&whole, r, 1, allLanes)
+	e.expand(&whole, r, 1)
 	if minus != unknown {
-		e.expand(&whole, minus, allBits, allLanes)
+		e.expand(&whole, minus, allBits)
 	}
 	start.constant, start.assumed, start.failed = whole.constant, whole.assumed, whole.failed
 	for _, t := range whole.terms[:whole.count] {
@@ -132,13 +125,13 @@ func (e *evaluator) counterOf(l *loopShape, r, minus ref) counter {
 			start.add(t.node, t.factor)
 			continue
 		}
-		e.expand(&start, e.nodes[t.node].a, t.factor, allLanes)
+		e.expand(&start, e.nodes[t.node].a, t.factor)
 		// Each phi must move by a fixed step of its own.
 		var own linear
-		e.expand(&own, e.nodes[t.node].b, t.factor, l.nonEmpty)
+		e.expand(&own, e.nodes[t.node].b, t.factor)
 		own.add(t.node, -t.factor)
 		step.failed = step.failed || !e.total(&own).exact()
-		e.expand(&step, e.nodes[t.node].b, t.factor, l.nonEmpty)
+		e.expand(&step, e.nodes[t.node].b, t.factor)
 		step.add(t.node, -t.factor)
 	}
 	return counter{[2]value{e.total(&start), exactly(0)}, [2]value{e.total(&step), exactly(0)}}

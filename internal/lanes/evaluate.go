@@ -201,9 +201,9 @@ func (e *evaluator) runFirstTrips(first, end ref) {
 	e.open = open
 }
 
-// nextOwn returns the node after r, passing over a loop that starts there.
-func (g *graph) nextOwn(r ref) ref {
-	for r++; int(r) < len(g.nodes) && g.nodes[r].op == opLoop; {
+// nextOwn returns the node of l after r, passing over inner loops.
+func (g *graph) nextOwn(l *loopShape, r ref) ref {
+	for r++; r < l.end && g.nodes[r].op == opLoop; {
 		r = g.loops[g.nodes[r].a].end
 	}
 	return r
@@ -212,7 +212,7 @@ func (g *graph) nextOwn(r ref) ref {
 // settle gives a loop's own nodes back the values that cover every trip.
 func (e *evaluator) settle(l *loopShape) {
 	e.epoch++
-	for r := e.nextOwn(l.first); r < l.end; r = e.nextOwn(r) {
+	for r := e.nextOwn(l, l.first); r < l.end; r = e.nextOwn(l, r) {
 		e.results[r] = e.settled[r-e.nest]
 	}
 }

@@ -97,7 +97,6 @@ type loopShape struct {
 	reach, again        ref // whether a wave gets to the header from outside, and from inside
 	entry, header, back mask
 	entered             bool // entry is not empty
-	nonEmpty            mask // a mask that is not empty on the way back
 	exits               []exit
 	openEnded           bool // it has an exit that is not among these
 }

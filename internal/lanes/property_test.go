@@ -122,7 +122,15 @@ func (g *generator) construct(depth int) {
 	case 5:
 		g.emit("v_mov_b32 %s, %s; s_mov_b64 %s, 0; %s:", vector, g.oneOf("v4 "+start+" "+g.vector()), saved, top)
 		g.body(depth + 1)
-		g.emit("v_add_i32 %s, vcc, %s, %[1]s; v_cmp_%[3]s vcc, %s, %[1]s", vector, step, g.test(), limit)
+		if g.IntN(3) == 0 { // a break, after which the counter moves only if a lane goes on
+			flag := fmt.Sprintf("s[%d:%d]", 40+2*depth, 41+2*depth)
+			g.emit("s_or_b64 %s, %[1]s, exec; v_cmp_%s vcc, %s, %s; s_and_saveexec_b64 %s, vcc; s_cbranch_execz %s", flag, g.test(), g.source(), g.vector(), other, middle)
+			g.arithmetic()
+			g.emit("v_add_i32 %s, vcc, %s, %[1]s; v_cmp_%[3]s vcc, %s, %[1]s", vector, step, g.test(), limit)
+			g.emit("s_andn2_b64 %s, %[1]s, exec; s_or_b64 %[1]s, %[1]s, vcc; %s:; s_or_b64 exec, exec, %s; s_and_b64 vcc, exec, %[1]s", flag, middle, other)
+		} else {
+			g.emit("v_add_i32 %s, vcc, %s, %[1]s; v_cmp_%[3]s vcc, %s, %[1]s", vector, step, g.test(), limit)
+		}
 		if g.IntN(4) == 0 {
 			g.emit("s_cbranch_%s %s", g.oneOf("vccz vccnz"), top)
 			return

@@ -37,7 +37,9 @@ func (e *evaluator) record(p *probe) {
 	switch p.kind {
 	case accessProbe:
 		tally := &e.accesses[p.index]
-		tally.wave, tally.runs = e.access(p), !dead
+		if tally.runs = !dead; tally.runs || e.wave == 0 {
+			tally.wave = e.access(p)
+		}
 	case multiplyProbe:
 		if !dead {
 			e.recordFit(p)
@@ -175,6 +177,12 @@ func (e *evaluator) recordLoop(index int) {
 		return
 	}
 	now := e.countRuns(index)
+	if shape.back != shape.header && !now.Divergent {
+		// The lanes leave together, so every trip has them all. The loop's mask is its first node.
+		all := lanesExactly(everyLane).assuming(now.Assumed)
+		e.results[shape.first+1].lanes, e.settled[shape.first+1-e.nest].lanes = all, all
+		e.epoch++
+	}
 	now.Waterfall, now.Assumed = kept.Waterfall, now.Assumed|kept.Assumed
 	if e.loopSeen[index] {
 		now.Divergent, now.Endless = now.Divergent || kept.Divergent, now.Endless && kept.Endless

@@ -164,7 +164,7 @@ func (e *evaluator) runTrip(l *loopShape, first bool) {
 	}
 	e.epoch++
 	phi := 0
-	for r := e.nextOwn(l.first); r < l.end; r = e.nextOwn(r) {
+	for r := e.nextOwn(l, l.first); r < l.end; r = e.nextOwn(l, r) {
 		e.stepsLeft--
 		switch n := &e.nodes[r]; {
 		case n.op == opPhi && first:
@@ -189,7 +189,7 @@ func (g *graph) isWaterfall(l *loopShape) bool {
 	const maxTests = 8 // a descriptor has that many words
 	matching, tests := l.back, 0
 	var flags []ref
-	for r := g.nextOwn(l.first); r < l.end && tests < maxTests; r = g.nextOwn(r) {
+	for r := g.nextOwn(l, l.first); r < l.end && tests < maxTests; r = g.nextOwn(l, r) {
 		switch n := g.nodes[r]; {
 		case n.op == opPair && g.isPhiOf(l, n.a) && g.isPhiOf(l, n.b):
 			flags = append(flags, r)
