@@ -1,0 +1,197 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// shownDifferences is how many differing elements of an output a report lists.
+const shownDifferences = 8
+
+// A simulation is the report of the simulate command.
+type simulation struct {
+	Schema       int           `json:"schema"`
+	OK           bool          `json:"ok"`
+	File         string        `json:"file"`
+	Kernel       string        `json:"kernel"`
+	Groups       int           `json:"groups"`
+	GroupSize    [3]int        `json:"group_size"`
+	Waves        int           `json:"waves"`
+	Steps        int64         `json:"steps"`
+	Reached      int           `json:"instructions_reached"`
+	Instructions int           `json:"instructions"`
+	Expects      []outputCheck `json:"expects"`
+	Notes        []emu.Note    `json:"notes"`
+	Fault        *runFault     `json:"fault,omitempty"`
+	Against      *secondRun    `json:"against,omitempty"`
+	Trace        []tracedStep  `json:"trace,omitempty"`
+	TraceCut     bool          `json:"trace_truncated,omitempty"`
+
+	fault *emu.Fault // of either run
+}
+
+// An outputCheck holds one output against what it should be.
+type outputCheck struct {
+	Name      string              `json:"name"`
+	OK        bool                `json:"ok"`
+	Type      launch.Type         `json:"type"`
+	Elements  int                 `json:"elements"`
+	SameBits  bool                `json:"same_bits"`
+	Tolerance *float64            `json:"tolerance,omitempty"`
+	Differing int                 `json:"differing"`
+	First     []launch.Difference `json:"first_differences,omitempty"`
+}
+
+type runFault struct {
+	Kind    emu.FaultKind `json:"kind"`
+	Line    int           `json:"line"`
+	Wave    int           `json:"wave"`
+	Group   [3]int        `json:"group"`
+	Lane    int           `json:"lane"`
+	Message string        `json:"message"`
+}
+
+type secondRun struct {
+	File    string        `json:"file"`
+	Steps   int64         `json:"steps"`
+	Outputs []outputCheck `json:"outputs"`
+	Fault   *runFault     `json:"fault,omitempty"`
+}
+
+func checkOutput(r *launch.Resource, got, want []byte) outputCheck {
+	c := outputCheck{Name: r.Name, Type: r.Type, Elements: len(want) / r.Type.Size(), Tolerance: r.Tolerance, SameBits: bytes.Equal(got, want)}
+	c.Differing, c.First = r.Compare(got, want, shownDifferences)
+	c.OK = c.Differing == 0
+	return c
+}
+
+func (s *simulation) faulted(f *emu.Fault) *runFault {
+	s.fault = f
+	return &runFault{f.Kind, f.Line(), f.Wave.Number, f.Wave.Group, f.Lane, f.Message}
+}
+
+func (s *simulation) describe(k *kernel.Kernel, l *launch.Launch, r *emu.Result, fault *emu.Fault) {
+	s.Schema, s.File, s.Kernel, s.GroupSize = jsonSchema, k.Module.File, k.Name, l.GroupSize
+	s.Groups, s.Waves, s.Steps, s.Reached, s.Instructions = r.Groups, r.Waves, r.Steps, r.Reached, r.Instructions
+	s.Expects, s.Notes = []outputCheck{}, append([]emu.Note{}, r.Notes...)
+	if fault != nil {
+		s.Fault = s.faulted(fault)
+		return
+	}
+	for _, out := range r.Outputs {
+		if out.Expect != nil {
+			s.Expects = append(s.Expects, checkOutput(out.Resource, out.Got, out.Expect))
+		}
+	}
+}
+
+// compareWith holds the first run's outputs against the second's. An export
+// target that only one of them wrote is zero in the other.
+func (s *simulation) compareWith(other *kernel.Kernel, first, second *emu.Result, fault *emu.Fault) {
+	s.Against = &secondRun{File: other.Module.File, Steps: second.Steps, Outputs: []outputCheck{}}
+	if fault != nil {
+		s.Against.Fault = s.faulted(fault)
+		return
+	}
+	contents := func(r *emu.Result, like emu.Output) []byte {
+		if i := slices.IndexFunc(r.Outputs, func(o emu.Output) bool { return o.Name == like.Name && o.Kind == like.Kind }); i >= 0 {
+			return r.Outputs[i].Got
+		}
+		return make([]byte, len(like.Got))
+	}
+	seen := map[string]bool{}
+	for _, out := range slices.Concat(first.Outputs, second.Outputs) {
+		if key := string(out.Kind) + " " + out.Name; !seen[key] {
+			seen[key] = true
+			s.Against.Outputs = append(s.Against.Outputs, checkOutput(out.Resource, contents(first, out), contents(second, out)))
+		}
+	}
+}
+
+func firstFailure(checks []outputCheck) *outputCheck {
+	if i := slices.IndexFunc(checks, func(c outputCheck) bool { return !c.OK }); i >= 0 {
+		return &checks[i]
+	}
+	return nil
+}
+
+// verdict returns the error with which the command ends, if any.
+func (s *simulation) verdict() error {
+	if s.fault != nil {
+		return &exitError{statusFailed, s.fault}
+	}
+	if s.Against != nil {
+		if c := firstFailure(s.Against.Outputs); c != nil {
+			return failed("%s[%d] is the first output that differs from %s", c.Name, c.First[0].Index, s.Against.File)
+		}
+	}
+	if c := firstFailure(s.Expects); c != nil {
+		return failed("%s[%d] is not as expected", c.Name, c.First[0].Index)
+	}
+	return nil
+}
+
+func counted[T int | int64](n T, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+func (s *simulation) write(w io.Writer, format string) error {
+	if s.OK = s.verdict() == nil; format == "json" {
+		return writeJSON(w, s)
+	}
+	fmt.Fprintf(w, "%s in %s: ran %s of %dx%dx%d, %s, %s\n", safetext.Line(s.Kernel), safetext.Line(s.File), counted(s.Groups, "group"),
+		s.GroupSize[0], s.GroupSize[1], s.GroupSize[2], counted(s.Waves, "wave"), counted(s.Steps, "wave instruction"))
+	fmt.Fprintf(w, "reached %d of %s\n", s.Reached, counted(s.Instructions, "instruction"))
+	for _, note := range s.Notes {
+		fmt.Fprintf(w, "note: line %d: %s (%s in all)\n", note.Line, note.Message, counted(note.Count, "time"))
+	}
+	switch {
+	case s.Fault != nil:
+		fmt.Fprintf(w, "the run stopped on line %d, so no output was checked\n", s.Fault.Line)
+	case len(s.Expects) == 0 && s.Against == nil:
+		fmt.Fprintln(w, "the launch has no expect, so no output was checked")
+	}
+	for _, c := range s.Expects {
+		c.write(w, "expect", "want")
+	}
+	if other := s.Against; other != nil {
+		fmt.Fprintf(w, "against %s: %s\n", safetext.Line(other.File), counted(other.Steps, "wave instruction"))
+		if other.Fault != nil {
+			fmt.Fprintf(w, "that run stopped on line %d, so nothing was compared\n", other.Fault.Line)
+		} else if len(other.Outputs) == 0 {
+			fmt.Fprintln(w, "neither run has an output, so nothing was compared")
+		}
+		for _, c := range other.Outputs {
+			c.write(w, "compare", "the other has")
+		}
+	}
+	return nil
+}
+
+func (c *outputCheck) write(w io.Writer, verb, wanted string) {
+	all := counted(c.Elements, string(c.Type)+" element")
+	switch {
+	case c.SameBits:
+		fmt.Fprintf(w, "%s %s: ok, the same bits in %s\n", verb, c.Name, all)
+	case c.OK:
+		fmt.Fprintf(w, "%s %s: ok, %s within %g\n", verb, c.Name, all, *c.Tolerance)
+	default:
+		fmt.Fprintf(w, "%s %s: FAILED in %d of %s\n", verb, c.Name, c.Differing, all)
+	}
+	for _, d := range c.First {
+		fmt.Fprintf(w, "  %s[%d]: got %s, %s %s\n", c.Name, d.Index, d.Got, wanted, d.Want)
+	}
+	if more := c.Differing - len(c.First); more > 0 {
+		fmt.Fprintf(w, "  and %d more\n", more)
+	}
+}

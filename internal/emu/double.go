@@ -1,0 +1,133 @@
+package emu
+
+import (
+	"math"
+	"math/big"
+	"sync"
+
+	"github.com/gcnca/gcnca/internal/ieee"
+)
+
+func doubleShape(sources int) shape {
+	return shape{dst: f64, a: f64, b: pick(sources > 1, f64, none), c: pick(sources > 2, f64, none)}
+}
+
+// doubles makes a handler of a function whose inputs and result follow MODE.
+// In the usual mode the fast loop, if there is one, takes its place.
+func doubles(sources int, f func(a, b, c float64, r ieee.Rounding) float64, fast func(d, a, b, c *vec64)) handler {
+	return vector64(doubleShape(sources), func(m *mode, d, a, b, c *vec64) {
+		if fast != nil && m.round64 == ieee.Nearest && m.floorIn64|m.floorOut64 == 0 {
+			fast(d, a, b, c)
+		} else {
+			fill(d, func(i int) uint64 { return m.out64(f(m.in64(a[i]), m.in64(b[i]), m.in64(c[i]), m.round64)) })
+		}
+		for i, x := range d {
+			if isNaN64(x) {
+				d[i] = nanFrom64(a[i], pick(sources > 1, b[i], 0), pick(sources > 2, c[i], 0))
+			}
+		}
+	})
+}
+
+func unaryDouble(f func(x float64) float64) handler {
+	return doubles(1, func(a, _, _ float64, _ ieee.Rounding) float64 { return f(a) }, nil)
+}
+
+func finiteDouble(x float64) float64 { return min(max(x, -math.MaxFloat64), math.MaxFloat64) }
+
+// neutralZero returns the zero that leaves every sum as it is, signs included.
+func neutralZero(r ieee.Rounding) float64 { return double(pick[uint64](r == ieee.Down, 0, signBit64)) }
+
+func doubleALU() table {
+	return table{
+		"v_add_f64": doubles(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, 1, b, 0, r) },
+			func(d, a, b, _ *vec64) {
+				fill(d, func(i int) uint64 { return math.Float64bits(double(a[i]) + double(b[i])) })
+			}),
+		"v_mul_f64": doubles(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, neutralZero(r), 0, r) },
+			func(d, a, b, _ *vec64) {
+				fill(d, func(i int) uint64 { return math.Float64bits(double(a[i]) * double(b[i])) })
+			}),
+		"v_fma_f64": doubles(3, func(a, b, c float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, c, 0, r) },
+			func(d, a, b, c *vec64) {
+				fill(d, func(i int) uint64 { return math.Float64bits(math.FMA(double(a[i]), double(b[i]), double(c[i]))) })
+			}),
+
+		"v_min_f64": perLane64(doubleShape(2), func(m *mode, a, b, _ uint64) uint64 { return m.extreme64(rank64(a) < rank64(b), a, b) }),
+		"v_max_f64": perLane64(doubleShape(2), func(m *mode, a, b, _ uint64) uint64 { return m.extreme64(rank64(a) > rank64(b), a, b) }),
+
+		"v_rcp_f64":       unaryDouble(func(x float64) float64 { return 1 / x }),
+		"v_rcp_clamp_f64": unaryDouble(func(x float64) float64 { return finiteDouble(1 / x) }),
+		"v_rsq_f64":       unaryDouble(func(x float64) float64 { return 1 / math.Sqrt(x) }),
+		"v_rsq_clamp_f64": unaryDouble(func(x float64) float64 { return finiteDouble(1 / math.Sqrt(x)) }),
+		"v_sqrt_f64":      unaryDouble(math.Sqrt),
+		"v_fract_f64":     unaryDouble(func(x float64) float64 { return min(x-math.Floor(x), 1-0x1p-53) }),
+
+		"v_frexp_mant_f64":    unaryDouble(mantissa),
+		"v_frexp_exp_i32_f64": perLane64(shape{dst: b32, a: f64}, func(m *mode, a, _, _ uint64) uint64 { return uint64(exponent(m.in64(a))) }),
+		"v_ldexp_f64":         perLane64(shape{dst: f64, a: f64, b: b32}, scaleDouble),
+		"v_trig_preop_f64":    perLane64(shape{dst: f64, a: f64, b: b32}, func(_ *mode, a, b, _ uint64) uint64 { return math.Float64bits(twoOverPiPart(a, b)) }),
+	}
+}
+
+func rank64(x uint64) int64 { return int64(x ^ uint64(int64(x)>>63)>>1) }
+
+func (m *mode) extreme64(first bool, a, b uint64) uint64 {
+	switch {
+	case !isNaN64(a) && !isNaN64(b):
+		return pick(first, a, b)
+	case m.has(modeIEEE) && isNaN64(a) && a&quietBit64 == 0:
+		return a | quietBit64
+	case m.has(modeIEEE) && isNaN64(b) && b&quietBit64 == 0:
+		return b | quietBit64
+	}
+	return pick(isNaN64(a), b, a)
+}
+
+func scaleDouble(m *mode, a, b, _ uint64) uint64 {
+	const beyondAnyResult = 2200
+	scale := int(min(max(signed(b), -beyondAnyResult), beyondAnyResult))
+	switch {
+	case isNaN64(a):
+		return a | quietBit64
+	case m.round64 == ieee.Nearest:
+		return m.out64(math.Ldexp(m.in64(a), scale))
+	}
+	return m.out64(ieee.ScaledFMA(m.in64(a), 1, neutralZero(m.round64), scale, m.round64))
+}
+
+// twoOverPiBits is how much of the fraction of 2/pi the hardware holds.
+const twoOverPiBits = 1201
+
+// twoOverPi returns those bits as an integer, from Machin's formula.
+var twoOverPi = sync.OnceValue(func() *big.Int {
+	const precision = twoOverPiBits + 64
+	arccot := func(x int64) *big.Int {
+		sum, power := new(big.Int), new(big.Int).Lsh(big.NewInt(1), precision)
+		power.Quo(power, big.NewInt(x))
+		for n := int64(1); power.Sign() != 0; n += 2 {
+			sum.Add(sum, new(big.Int).Quo(power, big.NewInt(n)))
+			power.Quo(power, big.NewInt(-x*x))
+		}
+		return sum
+	}
+	quarterPi := new(big.Int).Lsh(arccot(5), 2)
+	quarterPi.Sub(quarterPi, arccot(239))
+	half := new(big.Int).Lsh(big.NewInt(1), precision+twoOverPiBits-1)
+	return half.Quo(half, quarterPi)
+})
+
+// twoOverPiPart returns 53 bits of 2/pi for the range reduction of x. It skips
+// the bits that would add only whole turns, and scales up for the largest x.
+func twoOverPiPart(x, segment uint64) float64 {
+	e := int(x >> 52 & 0x7ff)
+	skip := int(segment&31)*53 + max(e-1077, 0)
+	var part uint64
+	for i := range 53 {
+		part <<= 1
+		if at := twoOverPiBits - 1 - skip - i; at >= 0 {
+			part |= uint64(twoOverPi().Bit(at))
+		}
+	}
+	return ieee.ScaledFMA(float64(part), 1, 0, -53-skip+pick(e >= 1968, 128, 0), ieee.ToZero)
+}

@@ -1,0 +1,302 @@
+// Package emu runs gfx6 code for a whole dispatch. It knows values, and no timing.
+//
+// Groups run one after another. Within a group each wave runs until it reaches
+// a barrier, ends or has used a long turn, so waves that poll each other's LDS
+// writes make progress. Every memory operation completes at once; an Observer
+// learns which of its effects hardware would delay.
+//
+// The package shares the instruction syntax with the static analysis and
+// nothing else, so that each can be held against the other.
+package emu
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// DefaultMaxSteps is the usual limit on the wave instructions of a run.
+const DefaultMaxSteps = 50_000_000
+
+// turnSteps is the length of a wave's turn. The context is checked between turns.
+const turnSteps = 1 << 14
+
+// Options say how to run a kernel.
+type Options struct {
+	// Launch describes the dispatch. Without one, a single group runs with no
+	// set-up: every address is valid and reads seeded integers from 0 to 15, an
+	// unset descriptor is a plain buffer or a 64x64 image of 32-bit texels, calls
+	// to missing code are skipped, and a run that does not end is not a fault.
+	Launch *launch.Launch
+	// GroupSize and Seed serve a run without a launch. The size defaults to the
+	// kernel's required shape, else to one wave.
+	GroupSize [3]int
+	Seed      uint64
+	MaxSteps  int64 // 0 means DefaultMaxSteps
+	Observer  Observer
+	// Progress, if set, is called often with the groups and steps done so far.
+	Progress func(groups int, steps int64)
+}
+
+// A Result says what ran, and what it left in memory.
+type Result struct {
+	Groups, Waves int   // that started
+	Steps         int64 // wave instructions
+	GroupSize     [3]int
+	// LDSBytes is a group's LDS: what the kernel declares or the launch states,
+	// and the local arguments with their padding.
+	LDSBytes int
+	// Reached counts the instructions that ran, of those in the kernel and the
+	// functions that it calls.
+	Reached, Instructions int
+	// Executions counts the runs of each instruction of each function entered.
+	Executions map[*kernel.Kernel][]int64
+	// Stopped is set if a run without a launch met the step limit or could not go on.
+	Stopped *Fault
+	// Outputs are the launch's buffers and images, then the export targets written.
+	Outputs []Output
+	Notes   []Note
+}
+
+// An Output is the contents of a resource after the run.
+type Output struct {
+	*launch.Resource
+	Got []byte
+}
+
+// A Note tells of something legal that is often a mistake, at its first place.
+type Note struct {
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+	Count   int64  `json:"count"`
+}
+
+// A run is the state of a dispatch.
+type run struct {
+	temporaries
+	Options
+	launch     *launch.Launch // never nil
+	tally      Result
+	functions  map[*kernel.Kernel]*function
+	byAddress  []*kernel.Kernel
+	semantics  table
+	handlers   []handler // by opcode
+	vgprs      int
+	memory     memory
+	memoryUsed int64 // of the limit on a launch
+	lds, gds   []byte
+	exports    [launch.ExportTargets]*Output
+	start      initialState
+	waves      []*wave
+	// changes counts what may free a spinning wave: stores and barriers.
+	changes int64
+	before  *wave // a copy by which to tell that a wave spins
+	fault   *Fault
+}
+
+// Run runs a kernel. If the run itself goes wrong, the error is a *Fault or the
+// context's, and the Result says how far it came. Any other error means that
+// the launch does not fit the kernel, and comes with no Result.
+func Run(ctx context.Context, k *kernel.Kernel, opts Options) (*Result, error) {
+	r, err := newRun(k, opts)
+	if err != nil {
+		return nil, err
+	}
+	for group := 0; group < r.launch.GroupCount() && r.fault == nil && err == nil; group++ {
+		err = r.runGroup(ctx, k, group)
+	}
+	result := r.finish(k)
+	switch {
+	case r.fault == nil:
+		return result, err
+	case r.unset() && r.fault.Kind != Unsupported:
+		result.Stopped = r.fault
+		return result, nil
+	}
+	return result, r.fault
+}
+
+func newRun(k *kernel.Kernel, opts Options) (*run, error) {
+	opts.MaxSteps = cmp.Or(opts.MaxSteps, DefaultMaxSteps)
+	r := &run{Options: opts, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: semantics(), changes: 1}
+	r.byAddress = []*kernel.Kernel{k}
+	if k.Module != nil {
+		r.byAddress = slices.SortedStableFunc(slices.Values(k.Module.Kernels), func(a, b *kernel.Kernel) int {
+			return cmp.Compare(a.Address, b.Address)
+		})
+	}
+	if err := r.setUp(k); err != nil {
+		return nil, err
+	}
+	var step *Step
+	if opts.Observer != nil {
+		step = new(Step)
+	}
+	for range r.launch.WavesPerGroup() {
+		r.waves = append(r.waves, &wave{run: r, step: step})
+	}
+	return r, nil
+}
+
+// unset reports whether the run has no launch.
+func (r *run) unset() bool { return r.Launch == nil }
+
+func (r *run) finish(k *kernel.Kernel) *Result {
+	result := r.tally
+	result.GroupSize = r.launch.GroupSize
+	result.Reached, result.Instructions = r.coverage(k)
+	result.Executions = map[*kernel.Kernel][]int64{}
+	for k, fn := range r.functions {
+		counts := make([]int64, len(fn.ops))
+		for i := range counts {
+			counts[i] = fn.ops[i].executions
+		}
+		result.Executions[k] = counts
+	}
+	for _, export := range r.exports {
+		if export != nil {
+			result.Outputs = append(result.Outputs, *export)
+		}
+	}
+	return &result
+}
+
+func (r *run) runGroup(ctx context.Context, k *kernel.Kernel, group int) error {
+	r.resetLDS()
+	entry := r.enter(k)
+	for i, w := range r.waves {
+		r.startWave(w, entry, group, i)
+		if r.Observer != nil {
+			r.Observer.Start(&w.Wave)
+		}
+	}
+	r.tally.Groups++
+	r.tally.Waves += len(r.waves)
+	for ctx.Err() == nil && r.fault == nil && r.round() {
+		if r.Progress != nil {
+			r.Progress(group, r.tally.Steps)
+		}
+	}
+	for _, w := range r.waves {
+		if r.Observer != nil && w.state != ended {
+			r.Observer.End(&w.Wave, false)
+		}
+	}
+	return ctx.Err()
+}
+
+// round gives each wave a turn, or opens the barrier. It reports whether the
+// group may have more to do.
+func (r *run) round() bool {
+	moved := false
+	for _, w := range r.waves {
+		if w.state == running && w.spinsUntil != r.changes && r.fault == nil {
+			w.takeTurn()
+			moved = true
+		}
+	}
+	if moved {
+		return true
+	}
+	waiting := r.firstWave(atBarrier)
+	if stuck := cmp.Or(r.firstWave(running), r.firstWave(halted)); stuck != nil {
+		r.deadlock(stuck, waiting)
+		return false
+	}
+	for _, w := range r.waves {
+		if w.state == atBarrier {
+			w.state = running
+		}
+	}
+	r.changes++
+	return waiting != nil
+}
+
+func (r *run) firstWave(state waveState) *wave {
+	for _, w := range r.waves {
+		if w.state == state {
+			return w
+		}
+	}
+	return nil
+}
+
+func (w *wave) takeTurn() {
+	r := w.run
+	w.advance(turnSteps)
+	if w.state == running {
+		w.probe()
+	}
+	switch {
+	case w.state == ended && r.Observer != nil:
+		r.Observer.End(&w.Wave, true)
+	case w.state == running && r.tally.Steps >= r.MaxSteps:
+		r.outOfSteps(w)
+	}
+}
+
+// advance runs at most the given number of instructions.
+func (w *wave) advance(steps int64) {
+	r := w.run
+	for end := min(r.tally.Steps+steps, r.MaxSteps); w.state == running; {
+		if w.pc >= len(w.fn.ops) {
+			w.state = ended
+			return
+		}
+		if r.tally.Steps >= end {
+			return
+		}
+		in := &w.fn.ops[w.pc]
+		if w.step != nil {
+			w.begin()
+		}
+		w.pc++
+		r.tally.Steps++
+		in.executions++
+		if !in.vector || !w.mode.vskip {
+			in.run(w, in)
+		}
+		if w.step != nil && w.state != faulted {
+			r.Observer.Step(w.step)
+		}
+	}
+}
+
+// probe runs on until the wave comes back to this instruction. If nothing has
+// changed by then, it will spin until another wave changes something.
+func (w *wave) probe() {
+	const longestLoop = 256
+	r := w.run
+	if r.before == nil {
+		r.before = new(wave)
+	}
+	changes, vgprs := r.changes, r.vgprs
+	r.before.scalarState = w.scalarState
+	copy(r.before.v[:vgprs], w.v[:])
+	for range longestLoop {
+		w.advance(1)
+		if w.state != running || r.changes != changes || r.tally.Steps >= r.MaxSteps {
+			return
+		}
+		if w.pc == r.before.pc && w.scalarState == r.before.scalarState &&
+			r.vgprs == vgprs && slices.Equal(w.v[:vgprs], r.before.v[:vgprs]) {
+			w.spinsUntil = changes
+			return
+		}
+	}
+}
+
+// note counts something legal but suspect.
+func (w *wave) note(message string) {
+	notes := &w.run.tally.Notes
+	for i := range *notes {
+		if (*notes)[i].Message == message {
+			(*notes)[i].Count++
+			return
+		}
+	}
+	*notes = append(*notes, Note{Line: int(w.fn.Code[w.pc-1].Line), Message: message, Count: 1})
+}

@@ -1,0 +1,126 @@
+package emu
+
+import (
+	"encoding/binary"
+	"math"
+
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
+)
+
+// The parameters of an attribute, numbered as in v_interp_mov_f32: the steps
+// from the first vertex to the other two, and the first vertex's value.
+const (
+	p10 = iota
+	p20
+	p0
+)
+
+// parameter reads an attribute of the launch's one primitive.
+func (w *wave) parameter(in *op, which int) uint32 {
+	w.sgpr(isa.M0)
+	if w.run.unset() {
+		return math.Float32bits(float32(seeded(w.run.Seed, uint64(in.Imm)<<2|uint64(which))))
+	}
+	vertices, ok := w.run.launch.Attributes[int(in.Imm>>2)]
+	if !ok {
+		w.fail(WildAddress, noLane, "the launch file has no [[attribute]] with index = %d", in.Imm>>2)
+	}
+	channel := in.Imm & 3
+	if which >= p0 {
+		return vertices[0][channel]
+	}
+	return math.Float32bits(single(vertices[which+1][channel]) - single(vertices[0][channel]))
+}
+
+// interpolate adds a step times a barycentric coordinate to the first vertex's
+// value or, in the second stage, to the destination.
+func interpolate(step int) handler {
+	return func(w *wave, in *op) {
+		exec := w.exec()
+		slope, weight, start := w.parameter(in, step), w.source(in, 0, exec), &w.run.src[1]
+		if step == p10 {
+			broadcast(start, w.parameter(in, p0))
+		} else {
+			start = w.vgpr(in.Dst.Reg, exec)
+		}
+		m, d := &w.mode, w.destination(in, exec)
+		fill(d, func(i int) uint32 {
+			return m.settle(fma(m, m.in(slope), m.in(weight[i]), m.in(start[i])), weight[i], start[i])
+		})
+		w.commit(in, f32, exec, d)
+	}
+}
+
+func graphics() table {
+	return table{
+		"v_interp_p1_f32": interpolate(p10),
+		"v_interp_p2_f32": interpolate(p20),
+		"v_interp_mov_f32": func(w *wave, in *op) {
+			broadcast(&w.run.dst, w.parameter(in, int(in.Mask)))
+			w.setVGPR(in.Dst.Reg, w.exec(), &w.run.dst)
+		},
+		"exp": export,
+	}
+}
+
+func export(w *wave, in *op) {
+	exec, target := w.exec(), int(in.Imm)%launch.ExportTargets
+	w.readLate(2)
+	var out *Output
+	if !w.run.unset() && in.Mask&15 != 0 && target != launch.NullTarget {
+		out = w.exportOutput(target)
+	}
+	for channel := range lanesOf(uint64(in.Mask & 15)) {
+		source := &in.Src[pick(in.Has(isa.Compr), channel/2, channel)]
+		if !isVGPR(source) {
+			continue
+		}
+		v := w.vgpr(source.Reg, exec)
+		w.readLate(1)
+		if out == nil {
+			continue
+		}
+		// Whole-quad mode can turn on lanes past the end of the group.
+		for lane := range lanesOf(exec & w.Exec) {
+			value := v[lane]
+			if in.Has(isa.Compr) {
+				value = unpackExport(value>>(channel%2*16)&0xffff, out.Type)
+			}
+			item := w.Number/len(w.run.waves)*w.run.launch.GroupItems() + w.InGroup*isa.Lanes + lane
+			binary.LittleEndian.PutUint32(out.Got[item*launch.ExportBytes+4*channel:], value)
+		}
+	}
+	queue := ColourQueue
+	if target >= launch.FirstParameter {
+		queue = ParameterQueue
+	} else if target >= launch.FirstPosition {
+		queue = PositionQueue
+	}
+	w.issue(queue, Counters{Exp: 1})
+}
+
+func unpackExport(half uint32, as launch.Type) uint32 {
+	switch as {
+	case launch.F32:
+		return widenHalf(half)
+	case launch.I32:
+		return uint32(int16(half))
+	}
+	return half
+}
+
+// exportOutput returns where a target's exports are kept, or nil after a fault.
+func (w *wave) exportOutput(target int) *Output {
+	r := w.run
+	if r.exports[target] == nil {
+		bytes := int64(r.launch.GroupCount()) * int64(r.launch.GroupItems()) * launch.ExportBytes
+		if r.memoryUsed += bytes; r.memoryUsed > launch.MaxBytes {
+			w.fail(Unsupported, noLane, "the exports take the run past its limit of %d MiB", launch.MaxBytes>>20)
+			return nil
+		}
+		resource := &launch.Resource{Kind: launch.Export, Name: launch.ExportName(target), Type: launch.F32, Target: target}
+		r.exports[target] = &Output{resource, make([]byte, bytes)}
+	}
+	return r.exports[target]
+}

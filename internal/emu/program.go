@@ -1,0 +1,135 @@
+package emu
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A handler is the semantics of an opcode.
+type handler func(w *wave, in *op)
+
+// A table binds semantics to opcodes by their exact names.
+type table map[string]handler
+
+// semantics is built on first use, so that other commands do not pay for it.
+var semantics = sync.OnceValue(func() table {
+	all := table{}
+	for _, part := range []table{
+		scalarALU(), scalarCompares(), control(), scalarMemory(),
+		integerALU(), singleALU(), doubleALU(), conversions(), division(), vectorCompares(), crossLane(),
+		dataShare(), buffers(), images(), sampling(), graphics(),
+	} {
+		maps.Copy(all, part)
+	}
+	return all
+})
+
+// An op is an instruction that is ready to run.
+type op struct {
+	*kernel.Instruction
+	run        handler
+	vector     bool // s_setvskip skips it
+	executions int64
+}
+
+// A function is a kernel or function that a run has entered.
+type function struct {
+	*kernel.Kernel
+	ops []op
+}
+
+// enter returns k, ready to run.
+func (r *run) enter(k *kernel.Kernel) *function {
+	if fn := r.functions[k]; fn != nil {
+		return fn
+	}
+	fn := &function{Kernel: k, ops: make([]op, len(k.Code))}
+	for i := range k.Code {
+		in := &k.Code[i]
+		fn.ops[i] = op{Instruction: in, run: r.handlerOf(in.Op), vector: in.Enc >= isa.VOP1}
+		if isVGPR(&in.Dst) {
+			r.writesUpTo(int(in.Dst.Reg-isa.V0) + len(r.result))
+		}
+	}
+	r.functions[k] = fn
+	return fn
+}
+
+// writesUpTo notes that waves may change this many VGPRs. Only those need
+// clearing when a wave's storage is used again.
+func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), isa.NumVGPRs) }
+
+func (r *run) handlerOf(o isa.Op) handler {
+	if int(o) >= len(r.handlers) {
+		r.handlers = append(r.handlers, make([]handler, int(o)+1-len(r.handlers))...)
+	}
+	if r.handlers[o] == nil {
+		r.handlers[o] = r.semantics[o.String()]
+	}
+	if r.handlers[o] == nil {
+		r.handlers[o] = unsupported
+	}
+	return r.handlers[o]
+}
+
+func unsupported(w *wave, in *op) { w.fail(Unsupported, noLane, "%s is not simulated", in.Op) }
+
+// addressOf returns the address at which the instructions before an index end.
+func (fn *function) addressOf(index int) uint64 {
+	if index == 0 {
+		return fn.Address
+	}
+	last := &fn.Code[index-1]
+	return fn.Address + uint64(last.Offset) + uint64(last.Size())
+}
+
+// locate returns the instruction at an address.
+func (r *run) locate(address uint64) (*function, int, bool) {
+	i, found := slices.BinarySearchFunc(r.byAddress, address, func(k *kernel.Kernel, address uint64) int {
+		return cmp.Compare(k.Address, address)
+	})
+	if !found {
+		i--
+	}
+	if i < 0 {
+		return nil, 0, false
+	}
+	k := r.byAddress[i]
+	index, found := slices.BinarySearchFunc(k.Code, address-k.Address, func(in kernel.Instruction, offset uint64) int {
+		return cmp.Compare(uint64(in.Offset), offset)
+	})
+	// Offsets have gaps where the loader took out a mark.
+	inGap := index < len(k.Code) && (index == 0 || uint64(k.Code[index-1].Offset)+uint64(k.Code[index-1].Size()) <= address-k.Address)
+	if !found && !inGap {
+		return nil, 0, false
+	}
+	return r.enter(k), index, true
+}
+
+// coverage counts the instructions of the entry and of all that it calls.
+func (r *run) coverage(entry *kernel.Kernel) (reached, total int) {
+	seen := map[*kernel.Kernel]bool{entry: true}
+	for k := range r.functions {
+		seen[k] = true
+	}
+	for todo := slices.Collect(maps.Keys(seen)); len(todo) > 0; todo = todo[1:] {
+		total += len(todo[0].Code)
+		for _, call := range todo[0].Calls {
+			if call.Callee != nil && !seen[call.Callee] {
+				seen[call.Callee] = true
+				todo = append(todo, call.Callee)
+			}
+		}
+	}
+	for _, fn := range r.functions {
+		for i := range fn.ops {
+			reached += int(min(fn.ops[i].executions, 1))
+		}
+	}
+	return reached, total
+}

@@ -1,0 +1,290 @@
+package emu
+
+// The address space holds, from the bottom: the module's code and data; the
+// tables and blocks that the driver would make, which 32-bit pointers must
+// reach; the buffers, so far apart that no 32-bit index leads from one into
+// another; and each wave's scratch.
+
+import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+const (
+	lowGap      = 1 << 16
+	bufferGap   = 1 << 36
+	scratchBase = 0x7000_0000_0000 // also what the loader gives SCRATCH_RSRC_DWORD0 and 1
+	scratchGap  = 1 << 26          // between waves
+	// callStack is the scratch that a lane gets beyond the declared, where the
+	// code holds calls whose depth the compiler may not have known.
+	callStack = 4096
+)
+
+// Fields of the two resource registers.
+var (
+	rsrc1FloatMode = field{12, 8}
+	rsrc1DX10Clamp = field{21, 1}
+	rsrc1IEEE      = field{23, 1}
+	rsrc2Scratch   = field{0, 1}
+	rsrc2UserSGPRs = field{1, 5}
+	rsrc2GroupIDs  = field{7, 3}
+	rsrc2GroupInfo = field{10, 1}
+	rsrc2LocalIDs  = field{11, 2}
+)
+
+// usualFloatMode flushes single-precision denormals and keeps double ones.
+const usualFloatMode = 0xc0
+
+// initialState is what the waves of a dispatch start from.
+type initialState struct {
+	scalarState
+	// registers are set after it, in order: those that differ between waves or lanes.
+	registers []launch.Register
+}
+
+// A builder lays out memory and registers before a run.
+type builder struct {
+	*run
+	k          *kernel.Kernel
+	convention kernel.Convention
+	low, high  uint64 // the next free addresses
+	addresses  map[*launch.Resource]uint64
+	locals     []int // the LDS address of each local argument
+}
+
+func (r *run) setUp(k *kernel.Kernel) error {
+	b := &builder{run: r, k: k, high: bufferGap, addresses: map[*launch.Resource]uint64{}}
+	if r.unset() {
+		size := cmp.Or(r.GroupSize, k.Declared.GroupShape, [3]int{isa.Lanes, 1, 1})
+		r.launch = &launch.Launch{Groups: [3]int{1, 1, 1}, GroupSize: size, SkipMissingCalls: true}
+		r.memory.pages, r.memory.seed = map[uint64]*[pageBytes]byte{}, r.Seed
+		if slices.Min(size[:]) < 1 || slices.Max(size[:]) > launch.MaxGroupSize || r.launch.GroupItems() > launch.MaxGroupSize {
+			return fmt.Errorf("a group must have from 1 to %d work-items", launch.MaxGroupSize)
+		}
+	} else if err := r.launch.Fit(k); err != nil {
+		return err
+	}
+	b.convention = cmp.Or(r.launch.Convention, k.ABI.Convention)
+	r.memoryUsed = r.launch.Bytes
+	b.mapModule()
+	b.mapResources()
+	b.mapScratch()
+	if err := b.sizeLDS(); err != nil {
+		return err
+	}
+	b.setMode()
+	b.setDriverState()
+	for _, register := range r.launch.Registers {
+		if register.System == "" {
+			register.Words = b.words(&register.Value, register.Count)
+		}
+		r.start.registers = append(r.start.registers, register)
+		if register.First.IsVGPR() {
+			r.writesUpTo(int(register.First-isa.V0) + register.Count)
+		}
+	}
+	if b.low > math.MaxUint32 {
+		return fmt.Errorf("the data of %s and its launch do not fit below 4 GiB", k.Name)
+	}
+	return nil
+}
+
+func alignUp[T int | uint64](x, unit T) T { return (x + unit - 1) / unit * unit }
+
+func (b *builder) mapModule() {
+	b.low = 1 << 24
+	for _, k := range b.byAddress {
+		b.low = max(b.low, (&function{Kernel: k}).addressOf(len(k.Code)))
+	}
+	if b.k.Module != nil {
+		for _, segment := range b.k.Module.Data {
+			b.memory.add(cmp.Or(segment.Name, "the module's data"), segment.Address, slices.Clone(segment.Bytes))
+			b.low = max(b.low, segment.Address+uint64(len(segment.Bytes)))
+		}
+	}
+}
+
+// placeLow maps bytes where a 32-bit pointer reaches them.
+func (b *builder) placeLow(name string, bytes []byte) uint64 {
+	base := alignUp(b.low, lowGap) + lowGap
+	b.low = base + uint64(len(bytes))
+	b.memory.add(name, base, bytes)
+	return base
+}
+
+func (b *builder) nextHigh() uint64 {
+	b.high += bufferGap
+	return b.high - bufferGap
+}
+
+func (b *builder) mapResources() {
+	tables := map[*launch.Resource][]byte{}
+	for _, r := range b.launch.Resources {
+		bytes := slices.Clone(r.Data)
+		switch {
+		case r.Kind == launch.Sampler:
+		case r.Kind == launch.Export:
+			b.exports[r.Target] = &Output{r, bytes}
+		case r.Kind == launch.Table:
+			b.addresses[r], tables[r] = b.placeLow(r.Name, bytes), bytes
+		case r.Low || b.convention == kernel.Catalyst:
+			b.addresses[r] = b.placeLow(r.Name, bytes)
+		default:
+			b.addresses[r] = b.nextHigh()
+			b.memory.add(r.Name, b.addresses[r], bytes)
+		}
+		if r.Kind == launch.Buffer || r.Kind == launch.Image {
+			b.tally.Outputs = append(b.tally.Outputs, Output{r, bytes})
+		}
+	}
+	for r, bytes := range tables {
+		for _, entry := range r.Entries {
+			copy(bytes[entry.Offset:], bytesOf(b.words(&entry.Value, entry.Dwords())...))
+		}
+	}
+}
+
+func bytesOf(words ...uint32) (bytes []byte) {
+	for _, word := range words {
+		bytes = binary.LittleEndian.AppendUint32(bytes, word)
+	}
+	return bytes
+}
+
+func pointerWords(address uint64) []uint32 { return []uint32{uint32(address), uint32(address >> 32)} }
+
+// words returns a value of the launch file, for a place of count dwords.
+func (b *builder) words(v *launch.Value, count int) []uint32 {
+	switch r := v.Descriptor; {
+	case v.Pointer != nil:
+		return pointerWords(b.addresses[v.Pointer])[:count]
+	case r == nil:
+		return v.Words
+	case r.Kind == launch.Image:
+		return imageDescriptor(b.addresses[r], r)[:count]
+	case r.Kind == launch.Sampler:
+		return samplerDescriptor(&r.Sampling)
+	default:
+		return bufferDescriptor(b.addresses[r], uint32(len(r.Data)), r.Stride, r.Format)
+	}
+}
+
+func (b *builder) scratchBytes() int {
+	if b.launch.ScratchBytes != nil {
+		return *b.launch.ScratchBytes
+	}
+	return min(b.k.Declared.ScratchBytes+pick(len(b.k.Calls) > 0, callStack, 0), launch.MaxScratchBytes)
+}
+
+func (b *builder) mapScratch() {
+	for i := range b.launch.WavesPerGroup() {
+		b.memory.add("the wave's scratch", scratchBase+uint64(i)*scratchGap, make([]byte, alignUp(b.scratchBytes(), 4)*isa.Lanes))
+	}
+}
+
+// sizeLDS puts the local arguments after what the kernel declares.
+func (b *builder) sizeLDS() error {
+	const localAlignment, granule = 16, 256
+	declared := b.k.Declared
+	end := pick(declared.LDSIsLimit, 0, declared.LDSBytes)
+	if b.launch.LDSBytes != nil {
+		end = *b.launch.LDSBytes
+	}
+	b.locals = make([]int, len(b.launch.Args))
+	for i, arg := range b.launch.Args {
+		if arg.LocalBytes > 0 {
+			b.locals[i] = alignUp(end, localAlignment)
+			end = b.locals[i] + arg.LocalBytes
+		}
+	}
+	if end > launch.MaxLDSBytes {
+		return fmt.Errorf("%s needs %d bytes of LDS, and the limit is %d", b.k.Name, end, launch.MaxLDSBytes)
+	}
+	if declared.LDSIsLimit {
+		end = max(end, min(declared.LDSBytes, launch.MaxLDSBytes))
+	}
+	b.tally.LDSBytes = end
+	if b.unset() || declared.LDSBytes == 0 && !b.k.ABI.HasRSRC2 && b.launch.LDSBytes == nil {
+		end = launch.MaxLDSBytes
+	}
+	b.lds = make([]byte, alignUp(end, granule))
+	return nil
+}
+
+func (b *builder) setMode() {
+	kernelStyle := b.convention == kernel.AMDHSA || b.convention == kernel.Mesa3D || b.convention == kernel.OldMesa
+	bits := usualFloatMode | modeDX10Clamp | modeIEEE*bit[uint32](kernelStyle)
+	if rsrc1 := []uint32{b.k.ABI.RSRC1}; b.k.ABI.HasRSRC1 {
+		bits = rsrc1FloatMode.of(rsrc1) | modeDX10Clamp*rsrc1DX10Clamp.of(rsrc1) | modeIEEE*rsrc1IEEE.of(rsrc1)
+	}
+	if b.launch.Mode != nil {
+		bits = uint32(*b.launch.Mode)
+	}
+	b.start.mode = modeOf(bits)
+}
+
+func (r *run) startWave(w *wave, entry *function, group, index int) {
+	groups := r.launch.Groups
+	w.Wave = Wave{
+		Number: group*len(r.waves) + index, InGroup: index, Group: split(group, groups),
+		Exec: 1<<min(r.launch.GroupItems()-index*isa.Lanes, isa.Lanes) - 1,
+	}
+	w.scalarState, w.state, w.spinsUntil = r.start.scalarState, running, 0
+	w.fn = entry
+	w.s[isa.ExecLo], w.s[isa.ExecHi] = uint32(w.Exec), uint32(w.Exec>>32)
+	clear(w.v[:r.vgprs])
+	if r.unset() && entry.Stage != kernel.Compute && entry.Stage != "" {
+		for n := range w.v {
+			fill(&w.v[n], func(lane int) uint32 { return seeded(r.Seed, uint64((index*isa.NumVGPRs+n)*isa.Lanes+lane)) })
+		}
+	}
+	for i := range r.start.registers {
+		w.preset(&r.start.registers[i])
+	}
+	w.Exec &= w.pair(isa.ExecLo)
+}
+
+// split turns a position in a box, counted along x first, into coordinates.
+func split(position int, box [3]int) [3]int {
+	return [3]int{position % box[0], position / box[0] % box[1], position / box[0] / box[1]}
+}
+
+func (w *wave) preset(register *launch.Register) {
+	first, words := register.First, register.Words
+	for i := range register.Count {
+		switch r := first + isa.Reg(i); {
+		case !r.IsVGPR() && register.System != "":
+			w.s[r] = w.systemValue(register.System, 0)
+		case !r.IsVGPR():
+			w.s[r] = words[i]
+		case register.System != "":
+			fill(&w.v[r-isa.V0], func(lane int) uint32 { return w.systemValue(register.System, lane) })
+		case len(words) == register.Count:
+			broadcast(&w.v[r-isa.V0], words[i])
+		default: // a value for each work-item, repeated as often as needed
+			fill(&w.v[r-isa.V0], func(lane int) uint32 { return words[int(w.systemValue(launch.ItemIndex, lane))%len(words)] })
+		}
+	}
+}
+
+func (w *wave) systemValue(which launch.System, lane int) uint32 {
+	l, item := w.run.launch, w.InGroup*isa.Lanes+lane
+	switch which {
+	case launch.GroupX, launch.GroupY, launch.GroupZ:
+		return uint32(w.Group[which[len(which)-1]-'x'])
+	case launch.LocalX, launch.LocalY, launch.LocalZ:
+		return uint32(split(item, l.GroupSize)[which[len(which)-1]-'x'])
+	case launch.ItemIndex:
+		return uint32(w.Number/len(w.run.waves)*l.GroupItems() + item)
+	case launch.GroupInfo: // the first wave's flag, the wave's place and the number of waves
+		return bit[uint32](w.InGroup == 0)<<31 | uint32(w.InGroup<<6|len(w.run.waves))
+	}
+	return uint32(w.InGroup * scratchGap)
+}

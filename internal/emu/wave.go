@@ -1,0 +1,314 @@
+package emu
+
+import (
+	"iter"
+	"math"
+	"math/bits"
+
+	"github.com/gcnca/gcnca/isa"
+)
+
+// A vec is a VGPR, and a vec64 a pair of them.
+type (
+	vec   = [isa.Lanes]uint32
+	vec64 = [isa.Lanes]uint64
+)
+
+const allLanes = ^uint64(0)
+
+type waveState uint8
+
+const (
+	running waveState = iota
+	atBarrier
+	halted
+	ended
+	faulted
+)
+
+// scalarState is a wave's state, but for its VGPRs.
+type scalarState struct {
+	s          [isa.ExecHi + 1]uint32
+	scc        bool
+	mode       mode
+	trapStatus uint32
+	fn         *function
+	pc         int // the next instruction, once the current one has been fetched
+}
+
+// A wave is the state of one wave. Semantics reach its registers only through
+// the accessors in this file, which keep the Step.
+type wave struct {
+	Wave
+	scalarState
+	v     [isa.NumVGPRs]vec
+	state waveState
+	run   *run
+	step  *Step // nil unless an Observer watches
+	// spinsUntil is set when the wave is known to repeat itself for as long as
+	// the run's count of changes keeps this value.
+	spinsUntil int64
+}
+
+// temporaries hold the operands of one vector instruction.
+type temporaries struct {
+	src     [3]vec
+	dst     vec
+	src64   [3]vec64
+	dst64   vec64
+	result  [4]vec   // of a load
+	element [16]byte // of a format
+}
+
+func bit[T uint32 | uint64](b bool) T {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// lanesOf yields the lanes of a mask in rising order.
+func lanesOf(mask uint64) iter.Seq[int] {
+	return func(yield func(int) bool) {
+		for mask != 0 && yield(bits.TrailingZeros64(mask)%isa.Lanes) {
+			mask &= mask - 1
+		}
+	}
+}
+
+func (w *wave) noteRead(r isa.Reg, lanes uint64) {
+	if w.step != nil {
+		w.step.Reads = append(w.step.Reads, Access{Reg: r, Lanes: lanes})
+	}
+}
+
+func (w *wave) noteWrite(r isa.Reg, lanes uint64) {
+	if w.step != nil {
+		w.step.Writes = append(w.step.Writes, Access{Reg: r, Lanes: lanes})
+	}
+}
+
+// pair returns two scalar registers without recording a read.
+func (w *wave) pair(r isa.Reg) uint64 { return uint64(w.s[r]) | uint64(w.s[r+1])<<32 }
+
+func (w *wave) exec() uint64 {
+	w.noteRead(isa.ExecLo, allLanes)
+	w.noteRead(isa.ExecHi, allLanes)
+	return w.pair(isa.ExecLo)
+}
+
+func (w *wave) readSCC() bool {
+	w.noteRead(isa.SCC, allLanes)
+	return w.scc
+}
+
+func (w *wave) setSCC(value bool) {
+	w.noteWrite(isa.SCC, allLanes)
+	w.scc = value
+}
+
+// sgpr reads any register that is not a VGPR.
+func (w *wave) sgpr(r isa.Reg) uint32 {
+	if int(r) < len(w.s) {
+		w.noteRead(r, allLanes)
+		return w.s[r]
+	}
+	switch r {
+	case isa.VCCZ:
+		return bit[uint32](w.sgpr64(isa.VCCLo) == 0)
+	case isa.ExecZ:
+		return bit[uint32](w.exec() == 0)
+	case isa.SCC:
+		return bit[uint32](w.readSCC())
+	case isa.LDSDirect:
+		return w.ldsDirect()
+	}
+	w.fail(Unsupported, noLane, "operand code %d is not a scalar register", r)
+	return 0
+}
+
+func (w *wave) sgpr64(r isa.Reg) uint64 {
+	if r >= isa.ExecHi {
+		return uint64(w.sgpr(r))
+	}
+	return uint64(w.sgpr(r)) | uint64(w.sgpr(r+1))<<32
+}
+
+func (w *wave) setSGPR(r isa.Reg, value uint32) {
+	if int(r) < len(w.s) {
+		w.noteWrite(r, allLanes)
+		w.s[r] = value
+	}
+}
+
+func (w *wave) setSGPR64(r isa.Reg, value uint64) {
+	w.setSGPR(r, uint32(value))
+	w.setSGPR(r+1, uint32(value>>32))
+}
+
+// descriptor reads the SGPRs from first into words.
+func (w *wave) descriptor(first isa.Reg, words []uint32) {
+	for i := range words {
+		words[i] = w.sgpr(first + isa.Reg(i))
+	}
+}
+
+// vgpr reads some lanes of a VGPR. One that does not exist reads as v0.
+func (w *wave) vgpr(r isa.Reg, lanes uint64) *vec {
+	if r-isa.V0 >= isa.NumVGPRs {
+		r = isa.V0
+	}
+	w.noteRead(r, lanes)
+	return &w.v[r-isa.V0]
+}
+
+// target returns a VGPR of which the caller will write the given lanes. Writes
+// to one that does not exist vanish.
+func (w *wave) target(r isa.Reg, lanes uint64) *vec {
+	if r-isa.V0 >= isa.NumVGPRs {
+		return &w.run.dst
+	}
+	w.noteWrite(r, lanes)
+	return &w.v[r-isa.V0]
+}
+
+func (w *wave) setVGPR(r isa.Reg, lanes uint64, values *vec) {
+	dst := w.target(r, lanes)
+	if lanes == allLanes {
+		*dst = *values
+		return
+	}
+	for lane := range lanesOf(lanes) {
+		dst[lane] = values[lane]
+	}
+}
+
+// setResults writes the first count of a load's results to the VGPRs from first.
+func (w *wave) setResults(first isa.Reg, count int, lanes uint64) {
+	for i := range count {
+		w.setVGPR(first+isa.Reg(i), lanes, &w.run.result[i])
+	}
+}
+
+// A kind is the type in which an instruction takes an operand.
+type kind uint8
+
+const (
+	none kind = iota
+	b32
+	f32
+	b64
+	i64 // differs from b64 in how a literal widens
+	f64
+)
+
+func (k kind) wide() bool { return k >= b64 }
+
+// The operand codes of the inline constants.
+const (
+	inlineZero     = 128
+	inlineLargest  = 192 // 64; the negative integers follow
+	inlineSmallest = 208 // -16
+	inlineHalf     = 240 // then -0.5, 1, -1, 2, -2, 4 and -4
+)
+
+func inlineConstant(code isa.Reg, k kind) uint64 {
+	switch {
+	case code <= inlineLargest:
+		return uint64(code - inlineZero)
+	case code <= inlineSmallest && k.wide():
+		return -uint64(code - inlineLargest)
+	case code <= inlineSmallest:
+		return uint64(-uint32(code - inlineLargest))
+	}
+	x := [...]float32{0.5, -0.5, 1, -1, 2, -2, 4, -4}[(code-inlineHalf)%8]
+	if k.wide() {
+		return math.Float64bits(float64(x))
+	}
+	return uint64(math.Float32bits(x))
+}
+
+// scalar reads source n, which is not a VGPR.
+func (w *wave) scalar(in *op, n int, k kind) uint64 {
+	o := &in.Src[n]
+	switch {
+	case k == none || o.Kind == isa.NoOperand:
+		return 0
+	case o.Kind == isa.Inline:
+		return inlineConstant(o.Reg, k)
+	case o.Kind == isa.Register && k.wide():
+		return w.sgpr64(o.Reg)
+	case o.Kind == isa.Register:
+		return uint64(w.sgpr(o.Reg))
+	case k == f64:
+		return uint64(in.Literal) << 32
+	case k == i64:
+		return uint64(int32(in.Literal))
+	}
+	return uint64(in.Literal)
+}
+
+func (w *wave) setScalar(r isa.Reg, k kind, value uint64) {
+	if k.wide() {
+		w.setSGPR64(r, value)
+	} else {
+		w.setSGPR(r, uint32(value))
+	}
+}
+
+func isVGPR(o *isa.Operand) bool { return o.Kind == isa.Register && o.Reg.IsVGPR() }
+
+// signMasks returns the bits that abs clears and that neg then flips.
+func signMasks[T uint32 | uint64](o *isa.Operand, sign T) (cleared, flipped T) {
+	return sign * bit[T](o.Abs), sign * bit[T](o.Neg)
+}
+
+// source reads the 32-bit source n of a vector instruction, with abs and neg.
+// The caller must not write to the result.
+func (w *wave) source(in *op, n int, lanes uint64) *vec {
+	o, tmp := &in.Src[n], &w.run.src[n]
+	cleared, flipped := signMasks[uint32](o, signBit)
+	if !isVGPR(o) {
+		broadcast(tmp, uint32(w.scalar(in, n, b32))&^cleared^flipped)
+		return tmp
+	}
+	v := w.vgpr(o.Reg, lanes)
+	if cleared|flipped == 0 {
+		return v
+	}
+	fill(tmp, func(i int) uint32 { return v[i]&^cleared ^ flipped })
+	return tmp
+}
+
+// source64 is source for an instruction with any 64-bit operand. It widens a
+// 32-bit source with zeros.
+func (w *wave) source64(in *op, n int, k kind, lanes uint64) *vec64 {
+	o, tmp := &in.Src[n], &w.run.src64[n]
+	cleared, flipped := signMasks[uint64](o, signBit64)
+	switch {
+	case k == none:
+	case !k.wide():
+		v := w.source(in, n, lanes)
+		fill(tmp, func(i int) uint64 { return uint64(v[i]) })
+	case isVGPR(o):
+		lo, hi := w.vgpr(o.Reg, lanes), w.vgpr(o.Reg+1, lanes)
+		fill(tmp, func(i int) uint64 { return (uint64(lo[i])|uint64(hi[i])<<32)&^cleared ^ flipped })
+	default:
+		broadcast(tmp, w.scalar(in, n, k)&^cleared^flipped)
+	}
+	return tmp
+}
+
+// fill sets each lane. The compiler inlines it with its function, so that a
+// one-line definition runs as a plain loop.
+func fill[T uint32 | uint64](d *[isa.Lanes]T, lane func(i int) T) {
+	for i := range d {
+		d[i] = lane(i)
+	}
+}
+
+func broadcast[T uint32 | uint64](d *[isa.Lanes]T, x T) {
+	for i := 0; i < isa.Lanes; i += 4 {
+		d[i], d[i+1], d[i+2], d[i+3] = x, x, x, x
+	}
+}

@@ -1,0 +1,144 @@
+package launch
+
+import (
+	"cmp"
+	"fmt"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// The kinds of explicit argument, as metadata names them.
+const (
+	BufferArgument = "global_buffer"
+	LocalArgument  = "dynamic_shared_pointer"
+	valueArgument  = "by_value"
+)
+
+// The sizes of what Mesa puts before the arguments in its old convention, and
+// after them in both.
+const (
+	oldMesaHead = 36
+	mesaTail    = 16
+)
+
+// Hidden reports whether the driver supplies an argument.
+func Hidden(arg kernel.Arg) bool { return strings.HasPrefix(arg.Kind, "hidden_") }
+
+func explicit(k *kernel.Kernel) []kernel.Arg {
+	return slices.DeleteFunc(slices.Clone(k.ABI.Args), Hidden)
+}
+
+func (a *Arg) kind() string {
+	switch {
+	case a.LocalBytes > 0:
+		return LocalArgument
+	case a.Bytes != nil:
+		return valueArgument
+	}
+	return BufferArgument
+}
+
+// Layout returns the place of each explicit argument in the block of arguments,
+// and where the last ends. Without metadata, places follow from the launch's types.
+func (l *Launch) Layout(k *kernel.Kernel) (places []kernel.Arg, end int) {
+	convention := cmp.Or(l.Convention, k.ABI.Convention)
+	if convention == kernel.OldMesa {
+		end = oldMesaHead
+	}
+	if places = explicit(k); len(places) > 0 {
+		for _, place := range places {
+			end = max(end, place.Offset+place.Size)
+		}
+		return places, end
+	}
+	start := end
+	for _, arg := range l.Args {
+		size := len(arg.Bytes)
+		if size == 3*cmp.Or(arg.Type, U32).Size() {
+			size = size / 3 * 4 // a vector of three takes the room of four
+		} else if arg.Bytes == nil && (arg.LocalBytes > 0 || convention == kernel.Catalyst) {
+			size = 4
+		} else if arg.Bytes == nil {
+			size = 8
+		}
+		alignment := 1 << bits.TrailingZeros(uint(size))
+		if convention == kernel.Catalyst {
+			alignment = 16
+		}
+		end = start + (end-start+alignment-1)/alignment*alignment
+		places = append(places, kernel.Arg{Name: arg.Name, Kind: arg.kind(), Offset: end, Size: size})
+		end += size
+	}
+	return places, end
+}
+
+// Fit checks the launch against what a kernel declares. Its error is a *kernel.Error.
+func (l *Launch) Fit(k *kernel.Kernel) error {
+	declared := &k.Declared
+	switch {
+	case declared.GroupShape != [3]int{} && declared.GroupShape != l.GroupSize && k.ABI.Convention != kernel.Catalyst:
+		return l.errorAt("group_size", "%s requires %v, not %v", k.Name, declared.GroupShape, l.GroupSize)
+	case declared.MaxGroupSize > 0 && l.GroupItems() > declared.MaxGroupSize:
+		return l.errorAt("group_size", "%s was compiled for at most %d work-items, not %d", k.Name, declared.MaxGroupSize, l.GroupItems())
+	}
+	places, end := l.Layout(k)
+	last := fmt.Sprint("arg.", min(len(places), len(l.Args)-1))
+	switch convention := cmp.Or(l.Convention, k.ABI.Convention); {
+	case len(l.Args) > 0 && (convention == kernel.Unstated || convention == kernel.RADV):
+		err := l.errorAt("arg.0", "the file does not say how %s takes arguments", k.Name)
+		err.Suggestion = "set abi, or use [[buffer]] and [[register]]"
+		return err
+	case len(places) != len(l.Args) && (len(l.Args) > 0 || len(l.Registers) == 0):
+		var names []string
+		for _, place := range places {
+			names = append(names, cmp.Or(place.Name, place.Type, place.Kind))
+		}
+		return l.errorAt(last, "%s takes %d arguments (%s), and the launch has %d", k.Name, len(places), strings.Join(names, ", "), len(l.Args))
+	case end > MaxArgumentBytes:
+		return l.errorAt(last, "the arguments take %d bytes, and the limit is %d", end, MaxArgumentBytes)
+	case len(explicit(k)) == 0 && !fillsBlock(end, convention, &k.ABI):
+		return l.errorAt(last, "these %d arguments take %d bytes, which does not fit the %d that %s declares with its hidden ones",
+			len(l.Args), end, k.ABI.KernargBytes, k.Name)
+	}
+	for i := range l.Args {
+		if err := l.fitArg(i, places[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// fillsBlock reports whether explicit arguments that end at end agree with the
+// size of the block, which is all that a kernel without metadata declares.
+func fillsBlock(end int, convention kernel.Convention, abi *kernel.ABI) bool {
+	switch spare := abi.KernargBytes - (end+3)/4*4; {
+	case len(abi.Args) > 0: // only hidden ones
+		return end <= abi.Args[0].Offset
+	case abi.KernargBytes == 0:
+		return true
+	case convention == kernel.Mesa3D:
+		return spare == 0 || spare == mesaTail
+	}
+	return end <= abi.KernargBytes
+}
+
+func (l *Launch) fitArg(i int, place kernel.Arg) error {
+	arg, path := &l.Args[i], fmt.Sprint("arg.", i)
+	words := map[string]string{BufferArgument: "a buffer", LocalArgument: "local memory (local_bytes)", valueArgument: "a value"}
+	name := fmt.Sprintf("argument %d", i+1)
+	if label := cmp.Or(place.Name, place.Type); label != "" {
+		name += " (" + label + ")"
+	}
+	// A null pointer is given as a value, and so may be an argument of a kind not known here.
+	null := place.Kind == BufferArgument && arg.Bytes != nil && slices.Max(arg.Bytes) == 0
+	if words[place.Kind] != "" && place.Kind != arg.kind() && !null {
+		return l.errorAt(path, "%s is %s, but the launch gives %s", name, words[place.Kind], words[arg.kind()])
+	}
+	if size := len(arg.Bytes); arg.Bytes != nil && size != place.Size && (size != 3*arg.Type.Size() || size/3*4 != place.Size) {
+		return l.errorAt(path+".value", "%s has %d bytes, but the launch gives %d", name, place.Size, size)
+	}
+	return nil
+}
