@@ -1,0 +1,88 @@
+package emu_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+)
+
+func kernelOf(t testing.TB, module *kernel.Module, name string) *kernel.Kernel {
+	t.Helper()
+	for _, k := range module.Kernels {
+		if k.Name == name || name == "" && k.Stage != kernel.Function {
+			return k
+		}
+	}
+	t.Fatalf("%s has no kernel %q", module.File, name)
+	return nil
+}
+
+func loadFile(t testing.TB, path string) *kernel.Module {
+	t.Helper()
+	module, err := load.File(path, load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return module
+}
+
+// check runs a launch, and fails the test unless it expects something and gets it.
+func check(t testing.TB, module *kernel.Module, l *launch.Launch) *emu.Result {
+	t.Helper()
+	result, err := emu.Run(t.Context(), kernelOf(t, module, l.Kernel), emu.Options{Launch: l})
+	if err != nil {
+		t.Fatal(err)
+	}
+	expected := 0
+	for _, out := range result.Outputs {
+		if out.Expect == nil {
+			continue
+		}
+		expected++
+		if count, first := out.Compare(out.Got, out.Expect, 5); count > 0 {
+			t.Errorf("%s: %d elements differ: %+v", out.Name, count, first)
+		}
+	}
+	if expected == 0 {
+		t.Error("the launch expects nothing")
+	}
+	return result
+}
+
+func checkBuilds(t *testing.T, launches []string) {
+	t.Helper()
+	if len(launches) == 0 {
+		t.Fatal("no launch files")
+	}
+	for _, path := range launches {
+		l, err := launch.Load(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		builds, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*-*-O?.*"))
+		if len(builds) == 0 {
+			t.Errorf("%s has no builds", path)
+		}
+		for _, build := range builds {
+			t.Run(l.Kernel+"/"+filepath.Base(build), func(t *testing.T) {
+				if result := check(t, loadFile(t, build), l); len(result.Notes) > 0 {
+					t.Errorf("notes: %+v", result.Notes)
+				}
+			})
+		}
+	}
+}
+
+func TestEveryBuildOfTheCorpus(t *testing.T) {
+	checkBuilds(t, testenv.SharedGlob(t, "kernels/*/launch.toml"))
+}
+
+func TestKernelsInTestdata(t *testing.T) {
+	launches, _ := filepath.Glob(filepath.Join(testenv.Root(t), "testdata", "kernels", "*", "launch.toml"))
+	checkBuilds(t, launches)
+}
