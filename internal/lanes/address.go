@@ -70,7 +70,7 @@ func (e *evaluator) buffer(a *Access, in *isa.Inst, p *probe) {
 	assumed := Assumptions(0)
 	if in.Has(isa.Addr64) {
 		base, high = e.compute(opAdd, false, base, immediate), second
-		if !(low.exact() && high.exact()) && !e.onlyCarries(high) {
+		if (!low.exact() || !high.exact()) && !e.onlyCarries(high) {
 			return
 		}
 	} else {

@@ -177,6 +177,7 @@ func (b *builder) start() {
 	b.loops, b.constants = make([]loopShape, len(b.k.Loops)), [len(b.constants)]ref{}
 	b.chunks, b.cells = append(b.chunks[:0], chunk{}), append(b.cells[:0], cell{lanes: allLanes})
 	b.regs, b.base, b.dirty, b.pairs = [numChunks]chunk{}, snapshot{}, 0, map[[2]slot]mask{}
+	b.merges, b.spills = b.merges[:0], b.spills[:0]
 	b.reach = b.maskNode(allLanes)
 	b.exec = allLanes
 	if b.launch.compute {

@@ -268,7 +268,7 @@ func (e *evaluator) evaluateWord(n *node) value {
 			return shaped(e.oneLane(e.word(n.a), int(lane.offset%isa.Lanes)), lane.assumed)
 		}
 		return uniformWithin(allBits)
-	case opWriteLane:
+	case opSpill:
 		return varying(allBits)
 	}
 	v := e.compute(n.op, n.flag, e.word(n.a), e.word(n.b))

@@ -24,7 +24,7 @@ const (
 	opPhi                        // a on entering a loop, and b after each trip
 	opFirstLane                  // a in the first lane of mask c, which with flag is not empty
 	opReadLane                   // a in lane b
-	opWriteLane                  // a, with b in the lane that the constant c names
+	opSpill                      // a VGPR that holds entry a of registerFile.spills
 	opAdd                        // a + b, plus one where mask c holds
 	opSub                        // a - b, less one where mask c holds
 	opMul
@@ -44,6 +44,7 @@ const (
 	opUnknownMask
 	opOpaqueMask // some function of a, b and c, lane by lane
 	opMask       // mask c
+	opMerged     // entry a of registerFile.merges, b merges deep; it becomes an opMask when read
 	opPair       // the bits of the scalars a and b
 	opEntryLanes // the lanes that hold a work-item
 	opCarry      // the carry or borrow out of node a; a register holds it only in the lanes of mask c
@@ -169,7 +170,7 @@ func (g *graph) selection(m mask, yes, no ref) ref {
 // operands calls word and lanes for each node and mask that n is computed from.
 func (g *graph) operands(n *node, word func(ref), lanes func(mask)) {
 	switch n.op {
-	case opUnknown, opConstant, opID, opLane, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opWriteLane:
+	case opUnknown, opConstant, opID, opLane, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opSpill:
 	case opOpaque, opOpaqueMask:
 		word(n.a)
 		word(n.b)

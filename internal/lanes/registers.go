@@ -24,8 +24,6 @@ const (
 	numChunks = isa.NumRegs / chunkRegs
 	// maxLayers is how many partial writes a read of a VGPR looks through.
 	maxLayers = 6
-	// maxSpills is how many v_writelane a v_readlane looks back over.
-	maxSpills = 256
 )
 
 type chunk [chunkRegs]slot
@@ -41,6 +39,8 @@ type registerFile struct {
 	dirty    uint32
 	chunks   []chunk
 	cells    []cell
+	spills   []spill
+	merges   []maskMerge
 	pairs    map[[2]slot]mask
 	exec     mask
 	nonEmpty mask // a mask that is known to have a lane
@@ -105,6 +105,14 @@ func (f *registerFile) maskOf(r ref) mask {
 	switch n := f.nodes[r]; n.op {
 	case opMask:
 		return n.mask()
+	case opMerged:
+		m := f.merges[n.a]
+		merged, other := f.pairMask(m.mine[0], m.mine[1]), f.pairMask(m.theirs[0], m.theirs[1])
+		if f.and(merged, m.skipped.not()) != f.and(other, m.skipped.not()) {
+			merged = f.choose(m.stay, merged, other)
+		}
+		f.nodes[r] = node{op: opMask, c: int32(merged)}
+		return merged
 	case opCarry:
 		return f.and(n.mask(), f.variable(r))
 	}
@@ -242,31 +250,6 @@ func (f *registerFile) setVector(r isa.Reg, value ref) {
 	f.set(r, f.newCell(cell{value, f.exec, old}))
 }
 
-// readLane reads one lane of a VGPR. A spilled scalar comes back as itself.
-func (f *registerFile) readLane(r isa.Reg, lane ref) ref {
-	value := f.valueIn(f.get(r), allLanes, maxLayers)
-	if want, ok := f.constantOf(lane); ok {
-		for i := 0; i < maxSpills && f.nodes[value].op == opWriteLane; i++ {
-			n := &f.nodes[value]
-			if uint32(n.c) == want%isa.Lanes {
-				return n.b
-			}
-			value = n.a
-		}
-	}
-	return f.add(node{op: opReadLane, uniform: true, a: value, b: lane})
-}
-
-func (f *registerFile) writeLane(r isa.Reg, value, lane ref) {
-	index, ok := f.constantOf(lane)
-	if !ok {
-		f.set(r, 0)
-		return
-	}
-	n := node{op: opWriteLane, a: f.valueIn(f.get(r), allLanes, maxLayers), b: value, c: int32(index % isa.Lanes)}
-	f.set(r, f.newCell(cell{value: f.add(n), lanes: allLanes}))
-}
-
 // merge joins other registers into the present ones, which hold where stay does.
 // The other path is taken only when the mask skipped has no lane.
 func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
@@ -284,11 +267,7 @@ func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
 			case r.IsVGPR():
 				f.set(r, f.mergeCells(a, b, stay))
 			case i%2 == 0 && (holdsMask(a, mine[i+1]) || holdsMask(b, theirs[i+1])):
-				x, y := f.pairMask(a, mine[i+1]), f.pairMask(b, theirs[i+1])
-				if !f.within(f.xor(x, y), skipped) {
-					x = f.choose(stay, x, y)
-				}
-				f.setMask(r, x)
+				f.mergeMasks(r, maskMerge{[2]slot{a, mine[i+1]}, [2]slot{b, theirs[i+1]}, stay, skipped})
 				i++
 			default:
 				f.set(r, slot(f.selection(stay, f.word(a), f.word(b))))
@@ -298,7 +277,36 @@ func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
 	f.exec = f.maskIn(isa.ExecLo)
 }
 
+// A maskMerge is a pair of registers where two paths meet. Most are never read
+// again, so maskOf works it out only on demand.
+type maskMerge struct {
+	mine, theirs  [2]slot
+	stay, skipped mask
+}
+
+// maxUnreadMerges is how many merges a mask survives without being read.
+const maxUnreadMerges = 6
+
+func (f *registerFile) mergeMasks(r isa.Reg, m maskMerge) {
+	var depth ref
+	for _, s := range [...]slot{m.mine[0], m.mine[1], m.theirs[0], m.theirs[1]} {
+		if n := &f.nodes[max(s, ^s)]; n.op == opMerged {
+			depth = max(depth, n.b+1)
+		}
+	}
+	if depth == maxUnreadMerges {
+		f.set(r, 0)
+		f.set(r+1, 0)
+		return
+	}
+	f.setMaskNode(r, f.add(node{op: opMerged, a: ref(len(f.merges)), b: depth}))
+	f.merges = append(f.merges, m)
+}
+
 func (f *registerFile) mergeCells(a, b slot, stay mask) slot {
+	if mine, theirs := f.spillIn(a), f.spillIn(b); mine != nil && theirs != nil {
+		return f.mergeSpills(*mine, theirs)
+	}
 	lanes := f.or(f.cells[a].lanes, f.cells[b].lanes)
 	value := f.selection(stay, f.valueIn(a, lanes, maxLayers), f.valueIn(b, lanes, maxLayers))
 	old := f.cells[a].old
