@@ -104,7 +104,7 @@ func (b *builder) reserve() {
 		}
 	}
 	b.facts.Accesses, b.probes = make([]Access, 0, accesses), make([]probe, 0, accesses+blocks)
-	b.nodes, b.chunks = make([]node, 0, 2*len(b.k.Code)+4*blocks+16), make([]chunk, 0, 2*blocks)
+	b.nodes, b.chunks = make([]node, 0, 2*len(b.k.Code)+4*blocks+16), make([]chunk, 0, 4*blocks)
 }
 
 // planLoops finds what each loop writes, and makes the first guesses.

@@ -152,6 +152,21 @@ func TestLoops(t *testing.T) {
 	}
 }
 
+func TestDeepNest(t *testing.T) {
+	const depth = 64
+	var opening, closing string
+	for i := range depth {
+		opening += fmt.Sprintf("s_mov_b32 s%d, 0; L%[1]d:;", i)
+		closing = fmt.Sprintf("s_add_u32 s%d, s%[1]d, 1; s_cmp_lt_u32 s%[1]d, %d; s_cbranch_scc1 L%[1]d;", i, i+2) + closing
+	}
+	loops := Analyze(assemble(t, opening+closing+"s_endpgm"), Options{}).Loops
+	for i := range depth {
+		if loops[i].Runs != uint64(i+2) || loops[i].AtMost {
+			t.Errorf("loop %d: %+v", i, loops[i])
+		}
+	}
+}
+
 func TestMultiplies(t *testing.T) {
 	for code, want := range map[string]Fit{
 		"v_mov_b32 v1, 80":                            FitsUnsigned,
