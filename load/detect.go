@@ -1,9 +1,35 @@
 package load
 
-import "github.com/gcnca/gcnca/kernel"
+import (
+	"bytes"
+	"errors"
+	"unsafe"
 
-func decode(name string, _ []byte, _ Options) (*kernel.Module, error) {
-	return nil, &kernel.Error{File: name, Cause: ErrNoCode.Error(), Err: ErrNoCode}
+	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/listing"
+	"github.com/gcnca/gcnca/load/internal/marks"
+)
+
+// commentMarks are the marks that a listing's comments set in each kernel.
+type commentMarks = map[*kernel.Kernel][]marks.Event
+
+// decode hands data to the reader of its format.
+func decode(name string, data []byte, _ Options) (*kernel.Module, commentMarks, error) {
+	clean := textfile.Clean(data)
+	if bytes.IndexByte(bytes.TrimRight(clean, "\x00"), 0) >= 0 {
+		return nil, nil, noCode(name, "it is neither text nor an ELF object; for bare machine code, pass --raw")
+	}
+	// The instructions' text is cut from the file's, which is too large to copy.
+	clean = bytes.TrimRight(clean, "\x00")
+	text := unsafe.String(unsafe.SliceData(clean), len(clean))
+	m, events, err := listing.Read(name, text, listing.Limits{LineBytes: MaxLineBytes, Instructions: MaxInstructions, DataBytes: MaxDataBytes})
+	if errors.Is(err, listing.ErrNoListing) {
+		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")
+	}
+	return m, events, err
 }
 
-func finish(*kernel.Module) error { return nil }
+func noCode(name, suggestion string) error {
+	return &kernel.Error{File: name, Cause: ErrNoCode.Error(), Suggestion: suggestion, Err: ErrNoCode}
+}

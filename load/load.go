@@ -18,6 +18,7 @@ const (
 	MaxFileBytes    = 256 << 20
 	MaxLineBytes    = 1 << 20
 	MaxInstructions = 4_000_000 // in one file
+	MaxDataBytes    = 64 << 20  // that a listing's directives define
 	MaxMarkDepth    = 64        // marked regions that are open at once
 )
 
@@ -30,6 +31,9 @@ type Options struct {
 	// Raw says that the input is bare machine code. A name that ends in ".bin"
 	// implies it, unless the file is an ELF object.
 	Raw bool
+	// KeepMarks leaves binary marks in the code as instructions, for a program
+	// that writes the code out again.
+	KeepMarks bool
 }
 
 // File loads the file at path. Its error is a *kernel.Error or a *kernel.ErrorList.
@@ -56,11 +60,11 @@ func Bytes(name string, data []byte, opts Options) (*kernel.Module, error) {
 	if len(data) > MaxFileBytes {
 		return nil, tooLarge(name)
 	}
-	m, err := decode(name, data, opts)
+	m, comments, err := decode(name, data, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := finish(m); err != nil {
+	if err := finish(m, comments, opts); err != nil {
 		return nil, err
 	}
 	return m, nil

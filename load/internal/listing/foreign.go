@@ -1,0 +1,94 @@
+package listing
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+func (r *reader) refuseGeneration(generation, evidence string, line int) {
+	e := meta.OtherGeneration(generation, evidence)
+	e.Line = line
+	r.refuse(e)
+}
+
+// generationOfWords recognises the encodings that replaced gfx6's scalar loads
+// and long vector instructions, given the format that the text has.
+func generationOfWords(enc isa.Encoding, words *hexWords) string {
+	switch format := binary.LittleEndian.Uint32(words.bytes[:]) >> 26; {
+	case words.size != 8:
+	case enc == isa.SMRD && format == 0b110000:
+		return "gfx8"
+	case enc == isa.SMRD && format == 0b111101, enc.IsVALU() && format == 0b110101:
+		return "gfx10"
+	}
+	return ""
+}
+
+// refuseForeignHex refuses a listing in which the words of many lines belong to
+// other opcodes than the text's. Later generations renumbered them.
+func (r *reader) refuseForeignHex() {
+	const fewest, share = 3, 3
+	if h := &r.hex; h.foreign >= fewest && h.foreign*share >= h.lines {
+		if r.refuseOtherLanguages(true); r.refusal == nil {
+			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the gfx6 words of their text", h.foreign, h.lines), h.firstForeign)
+			r.refusal.Suggestion += "; if you edited the text, delete the old words"
+		}
+	}
+}
+
+// refuseOtherLanguages looks at a file that did not load for signs of another
+// language or generation, so that one message can stand for an error a line.
+func (r *reader) refuseOtherLanguages(hasCode bool) {
+	const mostLines = 100_000
+	latest, evidence, at := 0, "", 0
+	inComment, number := false, 0
+	for raw := range strings.SplitSeq(r.text, "\n") {
+		if number++; number > mostLines || r.refusal != nil {
+			break
+		}
+		l := splitLine(raw, "", &inComment, false)
+		if cause, suggestion := otherLanguage(l.statement); cause != "" {
+			r.refuse(&kernel.Error{Line: number, Cause: cause, Suggestion: suggestion})
+		}
+		_, body := cutLabels(l.statement)
+		if !hasCode || !inFamily(body) {
+			continue
+		}
+		p, err := isa.ParseLenient(body, nil)
+		words := r.hexOf(l)
+		generation, reason := generationOfWords(p.Inst.Enc, &words), "the code words of "+firstWord(body)+" are those of that generation or a later one"
+		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" {
+			generation, reason = e.Generation, e.Cause
+		}
+		if n, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx")); n > latest {
+			latest, evidence, at = n, reason, number
+		}
+	}
+	if latest > 0 {
+		r.refuseGeneration(fmt.Sprint("gfx", latest), evidence, at)
+	}
+}
+
+// otherLanguage recognises a statement of AMD IL, of VLIW code or of LLVM 3.4.
+func otherLanguage(s string) (cause, suggestion string) {
+	word := firstWord(s)
+	rest := trim(s[len(word):])
+	switch {
+	case rest == "" && len(word) == len("il_cs_2_0") && hasPrefix(word, "il_") && hasPrefix(word[4:], "s_") && isDigit(word[6]):
+		return "this is AMD IL, the compiler's intermediate language, and not machine code", "give gcnca the ISA listing of the same kernel"
+	case all(word, isDigit) && (strings.Contains(rest, "ADDR(") || strings.Contains(rest, "addr(")) && strings.Contains(rest, ":"):
+		e := meta.OtherGeneration("VLIW", "it has the clauses of R600, Evergreen or Northern Islands")
+		return e.Cause, e.Suggestion
+	case word != "" && isUpper(word[0]) && inFamily(word) &&
+		(strings.HasSuffix(rest, ", 0, 0, 0, 0") || strings.Contains(rest, "] + ") || strings.HasSuffix(word, "_e32") && strings.HasPrefix(word, "V_ADD_I32") && !strings.Contains(rest, "vcc")):
+		return "this is the upper-case syntax of LLVM 3.4 (llvm-upper), which gcnca does not read", "compile with LLVM 3.8 or later"
+	}
+	return "", ""
+}

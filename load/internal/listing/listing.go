@@ -1,0 +1,343 @@
+// Package listing reads assembly text in every dialect that tools print for
+// gfx6.
+//
+// The dialects differ in what surrounds the instructions, so one reader walks
+// the lines and each dialect's file handles its own headers and directives.
+// First the listing is found among whatever was saved with it (page.go). Each
+// line is then split into labels, a statement and comments. Instructions are
+// laid out one after another, as an assembler would. Branches are resolved when
+// their function ends, and literals that name addresses when the file does.
+//
+// A line that is not understood is stray. Stray lines before and after a
+// function's code are ignored; one between two instructions is an error.
+package listing
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
+	"github.com/gcnca/gcnca/load/internal/marks"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+// ErrNoListing is the error for text that holds no instruction.
+var ErrNoListing = errors.New("no listing")
+
+// Limits bound what a listing may ask for.
+type Limits struct{ LineBytes, Instructions, DataBytes int }
+
+// The values of Module.Dialect.
+const (
+	dialectBare      = "bare"
+	dialectAMD       = "amd"
+	dialectMulti2Sim = "multi2sim"
+	dialectMulti2C   = "multi2c"
+	dialectCLRX      = "clrx"
+	dialectLLVM      = "llvm"
+	dialectMesa      = "mesa"
+	dialectPyramid   = "pyramid"
+)
+
+type reader struct {
+	page
+	limits  Limits
+	module  *kernel.Module
+	errs    kernel.ErrorList
+	refusal *kernel.Error  // ends the reading, and is then the only error
+	warned  map[string]int // diagnostics so far, by code
+
+	// The line being read.
+	line      int
+	raw       string
+	rest      string // the text after it
+	inComment bool   // a /* comment is open
+	stray     *kernel.Error
+	block     func(statement string) // takes the lines of a block that is open
+
+	code      []kernel.Instruction // of all functions, which take slices of it
+	functions []*function
+	fn        *function // the latest, which footers describe
+	events    []marks.Event
+	hints     []kernel.Hint // like events, they wait for the next instruction
+
+	layout
+	symbolTable
+	hex  hexTally
+	amd  amdState
+	clrx clrxState
+	llvm llvmState
+	mesa mesaState
+}
+
+// Read returns the kernels of a listing, with no graphs yet, and for each the
+// marks that its comments set.
+func Read(name, text string, limits Limits) (*kernel.Module, map[*kernel.Kernel][]marks.Event, error) {
+	r := &reader{limits: limits, module: &kernel.Module{File: name, Dialect: dialectBare}, warned: map[string]int{}}
+	found := r.locate(text)
+	if found {
+		r.readLines()
+		r.finish()
+	}
+	if !found || len(r.errs.Errors) > 0 || len(r.module.Kernels) == 0 {
+		r.refuseOtherLanguages(found)
+	}
+	switch {
+	case r.refusal != nil:
+		return nil, nil, r.refusal
+	case len(r.errs.Errors) > 0:
+		slices.SortStableFunc(r.errs.Errors, func(a, b *kernel.Error) int { return a.Line - b.Line })
+		for _, e := range r.errs.Errors {
+			r.place(e)
+		}
+		return nil, nil, r.errs.Err()
+	case len(r.module.Kernels) == 0:
+		return nil, nil, ErrNoListing
+	}
+	events := map[*kernel.Kernel][]marks.Event{}
+	for _, f := range r.functions {
+		if len(f.events) > 0 {
+			events[f.Kernel] = f.events
+		}
+	}
+	return r.module, events, nil
+}
+
+func (r *reader) readLines() {
+	r.startSymbols()
+	r.next = textBase
+	// A line of code takes at least a dozen bytes, bar a few such as "s_nop 0".
+	r.code = make([]kernel.Instruction, 0, min(strings.Count(r.text, "\n")+1, len(r.text)/12+1, r.limits.Instructions))
+	r.detectPyramid()
+	r.detectMesa()
+	for r.rest = r.text; r.rest != "" && !r.stopped(); {
+		r.raw, r.rest, _ = strings.Cut(r.rest, "\n")
+		r.line++
+		switch {
+		case len(r.raw) > r.limits.LineBytes:
+			r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the line is longer than the limit of %d bytes", r.limits.LineBytes)})
+		case r.llvm.yamlLine > 0:
+			r.metadataLine()
+		case r.raw == pageBreak:
+			r.inComment = false
+			if r.fn != nil && len(r.fn.Code) > 0 && r.is(dialectBare) {
+				r.endFunction()
+			}
+		case r.is(dialectMesa) && r.mesaLine(trim(r.raw)):
+		default:
+			r.readLine()
+		}
+	}
+}
+
+func (r *reader) readLine() {
+	l := splitLine(r.raw, r.rest, &r.inComment, r.is(dialectCLRX))
+	comment, besideCode := l.comment, l.statement != ""
+	r.markComment(comment, besideCode, true)
+	switch {
+	case l.statement == "":
+		r.comment(l.comment)
+	case r.block != nil:
+		r.block(l.statement)
+	default:
+		for l.statement != "" {
+			next := ""
+			if r.is(dialectCLRX) {
+				l.statement, next = cutStatement(l.statement)
+			}
+			r.statement(l)
+			l = line{statement: next}
+		}
+	}
+	if besideCode {
+		r.markComment(comment, true, false)
+	}
+}
+
+// statement reads labels and what follows them.
+func (r *reader) statement(l line) {
+	labels, body := cutLabels(l.statement)
+	word := firstWord(body)
+	_, known := lookup(word)
+	known = (known || r.is(dialectPyramid) && hasPrefix(word, "exp_")) && !strings.HasPrefix(trim(body[len(word):]), "=")
+	defineLabels := func() {
+		for labels != "" {
+			var name string
+			name, labels = cutLabel(labels)
+			r.label(name, l.comment)
+		}
+	}
+	switch {
+	case body == "":
+		defineLabels()
+	case known && !r.isProseAtEdge(body):
+		words := r.hexOf(l)
+		defineLabels()
+		r.instruction(body, words)
+	case body[0] == '.' && !isAssignment(body):
+		defineLabels()
+		r.directive(word, trim(body[len(word):]))
+	case r.amdLine(l.statement):
+	case isAssignment(l.statement):
+		r.assignment(body)
+	case !known && (resemblesInstruction(body) || r.hexOf(l).addressed && r.open()):
+		defineLabels()
+		r.instruction(body, r.hexOf(l))
+	default:
+		r.strayLine(l.statement, "this line is not an instruction, a label or a directive", "if it is a remark, put ; before it")
+	}
+}
+
+// comment reads a line that holds only a comment.
+func (r *reader) comment(text string) {
+	if text == "" {
+		return
+	}
+	if text[0] == '#' && isPreprocessor(text) {
+		r.strayLine(text, "gcnca does not run the C preprocessor", "run the file through clang -E -x assembler-with-cpp first")
+		return
+	}
+	text = trim(strings.TrimLeft(text, ";/#"))
+	if !r.llvmComment(text) {
+		r.amdFact(text, true)
+	}
+}
+
+// isProseAtEdge reports whether a line that opens with a mnemonic is a sentence
+// about it. Between instructions it still ends as an error.
+func (r *reader) isProseAtEdge(body string) bool {
+	if !isProse(body) {
+		return false
+	}
+	_, err := isa.ParseLenient(body, r.resolve)
+	return err != nil
+}
+
+func (r *reader) strayLine(text, cause, suggestion string) {
+	if r.open() && (len(r.fn.Code) > 0 || r.fn.delimited) && r.stray == nil {
+		r.stray = &kernel.Error{Line: r.line, Column: r.column(text), Cause: cause, Suggestion: suggestion}
+	}
+	if at := findInstruction(r.raw); at > 0 && strings.Contains(r.raw[at:], ",") {
+		if _, err := isa.ParseLenient(splitLine(r.raw[at:], "", new(bool), false).statement, nil); err == nil {
+			r.warn(nil, "ignored-text", r.line, "this line is taken for text around the listing, though it holds an instruction")
+		}
+	}
+}
+
+// rejectStray reports the stray line, if any, that has turned out to be within code.
+func (r *reader) rejectStray() {
+	if r.stray != nil {
+		r.errs.Add(r.stray)
+		r.stray = nil
+	}
+}
+
+func (r *reader) finish() {
+	if r.stopped() {
+		return
+	}
+	if r.block != nil {
+		r.failAt(r.llvm.blockLine, 0, "this block has no end directive", "the file may be cut short")
+	}
+	if r.fn != nil {
+		r.attachPending()
+	}
+	r.endFunction()
+	r.refuseForeignHex()
+	if r.stopped() {
+		return
+	}
+	r.layOutData()
+	r.resolveLiterals()
+	for _, f := range r.functions {
+		if len(f.Code) > 0 {
+			r.module.Kernels = append(r.module.Kernels, f.Kernel)
+		}
+	}
+	r.finishLLVM()
+	r.finishAMD()
+	r.finishStages()
+	if r.pastedAt > 0 {
+		r.module.Diagnostics = append(r.module.Diagnostics, kernel.Diagnostic{
+			Severity: kernel.SeverityNote, Code: "pasted-listing", Line: r.pastedAt,
+			Message: "the listing in this comment was read, and not the source around it; --source-kind compiles the source",
+		})
+	}
+	if len(r.errs.Errors) == 0 {
+		link.ResolveCalls(r.module, r.externals)
+	}
+}
+
+func (r *reader) is(dialect string) bool { return r.module.Dialect == dialect }
+
+// suggestDialect names the dialect, unless something else already has.
+func (r *reader) suggestDialect(dialect string) {
+	if r.is(dialectBare) {
+		r.module.Dialect = dialect
+	}
+}
+
+func (r *reader) stopped() bool { return r.refusal != nil || r.errs.More }
+
+// target takes the processor that a header names, and refuses any but gfx6.
+func (r *reader) target(name string) {
+	chip, other := meta.Target(name)
+	if other != "" {
+		r.refuseGeneration(other, "the file names the target "+name, r.line)
+	} else if chip != "" && r.module.Target == "" {
+		r.module.Target = chip
+	}
+}
+
+// column returns where a part of the current line begins.
+func (r *reader) column(part string) int {
+	if at := strings.Index(r.raw, part); at >= 0 {
+		return at + 1
+	}
+	return max(strings.Index(r.raw, firstWord(part)), 0) + 1
+}
+
+func (r *reader) fail(part, cause, suggestion string) {
+	r.failAt(r.line, r.column(part), cause, suggestion)
+}
+
+func (r *reader) failAt(line, column int, cause, suggestion string) {
+	r.errs.Add(&kernel.Error{Line: line, Column: column, Cause: cause, Suggestion: suggestion})
+}
+
+func (r *reader) refuse(e *kernel.Error) {
+	if r.refusal == nil {
+		r.place(e)
+		r.refusal = e
+	}
+}
+
+// place completes an error with the file's name and its line as it was saved.
+func (r *reader) place(e *kernel.Error) {
+	e.File, e.Source = r.module.File, r.savedLine(e.Line)
+	if e.Column > 0 {
+		e.Column += r.margin(e.Line)
+	}
+}
+
+// maxWarnings is how many warnings of one code a file gets.
+const maxWarnings = 20
+
+// warn adds a warning to a function, or to the module if f is nil.
+func (r *reader) warn(f *function, code string, line int, message string) {
+	switch r.warned[code]++; {
+	case r.warned[code] > maxWarnings:
+		return
+	case r.warned[code] == maxWarnings:
+		message += " (further warnings of this kind are left out)"
+	}
+	list := &r.module.Diagnostics
+	if f != nil {
+		list = &f.Diagnostics
+	}
+	*list = append(*list, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: code, Line: line, Message: message})
+}

@@ -1,0 +1,266 @@
+package listing
+
+import (
+	"encoding/binary"
+	"math"
+	"path"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+// LLVM states a kernel's resources up to four times: as register values in
+// .AMDGPU.config before it, in a descriptor, in comments after it, and in
+// metadata at the end. They are applied in that order, the most exact last.
+
+type symbolKind uint8
+
+const (
+	globalSymbol symbolKind = iota + 1
+	functionSymbol
+	objectSymbol
+)
+
+const (
+	configSection   = ".AMDGPU.config"
+	pendingLocation = -1
+)
+
+type llvmState struct {
+	kinds       map[string]symbolKind
+	convention  kernel.Convention
+	version     int
+	configUsed  int // bytes of the config section
+	descriptors []*descriptorBlock
+	blockLine   int
+	facts       []fact
+	yamlLine    int // where the open metadata block began, or 0
+	yaml        strings.Builder
+	metadata    []meta.Metadata
+	files       map[string]string
+	location    kernel.Source
+}
+
+// A fact is a comment such as "NumVgprs: 8". Its value may name later symbols.
+type fact struct {
+	fn         *function
+	key, value string
+}
+
+func (r *reader) llvmDirective(name, args string) bool {
+	l := &r.llvm
+	first, second, _ := strings.Cut(args, ",")
+	first, second = unquote(trim(first)), trim(second)
+	declare := func(kind symbolKind) {
+		if l.kinds == nil {
+			l.kinds = map[string]symbolKind{}
+		}
+		l.kinds[first] = max(l.kinds[first], kind)
+	}
+	switch name {
+	case ".globl", ".global", ".weak":
+		declare(globalSymbol)
+		return true
+	case ".type":
+		if strings.HasSuffix(strings.ToLower(second), "object") {
+			declare(objectSymbol)
+		} else {
+			declare(functionSymbol)
+		}
+	case ".amdgpu_hsa_kernel":
+		declare(functionSymbol)
+	case ".size":
+		if r.open() && r.fn.Name == first {
+			r.rejectStray()
+			r.endFunction()
+		}
+	case ".amdgcn_target", ".amd_amdgpu_isa":
+		var processor string
+		l.convention, processor = meta.Triple(first)
+		r.target(processor)
+	case ".hsa_code_object_isa":
+		if list := arguments(args); len(list) >= 3 && list[0] != "0" {
+			r.target("gfx" + list[0] + list[1] + list[2])
+		}
+	case ".amdhsa_code_object_version":
+		l.version = int(r.number(first, math.MaxUint8))
+	case ".amdhsa_kernel":
+		r.beginDescriptor(first, ".end_amdhsa_kernel")
+	case ".amd_kernel_code_t":
+		r.beginDescriptor(r.described().Name, ".end_amd_kernel_code_t")
+		r.next = alignUp(r.next, kernelAlignment) + meta.KernelCodeBytes
+	case ".amdgpu_metadata", ".amd_amdgpu_hsa_metadata", ".amdgpu_code_object_metadata", ".amdgpu_pal_metadata":
+		l.yamlLine = r.line
+	case ".amdgpu_lds":
+		r.declareLDS(first)
+	case ".file":
+		r.file(args)
+	case ".loc":
+		if fields := strings.Fields(args); len(fields) >= 2 {
+			l.location = kernel.Source{Index: pendingLocation, File: l.files[fields[0]], Line: int(r.number(fields[1], math.MaxInt32))}
+		}
+	default:
+		return false
+	}
+	r.suggestDialect(dialectLLVM)
+	return true
+}
+
+// declareLDS gives an address to an LDS variable that the linker would place.
+// The compiler has counted it, as the first of its kernel.
+func (r *reader) declareLDS(name string) {
+	r.symbols[name] = &symbol{section: &section{}, line: r.line}
+}
+
+// file reads `.file 1 "name"` and `.file 1 "folder" "name" md5 ...`.
+func (r *reader) file(args string) {
+	number := firstWord(args)
+	var parts []string
+	for rest := trim(args[len(number):]); strings.HasPrefix(rest, `"`) && len(parts) < 2; {
+		n := quotedLength(rest)
+		part, err := strconv.Unquote(rest[:n])
+		if err != nil {
+			part = unquote(rest[:n])
+		}
+		parts, rest = append(parts, part), trim(rest[n:])
+	}
+	if len(parts) == 0 {
+		return
+	}
+	if r.llvm.files == nil {
+		r.llvm.files = map[string]string{}
+	}
+	// The name stays as the compiler was given it, without its working folder.
+	r.llvm.files[number] = path.Clean(parts[len(parts)-1])
+}
+
+func (r *reader) attachLocation() {
+	f, at := r.fn, &r.llvm.location
+	at.Index = len(f.Code)
+	if n := len(f.Sources); n == 0 || f.Sources[n-1].File != at.File || f.Sources[n-1].Line != at.Line {
+		f.Sources = append(f.Sources, *at)
+	}
+}
+
+// applyConfig gives a function the register values that came before it.
+func (r *reader) applyConfig(f *function) {
+	s := r.byName[configSection]
+	if s == nil {
+		if s = r.byName[strings.ToLower(configSection)]; s == nil {
+			return
+		}
+	}
+	r.suggestDialect(dialectLLVM)
+	for ; r.llvm.configUsed+8 <= len(s.bytes); r.llvm.configUsed += 8 {
+		pair := s.bytes[r.llvm.configUsed:]
+		meta.SetConfig(f.Kernel, binary.LittleEndian.Uint32(pair), binary.LittleEndian.Uint32(pair[4:]))
+	}
+}
+
+// llvmComment reads a comment of the block that follows a function.
+func (r *reader) llvmComment(text string) bool {
+	key, value, found := strings.Cut(text, ":")
+	if !found || len(key) > len("TotalNumSgprs") {
+		return false
+	}
+	switch key = strings.ToLower(key); key {
+	case "chip":
+		if chip, _ := meta.Target(trim(value)); chip != "" {
+			r.module.Target = chip
+		}
+	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
+		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs":
+		r.llvm.facts = append(r.llvm.facts, fact{r.described(), key, trim(value)})
+	default:
+		return false
+	}
+	return true
+}
+
+func (r *reader) applyFact(x fact) {
+	f, d := x.fn, &x.fn.Declared
+	text, _, _ := strings.Cut(x.value, " bytes")
+	value, _, err := isa.Eval(text, r.resolve)
+	n := int(min(max(value, 0), math.MaxInt32))
+	switch stage := kernel.Stage(strings.ToLower(text)); {
+	case x.key == "function info":
+		f.Stage, f.ABI = kernel.Function, kernel.ABI{}
+		d.AllocatedVGPRs, d.AllocatedSGPRs = 0, 0
+	case x.key == "stage":
+		switch stage {
+		case kernel.Compute, kernel.Vertex, kernel.Hull, kernel.Domain, kernel.Geometry, kernel.Pixel:
+			f.Stage = stage
+		}
+	case x.key == "convention" && strings.EqualFold(text, string(kernel.RADV)):
+		f.ABI.Convention = kernel.RADV
+	case x.key == "groupshape":
+		d.GroupShape = shapeOf(text)
+	case err != nil:
+	case x.key == "numvgprs":
+		d.VGPRs, d.From = n, "NumVgprs and NumSgprs"
+	case x.key == "numsgprs", x.key == "totalnumsgprs":
+		d.SGPRs = n
+	case x.key == "scratchsize":
+		d.ScratchBytes = n
+	case x.key == "ldsbytesize" && n > 0:
+		d.LDSBytes = n
+	case x.key == "spilledsgprs":
+		d.SpilledSGPRs = n
+	case x.key == "spilledvgprs":
+		d.SpilledVGPRs = n
+	}
+}
+
+// leadingNumber returns the number that opens s, and whether there is one.
+func leadingNumber(s string) (int, bool) {
+	n, err := strconv.ParseUint(firstWord(trim(s)), 0, 32)
+	return int(n), err == nil
+}
+
+// shapeOf reads "8, 8, 1". Extents that are left out are 1.
+func shapeOf(text string) [3]int {
+	shape := [3]int{1, 1, 1}
+	for i, extent := range strings.SplitN(text, ",", len(shape)) {
+		if shape[i], _ = leadingNumber(extent); shape[i] == 0 {
+			return [3]int{}
+		}
+	}
+	return shape
+}
+
+func (r *reader) finishLLVM() {
+	l := &r.llvm
+	if l.yamlLine > 0 {
+		r.warn(nil, "bad-metadata", l.yamlLine, "the metadata has no end, so the group size and the arguments are unknown; the file may be cut short")
+	}
+	if len(l.descriptors) > 0 {
+		byName := map[string]*function{}
+		for _, f := range r.functions {
+			byName[f.Name] = f
+		}
+		for _, d := range l.descriptors {
+			if f := byName[d.kernel]; f != nil {
+				r.applyDescriptor(d, f)
+			}
+		}
+	}
+	for _, x := range l.facts {
+		r.applyFact(x)
+	}
+	for _, k := range r.module.Kernels {
+		k.ABI.CodeObjectVersion = l.version
+		switch {
+		case !r.is(dialectLLVM), k.ABI.Convention == kernel.RADV:
+		case l.convention != kernel.Unstated:
+			k.ABI.Convention = l.convention
+		case k.ABI.Convention == kernel.Unstated && k.ABI.HasRSRC1:
+			k.ABI.Convention = kernel.OldMesa
+		}
+	}
+	for i := range l.metadata {
+		l.metadata[i].Apply(r.module.Kernels)
+	}
+}

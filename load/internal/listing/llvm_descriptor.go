@@ -1,0 +1,228 @@
+package listing
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+// A descriptorBlock is an .amdhsa_kernel or an .amd_kernel_code_t. Its values
+// are computed at the end, since they may name later symbols.
+type descriptorBlock struct {
+	kernel     string
+	kernelCode bool
+	settings   []setting
+}
+
+type setting struct {
+	key, value string
+	line       int
+}
+
+func (r *reader) beginDescriptor(name, end string) {
+	d := &descriptorBlock{kernel: name, kernelCode: end == ".end_amd_kernel_code_t"}
+	r.llvm.descriptors, r.llvm.blockLine = append(r.llvm.descriptors, d), r.line
+	r.block = func(statement string) {
+		key := firstWord(statement)
+		switch {
+		case strings.EqualFold(key, end):
+			r.block = nil
+		case d.kernelCode && isAssignment(statement), !d.kernelCode && hasPrefix(key, ".amdhsa_"):
+			value := trim(strings.TrimPrefix(trim(statement[len(key):]), "="))
+			d.settings = append(d.settings, setting{strings.TrimPrefix(strings.ToLower(key), ".amdhsa_"), value, r.line})
+		default:
+			r.fail(statement, "this line is no setting of the kernel descriptor", "the descriptor ends with "+end)
+			r.block = nil
+		}
+	}
+}
+
+// descriptorField returns the register bits that a setting of either block stands for.
+func descriptorField(d *meta.Descriptor, key string) (*uint32, meta.Field) {
+	bits := func(shift, width uint8) meta.Field { return meta.Field{Shift: shift, Bits: width} }
+	mode := meta.FloatMode.Shift
+	switch strings.TrimPrefix(strings.TrimPrefix(key, "enable_"), "system_") {
+	case "granulated_workitem_vgpr_count", "compute_pgm_rsrc1_vgprs":
+		return &d.RSRC1, meta.VGPRBlocks
+	case "granulated_wavefront_sgpr_count", "compute_pgm_rsrc1_sgprs":
+		return &d.RSRC1, meta.SGPRBlocks
+	case "float_mode", "compute_pgm_rsrc1_float_mode":
+		return &d.RSRC1, meta.FloatMode
+	case "float_round_mode_32":
+		return &d.RSRC1, bits(mode, 2)
+	case "float_round_mode_16_64":
+		return &d.RSRC1, bits(mode+2, 2)
+	case "float_denorm_mode_32":
+		return &d.RSRC1, bits(mode+4, 2)
+	case "float_denorm_mode_16_64":
+		return &d.RSRC1, bits(mode+6, 2)
+	case "dx10_clamp", "compute_pgm_rsrc1_dx10_clamp":
+		return &d.RSRC1, meta.DX10Clamp
+	case "ieee_mode", "compute_pgm_rsrc1_ieee_mode":
+		return &d.RSRC1, meta.IEEEMode
+	case "sgpr_private_segment_wave_byte_offset", "sgpr_private_segment_wavefront_offset", "compute_pgm_rsrc2_scratch_en":
+		return &d.RSRC2, meta.ScratchEnable
+	case "user_sgpr_count", "compute_pgm_rsrc2_user_sgpr":
+		return &d.RSRC2, meta.UserSGPRCount
+	case "trap_handler":
+		return &d.RSRC2, meta.TrapHandler
+	case "sgpr_workgroup_id_x", "compute_pgm_rsrc2_tgid_x_en":
+		return &d.RSRC2, meta.GroupIDX
+	case "sgpr_workgroup_id_y", "compute_pgm_rsrc2_tgid_y_en":
+		return &d.RSRC2, meta.GroupIDY
+	case "sgpr_workgroup_id_z", "compute_pgm_rsrc2_tgid_z_en":
+		return &d.RSRC2, meta.GroupIDZ
+	case "sgpr_workgroup_info", "compute_pgm_rsrc2_tg_size_en":
+		return &d.RSRC2, meta.GroupInfo
+	case "vgpr_workitem_id", "compute_pgm_rsrc2_tidig_comp_cnt":
+		return &d.RSRC2, meta.LocalIDs
+	case "granulated_lds_size", "compute_pgm_rsrc2_lds_size":
+		return &d.RSRC2, meta.LDSBlocks
+	}
+	for bit, user := range meta.UserSGPRs {
+		if strings.HasSuffix(key, user.Kind) && strings.HasSuffix(key[:len(key)-len(user.Kind)], "sgpr_") && !strings.HasPrefix(key, "debug") {
+			return &d.Properties, bits(uint8(bit), 1)
+		}
+	}
+	return nil, meta.Field{}
+}
+
+func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
+	var d meta.Descriptor
+	var vgprs, sgprs int
+	reserved := meta.VCCRegisters
+	if !block.kernelCode {
+		// The assembler's defaults: f64 denormals kept, DX10 clamp, IEEE mode, group id x.
+		meta.FloatMode.Set(&d.RSRC1, 0xc0)
+		meta.DX10Clamp.Set(&d.RSRC1, 1)
+		meta.IEEEMode.Set(&d.RSRC1, 1)
+		meta.GroupIDX.Set(&d.RSRC2, 1)
+	}
+	counts := map[string]*int{
+		"group_segment_fixed_size": &d.LDSBytes, "workgroup_group_segment_byte_size": &d.LDSBytes,
+		"private_segment_fixed_size": &d.ScratchBytes, "workitem_private_segment_byte_size": &d.ScratchBytes,
+		"kernarg_size": &d.KernargBytes, "kernarg_segment_byte_size": &d.KernargBytes,
+		"workitem_vgpr_count": &d.VGPRs, "wavefront_sgpr_count": &d.SGPRs,
+		"next_free_vgpr": &vgprs, "next_free_sgpr": &sgprs,
+	}
+	for _, s := range block.settings {
+		value, _, err := isa.Eval(s.value, r.resolve)
+		register, field := descriptorField(&d, s.key)
+		switch count := counts[s.key]; {
+		case s.key == "amd_machine_version_major" && value > 6:
+			r.refuseGeneration(fmt.Sprint("gfx", value), "its kernel header says so", s.line)
+		case register == nil && count == nil && s.key != "reserve_vcc":
+		case err != nil:
+			r.warn(f, "bad-metadata", s.line, "the value of "+s.key+" cannot be computed, and is left out")
+		case register != nil && !field.Set(register, value), value < 0 || value > math.MaxInt32:
+			r.failAt(s.line, 0, fmt.Sprintf("%s cannot be %d", s.key, value), "")
+		case count != nil:
+			*count = int(value)
+		case register == nil && value == 0:
+			reserved = 0
+		}
+	}
+	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
+		if !meta.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/meta.VGPRBlock)) ||
+			!meta.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs+reserved-1, 0)/meta.SGPRBlock)) {
+			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than gfx6 has", "")
+		}
+		if _, count := d.EnabledSGPRs(); meta.UserSGPRCount.Get(d.RSRC2) == 0 {
+			meta.UserSGPRCount.Set(&d.RSRC2, int64(count))
+		}
+	}
+	d.Apply(f.Kernel)
+}
+
+func (f *function) firstLine() int32 {
+	if len(f.Code) == 0 {
+		return 0
+	}
+	return f.Code[0].Line
+}
+
+// metadataLine takes a line of a YAML block, and parses the block at its end.
+func (r *reader) metadataLine() {
+	l := &r.llvm
+	switch s := trim(r.raw); {
+	case hasPrefix(s, ".end_amd"):
+		var m meta.Metadata
+		var old oldMetadata
+		text := []byte(l.yaml.String())
+		err := yaml.Unmarshal(text, &m)
+		if err == nil && len(m.Kernels) == 0 {
+			err = yaml.Unmarshal(text, &old)
+		}
+		if err != nil {
+			reason, _, _ := strings.Cut(err.Error(), "\n")
+			r.warn(nil, "bad-metadata", l.yamlLine, "the metadata cannot be read, so the group size and the arguments are unknown ("+reason+")")
+		} else {
+			m.Kernels = append(m.Kernels, old.kernels()...)
+			l.metadata = append(l.metadata, m)
+		}
+		l.yamlLine = 0
+		l.yaml.Reset()
+	case s != "---" && s != "...":
+		// YAML allows no tab, but editors make them of its indentation.
+		l.yaml.WriteString(strings.ReplaceAll(r.raw, "\t", "        "))
+		l.yaml.WriteByte('\n')
+	}
+}
+
+// oldMetadata is that of code object 2.
+type oldMetadata struct {
+	Kernels []struct {
+		Name  string `yaml:"Name"`
+		Attrs struct {
+			GroupShape []int `yaml:"ReqdWorkGroupSize"`
+		} `yaml:"Attrs"`
+		Args []struct {
+			Name  string `yaml:"Name"`
+			Type  string `yaml:"TypeName"`
+			Kind  string `yaml:"ValueKind"`
+			Size  int    `yaml:"Size"`
+			Align int    `yaml:"Align"`
+		} `yaml:"Args"`
+		Props struct {
+			KernargBytes int `yaml:"KernargSegmentSize"`
+			VGPRs        int `yaml:"NumVGPRs"`
+			SGPRs        int `yaml:"NumSGPRs"`
+			MaxGroupSize int `yaml:"MaxFlatWorkGroupSize"`
+		} `yaml:"CodeProps"`
+	} `yaml:"Kernels"`
+}
+
+func (m *oldMetadata) kernels() (list []meta.Kernel) {
+	for _, old := range m.Kernels {
+		k := meta.Kernel{
+			Name: old.Name, GroupShape: old.Attrs.GroupShape, KernargBytes: old.Props.KernargBytes,
+			VGPRs: old.Props.VGPRs, SGPRs: old.Props.SGPRs, MaxGroupSize: old.Props.MaxGroupSize,
+		}
+		offset := 0
+		for _, arg := range old.Args {
+			offset = int(alignUp(uint64(offset), uint64(max(arg.Align, 1))))
+			k.Args = append(k.Args, meta.Arg{Name: arg.Name, Type: arg.Type, Kind: snakeCase(arg.Kind), Offset: offset, Size: arg.Size})
+			offset += arg.Size
+		}
+		list = append(list, k)
+	}
+	return list
+}
+
+// snakeCase turns "HiddenGlobalOffsetX" into "hidden_global_offset_x".
+func snakeCase(s string) string {
+	var b []byte
+	for i := range len(s) {
+		if isUpper(s[i]) && i > 0 {
+			b = append(b, '_')
+		}
+		b = append(b, s[i])
+	}
+	return strings.ToLower(string(b))
+}

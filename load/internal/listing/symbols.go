@@ -1,0 +1,242 @@
+package listing
+
+import (
+	"encoding/binary"
+	"fmt"
+	"strings"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A symbol is a label in a function or a section, a number, or an expression
+// that could not be computed where it stood.
+type symbol struct {
+	fn           *function
+	section      *section
+	scope, index int   // of a label in code
+	value        int64 // a label's offset, or the number
+	expression   string
+	line         int
+}
+
+// A fixup is a literal or a datum that names an address.
+type fixup struct {
+	fn           *function
+	section      *section
+	index, width int // an instruction of fn, or width bytes at an offset in section
+	text         string
+	line, column int
+}
+
+type symbolTable struct {
+	symbols     map[string]*symbol
+	localCounts map[string]int // how often each numbered label has been defined
+	scope       int
+	resolve     isa.Symbols // reader.symbolValue, made once
+	depth       int
+	fixups      []fixup
+	later       map[string]bool // the names that the rest of the file defines
+
+	final     bool   // addresses are known
+	here      uint64 // the address of the literal being resolved
+	takeHigh  bool   // its relocation asks for the upper half
+	got       *section
+	slots     map[string]uint64
+	externals map[uint64]string
+}
+
+func (r *reader) startSymbols() {
+	r.symbols, r.localCounts, r.resolve = map[string]*symbol{}, map[string]int{}, r.symbolValue
+	r.slots, r.externals = map[string]uint64{}, map[uint64]string{}
+}
+
+// The scratch descriptor's first words, which the driver of the target with no
+// OS patches in: swizzling on, and the base at which the simulator has scratch.
+const scratchWord0, scratchWord1 = 0, 0x80007000
+
+// maxSymbolDepth bounds a chain of symbols that are defined by later ones.
+const maxSymbolDepth = 64
+
+// symbolValue is the isa.Symbols of the listing. Until the addresses are final,
+// a name that may yet be defined is an address of unknown value.
+func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
+	name, relocation, _ := strings.Cut(reference, "@")
+	name = unquote(name)
+	s := r.symbols[name]
+	switch {
+	case s != nil && s.expression != "" && r.depth < maxSymbolDepth:
+		r.depth++
+		expression := s.expression
+		s.expression = "?" // so that a cycle fails at once
+		value, kind, err := isa.Eval(expression, r.resolve)
+		s.expression = expression
+		r.depth--
+		if err != nil {
+			return 0, isa.Undefined
+		}
+		if kind == isa.Absolute || r.final {
+			s.expression, s.value = "", value
+		}
+		return value, kind
+	case s != nil && s.expression != "":
+		return 0, isa.Undefined
+	case s != nil && s.fn == nil && s.section == nil:
+		if r.final {
+			return s.value, isa.Address // the operand has been given a literal
+		}
+		return s.value, isa.Absolute
+	case name == "SCRATCH_RSRC_DWORD0":
+		return scratchWord0, isa.Address
+	case name == "SCRATCH_RSRC_DWORD1":
+		return scratchWord1, isa.Address
+	case !r.final && s == nil && relocation == "" && !r.definedLater(name):
+		return 0, isa.Undefined
+	case !r.final:
+		return 0, isa.Address
+	case s == nil && relocation == "":
+		return 0, isa.Undefined
+	}
+	return r.relocate(name, r.addressOf(name), strings.ToLower(relocation))
+}
+
+// definedLater tells a forward reference from a misspelt register.
+func (r *reader) definedLater(name string) bool {
+	if r.later == nil {
+		r.later = map[string]bool{}
+		for raw := range strings.SplitSeq(r.rest, "\n") {
+			s := trim(raw)
+			if word := firstWord(s); word == ".set" || word == ".equ" || word == ".amdgpu_lds" {
+				r.later[firstWord(trim(s[len(word):]))] = true
+			} else if labelLength(s) > 0 || isAssignment(s) {
+				r.later[word] = true
+			}
+		}
+	}
+	return r.later[name]
+}
+
+// addressOf returns a label's address, and makes one up for an undefined name.
+func (r *reader) addressOf(name string) uint64 {
+	switch s := r.symbols[name]; {
+	case s == nil:
+		address := uint64(externalBase + len(r.externals)*kernelAlignment)
+		r.externals[address] = name
+		r.symbols[name] = &symbol{section: &section{address: address}}
+		return address
+	case s.fn != nil:
+		return s.fn.Address + uint64(s.value)
+	default:
+		return s.section.address + uint64(s.value)
+	}
+}
+
+func (r *reader) relocate(name string, address uint64, relocation string) (int64, isa.SymbolKind) {
+	kind, half, _ := strings.Cut(relocation, "@")
+	switch kind {
+	case "", "abs32", "abs64":
+	case "rel32", "rel64":
+		address -= r.here
+	case "gotpcrel", "gotpcrel32":
+		if r.slots[name] == 0 {
+			r.slots[name] = r.got.address + uint64(len(r.got.bytes))
+			r.got.bytes = binary.LittleEndian.AppendUint64(r.got.bytes, address)
+		}
+		address = r.slots[name] - r.here
+	default:
+		return 0, isa.Undefined
+	}
+	if half == "hi" {
+		r.takeHigh = true
+	}
+	return int64(address), isa.Address
+}
+
+// resolveLiterals computes what names an address, now that all is laid out.
+func (r *reader) resolveLiterals() {
+	r.final = true
+	for _, x := range r.fixups {
+		if x.section != nil {
+			r.here = x.section.address + uint64(x.index)
+			value, _, err := isa.Eval(x.text, r.resolve)
+			if err != nil {
+				r.addressOf(firstWord(x.text)) // a pointer to what another file defines
+				value, _, err = isa.Eval(x.text, r.resolve)
+			}
+			if err != nil {
+				r.failAt(x.line, x.column, err.Error(), "")
+			}
+			copy(x.section.bytes[x.index:x.index+x.width], binary.LittleEndian.AppendUint64(nil, uint64(value)))
+			continue
+		}
+		in := &x.fn.Code[x.index]
+		r.here = x.fn.Address + uint64(in.Offset) + 4
+		text := r.withRelocation(x.text)
+		p, err := isa.ParseLenient(text, r.resolve)
+		if r.line = x.line; err != nil {
+			r.syntaxError(err, x.column)
+		} else {
+			in.Literal = p.Inst.Literal
+		}
+	}
+	for _, s := range append(r.sections, r.got) {
+		if len(s.bytes) > 0 && !s.ignored {
+			r.module.Data = append(r.module.Data, kernel.Segment{Name: s.name, Address: s.address, Bytes: s.bytes})
+		}
+	}
+}
+
+// withRelocation replaces an operand such as "f@rel32@hi+12" by its value. The
+// addend counts before the half is taken, which no expression can say.
+func (r *reader) withRelocation(text string) string {
+	at := strings.IndexByte(text, '@')
+	if at < 0 {
+		return text
+	}
+	start := strings.LastIndexByte(text[:at], ',') + 1
+	operand, _, _ := strings.Cut(text[start:], ",")
+	r.takeHigh = false
+	value, _, err := isa.Eval(operand, r.resolve)
+	if err != nil {
+		return text // the parser says why
+	}
+	if r.takeHigh {
+		value >>= 32
+	}
+	const name = ".Lrelocated"
+	r.symbols[name] = &symbol{value: int64(uint32(value))}
+	return text[:start] + " " + name + text[start+len(operand):]
+}
+
+// assignment reads "name = expression".
+func (r *reader) assignment(statement string) {
+	name, expression, _ := strings.Cut(statement, "=")
+	if !r.set(trim(name), trim(expression)) {
+		r.strayLine(statement, "the value of "+trim(name)+" cannot be computed", "")
+	}
+}
+
+// set defines a symbol, and reports whether its expression is sound so far.
+func (r *reader) set(name, expression string) bool {
+	value, kind, err := isa.Eval(expression, r.resolve)
+	s := &symbol{value: value, line: r.line}
+	if err != nil || kind != isa.Absolute {
+		s.expression = expression
+	}
+	r.symbols[unquote(name)] = s
+	return err == nil && expression != ""
+}
+
+// number computes a directive's argument, which must lie between 0 and most.
+func (r *reader) number(text string, most int64) int64 {
+	value, kind, err := isa.Eval(text, r.resolve)
+	switch {
+	case err != nil || kind != isa.Absolute:
+		r.fail(text, fmt.Sprintf("%q is not a number", text), "")
+	case value < 0 || value > most:
+		r.fail(text, fmt.Sprintf("%d is not between 0 and %d", value, most), "")
+	default:
+		return value
+	}
+	return 0
+}
