@@ -1,0 +1,53 @@
+package main
+
+import (
+	"errors"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcnca/gcnca/load"
+)
+
+var _ = register(newAsmCommand)
+
+func newAsmCommand() *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "asm FILE -o OUT",
+		Short: "Assemble a listing to raw machine code",
+		Long: `Assemble a listing in any dialect to raw machine code: its kernels in their
+order, with no header or data. "-" is standard input or output.`,
+		Example: "  gcnca asm kernel.s -o kernel.bin",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if (output == "" || output == "-") && isTerminal(os.Stdout) {
+				return usageError(cmd, errors.New("machine code is not for a terminal; name a file with -o"))
+			}
+			name, data, err := readArgument(args[0])
+			if err != nil {
+				return err
+			}
+			code, err := load.Assemble(name, data)
+			if err != nil {
+				return err
+			}
+			return writeOutput(cmd, output, func(w io.Writer) error {
+				_, err := w.Write(code)
+				return err
+			})
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the code to `FILE`")
+	return cmd
+}
+
+// readArgument reads a file, or standard input for "-", and gives its name for messages.
+func readArgument(path string) (name string, data []byte, err error) {
+	if name = path; path == "-" {
+		name = stdinName
+	}
+	data, err = new(inputFlags).read(path, name)
+	return name, data, err
+}

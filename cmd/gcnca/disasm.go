@@ -1,0 +1,34 @@
+package main
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/gcnca/gcnca/load"
+)
+
+var _ = register(newDisasmCommand)
+
+func newDisasmCommand() *cobra.Command {
+	var output string
+	var opts load.Options
+	cmd := &cobra.Command{
+		Use:   "disasm FILE",
+		Short: "Disassemble an object file, raw code or a hex dump",
+		Long: `Disassemble an ELF object, raw code or a hex dump to a listing that "gcnca asm"
+and llvm-mc accept. A report on machine code counts its lines in this listing.`,
+		Example: "  gcnca disasm kernel.hsaco\n  gcnca disasm --raw shader.dump -o shader.s",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name, data, err := readArgument(args[0])
+			if err != nil {
+				return err
+			}
+			return writeOutput(cmd, output, func(w io.Writer) error { return load.Disassemble(w, name, data, opts) })
+		},
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "", "write the listing to `FILE`")
+	cmd.Flags().BoolVar(&opts.Raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
+	return cmd
+}

@@ -1,0 +1,209 @@
+package object
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+const (
+	elfHeaderBytes = 64
+	flagsOffset    = 48
+	osABIHSA       = 64
+	osABIMesa      = 66
+	// kernelSymbol is STT_AMDGPU_HSA_KERNEL: its code starts with an amd_kernel_code_t.
+	kernelSymbol elf.SymType = 10
+	// addressLimit leaves room below 4 GiB for made-up addresses.
+	addressLimit = 1 << 31
+	maxZeroBytes = 64 << 20
+)
+
+// IsELF reports whether data starts as an ELF file does.
+func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) }
+
+// A reader lays an ELF file's sections out in the module's address space.
+type reader struct {
+	*Program
+	file     *elf.File
+	sections []section
+	symbols  []elf.Symbol
+	// top is the first address that nothing uses yet.
+	top       uint64
+	made      map[string]uint64 // the addresses of undefined symbols
+	got       kernel.Segment
+	gotPlaces map[uint64]uint64
+}
+
+type section struct {
+	*elf.Section
+	address uint64
+	bytes   []byte
+}
+
+func (s *section) loaded() bool { return s.Flags&elf.SHF_ALLOC != 0 }
+func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 && s.Type == elf.SHT_PROGBITS }
+
+// Read reads a relocatable object or a code object.
+func Read(name string, data []byte) (*Program, error) {
+	r := &reader{
+		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf"}, externals: map[uint64]string{}},
+		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{},
+	}
+	return inFile(name, r.Program, r.read(data))
+}
+
+func (r *reader) read(data []byte) error {
+	if err := r.open(data); err != nil {
+		return err
+	}
+	if err := r.layOut(data); err != nil {
+		return err
+	}
+	notes, err := r.readNotes()
+	if err != nil {
+		return err
+	}
+	if err := r.relocate(); err != nil {
+		return err
+	}
+	if err := r.readKernels(); err != nil {
+		return err
+	}
+	if notes != nil {
+		notes.Apply(r.Module.Kernels)
+	}
+	for _, s := range r.sections {
+		if s.loaded() && !s.isCode() && len(s.bytes) > 0 && (s.Type == elf.SHT_PROGBITS || s.Type == elf.SHT_NOBITS) {
+			r.Module.Data = append(r.Module.Data, kernel.Segment{Name: s.Name, Address: s.address, Bytes: s.bytes})
+		}
+	}
+	if len(r.got.Bytes) > 0 {
+		r.Module.Data = append(r.Module.Data, r.got)
+	}
+	slices.SortStableFunc(r.Module.Data, func(a, b kernel.Segment) int { return cmp.Compare(a.Address, b.Address) })
+	r.finish()
+	return nil
+}
+
+func (r *reader) open(data []byte) (err error) {
+	if len(data) < elfHeaderBytes {
+		return failf("the ELF file ends at byte %d, inside its header", len(data))
+	}
+	r.file, err = elf.NewFile(bytes.NewReader(data))
+	switch {
+	case errors.Is(err, io.EOF), errors.Is(err, io.ErrUnexpectedEOF):
+		return failf("the ELF file is cut short: it ends at byte %d, before the end of its section table or names", len(data))
+	case err != nil:
+		return failf("the ELF file is corrupt: %v", err)
+	case r.file.Machine != elf.EM_AMDGPU:
+		return failf("this ELF file is for %v, not an AMD GPU object; for a Catalyst OpenCL binary, give the listing that clrxdisasm prints", r.file.Machine)
+	case r.file.Class != elf.ELFCLASS64:
+		return meta.OtherGeneration("VLIW", "it is a 32-bit AMD GPU object")
+	case r.file.Data != elf.ELFDATA2LSB:
+		return failf("the ELF file is corrupt: byte %d says that it is big-endian", elf.EI_DATA)
+	case r.file.OSABI == osABIHSA && r.file.ABIVersion == 0:
+		return nil // Code object 2 names its chip in a note.
+	}
+	return r.setMachine(data[flagsOffset])
+}
+
+// setMachine reads the EF_AMDGPU_MACH field of the header's flags.
+func (r *reader) setMachine(mach byte) error {
+	const gfx6, gfx602 = 0x20, 0x3a
+	between := func(first, last byte) bool { return mach >= first && mach <= last }
+	family := "gfx9 or later"
+	switch {
+	case mach == 0:
+		return nil
+	case mach == gfx6, mach == gfx6+1:
+		return r.setTarget(fmt.Sprintf("gfx60%d", mach-gfx6), "")
+	case mach == gfx602:
+		return r.setTarget("gfx602", "")
+	case mach < gfx6:
+		family = "VLIW"
+	case between(0x22, 0x26), mach == 0x3b:
+		family = "gfx7"
+	case between(0x28, 0x2b), mach == 0x3c:
+		family = "gfx8"
+	case between(0x2c, 0x32), mach == 0x3f, mach == 0x40, mach == 0x4b, mach == 0x4c:
+		family = "gfx9"
+	case between(0x33, 0x39), mach == 0x3d, mach == 0x3e, mach == 0x42, mach == 0x45:
+		family = "gfx10"
+	case mach == 0x41, mach == 0x43, mach == 0x44, mach == 0x46, mach == 0x47, mach == 0x4a:
+		family = "gfx11"
+	case mach == 0x48, mach == 0x4e:
+		family = "gfx12"
+	}
+	return meta.OtherGeneration(family, fmt.Sprintf("its ELF header names machine %#x", mach))
+}
+
+func (r *reader) setTarget(processor, evidence string) error {
+	chip, other := meta.Target(processor)
+	if other != "" {
+		return meta.OtherGeneration(other, evidence)
+	}
+	r.Module.Target = cmp.Or(chip, r.Module.Target)
+	return nil
+}
+
+// layOut gives each section its bytes and its address. A linked file keeps its
+// own addresses, and an unlinked one's sections follow each other from 0.
+func (r *reader) layOut(data []byte) error {
+	var held, zeros uint64
+	for i, s := range r.file.Sections {
+		placed := section{Section: s, address: s.Addr}
+		switch size := uint64(len(data)); {
+		case s.Type == elf.SHT_NULL:
+		case s.Type == elf.SHT_NOBITS:
+			if zeros += min(s.Size, addressLimit); zeros <= maxZeroBytes {
+				placed.bytes = make([]byte, s.Size)
+			}
+		case s.Offset > size || s.FileSize > size-s.Offset:
+			return failf("section %d (%s) has %d bytes at byte %#x, past the file's end at %#x", i, s.Name, s.FileSize, s.Offset, size)
+		case s.Flags&elf.SHF_COMPRESSED != 0 && (placed.loaded() || s.Type != elf.SHT_PROGBITS):
+			return failf("section %d (%s) is compressed, which only debug sections may be", i, s.Name)
+		default:
+			if held += s.FileSize; held > size {
+				return failf("section %d (%s) at byte %#x overlaps another", i, s.Name, s.Offset)
+			}
+			placed.bytes = bytes.Clone(data[s.Offset:][:s.FileSize]) // Relocations change it.
+		}
+		if placed.loaded() || placed.isCode() {
+			if align := min(max(s.Addralign, 4), 1<<16); r.file.Type == elf.ET_REL {
+				placed.address = (r.top + align - 1) / align * align
+			}
+			if placed.address > addressLimit || s.Size > addressLimit-placed.address {
+				return failf("section %d (%s) lies above the limit of 2 GiB", i, s.Name)
+			}
+			r.top = max(r.top, placed.address+s.Size)
+		}
+		r.sections = append(r.sections, placed)
+	}
+	var err error
+	if r.symbols, err = r.file.Symbols(); errors.Is(err, elf.ErrNoSymbols) {
+		r.symbols, err = r.file.DynamicSymbols()
+	}
+	if err != nil && !errors.Is(err, elf.ErrNoSymbols) {
+		return failf("the symbol table is corrupt: %v", err)
+	}
+	return nil
+}
+
+// place returns the section that defines a symbol and its offset there, or nil.
+func (r *reader) place(sym *elf.Symbol) (*section, uint64) {
+	if sym.Section == elf.SHN_UNDEF || sym.Section >= elf.SHN_LORESERVE || int(sym.Section) >= len(r.sections) {
+		return nil, 0
+	}
+	s := &r.sections[sym.Section]
+	if r.file.Type == elf.ET_REL {
+		return s, sym.Value
+	}
+	return s, sym.Value - s.Addr
+}

@@ -1,0 +1,253 @@
+package object
+
+import (
+	"bytes"
+	"cmp"
+	"debug/elf"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/vmihailenco/msgpack/v5"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
+)
+
+// The types of note.
+const (
+	noteISAVersion = 3  // code object 2
+	noteISAName    = 11 // targets other than amdhsa
+	noteMetadata   = 32
+)
+
+// readNotes takes the chip from the notes, and returns the metadata if there is any.
+func (r *reader) readNotes() (*meta.Metadata, error) {
+	var metadata *meta.Metadata
+	for _, s := range r.sections {
+		for rest := s.bytes; s.Type == elf.SHT_NOTE && len(rest) >= 12; {
+			at := s.Offset + uint64(len(s.bytes)-len(rest))
+			nameSize, size, kind := uint64(dword(rest, 0)), uint64(dword(rest, 4)), dword(rest, 8)
+			start := 12 + (nameSize+3)&^3
+			if start+size > uint64(len(rest)) {
+				return nil, failf("the note at byte %#x runs past the end of %s", at, s.Name)
+			}
+			owner, content := string(bytes.TrimRight(rest[12:12+nameSize], "\x00")), rest[start:][:size]
+			rest = rest[min(start+(size+3)&^3, uint64(len(rest))):]
+			processor := ""
+			switch {
+			case owner == "AMD" && kind == noteISAVersion && size >= 16 && dword(content, 4) != 0:
+				processor = fmt.Sprintf("gfx%d%d%x", dword(content, 4), dword(content, 8), dword(content, 12))
+			case owner == "AMD" && kind == noteISAName:
+				_, processor = meta.Triple(string(bytes.TrimRight(content, "\x00")))
+			case owner == "AMDGPU" && kind == noteMetadata:
+				var part meta.Metadata
+				if err := unpack(content, &part); err != nil {
+					return nil, failf("the metadata note at byte %#x is corrupt: %v", at, err)
+				}
+				if metadata != nil { // A linker keeps the note of each object.
+					part.Kernels = append(metadata.Kernels, part.Kernels...)
+				}
+				metadata = &part
+				_, processor = meta.Triple(part.Target)
+			}
+			if err := r.setTarget(processor, "a note names "+processor); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return metadata, nil
+}
+
+// unpack decodes metadata once it is sure that no count in it exceeds its bytes
+// and that it is not deeply nested, since the library allocates and recurses on trust.
+func unpack(content []byte, into *meta.Metadata) error {
+	const maxDepth = 32
+	decoder := msgpack.NewDecoder(bytes.NewReader(content))
+	for open := []int{1}; len(open) > 0; {
+		last := len(open) - 1
+		if open[last]--; open[last] < 0 {
+			open = open[:last]
+			continue
+		}
+		code, err := decoder.PeekCode()
+		n := 0
+		switch {
+		case err != nil:
+		case len(open) > maxDepth:
+			err = fmt.Errorf("it is nested more than %d deep", maxDepth)
+		case code>>4 == 8 || code == 0xde || code == 0xdf:
+			n, err = decoder.DecodeMapLen()
+			open = append(open, 2*n)
+		case code>>4 == 9 || code == 0xdc || code == 0xdd:
+			n, err = decoder.DecodeArrayLen()
+			open = append(open, n)
+		default:
+			err = decoder.Skip()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return msgpack.Unmarshal(content, into)
+}
+
+// An entry is the start of a kernel or function in a section.
+type entry struct {
+	name         string
+	offset, size uint64
+	hasHeader    bool
+}
+
+// entries finds the functions of each code section. Hand-written code may have
+// only plain labels, or no symbol at all.
+func (r *reader) entries() map[*section][]entry {
+	typed, plain := map[*section][]entry{}, map[*section][]entry{}
+	for i := range r.symbols {
+		sym := &r.symbols[i]
+		s, offset := r.place(sym)
+		switch kind := elf.ST_TYPE(sym.Info); {
+		case s == nil || !s.isCode():
+		case kind == elf.STT_FUNC || kind == kernelSymbol:
+			typed[s] = append(typed[s], entry{sym.Name, offset, sym.Size, kind == kernelSymbol})
+		case kind == elf.STT_NOTYPE && offset < s.Size && (offset == 0 || elf.ST_BIND(sym.Info) != elf.STB_LOCAL):
+			plain[s] = append(plain[s], entry{name: sym.Name, offset: offset})
+		}
+	}
+	for i := range r.sections {
+		s := &r.sections[i]
+		if !s.isCode() || s.Size == 0 {
+			continue
+		}
+		list := slices.Concat(typed[s], plain[s], []entry{{name: "main"}})
+		if len(typed[s]) > 0 {
+			list = slices.Concat(typed[s], slices.DeleteFunc(plain[s], func(e entry) bool { return e.offset > 0 }))
+		}
+		slices.SortStableFunc(list, func(a, b entry) int { return cmp.Compare(a.offset, b.offset) })
+		typed[s] = slices.CompactFunc(list, func(a, b entry) bool { return a.offset == b.offset })
+	}
+	return typed
+}
+
+func (r *reader) descriptors() (map[string]meta.Descriptor, error) {
+	found := map[string]meta.Descriptor{}
+	for i := range r.symbols {
+		name, ok := strings.CutSuffix(r.symbols[i].Name, ".kd")
+		s, offset := r.place(&r.symbols[i])
+		if !ok || s == nil {
+			continue
+		}
+		if size := uint64(len(s.bytes)); offset > size || size-offset < meta.DescriptorBytes {
+			return nil, failf("the descriptor of %s, at byte %#x of %s, runs past that section's end", name, offset, s.Name)
+		}
+		found[name] = meta.ReadDescriptor((*[meta.DescriptorBytes]byte)(s.bytes[offset:]))
+	}
+	return found, nil
+}
+
+func (r *reader) readKernels() error {
+	descriptors, err := r.descriptors()
+	if err != nil {
+		return err
+	}
+	entries := r.entries()
+	for i := range r.sections {
+		s := &r.sections[i]
+		for j, e := range entries[s] {
+			end := uint64(len(s.bytes))
+			if e.offset > end || e.size > end-e.offset {
+				return failf("%s has %d bytes at byte %#x of %s, past that section's end", e.name, e.size, e.offset, s.Name)
+			}
+			if j+1 < len(entries[s]) {
+				end = min(end, entries[s][j+1].offset)
+			}
+			if e.size > 0 {
+				end = min(end, e.offset+e.size)
+			}
+			if end == e.offset {
+				continue
+			}
+			if err := r.readKernel(e, s.address+e.offset, s.bytes[e.offset:end], descriptors); err != nil {
+				return err
+			}
+		}
+	}
+	if len(r.bodies) == 0 {
+		return failf("the ELF file holds no code")
+	}
+	r.readConfig()
+	return nil
+}
+
+func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors map[string]meta.Descriptor) error {
+	k := &kernel.Kernel{Name: e.name, Stage: kernel.Compute, Address: address}
+	d, described := descriptors[e.name]
+	if e.hasHeader && !described {
+		if len(code) < meta.KernelCodeBytes {
+			return failf("%s ends inside its amd_kernel_code_t", e.name)
+		}
+		d, described = meta.ReadKernelCode((*[meta.KernelCodeBytes]byte)(code)), true
+		if d.EntryOffset < meta.KernelCodeBytes || d.EntryOffset >= int64(len(code)) {
+			return failf("the amd_kernel_code_t of %s puts its code at byte %#x, outside it", e.name, d.EntryOffset)
+		}
+		k.Address, code = address+uint64(d.EntryOffset), code[d.EntryOffset:]
+	}
+	if err := r.add(k, code, e.size > 0); err != nil {
+		return err
+	}
+	if described {
+		d.Apply(k)
+	} else if returns(k) {
+		k.Stage = kernel.Function
+	}
+	switch r.file.OSABI {
+	case osABIHSA:
+		k.ABI.Convention, k.ABI.CodeObjectVersion = kernel.AMDHSA, int(r.file.ABIVersion)+2
+	case osABIMesa:
+		k.ABI.Convention = kernel.Mesa3D
+	}
+	return nil
+}
+
+// returns reports whether code is left by a jump and never ends the wave.
+func returns(k *kernel.Kernel) bool {
+	has := func(t isa.Trait) bool {
+		return slices.ContainsFunc(k.Code, func(in kernel.Instruction) bool { return in.Op.Has(t) })
+	}
+	return has(isa.IndirectJump) && !has(isa.EndsProgram)
+}
+
+// readConfig deals out .AMDGPU.config, whose runs of pairs follow the order of the code.
+func (r *reader) readConfig() {
+	var runs [][]byte
+	for _, s := range r.sections {
+		for at, start := 0, 0; s.Name == ".AMDGPU.config" && at+8 <= len(s.bytes); at += 8 {
+			if at == 0 || meta.StageOfConfig(dword(s.bytes, at)) != "" {
+				runs, start = append(runs, nil), at
+			}
+			runs[len(runs)-1] = s.bytes[start : at+8]
+		}
+	}
+	kernels := r.Module.Kernels
+	if len(runs) != len(kernels) { // Some versions of LLVM write none for functions.
+		kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *kernel.Kernel) bool { return k.Stage == kernel.Function })
+	}
+	if len(runs) > 0 && len(runs) != len(kernels) {
+		r.Module.Diagnostics = append(r.Module.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "unmatched-config",
+			Message: fmt.Sprintf(".AMDGPU.config describes %d programs and the code holds %d, so it was not used", len(runs), len(kernels))})
+		return
+	}
+	for i, run := range runs {
+		k := kernels[i]
+		if k.Stage == kernel.Function || k.ABI.HasRSRC1 {
+			continue
+		}
+		for ; len(run) > 0; run = run[8:] {
+			meta.SetConfig(k, dword(run, 0), dword(run, 4))
+		}
+		if k.ABI.Convention == kernel.Unstated && k.Stage == kernel.Compute {
+			k.ABI.Convention = kernel.OldMesa
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package object
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// Disassemble writes the program as a listing that llvm-mc accepts.
+func (p *Program) Disassemble(w io.Writer) error { return p.list(w) }
+
+// A lister counts the lines of a listing, and writes them if it has somewhere to.
+type lister struct {
+	w     io.Writer
+	lines int32
+	err   error
+}
+
+func (l *lister) linef(format string, args ...any) {
+	if l.lines++; l.w != nil && l.err == nil {
+		_, l.err = fmt.Fprintf(l.w, format+"\n", args...)
+	}
+}
+
+// list gives each instruction its text and line, and writes the listing to w
+// unless that is nil. One walk does both, so the lines cannot differ.
+func (p *Program) list(w io.Writer) error {
+	l := &lister{w: w}
+	l.linef("\t.text")
+	if p.Module.Target != "" {
+		l.linef("; Chip: %s", p.Module.Target)
+	}
+	seen := map[string]bool{}
+	for i, b := range p.bodies {
+		name := symbolName(b.Name)
+		if seen[name] {
+			name = fmt.Sprintf("%s.%d", name, i)
+		}
+		seen[name] = true
+		l.linef("")
+		if i > 0 && b.Address%256 == 0 {
+			l.linef("\t.p2align 8")
+		}
+		l.linef("\t.type %s,@function", name)
+		l.linef("%s:", name)
+		l.code(b)
+		l.linef(".Lfunc_end%d:", i)
+		l.linef("\t.size %s, .Lfunc_end%d-%s", name, i, name)
+		if p.Module.Dialect == "elf" {
+			l.resources(b.Kernel)
+		} else {
+			l.data(b.bytes[b.size:])
+		}
+	}
+	return l.err
+}
+
+// symbolName makes a name that any assembler reads as one word.
+func symbolName(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if r == '.' || r == '$' || r >= '0' && r <= '9' || r|0x20 >= 'a' && r|0x20 <= 'z' {
+			return r
+		}
+		return '_'
+	}, name)
+	if name == "" || name[0] <= '9' {
+		return "_" + name
+	}
+	return name
+}
+
+func (l *lister) code(b body) {
+	labels := b.Labels
+	var text []byte
+	for i := range b.Code {
+		if len(labels) > 0 && labels[0].Index == i {
+			l.linef("%s:", labels[0].Name)
+			labels = labels[1:]
+		}
+		in := &b.Code[i]
+		if l.w == nil {
+			text = in.Append(text[:0], labelAt(b.Labels, int(in.Target)))
+			l.lines++
+			in.Text, in.Line = string(text), l.lines
+			continue
+		}
+		switch code := b.bytes[in.Offset:][:in.Size()]; {
+		case in.AssemblesTo(code):
+			l.linef("\t%s", in.Text)
+		case len(code) == 4:
+			l.linef("\t.long 0x%08x ; %s", dword(code, 0), in.Text)
+		default:
+			l.linef("\t.long 0x%08x, 0x%08x ; %s", dword(code, 0), dword(code, 4), in.Text)
+		}
+	}
+	for _, label := range labels {
+		l.linef("%s:", label.Name)
+	}
+}
+
+func labelAt(labels []kernel.Label, index int) string {
+	if index == kernel.None {
+		return ""
+	}
+	i, _ := slices.BinarySearchFunc(labels, index, func(l kernel.Label, index int) int { return cmp.Compare(l.Index, index) })
+	return labels[i].Name
+}
+
+func (l *lister) data(rest []byte) {
+	for ; len(rest) >= 4; rest = rest[4:] {
+		l.linef("\t.long 0x%08x", dword(rest, 0))
+	}
+	for _, b := range rest {
+		l.linef("\t.byte 0x%02x", b)
+	}
+}
+
+// resources repeats what the object declares, in the comments that LLVM writes.
+func (l *lister) resources(k *kernel.Kernel) {
+	if k.Stage == kernel.Function {
+		l.linef("; Function info:")
+		return
+	}
+	d := &k.Declared
+	l.linef("; Kernel info:")
+	if vgprs := cmp.Or(d.VGPRs, d.AllocatedVGPRs); vgprs > 0 {
+		l.linef("; NumSgprs: %d", cmp.Or(d.SGPRs, d.AllocatedSGPRs))
+		l.linef("; NumVgprs: %d", vgprs)
+		l.linef("; ScratchSize: %d", d.ScratchBytes)
+		l.linef("; LDSByteSize: %d bytes/workgroup", d.LDSBytes)
+	}
+	l.linef("; Stage: %s", k.Stage)
+	if d.GroupShape[0] > 0 {
+		l.linef("; GroupShape: %d,%d,%d", d.GroupShape[0], d.GroupShape[1], d.GroupShape[2])
+	}
+}
