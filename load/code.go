@@ -121,4 +121,4 @@ func spelledWords(line string) []byte {
 	return words
 }
 
-func cleanText(data []byte) string { return textfile.Clean(data) }
+func cleanText(data []byte) string { return string(textfile.Clean(data)) }
