@@ -1,0 +1,122 @@
+package isa
+
+import (
+	"bytes"
+	"encoding/hex"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/gcnca/gcnca/internal/testenv"
+)
+
+// llvmAssemble returns llvm-mc's bytes for each line, and nil for one that it refuses.
+func llvmAssemble(t *testing.T, lines []string) [][]byte {
+	t.Helper()
+	cmd := exec.Command(testenv.Tool(t, "llvm-mc-19"), "-triple=amdgcn", "-mcpu=pitcairn", "-show-encoding")
+	cmd.Stdin = strings.NewReader(strings.Join(lines, "\nnext_line = 0\n") + "\n")
+	out, _ := cmd.Output() // A refused line shows as missing bytes.
+	code := make([][]byte, len(lines))
+	i := 0
+	for line := range strings.Lines(string(out)) {
+		if strings.Contains(line, "next_line") {
+			i++
+		} else if _, list, ok := strings.Cut(line, "encoding: ["); ok {
+			code[i], _ = hex.DecodeString(strings.NewReplacer("0x", "", ",", "", "]\n", "").Replace(list))
+		}
+	}
+	return code
+}
+
+// TestFreshOperandsAgainstLLVM mutates recorded instructions bit by bit. CI takes
+// a new seed each time, and GCNCA_SEED repeats one.
+func TestFreshOperandsAgainstLLVM(t *testing.T) {
+	seed, err := strconv.ParseUint(os.Getenv("GCNCA_SEED"), 10, 64)
+	if err != nil && os.Getenv("CI") != "" {
+		seed = uint64(time.Now().UnixNano())
+	}
+	random := rand.New(rand.NewPCG(seed, 1))
+	var lines []string
+	var want [][]byte
+	for _, s := range samples(t) {
+		for range 8 {
+			code := append(bytes.Clone(s.code), 0x78, 0x56, 0, 0)
+			for range 1 + random.IntN(5) {
+				code[random.IntN(8)] ^= 1 << random.IntN(8)
+			}
+			in, err := Decode(code)
+			if err != nil {
+				continue
+			}
+			if code, err = Encode(nil, &in); err != nil {
+				t.Fatalf("%v decodes but does not encode: %v", in, err)
+			}
+			if in.AssemblesTo(code) {
+				lines, want = append(lines, in.String()), append(want, code)
+			}
+		}
+	}
+	if len(lines) < 25000 {
+		t.Fatalf("only %d instructions to compare", len(lines))
+	}
+	for i, got := range llvmAssemble(t, lines) {
+		if !bytes.Equal(got, want[i]) {
+			t.Errorf("seed %d: %s: llvm-mc gives %x, want %x", seed, lines[i], got, want[i])
+		}
+	}
+}
+
+func TestRecordedBytesDecodeToTextThatLLVMAssembles(t *testing.T) {
+	all := samples(t)
+	var lines []string
+	for _, s := range all {
+		in, _ := Decode(s.code)
+		lines = append(lines, in.String())
+	}
+	for i, got := range llvmAssemble(t, lines) {
+		if !bytes.Equal(got, all[i].code) {
+			t.Errorf("%s: llvm-mc gives %x, want %x", lines[i], got, all[i].code)
+		}
+	}
+}
+
+func TestChoiceOfFormAndConstantAgainstLLVM(t *testing.T) {
+	lines := strings.Split(`v_cndmask_b32 v0, v1, v2
+v_cmp_eq_f32 v0, v1
+v_cmp_eq_f32 s[2:3], v0, v1
+v_add_f32 v0, v1, s2
+v_add_f32 v0, -|1.0|, v1
+v_add_f32 v0, neg(1), v1
+v_add_f32 v0, v1, neg(1.0)
+v_add_f32 v0, -0.0, v1
+v_add_f32 v0, 0x3f800000, v1
+v_add_f32 v0, 0xffffffff, v1
+v_mul_f32 v0, abs(v1), v2 clamp div:2
+v_cvt_f32_f16 v0, 1.5
+v_cvt_f32_f16 v0, 0x3c00
+v_rcp_f64 v[0:1], 1.5
+v_rcp_f64 v[0:1], 0x3ff00000
+v_rcp_f64 v[0:1], -100
+s_mov_b64 s[0:1], 0xffffffff
+s_mov_b64 s[0:1], [s2,s3]
+s_mov_b32 s0, 010
+s_mov_b32 s0, 1+2*3|8
+s_mov_b32 s0, (1<2) + (3>=4) + (5!=5)
+s_mov_b32 s[1+2], ~0b101
+s_waitcnt vmcnt_sat(100), expcnt(1)
+tbuffer_load_format_x v0, off, s[0:3], dfmt:4, nfmt:6, 0
+buffer_load_dword off, s[0:3], 0 lds
+exp mrt0 off, off, v1, v1 compr
+ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,2)
+ds_swizzle_b32 v0, v1 offset:swizzle(REVERSE,8)
+ds_swizzle_b32 v0, v1 offset:swizzle(BROADCAST,8,3)`, "\n")
+	for i, want := range llvmAssemble(t, lines) {
+		if got, err := assemble(lines[i]); err != nil || !bytes.Equal(got, want) {
+			t.Errorf("%s: got %x (%v), want %x", lines[i], got, err, want)
+		}
+	}
+}
