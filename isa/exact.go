@@ -49,11 +49,21 @@ func (in *Inst) llvmAcceptsVector() bool {
 	if in.Enc == VOP3 && (r.has(onlyShort) || r.src[0] == NoType) {
 		return false
 	}
-	floats := r.src[0].IsFloat() || r.dst.IsFloat()
-	if in.Has(Clamp) && !r.dst.IsFloat() || in.OMod != 0 && (!floats || !r.dst.IsFloat()) {
+	if (in.Has(Clamp) || in.OMod != 0) && !r.dst.IsFloat() {
 		return false
 	}
+	// To llvm-mc, a register and a pair that holds it are two uses of the scalar bus.
+	scalarWidth := uint8(0)
+	if r.has(ReadsVCC) {
+		scalarWidth = vcc.Count
+	}
 	for i, src := range in.Src[:3] {
+		if src.isScalar() {
+			if scalarWidth != 0 && scalarWidth != src.Count {
+				return false
+			}
+			scalarWidth = src.Count
+		}
 		typ := r.src[i]
 		selects := r.src[2] == LaneMask && r.sdst == NoType
 		switch {

@@ -14,19 +14,15 @@ import (
 	"github.com/gcnca/gcnca/load/internal/object"
 )
 
-// machineCode reads data if it is an object, raw code or a hex dump, and else
-// returns neither a program nor an error. The text is data after cleaning.
-func machineCode(name string, data []byte, text func() string, opts Options) (*object.Program, error) {
-	switch {
-	case object.IsELF(data) && !opts.Raw:
+func isBinaryCode(name string, data []byte, opts Options) bool {
+	return opts.Raw || object.IsELF(data) || strings.EqualFold(filepath.Ext(name), ".bin")
+}
+
+func readBinaryCode(name string, data []byte, opts Options) (*object.Program, error) {
+	if object.IsELF(data) && !opts.Raw {
 		return object.Read(name, data)
-	case opts.Raw || strings.EqualFold(filepath.Ext(name), ".bin"):
-		return object.Raw(name, data)
 	}
-	if text := text(); object.IsHex(text) {
-		return object.Hex(name, text)
-	}
-	return nil, nil
+	return object.Raw(name, data)
 }
 
 // Disassemble writes an object, raw code or a hex dump as a listing that
@@ -35,13 +31,18 @@ func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
 	if len(data) > MaxFileBytes {
 		return tooLarge(name)
 	}
-	p, err := machineCode(name, data, func() string { return cleanText(data) }, opts)
+	var p *object.Program
+	var err error
+	if isBinaryCode(name, data, opts) {
+		p, err = readBinaryCode(name, data, opts)
+	} else if text := cleanText(data); object.IsHex(text) {
+		p, err = object.Hex(name, text)
+	} else {
+		err = &kernel.Error{File: name, Cause: "this is not an ELF object or a hex dump", Err: ErrNoCode,
+			Suggestion: "if it is bare machine code, pass --raw"}
+	}
 	if err != nil {
 		return err
-	}
-	if p == nil {
-		return &kernel.Error{File: name, Cause: "this is not an ELF object or a hex dump", Err: ErrNoCode,
-			Suggestion: "if it is bare machine code, pass --raw"}
 	}
 	return p.Disassemble(w)
 }
@@ -52,7 +53,7 @@ func Assemble(name string, data []byte) ([]byte, error) {
 	if len(data) > MaxFileBytes {
 		return nil, tooLarge(name)
 	}
-	m, err := decode(name, data, Options{})
+	m, _, err := decode(name, data, Options{})
 	if err != nil {
 		return nil, err
 	}

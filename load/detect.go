@@ -9,13 +9,17 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/listing"
 	"github.com/gcnca/gcnca/load/internal/marks"
+	"github.com/gcnca/gcnca/load/internal/object"
 )
 
 // commentMarks are the marks that a listing's comments set in each kernel.
 type commentMarks = map[*kernel.Kernel][]marks.Event
 
 // decode hands data to the reader of its format.
-func decode(name string, data []byte, _ Options) (*kernel.Module, commentMarks, error) {
+func decode(name string, data []byte, opts Options) (*kernel.Module, commentMarks, error) {
+	if isBinaryCode(name, data, opts) {
+		return moduleOf(readBinaryCode(name, data, opts))
+	}
 	clean := textfile.Clean(data)
 	if bytes.IndexByte(bytes.TrimRight(clean, "\x00"), 0) >= 0 {
 		return nil, nil, noCode(name, "it is neither text nor an ELF object; for bare machine code, pass --raw")
@@ -23,11 +27,21 @@ func decode(name string, data []byte, _ Options) (*kernel.Module, commentMarks, 
 	// The instructions' text is cut from the file's, which is too large to copy.
 	clean = bytes.TrimRight(clean, "\x00")
 	text := unsafe.String(unsafe.SliceData(clean), len(clean))
+	if object.IsHex(text) {
+		return moduleOf(object.Hex(name, text))
+	}
 	m, events, err := listing.Read(name, text, listing.Limits{LineBytes: MaxLineBytes, Instructions: MaxInstructions, DataBytes: MaxDataBytes})
 	if errors.Is(err, listing.ErrNoListing) {
 		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")
 	}
 	return m, events, err
+}
+
+func moduleOf(p *object.Program, err error) (*kernel.Module, commentMarks, error) {
+	if err != nil {
+		return nil, nil, err
+	}
+	return p.Module, nil, nil
 }
 
 func noCode(name, suggestion string) error {
