@@ -47,6 +47,7 @@ type path struct {
 	reach    ref
 	nonEmpty mask
 	empty    mask // a mask that has no lane on this edge
+	never    bool // its condition cannot hold
 }
 
 type blockEnd struct {
@@ -218,10 +219,13 @@ func (b *builder) pathTo(from, to int) path {
 
 // join loads the registers that the chosen predecessors of a block bring to it.
 func (b *builder) join(block int, chosen func(from int) bool) {
-	first := true
+	first, preds := true, b.k.Blocks[block].Preds
+	// LLVM leaves branches on an empty EXEC where it cannot be empty. They bring nothing.
+	possible := func(from int) bool { return chosen(from) && !b.pathTo(from, block).never }
+	anyPossible := slices.ContainsFunc(preds, possible)
 	// The latest comes first, so that a path that skips it is the one merged in.
-	for _, from := range slices.Backward(b.k.Blocks[block].Preds) {
-		if chosen(from) {
+	for _, from := range slices.Backward(preds) {
+		if possible(from) || !anyPossible && chosen(from) {
 			b.arrive(from, block, first)
 			first = false
 		}
@@ -243,7 +247,7 @@ func (b *builder) arrive(from, to int, first bool) {
 	if p.empty == noLanes && b.skipping != noLanes {
 		mine := b.save()
 		b.restore(regs)
-		regs, p, b.reach, b.nonEmpty = &mine, path{b.reach, b.nonEmpty, b.skipping}, p.reach, p.nonEmpty
+		regs, p, b.reach, b.nonEmpty = &mine, path{reach: b.reach, nonEmpty: b.nonEmpty, empty: b.skipping}, p.reach, p.nonEmpty
 	}
 	stay := b.variable(b.add(node{op: opCameBy, uniform: true, a: b.reach, b: p.reach, c: int32(p.empty)}))
 	b.merge(regs, stay, p.empty)
@@ -266,7 +270,7 @@ func (b *builder) endBlock(index int) {
 }
 
 func (b *builder) pathIf(condition mask) path {
-	p := path{reach: b.add(node{op: opEdge, a: b.reach, c: int32(condition)}), nonEmpty: b.nonEmpty}
+	p := path{reach: b.add(node{op: opEdge, a: b.reach, c: int32(condition)}), nonEmpty: b.nonEmpty, never: condition == noLanes}
 	if variable, plain, ok := b.literal(condition); ok && b.nodes[variable].op == opAny {
 		switch tested := b.nodes[variable].mask(); {
 		case !plain:

@@ -39,6 +39,7 @@ func TestAddresses(t *testing.T) {
 		{"spilled EXEC", "v_writelane_b32 v3, exec_lo, 0; v_writelane_b32 v3, exec_hi, 1; v_cmpx_gt_u32 vcc, s0, v0; s_cbranch_execz end;" +
 			"v_writelane_b32 v3, s1, 2; end:; v_readlane_b32 s2, v3, 0; v_readlane_b32 s3, v3, 1; s_or_b64 exec, exec, s[2:3]; ds_read_b32 v1, v0",
 			group(64, 1), stride(1), 0, Exact},
+		{"impossible edge", "s_cbranch_execz end; v_lshlrev_b32 v3, 2, v0; end:; ds_read_b32 v1, v3", group(64, 1), stride(4), 0, Exact},
 		{"unknown guard", "v_cmp_gt_u32 vcc, s0, v0; s_and_saveexec_b64 s[2:3], vcc; v_lshlrev_b32 v1, 3, v0; ds_read_b32 v1, v1",
 			group(64, 1), stride(8), AssumedActive, Exact},
 		{"written under an unknown guard", "v_cmp_gt_u32 vcc, s0, v0; s_and_saveexec_b64 s[2:3], vcc; v_lshlrev_b32 v0, 3, v0;" +
