@@ -1,0 +1,83 @@
+package lanes_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+)
+
+// eachBuild analyzes the first kernel of each shared file that matches a pattern.
+func eachBuild(t *testing.T, pattern string, check func(file string, k *kernel.Kernel, facts *lanes.Facts)) {
+	t.Helper()
+	for _, file := range testenv.SharedGlob(t, pattern) {
+		module, err := load.File(file, load.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		k := module.Kernels[0]
+		shape := k.Declared.GroupShape
+		check(file, k, lanes.Analyze(k, lanes.Options{Shape: shape, ShapeStated: shape[0] > 0}))
+	}
+}
+
+func TestTransposesBanks(t *testing.T) {
+	for pattern, want := range map[string]int{"kernels/transpose_conflicts/hsa-*.s": 32, "kernels/transpose_padded/hsa-*.s": 1} {
+		eachBuild(t, pattern, func(file string, k *kernel.Kernel, facts *lanes.Facts) {
+			worst := 0
+			for _, a := range facts.Accesses {
+				if !a.Proved() {
+					t.Fatalf("%s:%d is not proved: %q", file, k.Code[a.Inst].Line, a.Assumed.Phrases())
+				}
+				if k.Code[a.Inst].Enc == isa.DS {
+					var banks [32]int
+					for _, address := range a.Lanes[:32] {
+						banks[address/4%32]++
+					}
+					worst = max(worst, slices.Max(banks[:]))
+				}
+			}
+			if worst != want {
+				t.Errorf("%s: %d lanes share a bank, want %d", file, worst, want)
+			}
+		})
+	}
+}
+
+func TestSharedLoops(t *testing.T) {
+	for pattern, want := range map[string][]uint64{
+		"kernels/marked/*.s":                          {16},
+		"kernels/transpose_padded/hsa-pitcairn-O2.s":  {4, 4},
+		"kernels/lds_minmax/mesa-verde-O1.s":          {6},
+		"kernels/matmul/mesa-verde-O1.s":              {0, 16},
+		"kernels/sort_in_scratch/mesa-verde-O1.s":     {80, 0, 80},
+		"shaders/branch_cost_script.pitcairn.aco.txt": {501},
+		"shaders/lds_conflict.pitcairn.aco.txt":       {35, 0},
+	} {
+		eachBuild(t, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
+			var got []uint64
+			for _, l := range facts.Loops {
+				if got = append(got, l.Runs); l.AtMost || l.Waterfall || l.Endless {
+					t.Errorf("%s: %+v", file, l)
+				}
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: runs %v, want %v", file, got, want)
+			}
+		})
+	}
+}
+
+func TestSharedWaterfalls(t *testing.T) {
+	for _, pattern := range []string{"examples/waterfall-rga.hlsl", "kernels/waterfall/*.s", "shaders/waterfall.*.txt"} {
+		eachBuild(t, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
+			if len(facts.Loops) != 1 || !facts.Loops[0].Waterfall || !facts.Loops[0].Divergent {
+				t.Errorf("%s: %+v", file, facts.Loops)
+			}
+		})
+	}
+}
