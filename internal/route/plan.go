@@ -104,6 +104,7 @@ type scope struct {
 	lastInner   int // it and the loops within it lie in Plan.loops[index:lastInner+1]
 	irreducible bool
 	runs        float64
+	exit        int     // the block whose odds were set to meet the count, or kernel.None
 	cost        float64 // of one entry, all trips included
 	exits       []edge  // where one entry comes out; the flows add up to 1
 	// cut is the share of the flow to the header that is sent to cutTo instead,
@@ -169,7 +170,7 @@ func (p *Plan) layOut(loops []kernel.Loop) {
 		first := place(loops[l].Header)
 		p.nodes[first].heads = true
 		p.loops[l] = scope{
-			index: l, parent: loops[l].Parent, lastInner: l, irreducible: loops[l].Irreducible,
+			index: l, exit: kernel.None, parent: loops[l].Parent, lastInner: l, irreducible: loops[l].Irreducible,
 			first: first, end: first + len(loops[l].Blocks),
 		}
 	}
@@ -200,3 +201,6 @@ func (p *Plan) Odds(block int) float64 {
 	}
 	return 0
 }
+
+// Exit gives the block whose odds were set to meet a loop's count, or kernel.None.
+func (p *Plan) Exit(loop int) int { return p.loops[loop].exit }

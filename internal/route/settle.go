@@ -241,6 +241,7 @@ func (s *settler) openExit(sc *scope, counted int, leaves, want float64) float64
 		return leaves
 	}
 
+	sc.exit = s.nodes[best].block
 	leaveWith := func(odds float64) float64 {
 		if !takenLeaves {
 			odds = 1 - odds

@@ -1,0 +1,143 @@
+package analysis
+
+// A RegionKind says what made a region.
+type RegionKind string
+
+// The kinds of region.
+const (
+	KernelRegion RegionKind = "kernel"
+	LoopRegion   RegionKind = "loop"
+	MarkedRegion RegionKind = "marked"
+)
+
+// A Region holds the figures of one pass of one wave: through the kernel, through
+// a marked range, or through one trip of a loop in the steady state.
+type Region struct {
+	Name      string     `json:"name"`
+	Kind      RegionKind `json:"kind"`
+	FirstLine int        `json:"first_line"`
+	LastLine  int        `json:"last_line"`
+	// First and End bound the region in the kernel's rows. A loop may leave out
+	// some rows between them.
+	First        int `json:"first_row"`
+	End          int `json:"end_row"`
+	Instructions int `json:"instructions"`
+	// Executed is the number of instructions that one pass runs, callees included.
+	Executed float64 `json:"executed_instructions"`
+	// Passes is how often the region runs in one pass through the kernel, and Share
+	// is its part of the kernel's latency, from 0 to 1.
+	Passes float64 `json:"passes"`
+	Share  float64 `json:"share"`
+	*Loop
+
+	Waves float64 `json:"waves"` // for each SIMD
+	// Throughput is the time that a SIMD spends on one pass of one wave, while all
+	// its waves repeat the region.
+	Throughput float64 `json:"throughput_cycles"`
+	Method     Method  `json:"throughput_from"`
+	// Latency is the time of one wave that is alone on its compute unit.
+	Latency float64 `json:"latency_cycles"`
+	// Shortest is the latency if each unknown branch takes its shortest side.
+	Shortest float64 `json:"shortest_latency_cycles"`
+	// Formula gives the latency by the trips of assumed loops, such as "212 + 72 × N".
+	// FormulaLoops names the loops of its variables, in order.
+	Formula      string   `json:"latency_formula,omitempty"`
+	FormulaLoops []string `json:"latency_formula_loops,omitempty"`
+	WaitStall    float64  `json:"waitcnt_stall_cycles"`
+	// Time splits the latency: "issue", then each reason for a stall, largest first.
+	Time []Share `json:"time"`
+
+	Bottleneck string `json:"bottleneck"`
+	Ports      Ports  `json:"ports"`
+	// Bounds is the throughput that each port, and "latency", would set alone, largest first.
+	Bounds  []Share `json:"bounds"`
+	Classes []Class `json:"classes"` // largest first
+	// MemoryBytes is what a pass moves through vector memory, and Operations is its
+	// vector-ALU instructions times 64 lanes.
+	MemoryBytes float64 `json:"memory_bytes"`
+	Operations  float64 `json:"vector_operations"`
+
+	// Rows is filled for the kernel and the focus, and for other regions as
+	// Options.Detail asks.
+	Rows []Row `json:"rows"`
+}
+
+// A Loop is what a loop has beyond other regions.
+type Loop struct {
+	// Trips counts the runs of the header, less one where it only tests the exit.
+	Trips       float64 `json:"trips"`
+	TripsFrom   Origin  `json:"trips_from"`
+	HeaderRuns  float64 `json:"header_runs"`
+	AtMost      bool    `json:"trips_at_most,omitempty"` // another exit may be taken first
+	Depth       int     `json:"depth"`                   // 1 for an outermost loop
+	Waterfall   bool    `json:"waterfall,omitempty"`     // one trip for each distinct value, 1 to 64
+	Divergent   bool    `json:"divergent,omitempty"`
+	Irreducible bool    `json:"irreducible,omitempty"`
+	// Carried lists values that one trip hands to the next.
+	Carried []Dependency `json:"carried,omitempty"`
+}
+
+// A Share is a named part of some time.
+type Share struct {
+	Name   string  `json:"name"`
+	Cycles float64 `json:"cycles"`
+}
+
+// Ports is each port's busy time, in the unit of Region.Throughput.
+type Ports struct {
+	VALU   float64 `json:"valu"`
+	SALU   float64 `json:"salu"`
+	SMEM   float64 `json:"smem"`
+	VMEM   float64 `json:"vmem"`
+	LDS    float64 `json:"lds"`
+	Export float64 `json:"export"`
+	Branch float64 `json:"branch"`
+	L2     float64 `json:"l2"`
+	DRAM   float64 `json:"dram"`
+}
+
+// Shares lists the ports in the order of their fields.
+func (p *Ports) Shares() [9]Share {
+	return [...]Share{
+		{"valu", p.VALU}, {"salu", p.SALU}, {"smem", p.SMEM}, {"vmem", p.VMEM}, {"lds", p.LDS},
+		{"export", p.Export}, {"branch", p.Branch}, {"l2", p.L2}, {"dram", p.DRAM},
+	}
+}
+
+// A Class is the work of one cost class in one pass.
+type Class struct {
+	Name       string  `json:"name"`
+	Port       string  `json:"port"`
+	Executions float64 `json:"executions"`
+	Cycles     float64 `json:"cycles"` // on its port, or of its wave if it has none
+}
+
+// A Row is one instruction of a region.
+type Row struct {
+	Line       int     `json:"line"`
+	Offset     int     `json:"offset"`
+	Label      string  `json:"label,omitempty"`
+	Executions float64 `json:"executions"` // in one pass
+	Text       string  `json:"text"`
+	Class      string  `json:"class"`
+	Port       string  `json:"port"`
+	// Ports is the busy time of one execution, a callee's included. Rows share it.
+	Ports *Ports `json:"ports"`
+	// Issue is how long it holds the wave, and Latency the time from its issue until
+	// its result is usable.
+	Issue   int32 `json:"issue_cycles"`
+	Latency int32 `json:"latency_cycles"`
+	// Stall is a lone wave's, over all executions of a pass; at a call it holds the
+	// callee's time. Exposed is the part that no other wave hides.
+	Stall    float64 `json:"stall_cycles"`
+	Exposed  float64 `json:"exposed_cycles"`
+	Reasons  []Share `json:"stall_reasons,omitempty"` // largest first; they add up to Stall
+	WaitsFor []int   `json:"waits_for,omitzero"`      // on a wait: the lines of the operations
+	// LiveVGPRs and LiveSGPRs are the larger of the counts before and after it.
+	LiveVGPRs int16 `json:"live_vgprs"`
+	LiveSGPRs int16 `json:"live_sgprs"`
+	// ActiveLanes is the mean number of lanes that ran it, in a run.
+	ActiveLanes float32 `json:"active_lanes,omitempty"`
+	// Critical says that making it slower would lengthen a lone wave's pass.
+	Critical bool `json:"critical"`
+}
