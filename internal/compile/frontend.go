@@ -143,7 +143,7 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 		return m, err
 	}
 	if m.HasInclusiveScan() { // which HLSL cannot ask for
-		for _, name := range []string{"WavePrefixSum", "WavePrefixProduct", "WavePrefixCountBits"} {
+		for _, name := range []string{"WavePrefixSum", "WavePrefixProduct"} {
 			if place := placeOf(files, name); place != "" {
 				j.warn("compiler-fault", "%s: glslang makes %s inclusive, where HLSL's leaves the lane's own value out; "+
 					"this code gives other values, and its cost differs a little", place, name)

@@ -50,7 +50,6 @@ const (
 	opMemberDecorate        = 72
 	opBitwiseXor            = 198
 	opExecutionModeID       = 331
-	opBallotBitCount        = 342
 	opShuffle               = 345
 	opGroupIAdd             = 349
 	opGroupFMul             = 352
@@ -282,12 +281,12 @@ func (m *Module) UsesFloat16() bool {
 	return m.has(func(in instruction) bool { return in.op() == opCapability && in.word(1) == capabilityFloat16 })
 }
 
-// HasInclusiveScan reports whether the module has an inclusive sum, product or
-// count of bits across lanes.
+// HasInclusiveScan reports whether the module has an inclusive sum or product
+// across lanes.
 func (m *Module) HasInclusiveScan() bool {
 	const inclusiveScan = 1
 	return m.has(func(in instruction) bool {
-		return (opGroupIAdd <= in.op() && in.op() <= opGroupFMul || in.op() == opBallotBitCount) && in.word(4) == inclusiveScan
+		return opGroupIAdd <= in.op() && in.op() <= opGroupFMul && in.word(4) == inclusiveScan
 	})
 }
 
