@@ -13,6 +13,7 @@ type page struct {
 	saved    string  // the file, without colour codes
 	text     string  // what is read
 	margins  []int32 // the bytes cut from each line, if any were
+	lowered  bool    // it was all in upper case
 	pastedAt int     // the line of the source comment that holds the listing, or 0
 }
 
@@ -39,15 +40,17 @@ func (p *page) margin(line int) int {
 func (p *page) locate(text string) bool {
 	p.saved = stripColours(text)
 	p.text = p.saved
-	if !strings.ContainsFunc(p.text, unicode.IsLower) {
-		p.text = strings.ToLower(p.text)
-	}
-	if margin, found := commonMargin(p.text, false); found {
+	margin, found := commonMargin(p.text, false)
+	if found {
 		p.cutMargins(margin)
 		p.keepFences()
-		return true
+	} else {
+		found = p.keepComments()
 	}
-	return p.keepComments() || hasCodeLine(p.text)
+	if p.lowered = !strings.ContainsFunc(p.text, unicode.IsLower); p.lowered {
+		p.text = strings.ToLower(p.text)
+	}
+	return found || hasCodeLine(p.text)
 }
 
 // stripColours removes a terminal's escape sequences: ESC [ parameters letter.

@@ -19,17 +19,17 @@ import (
 
 // detectPyramid looks for spellings that only Pyramid has.
 func (r *reader) detectPyramid() {
-	if !strings.Contains(r.text, "S_") && !strings.Contains(r.text, "V_") && r.text == r.saved {
-		return
-	}
 	for raw := range strings.SplitSeq(r.text, "\n") {
+		if raw = trim(raw); raw == "" || !isUpper(raw[0]) && !r.lowered {
+			continue
+		}
 		s := strings.ToLower(splitLine(raw, "", new(bool), false).statement)
 		if !inFamily(s) && !strings.HasPrefix(s, "exp") {
 			continue
 		}
 		at := strings.IndexByte(s, '[')
 		if at > 0 && isDigit(s[at-1]) || strings.Contains(s, "lkgmcnt") || strings.Contains(s, "ds[") || strings.Contains(s, "[lo]") ||
-			strings.HasPrefix(s[len(firstWord(s)):], "(") && trim(raw) != strings.ToLower(trim(raw)) || strings.HasPrefix(s, "exp_fp16") {
+			strings.HasPrefix(s[len(firstWord(s)):], "(") || strings.HasPrefix(s, "exp_fp16") {
 			r.module.Dialect = dialectPyramid
 			r.warn(nil, "lossy-listing", 0, "Pyramid's text leaves out some operands: masks and carries are taken to be VCC, long encodings to be short "+
 				"where they can be, and image addresses as narrow as they can be; dependencies, live registers and code size may be off")

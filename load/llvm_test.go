@@ -1,0 +1,75 @@
+package load_test
+
+import (
+	"bytes"
+	"debug/elf"
+	"encoding/binary"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
+)
+
+// The objects beside the shared listings were made by LLVM from the same code.
+func TestListingsMatchTheirObjects(t *testing.T) {
+	for _, path := range testenv.SharedGlob(t, "kernels/*/*.o") {
+		object, err := elf.NewFile(strings.NewReader(readFile(t, path)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		symbols, _ := object.Symbols()
+		contents := map[string][]byte{}
+		for _, s := range symbols {
+			if s.Size > 0 && int(s.Section) < len(object.Sections) {
+				data, _ := object.Sections[s.Section].Data()
+				contents[s.Name] = data[s.Value : s.Value+s.Size]
+			}
+		}
+		for _, k := range mustLoad(t, strings.TrimSuffix(path, ".o")+".s").Kernels {
+			want := contents[k.Name]
+			expect(t, k.Name+" bytes", codeBytes(k), len(want))
+			for _, in := range k.Code {
+				got, err := isa.Encode(nil, &in.Inst)
+				if err != nil || !bytes.HasPrefix(want[in.Offset:], got) && !strings.Contains(in.Text, "@") {
+					t.Fatalf("%s: line %d encodes to %x (%v)", path, in.Line, got, err)
+				}
+			}
+			if descriptor := contents[k.Name+".kd"]; descriptor != nil {
+				expect(t, k.Name+" RSRC1", k.ABI.RSRC1, binary.LittleEndian.Uint32(descriptor[48:]))
+				expect(t, k.Name+" RSRC2", k.ABI.RSRC2, binary.LittleEndian.Uint32(descriptor[52:]))
+				expect(t, k.Name+" has arguments", len(k.ABI.Args) > 0, true)
+			}
+		}
+	}
+}
+
+func TestMarksHeader(t *testing.T) {
+	clang := exec.Command(testenv.Tool(t, "clang-19"), "-x", "cl", "-target", "amdgcn-amd-amdhsa", "-mcpu=pitcairn", "-nogpulib", "-O2", "-g",
+		"-I", filepath.Join(testenv.Root(t), "include"), "-S", "-o", "-", "-")
+	clang.Stdin = strings.NewReader(`#include "gcnca_marks.h"
+kernel void k(global float *p) {
+	float x = p[0];
+	GCNCA_BEGIN(square); GCNCA_KEEP(x); x *= x; GCNCA_KEEP(x); GCNCA_END(square);
+	GCNCA_BINARY_BEGIN(4095); GCNCA_KEEP(x); x += 1; GCNCA_KEEP(x); GCNCA_BINARY_END(4095);
+	p[0] = x;
+}`)
+	listing, err := clang.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	k := mustLoadText(t, string(listing)).Kernels[0]
+	var got []string
+	for _, mark := range k.Marks {
+		for _, in := range k.Code[mark.First:mark.End] {
+			if in.Enc == isa.VOP2 || in.Op.Has(isa.Nop) {
+				got = append(got, mark.Name, in.Op.String())
+			}
+		}
+	}
+	expect(t, "regions", fmt.Sprint(got), "[square v_mul_f32 mark4095 v_add_f32]")
+	expect(t, "has source lines", len(k.Sources) > 2, true)
+}
