@@ -117,7 +117,7 @@ func (f *inputFlags) open(ctx context.Context, path, chip string) (*input, error
 	default:
 		module, err := load.Bytes(name, data, load.Options{Raw: f.raw})
 		if err == nil {
-			f.noteUncompiled(module, named)
+			f.warnOfUnusedFlags(module)
 			return &input{Module: module}, nil
 		}
 		if !errors.Is(err, load.ErrNoCode) || f.raw {
@@ -146,13 +146,7 @@ func hasPastedListing(kind compile.Kind, data []byte) bool {
 	return !errors.Is(err, load.ErrNoCode)
 }
 
-func (f *inputFlags) noteUncompiled(module *kernel.Module, named compile.Kind) {
-	if named != "" && !f.raw {
-		module.Diagnostics = append(module.Diagnostics, kernel.Diagnostic{
-			Severity: kernel.SeverityNote, Code: "pasted-listing",
-			Message: fmt.Sprintf("this is the listing in the file's comment, and the source was not compiled; --source-kind %s compiles it", named),
-		})
-	}
+func (f *inputFlags) warnOfUnusedFlags(module *kernel.Module) {
 	o := &f.options
 	if !f.many && (len(o.Defines)+len(o.Includes)+len(o.Flags) > 0 || cmp.Or(o.Optimize, f.entry, f.stage, f.profile, f.link, f.isa) != "") {
 		module.Diagnostics = append(module.Diagnostics, kernel.Diagnostic{

@@ -11,7 +11,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/machines"
 )
 
 func TestLooksLikeInput(t *testing.T) {
@@ -22,6 +24,47 @@ func TestLooksLikeInput(t *testing.T) {
 		if got := looksLikeInput(name); got != want {
 			t.Errorf("looksLikeInput(%q) = %v", name, got)
 		}
+	}
+}
+
+// firstLoop analyzes a file, and returns the first loop of its only kernel.
+func firstLoop(t *testing.T, path string) *analysis.Loop {
+	t.Helper()
+	in, err := new(inputFlags).open(t.Context(), path, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := machines.Builtin(in.Module.Target)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := analysis.Analyze(t.Context(), in.Module, m, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if regions := result.Kernels[0].Regions; len(regions) > 1 && regions[1].Loop != nil {
+		return regions[1].Loop
+	}
+	t.Fatalf("%s has no loop", path)
+	return nil
+}
+
+func TestAmberLoopIsInferred(t *testing.T) {
+	testenv.Tool(t, "glslangValidator")
+	if loop := firstLoop(t, testenv.Shared(t, "examples", "branch-cost.amber")); loop.Trips != 1000 || loop.TripsFrom != "inferred" {
+		t.Errorf("got %+v, want 1000 inferred trips", loop)
+	}
+}
+
+func TestExampleListingsHaveTheirSourcesLoops(t *testing.T) {
+	dir := filepath.Join(testenv.Root(t), "testdata", "examples")
+	for name, trips := range map[string]float64{"branch.s": 1000, "minmax.s": 8} {
+		if loop := firstLoop(t, filepath.Join(dir, name)); loop.Trips != trips || loop.TripsFrom != "inferred" {
+			t.Errorf("%s: got %+v, want %v inferred trips", name, loop, trips)
+		}
+	}
+	if loop := firstLoop(t, filepath.Join(dir, "waterfall.s")); !loop.Waterfall {
+		t.Errorf("waterfall.s: got %+v, want a waterfall", loop)
 	}
 }
 
