@@ -22,7 +22,7 @@ func decode(name string, data []byte, opts Options) (*kernel.Module, commentMark
 	}
 	clean := textfile.Clean(data)
 	if bytes.IndexByte(bytes.TrimRight(clean, "\x00"), 0) >= 0 {
-		return nil, nil, noCode(name, "it is neither text nor an ELF object; for bare machine code, pass --raw")
+		return nil, nil, noCode(name, "it has NUL bytes, so it is not text, and it is no ELF object; for bare machine code, pass --raw")
 	}
 	// The instructions' text is cut from the file's, which is too large to copy.
 	clean = bytes.TrimRight(clean, "\x00")

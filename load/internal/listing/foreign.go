@@ -53,7 +53,7 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 		if number++; number > mostLines || r.refusal != nil {
 			break
 		}
-		l := splitLine(raw, "", &inComment, false)
+		l := splitLine(raw, false, &inComment, false)
 		if cause, suggestion := otherLanguage(l.statement); cause != "" {
 			r.refuse(&kernel.Error{Line: number, Cause: cause, Suggestion: suggestion})
 		}

@@ -71,6 +71,8 @@ func (r *reader) instruction(text string, words hexWords) {
 	shown, rewritten := "", r.is(dialectPyramid)
 	if rewritten {
 		text = fromPyramid(text)
+	} else if n := len(text); isUpper(text[n-1]) && all(text[strings.LastIndexAny(text, " \t")+1:n-1], isDigit) {
+		text = strings.ToLower(text) // a numbered label, as in "S_BRANCH 1B"
 	}
 	p, err := isa.ParseLenient(text, r.resolve)
 	if p.NoDMask && (words.size > 0 || !r.is(dialectLLVM)) {
@@ -273,7 +275,7 @@ func (r *reader) emitWords() {
 func (r *reader) dataFollows() bool {
 	inComment := r.inComment
 	for raw := range strings.SplitSeq(r.rest, "\n") {
-		if s := splitLine(raw, "", &inComment, false).statement; s != "" {
+		if s := splitLine(raw, false, &inComment, false).statement; s != "" {
 			return dataWidth(strings.ToLower(firstWord(s))) > 0
 		}
 	}

@@ -194,7 +194,7 @@ func (r *reader) fill(count int, pattern []byte) {
 func (r *reader) nextStatement() string {
 	inComment := r.inComment
 	for raw := range strings.SplitSeq(r.rest, "\n") {
-		if _, body := cutLabels(splitLine(raw, "", &inComment, false).statement); body != "" {
+		if _, body := cutLabels(splitLine(raw, false, &inComment, false).statement); body != "" {
 			return body
 		}
 	}

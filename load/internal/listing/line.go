@@ -16,7 +16,7 @@ type line struct {
 // splitLine parts a line from its comments. A /* that nothing in the rest of the
 // file closes, or that follows a word as in "dir/*.s", opens no comment of
 // several lines. With clrx set, a semicolon before an instruction opens none.
-func splitLine(s, rest string, inComment *bool, clrx bool) (l line) {
+func splitLine(s string, closedLater bool, inComment *bool, clrx bool) (l line) {
 	if *inComment {
 		inside, after, closed := strings.Cut(s, "*/")
 		if l.comment = trim(inside); !closed {
@@ -39,7 +39,7 @@ scan:
 		case c == '/' && strings.HasPrefix(s[i:], "/*"):
 			inside, after, closed := strings.Cut(s[i+2:], "*/")
 			if !closed {
-				*inComment = (i == 0 || isSpace(s[i-1])) && strings.Contains(rest, "*/")
+				*inComment = (i == 0 || isSpace(s[i-1])) && closedLater
 			}
 			if !closed || trim(after) == "" {
 				end, l.comment = i, trim(inside)
@@ -59,6 +59,15 @@ scan:
 		l.statement = trim(strings.ReplaceAll(string(before)+l.statement, " ,", ","))
 	}
 	return l
+}
+
+// fromLastClosing returns the length of text from its last */ on. A comment is
+// closed later if at least that much of the text is left.
+func fromLastClosing(text string) int {
+	if !strings.Contains(text, "*/") {
+		return len(text) + 1
+	}
+	return len(text) - strings.LastIndex(text, "*/")
 }
 
 // quotedLength returns the length of the string that opens s, or 1 if it is not closed.
@@ -97,7 +106,12 @@ func labelLength(s string) int {
 
 func cutLabels(s string) (labels, body string) {
 	body = s
-	for n := labelLength(body); n > 0; n = labelLength(body) {
+	const most = 16
+	for range most {
+		n := labelLength(body)
+		if n == 0 {
+			break
+		}
 		body = trim(body[n:])
 	}
 	return s[:len(s)-len(body)], body

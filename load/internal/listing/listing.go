@@ -56,6 +56,7 @@ type reader struct {
 	raw       string
 	rest      string // the text after it
 	inComment bool   // a /* comment is open
+	closing   int    // see fromLastClosing
 	stray     *kernel.Error
 	block     func(statement string) // takes the lines of a block that is open
 
@@ -109,7 +110,7 @@ func Read(name, text string, limits Limits) (*kernel.Module, map[*kernel.Kernel]
 
 func (r *reader) readLines() {
 	r.startSymbols()
-	r.next = textBase
+	r.next, r.closing = textBase, fromLastClosing(r.text)
 	// A line of code takes at least a dozen bytes, bar a few such as "s_nop 0".
 	r.code = make([]kernel.Instruction, 0, min(strings.Count(r.text, "\n")+1, len(r.text)/12+1, r.limits.Instructions))
 	r.detectPyramid()
@@ -135,7 +136,7 @@ func (r *reader) readLines() {
 }
 
 func (r *reader) readLine() {
-	l := splitLine(r.raw, r.rest, &r.inComment, r.is(dialectCLRX))
+	l := splitLine(r.raw, len(r.rest) >= r.closing, &r.inComment, r.is(dialectCLRX))
 	comment, besideCode := l.comment, l.statement != ""
 	r.markComment(comment, besideCode, true)
 	switch {
@@ -210,7 +211,7 @@ func (r *reader) comment(text string) {
 // isProseAtEdge reports whether a line that opens with a mnemonic is a sentence
 // about it. Between instructions it still ends as an error.
 func (r *reader) isProseAtEdge(body string) bool {
-	if !isProse(body) {
+	if startsRegister(trim(body[len(firstWord(body)):])) || !isProse(body) {
 		return false
 	}
 	_, err := isa.ParseLenient(body, r.resolve)
@@ -222,7 +223,7 @@ func (r *reader) strayLine(text, cause, suggestion string) {
 		r.stray = &kernel.Error{Line: r.line, Column: r.column(text), Cause: cause, Suggestion: suggestion}
 	}
 	if at := findInstruction(r.raw); at > 0 && strings.Contains(r.raw[at:], ",") {
-		if _, err := isa.ParseLenient(splitLine(r.raw[at:], "", new(bool), false).statement, nil); err == nil {
+		if _, err := isa.ParseLenient(splitLine(r.raw[at:], false, new(bool), false).statement, nil); err == nil {
 			r.warn(nil, "ignored-text", r.line, "this line is taken for text around the listing, though it holds an instruction")
 		}
 	}

@@ -182,7 +182,7 @@ func (r *reader) llvmComment(text string) bool {
 
 func (r *reader) applyFact(x fact) {
 	f, d := x.fn, &x.fn.Declared
-	text, _, _ := strings.Cut(x.value, " bytes")
+	text, _, _ := strings.Cut(strings.Replace(x.value, " BYTES", " bytes", 1), " bytes")
 	value, _, err := isa.Eval(text, r.resolve)
 	n := int(min(max(value, 0), math.MaxInt32))
 	switch stage := kernel.Stage(strings.ToLower(text)); {

@@ -28,7 +28,7 @@ func isMesaCodeStart(s string) bool {
 }
 
 func (r *reader) detectMesa() {
-	if !strings.Contains(r.text, "disas") {
+	if !strings.Contains(r.text, "disas") && !strings.Contains(r.text, "DISAS") {
 		return
 	}
 	for line := range strings.SplitSeq(r.text, "\n") {

@@ -13,7 +13,6 @@ type page struct {
 	saved    string  // the file, without colour codes
 	text     string  // what is read
 	margins  []int32 // the bytes cut from each line, if any were
-	lowered  bool    // it was all in upper case
 	pastedAt int     // the line of the source comment that holds the listing, or 0
 }
 
@@ -47,7 +46,8 @@ func (p *page) locate(text string) bool {
 	} else {
 		found = p.keepComments()
 	}
-	if p.lowered = !strings.ContainsFunc(p.text, unicode.IsLower); p.lowered {
+	// LLVM's metadata is case-sensitive. Elsewhere the user's names keep their case.
+	if !strings.ContainsFunc(p.text, unicode.IsLower) && strings.Contains(p.text, ".AMDGPU") {
 		p.text = strings.ToLower(p.text)
 	}
 	return found || hasCodeLine(p.text)
@@ -78,10 +78,11 @@ func stripColours(text string) string {
 // lone misspelt mnemonic, or only code words.
 func hasCodeLine(text string) bool {
 	inComment, others, found := false, 0, false
+	closing := fromLastClosing(text)
 	for rest := text; rest != ""; {
 		var raw string
 		raw, rest, _ = strings.Cut(rest, "\n")
-		_, body := cutLabels(splitLine(raw, rest, &inComment, false).statement)
+		_, body := cutLabels(splitLine(raw, len(rest) >= closing, &inComment, false).statement)
 		switch word := firstWord(body); {
 		case body == "":
 		case word == ".long" || inFamily(word) && !isAssignment(body) && resemblesInstruction(body):
@@ -141,12 +142,12 @@ func (m margin) cut(line string) string {
 func commonMargin(text string, commented bool) (best margin, found bool) {
 	const enough = 40
 	votes, most, seen := map[string]int{}, 0, 0
-	inComment := false
+	inComment, closing := false, fromLastClosing(text)
 	for rest := text; rest != "" && seen < enough; {
 		var raw string
 		raw, rest, _ = strings.Cut(rest, "\n")
 		wasInComment := inComment
-		l := splitLine(raw, rest, &inComment, false)
+		l := splitLine(raw, len(rest) >= closing, &inComment, false)
 		at := findInstruction(raw)
 		if at < 0 || wasInComment || l.statement == "" && strings.Contains(raw[:at], "/*") {
 			continue

@@ -20,10 +20,10 @@ import (
 // detectPyramid looks for spellings that only Pyramid has.
 func (r *reader) detectPyramid() {
 	for raw := range strings.SplitSeq(r.text, "\n") {
-		if raw = trim(raw); raw == "" || !isUpper(raw[0]) && !r.lowered {
+		if raw = trim(raw); raw == "" || !isUpper(raw[0]) {
 			continue
 		}
-		s := strings.ToLower(splitLine(raw, "", new(bool), false).statement)
+		s := strings.ToLower(splitLine(raw, false, new(bool), false).statement)
 		if !inFamily(s) && !strings.HasPrefix(s, "exp") {
 			continue
 		}
