@@ -50,6 +50,7 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 }
 
 func (j *job) runChild(child invocation) (*radv.Reply, error) {
+	child.strays = radv.CodeFiles
 	_, err := j.execute(driverTitle, child)
 	if failure, ok := errors.AsType[*ToolError](err); ok {
 		// Go catches a signal in the library, names it, and prints stacks that help no user.

@@ -68,6 +68,8 @@ type invocation struct {
 	args  []string
 	env   []string
 	stdin []byte
+	// strays finds the files that a running program has outside the job's folder. It may be nil.
+	strays func(pid int) []string
 }
 
 type result struct{ stdout, stderr string }
@@ -91,7 +93,7 @@ func (j *job) execute(title string, inv invocation) (result, error) {
 	cmd.Env = slices.Concat(inv.env, []string{"TMPDIR=" + dir, "TMP=" + dir, "TEMP=" + dir, "LLVM_DISABLE_SYMBOLIZATION=1"})
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(inv.stdin), stdout, stderr
 	cmd.WaitDelay = time.Second
-	isolate(cmd)
+	isolate(cmd, inv.strays)
 	err = cmd.Run()
 	if errors.Is(err, exec.ErrWaitDelay) { // it succeeded, but left a child that holds its output open
 		_ = cmd.Cancel()

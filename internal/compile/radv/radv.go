@@ -229,3 +229,20 @@ func serveDisassembler() error {
 	}
 	return out.Flush()
 }
+
+// CodeFiles returns the files of raw code that a running child has made for the
+// disassembler. If the child is killed before that program starts, they stay.
+func CodeFiles(pid int) []string {
+	open := func(pid int) (paths []string) {
+		links, _ := filepath.Glob(fmt.Sprintf("/proc/%d/fd/*", pid))
+		for _, link := range links {
+			path, _ := os.Readlink(link)
+			if ok, _ := filepath.Match("/tmp/file??????", path); ok {
+				paths = append(paths, path)
+			}
+		}
+		return paths
+	}
+	inherited := open(os.Getpid())
+	return slices.DeleteFunc(open(pid), func(path string) bool { return slices.Contains(inherited, path) })
+}
