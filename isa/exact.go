@@ -70,6 +70,7 @@ func (in *Inst) llvmAcceptsVector() bool {
 		case (src.Neg || src.Abs) && !typ.IsFloat() && !selects,
 			src.Kind == Register && src.Reg == LDSDirect,
 			typ == F16 && src.Kind == Inline && in.Enc == VOP3,
+			i == 1 && r.has(LaneSelect) && src.Kind == Literal,
 			typ == LaneMask && src.Reg == ExecLo:
 			return false
 		}

@@ -148,6 +148,9 @@ func (s *scanner) unary(depth int) int64 {
 
 func (s *scanner) atom() int64 {
 	word, at := s.word()
+	if n, ok := index(word); ok && len(word) <= 6 && word[0] != '0' {
+		return int64(n) // the usual case, and quicker than strconv
+	}
 	if isDigit(word[0]) && !isLocalLabel(word) {
 		n, err := strconv.ParseUint(word, 0, 64)
 		if err != nil {

@@ -168,7 +168,10 @@ func Lookup(name string) (Op, bool) {
 // Ops yields every opcode, in rising order from 1.
 func Ops() iter.Seq[Op] {
 	return func(yield func(Op) bool) {
-		for op := Op(1); op < gfx6.count && yield(op); op++ {
+		for op := Op(1); op < gfx6.count; op++ {
+			if !yield(op) {
+				return
+			}
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (p *parser) atOperand() bool {
 	if c := p.peek(); !isLetter(c) {
 		return c != 0 || comma
 	}
-	if c := p.at(p.pos + 1); comma && (isDigit(c) || c == '[') {
+	if c := p.at(p.pos + 1); isDigit(c) || c == '[' {
 		return true
 	}
 	word, at := p.word()
@@ -141,6 +141,10 @@ func (p *parser) register(o *Operand) bool {
 	}
 	word, at := p.word()
 	first, size, rest := registerFile(word)
+	if n, ok := index(rest); ok && n < size {
+		o.Kind, o.Reg, o.Count = Register, first+Reg(n), 1
+		return true
+	}
 	found, ok := Operand{}, rest == "" && p.take('[')
 	if ok {
 		low := p.bounded("a register's number", 0, math.MaxInt32)

@@ -77,10 +77,22 @@ func (s *scanner) since(from int) span {
 func isSpace(c byte) bool  { return c == ' ' || c-'\t' <= '\r'-'\t' }
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 || c == '_' }
-func isName(c byte) bool   { return isLetter(c) || isDigit(c) || c == '.' || c == '$' || c == '@' }
+func isName(c byte) bool   { return nameBytes[c] }
+
+var nameBytes = func() (is [256]bool) {
+	for i := range is {
+		c := byte(i)
+		is[i] = isLetter(c) || isDigit(c) || c == '.' || c == '$' || c == '@'
+	}
+	return is
+}()
 
 // peek skips spaces and block comments, and returns the next byte, or 0 at the end.
+// After an error it is always at the end, so that every loop stops.
 func (s *scanner) peek() byte {
+	if s.err != nil {
+		s.pos = len(s.text)
+	}
 	for s.pos < len(s.text) {
 		c := s.text[s.pos]
 		switch {
@@ -133,8 +145,8 @@ func (s *scanner) want(c byte) {
 // word reads a name or a number, which may be empty.
 func (s *scanner) word() (string, span) {
 	from := s.here()
-	to := from
-	for to < len(s.text) && isName(s.text[to]) {
+	text, to := s.text, from
+	for to < len(text) && isName(text[to]) {
 		to++
 	}
 	s.pos = to

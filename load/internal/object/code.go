@@ -154,8 +154,7 @@ func laterGeneration(code []byte, in *isa.Inst, err error) *generation {
 	if err == nil {
 		// To gfx6, the offset of a 64-bit scalar load is a v_cndmask_b32 that
 		// reads both an SGPR and VCC, which no compiler writes.
-		if in.Enc == isa.SMRD && first>>17&1 == 1 && len(code) >= 8 && dword(code, 4)&^0x7f == 0 && dword(code, 4) != 0 ||
-			in.Enc == isa.SMRD && first>>17&1 == 1 && len(code) >= 12 && dword(code, 4) == 0 {
+		if in.Enc == isa.SMRD && first>>17&1 == 1 && len(code) >= 8 && dword(code, 4) < 0x80 {
 			return &generation{"gfx8 or gfx9", "a 64-bit scalar load"}
 		}
 		return nil

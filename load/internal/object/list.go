@@ -110,7 +110,11 @@ func labelAt(labels []kernel.Label, index int) string {
 	return labels[i].Name
 }
 
+// data lists what follows the instructions of raw code.
 func (l *lister) data(rest []byte) {
+	if len(rest) > 0 {
+		l.linef("\t.section .rodata")
+	}
 	for ; len(rest) >= 4; rest = rest[4:] {
 		l.linef("\t.long 0x%08x", dword(rest, 0))
 	}

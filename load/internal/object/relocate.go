@@ -51,7 +51,7 @@ func (r *reader) relocate() error {
 		switch {
 		case table.Type == elf.SHT_REL:
 			size = 16
-		case table.Type != elf.SHT_RELA:
+		case table.Type != elf.SHT_RELA: //nolint:misspell // ELF's own name.
 			continue
 		}
 		var target *section
