@@ -1,0 +1,128 @@
+package compare
+
+import "github.com/gcnca/gcnca/analysis"
+
+// A Diff is the change from one version of some kernels to another.
+type Diff struct {
+	Schema int    `json:"schema"`
+	Old    string `json:"old"`
+	New    string `json:"new"`
+	// Pairs are the kernels that both versions have, in the order of the new one.
+	Pairs []*Pair `json:"kernels"`
+	// Totals sums each metric over the pairs, spills and scratch first.
+	Totals []Total `json:"totals"`
+	// Hurt and Helped index the pairs with that verdict, by falling size of the change.
+	Hurt   []int `json:"hurt"`
+	Helped []int `json:"helped"`
+	// Added and Removed are the kernels that only one version has.
+	Added   []Place `json:"added"`
+	Removed []Place `json:"removed"`
+	// Failed lists the files that could not be analyzed. Their kernels are in no other list.
+	Failed []string `json:"failed_files"`
+}
+
+// A Place names a kernel.
+type Place struct {
+	File string `json:"file"`
+	Name string `json:"name"`
+	ASIC string `json:"asic"`
+}
+
+// A Verdict judges a change.
+type Verdict string
+
+// The verdicts.
+const (
+	Same    Verdict = "same"
+	Noise   Verdict = "noise" // cycles that moved by under 3% while their largest bound stood still
+	Helped  Verdict = "helped"
+	Hurt    Verdict = "hurt"
+	Added   Verdict = "added"   // only for a region
+	Removed Verdict = "removed" // only for a region
+)
+
+// A Change is one figure in both versions.
+type Change struct {
+	Old float64 `json:"old"`
+	New float64 `json:"new"`
+	// Percent is the rise from Old to New; it is 0 where Old is.
+	Percent float64 `json:"percent"`
+	Verdict Verdict `json:"verdict"`
+}
+
+// A Pair is one kernel in both versions.
+type Pair struct {
+	Old Place `json:"old"`
+	New Place `json:"new"`
+	// Headline is the kernel's region, or the one that was selected. It is among Regions.
+	Headline *RegionPair `json:"headline"`
+	// Metrics has the same elements for every pair, in the order of Diff.Totals.
+	Metrics []Metric `json:"metrics"`
+	// OldLimiter and NewLimiter limit the occupancy.
+	OldLimiter string `json:"old_limiter"`
+	NewLimiter string `json:"new_limiter"`
+	// Causes say what changed, the likeliest cause of the change in cycles first.
+	// Their kinds: "spills", "occupancy", "bank-conflict", "coalescing", "trips",
+	// "classes", "waits", "latency" and "bound".
+	Causes []Remark `json:"causes"`
+	// Warnings say why the cycles may mislead. Their kinds: "loops", "trips",
+	// "machine" and "settings".
+	Warnings []Remark `json:"warnings"`
+	// Guessed says that loops with assumed trips changed, so that the totals leave out its cycles.
+	Guessed bool `json:"assumed_loops_changed,omitempty"`
+	// Regions begins with the whole kernel; removed regions come last.
+	Regions []*RegionPair `json:"regions"`
+	// Classes are the headline's instruction classes that moved, the largest change first.
+	Classes []ClassChange `json:"classes"`
+}
+
+// A Metric is one figure of a kernel in both versions.
+type Metric struct {
+	Key   string `json:"key"` // as in the JSON of an analysis, such as "scratch_bytes"
+	Label string `json:"-"`   // such as "scratch bytes"
+	Change
+}
+
+// A Remark is a sentence with a stable word for its kind.
+type Remark struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+}
+
+// A RegionPair is one region in both versions. The side that lacks an added or
+// removed region has no name and zero figures.
+type RegionPair struct {
+	Kind          analysis.RegionKind `json:"kind"`
+	OldName       string              `json:"old_name"`
+	NewName       string              `json:"new_name"`
+	Throughput    Change              `json:"throughput_cycles"`
+	Latency       Change              `json:"latency_cycles"`
+	OldBottleneck string              `json:"old_bottleneck"`
+	NewBottleneck string              `json:"new_bottleneck"`
+	// The trips are those of a loop.
+	OldTrips     float64         `json:"old_trips,omitempty"`
+	NewTrips     float64         `json:"new_trips,omitempty"`
+	OldTripsFrom analysis.Origin `json:"old_trips_from,omitempty"`
+	NewTripsFrom analysis.Origin `json:"new_trips_from,omitempty"`
+}
+
+// A ClassChange is the work of one instruction class in one pass, in both versions.
+type ClassChange struct {
+	Name       string `json:"name"`
+	Port       string `json:"port"`
+	Executions Change `json:"executions"`
+	Cycles     Change `json:"cycles"`
+}
+
+// A Total is one metric summed over the pairs.
+type Total struct {
+	Key   string `json:"key"`
+	Label string `json:"-"`
+	All   Change `json:"all"`
+	// Affected sums only the pairs that it helped or hurt.
+	Affected Change `json:"affected"`
+	Helped   int    `json:"helped"`
+	Hurt     int    `json:"hurt"`
+	// LeftOut counts the pairs that are in neither sum, because assumed loops changed.
+	LeftOut int `json:"left_out,omitempty"`
+}
