@@ -66,7 +66,7 @@ func (p *parser) bufferOperands(data, address, resource, offset *arg) {
 		p.check(address, aVGPR, 1)
 	}
 	in.Src[2] = p.check(resource, aScalar, 4)
-	if in.Src[3] = p.source(offset, aScalar|aConstant, U32); in.HasLiteral() {
+	if in.Src[3] = p.source(offset, aScalar|aConstant, U32); in.Src[3].Kind == Literal {
 		p.fail(offset.at, "the scalar offset must be a register or from -16 to 64")
 	}
 }

@@ -42,6 +42,7 @@ func TestErrors(t *testing.T) {
 		{"v_add_f32 v0, s1, s2", "s2", "", ""},
 		{"v_add_i32 v0, vcc, v1", "v_add_i32", "", ""},
 		{"s_add_u32 s0, 100, 200", "200", "", ""},
+		{"buffer_load_dword v0, off, s[0:3], 100", "100", "", ""},
 		{"s_mov_b64 s[1:2], 0", "s[1:2]", "", ""},
 		{"s_mov_b32 s0, exce_lo", "exce_lo", "exec_lo", ""},
 		{"s_mov_b32 s0, 1/0", "/0", "", ""},
