@@ -46,7 +46,7 @@ func TestSamplesGiveOneKernel(t *testing.T) {
 		k := m.Kernels[0]
 		expect(t, "dialect", m.Dialect, strings.TrimSuffix(name, filepath.Ext(name)))
 		expect(t, name, fmt.Sprint(len(m.Kernels), len(k.Code), k.Code[0].Imm, k.Code[3].Imm, k.Code[3].Target, k.Code[4].Offset), "1 5 4 -3 1 16")
-		expect(t, name, k.Code[2].Inst.String(), "v_mul_f32_e32 v1, s4, v1")
+		expect(t, name, k.Code[2].String(), "v_mul_f32_e32 v1, s4, v1")
 		if m.Dialect != "bare" && m.Dialect != "pyramid" {
 			expect(t, name, fmt.Sprint(k.Declared.VGPRs, k.Declared.SGPRs, k.Declared.LDSBytes), "3 10 512")
 		}
@@ -63,6 +63,7 @@ func TestTextMeans(t *testing.T) {
 		"s_nop 1 // 00000000: BF800002":                                                           "s_nop 2",
 		"v_mov_b32 FIXME // 00000000: 7E000280":                                                   "v_mov_b32 v0, 0",
 		".gpu Tahiti\ns_nop 1; s_nop 2 # two":                                                     "s_nop 1\ns_nop 2",
+		"s_endpgm\nl: .long 0xbf800001\ns_branch l":                                               "s_endpgm\nl: s_nop 1\ns_branch l",
 		"s_endpgm\ntable: .long 1, 2":                                                             "s_endpgm",
 		"int x;\n// s_nop 1\n// s_endpgm\nint y;":                                                 "s_nop 1\ns_endpgm",
 		"int x;\n/*\n * s_nop 1\n * s_endpgm\n */":                                                "s_nop 1\ns_endpgm",

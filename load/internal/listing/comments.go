@@ -48,7 +48,7 @@ func (r *reader) markComment(comment string, besideCode, before bool) {
 
 // findKeyword returns the first word such as "GCNCA-BEGIN" or "LLVM-MCA-END" in s.
 func findKeyword(s string) (at int, word string) {
-	for i := 0; i < len(s); i++ {
+	for i := range len(s) {
 		if c := s[i] | 0x20; c != 'g' && c != 'l' || i > 0 && isWord(s[i-1]) {
 			continue
 		}

@@ -97,7 +97,7 @@ func (r *reader) instruction(text string, words hexWords) {
 		r.warn(r.fn, "cannot-encode", r.line, p.Warning.Cause)
 	}
 	if fromHex || rewritten || hasJunk(text, &p.Inst) {
-		shown = string(p.Inst.Append(nil, p.Label))
+		shown = printed(p.Inst, p.Label)
 	} else {
 		shown = tidy(text, p.Label)
 	}
@@ -111,6 +111,9 @@ func (r *reader) instruction(text string, words hexWords) {
 		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column})
 	}
 }
+
+// printed takes a copy, so that only an instruction that is printed goes to the heap.
+func printed(in isa.Inst, label string) string { return string(in.Append(nil, label)) }
 
 func isUpper(c byte) bool { return c-'A' < 26 }
 
@@ -173,7 +176,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 		label = p.Label
 	}
 	*p = isa.Parsed{Inst: decoded, Label: label}
-	r.warn(r.fn, "hex-mismatch", r.line, fmt.Sprintf("%s; taking the words, which are %s (delete them to use the text)", reason, decoded.Append(nil, label)))
+	r.warn(r.fn, "hex-mismatch", r.line, fmt.Sprintf("%s; taking the words, which are %s (delete them to use the text)", reason, printed(decoded, label)))
 	return true
 }
 

@@ -106,7 +106,7 @@ func (r *reader) dataLabel(name string) bool {
 		outsideCode := r.fn != nil && r.fn.ended || r.afterLastInstruction() && !r.fn.wanted[name]
 		_, body := cutLabels(trim(r.raw))
 		isData := dataWidth(firstWord(body)) > 0 || firstWord(body) == "" && outsideCode && r.dataFollows()
-		if r.llvm.kinds[name] != objectSymbol && (!outsideCode || !isData || r.llvm.kinds[name] == functionSymbol) {
+		if r.llvm.kinds[name] != objectSymbol && (!outsideCode || !isData || r.llvm.kinds[name] == functionSymbol || r.open() && r.namedLater(name)) {
 			return false
 		}
 		r.section, r.inData = r.sectionNamed(".text.data"), true

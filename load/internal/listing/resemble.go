@@ -95,7 +95,7 @@ func isProse(s string) bool {
 				return false
 			}
 			run = 0
-		} else if punctuation != "" && (run == 0 || !strings.Contains(".,:?!", punctuation)) {
+		} else if punctuation != "" && (run == 0 || !strings.ContainsAny(punctuation, ".,:?!")) {
 			run = 0
 		} else if run++; run == 2 {
 			return true
