@@ -12,6 +12,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/compile/radv"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -50,6 +51,9 @@ func firstLoop(t *testing.T, path string) *analysis.Loop {
 }
 
 func TestAmberLoopIsInferred(t *testing.T) {
+	if !radv.Built {
+		t.Skip("this build has no driver loader")
+	}
 	testenv.Tool(t, "glslangValidator")
 	if loop := firstLoop(t, testenv.Shared(t, "examples", "branch-cost.amber")); loop.Trips != 1000 || loop.TripsFrom != "inferred" {
 		t.Errorf("got %+v, want 1000 inferred trips", loop)

@@ -72,6 +72,10 @@ func (j *job) stageWithIncludes(path, text string) ([]stagedFile, error) {
 		for n, line := range lines {
 			before, header, after := cutInclude(line)
 			if header == "" {
+				if i == first && strings.HasPrefix(strings.TrimSpace(line), "#version") && strings.Contains(file.text, "#include") {
+					// glslc takes includes in GLSL unasked, and glslang does not.
+					lines[n] = fmt.Sprintf("%s\n#extension GL_GOOGLE_include_directive : enable\n#line %d", line, n+2)
+				}
 				continue
 			}
 			if name := j.stageHeader(header, filepath.Dir(file.path), names); name != "" {

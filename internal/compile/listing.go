@@ -59,12 +59,12 @@ func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
 	number := len(l.names)
 	name := l.symbol(s.title)
 	fmt.Fprintf(l, "\t.text\n\t.globl\t%[1]s\n\t.p2align\t8\n\t.type\t%[1]s,@function\n%[1]s:\n", name)
-	if err := l.addCode(words, len(data), number); err != nil {
+	figure := func(name string) int { value, _ := e.Statistic(name); return value }
+	if err := l.addCode(words, len(data), number, figure("VGPRs")); err != nil {
 		return "", err
 	}
 	fmt.Fprintf(l, ".Lfunc_end%[2]d:\n\t.size\t%[1]s, .Lfunc_end%[2]d-%[1]s\n", name, number)
 
-	figure := func(name string) int { value, _ := e.Statistic(name); return value }
 	fmt.Fprintf(l, "; Kernel info:\n; Stage: %s\n; Convention: radv\n%s", s.Stage, shapeComment(s.GroupShape))
 	fmt.Fprintf(l, "; NumSgprs: %d\n; NumVgprs: %d\n", figure("SGPRs"), figure("VGPRs"))
 	fmt.Fprintf(l, "; SpilledSgprs: %d\n; SpilledVgprs: %d\n", figure("Spilled SGPRs"), figure("Spilled VGPRs"))
@@ -88,7 +88,7 @@ func shapeComment(shape [3]int) string {
 }
 
 // addCode disassembles a shader, which dataWords of constants follow in memory.
-func (l *listing) addCode(words []uint32, dataWords, number int) error {
+func (l *listing) addCode(words []uint32, dataWords, number, vgprs int) error {
 	var code []byte
 	for _, word := range words {
 		code = binary.LittleEndian.AppendUint32(code, word)
@@ -103,6 +103,7 @@ func (l *listing) addCode(words []uint32, dataWords, number int) error {
 		if delta, ok := in.BranchDelta(); ok {
 			isTarget[at+delta] = true
 		}
+		dropUndefinedChannels(&in, vgprs)
 		insts = append(insts, in)
 		at += in.Size()
 	}
@@ -135,6 +136,26 @@ func (l *listing) addCode(words []uint32, dataWords, number int) error {
 		fmt.Fprintf(l, "%s:\n", labels[at])
 	}
 	return nil
+}
+
+// dropUndefinedChannels turns off the channels of an export whose value the shader
+// never set. The driver encodes those as v128, which would count as 129 VGPRs.
+func dropUndefinedChannels(in *isa.Inst, vgprs int) {
+	const undefined = 128
+	if in.Enc != isa.EXP || vgprs > undefined {
+		return
+	}
+	for i, src := range in.Src {
+		if src.Kind != isa.Register || src.Reg != isa.V0+undefined {
+			continue
+		}
+		in.Src[i] = isa.Operand{}
+		if in.Has(isa.Compr) { // a register holds two channels
+			in.Mask &^= 3 << (2 * i)
+		} else {
+			in.Mask &^= 1 << i
+		}
+	}
 }
 
 // constantPointers follows the way in which the driver's code finds its

@@ -224,6 +224,29 @@ func TestOpenGLSource(t *testing.T) {
 	}
 }
 
+func TestUndefinedExportsNameNoRegister(t *testing.T) {
+	needsShaderTools(t)
+	for name, text := range map[string]string{
+		"a.vert": "#version 450\nvoid main() { gl_Position.y = gl_VertexIndex; }",
+		"a.frag": "#version 450\nlayout(location = 0) out vec4 c; void main() { c.x = gl_FragCoord.x; }",
+	} {
+		out, module := build(t, sourceOf(name, text), Options{})
+		if bytes.Contains(out.Listing, []byte("v128")) || count(module.Kernels[0], "exp") == 0 {
+			t.Errorf("%s gives\n%s", name, out.Listing)
+		}
+	}
+}
+
+func TestGLSLIncludes(t *testing.T) {
+	needsShaderTools(t)
+	t.Chdir(t.TempDir())
+	writeFile(t, "k.h", "const float k = 3;")
+	const text = "// title\n#version 450\n#include \"k.h\"\nvoid main() { gl_FragDepth = gl_FragCoord.x * k; }"
+	build(t, sourceOf("a.frag", text), Options{})
+	_, err := Compile(t.Context(), sourceOf("a.frag", text+"\nnonsense here"), Options{})
+	wantError(t, err, "a.frag:5:")
+}
+
 const twoEntryPoints = `OpCapability Shader
 OpMemoryModel Logical GLSL450
 OpEntryPoint GLCompute %a "first"
