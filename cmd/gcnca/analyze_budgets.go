@@ -1,0 +1,117 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/spf13/cobra"
+)
+
+// mostBreaches is how many broken budgets are spelt out.
+const mostBreaches = 200
+
+// budgetFlags are --max-cycles, --min-waves and --fail-on, with what has broken them.
+type budgetFlags struct {
+	maxCycles, minWaves *float64
+	failOn              []string
+
+	breaches []string
+	broken   int
+}
+
+func (b *budgetFlags) register(cmd *cobra.Command) {
+	flags := cmd.Flags()
+	flags.Func("max-cycles", "budget: at most `N` throughput cycles for each kernel, or for --region", limitFlag(&b.maxCycles))
+	flags.Func("min-waves", "budget: an occupancy of at least `N` waves per SIMD", limitFlag(&b.minWaves))
+	flags.Func("fail-on", "budget: no diagnostic with this `CODE`; \"warning\" means any warning (may be repeated)", b.addCodes)
+	complete(cmd, "fail-on", cobra.FixedCompletions(diagnosticCodes, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func limitFlag(limit **float64) func(string) error {
+	return func(text string) error {
+		n, err := strconv.ParseFloat(text, 64)
+		if err != nil || !(n >= 0) || math.IsInf(n, 0) {
+			return errors.New("want a number, 0 or more")
+		}
+		*limit = &n
+		return nil
+	}
+}
+
+// addCodes refuses an unknown code, which would make a gate that cannot close.
+func (b *budgetFlags) addCodes(list string) error {
+	for code := range strings.SplitSeq(list, ",") {
+		code = strings.ToLower(strings.TrimSpace(code))
+		if code != string(kernel.SeverityWarning) && !slices.Contains(diagnosticCodes, code) {
+			return fmt.Errorf("no diagnostic has the code %q; give \"warning\" or one of: %s", code, strings.Join(diagnosticCodes, ", "))
+		}
+		b.failOn = append(b.failOn, code)
+	}
+	return nil
+}
+
+// check notes each budget that k breaks.
+func (b *budgetFlags) check(k *analysis.Kernel) {
+	regions := k.Regions[:1]
+	if k.Focus > 0 {
+		regions = k.Regions[1:] // a name may stand for several
+	}
+	for _, r := range regions {
+		if b.maxCycles != nil && r.Throughput > *b.maxCycles {
+			name := k.Name
+			if r.Kind != analysis.KernelRegion {
+				name = "region " + r.Name + " of " + k.Name
+			}
+			b.breach(k.File, r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
+		}
+	}
+	if o := &k.Occupancy; b.minWaves != nil && o.WavesPerSIMD < *b.minWaves {
+		b.breach(k.File, k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.minWaves)
+	}
+	for _, d := range k.Diagnostics {
+		switch {
+		case slices.Contains(b.failOn, d.Code):
+			b.breach(k.File, d.Line, d.Column, "%s [--fail-on %s]", d.Message, d.Code)
+		case d.Severity != kernel.SeverityNote && slices.Contains(b.failOn, string(kernel.SeverityWarning)):
+			b.breach(k.File, d.Line, d.Column, "%s [--fail-on warning: %s]", d.Message, d.Code)
+		}
+	}
+}
+
+// breach notes one broken budget, in the form that editors read. Line 0 is no place.
+func (b *budgetFlags) breach(file string, line, column int, format string, args ...any) {
+	if b.broken++; b.broken > mostBreaches {
+		return
+	}
+	if line > 0 {
+		file = fmt.Sprintf("%s:%d:%d", file, line, cmp.Or(column, 1))
+	}
+	b.breaches = append(b.breaches, safetext.Line(file+": error: "+fmt.Sprintf(format, args...)))
+}
+
+// err returns nil if every budget held, and else an error of status 1 that lists the rest.
+func (b *budgetFlags) err() error {
+	if b.broken == 0 {
+		return nil
+	}
+	message := strings.Join(b.breaches, "\n")
+	if b.broken > mostBreaches {
+		message += fmt.Sprintf("\nnote: and %d more broken budgets", b.broken-mostBreaches)
+	}
+	return failed("%s", message)
+}
+
+func plainNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
+
+// diagnosticCodes lists every code that a diagnostic can have.
+var diagnosticCodes = []string{
+	"bank-conflict", "code-size", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "scratch",
+}

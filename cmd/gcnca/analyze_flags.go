@@ -1,0 +1,112 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/spf13/cobra"
+)
+
+// analysisFlags are the flags that make analysis.Options.
+type analysisFlags struct {
+	group  groupFlags
+	groups shapeValue
+	chosen analysis.Options
+}
+
+func (f *analysisFlags) register(cmd *cobra.Command) {
+	flags, o := cmd.Flags(), &f.chosen
+	flags.StringVar(&o.Kernel, "kernel", "", "only the kernel, or the shader stage, with this `NAME`")
+	flags.StringVar(&o.Region, "region", "", "only the loop or marked region with this `NAME`")
+	flags.StringArrayVar(&o.Ranges, "range", nil, "make a region of `FROM:TO`, each a label or a line (may be repeated)")
+	flags.Func("waves", "`N` waves per SIMD for the throughput (default: the occupancy)", func(text string) (err error) {
+		if o.Waves, err = strconv.Atoi(text); err != nil || o.Waves < 1 {
+			return errors.New("want a whole number of waves, at least 1")
+		}
+		return nil
+	})
+	flags.Func("memory", "the `LEVEL` that serves vector memory: l1, l2 or dram (default l1)", func(text string) (err error) {
+		o.Memory, err = analysis.ParseLevel(text)
+		return err
+	})
+	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N (may be repeated)",
+		entryFlag(&o.Trips, "LABEL=N", parseLabel, analysis.ParseTrips))
+	flags.Func("branch", "a branch's direction or probability, as `LINE=taken|not|P` (may be repeated)",
+		entryFlag(&o.Branches, "LINE=taken, LINE=not or LINE=P", parseLine, analysis.ParseBranch))
+	flags.Func("load", "a load's level or latency, as `LINE=l1|l2|dram|CYCLES`, or its texel format and filter (may be repeated)",
+		entryFlag(&o.Loads, "LINE=LEVEL or LINE=CYCLES", parseLine, analysis.ParseLoad))
+	flags.Var(&f.groups, "groups", "time a whole dispatch of `X,Y,Z` groups")
+	flags.BoolVar(&o.Full, "full", false, "schedule every side figure, however long it takes")
+	f.group.register(cmd)
+	complete(cmd, "memory", cobra.FixedCompletions([]string{"l1", "l2", "dram"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// options returns what the flags say. The caller adds Detail, Lenient and Profiles.
+func (f *analysisFlags) options() analysis.Options {
+	o := f.chosen
+	o.Resources, o.Groups = f.group.overrides(), f.groups
+	return o
+}
+
+// entryFlag parses KEY=VALUE into a map. A later entry replaces an earlier one.
+func entryFlag[K comparable, V any](entries *map[K]V, form string, parseKey func(string) (K, bool), parseValue func(string) (V, error)) func(string) error {
+	return func(text string) error {
+		at := strings.LastIndex(text, "=")
+		key, ok := parseKey(strings.TrimSpace(text[:max(at, 0)]))
+		if !ok {
+			return fmt.Errorf("want %s", form)
+		}
+		value, err := parseValue(text[at+1:])
+		if err != nil {
+			return err
+		}
+		if *entries == nil {
+			*entries = map[K]V{}
+		}
+		(*entries)[key] = value
+		return nil
+	}
+}
+
+func parseLabel(text string) (string, bool) { return text, text != "" }
+
+func parseLine(text string) (int, bool) {
+	line, err := strconv.Atoi(text)
+	return line, err == nil && line > 0
+}
+
+// analyzeInput is analysis.Analyze with what a compiler adds: its statistics,
+// and an Amber script's dispatch where opts has none.
+func analyzeInput(ctx context.Context, in *input, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
+	result, err := analysis.Analyze(ctx, in.Module, m, opts)
+	if err != nil || in.Compiled == nil {
+		return result, err
+	}
+	for _, k := range result.Kernels {
+		k.Compiler = &analysis.Compiler{Name: in.Compiled.Compilers()}
+		shader := in.Compiled.Shader(k.Name)
+		if shader == nil {
+			continue
+		}
+		for _, s := range shader.Statistics {
+			k.Compiler.Statistics = append(k.Compiler.Statistics, analysis.Statistic{Name: s.Name, Value: float64(s.Value)})
+		}
+		if opts.Groups != [3]int{} || shader.Groups[0]*shader.Groups[1]*shader.Groups[2] == 0 {
+			continue
+		}
+		// Each shader of a script has a dispatch of its own.
+		own := opts
+		own.Kernel, own.Groups, own.Lenient, own.Detail = k.Name, shader.Groups, true, analysis.FiguresOnly
+		timed, err := analysis.Analyze(ctx, in.Module, m, own)
+		if err != nil {
+			return nil, err
+		}
+		k.Dispatch = timed.Kernels[0].Dispatch
+	}
+	return result, nil
+}

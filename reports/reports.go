@@ -1,0 +1,15 @@
+// Package reports writes the results of package analysis for people and for
+// programs. It computes no figure, so no two formats disagree.
+//
+// The writers of an analysis take its kernels as a sequence, so that a run over
+// many files need not hold them all. For one Result, pass
+// slices.Values(result.Kernels).
+package reports
+
+// A Style adjusts a report for people. The zero value is plain and short.
+type Style struct {
+	// Colour adds the escape codes of a terminal.
+	Colour bool
+	// All keeps every row of the tables that are otherwise cut to the most important.
+	All bool
+}
