@@ -262,7 +262,11 @@ func (r *report) writeFormulas() {
 			fmt.Fprintf(&text, " + %s × %s", number(slope(t)), formulaVariables[i])
 			reg.FormulaLoops = append(reg.FormulaLoops, r.kernel.Loops[t.loop].Name)
 		}
-		if text.Len() > 0 {
+		switch {
+		case text.Len() == 0:
+		case constant < 0: // the last trip leaves before its end
+			reg.Formula = strings.TrimPrefix(text.String(), " + ") + " - " + number(-constant)
+		default:
 			reg.Formula = number(constant) + text.String()
 		}
 	}
