@@ -1,0 +1,40 @@
+package flow
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+func TestPeakIsNearTheCompilersCount(t *testing.T) {
+	peaks, counts := 0, 0
+	for _, k := range codetest.Corpus(t, "kernels/*/*-O[123].s") {
+		if k.Stage == kernel.Function {
+			continue
+		}
+		live := New(k).Liveness()
+		peak := int(live.VGPRs[live.PeakVGPRs])
+		if peak > k.Declared.VGPRs {
+			t.Errorf("%s: %d live, %d declared", k.Module.File, peak, k.Declared.VGPRs)
+		}
+		peaks, counts = peaks+peak, counts+k.Declared.VGPRs
+	}
+	t.Logf("%d live at the peaks, %d declared", peaks, counts)
+	if peaks*10 < counts*8 {
+		t.Error("the peaks are under 80% of the compiler's counts")
+	}
+}
+
+// A mask that is not understood lets lanes into ring 0, which blurs every fact
+// after it. Compiled kernels have no such mask, unless they call a function or
+// nest deeper than there are rings.
+func TestCompilersMasksAreUnderstood(t *testing.T) {
+	for _, k := range codetest.Corpus(t, "kernels/*/*-O[123].s") {
+		m := New(k).masks
+		if k.Stage != kernel.Function && len(k.Calls) == 0 && m.lowestRing == 0 && slices.Max(m.depth) < maxDepth {
+			t.Errorf("%s: a mask is not understood", k.Module.File)
+		}
+	}
+}

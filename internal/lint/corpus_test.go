@@ -1,0 +1,100 @@
+package lint
+
+import (
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+func TestCompilersGetNoFalseAlarm(t *testing.T) {
+	m := pitcairn(t)
+	for _, pattern := range []string{"kernels/*/*.s", "shaders/*.txt", "listings/*/*"} {
+		for _, k := range codetest.Corpus(t, pattern) {
+			report := check(k, m)
+			// Multi2C put no wait between this one's first nine scalar loads and their uses.
+			earned := filepath.Base(k.Module.File) == "m2c-Template.s"
+			if earned && !slices.ContainsFunc(report.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == MissingWaitcnt }) {
+				t.Errorf("%s: no missing wait was found", k.Module.File)
+			}
+			for _, d := range report.Diagnostics {
+				if d.Code == MissingWaitcnt && (!earned || d.Line > 31) || d.Code == MissingWaitStates {
+					t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
+				}
+			}
+			for i := 0; i < len(report.Edits); i += 1 + len(k.Code)/200 {
+				requireSafe(t, k, &report.Edits[i], m, k.Module.File)
+			}
+		}
+	}
+}
+
+// Each wait of the shared kernels is deleted in turn; of long kernels, a sample.
+// A deletion is found, or has a reason not to be.
+func TestDeleteEachWait(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	m, tally := pitcairn(t), map[string]int{}
+	for _, k := range codetest.Corpus(t, "kernels/*/*.s") {
+		code := flow.New(k)
+		waits, stride := code.Waits(Limits(m)), 1
+		if len(k.Code) > 5000 {
+			stride = len(waits.List)/20 + 1
+		}
+		for n := 0; n < len(waits.List); n += stride {
+			wait := &waits.List[n]
+			edited, err := (&Edit{Kind: Remove, Index: wait.Index}).Apply(k)
+			if err != nil {
+				t.Fatal(err)
+			}
+			outcome := "found"
+			if len(flow.New(edited).Waits(Limits(m)).Conflicts) == 0 {
+				outcome = whyUnfound(code, waits, wait)
+			}
+			if tally[outcome]++; outcome == "" {
+				t.Errorf("%s:%d: deleting this wait goes unnoticed", k.Module.File, k.Code[wait.Index].Line)
+			}
+		}
+	}
+	if t.Log(tally); tally["found"] == 0 {
+		t.Error("no deletion was found")
+	}
+}
+
+func whyUnfound(code *flow.Code, waits *flow.Waits, wait *flow.Wait) string {
+	k := code.Kernel
+	if k.Stage == kernel.Function && wait.Index == 0 {
+		return "a function's entry"
+	}
+	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel, wait: wait.Index, block: k.BlockAt(wait.Index)}
+	worst := harmless
+	for _, p := range wait.Covered {
+		if p.Age != flow.NotProved {
+			worst = max(worst, s.follow(p))
+		}
+	}
+	switch {
+	case worst == ordered || s.adjoinsFence():
+		return "it orders memory"
+	case len(wait.Covered) == 0:
+		return "nothing is in flight"
+	case worst == harmless && len(s.reliesOn) > 0:
+		return "a later wait does its work"
+	case worst == harmless:
+		return "the counter fills, or the program ends"
+	case !slices.ContainsFunc(wait.Covered, func(p flow.Pending) bool {
+		return p.Queue != flow.StoreData || slices.ContainsFunc(waits.InFlight(wait.Index)[0], func(q flow.Pending) bool { return q.Op == p.Op && q.Queue == flow.VectorMemory })
+	}):
+		return "vmcnt has shown the store done"
+	case k.Code[wait.Index].Waits().VM == waits.Limits.VM-1 && !slices.ContainsFunc(wait.Covered, func(p flow.Pending) bool {
+		return waits.FirstNeed(wait.Index, p) == wait.Index+1
+	}):
+		// LLVM waits for the loosest count that it can write.
+		return "a full counter has shown the load done"
+	}
+	return ""
+}
