@@ -98,7 +98,10 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 	if len(result.Kernels) == 0 && opts.Region != "" {
 		return nil, noMatch("%s has no region %q; it has %s", module.File, opts.Region, listed(regionNames))
 	}
-	return result, s.checkMatched(selected)
+	if result.Unmatched, err = s.checkMatched(selected); err != nil {
+		return nil, err
+	}
+	return result, nil
 }
 
 // fill runs every step from a planned kernel to its result.

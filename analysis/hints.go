@@ -38,10 +38,10 @@ func (u *unit) readHints() error {
 	return nil
 }
 
-func tripsKey(place string) string { return "trips " + place }
-func branchKey(line int) string    { return "branch " + strconv.Itoa(line) }
-func loadKey(line int) string      { return "load " + strconv.Itoa(line) }
-func rangeKey(text string) string  { return "range " + text }
+func tripsKey(place string) string { return "--trips " + place }
+func branchKey(line int) string    { return "--branch " + strconv.Itoa(line) }
+func loadKey(line int) string      { return "--load " + strconv.Itoa(line) }
+func rangeKey(text string) string  { return "--range " + text }
 
 func isConditional(op isa.Op) bool { return op.Has(isa.Conditional) }
 func touchesMemory(op isa.Op) bool { return op.Has(isa.Load | isa.Store | isa.Atomic) }
@@ -149,39 +149,44 @@ func (u *unit) rangeEnd(place string, linesOn, open int) int {
 }
 
 // checkMatched refuses an option that no kernel has used, since the report would
-// look as if it had been obeyed.
-func (s *session) checkMatched(kernels []*kernel.Kernel) error {
-	if s.opts.Lenient {
-		return nil
-	}
-	file := s.module.File
-	for _, place := range sortedKeys(s.opts.Trips) {
-		if !s.matched[tripsKey(place)] {
-			var names []string
-			for _, k := range kernels {
-				for l := range k.Loops {
-					names = append(names, k.Loops[l].Name)
-				}
-			}
-			return noMatch("%s has no loop at %q; its loops are: %s", file, place, listed(names))
+// look as if it had been obeyed. Under Options.Lenient it lists them instead.
+func (s *session) checkMatched(kernels []*kernel.Kernel) (unmatched []string, err error) {
+	check := func(key string, cause func() string) {
+		if s.matched[key] {
+			return
 		}
+		if unmatched = append(unmatched, key); err == nil && !s.opts.Lenient {
+			err = noMatch("%s has no %s", s.module.File, cause())
+		}
+	}
+	for _, place := range sortedKeys(s.opts.Trips) {
+		check(tripsKey(place), func() string { return fmt.Sprintf("loop at %q; its loops are: %s", place, listed(loopNames(kernels))) })
 	}
 	for _, line := range sortedKeys(s.opts.Branches) {
-		if !s.matched[branchKey(line)] {
-			return noMatch("%s has no conditional branch on line %d%s", file, line, nearest(kernels, line, isConditional))
-		}
+		check(branchKey(line), func() string {
+			return fmt.Sprintf("conditional branch on line %d%s", line, nearest(kernels, line, isConditional))
+		})
 	}
 	for _, line := range sortedKeys(s.opts.Loads) {
-		if !s.matched[loadKey(line)] {
-			return noMatch("%s has no memory instruction on line %d%s", file, line, nearest(kernels, line, touchesMemory))
-		}
+		check(loadKey(line), func() string {
+			return fmt.Sprintf("memory instruction on line %d%s", line, nearest(kernels, line, touchesMemory))
+		})
 	}
 	for _, text := range s.opts.Ranges {
-		if !s.matched[rangeKey(text)] {
-			return noMatch("%s has no instruction in the range %q; give two labels or lines of one kernel, the earlier first", file, text)
+		check(rangeKey(text), func() string {
+			return fmt.Sprintf("instruction in the range %q; give two labels or lines of one kernel, the earlier first", text)
+		})
+	}
+	return unmatched, err
+}
+
+func loopNames(kernels []*kernel.Kernel) (names []string) {
+	for _, k := range kernels {
+		for l := range k.Loops {
+			names = append(names, k.Loops[l].Name)
 		}
 	}
-	return nil
+	return names
 }
 
 func nearest(kernels []*kernel.Kernel, line int, wanted func(isa.Op) bool) string {

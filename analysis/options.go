@@ -53,7 +53,7 @@ type Options struct {
 	// Loads maps a line to what is known of its memory instruction.
 	Loads map[int]Load
 	// Lenient turns an entry of Ranges, Trips, Branches or Loads that matches nothing
-	// from an error into nothing, for options that are meant for many files.
+	// from an error into one of Result.Unmatched, for options that are meant for many files.
 	Lenient bool
 	// Profiles holds the counts of a run. They rank below the user's word and above inference.
 	Profiles map[*kernel.Kernel]*Profile

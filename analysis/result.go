@@ -12,6 +12,9 @@ const Schema = 1
 type Result struct {
 	Schema  int       `json:"schema"`
 	Kernels []*Kernel `json:"kernels"`
+	// Unmatched lists, under Options.Lenient, the entries that matched nothing, spelt
+	// as flags: "--trips top", "--branch 12", "--load 12" or "--range A:B".
+	Unmatched []string `json:"-"`
 }
 
 // An Origin says where a fact that the code alone does not fix came from.
