@@ -26,6 +26,7 @@ type Place struct {
 	File string `json:"file"`
 	Name string `json:"name"`
 	ASIC string `json:"asic"`
+	Line int    `json:"line"` // of its first instruction
 }
 
 // A Verdict judges a change.
@@ -125,4 +126,12 @@ type Total struct {
 	Hurt     int    `json:"hurt"`
 	// LeftOut counts the pairs that are in neither sum, because assumed loops changed.
 	LeftOut int `json:"left_out,omitempty"`
+}
+
+// Lone returns the only pair if the diff holds nothing else, and otherwise nil.
+func (d *Diff) Lone() *Pair {
+	if len(d.Pairs) == 1 && len(d.Added)+len(d.Removed)+len(d.Failed) == 0 {
+		return d.Pairs[0]
+	}
+	return nil
 }

@@ -1,0 +1,165 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/machines"
+)
+
+// A group is some figures that differ between two machines, and are swapped as one.
+type group struct {
+	name    string
+	figures []FigureChange
+}
+
+const (
+	codeGroup = "compiled code"
+	f64Group  = "f64 rate"
+)
+
+// groupNames gives each figure its group, by the first prefix that its key has.
+// Figures that must agree with each other share a group.
+var groupNames = [...]struct{ name, prefixes string }{
+	{"compute units", "chip.compute_units"},
+	{"clock", "chip.clock_mhz"},
+	{"DRAM bandwidth", "chip.dram_"},
+	{"L2 bandwidth", "chip.l2_slice"},
+	{"wave launch rate", "chip.shader_engines chip.wave_launch_cycles"},
+	{f64Group, "cycles.add64 cycles.mul64 cycles.trans64 cycles.cvt64 cycles.div_scale64"},
+	{"f32 FMA rate", "cycles.fma32"},
+	{"64-bit shifts and compares", "cycles.int64"},
+	{"f32 transcendental rate", "cycles.trans32"},
+	{"integer multiply rate", "cycles.mul32"},
+	{"vector ALU rate", "cycles.valu cycles.cvt32 cycles.qsad cycles.div32 cycles.interp"},
+	{"scalar ALU rate", "cycles.salu"},
+	{"branch cost", "cycles.branch cycles.jump"},
+	{"issue cost", "cycles. unit.issue_per_turn"},
+	{"wave slots", "unit."},
+	{"register files", "registers."},
+	{"fetch delays", "fetch."},
+	{"scalar load rate", "smem."},
+	{"LDS size", "lds.bytes lds.max_group_bytes lds.granule"},
+	{"LDS rate", "lds."},
+	{"vector memory rate", "vmem. cache.line_bytes cache.l1_bytes_per_cycle"},
+	{"export cost", "export."},
+	{"vector memory latency", "latency.l1 latency.l2 latency.dram"},
+	{"scalar load latency", "latency.scalar"},
+	{"LDS latency", "latency.lds latency.gds"},
+	{"wait counters", "counters."},
+	{"assumed values", "assume."},
+}
+
+func groupName(key string) string {
+	for _, g := range groupNames {
+		for prefix := range strings.FieldsSeq(g.prefixes) {
+			if strings.HasPrefix(key, prefix) {
+				return g.name
+			}
+		}
+	}
+	return "other figures"
+}
+
+func classesOf(kernels []*analysis.Kernel) map[string]bool {
+	used := map[string]bool{}
+	for _, k := range kernels {
+		for _, r := range []*analysis.Region{k.Regions[0], k.Headline()} {
+			for _, c := range r.Classes {
+				used[c.Name] = true
+			}
+		}
+	}
+	return used
+}
+
+// idleRate reports whether a figure is the rate of a vector class that never runs.
+func idleRate(key string, used map[string]bool) bool {
+	for class := isa.ClassVALU; class <= isa.ClassInterp; class++ {
+		if key == "cycles."+class.String() {
+			return !used[class.String()]
+		}
+	}
+	return false
+}
+
+func differingGroups(from, to *machines.Machine, used map[string]bool) (groups []group) {
+	after := to.Figures()
+	for i, f := range from.Figures() {
+		if f.Value == after[i].Value || idleRate(f.Key, used) {
+			continue
+		}
+		name := groupName(f.Key)
+		at := slices.IndexFunc(groups, func(g group) bool { return g.name == name })
+		if at < 0 {
+			at, groups = len(groups), append(groups, group{name: name})
+		}
+		groups[at].figures = append(groups[at].figures, FigureChange{f.Key, f.Value, after[i].Value, f.Unit})
+	}
+	return groups
+}
+
+// cause describes the group as it bears on one kernel.
+func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []string) Cause {
+	c := Cause{Name: g.name, Classes: classes}
+	if g.name == codeGroup {
+		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", s.to.Machine.Processor,
+			counted(float64(after.Instructions), "instruction", "instructions"), after.Resources.VGPRs,
+			number(float64(before.Instructions)), before.Resources.VGPRs)
+		if sameCode(before, after) {
+			c.Detail = "a function that it calls was compiled otherwise"
+		}
+		return c
+	}
+	used := classesOf([]*analysis.Kernel{before, after})
+	c.Figures = slices.DeleteFunc(slices.Clone(g.figures), func(f FigureChange) bool { return idleRate(f.Key, used) })
+	c.Detail = describeFigures(&c, s.from.Machine, s.to.Machine)
+	return c
+}
+
+func describeFigures(c *Cause, from, to *machines.Machine) string {
+	rates := func(what string, before, after int) string {
+		return fmt.Sprintf("%s at %s rate, not %s", what, fraction(to.Cycles.VALU, after), fraction(from.Cycles.VALU, before))
+	}
+	has := func(key string) bool {
+		return slices.ContainsFunc(c.Figures, func(f FigureChange) bool { return f.Key == key })
+	}
+	switch sameBase := from.Cycles.VALU == to.Cycles.VALU; {
+	case sameBase && has("cycles.mul64"): // the rate that data sheets give
+		return rates("f64 runs", from.Cycles.Mul64, to.Cycles.Mul64)
+	case sameBase && has("cycles.add64"):
+		return rates("f64 adds run", from.Cycles.Add64, to.Cycles.Add64)
+	case sameBase && has("cycles.fma32"):
+		return rates("v_fma_f32 runs", from.Cycles.FMA32, to.Cycles.FMA32)
+	case sameBase && has("cycles.int64"):
+		return rates("they run", from.Cycles.Int64, to.Cycles.Int64)
+	}
+	var parts []string
+	for _, f := range c.Figures {
+		part := strings.TrimSpace(f.To+" "+f.Unit) + ", not " + f.From
+		if !strings.HasPrefix(f.Key, "chip.") || f.Unit == "share" || f.Unit == "cycles" {
+			part = f.Key + " is " + part
+		}
+		parts = append(parts, part)
+	}
+	const most = 3
+	if len(parts) > most {
+		parts = append(parts[:most], strconv.Itoa(len(parts)-most)+" more")
+	}
+	return strings.Join(parts, "; ")
+}
+
+// fraction words the rate of a class against full-rate arithmetic.
+func fraction(full, cycles int) string {
+	switch {
+	case full == cycles:
+		return "full"
+	case cycles%full == 0:
+		return "1/" + strconv.Itoa(cycles/full)
+	}
+	return fmt.Sprintf("%d/%d", full, cycles)
+}

@@ -1,0 +1,182 @@
+package compare
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+// noisePercent is the error of the scheduler's short run. A smaller change in
+// cycles says nothing, unless their bound, which is exact, moved the same way.
+const noisePercent = 3
+
+// A metric is a figure that every pair and the totals show.
+type metric struct {
+	key, label string
+	of         func(*digest) float64
+	moreIsGood bool
+	timed      bool // it rests on trip counts
+}
+
+const (
+	throughputKey = "throughput_cycles"
+	latencyKey    = "latency_cycles"
+	stallKey      = "waitcnt_stall_cycles"
+)
+
+var metrics = [...]metric{
+	{key: "spilled_vgprs", label: "spilled VGPRs", of: func(k *digest) float64 { return float64(k.Resources.SpilledVGPRs) }},
+	{key: "spilled_sgprs", label: "spilled SGPRs", of: func(k *digest) float64 { return float64(k.Resources.SpilledSGPRs) }},
+	{key: "scratch_bytes", label: "scratch bytes", of: func(k *digest) float64 { return float64(k.Resources.ScratchBytes) }},
+	{key: throughputKey, label: "throughput cycles", timed: true, of: func(k *digest) float64 { return k.Headline().Throughput }},
+	{key: latencyKey, label: "latency cycles", timed: true, of: func(k *digest) float64 { return k.Headline().Latency }},
+	{key: stallKey, label: "wait stall cycles", timed: true, of: func(k *digest) float64 { return k.Headline().WaitStall }},
+	{key: "waves_per_simd", label: "waves per SIMD", moreIsGood: true, of: func(k *digest) float64 { return k.Occupancy.WavesPerSIMD }},
+	{key: "vgprs", label: "VGPRs", of: func(k *digest) float64 { return float64(k.Resources.VGPRs) }},
+	{key: "sgprs", label: "SGPRs", of: func(k *digest) float64 { return float64(k.Resources.SGPRs) }},
+	{key: "lds_bytes", label: "LDS bytes", of: func(k *digest) float64 { return float64(k.Resources.LDSBytes) }},
+	{key: "instructions", label: "instructions", of: func(k *digest) float64 { return float64(k.Instructions) }},
+	{key: "code_bytes", label: "code bytes", of: func(k *digest) float64 { return float64(k.CodeBytes) }},
+}
+
+func (m *metric) judge(before, after float64) Change {
+	c := change(before, after)
+	if m.moreIsGood && c.Verdict != Same {
+		c.Verdict = change(after, before).Verdict
+	}
+	return c
+}
+
+// change judges a figure of which less is better.
+func change(before, after float64) Change {
+	c := Change{Old: before, New: after, Percent: round(ratio(100*(after-before), before)), Verdict: Same}
+	if after < before {
+		c.Verdict = Helped
+	} else if after > before {
+		c.Verdict = Hurt
+	}
+	return c
+}
+
+func (c Change) small() bool { return c.Old != 0 && math.Abs(c.Percent) < noisePercent }
+
+// largestBound is 0 for a saved report that has no bounds.
+func largestBound(r *analysis.Region) (largest float64) {
+	for _, b := range r.Bounds {
+		largest = max(largest, b.Cycles)
+	}
+	return largest
+}
+
+func throughputChange(old, now *analysis.Region) Change {
+	c := change(old.Throughput, now.Throughput)
+	if c.Verdict != Same && c.small() && change(largestBound(old), largestBound(now)).Verdict != c.Verdict {
+		c.Verdict = Noise
+	}
+	return c
+}
+
+func newPair(old, now *digest) *Pair {
+	p := &Pair{
+		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
+		Causes: []Remark{}, Warnings: []Remark{}, Classes: classChanges(old.Headline().Classes, now.Headline().Classes),
+	}
+	p.pairRegions(old, now)
+	p.Metrics = make([]Metric, len(metrics))
+	for i, m := range metrics {
+		p.Metrics[i] = Metric{m.key, m.label, m.judge(m.of(old), m.of(now))}
+		if m.key == throughputKey {
+			p.Metrics[i].Change = p.Headline.Throughput
+		}
+	}
+	p.warn(old, now)
+	p.explain(old, now)
+	return p
+}
+
+func (p *Pair) pairRegions(old, now *digest) {
+	match := matchRegions(old.Regions, now.Regions)
+	kept := make([]bool, len(old.Regions))
+	for i, r := range now.Regions {
+		var before *analysis.Region
+		if match[i] != unmatched {
+			before, kept[match[i]] = old.Regions[match[i]], true
+		}
+		p.Regions = append(p.Regions, newRegionPair(before, r))
+	}
+	if p.Headline = p.Regions[now.Focus]; match[now.Focus] != old.Focus {
+		p.Headline = newRegionPair(old.Headline(), now.Headline()) // a name that stands for several regions
+	}
+	for i, r := range old.Regions {
+		if !kept[i] {
+			p.Regions = append(p.Regions, newRegionPair(r, nil))
+		}
+	}
+}
+
+func newRegionPair(old, now *analysis.Region) *RegionPair {
+	r := &RegionPair{Kind: cmp.Or(now, old).Kind}
+	if old != nil {
+		r.OldName, r.OldBottleneck, r.Throughput.Old, r.Latency.Old = old.Name, old.Bottleneck, old.Throughput, old.Latency
+		if old.Loop != nil {
+			r.OldTrips, r.OldTripsFrom = old.Trips, old.TripsFrom
+		}
+	}
+	if now != nil {
+		r.NewName, r.NewBottleneck, r.Throughput.New, r.Latency.New = now.Name, now.Bottleneck, now.Throughput, now.Latency
+		if now.Loop != nil {
+			r.NewTrips, r.NewTripsFrom = now.Trips, now.TripsFrom
+		}
+	}
+	switch {
+	case old == nil:
+		r.Throughput.Verdict, r.Latency.Verdict = Added, Added
+	case now == nil:
+		r.Throughput.Verdict, r.Latency.Verdict = Removed, Removed
+	default:
+		r.Throughput, r.Latency = throughputChange(old, now), change(old.Latency, now.Latency)
+	}
+	return r
+}
+
+// classChanges lists the classes that moved, the largest change in cycles first.
+func classChanges(old, now []analysis.Class) []ClassChange {
+	changes := []ClassChange{}
+	add := func(name, port string, before, after analysis.Class) {
+		if before.Executions != after.Executions || before.Cycles != after.Cycles {
+			changes = append(changes, ClassChange{name, port, change(before.Executions, after.Executions), change(before.Cycles, after.Cycles)})
+		}
+	}
+	for _, after := range now {
+		before, _ := classNamed(old, after.Name)
+		add(after.Name, after.Port, before, after)
+	}
+	for _, before := range old {
+		if _, ok := classNamed(now, before.Name); !ok {
+			add(before.Name, before.Port, before, analysis.Class{})
+		}
+	}
+	slices.SortStableFunc(changes, func(a, b ClassChange) int { return cmp.Compare(b.Cycles.size(), a.Cycles.size()) })
+	return changes
+}
+
+func (c Change) size() float64 { return math.Abs(c.New - c.Old) }
+
+func classNamed(classes []analysis.Class, name string) (analysis.Class, bool) {
+	if at := slices.IndexFunc(classes, func(c analysis.Class) bool { return c.Name == name }); at >= 0 {
+		return classes[at], true
+	}
+	return analysis.Class{}, false
+}
+
+// Regressions lists the pairs whose headline's throughput cycles rose by more than a percentage.
+func (d *Diff) Regressions(percent float64) (pairs []*Pair) {
+	for _, p := range d.Pairs {
+		if c := p.Headline.Throughput; c.Percent > percent || c.Old == 0 && c.New > 0 {
+			pairs = append(pairs, p)
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,112 @@
+package compare
+
+import (
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+// A Version is one side of a diff. It keeps a few figures of each kernel, and no row.
+type Version struct {
+	// Name is what the user called it: a file, a folder or a saved report.
+	Name string
+	// Folder says that Name is the folder which holds the kernels' files.
+	Folder bool
+	// Failed lists the files that could not be analyzed.
+	Failed []string
+
+	kernels []*digest
+}
+
+// A digest is a kernel with only what a diff reads.
+type digest struct {
+	*analysis.Kernel
+	flaws []flaw
+}
+
+// A flaw is an LDS access with a bank conflict, or with no ways, a buffer access that does not coalesce.
+type flaw struct{ line, ways int32 }
+
+// Add keeps what a diff needs of some kernels. It leaves them as they are.
+func (v *Version) Add(kernels ...*analysis.Kernel) {
+	for _, k := range kernels {
+		d := &digest{Kernel: &analysis.Kernel{
+			File: k.File, Name: k.Name, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Memory: k.Memory,
+			Instructions: k.Instructions, CodeBytes: k.CodeBytes, Resources: k.Resources, Occupancy: k.Occupancy,
+			Focus: k.Focus,
+		}}
+		for _, r := range k.Regions {
+			kept := *r
+			kept.Rows = nil
+			if r.Loop != nil {
+				loop := *r.Loop
+				loop.Carried, kept.Loop = nil, &loop
+			}
+			d.Regions = append(d.Regions, &kept)
+		}
+		for _, a := range k.Accesses {
+			if a.ConflictWays > 1 || a.Space == "buffer" && !a.Coalesced {
+				d.flaws = append(d.flaws, flaw{int32(a.Line), int32(a.ConflictWays)})
+			}
+		}
+		v.kernels = append(v.kernels, d)
+	}
+}
+
+// countFlaws counts those of the headline. With no conflict the worst has one way.
+func (d *digest) countFlaws() (conflicts, worstWays, uncoalesced int) {
+	r := d.Headline()
+	for _, f := range d.flaws {
+		switch {
+		case d.Focus > 0 && (int(f.line) < r.FirstLine || int(f.line) > r.LastLine):
+		case f.ways > 1:
+			conflicts, worstWays = conflicts+1, max(worstWays, int(f.ways))
+		default:
+			uncoalesced++
+		}
+	}
+	return conflicts, max(worstWays, 1), uncoalesced
+}
+
+func (d *digest) place() Place { return Place{d.File, d.Name, d.ASIC, d.Regions[0].FirstLine} }
+
+// Len returns the number of kernels.
+func (v *Version) Len() int { return len(v.kernels) }
+
+// Select keeps the kernels that have the given name or stage, and that have the
+// given region, which becomes their headline. An empty name selects all, and
+// an empty region makes the whole kernel the headline. It does for a saved report
+// what analysis.Options does for code.
+func (v *Version) Select(name, region string) {
+	v.kernels = slices.DeleteFunc(v.kernels, func(d *digest) bool {
+		if name != "" && !strings.EqualFold(d.Name, name) && !strings.EqualFold(string(d.Stage), name) {
+			return true
+		}
+		d.Focus = 0
+		if region == "" {
+			return false
+		}
+		kept := d.Regions[:1:1]
+		for _, r := range d.Regions[1:] {
+			if strings.EqualFold(r.Name, region) {
+				kept = append(kept, r)
+			}
+		}
+		d.Regions, d.Focus = kept, min(1, len(kept)-1)
+		return d.Focus == 0 && !strings.EqualFold(d.Name, region)
+	})
+}
+
+// Kernels yields the kernels as they were kept: with no rows, and with diagnostics
+// only if they come from a saved report.
+func (v *Version) Kernels() iter.Seq[*analysis.Kernel] {
+	return func(yield func(*analysis.Kernel) bool) {
+		for _, d := range v.kernels {
+			if !yield(d.Kernel) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,99 @@
+package compare
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+func (r *RegionPair) matched() bool {
+	return r.Throughput.Verdict != Added && r.Throughput.Verdict != Removed
+}
+
+func (r *RegionPair) assumed() bool {
+	return r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed
+}
+
+func (p *Pair) warnf(kind, format string, args ...any) {
+	p.Warnings = append(p.Warnings, Remark{kind, fmt.Sprintf(format, args...)})
+}
+
+// warn says where the two versions' cycles do not measure the same thing.
+func (p *Pair) warn(old, now *digest) {
+	if from, to := machineName(old), machineName(now); from != to {
+		p.warnf("machine", "the machines differ: %s -> %s; --asic sets one for both", from, to)
+	} else if a, b := old.Machine, now.Machine; a.ComputeUnits*b.ComputeUnits != 0 && (a.ComputeUnits != b.ComputeUnits || a.ClockMHz != b.ClockMHz) {
+		p.warnf("machine", "two different machines are both named %s", from)
+	}
+	if old.Memory != now.Memory && old.Memory != "" && now.Memory != "" {
+		p.warnf("settings", "--memory differs: %s -> %s", old.Memory, now.Memory)
+	}
+	a, b := old.Headline().Waves, now.Headline().Waves
+	if a*b != 0 && a != b && (a != old.Occupancy.WavesPerSIMD || b != now.Occupancy.WavesPerSIMD) {
+		p.warnf("settings", "--waves differs: %s", arrow(a, b))
+	}
+	if a, b := old.Resources.GroupSize, now.Resources.GroupSize; a != b && a*b != 0 {
+		p.warnf("settings", "the group size changed, %d -> %d (%s -> %s), so a wave's work may differ", a, b,
+			old.Resources.GroupSizeFrom, now.Resources.GroupSizeFrom)
+	}
+	p.warnOfLoops(old, now)
+}
+
+func machineName(k *digest) string {
+	if len(k.Machine.Overrides) == 0 {
+		return k.ASIC
+	}
+	return k.ASIC + " with " + strings.Join(slices.Sorted(slices.Values(k.Machine.Overrides)), ", ")
+}
+
+// unrolled is how much a loop with assumed trips must grow or shrink to look unrolled.
+const unrolled = 1.6
+
+func (p *Pair) warnOfLoops(old, now *digest) {
+	var loops, trips, sizes []string
+	sizesOf := func(k *digest) map[string]float64 {
+		counts := map[string]float64{}
+		for _, r := range k.Regions {
+			if r.Loop != nil {
+				counts[r.Name] = float64(r.Instructions)
+			}
+		}
+		return counts
+	}
+	oldSize, newSize := sizesOf(old), sizesOf(now)
+	for _, r := range p.Regions {
+		if r.Kind != analysis.LoopRegion {
+			continue
+		}
+		switch a, b := oldSize[r.OldName], newSize[r.NewName]; {
+		case r.Throughput.Verdict == Added:
+			loops = append(loops, r.NewName+" is new")
+		case r.Throughput.Verdict == Removed:
+			loops = append(loops, r.OldName+" is gone")
+		case !r.assumed():
+			continue
+		case r.OldTrips != r.NewTrips && r != p.Headline:
+			trips = append(trips, fmt.Sprintf("%s %s (%s) -> %s (%s)", r.NewName, number(r.OldTrips), r.OldTripsFrom, number(r.NewTrips), r.NewTripsFrom))
+		case max(a, b) >= unrolled*min(a, b) && min(a, b) > 0:
+			sizes = append(sizes, r.NewName+" "+arrow(a, b))
+		default:
+			continue
+		}
+		p.Guessed = p.Guessed || r.assumed()
+	}
+	const mislead = "so the cycles may mislead; --trips sets the counts"
+	switch {
+	case len(loops) > 0 && p.Guessed:
+		p.warnf("loops", "the loops changed (%s) and trips are assumed, %s", listed(loops, 3), mislead)
+	case len(loops) > 0:
+		p.warnf("loops", "the loops changed (%s), though their trips are known", listed(loops, 3))
+	}
+	if len(trips) > 0 {
+		p.warnf("trips", "assumed trips changed: %s, %s", listed(trips, 3), mislead)
+	}
+	if len(sizes) > 0 {
+		p.warnf("loops", "a loop with assumed trips changed size, as if unrolled (%s instructions), %s", listed(sizes, 3), mislead)
+	}
+}
