@@ -19,6 +19,7 @@ type analyzeCommand struct {
 	asic     machineFlags
 	in       inputFlags
 	analysis analysisFlags
+	launch   launchFlags
 	budgets  budgetFlags
 	view     viewFlags
 }
@@ -46,6 +47,7 @@ input is bad.`,
 	cmd.Flags().SortFlags = false
 	c.asic.register(cmd)
 	c.analysis.register(cmd)
+	c.launch.register(cmd)
 	c.view.register(cmd)
 	c.budgets.register(cmd)
 	c.in.register(cmd)
@@ -121,6 +123,9 @@ func (b *batch) analyzeFile(ctx context.Context, path string) fileResult {
 	}
 	opts := b.analysis.options()
 	opts.Lenient, opts.Detail = b.many, b.view.detail()
+	if err := b.launch.profile(ctx, in.Module, m, &opts, !b.many); err != nil {
+		return fileResult{err: err}
+	}
 	result, err := analyzeInput(ctx, in, m, opts)
 	if err == nil {
 		b.view.slim(result)

@@ -1,0 +1,93 @@
+package crosscheck
+
+import (
+	"fmt"
+
+	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/model"
+)
+
+// An accessClaim is the pattern that the default report gives a memory instruction.
+type accessClaim struct {
+	model.Pattern
+	rests lanes.Assumptions
+}
+
+func (c *checker) accessClaim(at place) *accessClaim {
+	claim := new(accessClaim)
+	found := at.fn.facts.Access(at.index)
+	if found == nil || !found.Known() {
+		return claim
+	}
+	in := &at.fn.Code[at.index].Inst
+	claim.rests = found.Assumed
+	claim.Pattern = c.model.Pattern(in, &model.Lanes{
+		Active: found.Active, Address: (*[isa.Lanes]uint64)(found.Lanes), Row: (*[isa.Lanes]uint64)(found.Rows),
+	})
+	return claim
+}
+
+func (c *checker) compareAccess(at place, access model.Access) {
+	encoding, which := at.fn.Code[at.index].Enc, coalescingCheck
+	if encoding == isa.DS {
+		which = conflictsCheck
+	}
+	site := &at.fn.sites[at.index]
+	if site.claim == nil {
+		if site.claim = c.accessClaim(at); site.claim.Known {
+			c.compared[which]++
+		}
+	}
+	claim, ran := site.claim, access.Pattern
+	rests := claim.rests
+	if claim.ElementBytes != ran.ElementBytes && access.TexelBytes > 0 { // the format is the descriptor's
+		rests |= lanes.AssumedDescriptor
+	}
+	differs := max(claim.Ways, 1) != max(ran.Ways, 1) || claim.Coalesced != ran.Coalesced || encoding == isa.MIMG && claim.Scattered != ran.Scattered
+	switch {
+	case claim.Known && rests == 0:
+		// Nothing is inferred of a base's alignment.
+		if ran.Unaligned = claim.Unaligned; ran == claim.Pattern {
+			return
+		}
+	case !differs || ran.Active == 0:
+		return
+	case !claim.Known:
+		if c.fresh(which, at, 0, false) {
+			c.note(which, at, "%s had %s; its addresses are unknown without a run, and %s is assumed",
+				at.op(), describe(encoding, ran), describe(encoding, claim.Pattern))
+		}
+		return
+	}
+	c.differ(which, at, rests, func() string {
+		return fmt.Sprintf("%s had %s, and the analysis inferred %s", at.op(), describe(encoding, ran), describe(encoding, claim.Pattern))
+	})
+}
+
+func describe(encoding isa.Encoding, p model.Pattern) string {
+	var kind, size string
+	switch {
+	case encoding == isa.DS:
+		kind, size = "no bank conflict", count(p.BankCycles, "bank cycle")
+		if p.Ways > 1 {
+			kind = fmt.Sprintf("a %d-way bank conflict", p.Ways)
+		}
+	case encoding == isa.MIMG:
+		kind, size = "neighbouring texels", count(p.Elements, "texel")
+		if p.Scattered {
+			kind = "scattered texels"
+		}
+	default:
+		kind, size = "no coalescing", count(p.Elements, "element")+", "+count(p.Lines, "cache line")
+		if p.Coalesced {
+			kind = "coalesced lanes"
+		} else if p.Scattered {
+			kind = "scattered lanes"
+		}
+	}
+	if !p.Known {
+		return kind
+	}
+	return fmt.Sprintf("%s (%s, %s)", kind, count(p.Active, "lane"), size)
+}

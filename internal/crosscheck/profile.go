@@ -1,0 +1,128 @@
+package crosscheck
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
+	"github.com/gcnca/gcnca/occupancy"
+)
+
+// A Profiler is an emu.Observer that counts what a run does, in the form that
+// the analysis takes. Patterns depend on the machine's banks and cache lines.
+type Profiler struct {
+	// Profiles has an entry for each kernel and function that ran.
+	Profiles map[*kernel.Kernel]*analysis.Profile
+
+	model           *model.Model
+	kernel          *kernel.Kernel // of the latest step
+	profile         *analysis.Profile
+	addresses, rows [isa.Lanes]uint64
+}
+
+// NewProfiler returns a profiler that has seen nothing.
+func NewProfiler(m *machines.Machine) *Profiler {
+	return &Profiler{Profiles: map[*kernel.Kernel]*analysis.Profile{}, model: model.New(m)}
+}
+
+// Start implements emu.Observer.
+func (*Profiler) Start(*emu.Wave) {}
+
+// End implements emu.Observer.
+func (*Profiler) End(*emu.Wave, bool) {}
+
+// Step implements emu.Observer.
+func (p *Profiler) Step(s *emu.Step) { p.count(s) }
+
+// count adds a step to its profile, and returns what the step shows of its memory access.
+func (p *Profiler) count(s *emu.Step) (access model.Access) {
+	if s.Kernel != p.kernel {
+		p.enter(s.Kernel)
+	}
+	profile, i := p.profile, s.Index
+	profile.Executions[i]++
+	profile.Lanes[i] += uint64(bits.OnesCount64(s.Exec))
+	if s.Taken {
+		profile.Taken[i]++
+	}
+	if s.Memory.Space == emu.NoSpace {
+		return access
+	}
+	access = p.accessOf(&s.Kernel.Code[i].Inst, &s.Memory)
+	if access.TexelBytes > 0 {
+		profile.TexelBytes[i] = int(access.TexelBytes)
+	}
+	if access.Pattern.Known {
+		if profile.Patterns[i] == nil {
+			profile.Patterns[i] = map[model.Pattern]uint64{}
+		}
+		profile.Patterns[i][access.Pattern]++
+	}
+	return access
+}
+
+func (p *Profiler) enter(k *kernel.Kernel) {
+	if p.Profiles[k] == nil {
+		n := len(k.Code)
+		p.Profiles[k] = &analysis.Profile{
+			Executions: make([]uint64, n), Taken: make([]uint64, n), Lanes: make([]uint64, n),
+			Patterns: map[int]map[model.Pattern]uint64{}, TexelBytes: map[int]int{},
+		}
+	}
+	p.kernel, p.profile = k, p.Profiles[k]
+}
+
+func (p *Profiler) accessOf(in *isa.Inst, memory *emu.Memory) (access model.Access) {
+	lanes := model.Lanes{Active: memory.Lanes, Address: &p.addresses}
+	switch memory.Space {
+	case emu.LDSSpace:
+		// The model adds a single offset itself. Two offsets move all lanes alike.
+		var offset uint32
+		if !in.Op.Has(isa.TwoAddress) {
+			offset = uint32(uint16(in.Imm))
+		}
+		for lane := range p.addresses {
+			p.addresses[lane] = uint64(uint32(memory.Address[lane]) - offset)
+		}
+	case emu.BufferSpace:
+		lanes.Address = &memory.Address
+		if in.Op.Has(isa.Formatted) {
+			lanes.ElementBytes, access.TexelBytes = memory.Bytes, uint8(memory.Bytes)
+		}
+	case emu.ImageSpace:
+		for lane, texel := range &memory.Texel {
+			p.addresses[lane], p.rows[lane] = uint64(texel[0]), uint64(texel[1])
+		}
+		lanes.Row, access.TexelBytes = &p.rows, uint8(memory.Bytes)
+	default:
+		return access
+	}
+	access.Pattern = p.model.Pattern(in, &lanes)
+	return access
+}
+
+// Resources adds to the user's overrides what a launch settles and the file does
+// not: the group's shape, and the LDS with the local arguments.
+func Resources(k *kernel.Kernel, l *launch.Launch, ran *emu.Result, user occupancy.Overrides) occupancy.Overrides {
+	user = withShape(k, l, user)
+	local := slices.ContainsFunc(l.Args, func(a launch.Arg) bool { return a.LocalBytes > 0 })
+	if user.LDSBytes == nil && (local || l.LDSBytes != nil) {
+		user.LDSBytes = &ran.LDSBytes
+	}
+	return user
+}
+
+func withShape(k *kernel.Kernel, l *launch.Launch, user occupancy.Overrides) occupancy.Overrides {
+	if user.GroupShape == [3]int{} && l.GroupSize != k.Declared.GroupShape && isCompute(k) {
+		user.GroupShape = l.GroupSize
+	}
+	return user
+}
+
+func isCompute(k *kernel.Kernel) bool { return k.Stage == kernel.Compute || k.Stage == "" }
