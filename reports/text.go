@@ -4,19 +4,266 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
 )
 
-// Text writes each kernel's whole report.
-func Text(w io.Writer, kernels iter.Seq[*analysis.Kernel], _ Style) error {
-	for k := range kernels {
-		fmt.Fprintf(w, "Kernel %q on %s: %v waves per SIMD\n", k.Name, k.ASIC, k.Occupancy.WavesPerSIMD)
-		for _, r := range k.Regions {
-			if _, err := fmt.Fprintf(w, "  %q: throughput %v, latency %v, bottleneck %s\n", r.Name, r.Throughput, r.Latency, r.Bottleneck); err != nil {
-				return err
+// Text writes each kernel's whole report, in lines of at most 100 columns but for
+// diagnostics and a wide ruler. The ruler and the timeline are drawn if the kernel has
+// them. Several kernels of one file follow a summary of them.
+func Text(w io.Writer, kernels iter.Seq[*analysis.Kernel], style Style) error {
+	return newPrinter(w, style, false).reports(kernels)
+}
+
+// Markdown writes what Text writes, as GitHub-flavoured Markdown.
+func Markdown(w io.Writer, kernels iter.Seq[*analysis.Kernel], style Style) error {
+	return newPrinter(w, style, true).reports(kernels)
+}
+
+func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
+	started := false
+	separate := func() {
+		if started && p.markdown {
+			p.line("\n---\n")
+		} else if started {
+			p.line("\n", strings.Repeat("=", pageWidth), "\n")
+		}
+		started = true
+	}
+	var file []*analysis.Kernel
+	flush := func() {
+		if len(file) > 1 {
+			separate()
+			p.summary(file)
+		}
+		for _, k := range file {
+			if p.err() == nil {
+				separate()
+				(&kernelReport{p, k, k.Headline()}).write()
 			}
 		}
+		file = nil
 	}
-	return nil
+	for k := range kernels {
+		if len(file) > 0 && file[0].File != k.File {
+			if flush(); p.err() != nil {
+				break
+			}
+		}
+		file = append(file, k)
+	}
+	flush()
+	return p.Flush()
+}
+
+// A kernelReport writes the sections of one kernel. An empty section writes nothing.
+type kernelReport struct {
+	*printer
+	k     *analysis.Kernel
+	focus *analysis.Region
+}
+
+func (r *kernelReport) write() {
+	for _, section := range [...]func(){
+		r.headline, r.regions, r.bounds, r.loneTime, r.advice, r.curve, r.levels, r.dispatch,
+		r.listing, r.timeline, r.waits, r.accesses, r.peak, r.carried, r.sourceLines,
+		r.compiler, r.diagnostics, r.assumptions,
+	} {
+		section()
+	}
+}
+
+const factTitleWidth = 12
+
+// fact writes one entry of the headline.
+func (r *kernelReport) fact(title, s, ink string) {
+	if r.markdown {
+		r.item("- **"+title+":** ", s, "")
+	} else {
+		r.item(fmt.Sprintf("%-*s", factTitleWidth, title), s, ink)
+	}
+}
+
+// headline is the answer, in about ten lines. What may take several lines comes last.
+func (r *kernelReport) headline() {
+	k, m := r.k, &r.k.Machine
+	const room = pageWidth - factTitleWidth
+	size := ": " + plural(float64(k.Instructions), "instruction") + ", " + plural(float64(k.CodeBytes), "byte")
+	if k.Stage != kernel.Compute && k.Stage != "" {
+		size = " (" + string(k.Stage) + ")" + size
+	}
+	if r.markdown {
+		r.line("## ", escapeMarkdown(k.Name), "\n")
+	}
+	names := room - len(size) - len(" in ")
+	name := elide(k.Name, max(names/2, names-displayWidth(k.File)))
+	r.fact("Kernel", name+" in "+elide(k.File, names-displayWidth(name))+size, "")
+	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, plural(float64(m.ComputeUnits), "compute unit"), figure(m.ClockMHz))
+	if len(m.Overrides) > 0 {
+		machine += ", changed"
+	}
+	r.fact("Machine", elide(machine, room), "")
+	r.fact("Resources", r.resources(), "")
+	r.fact("Occupancy", r.occupancy(), "")
+	if k.Focus > 0 {
+		r.fact("Region", regionTitle(r.focus)+", lines "+lineRange(r.focus.FirstLine, r.focus.LastLine), "")
+	}
+	r.fact("Throughput", r.throughput(), inkBold)
+	r.fact("Bottleneck", r.bottleneck(), inkBold)
+	r.fact("Latency", r.latency(), "")
+	for _, level := range k.Levels {
+		if level.Name == "dram" && level.Bottleneck != r.focus.Bottleneck {
+			r.fact("From DRAM", fmt.Sprintf("%s cycles, bound by %s, if no vector load or store hits a cache (--memory dram)",
+				estimate(level.Throughput, level.Method), level.Bottleneck), "")
+		}
+	}
+	var assumed []string
+	for _, a := range k.Assumptions {
+		if flag, _, _ := strings.Cut(a.Flag, " "); a.Headline && flag != "" {
+			assumed = append(assumed, elide(a.Brief, nameWidth)+" ("+flag+")")
+		} else if a.Headline {
+			assumed = append(assumed, elide(a.Brief, nameWidth))
+		}
+	}
+	if len(assumed) > 0 {
+		r.fact("Assumes", strings.Join(assumed, ", "), "")
+	}
+	if len(m.Overrides) > 0 {
+		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
+	}
+	if d := k.Dispatch; d != nil {
+		r.fact("Dispatch", figure(d.Microseconds)+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
+	}
+	var codes []string
+	for _, d := range k.Diagnostics {
+		if d.Code == "pasted-listing" && !slices.Contains(codes, "") {
+			r.fact("Input", "the listing in the file's comment; the source was not compiled (--source-kind)", "")
+			codes = append(codes, "")
+		} else if d.Severity != kernel.SeverityNote && !slices.Contains(codes, d.Code) {
+			codes = append(codes, d.Code)
+		}
+	}
+	if codes = slices.DeleteFunc(codes, func(code string) bool { return code == "" }); len(codes) > 0 {
+		r.fact("Warnings", strings.Join(codes, ", ")+" (see Diagnostics)", inkAlert)
+	}
+}
+
+// resources names each origin once, after the last of a run of figures that share it.
+func (r *kernelReport) resources() string {
+	res := &r.k.Resources
+	allocated := func(used, allocated int, noun string) string {
+		if used == allocated {
+			return plural(float64(used), noun)
+		}
+		return fmt.Sprintf("%s of %d", plural(float64(used), noun), allocated)
+	}
+	lds, group := "no LDS", whole(res.GroupSize)
+	if res.LDSBytes > 0 {
+		lds = whole(res.LDSBytes) + " B of LDS"
+	}
+	if shape := res.GroupShape; shape[2] > 1 {
+		group = joinInts(shape[:], "x")
+	} else if shape[1] > 1 {
+		group = joinInts(shape[:2], "x")
+	}
+	parts := [...]struct {
+		text string
+		from occupancy.Origin
+	}{
+		{allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR") + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
+		{lds, res.LDSFrom}, {"groups of " + group, res.GroupSizeFrom},
+	}
+	var b strings.Builder
+	for i, part := range parts {
+		if b.WriteString(part.text); i+1 < len(parts) && parts[i+1].from == part.from {
+			b.WriteString(", ")
+			continue
+		}
+		from := string(part.from)
+		if part.from == occupancy.FromCode {
+			from = "counted"
+		}
+		b.WriteString(" (" + from + "); ")
+	}
+	if res.ScratchBytes > 0 {
+		b.WriteString(whole(res.ScratchBytes) + " B of scratch; ")
+	}
+	if res.SpilledVGPRs+res.SpilledSGPRs > 0 {
+		fmt.Fprintf(&b, "spills %s and %s", plural(float64(res.SpilledVGPRs), "VGPR"), plural(float64(res.SpilledSGPRs), "SGPR"))
+	}
+	return strings.TrimSuffix(b.String(), "; ")
+}
+
+func (r *kernelReport) occupancy() string {
+	o := &r.k.Occupancy
+	s := plural(o.WavesPerSIMD, "wave") + " per SIMD"
+	if o.Limiter == occupancy.None {
+		return s + ", the most that fit; " + plural(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
+	}
+	s += ", limited by " + limiterTitle(o.Limiter)
+	for _, tied := range o.Tied {
+		s += " and " + limiterTitle(tied)
+	}
+	if o.Next != nil {
+		s += "; " + o.Next.Text
+	}
+	return s
+}
+
+func (r *kernelReport) throughput() string {
+	f := r.focus
+	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), passNoun(f), plural(f.Waves, "wave"))
+	if rate := r.k.WavesPerSecond; r.k.Focus == 0 && rate >= 1e6 {
+		s += "; chip: " + figure(rate/1e6) + "M waves/s"
+	} else if r.k.Focus == 0 && rate >= 1 {
+		s += "; chip: " + figure(rate) + " waves/s"
+	}
+	return s
+}
+
+func (r *kernelReport) bottleneck() string {
+	f := r.focus
+	s, next := f.Bottleneck+" ("+portTitle(f.Bottleneck)+")", ""
+	if f.Bottleneck == "latency" {
+		s = "latency: too few waves to hide the stalls"
+	}
+	for _, bound := range f.Bounds {
+		switch {
+		case bound.Name == f.Bottleneck && bound.Name != "latency":
+			s += ", busy " + percent(bound.Cycles, f.Throughput) + " of the time"
+		case bound.Name != f.Bottleneck && next == "":
+			next = "; next is " + bound.Name + " at " + plural(bound.Cycles, "cycle")
+		}
+	}
+	return s + next
+}
+
+func (r *kernelReport) latency() string {
+	f := r.focus
+	s := plural(f.Latency, "cycle") + " for a wave alone"
+	if f.Kind != analysis.KernelRegion {
+		s = plural(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
+	}
+	if f.Formula != "" {
+		s += ", or " + elide(f.Formula, 60)
+		if len(f.FormulaLoops) == 1 {
+			s += " for N trips"
+		}
+	}
+	if f.Shortest < f.Latency {
+		s += "; shortest path " + figure(f.Shortest)
+	}
+	return s
+}
+
+func regionTitle(r *analysis.Region) string {
+	title := regionKind(r) + " " + elide(r.Name, nameWidth)
+	if r.Loop != nil {
+		title += ", " + tripCount(r.Loop) + " (" + string(r.TripsFrom) + ")"
+	}
+	return title
 }

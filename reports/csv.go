@@ -1,0 +1,188 @@
+package reports
+
+import (
+	"encoding/csv"
+	"fmt"
+	"io"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+// A Table says what each line of a CSV file stands for.
+type Table string
+
+// The tables.
+const (
+	KernelTable Table = "kernels" // with the figures of its focus
+	RegionTable Table = "regions"
+	RowTable    Table = "rows" // each instruction of each region that has rows
+)
+
+// CSV writes one table, under a line of titles that are the names of the JSON. Text
+// that a spreadsheet would run as a formula gets an apostrophe in front.
+func CSV(w io.Writer, kernels iter.Seq[*analysis.Kernel], table Table) error {
+	if table != KernelTable && table != RegionTable && table != RowTable {
+		return fmt.Errorf("there is no CSV table %q", table)
+	}
+	s := &sheet{out: csv.NewWriter(w)}
+	for k := range kernels {
+		if table == KernelTable {
+			s.kernel(k)
+		}
+		for _, r := range k.Regions {
+			if table == RegionTable {
+				s.region(k, r)
+			}
+			for i := 0; table == RowTable && i < len(r.Rows); i++ {
+				s.row(k, r, &r.Rows[i])
+			}
+		}
+		if err := s.out.Error(); err != nil {
+			return err
+		}
+	}
+	s.out.Flush()
+	return s.out.Error()
+}
+
+// A sheet takes each cell with its title, so that the two cannot drift apart.
+type sheet struct {
+	out           *csv.Writer
+	titles, cells []string
+	titled        bool
+}
+
+func (s *sheet) cell(title, value string) {
+	if s.cells = append(s.cells, value); !s.titled {
+		s.titles = append(s.titles, title)
+	}
+}
+
+func (s *sheet) text(title, value string) {
+	value = printable(value)
+	if start := strings.TrimSpace(value); start != "" && strings.ContainsRune("=+-@", rune(start[0])) {
+		value = "'" + value
+	}
+	s.cell(title, value)
+}
+
+func (s *sheet) number(title string, x float64) { s.cell(title, strconv.FormatFloat(x, 'f', -1, 64)) }
+func (s *sheet) count(title string, n int)      { s.cell(title, strconv.Itoa(n)) }
+
+// end writes the line. The writer keeps its first error.
+func (s *sheet) end() {
+	if !s.titled {
+		_ = s.out.Write(s.titles)
+	}
+	_ = s.out.Write(s.cells)
+	s.cells, s.titled = s.cells[:0], true
+}
+
+func (s *sheet) place(k *analysis.Kernel, r *analysis.Region) {
+	s.text("file", k.File)
+	s.text("name", k.Name)
+	s.text("asic", k.ASIC)
+	s.text("region", r.Name)
+	s.text("kind", string(r.Kind))
+}
+
+func (s *sheet) ports(ports *analysis.Ports) {
+	if ports == nil {
+		ports = &analysis.Ports{}
+	}
+	for _, port := range ports.Shares() {
+		s.number(port.Name, port.Cycles)
+	}
+}
+
+func (s *sheet) cycles(r *analysis.Region) {
+	s.number("waves", r.Waves)
+	s.number("throughput_cycles", r.Throughput)
+	s.text("throughput_from", string(r.Method))
+	s.number("latency_cycles", r.Latency)
+	s.number("shortest_latency_cycles", r.Shortest)
+	s.number("waitcnt_stall_cycles", r.WaitStall)
+	s.text("bottleneck", r.Bottleneck)
+	s.ports(&r.Ports)
+}
+
+func (s *sheet) kernel(k *analysis.Kernel) {
+	res := &k.Resources
+	s.place(k, k.Headline())
+	s.text("stage", string(k.Stage))
+	s.count("instructions", k.Instructions)
+	s.count("code_bytes", k.CodeBytes)
+	s.count("vgprs", res.VGPRs)
+	s.count("sgprs", res.SGPRs)
+	s.count("allocated_vgprs", res.AllocatedVGPRs)
+	s.count("allocated_sgprs", res.AllocatedSGPRs)
+	s.count("lds_bytes", res.LDSBytes)
+	s.count("scratch_bytes", res.ScratchBytes)
+	s.count("group_size", res.GroupSize)
+	s.number("waves_per_simd", k.Occupancy.WavesPerSIMD)
+	s.text("limiter", string(k.Occupancy.Limiter))
+	s.cycles(k.Headline())
+	s.text("memory", k.Memory)
+	s.number("waves_per_second", k.WavesPerSecond)
+	if k.Dispatch != nil {
+		s.number("microseconds", k.Dispatch.Microseconds)
+	} else {
+		s.cell("microseconds", "")
+	}
+	s.count("warnings", warningCount(k))
+	var assumed []string
+	for _, a := range k.Assumptions {
+		if a.Headline {
+			assumed = append(assumed, a.Brief)
+		}
+	}
+	s.text("assumes", strings.Join(assumed, "; "))
+	s.end()
+}
+
+func (s *sheet) region(k *analysis.Kernel, r *analysis.Region) {
+	s.place(k, r)
+	s.count("first_line", r.FirstLine)
+	s.count("last_line", r.LastLine)
+	s.count("instructions", r.Instructions)
+	if r.Loop != nil {
+		s.number("trips", r.Trips)
+		s.text("trips_from", string(r.TripsFrom))
+	} else {
+		s.cell("trips", "")
+		s.cell("trips_from", "")
+	}
+	s.number("passes", r.Passes)
+	s.number("share", r.Share)
+	s.cycles(r)
+	s.end()
+}
+
+func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
+	s.place(k, r)
+	s.count("line", row.Line)
+	s.count("offset", row.Offset)
+	s.text("label", row.Label)
+	s.text("text", row.Text)
+	s.text("class", row.Class)
+	s.text("port", row.Port)
+	s.number("executions", row.Executions)
+	s.count("issue_cycles", int(row.Issue))
+	s.count("latency_cycles", int(row.Latency))
+	s.number("stall_cycles", row.Stall)
+	s.number("exposed_cycles", row.Exposed)
+	reason := ""
+	if len(row.Reasons) > 0 {
+		reason = row.Reasons[0].Name
+	}
+	s.text("stall_reason", reason)
+	s.text("waits_for", joinInts(row.WaitsFor, " "))
+	s.count("live_vgprs", int(row.LiveVGPRs))
+	s.count("live_sgprs", int(row.LiveSGPRs))
+	s.cell("critical", strconv.FormatBool(row.Critical))
+	s.ports(row.Ports)
+	s.end()
+}

@@ -1,0 +1,154 @@
+package reports
+
+import (
+	"io"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
+)
+
+// Summary writes a table with one row for each kernel. It needs no rows of instructions.
+func Summary(w io.Writer, kernels iter.Seq[*analysis.Kernel], style Style) error {
+	p := newPrinter(w, style, false)
+	p.summary(slices.Collect(kernels))
+	return p.Flush()
+}
+
+// MarkdownSummary writes what Summary writes, as GitHub-flavoured Markdown.
+func MarkdownSummary(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
+	p := newPrinter(w, Style{}, true)
+	p.summary(slices.Collect(kernels))
+	return p.Flush()
+}
+
+func (p *printer) summary(kernels []*analysis.Kernel) {
+	if len(kernels) == 0 {
+		return
+	}
+	first := kernels[0]
+	oneFile := !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.File != first.File })
+	oneMachine := !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.ASIC != first.ASIC })
+	title, folder := plural(float64(len(kernels)), "kernel"), sharedFolder(kernels)
+	if oneFile {
+		title += " in " + elide(first.File, 60)
+	} else if folder != "" {
+		title += " under " + elide(folder, 60)
+	}
+	if oneMachine {
+		title += " on " + first.ASIC
+	}
+	if len(first.Machine.Overrides) > 0 {
+		title += ", with " + strings.Join(first.Machine.Overrides, ", ")
+	}
+	unit := "Cycles: throughput per wave."
+	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
+		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
+	}
+	p.paragraph(title + ". Waves: occupancy per SIMD. " + unit)
+
+	g := grid{columns: []column{
+		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"Waves", numeric}, {"Limit", fixed},
+		{"Cycles", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
+	}}
+	var notes summaryNotes
+	for _, k := range kernels {
+		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, limiterTitle(k.Occupancy.Limiter), k.Headline()
+		if oneFile {
+			file = ""
+		}
+		if oneMachine {
+			machine = ""
+		}
+		if k.Occupancy.Limiter == occupancy.None {
+			limiter = ""
+		}
+		g.add(file, k.Name, machine, whole(k.Resources.VGPRs), figure(k.Occupancy.WavesPerSIMD), limiter,
+			estimate(h.Throughput, h.Method), figure(h.Latency), h.Bottleneck, notes.of(k))
+	}
+	p.table(&g)
+	p.paragraph(notes.legend())
+}
+
+// sharedFolder returns the folder that holds every file, with its separator, or "".
+func sharedFolder(kernels []*analysis.Kernel) string {
+	folder := kernels[0].File
+	for _, k := range kernels {
+		for folder = folder[:strings.LastIndexAny(folder, `/\`)+1]; !strings.HasPrefix(k.File, folder); {
+			folder = folder[:strings.LastIndexAny(folder[:len(folder)-1], `/\`)+1]
+		}
+	}
+	return folder
+}
+
+// summaryMarks are the letters that stand for what a row's figures rest on.
+var summaryMarks = [...]struct {
+	letter  byte
+	topics  []string
+	meaning string
+}{
+	{'t', []string{"trips"}, "t: trips assumed (--trips)"},
+	{'b', []string{"branches"}, "b: branches assumed (--branch)"},
+	{'g', []string{"group-size", "lds"}, "g: group size or LDS assumed (--group-size, --lds)"},
+	{'m', []string{"memory"}, "m: memory level assumed (--memory)"},
+	{'a', nil, "a: addresses or the like assumed"},
+	{'D', nil, "D: DRAM would change the bottleneck"},
+	{'!', nil, "!: has warnings"},
+}
+
+// The marks that stand for no topic.
+const (
+	otherMark = iota + len(summaryMarks) - 3
+	dramMark
+	warningMark
+)
+
+// summaryNotes remembers which marks were used.
+type summaryNotes [len(summaryMarks)]bool
+
+func (used *summaryNotes) of(k *analysis.Kernel) string {
+	var own summaryNotes
+	for _, a := range k.Assumptions {
+		mark := otherMark
+		for i := range summaryMarks {
+			if slices.Contains(summaryMarks[i].topics, a.Topic) {
+				mark = i
+			}
+		}
+		own[mark] = own[mark] || a.Headline
+	}
+	own[dramMark] = slices.ContainsFunc(k.Levels, func(l analysis.Level) bool { return l.Name == "dram" && l.Bottleneck != k.Headline().Bottleneck })
+	own[warningMark] = warningCount(k) > 0
+	var letters []byte
+	for i, has := range own {
+		if has {
+			letters, used[i] = append(letters, summaryMarks[i].letter), true
+		}
+	}
+	return string(letters)
+}
+
+func (used *summaryNotes) legend() string {
+	var meanings []string
+	for i, has := range used {
+		if has {
+			meanings = append(meanings, summaryMarks[i].meaning)
+		}
+	}
+	if len(meanings) == 0 {
+		return ""
+	}
+	return "Notes. " + strings.Join(meanings, "; ") + "."
+}
+
+func warningCount(k *analysis.Kernel) (n int) {
+	for _, d := range k.Diagnostics {
+		if d.Severity != kernel.SeverityNote {
+			n++
+		}
+	}
+	return n
+}

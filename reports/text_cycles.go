@@ -1,0 +1,198 @@
+package reports
+
+// The sections that say where the cycles go, and what would save some.
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+// The rows that each table keeps, unless Style.All is set.
+const (
+	mostRegions     = 40
+	mostWaits       = 20
+	mostOperations  = 4 // of one wait
+	mostAccesses    = 12
+	mostValues      = 12
+	mostCarried     = 8
+	mostSourceLines = 15
+	mostDiagnostics = 30
+	mostEvents      = 120
+	mostBlockRows   = 24
+	mostGraphRows   = 200
+)
+
+const barWidth = 20
+
+// onePass names the pass that the focus's figures are for.
+func (r *kernelReport) onePass() string {
+	if r.k.Focus == 0 {
+		return "per wave"
+	}
+	return "per " + passNoun(r.focus) + " of " + elide(r.focus.Name, nameWidth)
+}
+
+func (r *kernelReport) regions() {
+	if len(r.k.Regions) < 2 {
+		return
+	}
+	r.heading("Regions", "Cycles per pass, and a loop's per trip. Share is of the kernel's latency.")
+	g := grid{columns: []column{
+		{"Region", elided}, {"Kind", fixed}, {"Lines", elided}, {"Trips", elided}, {"Throughput", numeric},
+		{"Latency", numeric}, {"Waits", numeric}, {"Share", numeric}, {"Bottleneck", fixed},
+	}}
+	kept, dropped := mostImportant(r.printer, r.k.Regions, mostRegions, func(reg **analysis.Region) float64 { return (*reg).Share })
+	estimated := false
+	for _, at := range kept {
+		reg, trips, depth := *at, "", 1
+		if reg.Loop != nil {
+			if trips, depth = figure(reg.Trips)+" "+string(reg.TripsFrom), reg.Depth; reg.AtMost {
+				trips = "<=" + trips
+			}
+		}
+		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+reg.Name, regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
+			estimate(reg.Throughput, reg.Method), figure(reg.Latency), figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
+		estimated = estimated || reg.Method == analysis.Bounded
+	}
+	r.table(&g)
+	r.dropped(dropped, "regions with smaller shares")
+	if estimated {
+		r.paragraph(estimateNote)
+	}
+	if loops := r.focus.FormulaLoops; len(loops) > 1 {
+		names := make([]string, len(loops))
+		for i, name := range loops {
+			names[i] = elide(name, nameWidth)
+		}
+		r.paragraph("The latency is " + r.focus.Formula + "; its variables, in order, are the trips of " + strings.Join(names, ", ") + ".")
+	}
+}
+
+func (r *kernelReport) bounds() {
+	f := r.focus
+	if len(f.Bounds) == 0 {
+		return
+	}
+	r.heading("Bounds", "The cycles "+r.onePass()+" that each limit alone would set. A fix gains no more than the next.")
+	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Mostly", wrapped}}}
+	for _, bound := range f.Bounds {
+		var classes []string
+		for _, c := range f.Classes {
+			if c.Port == bound.Name && len(classes) < 2 && c.Cycles >= bound.Cycles/10 {
+				classes = append(classes, figure(c.Executions)+" "+c.Name+" ("+figure(c.Cycles)+")")
+			}
+		}
+		if len(classes) == 0 {
+			classes = append(classes, portTitle(bound.Name))
+		}
+		g.add(bound.Name, figure(bound.Cycles), percent(bound.Cycles, f.Throughput), bar(bound.Cycles, f.Throughput, barWidth), strings.Join(classes, ", "))
+	}
+	r.table(&g)
+}
+
+func (r *kernelReport) loneTime() {
+	f := r.focus
+	if len(f.Time) < 2 {
+		return
+	}
+	r.heading("A wave alone", "Where its "+plural(f.Latency, "cycle")+" of latency go.")
+	g := grid{columns: []column{{"Reason", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"The wave is", wrapped}}}
+	for _, share := range f.Time {
+		g.add(share.Name, figure(share.Cycles), percent(share.Cycles, f.Latency), reasonTitle(share.Name))
+	}
+	r.table(&g)
+}
+
+func (r *kernelReport) advice() {
+	if len(r.k.Advice) == 0 {
+		return
+	}
+	r.heading("Advice", "Each change alone, by the throughput cycles "+r.onePass()+" that it saves.")
+	g := grid{columns: []column{{"Saves", numeric}, {"Share", numeric}, {"Leaves", numeric}, {"Change", wrapped}}}
+	estimated := false
+	for _, a := range r.k.Advice {
+		g.add(estimate(a.Gain, a.Method), percent(a.Gain, r.focus.Throughput), estimate(a.After, a.Method), a.Message)
+		estimated = estimated || a.Method == analysis.Bounded
+	}
+	if r.table(&g); estimated {
+		r.paragraph(estimateNote)
+	}
+}
+
+func (r *kernelReport) curve() {
+	c := r.k.Curve
+	if c == nil || len(c.Points) == 0 {
+		return
+	}
+	remark := fmt.Sprintf("Throughput against waves per SIMD: %d come within 3%% of the best.", c.Enough)
+	if c.Enough == 1 {
+		remark = "Throughput against waves per SIMD: one comes within 3% of the best."
+	}
+	r.heading("Waves", remark)
+	width, estimated := 0, false
+	for _, point := range c.Points {
+		width, estimated = max(width, len(estimate(point.Throughput, point.Method)), 2), estimated || point.Method == analysis.Bounded
+	}
+	across := (pageWidth - len("Cycles")) / (width + 2)
+	if across < len(c.Points) {
+		across = min(across, (len(c.Points)+1)/2)
+	}
+	for first := 0; first < len(c.Points); first += across {
+		g, cells := grid{columns: []column{{"Waves", fixed}}}, []string{"Cycles"}
+		for _, point := range c.Points[first:min(first+across, len(c.Points))] {
+			g.columns = append(g.columns, column{strconv.Itoa(point.Waves), numeric})
+			cells = append(cells, estimate(point.Throughput, point.Method))
+		}
+		g.add(cells...)
+		r.table(&g)
+	}
+	if estimated {
+		r.paragraph(estimateNote)
+	}
+}
+
+func (r *kernelReport) levels() {
+	f := r.focus
+	if len(r.k.Levels) == 0 || f.MemoryBytes == 0 {
+		return
+	}
+	r.heading("Memory", fmt.Sprintf("%s moved and %s done %s: %s for each byte.", plural(f.MemoryBytes, "byte"),
+		plural(f.Operations, "lane operation"), r.onePass(), figure(f.Operations/f.MemoryBytes)))
+	g := grid{columns: []column{{"Served from", fixed}, {"Throughput", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"", fixed}}}
+	estimated := false
+	for _, level := range r.k.Levels {
+		used := ""
+		if level.Name == r.k.Memory {
+			used = "(this report)"
+		}
+		g.add(level.Name, estimate(level.Throughput, level.Method), figure(level.Latency), level.Bottleneck, used)
+		estimated = estimated || level.Method == analysis.Bounded
+	}
+	if r.table(&g); estimated {
+		r.paragraph(estimateNote)
+	}
+}
+
+func (r *kernelReport) dispatch() {
+	d := r.k.Dispatch
+	if d == nil {
+		return
+	}
+	s := fmt.Sprintf("%s groups, or %s, take %s microseconds. The busiest compute unit runs ",
+		joinInts(d.Groups[:], "x"), plural(d.Waves, "wave"), figure(d.Microseconds))
+	switch {
+	case d.TailGroups == 0:
+		s += plural(d.Rounds, "full round") + "."
+	case d.Rounds == 0:
+		s += "only " + plural(float64(d.TailGroups), "group") + ", which do not fill it."
+	default:
+		s += fmt.Sprintf("%s, then a tail of %s in %s microseconds.", plural(d.Rounds, "full round"), plural(float64(d.TailGroups), "group"), figure(d.TailMicroseconds))
+	}
+	if d.DRAMMicroseconds > 0 {
+		s += " If every byte went to or came from DRAM, that alone would take " + figure(d.DRAMMicroseconds) + " microseconds."
+	}
+	r.heading("Dispatch", s)
+}

@@ -1,0 +1,274 @@
+package reports
+
+// The sections that follow the listing and refer to its lines.
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// withinFocus keeps the items whose lines lie in the focus.
+func withinFocus[T any](r *kernelReport, items []T, line func(*T) int) []T {
+	if r.k.Focus == 0 {
+		return items
+	}
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool {
+		return line(&item) < r.focus.FirstLine || line(&item) > r.focus.LastLine
+	})
+}
+
+func lineOrNone(line int) string {
+	if line == 0 {
+		return "none"
+	}
+	return strconv.Itoa(line)
+}
+
+func (r *kernelReport) waits() {
+	waits := withinFocus(r, r.k.Waits, func(w *analysis.Wait) int { return w.Line })
+	if len(waits) == 0 {
+		return
+	}
+	r.heading("Waits", "A lone wave's stall over the whole kernel, and the part that other waves hide.")
+	g := grid{columns: []column{
+		{"Line", numeric}, {"Wait", wrapped}, {"Stall", numeric}, {"Hidden", numeric}, {"Exposed", numeric},
+		{"Per trip", numeric}, {"Waits for line", elided}, {"First use", numeric},
+	}}
+	// An exposed cycle costs throughput, so it outweighs many hidden ones.
+	kept, dropped := mostImportant(r.printer, waits, mostWaits, func(w *analysis.Wait) float64 { return 100*w.Exposed + w.Stall })
+	for _, w := range kept {
+		counts, trip := w.Text, ""
+		if words := strings.Fields(w.Text); len(words) > 1 {
+			counts = strings.Join(words[1:], " ")
+		}
+		if w.Loop != "" {
+			trip = figure(w.TripStall)
+		}
+		cells := []string{strconv.Itoa(w.Line), counts, figure(w.Stall), figure(w.Hidden), figure(w.Exposed), trip}
+		next := func(operation, use string) {
+			g.add(append(cells, operation, use)...)
+			cells = make([]string, len(cells))
+		}
+		operations, more := mostImportant(r.printer, w.Operations, mostOperations, func(o *analysis.Operation) float64 { return o.Stall })
+		for _, o := range operations {
+			next(strconv.Itoa(o.Line)+" "+o.Mnemonic, lineOrNone(o.FirstUse))
+		}
+		if len(operations) == 0 {
+			next("nothing", "")
+		} else if more > 0 {
+			next(whole(more)+" more (--all)", "")
+		}
+	}
+	r.table(&g)
+	r.dropped(dropped, "waits that cost no more")
+}
+
+// An accessGroup is the instructions that share a mnemonic and a pattern.
+type accessGroup struct {
+	analysis.Access
+	lines []int
+}
+
+func (r *kernelReport) accesses() {
+	type kind struct {
+		mnemonic, pattern, level string
+		from                     analysis.Origin
+		cycles                   float64
+	}
+	var groups []accessGroup
+	index := map[kind]int{}
+	for _, a := range withinFocus(r, r.k.Accesses, func(a *analysis.Access) int { return a.Line }) {
+		key := kind{a.Mnemonic, a.Pattern, a.Level, a.From, a.Cycles}
+		at, ok := index[key]
+		if !ok {
+			at, index[key], groups = len(groups), len(groups), append(groups, accessGroup{Access: a})
+		}
+		groups[at].lines = append(groups[at].lines, a.Line)
+	}
+	if len(groups) == 0 {
+		return
+	}
+	r.heading("Memory patterns", "How the lanes' addresses lie, and the port's cycles for one execution.")
+	g := grid{columns: []column{{"Lines", wrapped}, {"Instruction", fixed}, {"Pattern", wrapped}, {"Origin", fixed}, {"Level", fixed}, {"Cycles", numeric}}}
+	kept, dropped := mostImportant(r.printer, groups, mostAccesses, func(a *accessGroup) float64 { return a.Cycles * float64(len(a.lines)) })
+	for _, a := range kept {
+		lines, level := someLines(a.lines), a.Level
+		if r.All {
+			lines = joinInts(a.lines, ", ")
+		}
+		if level == r.k.Memory {
+			level = ""
+		}
+		g.add(lines, a.Mnemonic, a.Pattern, string(a.From), level, figure(a.Cycles))
+	}
+	r.table(&g)
+	r.dropped(dropped, "cheaper patterns")
+}
+
+func (r *kernelReport) peak() {
+	peak := r.k.Peak
+	if peak == nil || peak.VGPRs == 0 {
+		return
+	}
+	remark := fmt.Sprintf("%s live at line %d, of %d allocated", plural(float64(peak.VGPRs), "VGPR"), peak.Line, r.k.Resources.AllocatedVGPRs)
+	if peak.SGPRs > 0 {
+		remark += fmt.Sprintf("; %s at line %d, of %d", plural(float64(peak.SGPRs), "SGPR"), peak.SGPRLine, r.k.Resources.AllocatedSGPRs)
+	}
+	r.heading("Register peak", remark+".")
+	if len(peak.Values) == 0 {
+		return
+	}
+	g := grid{columns: []column{{"VGPR", fixed}, {"Written on", wrapped}, {"Last use", numeric}}}
+	kept, dropped := mostImportant(r.printer, peak.Values, mostValues, func(v *analysis.Value) float64 {
+		born := r.k.Regions[0].FirstLine
+		if len(v.Defined) > 0 {
+			born = slices.Min(v.Defined)
+		}
+		return float64(v.LastUse - born)
+	})
+	for _, v := range kept {
+		written := "input"
+		if len(v.Defined) > 0 {
+			written = someLines(v.Defined)
+		}
+		g.add(v.Register, written, lineOrNone(v.LastUse))
+	}
+	r.table(&g)
+	r.dropped(dropped, "values with shorter lives")
+}
+
+func (r *kernelReport) carried() {
+	var loops []*analysis.Region
+	for _, reg := range r.k.Regions {
+		if reg.Loop != nil && len(reg.Carried) > 0 {
+			loops = append(loops, reg)
+		}
+	}
+	rows := r.k.Regions[0].Rows
+	if len(loops) == 0 || len(rows) == 0 {
+		return
+	}
+	r.heading("Loop-carried values", "Each is written on one line, and read on another in the next trip.")
+	g := grid{columns: []column{{"Loop", elided}, {"Register (written > read)", wrapped}}}
+	kept, dropped := mostImportant(r.printer, loops, mostCarried, func(reg **analysis.Region) float64 { return (*reg).Share })
+	for _, loop := range kept {
+		carried, values := (*loop).Carried, []string(nil)
+		for i, d := range carried {
+			if i == mostValues && !r.All {
+				values = append(values, "and "+whole(len(carried)-i)+" more (--all)")
+				break
+			}
+			values = append(values, fmt.Sprintf("%s(%d>%d)", d.Register, rows[d.From].Line, rows[d.To].Line))
+		}
+		g.add(elide((*loop).Name, nameWidth), strings.Join(values, " "))
+	}
+	r.table(&g)
+	r.dropped(dropped, "loops with smaller shares")
+}
+
+func (r *kernelReport) sourceLines() {
+	if len(r.k.SourceLines) == 0 {
+		return
+	}
+	r.heading("Source lines", "A lone wave's cycles over the whole kernel, and each line's busiest port.")
+	g := grid{columns: []column{
+		{"Source", elided}, {"Instructions", numeric}, {"Latency", numeric}, {"Share", numeric}, {"Stall", numeric}, {"Port", fixed}, {"Busy", numeric},
+	}}
+	kept, dropped := mostImportant(r.printer, r.k.SourceLines, mostSourceLines, func(s *analysis.SourceLine) float64 { return s.Latency })
+	for _, s := range kept {
+		var busiest analysis.Share
+		for _, port := range s.Ports.Shares() {
+			if port.Cycles > busiest.Cycles {
+				busiest = port
+			}
+		}
+		place := s.File + ":" + strconv.Itoa(s.Line)
+		if s.Line == 0 {
+			place = "(no line)"
+		}
+		g.add(place, whole(s.Instructions), figure(s.Latency), percent(s.Latency, r.k.Regions[0].Latency), unlessZero(s.Stall), busiest.Name, unlessZero(busiest.Cycles))
+	}
+	r.table(&g)
+	r.dropped(dropped, "cheaper lines")
+}
+
+func (r *kernelReport) compiler() {
+	c, k := r.k.Compiler, r.k
+	if c == nil {
+		return
+	}
+	r.heading("Compiler", c.Name+". Lines count in its listing, which --isa FILE saves.")
+	if len(c.Statistics) == 0 {
+		return
+	}
+	res, all := &k.Resources, k.Regions[0]
+	ours := map[string]string{
+		"sgprs": whole(res.AllocatedSGPRs), "vgprs": whole(res.AllocatedVGPRs), "code size": whole(k.CodeBytes),
+		"instructions": whole(k.Instructions), "lds size": whole(res.LDSBytes), "scratch size": whole(res.ScratchBytes),
+		"subgroups per simd": figure(k.Occupancy.WavesPerSIMD), "latency": figure(all.Latency),
+		"inverse throughput": estimate(all.Throughput, all.Method),
+	}
+	g := grid{columns: []column{{"Statistic", elided}, {"Driver", numeric}, {"gcnca", numeric}}}
+	for _, s := range c.Statistics {
+		if name := strings.ToLower(s.Name); name != "hash" && !strings.HasSuffix(name, " hash") {
+			g.add(s.Name, figure(s.Value), ours[name])
+		}
+	}
+	r.table(&g)
+	r.paragraph("The driver guesses trips, branches and memory in its own way, so its cycles differ from these.")
+}
+
+// Diagnostic returns d as "file:line:column: severity: message [code]", which editors read.
+func Diagnostic(file string, d kernel.Diagnostic) string {
+	if d.Line > 0 {
+		file = fmt.Sprintf("%s:%d:%d", file, d.Line, max(d.Column, 1))
+	}
+	return printable(fmt.Sprintf("%s: %s: %s [%s]", file, d.Severity, d.Message, d.Code))
+}
+
+func (r *kernelReport) diagnostics() {
+	if len(r.k.Diagnostics) == 0 {
+		return
+	}
+	r.heading("Diagnostics", "")
+	r.gap()
+	kept, dropped := mostImportant(r.printer, r.k.Diagnostics, mostDiagnostics, func(d *kernel.Diagnostic) float64 {
+		return float64(slices.Index([]kernel.Severity{kernel.SeverityNote, kernel.SeverityWarning, kernel.SeverityError}, d.Severity))
+	})
+	for _, d := range kept {
+		message, ink := Diagnostic(r.k.File, *d), inkAlert
+		if d.Severity == kernel.SeverityNote {
+			ink = ""
+		}
+		if r.markdown {
+			r.item("- ", message, "")
+			continue
+		}
+		// An editor needs the place and the severity whole, on the first line.
+		place := displayWidth(Diagnostic(r.k.File, kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
+		first, rest := cutLine(message, max(pageWidth, place))
+		r.line(r.paint(ink, first))
+		r.item("    ", rest, ink)
+	}
+	r.dropped(dropped, "diagnostics")
+}
+
+func (r *kernelReport) assumptions() {
+	if len(r.k.Assumptions) == 0 {
+		return
+	}
+	r.heading("Assumptions", "")
+	r.gap()
+	for _, a := range r.k.Assumptions {
+		s := a.Message + "."
+		if a.Flag != "" {
+			s = a.Message + " (" + a.Flag + ")."
+		}
+		r.item("- ", s, "")
+	}
+}

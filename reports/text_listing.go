@@ -1,0 +1,373 @@
+package reports
+
+// The listing has a line for every instruction, so it is the one table that is not
+// go-pretty's. One pass over the rows finds the width of each column, and a second
+// builds each line in one buffer, with no allocation.
+//
+//	  Line Runs valu vmem Lat Stall CP  v s  Instruction
+//	+- loop .LBB0_1, 16 trips (inferred): 16 cycles per trip, bound by vmem
+//	|   12   16        16 120        *  3 6  buffer_load_dword v2, v1, s[0:3], 0 offen
+//	|   13   16             4  1856  *  3 6  s_waitcnt vmcnt(0)  <- line 12
+//	+- end of .LBB0_1
+
+import (
+	"bytes"
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+)
+
+// The listing's columns of figures, from the left.
+const (
+	lineColumn = iota
+	runsColumn
+	lanesColumn
+	firstPortColumn
+	latencyColumn = iota + 8 // after the nine ports
+	stallColumn
+	exposedColumn
+	criticalColumn
+	vgprColumn
+	sgprColumn
+	listingColumns
+)
+
+var listingTitles = [listingColumns]string{
+	"Line", "Runs", "Lanes", "valu", "salu", "smem", "vmem", "lds", "exp", "br", "l2", "dram", "Lat", "Stall", "Expo", "CP", "v", "s",
+}
+
+const (
+	deepestGutter   = 4  // the most bars drawn for the regions around a row
+	leastTextWidth  = 24 // columns of figures give way before the instruction has less
+	rulerTextWidth  = 40
+	listingIndent   = 2 // of an instruction's later lines
+	listingTextGaps = 2
+)
+
+type listing struct {
+	*kernelReport
+	widths                 [listingColumns]int // 0 for a column that is not shown
+	gutter                 int
+	textColumn, textWidth  int
+	vgprsDrawn, sgprsDrawn int
+	open                   []*analysis.Region
+	unopened               []*analysis.Region
+	buffer                 []byte
+}
+
+func (r *kernelReport) listing() {
+	if len(r.focus.Rows) == 0 {
+		return
+	}
+	l := &listing{kernelReport: r, unopened: r.k.Regions[1:]}
+	if r.k.Focus > 0 {
+		l.unopened = nil
+	}
+	leftOut := l.layOut()
+	r.heading("Listing", l.legend()+leftOut)
+	r.verbatim(plural(float64(len(r.focus.Rows)), "instruction"), func() {
+		l.header()
+		for index, row := range focusRows(r.k) {
+			l.closeRegions(index)
+			l.openRegions(index)
+			if row.Label != "" {
+				l.start()
+				l.padTo(l.textColumn - 1)
+				l.buffer = append(append(l.buffer, elide(row.Label, l.textWidth)...), ':')
+				l.finish()
+			}
+			l.row(index, row)
+		}
+		l.closeRegions(math.MaxInt)
+	})
+}
+
+// focusRows yields the rows of the focus, each with its index among the kernel's.
+func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
+	return func(yield func(int, *analysis.Row) bool) {
+		all, focus := k.Regions[0].Rows, k.Headline()
+		index := focus.First
+		for i := range focus.Rows {
+			row := &focus.Rows[i]
+			for index < len(all)-1 && (all[index].Line != row.Line || all[index].Offset != row.Offset) {
+				index++
+			}
+			if !yield(index, row) {
+				return
+			}
+			index++
+		}
+	}
+}
+
+func rowFigures(row *analysis.Row, figures *[listingColumns]float64) {
+	ports, critical := row.Ports, 0.0
+	if ports == nil {
+		ports = &analysis.Ports{}
+	}
+	if row.Critical {
+		critical = 1
+	}
+	*figures = [...]float64{
+		float64(row.Line), row.Executions, float64(row.ActiveLanes),
+		ports.VALU, ports.SALU, ports.SMEM, ports.VMEM, ports.LDS, ports.Export, ports.Branch, ports.L2, ports.DRAM,
+		float64(row.Latency), row.Stall, row.Exposed, critical, float64(row.LiveVGPRs), float64(row.LiveSGPRs),
+	}
+}
+
+// appendCell spells a figure of the listing, in at most 7 characters but for a line.
+func appendCell(b []byte, column int, x float64) []byte {
+	switch {
+	case column == criticalColumn:
+		return append(b, '*')
+	case column == lineColumn, x >= 0 && x < 1e6 && (x >= 9.95 || x == math.Trunc(x)):
+		return strconv.AppendInt(b, int64(x+0.5), 10)
+	case x >= 0.995 && x < 9.95:
+		return strconv.AppendFloat(b, x, 'f', 1, 64)
+	case x >= 0.005 && x < 0.995:
+		return strconv.AppendFloat(b, x, 'f', 2, 64)
+	case x > 0 && x < 0.005:
+		return append(b, "<.01"...)
+	}
+	return appendExponent(b, x, 1)
+}
+
+// layOut sets the widths. It returns a sentence on any columns that had to give way.
+func (l *listing) layOut() string {
+	var figures, widest [listingColumns]float64
+	var ends []int // of the regions around the row
+	regions, runsDiffer := l.unopened, false
+	for index, row := range focusRows(l.k) {
+		rowFigures(row, &figures)
+		for c, x := range figures {
+			// Among whole numbers below a million, the largest is the widest.
+			if x > widest[c] || x != math.Trunc(x) || widest[c] >= 1e6 && x > 0 {
+				l.buffer = appendCell(l.buffer[:0], c, x)
+				l.widths[c], widest[c] = max(l.widths[c], len(l.buffer), len(listingTitles[c])), max(widest[c], x)
+			}
+		}
+		runsDiffer = runsDiffer || row.Executions != 1
+		for ; len(regions) > 0 && regions[0].First <= index && l.gutter < deepestGutter; regions = regions[1:] {
+			ends = append(slices.DeleteFunc(ends, func(end int) bool { return end <= index }), regions[0].End)
+			l.gutter = max(l.gutter, len(ends))
+		}
+		if ruler := l.k.Ruler; ruler != nil {
+			l.vgprsDrawn, l.sgprsDrawn = max(l.vgprsDrawn, len(ruler.VGPRs[index])), max(l.sgprsDrawn, len(ruler.SGPRs[index]))
+		}
+	}
+	l.widths[lineColumn] = max(l.widths[lineColumn], len(listingTitles[lineColumn]))
+	if l.widths[runsColumn] = max(l.widths[runsColumn], len(listingTitles[runsColumn])); !runsDiffer {
+		l.widths[runsColumn] = 0
+	}
+	if l.k.Ruler != nil { // it takes the room of the costs
+		clear(l.widths[lanesColumn:stallColumn])
+		clear(l.widths[exposedColumn:vgprColumn])
+	}
+	var leftOut []string
+	for _, c := range [...]int{latencyColumn - 1, latencyColumn - 2, sgprColumn, lanesColumn, latencyColumn - 3, latencyColumn - 4, vgprColumn, latencyColumn} {
+		if l.placeText(); l.textWidth < leastTextWidth && l.widths[c] > 0 {
+			l.widths[c], leftOut = 0, append(leftOut, listingTitles[c])
+		}
+	}
+	if l.placeText(); l.k.Ruler != nil {
+		l.textWidth = rulerTextWidth
+	}
+	if l.textWidth = max(l.textWidth, leastTextWidth/2); len(leftOut) > 0 {
+		return " There is no room for " + strings.Join(leftOut, ", ") + "; --format csv --table rows has every column."
+	}
+	return ""
+}
+
+func (l *listing) placeText() {
+	l.textColumn = l.gutter + listingTextGaps
+	for _, width := range l.widths {
+		if width > 0 {
+			l.textColumn += width + 1
+		}
+	}
+	l.textWidth = pageWidth - l.textColumn
+}
+
+func (l *listing) legend() string {
+	var b strings.Builder
+	if l.k.Ruler == nil {
+		b.WriteString("Port cycles and Lat, the time to the result, are for one run. ")
+	}
+	for _, entry := range [...]struct {
+		column int
+		text   string
+	}{
+		{lanesColumn, "Lanes: the mean active in the run. "},
+		{stallColumn, "Stall: a lone wave's, over all runs; <- says why. "},
+		{exposedColumn, "Expo: the part that no other wave hides. "},
+		{criticalColumn, "CP: on the critical path. "},
+		{vgprColumn, "v, s: live registers. "},
+	} {
+		if l.widths[entry.column] > 0 {
+			b.WriteString(entry.text)
+		}
+	}
+	if l.k.Ruler != nil {
+		b.WriteString("The ruler has a column for each register: ^ written, v read, x both, : live.")
+	}
+	return strings.TrimSpace(b.String())
+}
+
+func (l *listing) header() {
+	var tens, units []byte
+	for _, file := range [...]struct {
+		letter byte
+		count  int
+	}{{'v', l.vgprsDrawn}, {'s', l.sgprsDrawn}} {
+		if file.count == 0 {
+			continue
+		}
+		tens, units = append(tens, bytes.Repeat([]byte{' '}, max(0, len(units)+2-len(tens)))...), append(units, " |"...)
+		for reg := range file.count {
+			if reg%10 == 0 && len(tens) <= len(units) {
+				tens = append(tens, bytes.Repeat([]byte{' '}, len(units)-len(tens))...)
+				tens = strconv.AppendInt(append(tens, file.letter), int64(reg), 10)
+			}
+			units = append(units, byte('0'+reg%10))
+		}
+	}
+	if len(tens) > 0 {
+		l.line(strings.Repeat(" ", l.textColumn+l.textWidth), l.paint(inkFaint, string(tens)))
+	}
+	l.start()
+	for c, width := range l.widths {
+		if width > 0 {
+			l.padTo(len(l.buffer) + width + 1 - len(listingTitles[c]))
+			l.buffer = append(l.buffer, listingTitles[c]...)
+		}
+	}
+	l.padTo(l.textColumn)
+	if l.buffer = append(l.buffer, "Instruction"...); len(units) > 0 {
+		l.padTo(l.textColumn + l.textWidth)
+		l.buffer = append(l.buffer, units...)
+	}
+	l.line(l.paint(inkFaint, string(l.buffer)))
+	l.line(l.paint(inkFaint, strings.Repeat("-", max(len(l.buffer), l.textColumn+l.textWidth))))
+}
+
+// start begins a line with a bar for each open region.
+func (l *listing) start() {
+	l.buffer = append(l.buffer[:0], "||||"[:min(len(l.open), l.gutter)]...)
+	l.padTo(l.gutter)
+}
+
+func (l *listing) padTo(column int) {
+	const spaces = "                                "
+	for len(l.buffer) < column {
+		l.buffer = append(l.buffer, spaces[:min(len(spaces), column-len(l.buffer))]...)
+	}
+}
+
+func (l *listing) finish() {
+	l.buffer = append(bytes.TrimRight(l.buffer, " "), '\n')
+	_, _ = l.Write(l.buffer) // see printer.err
+}
+
+func (l *listing) regionLine(s string) {
+	bars := "||||"[:min(len(l.open), l.gutter-1)]
+	l.line(bars, l.paint(inkShape, "+- "+elide(s, pageWidth-len(bars)-len("+- "))))
+}
+
+func (l *listing) openRegions(index int) {
+	for ; len(l.unopened) > 0 && l.unopened[0].First <= index; l.unopened = l.unopened[1:] {
+		r := l.unopened[0]
+		l.regionLine(regionTitle(r) + ": " + estimate(r.Throughput, r.Method) + " cycles per " + passNoun(r) + ", bound by " + r.Bottleneck)
+		l.open = append(l.open, r)
+	}
+}
+
+func (l *listing) closeRegions(index int) {
+	for i := len(l.open) - 1; i >= 0; i-- {
+		if r := l.open[i]; r.End <= index {
+			l.open = slices.Delete(l.open, i, i+1)
+			l.regionLine("end of " + elide(r.Name, nameWidth))
+		}
+	}
+}
+
+func (l *listing) row(index int, row *analysis.Row) {
+	var (
+		figures [listingColumns]float64
+		cell    [24]byte
+	)
+	rowFigures(row, &figures)
+	l.start()
+	end := l.gutter
+	for c, width := range l.widths {
+		if width == 0 {
+			continue
+		}
+		if end += width + 1; figures[c] != 0 || c == runsColumn || c >= vgprColumn {
+			spelt := appendCell(cell[:0], c, figures[c])
+			l.padTo(end - len(spelt))
+			l.buffer = append(l.buffer, spelt...)
+		}
+	}
+	l.padTo(l.textColumn)
+	text, rest := cutLine(instructionText(row), l.textWidth)
+	l.buffer = append(l.buffer, text...)
+	hidden := len(text) - displayWidth(text) // bytes that take no column
+	if rest == "" {
+		l.appendCause(row, hidden)
+	}
+	if ruler := l.k.Ruler; ruler != nil {
+		l.padTo(l.textColumn + l.textWidth + hidden)
+		l.appendRuler(ruler.VGPRs[index], l.vgprsDrawn)
+		l.appendRuler(ruler.SGPRs[index], l.sgprsDrawn)
+	}
+	if l.Colour && row.Exposed >= max(1, l.focus.Throughput/100) {
+		l.buffer = append(slices.Insert(bytes.TrimRight(l.buffer, " "), l.gutter, []byte(inkAlert)...), inkReset...)
+	}
+	l.finish()
+	for rest != "" {
+		l.start()
+		l.padTo(l.textColumn + listingIndent)
+		text, rest = cutLine(rest, l.textWidth-listingIndent)
+		l.buffer = append(l.buffer, text...)
+		l.finish()
+	}
+}
+
+// instructionText drops the padding of dialects that align their operands.
+func instructionText(row *analysis.Row) string {
+	text := printable(row.Text)
+	if strings.Contains(text, "  ") {
+		return strings.Join(strings.Fields(text), " ")
+	}
+	return text
+}
+
+// appendCause adds what a wait is for, or the main reason of another stall, if it fits.
+func (l *listing) appendCause(row *analysis.Row, hidden int) {
+	before := len(l.buffer)
+	switch n := len(row.WaitsFor); {
+	case n == 1:
+		l.buffer = strconv.AppendInt(append(l.buffer, "  <- line "...), int64(row.WaitsFor[0]), 10)
+	case n > 1:
+		l.buffer = append(l.buffer, "  <- "...)
+		if l.buffer = append(l.buffer, someLines(row.WaitsFor)...); len(l.buffer)-hidden > l.textColumn+l.textWidth {
+			l.buffer = append(l.buffer[:before], "  <- "+strconv.Itoa(n)+" lines"...)
+		}
+	case len(row.Reasons) > 0:
+		l.buffer = append(append(l.buffer, "  <- "...), row.Reasons[0].Name...)
+	}
+	if len(l.buffer)-hidden > l.textColumn+l.textWidth {
+		l.buffer = l.buffer[:before]
+	}
+}
+
+func (l *listing) appendRuler(marks string, width int) {
+	if width > 0 {
+		l.buffer = append(append(l.buffer, " |"...), marks...)
+		l.padTo(len(l.buffer) + width - len(marks))
+	}
+}
