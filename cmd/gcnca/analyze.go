@@ -7,9 +7,12 @@ import (
 	"io"
 	"iter"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
 
@@ -147,13 +150,33 @@ func (b *batch) kernels() iter.Seq[*analysis.Kernel] {
 			case file.err != nil:
 				b.fault(file.err)
 			default:
+				b.noteUnmatched(file.result.Unmatched)
 				b.analyzed++
 				for _, k := range file.result.Kernels {
+					b.warn(k)
 					if b.budgets.check(k); !yield(k) {
 						return
 					}
 				}
 			}
+		}
+	}
+}
+
+// noteUnmatched keeps the options that this file too has not matched.
+func (b *batch) noteUnmatched(options []string) {
+	if b.analyzed == 0 {
+		b.unmatched = slices.Clone(options)
+	}
+	b.unmatched = slices.DeleteFunc(b.unmatched, func(option string) bool { return !slices.Contains(options, option) })
+}
+
+// warn prints a kernel's warnings on standard error, for editors and build logs.
+func (b *batch) warn(k *analysis.Kernel) {
+	for _, d := range k.Diagnostics {
+		if d.Severity != kernel.SeverityNote && !b.view.sharesStandardError() {
+			b.progress.wipe()
+			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(k.File, d))
 		}
 	}
 }

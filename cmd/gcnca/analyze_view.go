@@ -28,7 +28,7 @@ type viewFlags struct {
 
 func (v *viewFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	v.out.register(cmd, "text", "json")
+	v.out.register(cmd, "text", "json", "csv", "markdown", "dot")
 	flags.BoolVar(&v.summary, "summary", false, "print one row for each kernel (the default for many files)")
 	flags.BoolVar(&v.details, "details", false, "print each kernel's whole report (the default for one file)")
 	flags.Func("sort", "order the kernels by `KEY`, worst first, or by -KEY in reverse: "+strings.Join(sortKeys(), ", "), v.setOrder)
@@ -110,6 +110,17 @@ func (v *viewFlags) slim(result *analysis.Result) {
 	}
 }
 
+// sharesStandardError reports whether the report, with its diagnostics, goes where
+// standard error does, so that printing them there too would double them.
+func (v *viewFlags) sharesStandardError() bool {
+	if v.out.format != "text" || v.summary || v.out.path != "" && v.out.path != "-" {
+		return false
+	}
+	stdout, outErr := os.Stdout.Stat()
+	stderr, errErr := os.Stderr.Stat()
+	return outErr == nil && errErr == nil && os.SameFile(stdout, stderr)
+}
+
 // streamsToTerminal reports whether the report would run into a progress bar.
 func (v *viewFlags) streamsToTerminal() bool {
 	return (v.out.path == "" || v.out.path == "-") && isTerminal(os.Stdout) && !v.summary && v.out.format != "html"
@@ -123,9 +134,20 @@ func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) erro
 	switch v.out.format {
 	case "json":
 		return reports.JSON(w, kernels)
-	default:
-		return reports.Text(w, kernels, style)
+	case "csv":
+		return reports.CSV(w, kernels, reports.Table(v.table))
+	case "dot":
+		return reports.DOT(w, kernels, reports.Graph(v.graph), style)
+	case "markdown":
+		if v.summary {
+			return reports.MarkdownSummary(w, kernels)
+		}
+		return reports.Markdown(w, kernels, style)
 	}
+	if v.summary {
+		return reports.Summary(w, kernels, style)
+	}
+	return reports.Text(w, kernels, style)
 }
 
 // orders puts the worst kernel first.
