@@ -250,7 +250,8 @@ type Assume struct {
 	WaterfallTrips  int  `fig:"waterfall_trips trips 1 64" doc:"trips of a waterfall loop"`
 	GroupSize       int  `fig:"group_size work-items 1 1024" doc:"group size of a kernel with no LDS and no barrier"`
 	SharedGroupSize int  `fig:"shared_group_size work-items 1 1024" doc:"group size of a kernel with LDS or a barrier"`
-	TexelBytes      int  `fig:"texel_bytes bytes 1 16" doc:"size of a texel"`
+	TexelBytes      int  `fig:"texel_bytes bytes 1 16" doc:"size of an image's texel"`
+	ElementBytes    int  `fig:"element_bytes bytes 0 16" doc:"size of a formatted buffer's element; 0 means a dword for each channel"`
 	Bilinear        bool `fig:"bilinear" doc:"samplers filter bilinearly; else they take the nearest texel"`
 }
 

@@ -263,6 +263,8 @@ func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
 	switch {
 	case in.Op.Encoding() == isa.MIMG:
 		return cmp.Or(int(access.TexelBytes), m.machine.Assume.TexelBytes)
+	case in.Op.Has(isa.Formatted) && in.Op.Encoding() == isa.MUBUF: // the format is the descriptor's
+		return cmp.Or(int(access.TexelBytes), m.machine.Assume.ElementBytes, int(access.Pattern.ElementBytes), laneBytes(in))
 	case in.Op.Has(isa.Formatted):
 		return cmp.Or(int(access.TexelBytes), int(access.Pattern.ElementBytes), laneBytes(in))
 	}

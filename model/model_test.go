@@ -170,6 +170,28 @@ func TestCoalescingAndBytes(t *testing.T) {
 	}
 }
 
+func TestAssumedElementSize(t *testing.T) {
+	const formatted = "buffer_load_format_xyzw v[4:7], v0, s[0:3], 0 idxen"
+	for _, c := range []struct {
+		text, set    string
+		own          uint8
+		bytes, cycle int
+	}{
+		{formatted, "assume.element_bytes=0", 0, 16, 18},
+		{formatted, "assume.element_bytes=4", 0, 4, 16},
+		{formatted, "assume.element_bytes=4", 16, 16, 18},
+		{"tbuffer_load_format_xyzw v[4:7], v0, s[0:3], 0 format:[BUF_DATA_FORMAT_32_32_32_32] idxen", "assume.element_bytes=4", 0, 16, 18},
+		{"buffer_load_dwordx4 v[4:7], v0, s[0:3], 0 offen", "assume.element_bytes=4", 0, 16, 18},
+	} {
+		m, in := modelOf(t, "tahiti", c.set), parse(t, c.text)
+		access := Access{TexelBytes: c.own, Pattern: m.Pattern(in, lanesAt(func(lane int) int { return 3 * lane & 15 * 16 }))}
+		requested, _ := m.Bytes(in, access)
+		if pipe := m.Cost(in, Place{}, access).Pipe; requested != isa.Lanes*c.bytes || int(pipe) != c.cycle {
+			t.Errorf("%s with %s: %d bytes in %v cycles, want %d in %d", c.text, c.set, requested, pipe, isa.Lanes*c.bytes, c.cycle)
+		}
+	}
+}
+
 func BenchmarkCostALU(b *testing.B) {
 	m, in := modelOf(b, "pitcairn"), parse(b, "v_mad_f32 v0, v1, v2, v3")
 	for b.Loop() {

@@ -1,0 +1,183 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+)
+
+// tolerance is the error allowed to each kind of row, in percent. The other kinds are
+// reported, and held only by the table in the docs.
+var tolerance = map[string]float64{"issue": 5, "memory": 10}
+
+// explained lists the rows that miss their tolerance. The docs say why, and so does a test below.
+var explained = []string{"perftest-raw4-unaligned-random"}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func row(t *testing.T, id string) *measurement {
+	t.Helper()
+	for _, m := range must(measurements()) {
+		if m.ID == id {
+			return m
+		}
+	}
+	t.Fatalf("no row is named %s", id)
+	return nil
+}
+
+func docs(t *testing.T) string {
+	return string(must(os.ReadFile(filepath.Join(testenv.Root(t), "docs", "accuracy.md"))))
+}
+
+func TestRowsAreWithinTolerance(t *testing.T) {
+	for _, m := range must(measurements()) {
+		p := must(m.predict(t.Context()))
+		off := m.errorOf(p.value)
+		limit, held := tolerance[m.suite.Kind]
+		if missed := !(math.Abs(off) <= limit); held && missed != slices.Contains(explained, m.ID) {
+			t.Errorf("%s is off by %+.2f%% with a limit of %v%%; listed as explained: %v", m.ID, off, limit, !missed)
+		}
+		if (!held || slices.Contains(explained, m.ID)) && !strings.Contains(docs(t), "**`"+m.ID+"`") {
+			t.Errorf("the docs do not explain %s", m.ID)
+		}
+		for _, region := range p.result.Regions {
+			if region.Loop != nil && region.TripsFrom == analysis.Assumed {
+				t.Errorf("%s: the trips of %s are assumed", m.ID, region.Name)
+			}
+		}
+		for _, d := range p.result.Diagnostics {
+			if strings.HasPrefix(d.Code, "missing-") {
+				t.Errorf("%s would not run correctly: %s", m.ID, d.Message)
+			}
+		}
+	}
+}
+
+func TestUnalignedRowIsMetOnceItsLowBitsShow(t *testing.T) {
+	m := row(t, "perftest-raw4-unaligned-random")
+	code := bytes.Replace(must(m.code()), []byte("v_or_b32 v4, s16, v4"), []byte("v_or_b32 v4, 0, v4"), 1)
+	if off := m.errorOf(must(m.predictFrom(t.Context(), code, 0)).value); math.Abs(off) > 1 {
+		t.Errorf("with a literal zero it is still off by %+.1f%%", off)
+	}
+}
+
+func TestDocsAreCurrent(t *testing.T) {
+	cells := func(text string) (rows [][]string) {
+		for line := range strings.Lines(text) {
+			if strings.HasPrefix(line, "| Row ") || len(rows) > 0 && strings.HasPrefix(line, "|") {
+				rows = append(rows, strings.Fields(line)[:14]) // all but llvm-mca's columns
+			} else if len(rows) > 0 {
+				break
+			}
+		}
+		return rows
+	}
+	var table strings.Builder
+	if err := writeTable(t.Context(), &table, io.Discard, ""); err != nil {
+		t.Fatal(err)
+	}
+	got, want := cells(docs(t)), cells(table.String())
+	if len(got) != len(want) {
+		t.Fatalf("the docs have %d lines of table, want %d", len(got), len(want))
+	}
+	for i := range want {
+		if !slices.Equal(got[i], want[i]) {
+			t.Errorf("the docs have\n%v\nbut go run ./internal/accuracy prints\n%v", got[i], want[i])
+		}
+	}
+
+	m := row(t, "clblast-280-sgemm")
+	if figure := digits(must(m.predictFrom(t.Context(), must(m.code()), 3)).value); !strings.Contains(docs(t), "`--waves 3` gives "+figure) {
+		t.Errorf("the docs do not say that SGEMM with --waves 3 gives %s", figure)
+	}
+}
+
+func TestEveryUsableMeasurementIsRebuilt(t *testing.T) {
+	ours := map[string]*measurement{}
+	for _, m := range must(measurements()) {
+		ours[m.ID] = m
+	}
+	aside := regexp.MustCompile(`(?i)upper bound|range only|not a check`)
+	table := strings.TrimSpace(string(must(os.ReadFile(testenv.Shared(t, "measured.tsv")))))
+	for _, line := range strings.Split(table, "\n")[1:] {
+		fields := strings.Split(line, "\t")
+		id, published, unit := fields[0], fields[3], fields[4]
+		switch m := ours[id]; {
+		case aside.MatchString(line):
+			continue
+		case m == nil:
+			t.Errorf("%s is not rebuilt", id)
+		case m.Published != must(strconv.ParseFloat(published, 64)) || m.Unit != unit:
+			t.Errorf("%s is %v %s, want %s %s", id, m.Published, m.Unit, published, unit)
+		}
+		delete(ours, id)
+	}
+	for id := range ours {
+		t.Errorf("%s is no usable measurement", id)
+	}
+}
+
+// llvm-mca's model gives v_mad_f32 one turn, as the chip does, so this row checks the conversion.
+func TestMCAFigureOfFullRateArithmetic(t *testing.T) {
+	program := testenv.Tool(t, "llvm-mca-19", "llvm-mca")
+	m := row(t, "clpeak-verde-f32")
+	p := must(m.predict(t.Context()))
+	whole := p.result.Regions[0]
+	whole.Rows = slices.DeleteFunc(whole.Rows, func(r analysis.Row) bool { return r.Port == "vmem" }) // version 19 crashes on the store
+	f := must(p.askMCA(t.Context(), program))
+	if math.Abs(m.errorOf(f.throughput)) > 1 || math.Abs(m.errorOf(f.simulated)) > 1 {
+		t.Errorf("got %+v, want about %v", f, m.Published)
+	}
+	if _, err := runMCA(t.Context(), program, "verde", []string{"s_nop 0", "v_nonsense v0"}); err == nil {
+		t.Error("a line that llvm-mca cannot read went unnoticed")
+	}
+}
+
+func TestShowGivesFlagsAndCode(t *testing.T) {
+	var text strings.Builder
+	if err := writeKernel(t.Context(), &text, "perftest-tex-rg32f-random"); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"--groups 4096,1,1 --set assume.texel_bytes=8 --group-size 16,16,1", "image_load v[8:9]"} {
+		if !strings.Contains(text.String(), want) {
+			t.Errorf("no %q in\n%s", want, &text)
+		}
+	}
+	if writeKernel(t.Context(), io.Discard, "nothing") == nil {
+		t.Error("an unknown row is no error")
+	}
+}
+
+func TestListingsAreTheirSourcesCompiled(t *testing.T) {
+	tools := must(compile.ParseOverrides([]string{"clang=" + testenv.Tool(t, "clang-19")}))
+	for name, chip := range map[string]string{"read": "verde", "stream": "tahiti", "sgemm": "tahiti"} {
+		path := filepath.Join("kernels", name+".cl")
+		source := compile.Source{Path: path, Data: must(os.ReadFile(path)), Kind: compile.KindOfName(path)}
+		fresh := must(load.Bytes(path, must(compile.Compile(t.Context(), source, compile.Options{Chip: chip, Tools: tools})).Listing, load.Options{}))
+		kept := must(load.File(filepath.Join("kernels", name+".s"), load.Options{}))
+		if !slices.EqualFunc(fresh.Kernels, kept.Kernels, func(a, b *kernel.Kernel) bool {
+			return slices.EqualFunc(a.Code, b.Code, func(x, y kernel.Instruction) bool { return x.Inst == y.Inst })
+		}) {
+			t.Errorf("in kernels/, run gcnca analyze %s.cl --asic %s --isa %[1]s.s", name, chip)
+		}
+	}
+}

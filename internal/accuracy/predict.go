@@ -1,0 +1,109 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/occupancy"
+)
+
+// A prediction is gcnca's answer for a measurement.
+type prediction struct {
+	*measurement
+	machine *machines.Machine
+	result  *analysis.Kernel
+	value   float64 // in the published unit
+}
+
+// errorOf is how far a figure lies above the published one, in percent.
+func (m *measurement) errorOf(figure float64) float64 { return 100 * (figure/m.Published - 1) }
+
+// overrides gives the values of --set.
+func (m *measurement) overrides() ([]string, error) {
+	if m.Format == "" {
+		return m.suite.Set, nil
+	}
+	key := "assume.element_bytes"
+	if m.suite.Template == "image" {
+		key = "assume.texel_bytes"
+	}
+	format, err := analysis.ParseLoad(m.Format)
+	return append(slices.Clone(m.suite.Set), fmt.Sprintf("%s=%d", key, format.TexelBytes)), err
+}
+
+// predict does what gcnca analyze does with the measurement's flags.
+func (m *measurement) predict(ctx context.Context) (*prediction, error) {
+	code, err := m.code()
+	if err != nil {
+		return nil, err
+	}
+	return m.predictFrom(ctx, code, 0)
+}
+
+// predictFrom takes the code, and the value of --waves, from its caller.
+func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (*prediction, error) {
+	s := m.suite
+	module, err := load.Bytes(m.ID+".s", code, load.Options{})
+	if err != nil {
+		return nil, err
+	}
+	board, err := machines.Load(s.Board)
+	if err != nil {
+		return nil, err
+	}
+	set, err := m.overrides()
+	if err != nil {
+		return nil, err
+	}
+	if board, err = board.SetAll(set...); err != nil {
+		return nil, err
+	}
+	level, err := analysis.ParseLevel(cmp.Or(s.Memory, "l1"))
+	if err != nil {
+		return nil, err
+	}
+	result, err := analysis.Analyze(ctx, module, board, analysis.Options{
+		Kernel: m.Kernel, Memory: level, Groups: s.Groups, Trips: s.Trips, Waves: waves,
+		Resources: occupancy.Overrides{GroupShape: s.GroupSize, LDSBytes: s.LDS},
+	})
+	if err != nil {
+		return nil, err
+	}
+	p := &prediction{measurement: m, machine: board, result: result.Kernels[0]}
+	p.value, err = m.figure(p.result.Dispatch.Microseconds, p.result.Resources.GroupSize)
+	return p, err
+}
+
+// flags gives the flags with which gcnca analyze repeats the prediction.
+func (p *prediction) flags() string {
+	s := p.suite
+	shape := func(box [3]int) string { return fmt.Sprintf("%d,%d,%d", box[0], box[1], box[2]) }
+	words := []string{"--asic", s.Board, "--groups", shape(s.Groups)}
+	set, _ := p.overrides() // predict has checked them
+	for _, assignment := range set {
+		words = append(words, "--set", assignment)
+	}
+	if p.Kernel != "" {
+		words = append(words, "--kernel", p.Kernel)
+	}
+	if s.Memory != "" {
+		words = append(words, "--memory", s.Memory)
+	}
+	if s.GroupSize != [3]int{} {
+		words = append(words, "--group-size", shape(s.GroupSize))
+	}
+	if s.LDS != nil {
+		words = append(words, "--lds", fmt.Sprint(*s.LDS))
+	}
+	for _, loop := range slices.Sorted(maps.Keys(s.Trips)) {
+		words = append(words, "--trips", fmt.Sprintf("%s=%g", loop, s.Trips[loop]))
+	}
+	return strings.Join(words, " ")
+}
