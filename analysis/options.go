@@ -70,7 +70,7 @@ type Detail uint8
 const (
 	FiguresOnly  Detail = 1 << iota // no curve, levels, advice, waits, live registers or lint
 	WithRows                        // the rows of every region
-	WithGraphs                      // Blocks and Dependencies
+	WithGraphs                      // Blocks, Dependencies and Staircases
 	WithRuler                       // Ruler
 	WithTimeline                    // Timeline
 )

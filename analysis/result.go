@@ -79,6 +79,7 @@ type Kernel struct {
 	Dependencies []Dependency `json:"dependencies,omitempty"`
 	Ruler        *Ruler       `json:"ruler,omitempty"`
 	Timeline     *Timeline    `json:"timeline,omitempty"`
+	Staircases   []Staircase  `json:"-"`
 
 	// These are left for the caller to fill.
 	Compiler *Compiler `json:"compiler,omitempty"`

@@ -1,5 +1,7 @@
 package analysis
 
+import "github.com/gcnca/gcnca/occupancy"
+
 // A Curve is the throughput against the number of waves on a SIMD.
 type Curve struct {
 	Points []Point `json:"points"`
@@ -153,6 +155,13 @@ type Dependency struct {
 	To       int    `json:"to_row"`
 	Register string `json:"register"`
 	Carried  bool   `json:"carried,omitempty"` // from one trip to the next
+}
+
+// A Staircase is the occupancy against one resource, while the others stay as they are.
+type Staircase struct {
+	Resource occupancy.Limiter `json:"resource"` // occupancy.Groups stands for the group size
+	Amount   int               `json:"amount"`   // what the kernel takes
+	Stairs   []occupancy.Stair `json:"stairs"`
 }
 
 // A Ruler shows each register at each of the kernel's rows, a character a

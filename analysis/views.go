@@ -8,6 +8,7 @@ import (
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
 	"github.com/gcnca/gcnca/sched"
 )
 
@@ -22,6 +23,7 @@ func (r *report) drawGraphs() {
 	if r.opts.Detail&WithGraphs == 0 {
 		return
 	}
+	r.drawStaircases()
 	k, flow := r.kernel, r.wholePass().flow
 	for b, block := range k.Blocks {
 		runs, taken := flow.Block(b)
@@ -46,6 +48,17 @@ func (r *report) drawGraphs() {
 	if len(graph.Incomplete) > 0 {
 		r.note(kernel.SeverityNote, "dependencies-incomplete", kernel.None,
 			"too many definitions of "+graph.Incomplete[0].String()+" meet somewhere, so the graph of dependencies leaves some out")
+	}
+}
+
+func (r *report) drawStaircases() {
+	u := r.Resources.Usage
+	r.Staircases = []Staircase{
+		{Resource: occupancy.VGPRs, Amount: u.VGPRs}, {Resource: occupancy.SGPRs, Amount: u.SGPRs},
+		{Resource: occupancy.LDS, Amount: u.LDSBytes}, {Resource: occupancy.Groups, Amount: u.GroupSize},
+	}
+	for i := range r.Staircases {
+		r.Staircases[i].Stairs = occupancy.Staircase(r.machine, u, r.Staircases[i].Resource)
 	}
 }
 

@@ -1,0 +1,95 @@
+// The page of a comparison: for each kernel the answer, the machines, and why they differ.
+
+function comparePage(tables, summaries) {
+  return {
+    title: `${tables.length === 1 ? tables[0].name : counted(tables.length, 'kernel')} compared`,
+    elements: tables.map((t, n) => {
+      const entries = t.machines.map((entry) => {
+        const kernel = summaries[entry.kernel_index];
+        return { ...entry, kernel, region: kernel.regions[0] };
+      });
+      return [
+        compareAnswer(t, entries, n, tables.length), machinesSection(entries, n), sweepsSection(t, n),
+        entries.slice(1).map((entry, i) => causesSection(entry, entries[0], `${n}-${i}`)),
+        cards(compareCurves(entries, n), compareBounds(entries, n)), compareRegions(t, entries, n),
+      ];
+    }),
+  };
+}
+
+function compareAnswer(t, [base, ...others], n, kernels) {
+  const verdict = (entry) => {
+    const cause = entry.causes?.[0];
+    const share = cause && (entry.cycle_ratio !== 1 && cause.cycle_share ? `${percent(cause.cycle_share)} of the gap in cycles` : `${percent(cause.rate_share)} of the gap in rate`);
+    return h(others.length > 2 ? 'p' : 'p.verdict', h('strong', entry.label), ' takes ',
+      h('strong', entry.cycle_ratio === 1 ? 'the same cycles' : `${times(entry.cycle_ratio)} the cycles`), entry.cycle_ratio === 1 ? ' as ' : ' of ', base.label,
+      ', and the whole chip runs at ', h('strong', `${times(entry.rate_ratio)} the rate`), cause && h('.note', `${cause.detail}: ${share}`));
+  };
+  return h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': kernels > 1 ? t.name : null },
+    h('h1', h('bdi', t.name), h('span.note', joined([h('bdi', t.file), base.region.kind !== 'kernel' && `${base.region.kind} ${base.region.name}`,
+      t.compiled_for_each_chip ? 'compiled for each chip' : 'the same code on each machine'], ' · '))),
+    others.map(verdict), restsOn([base, ...others].flatMap((entry) => entry.kernel.assumptions ?? [])));
+}
+
+function machinesSection(entries, n) {
+  const mostCycles = largest(entries, (e) => e.region.throughput_cycles);
+  const mostRate = largest(entries, (e) => e.kernel.waves_per_second);
+  const board = ({ kernel: { machine: m } }) => [m.board, `${m.compute_units} units`, `${figure(m.clock_mhz)} MHz`, ...(m.overrides ?? [])].filter(Boolean).join(', ');
+  return section(`machines-${n}`, 'Machines', { note: `cycles per ${passOf(entries[0].region)}; choose a machine for its report` }, table('Machines', [
+    { title: 'Machine', wide: true, cell: (e) => [h('a', { href: `#kernel-${e.kernel_index}` }, e.label), e.code_differs && [' ', h('span.tag', 'other code')], h('.note', board(e))] },
+    { title: 'Waves', value: (e) => e.kernel.occupancy.waves_per_simd },
+    { title: 'Bound by', cell: (e) => title(e.region.bottleneck) },
+    { title: 'Latency', value: (e) => e.region.latency_cycles },
+    { title: 'Throughput', hint: 'less is faster', value: (e) => e.region.throughput_cycles, cell: (e) => [throughput(e.region), bar(mostCycles, [e.region.throughput_cycles, 'vm'])] },
+    { title: 'Ratio', value: (e) => e.cycle_ratio, cell: (e) => times(e.cycle_ratio) },
+    { title: 'Chip waves/s', hint: 'more is faster', value: (e) => e.kernel.waves_per_second, cell: (e) => [rate(e.kernel.waves_per_second), bar(mostRate, [e.kernel.waves_per_second, 'issue'])] },
+    { title: 'Ratio', value: (e) => e.rate_ratio, cell: (e) => times(e.rate_ratio) },
+    entries.every((e) => e.kernel.dispatch) && { title: 'Dispatch µs', value: (e) => e.kernel.dispatch.microseconds },
+  ].filter(Boolean), entries, { first: 50 }));
+}
+
+function causesSection(entry, base, id) {
+  const changes = (c) => (c.figures ?? []).slice(0, 6).map((f) => h('div', h('code', f.key), ` ${f.from} → ${f.to} ${f.unit ?? ''}`));
+  const share = (x) => x !== 0 && [percent(x), bar(1, [Math.abs(x), x < 0 ? 'turn' : 'issue'])];
+  return entry.causes?.length > 0 && section(`causes-${id}`, `Why ${entry.label} differs from ${base.label}`, { note: 'a negative share works against the gap' }, table('Causes', [
+    { title: 'Cause', wide: true, cell: (c) => [h('strong', c.name), h('div', c.detail), c.classes && h('.note', `classes: ${c.classes.join(', ')}`)] },
+    { title: 'Figures', cell: (c) => h('.note', changes(c), c.figures?.length > 6 && `and ${c.figures.length - 6} more`) },
+    { title: 'Cycles', value: (c) => c.cycles, cell: (c) => c.cycles !== 0 && signed(c.cycles) },
+    { title: 'Share', value: (c) => c.cycle_share, cell: (c) => share(c.cycle_share) },
+    { title: 'Chip rate', value: (c) => c.rate_factor, cell: (c) => times(c.rate_factor) },
+    { title: 'Share', value: (c) => c.rate_share, cell: (c) => share(c.rate_share) },
+  ], entry.causes));
+}
+
+function sweepsSection({ sweeps }, n) {
+  const range = (from, to) => (from === to ? from : `${from} to ${to}`);
+  return sweeps?.map((sweep, i) => section(`sweep-${n}-${i}`, `Where the verdict holds on ${sweep.machine}`,
+    { note: `its own ${sweep.key} is ${sweep.own_value} ${sweep.unit ?? ''}` }, table('Sweep', [
+      { title: sweep.key, cell: (span) => range(span.from, span.to) },
+      { title: 'Bound by', cell: (span) => title(span.bottleneck) },
+      { title: 'Throughput', cell: (span) => range(figure(span.from_throughput_cycles), figure(span.to_throughput_cycles)) },
+    ], sweep.spans, { current: sweep.spans[sweep.own_span] })));
+}
+
+function compareCurves(entries, n) {
+  const series = entries.filter((e) => e.kernel.wave_curve).map((e) => ({ label: e.label, points: e.kernel.wave_curve.points, now: e.region }));
+  return series.length > 0 && section(`curves-${n}`, 'Throughput against waves', { note: 'cycles' }, waveCurves(series));
+}
+
+function compareBounds(entries, n) {
+  const names = [...new Set(entries.flatMap((e) => e.region.bounds.filter((b) => b.cycles > 0).map((b) => b.name)))];
+  const cycles = (e, name) => e.region.bounds.find((b) => b.name === name)?.cycles ?? 0;
+  return section(`bounds-${n}`, 'Bounds', { note: 'cycles that each limit alone allows; the bottleneck is bold' }, table('Bounds', [
+    { title: 'Limit', cell: title },
+    ...entries.map((e) => ({ title: e.label, fixed: true, value: (name) => cycles(e, name), cell: (name) => h(name === e.region.bottleneck ? 'strong' : 'span', figure(cycles(e, name))) })),
+  ], names));
+}
+
+function compareRegions({ regions }, entries, n) {
+  const cell = (c, i) => (c ? [h('strong', figure(c.throughput_cycles)), i > 0 && c.cycle_ratio > 0 && ` (${times(c.cycle_ratio)})`,
+    h('.note', `${title(c.bottleneck)}; latency ${figure(c.latency_cycles)}`)] : '–');
+  return regions.length > 1 && section(`regions-${n}`, 'Regions', { note: 'throughput cycles; a loop counts one trip' }, table('Regions', [
+    { title: 'Region', cell: (r) => [r.name, h('.note', r.kind)] },
+    ...entries.map((e, i) => ({ title: e.label, value: (r) => r.machines[i]?.throughput_cycles ?? 0, cell: (r) => cell(r.machines[i], i) })),
+  ], regions));
+}

@@ -1,0 +1,129 @@
+// The pages of a diff: one kernel in two versions, or the totals over many.
+
+const verdictMarks = { helped: '✓ helped', hurt: '✗ hurt', noise: 'noise', added: 'added', removed: 'removed' };
+const verdictTag = (verdict) => verdictMarks[verdict] && h(`span.tag.${verdict}`, verdictMarks[verdict]);
+const moved = (change) => change.old !== change.new;
+const fromTo = (old, now) => (old === now ? old : `${old} → ${now}`);
+const oldToNew = (change) => fromTo(figure(change.old), figure(change.new));
+const byPercent = (change) => moved(change) && (change.old === 0 ? 'from 0' : `${signed(change.percent)}%`);
+
+// pairedBars draws the old figure over the new one.
+function pairedBars(change, most = Math.max(change.old, change.new)) {
+  return h('.paired', bar(most, [change.old, 'turn']), bar(most, [change.new, change.verdict === 'hurt' ? 'vm' : 'issue']));
+}
+
+function diffPage(diff, chosen) {
+  const pairs = diff.kernels ?? [];
+  const alone = pairs.length === 1 && !diff.added?.length && !diff.removed?.length && !diff.failed_files?.length;
+  const pair = pairs[alone ? 0 : chosen];
+  return pair ? { ...pairPage(diff, pair), up: !alone && 'All kernels' } : totalsPage(diff, pairs);
+}
+
+function pairPage(diff, pair) {
+  const { headline } = pair;
+  const cycles = headline.throughput_cycles;
+  const name = fromTo(pair.old.name, pair.new.name);
+  const metrics = pair.metrics.map((metric, i) => ({ ...metric, label: diff.labels[i] }));
+  const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
+  const classes = pair.classes ?? [];
+  const mostCycles = largest(classes, (c) => Math.max(c.cycles.old, c.cycles.new));
+  const oldOverNew = [swatch('turn', 'old'), 'over new'];
+  return {
+    title: `${name} changed`,
+    elements: [
+      h('section.card.answer', { id: 'answer' },
+        h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
+        h('p.verdict', h('strong', `${oldToNew(cycles)} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
+          h('strong', byPercent(cycles) || 'unchanged'), ' ', verdictTag(cycles.verdict)),
+        pair.warnings?.map((warning) => h('p.alert', warning.message)),
+        pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h('li', cause.message))),
+        h('.tiles',
+          tile('Bound by', fromTo(title(headline.old_bottleneck), title(headline.new_bottleneck)), portMeanings.get(headline.new_bottleneck)),
+          tile('One wave alone', `${oldToNew(headline.latency_cycles)} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
+          waves && tile('Occupancy', `${oldToNew(waves)} waves per SIMD`, fromTo(limitedBy({ limiter: pair.old_limiter }), limitedBy({ limiter: pair.new_limiter })))),
+        restsOn(pair.assumptions)),
+      cards(
+        section('metrics', 'Figures', {}, table('Figures', [
+          { title: 'Figure', cell: (m) => h(moved(m) ? 'strong' : 'span', m.label) },
+          { title: 'Old', fixed: true, value: (m) => m.old },
+          { title: 'New', fixed: true, value: (m) => m.new },
+          { title: 'Change', fixed: true, value: (m) => m.percent, cell: byPercent },
+          { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
+          { title: oldOverNew, cell: (m) => moved(m) && pairedBars(m) },
+        ], metrics, { first: 50 })),
+        section('classes', 'Instruction classes that moved', {}, classes.length ? table('Classes', [
+          { title: 'Class', cell: (c) => [c.name, c.port !== 'none' && h('span.note', ` ${title(c.port)}`)] },
+          { title: 'Runs', value: (c) => c.executions.new, cell: (c) => oldToNew(c.executions) },
+          { title: 'Cycles', value: (c) => c.cycles.new, cell: (c) => oldToNew(c.cycles) },
+          { title: oldOverNew, cell: (c) => pairedBars(c.cycles, mostCycles) },
+        ], classes) : h('p.note', 'None.'))),
+      pair.regions.length > 1 && diffRegions(pair.regions),
+    ],
+  };
+}
+
+function diffRegions(regions) {
+  // A region that only one version has shows only that side.
+  const sides = (r, old, now) => {
+    const { verdict } = r.throughput_cycles;
+    return verdict === 'added' ? now : verdict === 'removed' ? old : fromTo(old, now);
+  };
+  const figures = (r, change) => sides(r, figure(change.old), figure(change.new));
+  const trips = (r, side) => `${figure(r[`${side}_trips`] ?? 0)} (${origins[r[`${side}_trips_from`]] ?? r[`${side}_trips_from`]})`;
+  return section('regions', 'Regions', { note: 'matched by name and shape; a loop counts one trip' }, table('Regions', [
+    { title: 'Region', cell: (r) => [sides(r, r.old_name, r.new_name), h('span.note', ` ${r.kind}`)] },
+    { title: 'Trips', cell: (r) => r.kind === 'loop' && sides(r, trips(r, 'old'), trips(r, 'new')) },
+    { title: 'Bound by', cell: (r) => sides(r, title(r.old_bottleneck), title(r.new_bottleneck)) },
+    { title: 'Latency', value: (r) => r.latency_cycles.new, cell: (r) => figures(r, r.latency_cycles) },
+    { title: 'Throughput', value: (r) => r.throughput_cycles.new, cell: (r) => figures(r, r.throughput_cycles) },
+    { title: 'Change', value: (r) => r.throughput_cycles.percent, cell: (r) => r.old_name && r.new_name && byPercent(r.throughput_cycles) },
+    { title: 'Verdict', cell: (r) => verdictTag(r.throughput_cycles.verdict) },
+  ], regions));
+}
+
+function totalsPage(diff, pairs) {
+  const totals = (diff.totals ?? []).map((total, i) => ({ ...total, label: diff.labels[i] }));
+  const cycles = totals.find((total) => total.key === 'throughput_cycles');
+  const count = (list) => list?.length ?? 0;
+  const movers = (id, heading, indexes) => count(indexes) > 0 &&
+    section(id, heading, { contents: heading, note: 'the largest change first' }, pairsTable(heading, pairs, indexes));
+  const places = (id, heading, list) => count(list) > 0 && section(id, heading, {}, table(heading, [
+    { title: 'Kernel', text: true, value: (place) => place.name }, { title: 'File', wide: true, text: true, value: (place) => place.file }], list));
+  return {
+    title: `${diff.old} → ${diff.new}`,
+    elements: [
+      h('section.card.answer', { id: 'answer' },
+        h('h1', h('bdi', diff.old), '→', h('bdi', diff.new), h('span.note', `${counted(pairs.length, 'kernel')} in both`)),
+        h('p.verdict', h('strong', `${figure(count(diff.helped))} helped`), ', ', h('strong', `${figure(count(diff.hurt))} hurt`),
+          cycles && pairs.length > 0 && ['; in all ', h('strong', `${oldToNew(cycles.all)} cycles`), `, ${byPercent(cycles.all) || 'unchanged'}`],
+          h('span.note', `${figure(count(diff.added))} added, ${figure(count(diff.removed))} removed`)),
+        cycles?.left_out > 0 && h('p.alert', `The cycles leave out ${counted(cycles.left_out, 'kernel')} in which loops with assumed trips changed.`),
+        count(diff.failed_files) > 0 && h('p.alert', `Not analyzed: ${diff.failed_files.join(', ')}`)),
+      movers('hurt', 'Hurt', diff.hurt), movers('helped', 'Helped', diff.helped),
+      pairs.length > 0 && section('totals', 'Totals', { contents: 'Totals' }, table('Totals', [
+        { title: 'Figure', cell: (t) => h(moved(t.all) ? 'strong' : 'span', t.label) },
+        { title: 'All kernels', fixed: true, value: (t) => t.all.new, cell: (t) => oldToNew(t.all) },
+        { title: 'Change', fixed: true, value: (t) => t.all.percent, cell: (t) => byPercent(t.all) },
+        { title: 'Affected kernels', fixed: true, value: (t) => t.affected.new, cell: (t) => t.helped + t.hurt > 0 && oldToNew(t.affected) },
+        { title: 'Change', fixed: true, value: (t) => t.affected.percent, cell: (t) => byPercent(t.affected) },
+        { title: 'Helped', fixed: true, value: (t) => t.helped, cell: (t) => brief(t.helped) },
+        { title: 'Hurt', fixed: true, value: (t) => t.hurt, cell: (t) => brief(t.hurt) },
+      ], totals, { first: 50 })),
+      cards(places('added', 'Added', diff.added), places('removed', 'Removed', diff.removed)),
+      pairs.length > 0 && section('kernels', 'All kernels', { contents: 'Kernels' },
+        filtered([...pairs.keys()], (i) => `${pairs[i].new.name} ${pairs[i].new.file}`, (kept) => pairsTable('All kernels', pairs, kept))),
+    ],
+  };
+}
+
+function pairsTable(label, pairs, indexes) {
+  const cycles = (i) => pairs[i].headline.throughput_cycles;
+  return table(label, [
+    { title: 'Kernel', text: true, value: (i) => pairs[i].new.name, cell: (i) => h('a', { href: `#kernel-${i}` }, pairs[i].new.name) },
+    { title: 'File', wide: true, text: true, value: (i) => pairs[i].new.file },
+    { title: 'Throughput', value: (i) => cycles(i).new, cell: (i) => oldToNew(cycles(i)) },
+    { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => byPercent(cycles(i)) },
+    { title: 'Verdict', cell: (i) => [verdictTag(cycles(i).verdict), pairs[i].warnings?.length > 0 && [' ', h('span.tag.guess', { title: pairs[i].warnings[0].message }, 'may mislead')]] },
+    { title: 'Likeliest cause', wide: true, cell: (i) => pairs[i].causes?.[0]?.message },
+  ], indexes);
+}

@@ -1,0 +1,115 @@
+// The cards that explain a kernel's answer.
+
+function adviceSection(page) {
+  const { advice } = page.kernel;
+  return advice && section('advice', 'What would help', { contents: 'Advice', note: `each change alone, from ${throughput(page.headline)} cycles` },
+    table('Advice', [
+      { title: 'Gain', value: (a) => a.gain_cycles, cell: (a) => h('strong', figure(a.gain_cycles)) },
+      { title: 'Leaves', value: (a) => a.throughput_cycles, cell: throughput },
+      { title: 'Change', wide: true, cell: (a) => a.message },
+      { title: 'Lines', cell: (a) => lineLinks(page, a.lines) },
+    ], advice, { first: 5 }));
+}
+
+function lineLinks(page, lines = [], most = 4) {
+  return [joined(lines.slice(0, most).map((line) => page.lineLink(line)), ', '), lines.length > most && ` and ${figure(lines.length - most)} more`];
+}
+
+function diagnosticsSection(page) {
+  const rank = (d) => ['error', 'warning', 'note'].indexOf(d.severity);
+  const all = page.kernel.diagnostics.toSorted((a, b) => rank(a) - rank(b));
+  return all.length > 0 && section('diagnostics', 'Diagnostics', { note: severities(all) }, table('Diagnostics', [
+    { title: 'Line', value: (d) => d.line, cell: (d) => d.line > 0 && page.lineLink(d.line) },
+    { title: 'Severity', cell: (d) => h(d.severity === 'note' ? 'span.tag' : 'span.tag.guess', d.severity) },
+    { title: 'Message', wide: true, cell: (d) => d.message },
+    { title: 'Code', text: true, value: (d) => d.code, cell: (d) => h('code', d.code) },
+  ], all, { first: 4 }));
+}
+
+function regionsSection(page) {
+  const items = page.kernel.regions.map((region, index) => ({ ...region, index }));
+  const name = (r) => h('button.link', {
+    type: 'button', 'data-region': r.index, 'aria-pressed': r.index === page.regionIndex, onclick: () => page.chooseRegion(r.index),
+    style: { 'margin-left': `${Math.min(r.depth ?? Math.sign(r.index), 8) * 12}px` },
+  }, r.name);
+  const kind = (r) => [r.irreducible && 'irreducible', r.waterfall ? 'waterfall' : r.divergent && 'divergent', r.kind].filter(Boolean).join(' ');
+  return items.length < 2 ? null : section('regions', 'Regions', { contents: 'Regions', note: 'choose one to see its bounds and its figures in the listing; a loop counts one trip' },
+    table('Regions', [
+      { title: 'Region', cell: name },
+      { title: 'Kind', cell: kind },
+      { title: 'Lines', text: true, value: (r) => r.first_line, cell: (r) => page.lineLink(r.first_line, `${r.first_line}–${r.last_line}`) },
+      { title: 'Trips', cell: (r) => r.kind === 'loop' && [r.trips_at_most && '≤ ', figure(r.trips), ' ', origin(r.trips_from)] },
+      { title: 'Passes', hint: 'in one pass through the kernel', value: (r) => r.passes },
+      { title: 'Throughput', value: (r) => r.throughput_cycles, cell: throughput },
+      { title: 'Latency', value: (r) => r.latency_cycles },
+      { title: 'At waits', value: (r) => r.waitcnt_stall_cycles },
+      { title: 'Bound by', cell: (r) => title(r.bottleneck) },
+      { title: 'Share', hint: "of the kernel's latency", value: (r) => r.share, cell: (r) => [percent(r.share), bar(1, [r.share, 'issue'])] },
+    ], items, { first: 8 }));
+}
+
+function boundsSection(region) {
+  return section('bounds', 'Bounds', { note: `cycles per ${passOf(region)} that each limit alone allows` },
+    bars(region.bounds.filter((b) => b.cycles > 0).map((b) => ({
+      label: title(b.name), hint: portMeanings.get(b.name), size: b.cycles,
+      strong: b.name === region.bottleneck, colour: b.name === region.bottleneck ? 'issue' : 'turn',
+    }))));
+}
+
+function timeSection(region) {
+  return section('time', 'One wave alone', { note: `where its ${counted(region.latency_cycles, 'cycle')} go` },
+    bars(region.time.map((part) => ({ label: reasonTitle(part.name), size: part.cycles, colour: familyOf(part.name) }))));
+}
+
+function classesSection(region) {
+  return section('classes', 'Instruction classes', { note: `per ${passOf(region)}` }, table('Instruction classes', [
+    { title: 'Class', cell: (c) => c.name },
+    { title: 'Port', cell: (c) => c.port !== 'none' && title(c.port) },
+    { title: 'Runs', fixed: true, value: (c) => c.executions },
+    { title: 'Cycles', fixed: true, value: (c) => c.cycles },
+  ], region.classes ?? [], { first: 4 }));
+}
+
+function curveSection(kernel) {
+  const { wave_curve: curve, memory_levels: levels } = kernel;
+  const now = kernel.regions[kernel.focus ?? 0];
+  return curve && section('curve', 'Throughput against waves',
+    { contents: 'Waves', note: `cycles per ${passOf(now)}; within 3% of the best from ${counted(curve.enough_waves, 'wave')}` },
+    waveCurves([{ label: kernel.name, points: curve.points, now }]),
+    levels && table('Memory levels', [
+      { title: 'Memory from', cell: (level) => title(level.level) },
+      { title: 'Throughput', value: (level) => level.throughput_cycles, cell: throughput },
+      { title: 'Latency', value: (level) => level.latency_cycles },
+      { title: 'Bound by', cell: (level) => title(level.bottleneck) },
+    ], levels, { current: levels.find((level) => level.level === kernel.memory) }));
+}
+
+function occupancySection({ occupancy, resources: r, staircases }) {
+  const limits = [occupancy.limiter, ...(occupancy.tied ?? [])];
+  const mostWaves = largest((staircases ?? []).flatMap((s) => s.stairs), (stair) => stair.waves_per_simd);
+  const { headroom } = occupancy;
+  const rows = [
+    ['vgprs', r.vgprs, occupancy.allocated_vgprs, headroom.vgprs, r.registers_from],
+    ['sgprs', r.sgprs, occupancy.allocated_sgprs, headroom.sgprs, r.registers_from],
+    ['lds', r.lds_bytes, occupancy.allocated_lds_bytes, headroom.lds_bytes, r.lds_from],
+    ['groups', r.group_size, null, null, r.group_size_from],
+  ].map(([key, used, allocated, free, from]) => ({ key, used, allocated, free, from }));
+  const optional = (name, field, hint) => ({ title: name, hint, fixed: true, value: (x) => x[field], cell: (x) => x[field] !== null && figure(x[field]) });
+  return section('occupancy', 'Occupancy', { note: `${counted(occupancy.waves_per_simd, 'wave')} per SIMD, ${limitedBy(occupancy)}` },
+    occupancy.next_step && h('p', h('strong', 'Next step: '), `${occupancy.next_step.text}.`),
+    staircases && h('.stairs', staircases.map((s) => staircase(s, mostWaves, limits.includes(s.resource)))),
+    table('Resources', [
+      { title: 'Resource', cell: (x) => [title(x.key), ' ', origin(x.from)] },
+      optional('Used', 'used'), optional('Allocated', 'allocated'), optional('Free', 'free', 'how much more costs no wave'),
+      { title: 'Allows', hint: 'waves per SIMD', fixed: true, value: (x) => occupancy.limits[x.key] },
+    ], rows, { current: rows.find((x) => x.key === occupancy.limiter) }));
+}
+
+function assumptionsSection({ assumptions }) {
+  return assumptions?.length > 0 && section('assumptions', 'Assumptions', { contents: 'Assumptions', note: 'what the input does not say' },
+    table('Assumptions', [
+      { title: 'Topic', cell: (a) => h(a.headline ? 'span.tag.guess' : 'span.tag', a.topic) },
+      { title: 'Assumption', wide: true, cell: (a) => a.message },
+      { title: 'Set it with', cell: (a) => a.flag && h('code', a.flag) },
+    ], assumptions, { first: 20 }));
+}

@@ -1,0 +1,76 @@
+// Numbers and names in words.
+
+const fewDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
+const oneDecimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 });
+const noDecimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+
+function figure(x) {
+  const size = Math.abs(x);
+  if (size >= 1e15 || (size > 0 && size < 1e-4)) return x.toExponential(2);
+  return (size < 10 ? fewDigits : size < 1000 ? oneDecimal : noDecimal).format(x || 0).replace('-', '−');
+}
+
+// brief fits a figure into a narrow column, and leaves a zero blank.
+function brief(x) {
+  return !x ? '' : x >= 1e6 || x < 0.01 ? x.toExponential(1).replace('+', '') : figure(x);
+}
+
+const signed = (x) => (x > 0 ? '+' : '') + figure(x);
+const percent = (share) => `${figure(Math.abs(share) < 0.1 ? Math.round(share * 1000) / 10 : Math.round(share * 100))}%`;
+const counted = (n, one, many = `${one}s`) => `${figure(n)} ${n === 1 ? one : many}`;
+const times = (ratio) => `${figure(ratio)}×`;
+
+function rate(perSecond) {
+  const [scale, word] = [[1e9, ' billion'], [1e6, ' million'], [1, '']].find(([least]) => perSecond >= least) ?? [1, ''];
+  return figure(perSecond / scale) + word;
+}
+
+const titles = new Map(Object.entries({
+  valu: 'VALU', salu: 'SALU', smem: 'SMEM', vmem: 'VMEM', lds: 'LDS', l1: 'L1', l2: 'L2', dram: 'DRAM',
+  vgprs: 'VGPRs', sgprs: 'SGPRs', groups: 'group size',
+}));
+const title = (name) => titles.get(name) ?? name;
+
+const portMeanings = new Map(Object.entries({
+  valu: 'the vector ALU', salu: 'the scalar ALU', smem: 'scalar memory', vmem: 'vector memory', lds: 'the local data share',
+  export: 'the export unit', branch: 'the branch unit', l2: 'the bandwidth of L2', dram: 'the bandwidth of DRAM',
+  latency: 'stalls that the waves cannot hide',
+}));
+
+const methods = {
+  scheduled: 'all waves scheduled', saturated: 'one port saturated', bounds: 'estimated from the bounds; --full schedules it',
+};
+const origins = { user: 'given', run: 'from a run', code: 'from the code' };
+const origin = (from) => h(from === 'assumed' ? 'span.tag.guess' : 'span.tag', origins[from] ?? from);
+
+// A figure that was only estimated says so wherever it shows.
+const throughput = (of) => (of.throughput_from === 'bounds' ? '≈ ' : '') + figure(of.throughput_cycles);
+
+function limitedBy(occupancy) {
+  if (occupancy.limiter === 'none') return 'every slot filled';
+  return `limited by ${[occupancy.limiter, ...(occupancy.tied ?? [])].map(title).join(' and ')}`;
+}
+
+// The reasons for a stall, in as many families as colours can tell apart. Each key
+// is a colour of the style sheet. Any other reason is a busy port.
+const families = [
+  { key: 'issue', label: 'issue', reasons: ['issue'] },
+  { key: 'vm', label: 'vmcnt, expcnt', reasons: ['vmcnt', 'expcnt', 'counter-full'] },
+  { key: 'lgkm', label: 'lgkmcnt', reasons: ['lgkmcnt'] },
+  { key: 'port', label: 'port busy', reasons: [] },
+  { key: 'flow', label: 'branch, fetch, delay', reasons: ['branch', 'fetch', 'valu-to-salu', 'call'] },
+  { key: 'barrier', label: 'barrier', reasons: ['barrier'] },
+  { key: 'drain', label: 'drain', reasons: ['drain'] },
+  { key: 'turn', label: 'not selected', reasons: ['not-selected'] },
+];
+const familyKeys = new Map(families.flatMap((family) => family.reasons.map((reason) => [reason, family.key])));
+const familyOf = (reason) => familyKeys.get(reason) ?? 'port';
+
+const reasonWords = new Map(Object.entries({
+  vmcnt: 'wait on vmcnt', expcnt: 'wait on expcnt', lgkmcnt: 'wait on lgkmcnt', 'counter-full': 'counter full',
+  'valu-to-salu': 'VALU to SALU', 'not-selected': 'not selected', drain: 'drain at the end',
+}));
+
+function reasonTitle(reason) {
+  return reasonWords.get(reason) ?? (familyKeys.has(reason) ? reason : `${title(reason)} busy`);
+}
