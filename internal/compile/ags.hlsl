@@ -1,7 +1,8 @@
 // gcnca's stand-in for the shader intrinsics of AMD's AGS library. It builds the
 // cross-lane and three-operand functions from Shader Model 6 wave intrinsics.
-#ifndef GCNCA_AGS
-#define GCNCA_AGS
+// For Direct3D 12, gcnca changes the prefix of every name.
+#ifndef AmdDxExtShaderIntrinsics_INCLUDED
+#define AmdDxExtShaderIntrinsics_INCLUDED
 
 uint AmdDxExtShaderIntrinsics_ReadfirstlaneU(uint v) { return WaveReadLaneFirst(v); }
 float AmdDxExtShaderIntrinsics_ReadfirstlaneF(float v) { return WaveReadLaneFirst(v); }
@@ -9,6 +10,8 @@ float AmdDxExtShaderIntrinsics_ReadfirstlaneF(float v) { return WaveReadLaneFirs
 // The lane is the same for the whole wave; saying so lets the compiler use v_readlane_b32.
 uint AmdDxExtShaderIntrinsics_ReadlaneU(uint v, uint lane) { return WaveReadLaneAt(v, WaveReadLaneFirst(lane)); }
 float AmdDxExtShaderIntrinsics_ReadlaneF(float v, uint lane) { return WaveReadLaneAt(v, WaveReadLaneFirst(lane)); }
+
+#define AmdDxExtShaderIntrinsics_ReadlaneAt WaveReadLaneAt
 
 uint AmdDxExtShaderIntrinsics_LaneId() { return WaveGetLaneIndex(); }
 uint AmdDxExtShaderIntrinsics_GetWaveSize() { return WaveGetLaneCount(); }
@@ -43,8 +46,8 @@ uint AmdDxExtShaderIntrinsics_MBCnt(uint2 mask)
 #define AmdDxExtShaderIntrinsicsSwizzle_BCastX32 0x0020
 
 // gcnca finds this tag in the SPIR-V, and puts a real swizzle in the shuffle's place.
-uint AmdDxExtShaderIntrinsics_SwizzleU(uint v, uint operation) { return WaveReadLaneAt(v, 0x5a170000u ^ (operation & 0x7fffu)); }
-float AmdDxExtShaderIntrinsics_SwizzleF(float v, uint operation) { return WaveReadLaneAt(v, 0x5a170000u ^ (operation & 0x7fffu)); }
+uint AmdDxExtShaderIntrinsics_SwizzleU(uint v, uint operation) { return WaveReadLaneAt(v, 0x5a170000u ^ (operation & 0xffffu)); }
+float AmdDxExtShaderIntrinsics_SwizzleF(float v, uint operation) { return WaveReadLaneAt(v, 0x5a170000u ^ (operation & 0xffffu)); }
 
 uint AmdDxExtShaderIntrinsics_Min3U(uint a, uint b, uint c) { return min(min(a, b), c); }
 float AmdDxExtShaderIntrinsics_Min3F(float a, float b, float c) { return min(min(a, b), c); }
@@ -60,5 +63,37 @@ float AmdDxExtShaderIntrinsics_Med3F(float a, float b, float c) { return max(min
 #define AmdDxExtShaderIntrinsics_WaveActiveBitAnd WaveActiveBitAnd
 #define AmdDxExtShaderIntrinsics_WaveActiveBitOr WaveActiveBitOr
 #define AmdDxExtShaderIntrinsics_WaveActiveBitXor WaveActiveBitXor
+
+#define AmdDxExtShaderIntrinsicsWaveOp_AddF 1
+#define AmdDxExtShaderIntrinsicsWaveOp_AddI 2
+#define AmdDxExtShaderIntrinsicsWaveOp_AddU 3
+#define AmdDxExtShaderIntrinsicsWaveOp_MulF 4
+#define AmdDxExtShaderIntrinsicsWaveOp_MulI 5
+#define AmdDxExtShaderIntrinsicsWaveOp_MulU 6
+#define AmdDxExtShaderIntrinsicsWaveOp_MinF 7
+#define AmdDxExtShaderIntrinsicsWaveOp_MinI 8
+#define AmdDxExtShaderIntrinsicsWaveOp_MinU 9
+#define AmdDxExtShaderIntrinsicsWaveOp_MaxF 10
+#define AmdDxExtShaderIntrinsicsWaveOp_MaxI 11
+#define AmdDxExtShaderIntrinsicsWaveOp_MaxU 12
+#define AmdDxExtShaderIntrinsicsWaveOp_And 13
+#define AmdDxExtShaderIntrinsicsWaveOp_Or 14
+#define AmdDxExtShaderIntrinsicsWaveOp_Xor 15
+#define AmdDxExtShaderIntrinsicsWaveOp_Inclusive 1
+#define AmdDxExtShaderIntrinsicsWaveOp_Exclusive 2
+
+// This tag becomes a reduction or a scan, as glslang has no exclusive one.
+#define AmdDxExtShaderIntrinsics_WaveScan(op, flags, v) WaveReadLaneAt(v, 0x5a180000u ^ (uint(flags) << 8 | uint(op)))
+#define AmdDxExtShaderIntrinsics_WaveReduce(op, v) AmdDxExtShaderIntrinsics_WaveScan(op, 0, v)
+
+// With bit 7 set, the value's type chooses among a float operation and the two after it.
+#define AmdDxExtShaderIntrinsics_WavePrefixSum(v) AmdDxExtShaderIntrinsics_WaveScan(0x81, 2, v)
+#define AmdDxExtShaderIntrinsics_WavePrefixProduct(v) AmdDxExtShaderIntrinsics_WaveScan(0x84, 2, v)
+#define AmdDxExtShaderIntrinsics_WavePrefixMin(v) AmdDxExtShaderIntrinsics_WaveScan(0x87, 2, v)
+#define AmdDxExtShaderIntrinsics_WavePrefixMax(v) AmdDxExtShaderIntrinsics_WaveScan(0x8a, 2, v)
+#define AmdDxExtShaderIntrinsics_WavePostfixSum(v) AmdDxExtShaderIntrinsics_WaveScan(0x81, 1, v)
+#define AmdDxExtShaderIntrinsics_WavePostfixProduct(v) AmdDxExtShaderIntrinsics_WaveScan(0x84, 1, v)
+#define AmdDxExtShaderIntrinsics_WavePostfixMin(v) AmdDxExtShaderIntrinsics_WaveScan(0x87, 1, v)
+#define AmdDxExtShaderIntrinsics_WavePostfixMax(v) AmdDxExtShaderIntrinsics_WaveScan(0x8a, 1, v)
 
 #endif

@@ -32,6 +32,8 @@ type Source struct {
 	Kind  Kind
 	Entry string       // the entry point, or an Amber script's shader; "" for the default
 	Stage kernel.Stage // "" to infer it
+
+	minor int // asks for SPIR-V 1.minor, if that is above the default
 }
 
 // Options apply to every source of one compilation.

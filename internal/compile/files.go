@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/textfile"
@@ -18,6 +19,11 @@ import (
 
 //go:embed ags.hlsl
 var agsHeader string
+
+// marksHeader is a copy of include/gcnca_marks.h, which is outside this package.
+//
+//go:embed marks.h
+var marksHeader string
 
 // maxStagedFiles ends a chain of includes that a link loop makes endless.
 const maxStagedFiles = 2000
@@ -82,11 +88,19 @@ func (j *job) stageWithIncludes(path, text string) ([]stagedFile, error) {
 				lines[n] = before + `"` + name + `"` + after
 			}
 		}
-		if err := j.write(file.name, []byte(strings.Join(lines, "\n")+"\n")); err != nil {
+		text := strings.Join(lines, "\n") + "\n"
+		if i > first && slices.ContainsFunc(strings.Split(blankComments(text), "\n"), isPragmaOnce) {
+			text = fmt.Sprintf("#ifndef GCNCA_ONCE_%[1]d\n#define GCNCA_ONCE_%[1]d\n#line 1\n%[2]s\n#endif\n", i, text) // glslang ignores the pragma
+		}
+		if err := j.write(file.name, []byte(text)); err != nil {
 			return nil, err
 		}
 	}
 	return j.staged[first:], nil
+}
+
+func isPragmaOnce(line string) bool {
+	return strings.Contains(line, "pragma") && strings.Join(strings.Fields(line), "") == "#pragmaonce"
 }
 
 // cutInclude splits an #include line around its header, which keeps its quotes or brackets.
@@ -111,11 +125,12 @@ func cutInclude(line string) (before, header, after string) {
 // one that it cannot read: that is the compiler's to report, if its line counts.
 func (j *job) stageHeader(header, beside string, names map[string]string) string {
 	name := filepath.FromSlash(strings.ReplaceAll(header[1:len(header)-1], `\`, "/"))
-	if base := strings.ToLower(filepath.Base(name)); base == "ags_shader_intrinsics_dx11.hlsl" || base == "ags_shader_intrinsics_dx12.hlsl" {
-		// AMD's own header encodes each intrinsic as atomics that only AMD's compiler undoes.
-		staged := j.stage(base, agsHeader)
-		j.staged[len(j.staged)-1].ours = true
-		return staged
+	base := strings.ToLower(filepath.Base(name))
+	switch base { // AMD's own headers encode each intrinsic as atomics that only AMD's compiler undoes
+	case "ags_shader_intrinsics_dx11.hlsl":
+		return j.stageOurs(base, agsHeader)
+	case "ags_shader_intrinsics_dx12.hlsl":
+		return j.stageOurs(base, strings.ReplaceAll(agsHeader, "AmdDxExtShader", "AmdExtD3DShader"))
 	}
 	if text, ok := j.virtual[filepath.ToSlash(name)]; ok {
 		if names[name] == "" {
@@ -140,7 +155,16 @@ func (j *job) stageHeader(header, beside string, names map[string]string) string
 		}
 		return names[path]
 	}
+	if base == "gcnca_marks.h" {
+		return j.stageOurs(base, marksHeader)
+	}
 	return ""
+}
+
+func (j *job) stageOurs(path, text string) string {
+	name := j.stage(path, text)
+	j.staged[len(j.staged)-1].ours = true
+	return name
 }
 
 // preprocessorArgs gives the macros, and the folders for includes that a macro

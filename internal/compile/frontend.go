@@ -56,7 +56,7 @@ func vulkanFor(minor int) string {
 
 func (j *job) assemble(src Source) (*spirv.Module, error) {
 	text := decode(src.Data)
-	minor := 3
+	minor := src.minor
 	if _, rest, ok := strings.Cut(text, "; Version: 1."); ok && rest != "" {
 		minor = int(rest[0] - '0')
 	}
@@ -95,6 +95,12 @@ func glslangStage(stage kernel.Stage) (string, error) {
 
 func (j *job) glslang(src Source) (*spirv.Module, error) {
 	text := decode(src.Data)
+	if src.Kind == HLSL && src.Entry == "" {
+		src.Entry = soleKernel(text)
+	} else if src.Kind == GLSL {
+		// Vulkan's oldest dialect of OpenGL ES takes all that 3.00 does.
+		text = strings.Replace(text, "#version 300 es", "#version 310 es", 1)
+	}
 	entry := src.entryOr("main")
 	if src.Kind == GLSL && entry != "main" {
 		return nil, fmt.Errorf("--entry %s: a GLSL shader always starts at main", entry)
@@ -116,10 +122,16 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 	}
 	// Below Vulkan 1.1, wave intrinsics give invalid SPIR-V and no error.
 	args := []string{"-V", "--target-env", "vulkan1.1", "-S", stage, "--auto-map-bindings", "--auto-map-locations"}
+	if src.minor > 0 {
+		args = append(args, "--target-env", fmt.Sprint("spirv1.", src.minor))
+	}
 	if src.Kind == HLSL {
 		// Each class of register (b, s, t, u) gets a range of bindings of its own.
 		args = append(args, "-D", "-e", entry, "--hlsl-iomap", "--shift-cbuffer-binding", "0",
 			"--shift-sampler-binding", "16", "--shift-texture-binding", "32", "--shift-UAV-binding", "160")
+		if src.Stage != kernel.Compute {
+			args = append(args, "-fhlsl_functionality1") // records the semantics
+		}
 	}
 	if j.Optimize != "" {
 		j.note("unused-flag", "-O does not apply to shaders: the driver always optimizes")
@@ -150,7 +162,7 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 			}
 		}
 	}
-	return m, m.LowerSwizzles()
+	return m, m.LowerAGS()
 }
 
 func writtenForOpenGL(messages string) bool {

@@ -3,6 +3,8 @@ package compile
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 )
 
@@ -10,6 +12,7 @@ import (
 type retargeted struct {
 	text       string
 	triple     string
+	foreign    bool   // it was made for another target, or for none
 	droppedCPU string // a "target-cpu" attribute, which would have overruled -mcpu
 }
 
@@ -17,20 +20,23 @@ type retargeted struct {
 // overloaded on the value's type, so a name's type suffix carries over.
 const readFirst = "@llvm.amdgcn.readfirstlane"
 
-// mapLaneIntrinsics renames the call or the declaration in a line.
-func mapLaneIntrinsics(line string) string {
+// mapLaneIntrinsics renames the call or the declaration in a line. It adds the
+// functions that the call needs to readers, since IR need not declare an intrinsic.
+func mapLaneIntrinsics(line string, readers map[string]string) string {
 	for _, foreign := range []string{"@llvm.spv.wave.readlane.first", "@llvm.dx.wave.readlane.first"} {
 		name := symbolAt(line, foreign)
 		if name == "" {
 			continue
 		}
 		own := "@first_lane" + name[len("@llvm"):]
-		switch definition := widenedReader(own, strings.TrimPrefix(name, foreign+".")); {
+		definition := widenedReader(own, strings.TrimPrefix(name, foreign+"."))
+		switch {
 		case definition == "":
 			return strings.ReplaceAll(line, foreign, readFirst)
 		case strings.HasPrefix(strings.TrimSpace(line), "declare"):
-			return definition
+			return ""
 		}
+		readers[own] = definition
 		return strings.Replace(line, name, own, 1)
 	}
 	return line
@@ -79,7 +85,7 @@ func retarget(text string) (retargeted, error) {
 	}
 
 	started, defines := false, false
-	declared := map[string]bool{}
+	declared, readers := map[string]bool{}, map[string]string{}
 	for n, line := range lines {
 		code := strings.TrimSpace(line)
 		if code == "" || code[0] == ';' {
@@ -89,7 +95,7 @@ func retarget(text string) (retargeted, error) {
 			lines[n] = ""
 			continue
 		}
-		line = mapLaneIntrinsics(line)
+		line = mapLaneIntrinsics(line, readers)
 		switch word, _, _ := strings.Cut(code, " "); word {
 		case "declare":
 			name := symbolAt(line, "@")
@@ -120,6 +126,8 @@ func retarget(text string) (retargeted, error) {
 	if !defines {
 		return ir, errors.New("the IR defines no function")
 	}
+	lines = append(lines, slices.Sorted(maps.Values(readers))...)
+	ir.foreign = !native
 	ir.text = strings.Join(lines, "\n") + "\n"
 	return ir, nil
 }

@@ -227,3 +227,21 @@ func (s *Source) entryOr(name string) string {
 	}
 	return name
 }
+
+// soleKernel returns the name of the one compute shader in HLSL that has no main, or "".
+func soleKernel(text string) string {
+	code := blankComments(text)
+	if findWord(code, "main") >= 0 || strings.Count(code, "numthreads") != 1 {
+		return ""
+	}
+	_, rest, _ := strings.Cut(code, "numthreads")
+	at := findWord(rest, "void")
+	if at < 0 {
+		return ""
+	}
+	name, _, _ := strings.Cut(rest[at+len("void"):], "(")
+	if name = strings.TrimSpace(name); !isIdentifier(name) {
+		return ""
+	}
+	return name
+}

@@ -11,7 +11,7 @@ import (
 // mesaTriple is the target for which libclc is built.
 const mesaTriple = "amdgcn-mesa-mesa3d"
 
-func (j *job) openCL(src Source) error {
+func (j *job) openCL(src Source, options ...string) error {
 	if err := j.need(Clang, Libclc); err != nil {
 		return err
 	}
@@ -26,7 +26,7 @@ func (j *job) openCL(src Source) error {
 	common := slices.Concat([]string{
 		"-x", "cl", "-cl-std=CL1.2", "-O" + cmp.Or(j.Optimize, "2"), "-target", mesaTriple, "-mcpu=" + j.Chip,
 		"-nogpulib", "-fno-crash-diagnostics", "-fno-color-diagnostics",
-	}, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
+	}, options, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
 	code, err := j.run(Clang, append([]string{
 		"-Xclang", "-mlink-builtin-bitcode", "-Xclang", j.tools[Libclc],
 		// Line tables give .loc lines. Unlike full debug information, they do not change the code.
@@ -68,7 +68,10 @@ func (j *job) llvmIR(src Source) error {
 	}
 	r, err := j.run(LLC, slices.Concat([]string{"-mtriple=" + ir.triple, "-mcpu=" + j.Chip, "-O" + level},
 		j.Flags, []string{"-o", "-", name})...)
-	if err != nil {
+	if failure, ok := errors.AsType[*ToolError](err); ok && ir.foreign && (failure.Crash != "" || strings.Contains(failure.Messages, "addrspace(5)")) {
+		return fmt.Errorf("%w\nThe IR is not for amdgcn. These chips have no generic pointers: memory must be in "+
+			"addrspace(1), LDS in addrspace(3) and an alloca in addrspace(5)", err)
+	} else if err != nil {
 		return err
 	}
 	return j.takeAssembly(LLC, r, groupShapes(ir.text))

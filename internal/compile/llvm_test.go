@@ -188,7 +188,7 @@ func FuzzRetarget(f *testing.F) {
 	f.Add("target triple = \"amdgcn--\"\ndefine void @k() !reqd_work_group_size !0 {\n}\n!0 = !{i32 1, i32 2, i32 3}")
 	f.Fuzz(func(t *testing.T, text string) {
 		groupShapes(text)
-		if ir, err := retarget(text); err == nil && strings.Count(ir.text, "\n") != strings.Count(text, "\n")+1 {
+		if ir, err := retarget(text); err == nil && strings.Count(ir.text, "\n")-strings.Count(ir.text, " alwaysinline convergent { %n") != strings.Count(text, "\n")+1 {
 			t.Errorf("the lines moved:\n%s", ir.text)
 		}
 	})
@@ -206,4 +206,29 @@ func FuzzSourceScanning(f *testing.F) {
 			t.Errorf("cut into %q, %q and %q", before, header, after)
 		}
 	})
+}
+
+func TestMarksHeaderIsBuiltIn(t *testing.T) {
+	if shipped := sourceAt(t, "../../include/gcnca_marks.h"); decode(shipped.Data) != decode([]byte(marksHeader)) {
+		t.Error("marks.h differs from include/gcnca_marks.h: copy it again")
+	}
+	needs(t, Clang, Libclc)
+	out, _ := build(t, sourceOf("a.cl", "#include <gcnca_marks.h>\nkernel void k(global int *a) { GCNCA_BEGIN(x); a[0] = 1; GCNCA_END(x); }"), Options{})
+	if !strings.Contains(string(out.Listing), "GCNCA-BEGIN x") {
+		t.Errorf("no mark in\n%s", out.Listing)
+	}
+}
+
+func TestUndeclaredNarrowIntrinsic(t *testing.T) {
+	needs(t, LLC)
+	_, m := build(t, sourceOf("a.ll", "define half @f(half %x) {\n%r = call half @llvm.spv.wave.readlane.first.f16(half %x)\nret half %r\n}"), Options{})
+	if count(m.Kernels[0], "v_readfirstlane_b32") != 1 {
+		t.Error("want one v_readfirstlane_b32")
+	}
+}
+
+func TestGenericPointersGetAHint(t *testing.T) {
+	needs(t, LLC)
+	_, err := Compile(t.Context(), sourceOf("a.ll", "define i32 @f(ptr %p) {\n%r = load i32, ptr %p\nret i32 %r\n}"), Options{})
+	wantError(t, err, "no generic pointers")
 }

@@ -160,7 +160,7 @@ func (j *job) messages(output string) string {
 		if strings.HasPrefix(line, "PLEASE submit a bug report") || line == "Stack dump:" {
 			break
 		}
-		if line == "" || slices.ContainsFunc(j.staged, func(f stagedFile) bool { return f.name == line }) {
+		if line == "" || strings.Contains(line, "is not a conformant Vulkan implementation") || slices.ContainsFunc(j.staged, func(f stagedFile) bool { return f.name == line }) {
 			continue
 		}
 		if len(lines) == maxMessageLines {
@@ -175,7 +175,7 @@ func (j *job) messages(output string) string {
 // passWarnings keeps the warnings of a compiler that succeeded.
 func (j *job) passWarnings(t Tool, output string) {
 	for line := range strings.Lines(j.messages(output)) {
-		if strings.Contains(line, "warning: ") || strings.HasPrefix(line, "WARNING: ") {
+		if (strings.Contains(line, "warning: ") || strings.HasPrefix(line, "WARNING: ")) && !strings.Contains(line, "'#pragma once'") {
 			j.warn("compiler-warning", "%s: %s", t, strings.TrimSpace(line))
 		}
 	}

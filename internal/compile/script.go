@@ -82,7 +82,7 @@ func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader)
 		switch {
 		case err != nil:
 		case openCL:
-			err = j.openCL(src)
+			err = j.openCL(src, j.buildOptions(a.Options)...)
 			j.out.Shaders = append(j.out.Shaders, Shader{Name: cmp.Or(a.Entry, a.Shader.Name), Groups: groups})
 		default:
 			if s, err = j.amberShader(src, a.Constants); listed {
@@ -107,6 +107,30 @@ func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader)
 	return nil
 }
 
+// buildOptions keeps the macros and OpenCL's own options. A script may come from
+// anyone, and clang has flags that load code and write files.
+func (j *job) buildOptions(words []string) (kept []string) {
+	for i := 0; i < len(words); i++ {
+		word := words[i]
+		if word == "-D" && i+1 < len(words) {
+			i++
+			word += words[i]
+		}
+		if len(word) > 2 && strings.HasPrefix(word, "-D") || slices.Contains(openCLOptions, word) {
+			kept = append(kept, word)
+		} else {
+			j.warn("unused-flag", "the script's compile option %q is not passed on; --compiler-flag can pass it", word)
+		}
+	}
+	return kept
+}
+
+var openCLOptions = []string{
+	"-cl-std=CL1.1", "-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0", "-cl-opt-disable", "-cl-mad-enable", "-cl-denorms-are-zero",
+	"-cl-single-precision-constant", "-cl-fp32-correctly-rounded-divide-sqrt", "-cl-no-signed-zeros",
+	"-cl-unsafe-math-optimizations", "-cl-finite-math-only", "-cl-fast-relaxed-math",
+}
+
 func (j *job) amberShader(src Source, constants []amber.Constant) (shader, error) {
 	if err := j.need(toolsFor(src)...); err != nil {
 		return shader{}, err
@@ -123,15 +147,19 @@ func (j *job) amberShader(src Source, constants []amber.Constant) (shader, error
 	}
 	for _, e := range s.module.EntryPoints() { // a constant may have set the group's shape
 		if e.Name == s.Name && e.Stage == s.Stage {
-			return shader{EntryPoint: e, module: s.module}, nil
+			s.EntryPoint, s.title = e, ""
+			return s, nil
 		}
 	}
 	return shader{}, errors.New("its entry point is gone")
 }
 
+// spirvVersions gives n for each TARGET_ENV that means SPIR-V 1.n, above our default.
+var spirvVersions = map[string]int{"spv1.4": 4, "vulkan1.1spv1.4": 4, "spv1.5": 5, "vulkan1.2": 5, "spv1.6": 6, "vulkan1.3": 6}
+
 func amberSource(script string, a amber.Attachment) (src Source, err error) {
 	s := a.Shader
-	src = Source{Path: script, Data: []byte(inPlace(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage)}
+	src = Source{Path: script, Data: []byte(inPlace(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage), minor: spirvVersions[s.Target]}
 	if s.File != "" {
 		src.Path = filepath.Join(filepath.Dir(script), s.File)
 		if src.Data, err = ReadSource(src.Path); err != nil {

@@ -15,7 +15,9 @@ import (
 type shader struct {
 	spirv.EntryPoint
 	module *spirv.Module
-	title  string // its name in the listing; "" leaves it out
+	kind   Kind         // "" for a generated partner
+	files  []stagedFile // its source, and what that includes
+	title  string       // its name in the listing; "" leaves it out
 	groups [3]int
 }
 
@@ -62,6 +64,7 @@ func isPair(list []shader) bool {
 }
 
 func (j *job) entryPoints(src Source) ([]shader, error) {
+	first := len(j.staged)
 	m, err := j.toSPIRV(src)
 	if err != nil {
 		return nil, err
@@ -79,7 +82,7 @@ func (j *job) entryPoints(src Source) ([]shader, error) {
 		if _, err := glslangStage(e.Stage); err != nil {
 			return nil, err
 		}
-		list = append(list, shader{EntryPoint: e, module: m, title: e.Name})
+		list = append(list, shader{EntryPoint: e, module: m, kind: src.Kind, files: j.staged[first:], title: e.Name})
 	}
 	if list == nil {
 		return nil, fmt.Errorf("no entry point matches --entry and --stage; it has %s", strings.Join(offered, ", "))
@@ -136,9 +139,18 @@ func (j *job) pipeline(stages ...shader) error {
 
 func (j *job) request(stages []shader) (r radv.Request, err error) {
 	const maxGroupSize, maxTargets = 1024, 8 // Vulkan's limits on RADV, which it does not check
+	stages = slices.Clone(stages)
 	var modules []*spirv.Module
+	for i := range stages {
+		stages[i].module = stages[i].module.Clone() // bindings and locations may be renumbered
+		modules = append(modules, stages[i].module)
+	}
+	if len(stages) == 2 {
+		if err := j.joinStages(stages[0], stages[1]); err != nil {
+			return r, err
+		}
+	}
 	for _, s := range stages {
-		modules = append(modules, s.module.Clone()) // Bind may renumber it
 		switch s.Stage {
 		case kernel.Vertex:
 			r.Inputs, err = s.module.Inputs(s.EntryPoint)
@@ -155,31 +167,11 @@ func (j *job) request(stages []shader) (r radv.Request, err error) {
 			return r, err
 		}
 	}
-	if len(stages) == 2 {
-		if err := j.checkVaryings(stages[0], stages[1]); err != nil {
-			return r, err
-		}
-	}
 	r.Layout, err = spirv.Bind(modules...)
 	for i, s := range stages {
 		r.Stages = append(r.Stages, radv.Stage{Stage: s.Stage, Entry: s.Name, SPIRV: modules[i].Bytes()})
 	}
 	return r, err
-}
-
-// checkVaryings warns of an input that nothing writes: the driver deletes the code that uses it.
-func (j *job) checkVaryings(vertex, pixel shader) error {
-	written, err := vertex.module.Outputs(vertex.EntryPoint)
-	if err != nil {
-		return err
-	}
-	read, err := pixel.module.Inputs(pixel.EntryPoint)
-	for _, in := range read {
-		if !slices.ContainsFunc(written, func(out spirv.Slot) bool { return out.Location == in.Location }) {
-			j.warn("unwritten-input", "the vertex shader does not write location %d, so the code that reads it in the fragment shader is gone", in.Location)
-		}
-	}
-	return err
 }
 
 func crashHint(stages []shader) string {

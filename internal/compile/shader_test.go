@@ -350,3 +350,84 @@ func TestAmber(t *testing.T) {
 	_, err := Compile(t.Context(), sourceOf("a.amber", strings.Replace(amberScript, "7u", "seven", 1)), Options{})
 	wantError(t, err, `shader "fill"`, "a.amber:14:")
 }
+
+// GLSL names each of these operations, and the same operation must give the same code.
+func TestAGSEqualsGLSL(t *testing.T) {
+	needsShaderTools(t)
+	for ags, glsl := range map[string]string{
+		"AGS_WavePrefixSum(x)":                                         "subgroupExclusiveAdd(x)",
+		"AGS_WavePostfixMin(x) + AGS_WavePrefixMax(int(x))":            "subgroupInclusiveMin(x) + subgroupExclusiveMax(int(x))",
+		"asuint(AGS_WavePrefixProduct(asfloat(x)))":                    "floatBitsToUint(subgroupExclusiveMul(uintBitsToFloat(x)))",
+		"AGS_WaveReduce(AGSWaveOp_Xor, x)":                             "subgroupXor(x)",
+		"AGS_WaveScan(AGSWaveOp_MaxU, AGSWaveOp_Inclusive, int(x))":    "subgroupInclusiveMax(x)",
+		"AGS_SwizzleU(x, 0x8093) + AGS_SwizzleU(x, AGSSwizzle_SwapX4)": "swizzleInvocationsAMD(x, uvec4(3, 0, 1, 2)) + swizzleInvocationsMaskedAMD(x, uvec3(31, 0, 4))",
+	} {
+		t.Run(ags, func(t *testing.T) {
+			t.Parallel()
+			got, _ := build(t, hlslOf(ags), Options{})
+			want, _ := build(t, sourceOf("a.comp", `#version 450
+				#extension GL_KHR_shader_subgroup_arithmetic : require
+				#extension GL_AMD_shader_ballot : require
+				layout(local_size_x = 64) in; buffer B { uint b[]; };
+				void main() { uint i = gl_GlobalInvocationID.x, x = b[i]; b[i] = `+glsl+"; }"), Options{})
+			if !bytes.Equal(got.Listing, want.Listing) || len(got.Diagnostics) > 0 {
+				t.Errorf("got %v and\n%s\nwant\n%s", got.Diagnostics, got.Listing, want.Listing)
+			}
+		})
+	}
+	_, err := Compile(t.Context(), hlslOf("AGS_WaveReduce(AGSWaveOp_AddF, x)"), Options{})
+	wantError(t, err, "does not suit")
+}
+
+func TestHLSLAsGamesWriteIt(t *testing.T) {
+	needsShaderTools(t)
+	t.Chdir(t.TempDir())
+	const header = "// title\n#pragma once\n#include <ags_shader_intrinsics_dx12.hlsl>\nuint first(uint x) { return AmdExtD3DShaderIntrinsics_ReadfirstlaneU(x); }"
+	writeFile(t, "common.hlsli", header)
+	src := sourceOf("a.hlsl", `#include "common.hlsli"
+		#include "./common.hlsli"
+		RWStructuredBuffer<uint> b;
+		[numthreads(64, 1, 1)] void CSMain(uint i : SV_DispatchThreadID) { b[i] = first(b[i]); }`)
+	out, m := build(t, src, Options{})
+	if k := m.Kernels[0]; k.Name != "CSMain" || count(k, "v_readfirstlane_b32") != 1 || len(out.Diagnostics) > 0 {
+		t.Errorf("got %v and\n%s", out.Diagnostics, out.Listing)
+	}
+	writeFile(t, "common.hlsli", header+"\nnonsense here")
+	_, err := Compile(t.Context(), src, Options{})
+	wantError(t, err, "common.hlsli:5:")
+}
+
+func TestOpenGLES3(t *testing.T) {
+	needsShaderTools(t)
+	_, m := build(t, sourceOf("a.frag", "#version 300 es\nprecision mediump float; in vec2 uv; out vec4 c; uniform sampler2D t;\n"+
+		"void main() { c = texture(t, uv); }"), Options{})
+	if count(m.Kernels[0], "image_sample") != 1 {
+		t.Error("the sample is gone")
+	}
+}
+
+func TestAmberOptions(t *testing.T) {
+	needs(t, Clang, Libclc, Glslang, SPIRVAs, SPIRVVal, RADV)
+	out, _ := build(t, sourceOf("a.amber", `SHADER compute s OPENCL-C
+		kernel void fill(global int *a) { a[0] = N; }
+		END
+		PIPELINE compute p
+		ATTACH s ENTRY_POINT fill
+		COMPILE_OPTIONS s
+		-D N=0x1234 -inline-entry-points
+		END
+		END
+		RUN p 0x10 010 1`), Options{})
+	if !bytes.Contains(out.Listing, []byte("0x1234")) || out.Shader("fill").Groups != [3]int{16, 10, 1} ||
+		!strings.Contains(remarks(out, "unused-flag"), "-inline-entry-points") {
+		t.Errorf("got %+v, %v and\n%s", out.Shaders, out.Diagnostics, out.Listing)
+	}
+	// LocalSizeId is newer than our default version.
+	assembly := strings.NewReplacer("OpExecutionMode %a LocalSize 2 3 4", "OpExecutionModeId %a LocalSizeId %n %n %n",
+		"%void = ", "%uint = OpTypeInt 32 0\n%n = OpConstant %uint 4\n%void = ").Replace(twoEntryPoints)
+	_, m := build(t, sourceOf("a.amber", "SHADER compute s SPIRV-ASM TARGET_ENV spv1.6\n"+assembly+
+		"END\nSHADER compute g GLSL TARGET_ENV vulkan1.2\n#version 450\nvoid main() {}\nEND"), Options{})
+	if len(m.Kernels) != 2 || m.Kernels[0].Declared.GroupShape != [3]int{4, 4, 4} {
+		t.Errorf("got %+v", m.Kernels)
+	}
+}

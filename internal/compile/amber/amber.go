@@ -31,6 +31,7 @@ type Shader struct {
 	Stage  string // Amber's word for it
 	Format string // GLSL, HLSL, SPIRV-ASM, SPIRV-HEX, OPENCL-C or PASSTHROUGH
 	File   string // the file that holds it, if Body does not
+	Target string // its TARGET_ENV, such as spv1.5
 }
 
 // A Pipeline is a PIPELINE or DERIVE_PIPELINE block.
@@ -45,6 +46,7 @@ type Attachment struct {
 	Stage     string
 	Entry     string
 	Constants []Constant
+	Options   []string // its COMPILE_OPTIONS
 }
 
 // A Constant is the value of a specialization constant.
@@ -70,6 +72,9 @@ func Parse(text string) (*Script, error) {
 		}
 	}
 	if p.Shaders == nil {
+		if strings.Contains(text, " shader]") {
+			return nil, errors.New("this is VkScript, and only AmberScript is read: save the shader in a file of its own")
+		}
 		return nil, errors.New("the script has no SHADER command")
 	}
 	return &p.Script, nil
@@ -117,6 +122,14 @@ func (p *parser) command(words []string) (err error) {
 		p.open(args[0], slices.Clone(parent.Attached))
 	case verb == "ATTACH" && len(args) > 0 && p.current != nil:
 		return p.attach(args)
+	case verb == "COMPILE_OPTIONS" && len(args) == 1 && p.current != nil:
+		var options Text
+		options, err = p.block()
+		for i := range p.current.Attached {
+			if a := &p.current.Attached[i]; a.Shader.Name == args[0] {
+				a.Options = strings.Fields(options.Body)
+			}
+		}
 	case verb == "RUN" && len(args) > 1:
 		return p.run(args)
 	case slices.Contains([]string{"SHADER", "VIRTUAL_FILE", "PIPELINE", "DERIVE_PIPELINE", "ATTACH", "RUN"}, verb):
@@ -140,7 +153,7 @@ func after(words []string, keyword string) string {
 }
 
 func (p *parser) shader(args []string) (err error) {
-	s := &Shader{Stage: args[0], Name: args[1], Format: args[2], File: after(args[3:], "FILE")}
+	s := &Shader{Stage: args[0], Name: args[1], Format: args[2], File: after(args[3:], "FILE"), Target: after(args[3:], "TARGET_ENV")}
 	if p.shaders[s.Name] != nil {
 		return fmt.Errorf("there are two shaders named %q", s.Name)
 	}
@@ -193,6 +206,14 @@ func constant(words []string) (Constant, bool) {
 	return Constant{uint32(id), uint32(value)}, idErr == nil && err == nil && strings.HasSuffix(words[2], "int32")
 }
 
+// base keeps a leading zero from meaning octal.
+func base(number string) int {
+	if strings.HasPrefix(number, "0x") {
+		return 0
+	}
+	return 10
+}
+
 func (p *parser) run(args []string) error {
 	if args[0] == "TIMED_EXECUTION" {
 		args = args[1:]
@@ -209,7 +230,7 @@ func (p *parser) run(args []string) error {
 		if len(args) != 4 {
 			return errors.New("write RUN PIPELINE X Y Z")
 		}
-		count, err := strconv.ParseUint(args[i+1], 10, 31)
+		count, err := strconv.ParseUint(args[i+1], base(args[i+1]), 31)
 		if err != nil {
 			return fmt.Errorf("%q is not a number of groups", args[i+1])
 		}

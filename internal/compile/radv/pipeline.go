@@ -98,7 +98,8 @@ func vertexInput(inputs []spirv.Slot) *vertexInputInfo {
 	return info
 }
 
-// colorTargets gives each output an RGBA8 target, with no blending.
+// colorTargets gives each output an RGBA8 target. It blends only if there is a
+// second source, which the driver would otherwise delete.
 func colorTargets(outputs []spirv.Slot) (*renderingInfo, *colorBlendInfo) {
 	rgba8 := [...]uint32{spirv.Uint: 41, spirv.Int: 42, spirv.Float: 37}
 	var formats []uint32
@@ -109,6 +110,11 @@ func colorTargets(outputs []spirv.Slot) (*renderingInfo, *colorBlendInfo) {
 		formats[s.Location] = rgba8[s.Number]
 	}
 	attachments := slices.Repeat([]blendAttachment{{writeMask: allChannels}}, len(formats))
+	if slices.ContainsFunc(outputs, func(s spirv.Slot) bool { return s.SecondSource }) {
+		a := &attachments[0]
+		a.enabled, a.colour.source, a.colour.destination = 1, blendOne, blendSecondSource
+		a.alpha = a.colour
+	}
 	return &renderingInfo{header: header{kind: typeRendering}, count: uint32(len(formats)), formats: unsafe.SliceData(formats)},
 		&colorBlendInfo{header: header{kind: typeColorBlend}, count: uint32(len(formats)), attachments: unsafe.SliceData(attachments)}
 }

@@ -49,11 +49,13 @@ const (
 	captureStatistics      = 0x40
 	captureRepresentations = 0x80
 
-	statisticUint64 = 2
-	triangleList    = 3
-	allChannels     = 0xf
-	dynamicViewport = 0
-	dynamicScissor  = 1
+	statisticUint64   = 2
+	triangleList      = 3
+	allChannels       = 0xf
+	blendOne          = 1
+	blendSecondSource = 15
+	dynamicViewport   = 0
+	dynamicScissor    = 1
 )
 
 type header struct {
@@ -197,8 +199,9 @@ type multisampleInfo struct {
 }
 
 type blendAttachment struct {
-	_         [7]uint32
-	writeMask uint32
+	enabled       uint32
+	colour, alpha struct{ source, destination, _ uint32 }
+	writeMask     uint32
 }
 
 type colorBlendInfo struct {

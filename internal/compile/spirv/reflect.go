@@ -163,6 +163,7 @@ type Slot struct {
 	Number              Number
 	Bits, Count         int
 	Flat, NoPerspective bool
+	SecondSource        bool // the output has index 1, for dual-source blending
 }
 
 // Inputs returns a stage's inputs other than built-ins, with arrays, matrices
@@ -203,6 +204,8 @@ func (f *flattener) qualify(s Slot, id uint32, member int) Slot {
 	component, _ := f.decoration(id, member, decComponent)
 	_, flat := f.decoration(id, member, decFlat)
 	_, linear := f.decoration(id, member, decNoPerspective)
+	index, _ := f.decoration(id, member, decIndex)
+	s.SecondSource = s.SecondSource || index == 1
 	s.Component, s.Flat, s.NoPerspective = int(component%4), s.Flat || flat, s.NoPerspective || linear
 	return s
 }

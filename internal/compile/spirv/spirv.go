@@ -19,6 +19,7 @@ const (
 
 // Opcodes.
 const (
+	opName                  = 5
 	opExtension             = 10
 	opExtInstImport         = 11
 	opExtInst               = 12
@@ -53,19 +54,23 @@ const (
 	opShuffle               = 345
 	opGroupIAdd             = 349
 	opGroupFMul             = 352
+	opDecorateString        = 5632
 )
 
 // Decorations.
 const (
 	decSpecID        = 1
+	decBlock         = 2
 	decBufferBlock   = 3
 	decBuiltIn       = 11
 	decNoPerspective = 13
 	decFlat          = 14
 	decLocation      = 30
 	decComponent     = 31
+	decIndex         = 32
 	decBinding       = 33
 	decDescriptorSet = 34
+	decSemantic      = 5635
 )
 
 // Storage classes.
@@ -80,7 +85,9 @@ const (
 	modeLocalSize        = 17
 	modeLocalSizeID      = 38
 	builtInWorkgroupSize = 25
-	capabilityFloat16    = 9
+
+	capabilityFloat16         = 9
+	capabilityGroupArithmetic = 63
 )
 
 // An instruction is a slice of the module's words, so writing to it changes the module.
@@ -165,7 +172,7 @@ func (m *Module) index() {
 	m.definitions, m.decorations, m.variables = map[uint32]instruction{}, map[decorationKey][]uint32{}, nil
 	for in := range m.instructions() {
 		switch op := in.op(); {
-		case op == opDecorate:
+		case op == opDecorate || op == opDecorateString:
 			m.decorations[decorationKey{in.word(1), whole, in.word(2)}] = in.from(3)
 		case op == opMemberDecorate:
 			m.decorations[decorationKey{in.word(1), int(in.word(2)), in.word(3)}] = in.from(4)

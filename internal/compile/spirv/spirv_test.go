@@ -21,7 +21,7 @@ func sample() []byte {
 		encode(opDecorate, second, decDescriptorSet, 0), encode(opDecorate, second, decBinding, 5),
 		encode(opTypeFloat, f32, 32), encode(opTypeVector, vec3, f32, 3), encode(opTypeMatrix, mat, vec3, 2),
 		encode(opTypePointer, matPtr, classInput, mat), encode(opVariable, matPtr, input, classInput),
-		encode(opTypeInt, u32, 32, 0), encode(opConstant, u32, three, 3), encode(opConstant, u32, tag, SwizzleTag|0x041f),
+		encode(opTypeInt, u32, 32, 0), encode(opConstant, u32, three, 3), encode(opConstant, u32, tag, swizzleTag<<16|0x041f),
 		encode(opTypeSampler, sampler), encode(opTypeArray, samplers, sampler, three),
 		encode(opTypePointer, samplersPtr, 0, samplers), encode(opVariable, samplersPtr, first, 0),
 		encode(opTypeStruct, block, f32), encode(opTypePointer, blockPtr, classStorageBuffer, block),
@@ -69,7 +69,7 @@ func FuzzModule(f *testing.F) {
 		_, _, _ = m.UsesFloat16(), m.HasInclusiveScan(), m.SwizzlesVector()
 		_, _ = Bind(m, m.Clone())
 		_ = m.Specialize(0, 1)
-		_ = m.LowerSwizzles()
+		_ = m.LowerAGS()
 		if _, err := Parse(m.Bytes()); err != nil {
 			t.Errorf("the edits broke the module: %v", err)
 		}
