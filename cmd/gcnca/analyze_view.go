@@ -28,7 +28,7 @@ type viewFlags struct {
 
 func (v *viewFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	v.out.register(cmd, "text", "json", "csv", "markdown", "dot")
+	v.out.register(cmd, "text", "json", "csv", "markdown", "dot", "html")
 	flags.BoolVar(&v.summary, "summary", false, "print one row for each kernel (the default for many files)")
 	flags.BoolVar(&v.details, "details", false, "print each kernel's whole report (the default for one file)")
 	flags.Func("sort", "order the kernels by `KEY`, worst first, or by -KEY in reverse: "+strings.Join(sortKeys(), ", "), v.setOrder)
@@ -89,7 +89,7 @@ func (v *viewFlags) detail() (detail analysis.Detail) {
 	case v.out.format == "dot":
 		detail |= analysis.WithGraphs
 	case v.out.format == "html":
-		detail |= analysis.WithRows | analysis.WithGraphs | analysis.WithRuler | analysis.WithTimeline
+		detail |= reports.HTMLDetail
 	}
 	return detail
 }
@@ -134,6 +134,8 @@ func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) erro
 	switch v.out.format {
 	case "json":
 		return reports.JSON(w, kernels)
+	case "html":
+		return reports.HTML(w, kernels)
 	case "csv":
 		return reports.CSV(w, kernels, reports.Table(v.table))
 	case "dot":

@@ -1,18 +1,18 @@
 // Numbers and names in words.
 
-const fewDigits = new Intl.NumberFormat('en-US', { maximumSignificantDigits: 3 });
-const oneDecimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 1 });
-const noDecimal = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+const withDecimals = [0, 1, 2].map((maximumFractionDigits) => new Intl.NumberFormat('en-US', { maximumFractionDigits }));
+const withExponent = (x, decimals) => x.toExponential(decimals).replace(/\.?0*e\+?/, 'e');
 
+// figure rounds as the text report does.
 function figure(x) {
   const size = Math.abs(x);
-  if (size >= 1e15 || (size > 0 && size < 1e-4)) return x.toExponential(2);
-  return (size < 10 ? fewDigits : size < 1000 ? oneDecimal : noDecimal).format(x || 0).replace('-', '−');
+  if (size >= 999999999.5 || (size > 0 && size < 0.005)) return withExponent(x, 3);
+  return withDecimals[size < 10 ? 2 : size < 999.95 ? 1 : 0].format(x || 0).replace('-', '−');
 }
 
 // brief fits a figure into a narrow column, and leaves a zero blank.
 function brief(x) {
-  return !x ? '' : x >= 1e6 || x < 0.01 ? x.toExponential(1).replace('+', '') : figure(x);
+  return !x ? '' : x >= 1e5 || x < 0.005 ? withExponent(x, 1) : figure(x);
 }
 
 const signed = (x) => (x > 0 ? '+' : '') + figure(x);
@@ -44,7 +44,7 @@ const origins = { user: 'given', run: 'from a run', code: 'from the code' };
 const origin = (from) => h(from === 'assumed' ? 'span.tag.guess' : 'span.tag', origins[from] ?? from);
 
 // A figure that was only estimated says so wherever it shows.
-const throughput = (of) => (of.throughput_from === 'bounds' ? '≈ ' : '') + figure(of.throughput_cycles);
+const throughput = (of) => (of.throughput_from === 'bounds' ? '~' : '') + figure(of.throughput_cycles);
 
 function limitedBy(occupancy) {
   if (occupancy.limiter === 'none') return 'every slot filled';
