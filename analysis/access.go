@@ -85,12 +85,16 @@ func (u *unit) findAccesses() {
 			a.mix, a.from = mixOf(u.profile.Patterns[i]), FromRun
 			a.Pattern = a.mix[0].Pattern
 		} else if found := u.facts.Access(i); found != nil && found.Known() {
-			key := patternKey{*in, found.Lanes, found.Rows, found.Active, a.TexelBytes}
+			element := a.TexelBytes
+			if found.Assumed&lanes.AssumedStride != 0 {
+				element = 0 // the addresses are for a dword a channel, and the model scales them
+			}
+			key := patternKey{*in, found.Lanes, found.Rows, found.Active, element}
 			key.inst.Dst.Reg, key.inst.Src[0].Reg, key.inst.Src[1].Reg = 0, 0, 0
 			pattern, ok := patterns[key]
 			if !ok {
 				pattern = u.model.Pattern(in, &model.Lanes{
-					Active: found.Active, ElementBytes: int(a.TexelBytes),
+					Active: found.Active, ElementBytes: int(element),
 					Address: (*[isa.Lanes]uint64)(found.Lanes), Row: (*[isa.Lanes]uint64)(found.Rows),
 				})
 				patterns[key] = pattern

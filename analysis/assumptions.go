@@ -188,7 +188,7 @@ func (r *report) usesLDS() bool {
 }
 
 func (r *report) assumeMemory(scopes []scope) {
-	var vector, buffers, lds, images, texels, filters group
+	var vector, buffers, lds, images, texels, elements, filters group
 	var rests lanes.Assumptions
 	var resting group
 	for _, s := range scopes {
@@ -207,7 +207,11 @@ func (r *report) assumeMemory(scopes []scope) {
 				resting.add(s, a.index)
 			}
 			if in.Op.Has(isa.Formatted) && in.Enc != isa.MTBUF && a.TexelBytes == 0 {
-				texels.add(s, a.index)
+				if in.Enc == isa.MIMG {
+					texels.add(s, a.index)
+				} else {
+					elements.add(s, a.index)
+				}
 			}
 			if in.Op.Has(isa.Sample) && a.Filter == model.AssumedFilter {
 				filters.add(s, a.index)
@@ -234,7 +238,13 @@ func (r *report) assumeMemory(scopes []scope) {
 	state(resting, "descriptors", "The address patterns on LINES rest on this: "+strings.Join(rests.Phrases(), "; "), "", launch)
 	bits := 8 * r.machine.Assume.TexelBytes
 	state(texels, "descriptors", fmt.Sprintf("The texel format on LINES is not known; %d bits are assumed", bits),
-		fmt.Sprintf("%d-bit texels", bits), "--load LINE=rgba16f")
+		fmt.Sprintf("%d-bit texels", bits), "--load LINE=rgba16f or --set assume.texel_bytes=8")
+	element := "32 bits a channel"
+	if size := r.machine.Assume.ElementBytes; size > 0 {
+		element = fmt.Sprintf("%d bits an element", 8*size)
+	}
+	state(elements, "descriptors", "The buffer format on LINES is not known; "+element+" are assumed",
+		element, "--load LINE=rgba16f or --set assume.element_bytes=8")
 	filter := "point"
 	if r.machine.Assume.Bilinear {
 		filter = "bilinear"
