@@ -2,8 +2,8 @@ package compare
 
 // The causes of a change between two versions are read from their figures, since a
 // saved report cannot be analyzed again. Each cause gets the throughput cycles that
-// it could account for, counted in full only where it bears on a bottleneck of
-// either version and works in the direction of the change. That weight orders them.
+// it could account for, which orders them. One is minor if those are few, work against
+// the change, or fall on a bound that is far from binding in both versions.
 
 import (
 	"cmp"
@@ -16,9 +16,10 @@ import (
 	"github.com/gcnca/gcnca/occupancy"
 )
 
-// offBottleneck scales the weight of a cause that a bottleneck hides, or that works
-// against the change.
-const offBottleneck = 0.01
+const (
+	leastPart = 0.1  // of the change in throughput, below which a cause is minor
+	nearBound = 0.75 // of the throughput, from which a bound has a part in it
+)
 
 type weighted struct {
 	Remark
@@ -39,13 +40,26 @@ func (p *Pair) explain(old, now *digest) {
 		ask()
 	}
 	slices.SortStableFunc(q.causes, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
+	var minor []Remark
 	for _, c := range q.causes {
-		p.Causes = append(p.Causes, c.Remark)
+		if c.Minor {
+			minor = append(minor, c.Remark)
+		} else {
+			p.Causes = append(p.Causes, c.Remark)
+		}
 	}
 	if from, to := q.before.Bottleneck, q.after.Bottleneck; from != to {
-		p.Causes = append(p.Causes, Remark{"bound", fmt.Sprintf("the bottleneck moved from %s to %s (bounds: %s %s, %s %s)", from, to,
-			from, arrow(bound(q.before, from), bound(q.after, from)), to, arrow(bound(q.before, to), bound(q.after, to)))})
+		p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
+			from, q.busy(from), to, q.busy(to))})
 	}
+	p.Causes = append(p.Causes, minor...)
+}
+
+func (q *inquiry) busy(limit string) string {
+	if q.moved(limit) == 0 {
+		return "still " + number(bound(q.after, limit))
+	}
+	return arrow(bound(q.before, limit), bound(q.after, limit))
 }
 
 func bound(r *analysis.Region, name string) float64 { return shareOf(r.Bounds, name) }
@@ -59,16 +73,23 @@ func shareOf(shares []analysis.Share, name string) float64 {
 
 // add notes a cause that adds some cycles to a bound.
 func (q *inquiry) add(kind, limit string, cycles float64, format string, args ...any) {
-	weight := math.Abs(cycles)
-	if limit != q.before.Bottleneck && limit != q.after.Bottleneck || cycles*(q.after.Throughput-q.before.Throughput) < 0 {
-		weight *= offBottleneck
+	gap := q.after.Throughput - q.before.Throughput
+	c := weighted{Remark{Kind: kind, Message: fmt.Sprintf(format, args...)}, math.Abs(cycles)}
+	c.Minor = cycles*gap <= 0 || c.weight < math.Abs(gap)*leastPart || !q.mayBind(limit)
+	q.causes = append(q.causes, c)
+}
+
+// mayBind reports whether a bound is near enough to the throughput of either version to shape it.
+func (q *inquiry) mayBind(limit string) bool {
+	near := func(r *analysis.Region) bool {
+		return r.Bottleneck == limit || bound(r, limit) >= nearBound*r.Throughput
 	}
-	q.causes = append(q.causes, weighted{Remark{kind, fmt.Sprintf(format, args...)}, weight})
+	return near(q.before) || near(q.after)
 }
 
 // addFirst notes a cause that leads whatever its cycles.
 func (q *inquiry) addFirst(kind, message string) {
-	q.causes = append(q.causes, weighted{Remark{kind, message}, math.Inf(1)})
+	q.causes = append(q.causes, weighted{Remark{Kind: kind, Message: message}, math.Inf(1)})
 }
 
 func (q *inquiry) moved(limit string) float64 { return bound(q.after, limit) - bound(q.before, limit) }
@@ -88,11 +109,13 @@ func (q *inquiry) spills() {
 func (q *inquiry) accesses() {
 	oldConflicts, oldWays, oldLoose := q.old.countFlaws()
 	newConflicts, newWays, newLoose := q.now.countFlaws()
-	conflicts := func(n, ways int) string {
-		switch n {
-		case 0:
+	conflicts := func(k *digest, n, ways int) string {
+		switch {
+		case n == 0 && k.unknownLDS:
+			return "none assumed"
+		case n == 0:
 			return "none"
-		case 1:
+		case n == 1:
 			return fmt.Sprintf("%d-way in 1 access", ways)
 		}
 		return fmt.Sprintf("up to %d-way in %d accesses", ways, n)
@@ -104,11 +127,11 @@ func (q *inquiry) accesses() {
 			cycles = q.dearer("lds")
 		}
 		q.add("bank-conflict", "lds", cycles, "bank conflicts: %s -> %s (LDS busy %s cycles)",
-			conflicts(oldConflicts, oldWays), conflicts(newConflicts, newWays), arrow(bound(q.before, "lds"), bound(q.after, "lds")))
+			conflicts(q.old, oldConflicts, oldWays), conflicts(q.now, newConflicts, newWays), q.busy("lds"))
 	}
 	if cycles := q.dearer("vmem"); oldLoose != newLoose && cycles*float64(newLoose-oldLoose) > 0 {
 		q.add("coalescing", "vmem", cycles, "buffer accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
-			oldLoose, newLoose, arrow(bound(q.before, "vmem"), bound(q.after, "vmem")))
+			oldLoose, newLoose, q.busy("vmem"))
 	}
 }
 
@@ -180,7 +203,7 @@ func (q *inquiry) classes() {
 		parts, cycles := q.counts(func(c ClassChange) bool { return c.Port == port })
 		if len(parts) > 0 {
 			found = true
-			q.add("classes", port, cycles, "%s (%s busy %s cycles)", listed(parts, 3), port, arrow(bound(q.before, port), bound(q.after, port)))
+			q.add("classes", port, cycles, "%s (%s busy %s cycles)", listed(parts, 3), port, q.busy(port))
 		}
 	}
 	if parts, _ := q.counts(func(ClassChange) bool { return true }); !found && len(parts) > 0 {

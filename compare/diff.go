@@ -55,7 +55,7 @@ type Change struct {
 type Pair struct {
 	Old Place `json:"old"`
 	New Place `json:"new"`
-	// Headline is the kernel's region, or the one that was selected. It is among Regions.
+	// Headline is the kernel's region, or the one that was selected.
 	Headline *RegionPair `json:"headline"`
 	// Metrics has the same elements for every pair, in the order of Diff.Totals.
 	Metrics []Metric `json:"metrics"`
@@ -69,12 +69,17 @@ type Pair struct {
 	// Warnings say why the cycles may mislead. Their kinds: "loops", "trips",
 	// "machine" and "settings".
 	Warnings []Remark `json:"warnings"`
+	// Assumptions are what the new version's headline rests on. Their kinds are
+	// the topics of analysis.Assumption.
+	Assumptions []Remark `json:"assumptions"`
 	// Guessed says that loops with assumed trips changed, so that the totals leave out its cycles.
 	Guessed bool `json:"assumed_loops_changed,omitempty"`
 	// Regions begins with the whole kernel; removed regions come last.
 	Regions []*RegionPair `json:"regions"`
 	// Classes are the headline's instruction classes that moved, the largest change first.
 	Classes []ClassChange `json:"classes"`
+	// Command prints this pair alone, in full. It is left for the caller to fill.
+	Command string `json:"command,omitempty"`
 }
 
 // A Metric is one figure of a kernel in both versions.
@@ -88,6 +93,8 @@ type Metric struct {
 type Remark struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
+	// Minor marks a cause that the bottleneck hides, or that works against the change.
+	Minor bool `json:"minor,omitempty"`
 }
 
 // A RegionPair is one region in both versions. The side that lacks an added or

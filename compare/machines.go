@@ -19,15 +19,20 @@ type Subject struct {
 	Label   string // default: the machine's name
 	Machine *machines.Machine
 	Module  *kernel.Module
+	// Options should be the same for all subjects, but for what belongs to one Module.
+	Options analysis.Options
 	// Compiled says that Module was compiled for this machine.
 	Compiled bool
+	// Analyze, if not nil, makes the results that the comparison holds, for a caller
+	// that adds to what analysis.Analyze gives for Module.
+	Analyze func(context.Context, *machines.Machine, analysis.Options) (*analysis.Result, error)
 }
 
 func (s *Subject) label() string { return cmp.Or(s.Label, s.Machine.Name) }
 
 // Machines analyzes the subjects in parallel, and measures why each differs from the first.
-func Machines(ctx context.Context, subjects []Subject, opts analysis.Options) (*Comparison, error) {
-	results, err := analyzeAll(ctx, subjects, opts)
+func Machines(ctx context.Context, subjects []Subject) (*Comparison, error) {
+	results, err := analyzeAll(ctx, subjects)
 	if err != nil {
 		return nil, err
 	}
@@ -39,7 +44,7 @@ func Machines(ctx context.Context, subjects []Subject, opts analysis.Options) (*
 			from, to := subjectOf[first], subjectOf[e]
 			pair := [2]int{from.subject, to.subject}
 			if swaps[pair] == nil {
-				swaps[pair] = newSwapper(&subjects[pair[0]], &subjects[pair[1]], results[pair[0]], results[pair[1]], opts)
+				swaps[pair] = newSwapper(&subjects[pair[0]], &subjects[pair[1]], results[pair[0]], results[pair[1]])
 			}
 			e.CodeDiffers = t.Compiled && !sameCode(first.Kernel, e.Kernel)
 			if e.Causes, err = swaps[pair].explain(ctx, to.id, first.Kernel, e.Kernel); err != nil {
@@ -50,13 +55,17 @@ func Machines(ctx context.Context, subjects []Subject, opts analysis.Options) (*
 	return c, nil
 }
 
-func analyzeAll(ctx context.Context, subjects []Subject, opts analysis.Options) ([]*analysis.Result, error) {
+func analyzeAll(ctx context.Context, subjects []Subject) ([]*analysis.Result, error) {
 	if len(subjects) == 0 {
 		return nil, errors.New("there is no machine to compare")
 	}
 	results, errs := make([]*analysis.Result, len(subjects)), make([]error, len(subjects))
 	inParallel(len(subjects), func(i int) {
-		results[i], errs[i] = analysis.Analyze(ctx, subjects[i].Module, subjects[i].Machine, opts)
+		if s := &subjects[i]; s.Analyze != nil {
+			results[i], errs[i] = s.Analyze(ctx, s.Machine, s.Options)
+		} else {
+			results[i], errs[i] = analysis.Analyze(ctx, s.Module, s.Machine, s.Options)
+		}
 	})
 	for i, err := range errs {
 		if err == nil {

@@ -81,7 +81,8 @@ func throughputChange(old, now *analysis.Region) Change {
 func newPair(old, now *digest) *Pair {
 	p := &Pair{
 		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
-		Causes: []Remark{}, Warnings: []Remark{}, Classes: classChanges(old.Headline().Classes, now.Headline().Classes),
+		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: []Remark{},
+		Classes: classChanges(old.Headline().Classes, now.Headline().Classes),
 	}
 	p.pairRegions(old, now)
 	p.Metrics = make([]Metric, len(metrics))
@@ -90,6 +91,12 @@ func newPair(old, now *digest) *Pair {
 		if m.key == throughputKey {
 			p.Metrics[i].Change = p.Headline.Throughput
 		}
+	}
+	for _, a := range now.Assumptions {
+		if a.Flag != "" {
+			a.Brief += " (" + a.Flag + ")"
+		}
+		p.Assumptions = append(p.Assumptions, Remark{Kind: a.Topic, Message: a.Brief})
 	}
 	p.warn(old, now)
 	p.explain(old, now)
@@ -104,13 +111,19 @@ func (p *Pair) pairRegions(old, now *digest) {
 		if match[i] != unmatched {
 			before, kept[match[i]] = old.Regions[match[i]], true
 		}
-		p.Regions = append(p.Regions, newRegionPair(before, r))
+		pair := newRegionPair(before, r)
+		if before != nil || !old.partial || now.partial {
+			p.Regions = append(p.Regions, pair)
+		}
+		if i == now.Focus && before == old.Headline() {
+			p.Headline = pair
+		}
 	}
-	if p.Headline = p.Regions[now.Focus]; match[now.Focus] != old.Focus {
-		p.Headline = newRegionPair(old.Headline(), now.Headline()) // a name that stands for several regions
+	if p.Headline == nil { // the name stands for regions of different kinds
+		p.Headline = newRegionPair(old.Headline(), now.Headline())
 	}
 	for i, r := range old.Regions {
-		if !kept[i] {
+		if !kept[i] && (!now.partial || old.partial) {
 			p.Regions = append(p.Regions, newRegionPair(r, nil))
 		}
 	}
@@ -171,12 +184,7 @@ func classNamed(classes []analysis.Class, name string) (analysis.Class, bool) {
 	return analysis.Class{}, false
 }
 
-// Regressions lists the pairs whose headline's throughput cycles rose by more than a percentage.
-func (d *Diff) Regressions(percent float64) (pairs []*Pair) {
-	for _, p := range d.Pairs {
-		if c := p.Headline.Throughput; c.Percent > percent || c.Old == 0 && c.New > 0 {
-			pairs = append(pairs, p)
-		}
-	}
-	return pairs
+// Exceeds reports whether the figure rose by more than a percentage.
+func (c Change) Exceeds(percent float64) bool {
+	return c.Verdict != Added && (c.Percent > percent || c.Old == 0 && c.New > 0)
 }

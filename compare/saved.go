@@ -165,6 +165,7 @@ type savedKernel struct {
 	}
 	Regions     []*savedRegion
 	Accesses    []analysis.Access
+	Assumptions []analysis.Assumption
 	Diagnostics []kernel.Diagnostic
 }
 
@@ -210,7 +211,7 @@ func (s *savedKernel) addTo(v *Version) (err error) {
 	k := &analysis.Kernel{
 		File: need(&err, "file", s.File), Name: need(&err, "name", s.Name), ASIC: need(&err, "asic", s.ASIC),
 		Instructions: needFigure(&err, "instructions", s.Instructions), CodeBytes: needFigure(&err, "code_bytes", s.CodeBytes),
-		Stage: s.Stage, Machine: s.Machine, Memory: s.Memory, Focus: s.Focus, Accesses: s.Accesses, Diagnostics: s.Diagnostics,
+		Stage: s.Stage, Machine: s.Machine, Memory: s.Memory, Focus: s.Focus, Accesses: s.Accesses, Assumptions: s.Assumptions,
 	}
 	resources, waves := need(&err, "resources", s.Resources), need(&err, "occupancy", s.Occupancy)
 	k.Resources = resources.Resources
@@ -235,7 +236,7 @@ func (s *savedKernel) addTo(v *Version) (err error) {
 		return fmt.Errorf(`"focus" cannot be %d`, k.Focus)
 	}
 	v.Add(k)
-	v.kernels[len(v.kernels)-1].Diagnostics = k.Diagnostics
+	v.kernels[len(v.kernels)-1].Diagnostics = s.Diagnostics
 	return nil
 }
 

@@ -54,16 +54,14 @@ func outcomesOf(result *analysis.Result) map[kernelID]outcome {
 // A swapper analyzes the hybrids of two subjects, each once for all their kernels.
 type swapper struct {
 	from, to *Subject
-	opts     analysis.Options
 	groups   []group
 	all      mask
 	// hybrids holds nil for one that is no valid machine, or cannot run the code.
 	hybrids map[mask]map[kernelID]outcome
 }
 
-func newSwapper(from, to *Subject, before, after *analysis.Result, opts analysis.Options) *swapper {
-	opts.Detail, opts.Groups = analysis.FiguresOnly, [3]int{}
-	s := &swapper{from: from, to: to, opts: opts}
+func newSwapper(from, to *Subject, before, after *analysis.Result) *swapper {
+	s := &swapper{from: from, to: to}
 	s.groups = differingGroups(from.Machine, to.Machine, classesOf(slices.Concat(before.Kernels, after.Kernels)))
 	if from.Module != to.Module && !slices.EqualFunc(before.Kernels, after.Kernels, sameCode) {
 		s.groups = append(s.groups, group{name: codeGroup})
@@ -91,13 +89,13 @@ func (s *swapper) run(ctx context.Context, id kernelID, masks []mask) bool {
 }
 
 func (s *swapper) analyze(ctx context.Context, swapped mask) map[kernelID]outcome {
-	module, assignments := s.from.Module, []string{}
+	code, assignments := s.from, []string{}
 	for i, g := range s.groups {
 		if swapped&(1<<i) == 0 {
 			continue
 		}
 		if g.name == codeGroup {
-			module = s.to.Module
+			code = s.to
 		}
 		for _, f := range g.figures {
 			assignments = append(assignments, f.Key+"="+f.To)
@@ -107,7 +105,9 @@ func (s *swapper) analyze(ctx context.Context, swapped mask) map[kernelID]outcom
 	if err != nil {
 		return nil
 	}
-	result, err := analysis.Analyze(ctx, module, machine, s.opts)
+	opts := code.Options
+	opts.Detail, opts.Groups = analysis.FiguresOnly, [3]int{}
+	result, err := analysis.Analyze(ctx, code.Module, machine, opts)
 	if err != nil {
 		return nil
 	}

@@ -20,7 +20,7 @@ const mostProbes = 48
 
 // Sweep analyzes each subject with each value of one machine figure. Between two
 // values that give different bottlenecks, it searches for the place of the change.
-func Sweep(ctx context.Context, subjects []Subject, opts analysis.Options, key string, values []string) (*Comparison, error) {
+func Sweep(ctx context.Context, subjects []Subject, key string, values []string) (*Comparison, error) {
 	if len(values) == 0 {
 		return nil, errors.New("a sweep needs a value")
 	}
@@ -37,17 +37,18 @@ func Sweep(ctx context.Context, subjects []Subject, opts analysis.Options, key s
 			if len(subjects) > 1 {
 				label = s.label() + " " + label
 			}
-			variants = append(variants, Subject{label, m, s.Module, s.Compiled})
+			variant := s
+			variant.Label, variant.Machine = label, m
+			variants = append(variants, variant)
 		}
 	}
-	results, err := analyzeAll(ctx, variants, opts)
+	results, err := analyzeAll(ctx, variants)
 	if err != nil {
 		return nil, err
 	}
 	c, origins := lineUp(variants, results)
-	opts.Detail = analysis.FiguresOnly
 	for i := range subjects {
-		search := &search{subject: &subjects[i], opts: opts, key: key}
+		search := &search{subject: &subjects[i], key: key}
 		for v := i * len(values); v < (i+1)*len(values); v++ {
 			search.add(variants[v].Machine, results[v])
 		}
@@ -76,7 +77,6 @@ type point struct {
 // A search holds the values tried on one machine, in rising order.
 type search struct {
 	subject *Subject
-	opts    analysis.Options
 	key     string
 	points  []point
 	probes  int
@@ -110,7 +110,9 @@ func (s *search) try(ctx context.Context, m *machines.Machine) error {
 	if _, _, known := s.find(m); known {
 		return nil
 	}
-	result, err := analysis.Analyze(ctx, s.subject.Module, m, s.opts)
+	opts := s.subject.Options
+	opts.Detail = analysis.FiguresOnly
+	result, err := analysis.Analyze(ctx, s.subject.Module, m, opts)
 	if err == nil {
 		s.add(m, result)
 	}

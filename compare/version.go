@@ -24,6 +24,10 @@ type Version struct {
 type digest struct {
 	*analysis.Kernel
 	flaws []flaw
+	// unknownLDS says that some LDS access is only assumed to have no conflict.
+	unknownLDS bool
+	// partial says that it was analyzed for one region, and lacks the others.
+	partial bool
 }
 
 // A flaw is an LDS access with a bank conflict, or with no ways, a buffer access that does not coalesce.
@@ -32,7 +36,7 @@ type flaw struct{ line, ways int32 }
 // Add keeps what a diff needs of some kernels. It leaves them as they are.
 func (v *Version) Add(kernels ...*analysis.Kernel) {
 	for _, k := range kernels {
-		d := &digest{Kernel: &analysis.Kernel{
+		d := &digest{partial: k.Focus > 0, Kernel: &analysis.Kernel{
 			File: k.File, Name: k.Name, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Memory: k.Memory,
 			Instructions: k.Instructions, CodeBytes: k.CodeBytes, Resources: k.Resources, Occupancy: k.Occupancy,
 			Focus: k.Focus,
@@ -46,7 +50,13 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 			}
 			d.Regions = append(d.Regions, &kept)
 		}
+		for _, a := range k.Assumptions {
+			if a.Message = ""; a.Headline {
+				d.Assumptions = append(d.Assumptions, a)
+			}
+		}
 		for _, a := range k.Accesses {
+			d.unknownLDS = d.unknownLDS || a.Space == "lds" && a.From == analysis.Assumed
 			if a.ConflictWays > 1 || a.Space == "buffer" && !a.Coalesced {
 				d.flaws = append(d.flaws, flaw{int32(a.Line), int32(a.ConflictWays)})
 			}
@@ -94,7 +104,7 @@ func (v *Version) Select(name, region string) {
 				kept = append(kept, r)
 			}
 		}
-		d.Regions, d.Focus = kept, min(1, len(kept)-1)
+		d.Regions, d.Focus, d.partial = kept, min(1, len(kept)-1), true
 		return d.Focus == 0 && !strings.EqualFold(d.Name, region)
 	})
 }
@@ -109,4 +119,11 @@ func (v *Version) Kernels() iter.Seq[*analysis.Kernel] {
 			}
 		}
 	}
+}
+
+// SelectFiles keeps the kernels of the named files.
+func (v *Version) SelectFiles(files []string) {
+	v.kernels = slices.DeleteFunc(v.kernels, func(d *digest) bool {
+		return !slices.ContainsFunc(files, func(file string) bool { return slashed(file) == slashed(d.File) })
+	})
 }

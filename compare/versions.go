@@ -138,26 +138,26 @@ func matchKernels(old, now []*digest, oldKey, newKey func(string) string) map[*d
 	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file, k.Name, k.ASIC, k.Stage} })
 	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file: file, name: k.Name, stage: k.Stage} })
 	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file: file, name: k.Name} })
-	round(loneKernels(old), loneKernels(now), func(file string, _ *digest) kernelKey { return kernelKey{file: file} })
+	// A file's only kernel, then the only function beside it, then its only code of any kind.
+	for _, kind := range []func(*digest) bool{
+		func(k *digest) bool { return k.Stage != kernel.Function },
+		func(k *digest) bool { return k.Stage == kernel.Function },
+		func(*digest) bool { return true },
+	} {
+		round(lone(old, kind), lone(now, kind), func(file string, _ *digest) kernelKey { return kernelKey{file: file} })
+	}
 	return partner
 }
 
-// loneKernels keeps each file's only kernel, beside which it may have functions, or its only function.
-func loneKernels(all []*digest) []*digest {
-	kernels, functions := map[string]int{}, map[string]int{}
+// lone keeps the kernels that are the only ones of a kind in their files.
+func lone(all []*digest, kind func(*digest) bool) []*digest {
+	count := map[string]int{}
 	for _, k := range all {
-		if k.Stage == kernel.Function {
-			functions[k.File]++
-		} else {
-			kernels[k.File]++
+		if kind(k) {
+			count[k.File]++
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(k *digest) bool {
-		if k.Stage == kernel.Function {
-			return kernels[k.File] > 0 || functions[k.File] > 1
-		}
-		return kernels[k.File] > 1
-	})
+	return slices.DeleteFunc(slices.Clone(all), func(k *digest) bool { return !kind(k) || count[k.File] > 1 })
 }
 
 func (d *Diff) addUp() {

@@ -17,7 +17,7 @@ func (r *RegionPair) assumed() bool {
 }
 
 func (p *Pair) warnf(kind, format string, args ...any) {
-	p.Warnings = append(p.Warnings, Remark{kind, fmt.Sprintf(format, args...)})
+	p.Warnings = append(p.Warnings, Remark{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
 
 // warn says where the two versions' cycles do not measure the same thing.

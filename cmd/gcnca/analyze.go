@@ -24,6 +24,7 @@ type analyzeCommand struct {
 	analysis analysisFlags
 	launch   launchFlags
 	budgets  budgetFlags
+	baseline baselineFlags
 	view     viewFlags
 }
 
@@ -53,6 +54,7 @@ input is bad.`,
 	c.launch.register(cmd)
 	c.view.register(cmd)
 	c.budgets.register(cmd)
+	c.baseline.register(cmd)
 	c.in.register(cmd)
 	return cmd
 }
@@ -70,6 +72,9 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 	}
+	if err := c.baseline.load(cmd.Context(), &c.in, c.analysis.options()); err != nil {
+		return err
+	}
 	c.in.many = many
 	b := &batch{analyzeCommand: c, cmd: cmd, files: files, many: many, progress: newFileProgress(nil, len(files))}
 	if many && isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" && !c.view.streamsToTerminal() {
@@ -82,6 +87,9 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 		return errors.Join(c.view.render(w, b.kernels()), b.err())
 	})
 	if err != nil {
+		return err
+	}
+	if err := c.baseline.check(cmd.ErrOrStderr(), &c.budgets); err != nil {
 		return err
 	}
 	broken := c.budgets.err()
@@ -130,9 +138,6 @@ func (b *batch) analyzeFile(ctx context.Context, path string) fileResult {
 		return fileResult{err: err}
 	}
 	result, err := analyzeInput(ctx, in, m, opts)
-	if err == nil {
-		b.view.slim(result)
-	}
 	return fileResult{result, err}
 }
 
@@ -152,6 +157,8 @@ func (b *batch) kernels() iter.Seq[*analysis.Kernel] {
 			default:
 				b.noteUnmatched(file.result.Unmatched)
 				b.analyzed++
+				b.baseline.add(file.result)
+				b.view.slim(file.result)
 				for _, k := range file.result.Kernels {
 					b.warn(k)
 					if b.budgets.check(k); !yield(k) {

@@ -43,7 +43,7 @@ type inputFlags struct {
 	many bool
 
 	listings savedListings
-	stdin    standardInput
+	piped    pipedInputs
 }
 
 // An input is a loaded file.

@@ -15,24 +15,49 @@ import (
 	"github.com/gcnca/gcnca/load"
 )
 
-// standardInput is read once, however many chips it is compiled for.
-type standardInput struct {
-	once sync.Once
-	data []byte
-	err  error
+// pipedInputs keeps what standard input and pipes gave, since they give it only
+// once, however many chips it is compiled for.
+type pipedInputs struct {
+	mu    sync.Mutex
+	reads map[string]func() ([]byte, error)
+}
+
+func (p *pipedInputs) read(path string) ([]byte, error) {
+	p.mu.Lock()
+	if p.reads == nil {
+		p.reads = map[string]func() ([]byte, error){}
+	}
+	if p.reads[path] == nil {
+		p.reads[path] = sync.OnceValues(func() ([]byte, error) { return readPath(path) })
+	}
+	read := p.reads[path]
+	p.mu.Unlock()
+	return read()
+}
+
+func isPiped(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}
+
+func readPath(path string) ([]byte, error) {
+	if path == "-" {
+		return readLimited(os.Stdin)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return readLimited(file)
 }
 
 // read returns the bytes of the file at path, which messages call name.
 func (f *inputFlags) read(path, name string) (data []byte, err error) {
-	if path == "-" {
-		f.stdin.once.Do(func() { f.stdin.data, f.stdin.err = readLimited(os.Stdin) })
-		data, err = f.stdin.data, f.stdin.err
+	if isPiped(path) {
+		data, err = f.piped.read(path)
 	} else {
-		var file *os.File
-		if file, err = os.Open(path); err == nil {
-			data, err = readLimited(file)
-			_ = file.Close() // it was only read
-		}
+		data, err = readPath(path)
 	}
 	if err == nil {
 		return data, nil

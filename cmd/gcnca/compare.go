@@ -1,0 +1,290 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/reports"
+	"github.com/spf13/cobra"
+)
+
+var _ = register(newCompareCommand)
+
+// mostColumns limits the machines of a comparison, times the values of its sweep.
+const mostColumns = 256
+
+type compareCommand struct {
+	names    []string
+	asic     machineFlags
+	sweep    sweepValue
+	analysis analysisFlags
+	launch   launchFlags
+	out      outputFlags
+	all      bool
+	budgets  budgetFlags
+	in       inputFlags
+}
+
+func newCompareCommand() *cobra.Command {
+	c := &compareCommand{}
+	cmd := &cobra.Command{
+		Use:   "compare FILE",
+		Short: "One kernel on several machines, and why they differ",
+		Long: `Print a kernel's occupancy, cycles and bottleneck on each machine, the rate of each
+whole chip, and the ratios to the first. Then say why they differ: each group of
+figures that differs is swapped, and the kernel is analyzed again.
+
+Source is compiled for each chip. --sweep varies one figure instead, and finds the
+range in which the bottleneck stays the same.`,
+		Example: `  gcnca compare kernel.s
+  gcnca compare kernel.cl --asic tahiti,hd7850,mine.toml --groups 4096
+  gcnca compare kernel.s --memory dram --sweep latency.dram=200,400,800`,
+		Args: cobra.ExactArgs(1),
+		RunE: c.run,
+	}
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.StringArrayVar(&c.names, "asic", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips; with --sweep, the input's own)")
+	complete(cmd, "asic", completeMachine)
+	c.asic.registerSet(cmd)
+	flags.Var(&c.sweep, "sweep", "vary one machine figure, as `KEY=A,B,C`")
+	complete(cmd, "sweep", completeFigure)
+	c.analysis.register(cmd)
+	c.launch.register(cmd)
+	c.out.register(cmd, "text", "json", "csv", "markdown")
+	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
+	c.budgets.register(cmd)
+	c.in.register(cmd)
+	return cmd
+}
+
+func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
+	ctx, path := cmd.Context(), args[0]
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return fmt.Errorf("%s is a folder, and compare takes one file; for a folder, save \"gcnca analyze --format json\" for each machine and diff the reports", path)
+	}
+	names, err := c.machineNames()
+	if err != nil {
+		return usageError(cmd, err)
+	}
+	if err := refuseOverwrite(c.out.path, append([]string{path}, names...)); err != nil {
+		return err
+	}
+	subjects, err := c.subjects(ctx, path, names)
+	if err != nil {
+		return err
+	}
+	if err := c.setOptions(cmd, subjects); err != nil {
+		return err
+	}
+	var result *compare.Comparison
+	if c.sweep.key != "" {
+		result, err = compare.Sweep(ctx, subjects, c.sweep.key, c.sweep.values)
+	} else {
+		result, err = compare.Machines(ctx, subjects)
+	}
+	if err != nil {
+		return err
+	}
+	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, result) }); err != nil {
+		return err
+	}
+	for _, t := range result.Tables {
+		for _, e := range t.Entries {
+			k := *e.Kernel
+			k.Name += " on " + e.Label
+			c.budgets.check(&k)
+		}
+	}
+	return c.budgets.err()
+}
+
+// patternFigures are those by which a run's addresses become conflicts and coalescing.
+var patternFigures = [...]string{"lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"}
+
+// setOptions runs the launch, if there is one, once for each different code.
+func (c *compareCommand) setOptions(cmd *cobra.Command, subjects []compare.Subject) error {
+	ofModule := map[*kernel.Module]analysis.Options{}
+	for i := range subjects {
+		s := &subjects[i]
+		for _, key := range patternFigures {
+			own, _ := s.Machine.Figure(key)
+			first, _ := subjects[0].Machine.Figure(key)
+			if cmd.Flags().Changed("launch") && (own.Value != first.Value || strings.EqualFold(strings.TrimSpace(c.sweep.key), key)) {
+				return fmt.Errorf("with --launch, %s must be the same on every machine, since the run's access patterns depend on it", key)
+			}
+		}
+		opts, known := ofModule[s.Module]
+		if !known {
+			if opts = c.analysis.options(); c.out.format == "json" {
+				opts.Detail = analysis.WithRows
+			}
+			if err := c.launch.profile(cmd.Context(), s.Module, s.Machine, &opts, true); err != nil {
+				return err
+			}
+		}
+		s.Options, ofModule[s.Module] = opts, opts
+	}
+	return nil
+}
+
+func (c *compareCommand) render(w io.Writer, result *compare.Comparison) error {
+	style := reports.Style{Colour: c.out.colour(), All: c.all}
+	switch c.out.format {
+	case "json":
+		return writeJSON(w, result)
+	case "csv":
+		return reports.ComparisonCSV(w, result)
+	case "markdown":
+		return reports.ComparisonMarkdown(w, result, style)
+	default:
+		return reports.ComparisonText(w, result, style)
+	}
+}
+
+// machineNames gives one empty name for the input's own target.
+func (c *compareCommand) machineNames() (names []string, err error) {
+	for _, list := range c.names {
+		if info, err := os.Stat(list); err == nil && info.Mode().IsRegular() { // a path may hold a comma
+			names = append(names, list)
+			continue
+		}
+		for name := range strings.SplitSeq(list, ",") {
+			if name = strings.TrimSpace(name); name == "" {
+				return nil, fmt.Errorf("--asic %q has an empty name", list)
+			}
+			names = append(names, name)
+		}
+	}
+	switch {
+	case len(names)*max(len(c.sweep.values), 1) > mostColumns:
+		return nil, fmt.Errorf("a comparison has at most %d machines, counting each value of --sweep", mostColumns)
+	case len(names) > 0:
+		return names, nil
+	case c.sweep.key != "":
+		return []string{""}, nil
+	}
+	return machines.Chips(), nil
+}
+
+// subjects loads the machines, and the code for each: a listing once, source once for each chip.
+func (c *compareCommand) subjects(ctx context.Context, path string, names []string) ([]compare.Subject, error) {
+	subjects := make([]compare.Subject, len(names))
+	var chips, nameOfChip []string
+	for i, name := range names {
+		m, err := c.asic.load(cmp.Or(name, machines.Default), machines.Load)
+		if err != nil {
+			return nil, err
+		}
+		if subjects[i].Machine = m; !slices.Contains(chips, m.Processor) {
+			chips, nameOfChip = append(chips, m.Processor), append(nameOfChip, name)
+		}
+	}
+	c.in.many = len(chips) > 1
+	inputs, err := c.openFor(ctx, path, nameOfChip)
+	if err != nil {
+		return nil, err
+	}
+	for i := range subjects {
+		s := &subjects[i]
+		in := inputs[min(slices.Index(chips, s.Machine.Processor), len(inputs)-1)]
+		if names[i] == "" {
+			if s.Machine, err = c.asic.machine(in.Module.Target); err != nil {
+				return nil, err
+			}
+		}
+		s.Module, s.Compiled = in.Module, in.Compiled != nil
+		s.Analyze = func(ctx context.Context, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
+			return analyzeInput(ctx, in, m, opts)
+		}
+	}
+	label(subjects, names)
+	return subjects, nil
+}
+
+// openFor returns an input for each machine, or only one if it needs no compiler.
+func (c *compareCommand) openFor(ctx context.Context, path string, names []string) ([]*input, error) {
+	first, err := c.in.open(ctx, path, names[0])
+	if err != nil || first.Compiled == nil {
+		return []*input{first}, err
+	}
+	type opened struct {
+		in  *input
+		err error
+	}
+	inputs := []*input{first}
+	for o := range inOrder(ctx, names[1:], func(ctx context.Context, name string) opened {
+		in, err := c.in.open(ctx, path, name)
+		if err != nil {
+			err = fmt.Errorf("%w\nnote: this is in the compilation for %s", err, name)
+		}
+		return opened{in, err}
+	}) {
+		if o.err != nil {
+			return nil, o.err
+		}
+		inputs = append(inputs, o.in)
+	}
+	return inputs, ctx.Err()
+}
+
+// label names each machine. Where names clash, a file goes by its own name, and then by its place.
+func label(subjects []compare.Subject, names []string) {
+	uses := map[string]int{}
+	for _, s := range subjects {
+		uses[s.Machine.Name]++
+	}
+	seen := map[string]int{}
+	for i := range subjects {
+		text := subjects[i].Machine.Name
+		if _, err := machines.Builtin(names[i]); uses[text] > 1 && err != nil {
+			text = filepath.Base(names[i])
+		}
+		if seen[text]++; seen[text] > 1 {
+			text = fmt.Sprintf("%s#%d", text, seen[text])
+		}
+		subjects[i].Label = text
+	}
+}
+
+// A sweepValue is a flag of the form KEY=A,B,C.
+type sweepValue struct {
+	key    string
+	values []string
+}
+
+func (v *sweepValue) Type() string { return "sweep" }
+
+func (v *sweepValue) String() string {
+	if v.key == "" {
+		return ""
+	}
+	return v.key + "=" + strings.Join(v.values, ",")
+}
+
+func (v *sweepValue) Set(text string) error {
+	if v.key != "" {
+		return errors.New("a sweep varies one figure; --set fixes others")
+	}
+	key, list, _ := strings.Cut(text, "=")
+	values := strings.Split(strings.ReplaceAll(list, " ", ""), ",")
+	if strings.TrimSpace(key) == "" || slices.Contains(values, "") {
+		return errors.New("want KEY=A,B,C, such as latency.l1=100,200,400")
+	}
+	if len(values) > mostColumns {
+		return fmt.Errorf("want at most %d values", mostColumns)
+	}
+	v.key, v.values = key, values
+	return nil
+}

@@ -1,0 +1,92 @@
+package main
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/gcnca/gcnca/compare"
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+// rememberFlags keeps the flags that a command for one kernel must repeat.
+func (c *diffCommand) rememberFlags(cmd *cobra.Command) {
+	unrepeated := []string{
+		"kernel", "file", "format", "output", "details", "all", "isa",
+		"max-regression", "max-cycles", "min-waves", "fail-on",
+	}
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if !slices.Contains(unrepeated, f.Name) {
+			f.Value = &rememberedValue{f.Value, f.Name, &c.typed}
+		}
+	})
+}
+
+type rememberedValue struct {
+	pflag.Value
+	name  string
+	typed *[]string
+}
+
+// String keeps the help from showing an empty default.
+func (v *rememberedValue) String() string {
+	if text := v.Value.String(); text != "[]" {
+		return text
+	}
+	return ""
+}
+
+func (v *rememberedValue) Set(text string) error {
+	switch {
+	case v.Type() != "bool":
+		*v.typed = append(*v.typed, "--"+v.name, text)
+	case text == "true":
+		*v.typed = append(*v.typed, "--"+v.name)
+	}
+	return v.Value.Set(text)
+}
+
+// fullReportCommand gives the command that prints one pair alone, with the same
+// figures. It is empty if a version came from a pipe.
+func (c *diffCommand) fullReportCommand(p *compare.Pair, old, now *side) string {
+	words := []string{"gcnca", "diff"}
+	var selectors []string
+	for _, s := range []struct {
+		*side
+		file string
+	}{{old, p.Old.File}, {now, p.New.File}} {
+		path := s.file
+		if s.piped {
+			return ""
+		}
+		if s.saved {
+			if path = s.Name; !slices.Contains(selectors, s.file) {
+				selectors = append(selectors, "--file", s.file)
+			}
+		}
+		if strings.HasPrefix(path, "-") {
+			path = "./" + path
+		}
+		words = append(words, path)
+	}
+	if p.Old.Name == p.New.Name {
+		selectors = append(selectors, "--kernel", p.New.Name)
+	}
+	words = slices.Concat(words, selectors, c.typed)
+	for i, word := range words {
+		words[i] = shellWord(word)
+	}
+	return strings.Join(words, " ")
+}
+
+// shellWord quotes a word for a POSIX shell, where it needs that.
+func shellWord(word string) string {
+	special := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-./,:=+@", r)
+	}
+	if word != "" && word[0] != '=' && !strings.ContainsFunc(word, special) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -1,0 +1,270 @@
+package reports
+
+import (
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
+)
+
+const (
+	compareRegions    = 12 // rows of the table of regions
+	compareLabelWidth = 24
+)
+
+// ComparisonText writes a comparison for a terminal.
+func ComparisonText(w io.Writer, c *compare.Comparison, style Style) error {
+	return newPrinter(w, style, false).comparison(c)
+}
+
+// ComparisonMarkdown writes a comparison for a pull request.
+func ComparisonMarkdown(w io.Writer, c *compare.Comparison, style Style) error {
+	return newPrinter(w, style, true).comparison(c)
+}
+
+func (p *printer) comparison(c *compare.Comparison) error {
+	isFunction := func(t *compare.Table) bool { return t.Entries[0].Kernel.Stage == kernel.Function }
+	tables := slices.DeleteFunc(slices.Clone(c.Tables), isFunction)
+	if len(tables) == 0 || p.All {
+		tables = c.Tables
+	}
+	for i, t := range tables {
+		if i > 0 {
+			p.line()
+		}
+		p.compareTitle(elide(t.Name, nameWidth) + " in " + t.File)
+		if len(t.Sweeps) > 0 {
+			p.compareSweep(t)
+		} else {
+			p.compareAnswer(t)
+			p.compareMachines(t)
+		}
+		p.compareRegions(t)
+		if len(t.Sweeps) == 0 {
+			p.compareCauses(t)
+		}
+		p.compareAssumptions(t)
+	}
+	if len(tables) < len(c.Tables) {
+		p.compareFunctions(tables[0], slices.DeleteFunc(slices.Clone(c.Tables), func(t *compare.Table) bool { return !isFunction(t) }))
+	}
+	return p.Flush()
+}
+
+// compareFunctions gives a row to each function, under the machines of a kernel's table.
+func (p *printer) compareFunctions(machines *compare.Table, functions []*compare.Table) {
+	p.heading("Functions", "Throughput cycles and bottleneck; --kernel NAME gives one in full.")
+	shown := diffFirst(p, functions, compareRegions)
+	var rows []compareRow
+	for _, t := range shown {
+		row := compareRow{title: t.Name}
+		for _, machine := range machines.Entries {
+			text := "-"
+			if at := slices.IndexFunc(t.Entries, func(e *compare.Entry) bool { return e.Label == machine.Label }); at >= 0 {
+				r := t.Entries[at].Kernel.Headline()
+				text = figure(r.Throughput) + " " + r.Bottleneck
+			}
+			row.cells = append(row.cells, text)
+		}
+		rows = append(rows, row)
+	}
+	p.compareColumns("function", machines, rows)
+	p.dropped(len(functions)-len(shown), "functions")
+}
+
+// compareTitle opens the report of one kernel, or of a diff.
+func (p *printer) compareTitle(title string) {
+	if p.markdown {
+		p.line("## ", escapeMarkdown(title))
+		return
+	}
+	for _, line := range wrap(title, pageWidth) {
+		p.line(p.paint(inkBold, line))
+	}
+}
+
+// compareTable writes a table after a paragraph or another table.
+func (p *printer) compareTable(g *grid) {
+	if !p.markdown {
+		p.line()
+	}
+	p.table(g)
+}
+
+// compareRatio spells a ratio, with three digits for a small one.
+func compareRatio(ratio float64) string {
+	if ratio > 0 && ratio < 0.1 {
+		return strconv.FormatFloat(ratio, 'g', 2, 64) + "x"
+	}
+	if ratio >= 100 {
+		return figure(ratio) + "x"
+	}
+	return strconv.FormatFloat(ratio, 'f', 2, 64) + "x"
+}
+
+// compareDistance says how far a ratio is from 1, either way.
+func compareDistance(ratio float64) float64 { return math.Abs(math.Log(ratio)) }
+
+func compareLabel(e *compare.Entry) string { return elide(e.Label, compareLabelWidth) }
+
+// A compareRow has a cell for each machine.
+type compareRow struct {
+	title string
+	cells []string
+}
+
+// compareColumns writes a column for each machine, in as many tables as the page needs.
+func (p *printer) compareColumns(corner string, t *compare.Table, rows []compareRow) {
+	titleWidth := len(corner)
+	for _, row := range rows {
+		titleWidth = max(titleWidth, min(displayWidth(row.title), compareLabelWidth+2))
+	}
+	for first, end := 0, 0; first < len(t.Entries); first = end {
+		g := &grid{columns: []column{{corner, elided}}}
+		for used := titleWidth; end < len(t.Entries); end++ {
+			title := compareLabel(t.Entries[end])
+			if len(t.Sweeps) == 1 {
+				title = compareSweptValue(t.Entries[end])
+			}
+			width := len(title)
+			for _, row := range rows {
+				width = max(width, displayWidth(row.cells[end]))
+			}
+			if used += 2 + width; used > pageWidth && end > first && !p.markdown {
+				break
+			}
+			if p.markdown {
+				title = strings.ReplaceAll(escapeMarkdown(title), `\|`, "|")
+			}
+			g.columns = append(g.columns, column{title, numeric})
+		}
+		for _, row := range rows {
+			g.add(append([]string{row.title}, row.cells[first:end]...)...)
+		}
+		if first == 0 && corner != "" {
+			p.table(g)
+		} else {
+			p.compareTable(g)
+		}
+	}
+}
+
+func compareOccupancy(k *analysis.Kernel) string {
+	if k.Occupancy.Limiter == occupancy.None {
+		return figure(k.Occupancy.WavesPerSIMD)
+	}
+	return figure(k.Occupancy.WavesPerSIMD) + " (" + limiterTitle(k.Occupancy.Limiter) + ")"
+}
+
+func compareLaunch(k *analysis.Kernel) string {
+	if k.Dispatch == nil {
+		return ""
+	}
+	return figure(k.Dispatch.Microseconds)
+}
+
+func (p *printer) compareMachines(t *compare.Table) {
+	var rows []compareRow
+	add := func(title string, always bool, cell func(e *compare.Entry) string) {
+		row := compareRow{title: title}
+		for _, e := range t.Entries {
+			row.cells = append(row.cells, cell(e))
+		}
+		if always || slices.ContainsFunc(row.cells, func(c string) bool { return c != row.cells[0] }) {
+			rows = append(rows, row)
+		}
+	}
+	first := t.Entries[0].Kernel
+	add("board", true, func(e *compare.Entry) string {
+		return elide(strings.TrimPrefix(e.Kernel.Machine.Board, "Radeon "), compareLabelWidth)
+	})
+	add("units x MHz", true, func(e *compare.Entry) string {
+		return whole(e.Kernel.Machine.ComputeUnits) + " x " + figure(e.Kernel.Machine.ClockMHz)
+	})
+	add("instructions", false, func(e *compare.Entry) string { return whole(e.Kernel.Instructions) })
+	add("VGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.VGPRs) })
+	add("SGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.SGPRs) })
+	add("scratch bytes", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.ScratchBytes) })
+	add("waves per SIMD", true, func(e *compare.Entry) string { return compareOccupancy(e.Kernel) })
+	add("latency cycles", true, func(e *compare.Entry) string { return figure(e.Kernel.Headline().Latency) })
+	add("throughput cycles", true, func(e *compare.Entry) string {
+		return estimate(e.Kernel.Headline().Throughput, e.Kernel.Headline().Method)
+	})
+	add("cycles to the first", true, func(e *compare.Entry) string { return compareRatio(e.CycleRatio) })
+	add("bottleneck", true, func(e *compare.Entry) string { return e.Kernel.Headline().Bottleneck })
+	add("chip, million waves/s", true, func(e *compare.Entry) string { return figure(e.Kernel.WavesPerSecond / 1e6) })
+	add("rate to the first", true, func(e *compare.Entry) string { return compareRatio(e.RateRatio) })
+	add("launch, microseconds", first.Dispatch != nil, func(e *compare.Entry) string { return compareLaunch(e.Kernel) })
+	p.compareColumns("", t, rows)
+}
+
+func (p *printer) compareRegions(t *compare.Table) {
+	if len(t.Regions) == 1 {
+		return
+	}
+	p.heading("Regions", "Throughput cycles and bottleneck, for one trip of a loop.")
+	shares := map[string]float64{}
+	for _, r := range t.Entries[0].Kernel.Regions {
+		shares[r.Name] = max(shares[r.Name], r.Share)
+	}
+	kept, dropped := mostImportant(p, t.Regions, compareRegions, func(r *compare.RegionRow) float64 { return shares[r.Name] })
+	var rows []compareRow
+	for _, r := range kept {
+		row := compareRow{title: elide(r.Name, compareLabelWidth+2)}
+		for _, cell := range r.Cells {
+			text := "-"
+			if cell != nil {
+				text = figure(cell.Throughput) + " " + cell.Bottleneck
+			}
+			row.cells = append(row.cells, text)
+		}
+		rows = append(rows, row)
+	}
+	p.compareColumns("region", t, rows)
+	p.dropped(dropped, "regions")
+}
+
+// compareAssumptions states once what any machine's headline rests on.
+func (p *printer) compareAssumptions(t *compare.Table) {
+	var items []string
+	add := func(item string) {
+		if !slices.Contains(items, item) {
+			items = append(items, item)
+		}
+	}
+	warnings := 0
+	for _, e := range t.Entries {
+		for _, override := range e.Kernel.Machine.Overrides {
+			if len(t.Sweeps) == 0 || !strings.HasPrefix(override, t.Sweeps[0].Key+"=") {
+				add("Every machine has --set " + override + ".")
+			}
+		}
+		for _, a := range e.Kernel.Assumptions {
+			switch {
+			case !a.Headline || a.Topic == "machine":
+			case a.Flag != "":
+				add(a.Brief + " (" + a.Flag + ")")
+			default:
+				add(a.Brief)
+			}
+		}
+		warnings = max(warnings, warningCount(e.Kernel))
+	}
+	if len(items) > 0 {
+		p.heading("Assumed", "")
+		p.gap()
+	}
+	for _, item := range items {
+		p.item("- ", item, "")
+	}
+	if warnings > 0 {
+		p.line()
+		p.paragraph("The kernel has " + plural(float64(warnings), "warning") + ", which gcnca analyze prints.")
+	}
+}

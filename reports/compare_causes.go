@@ -1,0 +1,117 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+)
+
+func (p *printer) compareAnswer(t *compare.Table) {
+	first := t.Entries[0]
+	byRate := func(a, b *compare.Entry) int { return cmp.Compare(a.RateRatio, b.RateRatio) }
+	fastest, slowest := slices.MaxFunc(t.Entries, byRate), slices.MinFunc(t.Entries, byRate)
+	switch {
+	case len(t.Entries) == 1:
+	case fastest.RateRatio == slowest.RateRatio:
+		p.paragraph("Every whole chip runs it at the same rate.")
+	case fastest == first:
+		p.paragraph(fmt.Sprintf("%s is fastest as a whole chip; the slowest, %s, has %s its rate.",
+			compareLabel(first), compareLabel(slowest), compareRatio(slowest.RateRatio)))
+	default:
+		p.paragraph(fmt.Sprintf("%s is fastest as a whole chip, with %s the rate of %s.",
+			compareLabel(fastest), compareRatio(fastest.RateRatio), compareLabel(first)))
+	}
+	far := slices.MaxFunc(t.Entries, func(a, b *compare.Entry) int {
+		return cmp.Compare(compareDistance(a.CycleRatio), compareDistance(b.CycleRatio))
+	})
+	if len(far.Causes) > 0 && compareDistance(far.CycleRatio) >= 0.01 {
+		c := slices.MaxFunc(far.Causes, func(a, b compare.Cause) int { return cmp.Compare(a.CycleShare, b.CycleShare) })
+		part := "the chief cause"
+		if c.CycleShare <= 1 {
+			part = compareShare(c.CycleShare, 0) + " of that gap"
+		}
+		p.paragraph(fmt.Sprintf("%s takes %s the cycles; %s is the %s: %s.", compareLabel(far), compareRatio(far.CycleRatio), part, c.Name, c.Detail))
+	}
+	var others []string
+	for _, e := range t.Entries {
+		if e.CodeDiffers {
+			others = append(others, compareLabel(e))
+		}
+	}
+	switch {
+	case len(others) > 0:
+		p.paragraph("The source was compiled for each chip. The code for " + strings.Join(others, ", ") + " differs from that for " + compareLabel(first) + ".")
+	case t.Compiled && len(t.Entries) > 1:
+		p.paragraph("The source was compiled for each chip, and gave the same code.")
+	}
+	if r := first.Kernel.Headline(); r.Kind != analysis.KernelRegion {
+		p.paragraph("Cycles are for one " + passNoun(r) + " of " + elide(r.Name, nameWidth) + "; the chip's rate is for the whole kernel.")
+	}
+}
+
+func compareSigned(x float64) string {
+	if x > 0 {
+		return "+" + figure(x)
+	}
+	return unlessZero(x)
+}
+
+// compareShare leaves out the share of a gap too small to divide.
+func compareShare(share, ratio float64) string {
+	switch {
+	case share == 0 || math.Abs(ratio-1) < 0.01:
+		return ""
+	case math.Abs(share) < 0.005:
+		return "0%"
+	}
+	return figure(math.Round(100*share)) + "%"
+}
+
+func (p *printer) compareCauses(t *compare.Table) {
+	first := t.Entries[0]
+	explained := false
+	for _, e := range t.Entries[1:] {
+		title := compareLabel(e) + " against " + compareLabel(first)
+		if len(e.Causes) == 0 {
+			p.heading(title, "No figure that differs makes a difference to this kernel.")
+			continue
+		}
+		cycles := compareRatio(e.CycleRatio) + " the cycles"
+		if e.CycleRatio == 1 {
+			cycles = "The same cycles"
+		}
+		p.heading(title, cycles+", and "+compareRatio(e.RateRatio)+" the whole chip's rate.")
+		g := &grid{columns: []column{
+			{"cause", fixed}, {"cycles", numeric}, {"of gap", numeric}, {"rate", numeric}, {"of gap", numeric}, {"what differs", wrapped},
+		}}
+		// Shares of a gap that large causes leave by cancelling would only confuse.
+		cycleRatio, rateRatio := e.CycleRatio, e.RateRatio
+		for _, c := range e.Causes {
+			if math.Abs(c.CycleShare) > 2 {
+				cycleRatio = 1
+			}
+			if math.Abs(c.RateShare) > 2 {
+				rateRatio = 1
+			}
+		}
+		for _, c := range e.Causes {
+			detail := c.Detail
+			if classes := c.Classes[:min(len(c.Classes), 4)]; len(classes) > 0 {
+				detail += " (" + strings.Join(classes, ", ") + strings.Repeat(", ...", min(len(c.Classes)-len(classes), 1)) + ")"
+			}
+			g.add(c.Name, compareSigned(c.Cycles), compareShare(c.CycleShare, cycleRatio),
+				compareRatio(c.RateFactor), compareShare(c.RateShare, rateRatio), detail)
+		}
+		p.table(g)
+		explained = true
+	}
+	if explained {
+		p.line()
+		p.paragraph("Each cause was swapped and the kernel analyzed again. Cycles add up to the gap, and rates multiply to the ratio; a negative share works against the gap.")
+	}
+}

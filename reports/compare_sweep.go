@@ -1,0 +1,65 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+)
+
+func compareSweptValue(e *compare.Entry) string { return e.Label[strings.LastIndex(e.Label, "=")+1:] }
+
+func (p *printer) compareSweep(t *compare.Table) {
+	for _, v := range t.Sweeps {
+		own := v.Spans[v.OwnSpan]
+		lead := fmt.Sprintf("%s has %s = %s and is bound by %s", elide(v.Machine, compareLabelWidth), v.Key,
+			strings.TrimSpace(v.Own+" "+v.Unit), own.Bottleneck)
+		switch {
+		case len(v.Spans) == 1:
+			p.paragraph(lead + ". That holds at every value tried, " + compareSpan(own) + ".")
+			continue
+		case own.From == own.To:
+			p.paragraph(lead + ". That holds at no other value tried.")
+		default:
+			p.paragraph(lead + ". That holds " + compareSpan(own) + ".")
+		}
+		p.gap()
+		for i, s := range v.Spans {
+			if i != v.OwnSpan {
+				p.item("- ", "It is bound by "+s.Bottleneck+" "+compareSpan(s)+".", "")
+			}
+		}
+	}
+	if r := t.Entries[0].Kernel.Headline(); r.Kind != analysis.KernelRegion {
+		p.paragraph("Cycles are for one " + passNoun(r) + " of " + elide(r.Name, nameWidth) + "; the chip's rate is for the whole kernel.")
+	}
+	g := &grid{columns: []column{
+		{"machine", elided}, {"value", numeric}, {"waves", numeric}, {"latency", numeric}, {"throughput", numeric}, {"ratio", numeric},
+		{"bottleneck", fixed}, {"M waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
+	}}
+	for _, e := range t.Entries {
+		k, r := e.Kernel, e.Kernel.Headline()
+		machine := e.Label[:max(strings.LastIndex(e.Label, " "), 0)]
+		g.add(machine, compareSweptValue(e), figure(k.Occupancy.WavesPerSIMD), figure(r.Latency), estimate(r.Throughput, r.Method),
+			compareRatio(e.CycleRatio), r.Bottleneck, figure(k.WavesPerSecond/1e6), compareRatio(e.RateRatio), compareLaunch(k))
+	}
+	p.compareTable(g)
+	k, key := t.Entries[0].Kernel, t.Sweeps[0].Key
+	if level, ok := strings.CutPrefix(key, "latency."); ok && slices.Contains([]string{"l1", "l2", "dram"}, level) && level != k.Memory {
+		p.line()
+		p.paragraph("Vector memory is served from " + k.Memory + " here; --memory " + level + " makes every access feel " + key + ".")
+	}
+}
+
+func compareSpan(s compare.Span) string {
+	cycles := figure(s.FromCycles)
+	if to := figure(s.ToCycles); to != cycles {
+		cycles += " to " + to
+	}
+	if s.From == s.To {
+		return "at " + s.From + " (" + cycles + " cycles)"
+	}
+	return "from " + s.From + " to " + s.To + " (" + cycles + " cycles)"
+}

@@ -1,0 +1,238 @@
+package reports
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+)
+
+// The rows of a diff's tables, without Style.All.
+const (
+	diffRegions = 12
+	diffClasses = 8
+)
+
+// DiffText writes a diff for a terminal: the totals and the largest movers where
+// it has several kernels, and with details each kernel that changed.
+func DiffText(w io.Writer, d *compare.Diff, style Style, details bool) error {
+	return newPrinter(w, style, false).diff(d, details)
+}
+
+// DiffMarkdown is DiffText for a pull request.
+func DiffMarkdown(w io.Writer, d *compare.Diff, style Style, details bool) error {
+	return newPrinter(w, style, true).diff(d, details)
+}
+
+func (p *printer) diff(d *compare.Diff, details bool) error {
+	oneFile := len(d.Pairs) > 0 && !slices.ContainsFunc(d.Pairs, func(pair *compare.Pair) bool { return pair.New.File != d.Pairs[0].New.File })
+	if d.Lone() != nil || details && oneFile {
+		p.diffPairs(d, true)
+		p.diffUnpaired(d)
+		return p.Flush()
+	}
+	p.diffTotals(d)
+	if !details {
+		p.diffMovers(d)
+	}
+	p.diffUnpaired(d)
+	if details {
+		p.diffPairs(d, false)
+	}
+	return p.Flush()
+}
+
+// diffPairs writes each pair that changed. At the top of a report it writes the
+// first pair if none did, and names those that it leaves out.
+func (p *printer) diffPairs(d *compare.Diff, top bool) {
+	var same []string
+	first, quiet := top, top && !slices.ContainsFunc(d.Pairs, diffChanged)
+	for _, pair := range d.Pairs {
+		if !diffChanged(pair) && !p.All && (!quiet || !first) {
+			same = append(same, elide(pair.New.Name, nameWidth))
+			continue
+		}
+		if !first {
+			p.line()
+		}
+		p.diffPair(pair)
+		first = false
+	}
+	if top && len(same) > 0 {
+		p.heading("No figure changed", "")
+		shown := diffFirst(p, same, diffPlaces)
+		p.paragraph(strings.Join(shown, ", "))
+		p.dropped(len(same)-len(shown), "kernels")
+	}
+}
+
+func diffChanged(pair *compare.Pair) bool {
+	return len(pair.Warnings)+len(pair.Causes)+len(pair.Classes) > 0 ||
+		slices.ContainsFunc(pair.Metrics, func(m compare.Metric) bool { return m.Verdict != compare.Same }) ||
+		slices.ContainsFunc(pair.Regions, func(r *compare.RegionPair) bool { return r.Throughput.Verdict != compare.Same })
+}
+
+// diffBoth writes a name once if both versions have it.
+func diffBoth(old, now string) string {
+	if old == now || old == "" || now == "" {
+		return cmp.Or(now, old)
+	}
+	return old + " -> " + now
+}
+
+func diffPercent(c compare.Change) string {
+	switch size := math.Abs(c.Percent); {
+	case c.Old == c.New || c.Verdict == compare.Added || c.Verdict == compare.Removed:
+		return ""
+	case c.Old == 0:
+		return "from 0"
+	case size >= 1000:
+		return compareSigned(c.Percent) + "%"
+	case size < 0.1:
+		return fmt.Sprintf("%+.1g%%", c.Percent)
+	}
+	return fmt.Sprintf("%+.1f%%", c.Percent)
+}
+
+func diffVerdict(c compare.Change) string {
+	if c.Verdict == compare.Same {
+		return ""
+	}
+	return string(c.Verdict)
+}
+
+func diffArrow(c compare.Change) string { return diffBoth(figure(c.Old), figure(c.New)) }
+
+func (p *printer) diffPair(pair *compare.Pair) {
+	p.compareTitle(diffBoth(elide(pair.Old.Name, nameWidth), elide(pair.New.Name, nameWidth)) + " on " + diffBoth(pair.Old.ASIC, pair.New.ASIC))
+	p.diffSides(pair.Old.File, pair.New.File)
+	p.paragraph(diffAnswer(pair))
+	p.gap()
+	for _, c := range pair.Causes {
+		if c.Minor {
+			p.item("- ", "also: "+c.Message, inkFaint)
+		} else {
+			p.item("- ", c.Message, "")
+		}
+	}
+	for _, w := range pair.Warnings {
+		p.item("- ", "warning: "+w.Message, inkAlert)
+	}
+	g := &grid{columns: []column{{"", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}}}
+	for _, m := range pair.Metrics {
+		if m.Old != 0 || m.New != 0 || m.Key == "scratch_bytes" {
+			g.add(m.Label, figure(m.Old), figure(m.New), diffPercent(m.Change), diffVerdict(m.Change))
+		}
+	}
+	g.add("occupancy limiter", pair.OldLimiter, pair.NewLimiter, "", "")
+	g.add("bottleneck", pair.Headline.OldBottleneck, pair.Headline.NewBottleneck, "", "")
+	p.compareTable(g)
+	p.diffRegions(pair)
+	p.diffClasses(pair)
+	if len(pair.Assumptions) > 0 {
+		p.heading("Assumed", "")
+		p.gap()
+	}
+	for _, a := range pair.Assumptions {
+		p.item("- ", a.Message, "")
+	}
+}
+
+func diffAnswer(pair *compare.Pair) string {
+	r := pair.Headline
+	c, unit := r.Throughput, "cycles per wave"
+	if r.Kind != analysis.KernelRegion {
+		unit = "cycles per " + passNoun(&analysis.Region{Kind: r.Kind}) + " of " + elide(r.NewName, nameWidth)
+	}
+	cycles := diffArrow(c) + " " + unit
+	switch {
+	case !diffChanged(pair):
+		return "No figure changed: " + cycles + "."
+	case c.Verdict == compare.Same:
+		return "The same throughput: " + cycles + "."
+	case c.Verdict == compare.Noise:
+		return "Within the noise: " + cycles + " (" + diffPercent(c) + "), and the largest bound did not move with it."
+	case c.Verdict == compare.Helped:
+		return "Faster: " + cycles + " (" + diffPercent(c) + ")."
+	}
+	return "Slower: " + cycles + " (" + diffPercent(c) + ")."
+}
+
+func diffTrips(trips float64, from analysis.Origin) string {
+	switch from {
+	case "":
+		return ""
+	case analysis.Assumed:
+		return figure(trips) + "?"
+	}
+	return figure(trips)
+}
+
+func (p *printer) diffRegions(pair *compare.Pair) {
+	regions := pair.Regions[1:]
+	if len(regions) == 0 {
+		return
+	}
+	kept, dropped := mostImportant(p, regions, diffRegions, func(r **compare.RegionPair) float64 {
+		return math.Abs((*r).Throughput.New - (*r).Throughput.Old)
+	})
+	g := &grid{columns: []column{
+		{"region", elided}, {"trips", numeric}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}, {"bottleneck", elided},
+	}}
+	remark := "Throughput cycles, for one trip of a loop."
+	for _, pointer := range kept {
+		r := *pointer
+		if r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed {
+			remark = "Throughput cycles, for one trip of a loop; ? marks assumed trips."
+		}
+		old, now := figure(r.Throughput.Old), figure(r.Throughput.New)
+		switch r.Throughput.Verdict {
+		case compare.Added:
+			old = "-"
+		case compare.Removed:
+			now = "-"
+		}
+		g.add(diffBoth(r.OldName, r.NewName), diffBoth(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
+			old, now, diffPercent(r.Throughput), diffVerdict(r.Throughput), diffBoth(r.OldBottleneck, r.NewBottleneck))
+	}
+	p.heading("Regions", remark)
+	p.table(g)
+	p.dropped(dropped, "regions")
+}
+
+func (p *printer) diffClasses(pair *compare.Pair) {
+	if len(pair.Classes) == 0 {
+		return
+	}
+	p.heading("Instruction classes that moved", "Executions, and cycles on the class's port, in one pass.")
+	g := &grid{columns: []column{{"class", elided}, {"port", elided}, {"executions", numeric}, {"cycles", numeric}, {"change", numeric}}}
+	shown := diffFirst(p, pair.Classes, diffClasses)
+	for _, c := range shown {
+		g.add(c.Name, c.Port, diffArrow(c.Executions), diffArrow(c.Cycles), compareSigned(c.Cycles.New-c.Cycles.Old))
+	}
+	p.table(g)
+	p.dropped(len(pair.Classes)-len(shown), "classes")
+}
+
+func diffFirst[T any](p *printer, items []T, n int) []T {
+	if p.All {
+		return items
+	}
+	return items[:min(len(items), n)]
+}
+
+func (p *printer) diffSides(old, now string) {
+	if p.gap(); p.markdown {
+		p.item("- old: ", old, "")
+		p.item("- new: ", now, "")
+		return
+	}
+	p.item("old: ", old, "")
+	p.item("new: ", now, "")
+	p.line()
+}

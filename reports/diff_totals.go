@@ -1,0 +1,210 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/compare"
+)
+
+// The entries of a diff's lists, without Style.All.
+const (
+	diffMovers = 5
+	diffPlaces = 10
+)
+
+func (p *printer) diffTotals(d *compare.Diff) {
+	noise, others := 0, 0
+	for _, pair := range d.Pairs {
+		switch verdict := pair.Headline.Throughput.Verdict; {
+		case verdict == compare.Noise:
+			noise++
+		case verdict == compare.Same:
+			others++
+		}
+	}
+	title := fmt.Sprintf("%s in both versions: %s helped, %s hurt, %s the same",
+		plural(float64(len(d.Pairs)), "kernel"), whole(len(d.Helped)), whole(len(d.Hurt)), whole(others))
+	if len(d.Pairs) == 0 {
+		title = "No kernel is in both versions, by file and name"
+	}
+	for _, part := range []struct {
+		n    int
+		what string
+	}{{noise, "within the noise"}, {len(d.Added), "added"}, {len(d.Removed), "removed"}} {
+		if part.n > 0 {
+			title += ", " + whole(part.n) + " " + part.what
+		}
+	}
+	p.compareTitle(title)
+	p.diffSides(d.Old, d.New)
+	if len(d.Pairs) == 0 {
+		return
+	}
+	g := &grid{columns: []column{
+		{"total", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric},
+		{"affected only", numeric}, {"change", numeric}, {"helped", numeric}, {"hurt", numeric},
+	}}
+	leftOut := 0
+	for _, t := range d.Totals {
+		leftOut = max(leftOut, t.LeftOut)
+		if t.All.Old == 0 && t.All.New == 0 && t.Key != "scratch_bytes" {
+			continue
+		}
+		affected := ""
+		if t.Helped+t.Hurt > 0 {
+			affected = figure(t.Affected.Old) + " -> " + figure(t.Affected.New)
+		}
+		g.add(t.Label, figure(t.All.Old), figure(t.All.New), diffPercent(t.All), affected, diffPercent(t.Affected),
+			unlessZero(float64(t.Helped)), unlessZero(float64(t.Hurt)))
+	}
+	p.table(g)
+	if leftOut > 0 {
+		p.paragraph("The totals of cycles leave out " + plural(float64(leftOut), "kernel") + " in which loops with assumed trips changed.")
+	}
+	p.diffAssumptions(d)
+}
+
+// diffAssumptions counts the kernels whose cycles rest on each kind of assumption.
+func (p *printer) diffAssumptions(d *compare.Diff) {
+	var topics []string
+	counts := map[string]int{}
+	for _, pair := range d.Pairs {
+		for i, a := range pair.Assumptions {
+			if slices.ContainsFunc(pair.Assumptions[:i], func(b compare.Remark) bool { return b.Kind == a.Kind }) {
+				continue
+			}
+			if counts[a.Kind]++; counts[a.Kind] == 1 {
+				topics = append(topics, a.Kind)
+			}
+		}
+	}
+	slices.SortStableFunc(topics, func(a, b string) int { return counts[b] - counts[a] })
+	for i, topic := range topics {
+		topics[i] = topic + " " + whole(counts[topic])
+	}
+	if len(topics) > 0 {
+		p.paragraph("Kernels that rest on an assumption, which --details states: " + strings.Join(topics, ", ") + ".")
+	}
+}
+
+func (p *printer) diffMovers(d *compare.Diff) {
+	var spilling, warned []int
+	for i, pair := range d.Pairs {
+		if slices.ContainsFunc(pair.Metrics[:3], func(m compare.Metric) bool { return m.Verdict == compare.Hurt }) {
+			spilling = append(spilling, i)
+		}
+		if len(pair.Warnings) > 0 {
+			warned = append(warned, i)
+		}
+	}
+	p.diffList(d, "More spills or scratch", spilling)
+	p.diffList(d, "Hurt most", d.Hurt)
+	p.diffList(d, "Helped most", d.Helped)
+	p.diffWarnings(d, warned)
+}
+
+func diffPlace(k compare.Place) string { return elide(k.Name, nameWidth) + " in " + k.File }
+
+func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
+	if len(pairs) == 0 {
+		return
+	}
+	p.heading(title, "")
+	p.gap()
+	shown, indent := diffFirst(p, pairs, diffMovers), "  "
+	if p.markdown {
+		indent = "  - "
+	}
+	for _, i := range shown {
+		pair := d.Pairs[i]
+		c := pair.Headline.Throughput
+		change := diffArrow(c) + " cycles"
+		if c.Verdict != compare.Same {
+			change = diffPercent(c) + ", " + change
+		}
+		p.item("- ", diffPlace(pair.New)+": "+change, "")
+		causes := pair.Causes[:min(len(pair.Causes), 1)]
+		if len(pair.Causes) > 1 && causes[0].Kind == "spills" {
+			causes = pair.Causes[:2]
+		}
+		for _, cause := range causes {
+			p.item(indent, cause.Message, "")
+		}
+		if pair.Guessed {
+			p.item(indent, "warning: loops with assumed trips changed, so the cycles may mislead", inkAlert)
+		}
+		p.diffCommand(indent, pair.Command)
+	}
+	p.dropped(len(pairs)-len(shown), "kernels")
+}
+
+// diffCommand keeps a command on one line, so that it can be pasted. One with a
+// character that cannot be shown would not work, and is left out.
+func (p *printer) diffCommand(indent, command string) {
+	switch {
+	case command == "" || printable(command) != command:
+	case p.markdown:
+		fence := "`"
+		for strings.Contains(command, fence) {
+			fence += "`"
+		}
+		p.line(indent, fence, " ", command, " ", fence)
+	default:
+		p.line(indent, p.paint(inkFaint, command))
+	}
+}
+
+// diffWarnings gives once a warning that several kernels share.
+func (p *printer) diffWarnings(d *compare.Diff, pairs []int) {
+	var messages []string
+	kernels := map[string][]compare.Place{}
+	for _, i := range pairs {
+		for _, w := range d.Pairs[i].Warnings {
+			if kernels[w.Message] == nil {
+				messages = append(messages, w.Message)
+			}
+			kernels[w.Message] = append(kernels[w.Message], d.Pairs[i].New)
+		}
+	}
+	if len(messages) == 0 {
+		return
+	}
+	slices.SortStableFunc(messages, func(a, b string) int { return len(kernels[b]) - len(kernels[a]) })
+	p.heading("Warnings", "")
+	p.gap()
+	shown := diffFirst(p, messages, diffPlaces)
+	for _, message := range shown {
+		who := diffPlace(kernels[message][0])
+		if n := len(kernels[message]) - 1; n > 0 {
+			who += " and " + whole(n) + " more"
+		}
+		p.item("- ", who+": "+message, "")
+	}
+	p.dropped(len(messages)-len(shown), "warnings")
+}
+
+func (p *printer) diffUnpaired(d *compare.Diff) {
+	list := func(title, what string, items []string) {
+		if len(items) == 0 {
+			return
+		}
+		p.heading(title, "")
+		p.gap()
+		shown := diffFirst(p, items, diffPlaces)
+		for _, item := range shown {
+			p.item("- ", item, "")
+		}
+		p.dropped(len(items)-len(shown), what)
+	}
+	places := func(kernels []compare.Place) (items []string) {
+		for _, k := range kernels {
+			items = append(items, diffPlace(k))
+		}
+		return items
+	}
+	list("Added", "kernels", places(d.Added))
+	list("Removed", "kernels", places(d.Removed))
+	list("Could not be analyzed", "files", d.Failed)
+}
