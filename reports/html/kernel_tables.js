@@ -53,7 +53,7 @@ function peakSection(page) {
     h('p', `${counted(peak.vgprs, 'VGPR')} live on line `, page.lineLink(peak.line), `; ${counted(peak.sgprs, 'SGPR')} on line `, page.lineLink(peak.sgpr_line), '.'),
     peak.values?.length > 0 && table('Values live at the peak', [
       { title: 'Register', cell: (v) => h('code', v.register) },
-      { title: 'Defined on', text: true, value: (v) => v.defined?.[0] ?? 0, cell: (v) => (v.defined?.length ? lineLinks(page, v.defined) : 'entry') },
+      { title: 'Defined on', value: (v) => v.defined?.[0] ?? 0, cell: (v) => (v.defined?.length ? lineLinks(page, v.defined) : 'entry') },
       { title: 'Last used on', value: (v) => v.last_use, cell: (v) => v.last_use > 0 && page.lineLink(v.last_use) },
     ], peak.values, { first: 10 }));
 }

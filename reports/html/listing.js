@@ -81,12 +81,14 @@ class Listing {
 
   regionChanged() {
     const { page, code } = this;
-    this.heat = Float64Array.from(code.text, (_, row) => {
-      const cost = page.cost(row);
-      return cost ? code.timing(row).issue * cost.executions + cost.stall : 0;
-    });
+    const time = (row, stall) => (page.cost(row) ? code.timing(row).issue * page.cost(row).executions + page.cost(row)[stall] : 0);
+    this.time = Float64Array.from(code.text, (_, row) => time(row, 'stall'));
+    this.mostTime = largest(this.time, (cycles) => cycles);
+    // A stall that other waves hide costs nothing, so it makes no row hot.
+    this.heat = Float64Array.from(code.text, (_, row) => time(row, 'exposed'));
     this.mostHeat = largest(this.heat, (heat) => heat);
     this.ranking = null;
+    this.rank = 0;
     if (this.regionPicker) this.regionPicker.selectedIndex = page.regionIndex;
     fill(this.scope, `time and stalls of one wave alone, per ${page.region.kind === 'kernel' ? 'pass' : passOf(page.region)}; ports for one execution`);
     this.drawHead();
@@ -125,7 +127,7 @@ class Listing {
       h('span.text', { title: code.text[row] }, h('span.words', h('b', mnemonic), operands),
         flagged.length > 0 && h('span.tag.guess', flagged[0].code), word && h('span.role', word)),
       h('span.cell', cost && (brief(cost.executions) || '0')),
-      h('span.heat', cost && bar(this.mostHeat, [this.heat[row] - cost.stall, 'issue'], [cost.stall - cost.exposed, 'hidden'], [cost.exposed, 'exposed'])),
+      h('span.heat', cost && bar(this.mostTime, [this.time[row] - cost.stall, 'issue'], [cost.stall - cost.exposed, 'hidden'], [cost.exposed, 'exposed'])),
       h('span.critical', cost?.critical && '◆'), h('span.cell', brief(cost?.stall)), h('span.cell.roomy.loud', brief(cost?.exposed)),
       this.ports.map((port) => busy(timing.ports[port])), h('span.live', code.live(row, this.bank)), h('span.ruler'));
   }
@@ -146,8 +148,8 @@ class Listing {
   // nextHottest goes down the ranking, or starts at its top if the user has moved since.
   nextHottest(by) {
     const ranking = this.hottest();
-    const onIt = ranking[this.rank ?? 0] === this.page.row;
-    this.rank = onIt ? clamp((this.rank ?? 0) + by, 0, ranking.length - 1) : 0;
+    const onIt = ranking[this.rank] === this.page.row;
+    this.rank = onIt ? clamp(this.rank + by, 0, ranking.length - 1) : 0;
     this.page.jump(ranking[this.rank]);
   }
 
