@@ -125,7 +125,7 @@ func (s *scanner) unary(depth int) int64 {
 	}
 	switch c := s.peek(); {
 	case isName(c):
-		return s.atom()
+		return s.atom(depth)
 	case s.take('-'):
 		return -s.unary(depth + 1)
 	case s.take('+'):
@@ -146,7 +146,7 @@ func (s *scanner) unary(depth int) int64 {
 	return 0
 }
 
-func (s *scanner) atom() int64 {
+func (s *scanner) atom(depth int) int64 {
 	word, at := s.word()
 	if n, ok := index(word); ok && len(word) <= 6 && word[0] != '0' {
 		return int64(n) // the usual case, and quicker than strconv
@@ -157,6 +157,15 @@ func (s *scanner) atom() int64 {
 			s.fail(at, s.quote(at)+" is not an integer of up to 64 bits")
 		}
 		return int64(n)
+	}
+	if fold := function(word); fold != nil && s.at(s.pos) == '(' {
+		s.pos++
+		n := s.binary(1, depth+1)
+		for s.take(',') {
+			n = fold(n, s.binary(1, depth+1))
+		}
+		s.want(')')
+		return n
 	}
 	n, kind := s.symbol(word)
 	switch {
@@ -215,4 +224,20 @@ func (s *scanner) float() (float64, bool) {
 		s.expected("a number")
 	}
 	return f, true
+}
+
+// function returns how one of LLVM's functions folds its arguments, or nil. From
+// version 20 on, LLVM states with them the resources of a kernel that makes calls.
+func function(name string) func(a, b int64) int64 {
+	switch name {
+	case "max", "totalnumvgprs": // gfx6 has no accumulation registers to add
+		return func(a, b int64) int64 { return max(a, b) }
+	case "or":
+		return func(a, b int64) int64 { return a | b }
+	case "alignto":
+		return func(a, b int64) int64 { return (a + max(b, 1) - 1) / max(b, 1) * max(b, 1) }
+	case "extrasgprs": // the first argument says whether VCC, a pair, is used; gfx6 lacks what the others ask about
+		return func(a, _ int64) int64 { return 2 * oneIf(a != 0) }
+	}
+	return nil
 }

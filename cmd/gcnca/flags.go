@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -25,9 +26,23 @@ type machineFlags struct {
 }
 
 func (f *machineFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.asic, "asic", "", "chip, board or machine file `NAME` (default: the input's own target, else "+machines.Default+")")
+	cmd.Flags().VarP((*chipValue)(&f.asic), "asic", "c", "chip, board or machine file `NAME` (default: the input's own target, else "+machines.Default+")")
 	complete(cmd, "asic", completeMachine)
 	f.registerSet(cmd)
+}
+
+// A chipValue refuses a second chip, with which RGA would compile for both.
+type chipValue string
+
+func (v *chipValue) Type() string   { return "string" }
+func (v *chipValue) String() string { return string(*v) }
+
+func (v *chipValue) Set(name string) error {
+	if *v != "" && string(*v) != name {
+		return errors.New("this command takes one chip; gcnca compare takes several")
+	}
+	*v = chipValue(name)
+	return nil
 }
 
 func (f *machineFlags) registerSet(cmd *cobra.Command) {

@@ -49,7 +49,7 @@ The exit status is 1 if the run faults or a result differs.`,
 	f.run.register(cmd)
 	f.out.register(cmd, "text", "json")
 	flags := cmd.Flags()
-	flags.StringVar(&f.asic, "asic", "", "source: compile for the chip or board `NAME`")
+	flags.VarP((*chipValue)(&f.asic), "asic", "c", "source: compile for the chip or board `NAME`")
 	flags.StringVar(&f.kernel, "kernel", "", "the `NAME` of the kernel to run (default: the launch's, or the only one)")
 	flags.StringVar(&f.against, "against", "", "also run the version in `OTHER`, and name the first output that differs")
 	flags.StringVar(&f.dump, "dump", "", "write each buffer, image and export to `DIR`/NAME.bin")

@@ -195,10 +195,31 @@ func (f *inputFlags) compile(ctx context.Context, src compile.Source, chip strin
 	}
 	module.File, module.Target = src.Path, out.Chip
 	module.Diagnostics = append(module.Diagnostics, out.Diagnostics...)
+	warnOfMissingCallees(module)
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}
 	return &input{Module: module, Compiled: out}, err
+}
+
+// warnOfMissingCallees names the functions that nothing defines. A compiler
+// leaves those to a linker, so they are easily taken for compiled.
+func warnOfMissingCallees(module *kernel.Module) {
+	for _, k := range module.Kernels {
+		var names []string
+		for _, call := range k.Calls {
+			if call.Callee == nil && call.Symbol != "" {
+				names = append(names, call.Symbol)
+			}
+		}
+		if slices.Sort(names); names != nil {
+			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{
+				Severity: kernel.SeverityWarning, Code: "undefined-function",
+				Message: "neither the source nor a library defines " + strings.Join(slices.Compact(names), ", ") +
+					": only the jump is counted, and the registers are those of a kernel that makes calls",
+			})
+		}
+	}
 }
 
 // linked returns the other stage of src's pipeline, or nil. With --link-entry

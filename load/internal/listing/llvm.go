@@ -34,6 +34,7 @@ type llvmState struct {
 	convention  kernel.Convention
 	version     int
 	configUsed  int // bytes of the config section
+	configs     []config
 	descriptors []*descriptorBlock
 	blockLine   int
 	facts       []fact
@@ -42,6 +43,19 @@ type llvmState struct {
 	metadata    []meta.Metadata
 	files       map[string]string
 	location    kernel.Source
+}
+
+// A config is a function's part of the config section.
+type config struct {
+	fn         *function
+	section    *section
+	start, end int
+}
+
+func (c config) apply() {
+	for pairs := c.section.bytes[c.start:c.end]; len(pairs) > 0; pairs = pairs[8:] {
+		meta.SetConfig(c.fn.Kernel, binary.LittleEndian.Uint32(pairs), binary.LittleEndian.Uint32(pairs[4:]))
+	}
 }
 
 // A fact is a comment such as "NumVgprs: 8". Its value may name later symbols.
@@ -154,9 +168,11 @@ func (r *reader) applyConfig(f *function) {
 		}
 	}
 	r.suggestDialect(dialectLLVM)
-	for ; r.llvm.configUsed+8 <= len(s.bytes); r.llvm.configUsed += 8 {
-		pair := s.bytes[r.llvm.configUsed:]
-		meta.SetConfig(f.Kernel, binary.LittleEndian.Uint32(pair), binary.LittleEndian.Uint32(pair[4:]))
+	c := config{f, s, r.llvm.configUsed, len(s.bytes) &^ 7}
+	c.apply()
+	r.llvm.configUsed = c.end
+	if n := len(r.fixups); n > 0 && r.fixups[n-1].section == s { // a value names a later symbol
+		r.llvm.configs = append(r.llvm.configs, c)
 	}
 }
 
@@ -235,6 +251,10 @@ func (r *reader) finishLLVM() {
 	l := &r.llvm
 	if l.yamlLine > 0 {
 		r.warn(nil, "bad-metadata", l.yamlLine, "the metadata has no end, so the group size and the arguments are unknown; the file may be cut short")
+	}
+	for _, c := range l.configs {
+		c.fn.Declared.ScratchBytes = 0
+		c.apply()
 	}
 	if len(l.descriptors) > 0 {
 		byName := map[string]*function{}
