@@ -192,6 +192,15 @@ func TestAssumedElementSize(t *testing.T) {
 	}
 }
 
+func TestADwordAccessIgnoresTheLowBitsOfItsAddress(t *testing.T) {
+	m := modelOf(t, "pitcairn")
+	for text, want := range map[string]uint8{"buffer_load_dword": 16, "buffer_load_ubyte": 64} {
+		if p := m.Pattern(parse(t, text+" v1, v0, s[0:3], 0 offen"), strided(1)); p.Elements != want {
+			t.Errorf("%s touches %d elements, want %d", text, p.Elements, want)
+		}
+	}
+}
+
 func BenchmarkCostALU(b *testing.B) {
 	m, in := modelOf(b, "pitcairn"), parse(b, "v_mad_f32 v0, v1, v2, v3")
 	for b.Loop() {

@@ -127,9 +127,14 @@ func (m *Model) bufferPattern(p *Pattern, in *isa.Inst, lanes *Lanes) {
 	if in.Op.Has(isa.Formatted) {
 		element = cmp.Or(uint64(lanes.ElementBytes), element)
 	}
-	var buffer [isa.Lanes]uint64
+	var buffer, aligned [isa.Lanes]uint64
+	if aligned = *lanes.Address; element >= 4 { // such an access ignores the two low bits of its address
+		for lane := range aligned {
+			aligned[lane] &^= 3
+		}
+	}
 	for first := 0; first < isa.Lanes && !p.Scattered; first += vmem.CoalesceLanes {
-		run := activeValues(buffer[:0], lanes.Address, lanes.Active, first, vmem.CoalesceLanes)
+		run := activeValues(buffer[:0], &aligned, lanes.Active, first, vmem.CoalesceLanes)
 		active := len(run)
 		if run = distinct(fromLowest(run)); len(run) > 1 {
 			p.Scattered = len(run) < active || run[len(run)-1] > element*uint64(vmem.CoalesceLanes-1)
@@ -138,7 +143,7 @@ func (m *Model) bufferPattern(p *Pattern, in *isa.Inst, lanes *Lanes) {
 	mayCoalesce := in.Op.Has(isa.Load) || in.Op.Has(isa.Store) && vmem.StoresCoalesce
 	p.Coalesced = mayCoalesce && !p.Scattered && in.Op.Dwords() == 1 && element <= 4
 
-	addresses := activeValues(buffer[:0], lanes.Address, lanes.Active, 0, isa.Lanes)
+	addresses := activeValues(buffer[:0], &aligned, lanes.Active, 0, isa.Lanes)
 	p.Unaligned = p.Scattered && element == 16 && slices.ContainsFunc(addresses, func(a uint64) bool { return a%16 != 0 })
 	addresses = distinct(fromLowest(addresses))
 	shift := bits.TrailingZeros(uint(m.machine.Cache.LineBytes))

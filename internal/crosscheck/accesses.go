@@ -2,7 +2,9 @@ package crosscheck
 
 import (
 	"fmt"
+	"math"
 
+	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
@@ -12,6 +14,7 @@ import (
 type accessClaim struct {
 	model.Pattern
 	rests lanes.Assumptions
+	exact bool // the whole addresses are known, and not just the lanes' distances
 }
 
 func (c *checker) accessClaim(at place) *accessClaim {
@@ -21,14 +24,14 @@ func (c *checker) accessClaim(at place) *accessClaim {
 		return claim
 	}
 	in := &at.fn.Code[at.index].Inst
-	claim.rests = found.Assumed
+	claim.rests, claim.exact = found.Assumed, found.Align == lanes.Exact
 	claim.Pattern = c.model.Pattern(in, &model.Lanes{
 		Active: found.Active, Address: (*[isa.Lanes]uint64)(found.Lanes), Row: (*[isa.Lanes]uint64)(found.Rows),
 	})
 	return claim
 }
 
-func (c *checker) compareAccess(at place, access model.Access) {
+func (c *checker) compareAccess(at place, access model.Access, memory *emu.Memory) {
 	encoding, which := at.fn.Code[at.index].Enc, coalescingCheck
 	if encoding == isa.DS {
 		which = conflictsCheck
@@ -51,6 +54,12 @@ func (c *checker) compareAccess(at place, access model.Access) {
 		if ran.Unaligned = claim.Unaligned; ran == claim.Pattern {
 			return
 		}
+		if !claim.exact && wraps(memory) {
+			if c.fresh(which, at, 0, false) {
+				c.note(which, at, "the offsets of %s wrapped around between its lanes, which the analysis assumes that they do not", at.op())
+			}
+			return
+		}
 	case !differs || ran.Active == 0:
 		return
 	case !claim.Known:
@@ -63,6 +72,17 @@ func (c *checker) compareAccess(at place, access model.Access) {
 	c.differ(which, at, rests, func() string {
 		return fmt.Sprintf("%s had %s, and the analysis inferred %s", at.op(), describe(encoding, ran), describe(encoding, claim.Pattern))
 	})
+}
+
+// wraps reports whether lanes lie further apart than a signed 32-bit offset reaches.
+func wraps(memory *emu.Memory) bool {
+	lowest, highest := uint64(math.MaxUint64), uint64(0)
+	for lane, address := range &memory.Address {
+		if memory.Lanes>>lane&1 != 0 {
+			lowest, highest = min(lowest, address), max(highest, address)
+		}
+	}
+	return memory.Space == emu.BufferSpace && highest > lowest && highest-lowest > math.MaxInt32
 }
 
 func describe(encoding isa.Encoding, p model.Pattern) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -27,7 +28,37 @@ type usage struct {
 	vcc               bool
 }
 
-func (u *usage) add(at place, s *emu.Step) {
+// use counts what a step touched. Without a launch, an index or an LDS address
+// that the code alone does not fix may come from made-up data, and counts apart.
+func (c *checker) use(at place, s *emu.Step) {
+	u := &c.used
+	if c.hasMadeUpIndex(at) {
+		u = &c.usedByChance
+	}
+	u.addRegisters(at, s)
+	if s.Memory.LDSEnd > c.used.lds.amount {
+		u = &c.used
+		if claim := at.fn.facts.Access(at.index); c.opts.Run.Launch == nil && (claim == nil || !claim.Known() || claim.Align != lanes.Exact) {
+			u = &c.usedByChance
+		}
+		u.lds.raise(s.Memory.LDSEnd, at)
+	}
+}
+
+func (c *checker) hasMadeUpIndex(at place) bool {
+	return c.opts.Run.Launch == nil && at.op().Has(isa.Relative)
+}
+
+// strays reports whether a made-up index led past the registers that the code uses.
+func (c *checker) strays(at place, r isa.Reg) bool {
+	if !c.hasMadeUpIndex(at) {
+		return false
+	}
+	resources := &at.fn.resources
+	return r.IsVGPR() && int(r-isa.V0) >= resources.VGPRs || r.IsSGPR() && int(r) >= resources.SGPRs
+}
+
+func (u *usage) addRegisters(at place, s *emu.Step) {
 	for _, accesses := range [...][]emu.Access{s.Reads, s.Writes} {
 		for _, access := range accesses {
 			switch r := access.Reg; {
@@ -41,7 +72,6 @@ func (u *usage) add(at place, s *emu.Step) {
 			}
 		}
 	}
-	u.lds.raise(s.Memory.LDSEnd, at)
 }
 
 // checkAllocation compares with what the file asks the hardware for. The
@@ -52,22 +82,29 @@ func (c *checker) checkAllocation(resources *occupancy.Resources) string {
 	roundUp := func(n, granule int) int { return (n + granule - 1) / granule * granule }
 	vgprs := cmp.Or(declared.AllocatedVGPRs, roundUp(declared.VGPRs, file.VGPRGranule), resources.AllocatedVGPRs)
 	sgprs := cmp.Or(declared.AllocatedSGPRs, roundUp(declared.SGPRs, file.SGPRGranule), resources.AllocatedSGPRs)
-	used := c.used
-	if used.vcc && used.sgprs.amount > 0 {
-		used.sgprs.amount += uint64(file.VCCSGPRs)
-	}
-	within := func(h highest, limit int, what string) string {
-		if h.amount > uint64(limit) {
-			c.fail(allocationCheck, h.at, h.at, "%s needs %d %s, and %d are allocated", h.at.op(), h.amount, what, limit)
+	used, byChance := c.used, c.usedByChance
+	for _, h := range [...]*highest{&used.sgprs, &byChance.sgprs} {
+		if used.vcc && h.amount > 0 {
+			h.amount += uint64(file.VCCSGPRs)
 		}
-		return fmt.Sprintf("%d of %d %s", h.amount, limit, what)
 	}
-	detail := within(used.vgprs, vgprs, "VGPRs") + ", " + within(used.sgprs, sgprs, "SGPRs") + ", "
-	if doubt := c.ldsDoubt(resources); doubt != "" && used.lds.amount > uint64(resources.LDSBytes) {
-		c.note(allocationCheck, used.lds.at, "%s needs %d bytes of LDS, but %s", used.lds.at.op(), used.lds.amount, doubt)
-		return detail + fmt.Sprintf("%d bytes of LDS", used.lds.amount)
+	within := func(sure, chance highest, limit int, what, doubt string) string {
+		most := sure
+		most.raise(chance.amount, chance.at)
+		switch {
+		case most.amount <= uint64(limit):
+		case doubt != "":
+			c.note(allocationCheck, most.at, "%s needs %d %s, but %s", most.at.op(), most.amount, what, doubt)
+		case sure.amount > uint64(limit):
+			c.fail(allocationCheck, sure.at, sure.at, "%s needs %d %s, and %d are allocated", sure.at.op(), sure.amount, what, limit)
+		default:
+			c.note(allocationCheck, most.at, "%s needs %d %s, and %d are allocated; the made-up data may be the cause, so try a launch",
+				most.at.op(), most.amount, what, limit)
+		}
+		return fmt.Sprintf("%d of %d %s", most.amount, limit, what)
 	}
-	return detail + within(used.lds, resources.LDSBytes, "bytes of LDS")
+	return within(used.vgprs, byChance.vgprs, vgprs, "VGPRs", "") + ", " + within(used.sgprs, byChance.sgprs, sgprs, "SGPRs", "") + ", " +
+		within(used.lds, byChance.lds, resources.LDSBytes, "bytes of LDS", c.ldsDoubt(resources))
 }
 
 // ldsDoubt says what was only assumed about the LDS or its addresses, if anything.

@@ -81,7 +81,7 @@ func (c *checker) followFlights(w *wave, f *frame, s *emu.Step) {
 		return
 	}
 	for _, read := range s.Reads {
-		if fs.held.Has(read.Reg) {
+		if fs.held.Has(read.Reg) && !readsForNobody(s, read) {
 			c.touch(fs, at, read, false, s.Queue)
 		}
 	}

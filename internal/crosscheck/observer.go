@@ -16,14 +16,14 @@ const maxCallDepth = 128
 type checker struct {
 	*Profiler
 	findings
-	opts      *Options
-	machine   *machines.Machine
-	scheduler *sched.Scheduler
-	root      *kernel.Kernel
-	functions map[*kernel.Kernel]*function
-	waves     []*wave // by place in the group
-	used      usage
-	clock     clock
+	opts               *Options
+	machine            *machines.Machine
+	scheduler          *sched.Scheduler
+	root               *kernel.Kernel
+	functions          map[*kernel.Kernel]*function
+	waves              []*wave // by place in the group
+	used, usedByChance usage
+	clock              clock
 }
 
 // A function is a kernel or function that has run, with its claims.
@@ -118,7 +118,7 @@ func (c *checker) Step(s *emu.Step) {
 	}
 	if w.lost {
 		at := place{c.function(s.Kernel), s.Index}
-		c.used.add(at, s)
+		c.use(at, s)
 		c.time(w, at, s, access)
 		return
 	}
@@ -131,9 +131,9 @@ func (c *checker) Step(s *emu.Step) {
 	c.followFlights(w, f, s)
 	c.followCourse(f, s)
 	if access.Pattern.Known {
-		c.compareAccess(at, access)
+		c.compareAccess(at, access, &s.Memory)
 	}
-	c.used.add(at, s)
+	c.use(at, s)
 	c.time(w, at, s, access)
 }
 

@@ -110,8 +110,12 @@ func (f *frame) inherit(callee *frame, changedExec bool) {
 }
 
 func (c *checker) followRegisters(w *wave, f *frame, s *emu.Step) {
+	at := place{f.fn, s.Index}
 	f.pass(s.Index, &f.fn.live[s.Index])
 	for slot, read := range s.Reads {
+		if readsForNobody(s, read) || c.strays(at, read.Reg) {
+			continue
+		}
 		// Lanes that a callee has not written are read by its call, in the caller.
 		lanes := c.read(f, read.Reg, read.Lanes, slot)
 		for depth := len(w.frames) - 2; depth >= 0 && lanes != 0; depth-- {
@@ -119,8 +123,16 @@ func (c *checker) followRegisters(w *wave, f *frame, s *emu.Step) {
 		}
 	}
 	for _, write := range s.Writes {
-		f.write(write.Reg, write.Lanes, s.Index)
+		if !c.strays(at, write.Reg) {
+			f.write(write.Reg, write.Lanes, s.Index)
+		}
 	}
+}
+
+// readsForNobody reports whether a read is that of v_readfirstlane under an empty
+// EXEC. It then falls back on lane 0, whose value means nothing to it.
+func readsForNobody(s *emu.Step, read emu.Access) bool {
+	return s.Exec == 0 && read.Reg.IsVGPR() && !s.Kernel.Code[s.Index].Op.Has(isa.LaneSelect)
 }
 
 // byCallee is the slot of a read that a call stands for.

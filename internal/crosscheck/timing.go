@@ -51,16 +51,16 @@ func (c *checker) time(w *wave, at place, s *emu.Step, access model.Access) {
 
 func (c *checker) checkTiming(whole *analysis.Region, ran *emu.Result) string {
 	run, static := c.clock.mean(), whole.Latency
-	gap := (static - run) / max(run, 1)
-	detail := fmt.Sprintf("run %.1f cycles, static %.1f (%+.1f%%)", run, static, math.Round(1000*gap)/10+0)
-	entry := place{c.function(c.root), 0}
-	switch {
-	case c.clock.unfinished > 0:
+	both := fmt.Sprintf("run %.1f cycles, static %.1f", run, static)
+	if cut := c.clock.unfinished; cut > 0 {
 		// The static figure is that of a whole pass, which such a wave never made.
-		return detail + fmt.Sprintf("; not held to %.0f%%, since %d of %s did not end", 100*timingTolerance, c.clock.unfinished, count(c.clock.waves, "wave"))
-	case math.Abs(gap) > timingTolerance:
+		return fmt.Sprintf("%s: not compared, since %d of %s did not end", both, cut, count(c.clock.waves, "wave"))
+	}
+	gap := math.Abs(static-run) / max(run, 1)
+	if gap > timingTolerance {
+		entry := place{c.function(c.root), 0}
 		c.fail(timingCheck, entry, entry, "a wave took %.1f cycles for %.1f instructions, and the analysis gives %.1f for %.1f",
 			run, float64(ran.Steps)/float64(max(ran.Waves, 1)), static, whole.Executed)
 	}
-	return detail
+	return fmt.Sprintf("%s: %.1f%% apart", both, 100*gap)
 }

@@ -21,8 +21,9 @@ type Code struct {
 
 	touches    []Touch
 	touchStart []int32
-	certain    isa.RegSet // what some instruction reads or writes for certain
-	order      []int32    // the reachable blocks, by Order
+	anyLane    map[int]*isa.RegSet // by call: the VGPRs that it may touch in sleeping lanes too
+	certain    isa.RegSet          // what some instruction reads or writes for certain
+	order      []int32             // the reachable blocks, by Order
 
 	masks    masks
 	index    *touchIndex
@@ -90,7 +91,7 @@ func (c *Code) listTouches() {
 		var mayWrite isa.RegSet
 		if in.Op.Has(isa.Relative|isa.Call|isa.IndirectJump) && in.Target == kernel.None {
 			if hidden == nil {
-				hidden = newHiddenOperands(c)
+				hidden, c.anyLane = newHiddenOperands(c), map[int]*isa.RegSet{}
 			}
 			hidden.add(i, &e, &mayWrite)
 		}

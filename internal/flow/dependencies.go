@@ -174,7 +174,7 @@ func (w *reachWalk) block(b int, record bool) {
 		moveUpTo(i)
 		reach := rings(1)
 		if w.reg.IsVGPR() {
-			reach = w.reach(i)
+			reach = w.reachOf(i, w.reg)
 		}
 		if s.role().Writes() {
 			w.write(i, s.role(), reach)

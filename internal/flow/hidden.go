@@ -17,20 +17,30 @@ const (
 // hiddenOperands supplies the registers that an instruction may touch without
 // naming them: by relative addressing, in a callee, or as a function's results.
 type hiddenOperands struct {
-	code             *Code
-	endSGPR, endVGPR isa.Reg // past the highest that the kernel names or declares
-	callees          map[*kernel.Kernel]*footprint
-	unread           isa.RegSet // written, and not read since, in Code[:scanned]
-	scanned          int
+	code *Code
+	registerEnds
+	callees map[*kernel.Kernel]*footprint
+	unread  isa.RegSet // written, and not read since, in Code[:scanned]
+	scanned int
 }
 
 // A footprint is what a call may read and write.
-type footprint struct{ reads, writes isa.RegSet }
+type footprint struct {
+	reads, writes isa.RegSet
+	anyLane       isa.RegSet // the VGPRs that it may touch in lanes that are asleep at the call
+}
+
+// registerEnds are past the highest registers that some code names or declares.
+type registerEnds struct{ endSGPR, endVGPR isa.Reg }
 
 func newHiddenOperands(c *Code) *hiddenOperands {
-	k := c.Kernel
 	h := &hiddenOperands{code: c, callees: map[*kernel.Kernel]*footprint{}}
-	h.endVGPR = isa.V0 + isa.Reg(min(max(k.Declared.VGPRs, 0), isa.NumVGPRs))
+	h.cover(c.Kernel)
+	return h
+}
+
+func (ends *registerEnds) cover(k *kernel.Kernel) {
+	ends.endVGPR = max(ends.endVGPR, isa.V0+isa.Reg(min(max(k.Declared.VGPRs, 0), isa.NumVGPRs)))
 	var e isa.Effects
 	var named isa.RegSet
 	for i := range k.Code {
@@ -40,30 +50,37 @@ func newHiddenOperands(c *Code) *hiddenOperands {
 	}
 	for r := range named.All() {
 		if r.IsSGPR() {
-			h.endSGPR = r + 1
+			ends.endSGPR = max(ends.endSGPR, r+1)
 		} else if r.IsVGPR() {
-			h.endVGPR = max(h.endVGPR, r+1)
+			ends.endVGPR = max(ends.endVGPR, r+1)
 		}
 	}
-	return h
+}
+
+// widen adds what relative addressing may reach to an instruction's effects.
+func (ends *registerEnds) widen(in *isa.Inst, e *isa.Effects, mayWrite *isa.RegSet) {
+	if in.Op.Has(isa.RelativeSrc) {
+		ends.addFrom(&e.MayRead, in.Src[0].Reg)
+	}
+	if in.Op.Has(isa.RelativeDst) {
+		e.Writes = isa.RegSet{}
+		ends.addFrom(mayWrite, in.Dst.Reg)
+	}
 }
 
 // add widens the effects of instruction i. Instructions come in code order.
 func (h *hiddenOperands) add(i int, e *isa.Effects, mayWrite *isa.RegSet) {
 	in := &h.code.Kernel.Code[i]
-	if in.Op.Has(isa.RelativeSrc) {
-		h.addFrom(&e.MayRead, in.Src[0].Reg)
-	}
-	if in.Op.Has(isa.RelativeDst) {
-		e.Writes = isa.RegSet{}
-		h.addFrom(mayWrite, in.Dst.Reg)
-	}
+	h.widen(&in.Inst, e, mayWrite)
 	call := CallAt(h.code.Kernel, i)
 	switch {
 	case call != nil || in.Op.Has(isa.Call):
 		f := h.footprintOf(call)
 		e.MayRead, *mayWrite = f.reads, f.writes
 		mayWrite.Exclude(&e.Writes)
+		if f.anyLane != (isa.RegSet{}) {
+			h.code.anyLane[i] = &f.anyLane
+		}
 	case in.Op.Has(isa.IndirectJump):
 		e.MayRead = h.results(i)
 	}
@@ -71,10 +88,10 @@ func (h *hiddenOperands) add(i int, e *isa.Effects, mayWrite *isa.RegSet) {
 }
 
 // addFrom adds a register and all those of its kind above it.
-func (h *hiddenOperands) addFrom(set *isa.RegSet, base isa.Reg) {
-	end := h.endSGPR
+func (ends *registerEnds) addFrom(set *isa.RegSet, base isa.Reg) {
+	end := ends.endSGPR
 	if base.IsVGPR() {
-		end = h.endVGPR
+		end = ends.endVGPR
 	}
 	set.Add(base, max(int(end)-int(base), 1))
 }
@@ -97,7 +114,8 @@ func (h *hiddenOperands) results(at int) isa.RegSet {
 	return results
 }
 
-// footprintOf looks one level deep: a callee's own calls follow the convention.
+// footprintOf reads a callee and all that it calls. Code that is missing, or past
+// the budget, is taken to follow the convention.
 func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 	var callee *kernel.Kernel
 	if call != nil {
@@ -109,15 +127,33 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 	}
 	f = new(footprint)
 	h.callees[callee] = f
-	if callee == nil || len(callee.Calls) > 0 || len(callee.Code) > maxCalleeScan {
-		f.reads.Add(0, min(argumentSGPRs, int(h.endSGPR)))
-		f.reads.Add(isa.V0, min(argumentVGPRs, int(h.endVGPR-isa.V0)))
-		f.writes = f.reads
+	budget, whole := maxCalleeScan, true
+	seen := map[*kernel.Kernel]bool{callee: true}
+	for queue := []*kernel.Kernel{callee}; len(queue) > 0; queue = queue[1:] {
+		next := queue[0]
+		if next == nil {
+			whole = false
+			continue
+		}
+		f.scan(next, budget, h.registerEnds)
+		if budget -= len(next.Code); budget < 0 {
+			whole = false
+			break
+		}
+		for _, inner := range next.Calls {
+			if !seen[inner.Callee] {
+				seen[inner.Callee], queue = true, append(queue, inner.Callee)
+			}
+		}
+	}
+	if !whole {
+		var passed isa.RegSet
+		passed.Add(0, min(argumentSGPRs, int(h.endSGPR)))
+		passed.Add(isa.V0, min(argumentVGPRs, int(h.endVGPR-isa.V0)))
+		f.reads.Include(&passed)
+		f.writes.Include(&passed)
 		f.writes.Add(isa.VCCLo, 2)
 		f.writes.Add(isa.SCC, 1)
-	}
-	if callee != nil {
-		f.scan(callee)
 	}
 	// A callee hands back the mask that it was given.
 	var exec isa.RegSet
@@ -126,23 +162,41 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 	return f
 }
 
-// maxCalleeScan bounds the work for each caller of a long function.
-const maxCalleeScan = 4096
+// maxCalleeScan bounds the work for each function that a kernel calls.
+const maxCalleeScan = 1 << 14
 
-// scan adds what a callee writes, and what it reads before its first block has replaced it.
-func (f *footprint) scan(callee *kernel.Kernel) {
+// scan adds what the first instructions of a callee write, and what they read
+// before its first block has replaced it.
+func (f *footprint) scan(callee *kernel.Kernel, instructions int, ends registerEnds) {
 	var e isa.Effects
 	var replaced isa.RegSet
-	straight := true
-	for i := range min(len(callee.Code), maxCalleeScan) {
-		in := &callee.Code[i]
+	straight, allAwake, covered := true, false, false
+	for i := range min(len(callee.Code), instructions) {
+		in := &callee.Code[i].Inst
 		in.Effects(&e)
+		if in.Op.Has(isa.Relative) {
+			if !covered {
+				ends.cover(callee)
+			}
+			covered = true
+			ends.widen(in, &e, &f.writes)
+		}
 		e.Reads.Include(&e.MayRead)
+		if allAwake || in.Op.Has(isa.LaneSelect) {
+			for word := isa.V0 / 64; word < isa.NumRegs/64; word++ {
+				f.anyLane[word] |= e.Reads[word] | e.Writes[word]
+				f.reads[word] |= e.Reads[word]
+			}
+		}
 		e.Reads.Exclude(&replaced)
 		f.reads.Include(&e.Reads)
 		f.writes.Include(&e.Writes)
-		straight = straight && !in.Op.Has(isa.Branch) && !e.Writes.Has(isa.ExecLo)
-		if straight && !e.Partial {
+		if e.Writes.Has(isa.ExecLo) {
+			// A function wakes other lanes with a constant mask, to save a whole VGPR.
+			_, allAwake = in.Constant(0)
+			straight = false
+		}
+		if straight = straight && !in.Op.Has(isa.Branch); straight && !e.Partial {
 			replaced.Include(&e.Writes)
 		}
 	}

@@ -128,6 +128,9 @@ func (c *Code) undoMove(i int, d *demand) {
 	}
 }
 
+// readsSleepers are the instructions that may read the lanes outside EXEC.
+const readsSleepers = isa.LaneSelect | isa.Call | isa.IndirectJump
+
 // undoTouches takes d back across the reads and writes of instruction i.
 func (c *Code) undoTouches(i int, d *demand) {
 	active := &d.rings[c.masks.depth[i]]
@@ -143,9 +146,14 @@ func (c *Code) undoTouches(i int, d *demand) {
 			b.add(r)
 		}
 	}
-	if in := &c.Kernel.Code[i]; in.Op.Has(isa.LaneSelect) && in.Src[0].Kind == isa.Register && in.Src[0].Reg.IsVGPR() {
-		for reach := c.reach(i); reach != 0; reach &= reach - 1 {
-			d.rings[bits.TrailingZeros32(uint32(reach))].add(in.Src[0].Reg)
+	if !c.Kernel.Code[i].Op.Has(readsSleepers) {
+		return
+	}
+	for _, t := range touches {
+		if r := t.Reg(); r.IsVGPR() && !t.Role().Writes() {
+			for reach := c.reachOf(i, r); reach != 0; reach &= reach - 1 {
+				d.rings[bits.TrailingZeros32(uint32(reach))].add(r)
+			}
 		}
 	}
 }
@@ -258,7 +266,7 @@ func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *bank))
 		}
 		fill(&sets.After)
 		c.undoTouches(i, &w.demand)
-		if c.Kernel.Code[i].Op.Has(isa.LaneSelect) {
+		if c.Kernel.Code[i].Op.Has(readsSleepers) {
 			gather(&asleep, w.rings[:], 1<<c.masks.depth[i]-1)
 		}
 		for n := len(w.fresh) - 1; n >= 0 && w.fresh[n].index == i; n-- {

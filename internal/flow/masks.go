@@ -124,9 +124,20 @@ func (c *Code) crossing(from, to int) crossing {
 
 // reach returns the rings on whose VGPRs an instruction acts.
 func (c *Code) reach(i int) rings {
-	depth := c.masks.depth[i]
 	if c.Kernel.Code[i].Op.Has(isa.LaneSelect) {
-		return ringsThrough(depth) &^ (1<<c.masks.lowestRing - 1)
+		return c.allRings(i)
 	}
-	return 1 << depth
+	return 1 << c.masks.depth[i]
+}
+
+// reachOf is reach for one VGPR, which matters at a call.
+func (c *Code) reachOf(i int, r isa.Reg) rings {
+	if c.anyLane != nil && c.anyLane[i] != nil && c.anyLane[i].Has(r) {
+		return c.allRings(i)
+	}
+	return c.reach(i)
+}
+
+func (c *Code) allRings(i int) rings {
+	return ringsThrough(c.masks.depth[i]) &^ (1<<c.masks.lowestRing - 1)
 }

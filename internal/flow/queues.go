@@ -80,7 +80,7 @@ func (l Limits) Queues(in *isa.Inst) [2]Queue {
 	switch {
 	case in.Enc == isa.SOPP && in.Op.Has(isa.Message):
 		return [2]Queue{Messages}
-	case in.Enc != isa.SMRD && in.Enc < isa.DS, in.Op.Has(isa.Invalidate):
+	case in.Enc != isa.SMRD && (in.Enc < isa.DS || in.Op.Has(isa.Invalidate)):
 		return [2]Queue{}
 	case in.Enc == isa.SMRD:
 		return [2]Queue{ScalarLoads}

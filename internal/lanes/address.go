@@ -89,7 +89,20 @@ func (e *evaluator) buffer(a *Access, in *isa.Inst, p *probe) {
 	if low.pattern != noPattern && base.pattern == flat {
 		a.Align, a.Assumed = Exact, a.Assumed|assumed
 		a.Lanes = e.place(a, low, high, base)
+		if a.Align < 4 && elementBytes(in) >= 4 && splitsDwords(a) {
+			a.Assumed |= AssumedAligned
+		}
 	}
+}
+
+// splitsDwords reports whether the lanes lie at different places within their
+// dwords, so that the base's low bits decide which of them share one.
+func splitsDwords(a *Access) bool {
+	var places uint8
+	for lane, address := range a.Lanes {
+		places |= uint8(a.Active>>lane&1) << (address & 3)
+	}
+	return places&(places-1) != 0
 }
 
 // onlyCarries reports whether the high word of an address differs between

@@ -99,6 +99,7 @@ const (
 	AssumedBits                               // an unknown that is ORed, XORed or masked in is taken to leave the lanes' distances alone
 	AssumedWaves                              // the group's other waves may have another pattern
 	AssumedTrips                              // later trips may have another pattern
+	AssumedAligned                            // the part that is left out of the addresses is a multiple of the element's size
 )
 
 // Phrases says each assumption in words that fit a report.
@@ -113,6 +114,7 @@ func (a Assumptions) Phrases() []string {
 		"an unknown value that is the same in every lane does not change the pattern",
 		"the group's other waves are like its first",
 		"later trips are like the first",
+		"the base address is aligned",
 	} {
 		if a&(1<<i) != 0 {
 			phrases = append(phrases, phrase)
