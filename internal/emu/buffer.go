@@ -251,7 +251,6 @@ func bufferAtomic(f update, operands, size int) handler {
 }
 
 func buffers() table {
-	invalidate := func(w *wave, _ *op) { w.issue(VectorQueue, Counters{VM: 1}) }
 	t := table{
 		"buffer_load_ubyte":  bufferLoad(1, 1, false),
 		"buffer_load_sbyte":  bufferLoad(1, 1, true),
@@ -259,8 +258,8 @@ func buffers() table {
 		"buffer_load_sshort": bufferLoad(2, 1, true),
 		"buffer_store_byte":  bufferStore(1, 1),
 		"buffer_store_short": bufferStore(2, 1),
-		"buffer_wbinvl1":     invalidate,
-		"buffer_wbinvl1_sc":  invalidate,
+		"buffer_wbinvl1":     nothing,
+		"buffer_wbinvl1_sc":  nothing,
 	}
 	for i, width := range []string{"dword", "dwordx2", "dwordx3", "dwordx4"} {
 		t["buffer_load_"+width], t["buffer_store_"+width] = bufferLoad(4, i+1, false), bufferStore(4, i+1)

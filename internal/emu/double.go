@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/gcnca/gcnca/internal/ieee"
+	"github.com/gcnca/gcnca/isa"
 )
 
 func doubleShape(sources int) shape {
@@ -13,24 +14,72 @@ func doubleShape(sources int) shape {
 }
 
 // doubles makes a handler of a function whose inputs and result follow MODE.
-// In the usual mode the fast loop, if there is one, takes its place.
-func doubles(sources int, f func(a, b, c float64, r ieee.Rounding) float64, fast func(d, a, b, c *vec64)) handler {
-	return vector64(doubleShape(sources), func(m *mode, d, a, b, c *vec64) {
-		if fast != nil && m.round64 == ieee.Nearest && m.floorIn64|m.floorOut64 == 0 {
-			fast(d, a, b, c)
-		} else {
-			fill(d, func(i int) uint64 { return m.out64(f(m.in64(a[i]), m.in64(b[i]), m.in64(c[i]), m.round64)) })
+func doubles(sources int, f func(a, b, c float64, r ieee.Rounding) float64) handler {
+	return perLane64(doubleShape(sources), func(m *mode, a, b, c uint64) uint64 {
+		if x := m.out64(f(m.in64(a), m.in64(b), m.in64(c), m.round64)); !isNaN64(x) {
+			return x
 		}
-		for i, x := range d {
-			if isNaN64(x) {
-				d[i] = nanFrom64(a[i], pick(sources > 1, b[i], 0), pick(sources > 2, c[i], 0))
-			}
-		}
+		return nanFrom64(a, pick(sources > 1, b, 0), pick(sources > 2, c, 0))
 	})
 }
 
 func unaryDouble(f func(x float64) float64) handler {
-	return doubles(1, func(a, _, _ float64, _ ieee.Rounding) float64 { return f(a) }, nil)
+	return doubles(1, func(a, _, _ float64, _ ieee.Rounding) float64 { return f(a) })
+}
+
+// halves are the two VGPRs of a double.
+type halves struct{ lo, hi *vec }
+
+func (h halves) at(i int) float64 { return double(uint64(h.lo[i]) | uint64(h.hi[i])<<32) }
+
+// compute sets each lane, and reports whether none is NaN. It is inlined as fill is.
+func compute(d *[2]vec, lane func(i int) float64) bool {
+	for i := range d[0] {
+		x := math.Float64bits(lane(i))
+		if isNaN64(x) {
+			return false
+		}
+		d[0][i], d[1][i] = uint32(x), uint32(x>>32)
+	}
+	return true
+}
+
+// halvesOf reads source n as source64 does, but leaves the halves apart.
+func (w *wave) halvesOf(in *op, n int, exec uint64) halves {
+	o, h := &in.Src[n], halves{&w.run.result[n], &w.run.src[n]}
+	cleared, flipped := signMasks[uint32](o, signBit)
+	if !isVGPR(o) {
+		x := w.scalar(in, n, f64)
+		broadcast(h.lo, uint32(x))
+		broadcast(h.hi, uint32(x>>32)&^cleared^flipped)
+		return h
+	}
+	lo, hi := w.vgpr(o.Reg, exec), w.vgpr(o.Reg+1, exec)
+	if cleared|flipped == 0 {
+		return halves{lo, hi}
+	}
+	fill(h.hi, func(i int) uint32 { return hi[i]&^cleared ^ flipped })
+	return halves{lo, h.hi}
+}
+
+// arithmetic is doubles with a fast loop for the usual mode.
+func arithmetic(sources int, f func(a, b, c float64, r ieee.Rounding) float64, fast func(d *[2]vec, a, b, c halves) bool) handler {
+	general := doubles(sources, f)
+	return func(w *wave, in *op) {
+		if m := &w.mode; m.round64 == ieee.Nearest && m.floorIn64|m.floorOut64 == 0 && !in.Has(isa.Clamp) {
+			var from [3]halves
+			exec, d := w.exec(), &w.run.dstHalves
+			for n := range sources {
+				from[n] = w.halvesOf(in, n, exec)
+			}
+			if fast(d, from[0], from[1], from[2]) {
+				w.setVGPR(in.Dst.Reg, exec, &d[0])
+				w.setVGPR(in.Dst.Reg+1, exec, &d[1])
+				return
+			}
+		}
+		general(w, in)
+	}
 }
 
 func finiteDouble(x float64) float64 { return min(max(x, -math.MaxFloat64), math.MaxFloat64) }
@@ -40,17 +89,17 @@ func neutralZero(r ieee.Rounding) float64 { return double(pick[uint64](r == ieee
 
 func doubleALU() table {
 	return table{
-		"v_add_f64": doubles(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, 1, b, 0, r) },
-			func(d, a, b, _ *vec64) {
-				fill(d, func(i int) uint64 { return math.Float64bits(double(a[i]) + double(b[i])) })
+		"v_add_f64": arithmetic(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, 1, b, 0, r) },
+			func(d *[2]vec, a, b, _ halves) bool {
+				return compute(d, func(i int) float64 { return a.at(i) + b.at(i) })
 			}),
-		"v_mul_f64": doubles(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, neutralZero(r), 0, r) },
-			func(d, a, b, _ *vec64) {
-				fill(d, func(i int) uint64 { return math.Float64bits(double(a[i]) * double(b[i])) })
+		"v_mul_f64": arithmetic(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, neutralZero(r), 0, r) },
+			func(d *[2]vec, a, b, _ halves) bool {
+				return compute(d, func(i int) float64 { return a.at(i) * b.at(i) })
 			}),
-		"v_fma_f64": doubles(3, func(a, b, c float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, c, 0, r) },
-			func(d, a, b, c *vec64) {
-				fill(d, func(i int) uint64 { return math.Float64bits(math.FMA(double(a[i]), double(b[i]), double(c[i]))) })
+		"v_fma_f64": arithmetic(3, func(a, b, c float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, c, 0, r) },
+			func(d *[2]vec, a, b, c halves) bool {
+				return compute(d, func(i int) float64 { return math.FMA(a.at(i), b.at(i), c.at(i)) })
 			}),
 
 		"v_min_f64": perLane64(doubleShape(2), func(m *mode, a, b, _ uint64) uint64 { return m.extreme64(rank64(a) < rank64(b), a, b) }),

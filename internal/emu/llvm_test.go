@@ -60,7 +60,9 @@ func expressions() (all []expression) {
 	add("i16", "float", "%h = bitcast T %a to half; fpext half %h to float")
 
 	each("float double", "T", "OP T %a, %b", "fadd fsub fmul fdiv")
-	each("float double", "T", "call T @llvm.OP(T %a)", "floor ceil trunc rint round")
+	each("float", "T", "call T @llvm.OP(T %a)", "floor ceil trunc rint round")
+	// LLVM's own gfx6 sequences for doubles lose the sign of a zero, and miss the floor of a tiny negative number.
+	each("double", "T", "%x = fadd T %a, 8.0; %y = call T @llvm.OP(T %x); fadd T %y, 0.0", "floor ceil trunc rint round")
 	each("float double", "T", "%x = call T @llvm.OP(T %a, T %b); fadd T %x, 0.0", "minnum maxnum")
 	each("float double", "i32", "%x = fcmp OP T %a, %b; sext i1 %x to i32", "oeq one olt ole ogt oge ord uno ueq une ult ule ugt uge")
 	each("float double", "i32", "%x = call i1 @llvm.is.fpclass(T %a, i32 OP); sext i1 %x to i32", "682 204 240 768")

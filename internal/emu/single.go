@@ -142,6 +142,42 @@ func madLoop(m *mode, d, a, b, c *vec) {
 	}
 }
 
+func fmaLane(m *mode, a, b, c uint32) uint32 {
+	if x := m.out(fma(m, m.in(a), m.in(b), m.in(c))); !isNaN(x) {
+		return x
+	}
+	return nanFrom(a, b, c)
+}
+
+// fmaLoop rounds twice, which errs only where the first rounding ends on a tie,
+// or at the edge of the denormals.
+func fmaLoop(m *mode, d, a, b, c *vec) {
+	const dropped = 1 << (52 - 23)
+	for i := range d {
+		sum := float64(single(a[i]))*float64(single(b[i])) + float64(single(c[i]))
+		x := math.Float32bits(float32(sum))
+		tiny := x&^signBit <= smallestNormal && sum != 0
+		if denormal(a[i]) || denormal(b[i]) || denormal(c[i]) || isNaN(x) || tiny || math.Float64bits(sum)%dropped == dropped/2 {
+			x = fmaLane(m, a[i], b[i], c[i])
+		}
+		d[i] = x
+	}
+}
+
+func extremeLoop(largest bool) wholeFunc {
+	return func(m *mode, d, a, b, _ *vec) {
+		for i := range d {
+			x, y := a[i], b[i]
+			if first := rank(x) > rank(y) == largest; isNaN(x) || isNaN(y) {
+				y = m.extreme(first, x, y)
+			} else if first {
+				y = x
+			}
+			d[i] = y
+		}
+	}
+}
+
 func singleALU() table {
 	subtraction := usual(subtractLane, subtractLoop)
 	multiplyAdd := vector(f32, 3, usual(madLane, madLoop))
@@ -158,15 +194,15 @@ func singleALU() table {
 		"v_mac_f32":    multiplyAdd,
 		"v_madmk_f32":  multiplyAdd,
 		"v_madak_f32":  multiplyAdd,
-		"v_fma_f32":    singles(3, fma),
+		"v_fma_f32":    vector(f32, 3, usual(fmaLane, fmaLoop)),
 
 		"v_mul_legacy_f32": singles(2, func(_ *mode, a, b, _ float64) float64 { return legacyProduct(a, b) }),
 		"v_mad_legacy_f32": legacyMad,
 		"v_mac_legacy_f32": legacyMad,
 		"v_mullit_f32":     singles(3, lightingProduct),
 
-		"v_min_f32":  perLane(f32, 2, func(m *mode, a, b, _ uint32) uint32 { return m.minimum(a, b) }),
-		"v_max_f32":  perLane(f32, 2, func(m *mode, a, b, _ uint32) uint32 { return m.maximum(a, b) }),
+		"v_min_f32":  vector(f32, 2, extremeLoop(false)),
+		"v_max_f32":  vector(f32, 2, extremeLoop(true)),
 		"v_min3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return m.minimum(m.minimum(a, b), c) }),
 		"v_max3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return m.maximum(m.maximum(a, b), c) }),
 		"v_med3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 {

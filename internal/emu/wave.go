@@ -52,12 +52,13 @@ type wave struct {
 
 // temporaries hold the operands of one vector instruction.
 type temporaries struct {
-	src     [3]vec
-	dst     vec
-	src64   [3]vec64
-	dst64   vec64
-	result  [4]vec   // of a load
-	element [16]byte // of a format
+	src       [3]vec
+	dst       vec
+	src64     [3]vec64
+	dst64     vec64
+	dstHalves [2]vec
+	result    [4]vec   // of a load
+	element   [16]byte // of a format
 }
 
 func bit[T uint32 | uint64](b bool) T {

@@ -163,8 +163,11 @@ func (s section) box(key string, low, high int) [3]int {
 
 // choice returns the place of a key's word in a list, or 0 if it is absent.
 func choice[T ~string](s section, key string, words ...T) int {
+	if !s.has(key) {
+		return 0
+	}
 	i := slices.Index(words, T(s.text(key)))
-	if s.has(key) && (i < 0 || words[i] == "") {
+	if i < 0 || words[i] == "" {
 		s.fail(key, "want one of %s, not %s", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(words), "[]")), ", "), describe(s.values[key]))
 	}
 	return max(i, 0)
