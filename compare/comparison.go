@@ -40,6 +40,8 @@ type Entry struct {
 	// RateRatio the whole chip's waves per second.
 	CycleRatio float64 `json:"cycle_ratio"`
 	RateRatio  float64 `json:"rate_ratio"`
+	// LaunchBound says that the chip cannot start waves as fast as it could run them.
+	LaunchBound bool `json:"launch_bound,omitempty"`
 	// CodeDiffers says that the compiler made other code than for the first entry.
 	CodeDiffers bool `json:"code_differs,omitempty"`
 	// Causes account for both ratios, the largest first. A sweep has none.

@@ -66,12 +66,11 @@ type Pair struct {
 	// Their kinds: "spills", "occupancy", "bank-conflict", "coalescing", "trips",
 	// "classes", "waits", "latency" and "bound".
 	Causes []Remark `json:"causes"`
-	// Warnings say why the cycles may mislead. Their kinds: "loops", "trips",
-	// "machine" and "settings".
+	// Warnings say why the cycles may mislead. Their kinds: "hazards", "loops",
+	// "trips", "machine" and "settings".
 	Warnings []Remark `json:"warnings"`
-	// Assumptions are what the new version's headline rests on. Their kinds are
-	// the topics of analysis.Assumption.
-	Assumptions []Remark `json:"assumptions"`
+	// Assumptions are what the new version's headline rests on.
+	Assumptions []analysis.Assumption `json:"assumptions"`
 	// Guessed says that loops with assumed trips changed, so that the totals leave out its cycles.
 	Guessed bool `json:"assumed_loops_changed,omitempty"`
 	// Regions begins with the whole kernel; removed regions come last.

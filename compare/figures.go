@@ -18,8 +18,10 @@ type group struct {
 }
 
 const (
-	codeGroup = "compiled code"
-	f64Group  = "f64 rate"
+	codeGroup   = "compiled code"
+	dramGroup   = "DRAM bandwidth"
+	l2Group     = "L2 bandwidth"
+	launchGroup = "wave launch rate"
 )
 
 // groupNames gives each figure its group, by the first prefix that its key has.
@@ -27,10 +29,10 @@ const (
 var groupNames = [...]struct{ name, prefixes string }{
 	{"compute units", "chip.compute_units"},
 	{"clock", "chip.clock_mhz"},
-	{"DRAM bandwidth", "chip.dram_"},
-	{"L2 bandwidth", "chip.l2_slice"},
-	{"wave launch rate", "chip.shader_engines chip.wave_launch_cycles"},
-	{f64Group, "cycles.add64 cycles.mul64 cycles.trans64 cycles.cvt64 cycles.div_scale64"},
+	{dramGroup, "chip.dram_"},
+	{l2Group, "chip.l2_slice"},
+	{launchGroup, "chip.shader_engines chip.wave_launch_cycles"},
+	{"f64 rate", "cycles.add64 cycles.mul64 cycles.trans64 cycles.cvt64 cycles.div_scale64"},
 	{"f32 FMA rate", "cycles.fma32"},
 	{"64-bit shifts and compares", "cycles.int64"},
 	{"f32 transcendental rate", "cycles.trans32"},
@@ -87,8 +89,8 @@ func idleRate(key string, used map[string]bool) bool {
 	return false
 }
 
-func differingGroups(from, to *machines.Machine, used map[string]bool) (groups []group) {
-	after := to.Figures()
+func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (groups []group) {
+	after, used := to.Figures(), classesOf(kernels)
 	for i, f := range from.Figures() {
 		if f.Value == after[i].Value || idleRate(f.Key, used) {
 			continue
@@ -100,7 +102,24 @@ func differingGroups(from, to *machines.Machine, used map[string]bool) (groups [
 		}
 		groups[at].figures = append(groups[at].figures, FigureChange{f.Key, f.Value, after[i].Value, f.Unit})
 	}
-	return groups
+	return slices.DeleteFunc(groups, func(g group) bool {
+		return !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return g.mayMatter(k, from, to) })
+	})
+}
+
+// mayMatter is false where no hybrid can feel the group, which saves analyzing them.
+func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
+	whole, headline := &k.Regions[0].Ports, &k.Headline().Ports
+	switch g.name {
+	case dramGroup:
+		return whole.DRAM+headline.DRAM > 0
+	case l2Group:
+		return whole.L2+headline.L2 > 0
+	case launchGroup:
+		const margin = 8 // a hybrid may be faster than both machines
+		return margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(launchRate(from), launchRate(to))
+	}
+	return true
 }
 
 // cause describes the group as it bears on one kernel.

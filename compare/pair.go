@@ -81,7 +81,7 @@ func throughputChange(old, now *analysis.Region) Change {
 func newPair(old, now *digest) *Pair {
 	p := &Pair{
 		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
-		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: []Remark{},
+		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: append([]analysis.Assumption{}, now.Assumptions...),
 		Classes: classChanges(old.Headline().Classes, now.Headline().Classes),
 	}
 	p.pairRegions(old, now)
@@ -91,12 +91,6 @@ func newPair(old, now *digest) *Pair {
 		if m.key == throughputKey {
 			p.Metrics[i].Change = p.Headline.Throughput
 		}
-	}
-	for _, a := range now.Assumptions {
-		if a.Flag != "" {
-			a.Brief += " (" + a.Flag + ")"
-		}
-		p.Assumptions = append(p.Assumptions, Remark{Kind: a.Topic, Message: a.Brief})
 	}
 	p.warn(old, now)
 	p.explain(old, now)

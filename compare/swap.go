@@ -62,7 +62,7 @@ type swapper struct {
 
 func newSwapper(from, to *Subject, before, after *analysis.Result) *swapper {
 	s := &swapper{from: from, to: to}
-	s.groups = differingGroups(from.Machine, to.Machine, classesOf(slices.Concat(before.Kernels, after.Kernels)))
+	s.groups = differingGroups(from.Machine, to.Machine, slices.Concat(before.Kernels, after.Kernels))
 	if from.Module != to.Module && !slices.EqualFunc(before.Kernels, after.Kernels, sameCode) {
 		s.groups = append(s.groups, group{name: codeGroup})
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A Version is one side of a diff. It keeps a few figures of each kernel, and no row.
@@ -24,6 +25,8 @@ type Version struct {
 type digest struct {
 	*analysis.Kernel
 	flaws []flaw
+	// hazards are the diagnostics which say that the code may be wrong.
+	hazards []kernel.Diagnostic
 	// unknownLDS says that some LDS access is only assumed to have no conflict.
 	unknownLDS bool
 	// partial says that it was analyzed for one region, and lacks the others.
@@ -50,8 +53,13 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 			}
 			d.Regions = append(d.Regions, &kept)
 		}
+		for _, note := range k.Diagnostics {
+			if note.Code == "missing-waitcnt" || note.Code == "missing-wait-states" {
+				d.hazards = append(d.hazards, note)
+			}
+		}
 		for _, a := range k.Assumptions {
-			if a.Message = ""; a.Headline {
+			if a.Headline {
 				d.Assumptions = append(d.Assumptions, a)
 			}
 		}

@@ -218,3 +218,11 @@ func BenchmarkVersions(b *testing.B) {
 		}
 	}
 }
+
+func TestAGainFromADeletedWaitIsWarnedOf(t *testing.T) {
+	const load, use = "buffer_load_dword v1, v0, s[0:3], 0 offen\n", "v_add_f32 v2, v1, v1\n"
+	p := pairOf(t, load+"s_waitcnt vmcnt(0)\n"+use, load+use)
+	if len(p.Warnings) != 1 || !strings.Contains(p.Warnings[0].Message, "missing-waitcnt on line 2") {
+		t.Errorf("got %v", p.Warnings)
+	}
+}

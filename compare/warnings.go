@@ -22,6 +22,11 @@ func (p *Pair) warnf(kind, format string, args ...any) {
 
 // warn says where the two versions' cycles do not measure the same thing.
 func (p *Pair) warn(old, now *digest) {
+	if len(now.hazards) > len(old.hazards) {
+		last := now.hazards[len(now.hazards)-1]
+		p.warnf("hazards", "the new code may be wrong: missing waits and wait states went from %d to %d (%s on line %d); gcnca analyze lists them",
+			len(old.hazards), len(now.hazards), last.Code, last.Line)
+	}
 	if from, to := machineName(old), machineName(now); from != to {
 		p.warnf("machine", "the machines differ: %s -> %s; --asic sets one for both", from, to)
 	} else if a, b := old.Machine, now.Machine; a.ComputeUnits*b.ComputeUnits != 0 && (a.ComputeUnits != b.ComputeUnits || a.ClockMHz != b.ClockMHz) {

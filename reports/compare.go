@@ -91,10 +91,15 @@ func (p *printer) compareTitle(title string) {
 
 // compareTable writes a table after a paragraph or another table.
 func (p *printer) compareTable(g *grid) {
+	p.compareBreak()
+	p.table(g)
+}
+
+// compareBreak leaves the empty line that Markdown's blocks bring themselves.
+func (p *printer) compareBreak() {
 	if !p.markdown {
 		p.line()
 	}
-	p.table(g)
 }
 
 // compareRatio spells a ratio, with three digits for a small one.
@@ -162,6 +167,14 @@ func compareOccupancy(k *analysis.Kernel) string {
 	return figure(k.Occupancy.WavesPerSIMD) + " (" + limiterTitle(k.Occupancy.Limiter) + ")"
 }
 
+// compareRateUnit chooses the unit in which the slowest chip's rate keeps three digits.
+func compareRateUnit(t *compare.Table) (scale float64, word string) {
+	if slices.ContainsFunc(t.Entries, func(e *compare.Entry) bool { return e.Kernel.WavesPerSecond < 1e6 }) {
+		return 1e3, "thousand"
+	}
+	return 1e6, "million"
+}
+
 func compareLaunch(k *analysis.Kernel) string {
 	if k.Dispatch == nil {
 		return ""
@@ -198,7 +211,8 @@ func (p *printer) compareMachines(t *compare.Table) {
 	})
 	add("cycles to the first", true, func(e *compare.Entry) string { return compareRatio(e.CycleRatio) })
 	add("bottleneck", true, func(e *compare.Entry) string { return e.Kernel.Headline().Bottleneck })
-	add("chip, million waves/s", true, func(e *compare.Entry) string { return figure(e.Kernel.WavesPerSecond / 1e6) })
+	scale, prefix := compareRateUnit(t)
+	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return figure(e.Kernel.WavesPerSecond / scale) })
 	add("rate to the first", true, func(e *compare.Entry) string { return compareRatio(e.RateRatio) })
 	add("launch, microseconds", first.Dispatch != nil, func(e *compare.Entry) string { return compareLaunch(e.Kernel) })
 	p.compareColumns("", t, rows)
@@ -246,12 +260,8 @@ func (p *printer) compareAssumptions(t *compare.Table) {
 			}
 		}
 		for _, a := range e.Kernel.Assumptions {
-			switch {
-			case !a.Headline || a.Topic == "machine":
-			case a.Flag != "":
-				add(a.Brief + " (" + a.Flag + ")")
-			default:
-				add(a.Brief)
+			if a.Headline && (a.Topic != "machine" || len(e.Kernel.Machine.Overrides) == 0) {
+				add(compareAssumption(a))
 			}
 		}
 		warnings = max(warnings, warningCount(e.Kernel))
@@ -264,7 +274,14 @@ func (p *printer) compareAssumptions(t *compare.Table) {
 		p.item("- ", item, "")
 	}
 	if warnings > 0 {
-		p.line()
+		p.compareBreak()
 		p.paragraph("The kernel has " + plural(float64(warnings), "warning") + ", which gcnca analyze prints.")
 	}
+}
+
+func compareAssumption(a analysis.Assumption) string {
+	if a.Flag == "" {
+		return a.Brief
+	}
+	return a.Brief + " (" + a.Flag + ")"
 }

@@ -37,11 +37,17 @@ func (p *printer) compareAnswer(t *compare.Table) {
 		}
 		p.paragraph(fmt.Sprintf("%s takes %s the cycles; %s is the %s: %s.", compareLabel(far), compareRatio(far.CycleRatio), part, c.Name, c.Detail))
 	}
-	var others []string
+	var others, launchBound []string
 	for _, e := range t.Entries {
+		if e.LaunchBound {
+			launchBound = append(launchBound, compareLabel(e))
+		}
 		if e.CodeDiffers {
 			others = append(others, compareLabel(e))
 		}
+	}
+	if len(launchBound) > 0 {
+		p.paragraph("The kernel is so short that starting waves, and not running them, limits the rate of " + strings.Join(launchBound, ", ") + ".")
 	}
 	switch {
 	case len(others) > 0:
@@ -77,7 +83,11 @@ func (p *printer) compareCauses(t *compare.Table) {
 	explained := false
 	for _, e := range t.Entries[1:] {
 		title := compareLabel(e) + " against " + compareLabel(first)
-		if len(e.Causes) == 0 {
+		causes := slices.DeleteFunc(slices.Clone(e.Causes), func(c compare.Cause) bool {
+			const unseen = 0.001
+			return math.Abs(c.RateFactor-1) < unseen && math.Abs(c.Cycles) < unseen*first.Kernel.Headline().Throughput
+		})
+		if len(causes) == 0 {
 			p.heading(title, "No figure that differs makes a difference to this kernel.")
 			continue
 		}
@@ -91,7 +101,7 @@ func (p *printer) compareCauses(t *compare.Table) {
 		}}
 		// Shares of a gap that large causes leave by cancelling would only confuse.
 		cycleRatio, rateRatio := e.CycleRatio, e.RateRatio
-		for _, c := range e.Causes {
+		for _, c := range causes {
 			if math.Abs(c.CycleShare) > 2 {
 				cycleRatio = 1
 			}
@@ -99,7 +109,7 @@ func (p *printer) compareCauses(t *compare.Table) {
 				rateRatio = 1
 			}
 		}
-		for _, c := range e.Causes {
+		for _, c := range causes {
 			detail := c.Detail
 			if classes := c.Classes[:min(len(c.Classes), 4)]; len(classes) > 0 {
 				detail += " (" + strings.Join(classes, ", ") + strings.Repeat(", ...", min(len(c.Classes)-len(classes), 1)) + ")"
@@ -111,7 +121,7 @@ func (p *printer) compareCauses(t *compare.Table) {
 		explained = true
 	}
 	if explained {
-		p.line()
+		p.compareBreak()
 		p.paragraph("Each cause was swapped and the kernel analyzed again. Cycles add up to the gap, and rates multiply to the ratio; a negative share works against the gap.")
 	}
 }

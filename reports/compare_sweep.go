@@ -35,20 +35,21 @@ func (p *printer) compareSweep(t *compare.Table) {
 	if r := t.Entries[0].Kernel.Headline(); r.Kind != analysis.KernelRegion {
 		p.paragraph("Cycles are for one " + passNoun(r) + " of " + elide(r.Name, nameWidth) + "; the chip's rate is for the whole kernel.")
 	}
+	scale, prefix := compareRateUnit(t)
 	g := &grid{columns: []column{
 		{"machine", elided}, {"value", numeric}, {"waves", numeric}, {"latency", numeric}, {"throughput", numeric}, {"ratio", numeric},
-		{"bottleneck", fixed}, {"M waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
+		{"bottleneck", fixed}, {prefix + " waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
 	}}
 	for _, e := range t.Entries {
 		k, r := e.Kernel, e.Kernel.Headline()
 		machine := e.Label[:max(strings.LastIndex(e.Label, " "), 0)]
 		g.add(machine, compareSweptValue(e), figure(k.Occupancy.WavesPerSIMD), figure(r.Latency), estimate(r.Throughput, r.Method),
-			compareRatio(e.CycleRatio), r.Bottleneck, figure(k.WavesPerSecond/1e6), compareRatio(e.RateRatio), compareLaunch(k))
+			compareRatio(e.CycleRatio), r.Bottleneck, figure(k.WavesPerSecond/scale), compareRatio(e.RateRatio), compareLaunch(k))
 	}
 	p.compareTable(g)
 	k, key := t.Entries[0].Kernel, t.Sweeps[0].Key
 	if level, ok := strings.CutPrefix(key, "latency."); ok && slices.Contains([]string{"l1", "l2", "dram"}, level) && level != k.Memory {
-		p.line()
+		p.compareBreak()
 		p.paragraph("Vector memory is served from " + k.Memory + " here; --memory " + level + " makes every access feel " + key + ".")
 	}
 }

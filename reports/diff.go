@@ -139,7 +139,7 @@ func (p *printer) diffPair(pair *compare.Pair) {
 		p.gap()
 	}
 	for _, a := range pair.Assumptions {
-		p.item("- ", a.Message, "")
+		p.item("- ", compareAssumption(a), "")
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
 )
 
@@ -72,11 +73,11 @@ func (p *printer) diffAssumptions(d *compare.Diff) {
 	counts := map[string]int{}
 	for _, pair := range d.Pairs {
 		for i, a := range pair.Assumptions {
-			if slices.ContainsFunc(pair.Assumptions[:i], func(b compare.Remark) bool { return b.Kind == a.Kind }) {
+			if slices.ContainsFunc(pair.Assumptions[:i], func(b analysis.Assumption) bool { return b.Topic == a.Topic }) {
 				continue
 			}
-			if counts[a.Kind]++; counts[a.Kind] == 1 {
-				topics = append(topics, a.Kind)
+			if counts[a.Topic]++; counts[a.Topic] == 1 {
+				topics = append(topics, a.Topic)
 			}
 		}
 	}

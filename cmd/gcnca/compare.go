@@ -13,6 +13,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/reports"
@@ -62,7 +63,7 @@ range in which the bottleneck stays the same.`,
 	complete(cmd, "sweep", completeFigure)
 	c.analysis.register(cmd)
 	c.launch.register(cmd)
-	c.out.register(cmd, "text", "json", "csv", "markdown")
+	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
 	c.budgets.register(cmd)
 	c.in.register(cmd)
@@ -85,6 +86,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	printInputNotes(cmd.ErrOrStderr(), subjects[0].Module.File, subjects[0].Module.Diagnostics)
 	if err := c.setOptions(cmd, subjects); err != nil {
 		return err
 	}
@@ -110,6 +112,14 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	return c.budgets.err()
 }
 
+// printInputNotes tells how a file was read, as when its source was not compiled,
+// for the commands whose reports list no diagnostics.
+func printInputNotes(stderr io.Writer, file string, notes []kernel.Diagnostic) {
+	for _, d := range notes {
+		fmt.Fprintln(stderr, safetext.Line(reports.Diagnostic(file, d)))
+	}
+}
+
 // patternFigures are those by which a run's addresses become conflicts and coalescing.
 var patternFigures = [...]string{"lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"}
 
@@ -127,8 +137,11 @@ func (c *compareCommand) setOptions(cmd *cobra.Command, subjects []compare.Subje
 		}
 		opts, known := ofModule[s.Module]
 		if !known {
-			if opts = c.analysis.options(); c.out.format == "json" {
+			switch opts = c.analysis.options(); c.out.format {
+			case "json":
 				opts.Detail = analysis.WithRows
+			case "html":
+				opts.Detail = reports.HTMLDetail
 			}
 			if err := c.launch.profile(cmd.Context(), s.Module, s.Machine, &opts, true); err != nil {
 				return err
@@ -144,6 +157,8 @@ func (c *compareCommand) render(w io.Writer, result *compare.Comparison) error {
 	switch c.out.format {
 	case "json":
 		return writeJSON(w, result)
+	case "html":
+		return reports.HTMLComparison(w, result)
 	case "csv":
 		return reports.ComparisonCSV(w, result)
 	case "markdown":

@@ -54,13 +54,14 @@ concern NEW.`,
 	c.analysis.register(cmd)
 	c.launch.register(cmd)
 	flags.StringArrayVar(&c.files, "file", nil, "of a saved report, only the kernels of this `FILE` (may be repeated)")
-	c.out.register(cmd, "text", "json", "csv", "markdown")
+	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.details, "details", false, "print each changed kernel in full (the default for two files)")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
 	c.regression.register(cmd)
 	c.budgets.register(cmd)
 	c.in.register(cmd)
 	c.rememberFlags(cmd)
+	flags.Lookup("groups").Hidden = true
 	return cmd
 }
 
@@ -98,6 +99,9 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 // checkFlags refuses a flag that would seem to have been obeyed.
 func (c *diffCommand) checkFlags(cmd *cobra.Command, old, now *side) error {
+	if cmd.Flags().Changed("groups") {
+		return usageError(cmd, errors.New("diff compares the cycles of a wave, which --groups does not change"))
+	}
 	if len(c.files) > 0 && !old.saved && !now.saved {
 		return usageError(cmd, errors.New("--file selects in a saved report, and there is none"))
 	}
@@ -117,6 +121,8 @@ func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool) error {
 	switch c.out.format {
 	case "json":
 		return writeJSON(w, d)
+	case "html":
+		return reports.HTMLDiff(w, d)
 	case "csv":
 		return reports.DiffCSV(w, d)
 	case "markdown":

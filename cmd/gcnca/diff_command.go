@@ -19,6 +19,7 @@ func (c *diffCommand) rememberFlags(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(f *pflag.Flag) {
 		if !slices.Contains(unrepeated, f.Name) {
 			f.Value = &rememberedValue{f.Value, f.Name, &c.typed}
+			f.DefValue = strings.TrimPrefix(f.DefValue, "[]") // the help knows an empty list only by its type
 		}
 	})
 }
@@ -27,14 +28,6 @@ type rememberedValue struct {
 	pflag.Value
 	name  string
 	typed *[]string
-}
-
-// String keeps the help from showing an empty default.
-func (v *rememberedValue) String() string {
-	if text := v.Value.String(); text != "[]" {
-		return text
-	}
-	return ""
 }
 
 func (v *rememberedValue) Set(text string) error {

@@ -189,22 +189,21 @@ func selectSaved(v *compare.Version, opts analysis.Options) error {
 }
 
 type analyzedFile struct {
-	path string
+	path  string
+	notes []kernel.Diagnostic // of the file
 	fileResult
 }
 
 func (r *diffRun) analyze(s *side) {
 	opts := r.analysis.options()
 	opts.Lenient = true // a label or a line may be in one version only
-	if s == r.old || len(r.budgets.failOn) == 0 {
-		opts.Detail = analysis.FiguresOnly
-	}
 	work := func(ctx context.Context, path string) analyzedFile {
 		file := analyzedFile{path: path}
 		in, err := r.in.open(ctx, path, r.asic.asic)
 		if file.err = err; err != nil {
 			return file
 		}
+		file.notes = in.Module.Diagnostics
 		m, err := r.asic.machine(in.Module.Target)
 		if file.err = err; err != nil {
 			return file
@@ -230,6 +229,10 @@ func (r *diffRun) analyze(s *side) {
 			s.Failed = append(s.Failed, file.path)
 			r.fault(file.err)
 		default:
+			if len(file.notes) > 0 {
+				r.progress.wipe()
+				printInputNotes(r.cmd.ErrOrStderr(), file.result.Kernels[0].File, file.notes)
+			}
 			r.keep(s, file.result)
 		}
 	}
