@@ -112,6 +112,7 @@ type batch struct {
 
 	analyzed, faults int
 	lastFault        string
+	failedRuns       int // the faults that are runs of --launch, and not bad input
 	// noMatch is the first of the files without the kernel or region asked for, and
 	// unmatched the options that no file has matched so far.
 	noMatch   error
@@ -195,13 +196,20 @@ func (b *batch) fault(err error) {
 		printError(b.cmd.ErrOrStderr(), err)
 	}
 	b.lastFault = err.Error()
+	if exit, ok := errors.AsType[*exitError](err); ok && exit.status == statusFailed {
+		b.failedRuns++
+	}
 }
 
 func (b *batch) faultCount() error {
-	if !b.many {
-		return &exitError{status: statusBadInput}
+	exit := &exitError{status: statusBadInput}
+	if b.failedRuns > 0 && b.failedRuns == b.faults {
+		exit.status = statusFailed
 	}
-	return fmt.Errorf("%d of %d inputs could not be analyzed", b.faults, max(b.faults+b.analyzed, len(b.files)))
+	if b.many {
+		exit.err = fmt.Errorf("%d of %d inputs could not be analyzed", b.faults, max(b.faults+b.analyzed, len(b.files)))
+	}
+	return exit
 }
 
 // err says why there must be no report: it would be empty, cut short, or look as
