@@ -62,7 +62,7 @@ func (u *unit) userSteers(loop int) bool {
 
 func (u *unit) countLoop(l int, withinAssumed bool) loopCount {
 	facts, assume := &u.facts.Loops[l], &u.machine.Assume
-	c := loopCount{Count: route.Count{Exit: facts.Exit}, testsOnly: !facts.Waterfall && u.headerOnlyTests(l)}
+	c := loopCount{Count: route.Count{Exit: facts.Exit}, testsOnly: facts.LeavesLate || !facts.Waterfall && u.headerOnlyTests(l)}
 	extra := 0.0
 	if c.testsOnly {
 		extra = 1

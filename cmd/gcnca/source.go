@@ -77,8 +77,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 func registerToolFlags(cmd *cobra.Command, tools *[]string, timeout *time.Duration) {
 	cmd.Flags().StringArrayVar(tools, "tool", nil, "source: use this compiler, as `NAME=PATH`; gcnca doctor lists the names (may be repeated)")
-	*timeout = compile.DefaultTimeout
-	cmd.Flags().Var((*timeoutValue)(timeout), "timeout", "source: stop a compiler after this `TIME`, such as 90s or 5m")
+	cmd.Flags().Var((*timeoutValue)(timeout), "timeout", "source: stop a compiler after this `TIME`, such as 90s or 5m (default: 10m for clang and llc, else 1m)")
 }
 
 // looksLikeInput reports whether a file in a folder is worth opening. Files that

@@ -111,8 +111,14 @@ func (s *savedListings) claim(path, owner string) error {
 // A timeoutValue is a flag such as 90s or 5m. A bare number counts seconds.
 type timeoutValue time.Duration
 
-func (v *timeoutValue) Type() string   { return "time" }
-func (v *timeoutValue) String() string { return time.Duration(*v).String() }
+func (v *timeoutValue) Type() string { return "time" }
+
+func (v *timeoutValue) String() string {
+	if *v == 0 {
+		return ""
+	}
+	return time.Duration(*v).String()
+}
 
 func (v *timeoutValue) Set(text string) error {
 	if _, err := strconv.ParseFloat(text, 64); err == nil {

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -153,5 +154,26 @@ func TestCrossLaneExampleComputesWhatItSays(t *testing.T) {
 		if err := execute(t.Context(), []string{"simulate", listing, "--launch", filepath.Join(dir, "launch.toml")}, io.Discard); err != nil {
 			t.Errorf("seed %d: %v", seed, err)
 		}
+	}
+}
+
+// The example's lanes leave at the top of the trip after their own. Each trip must still serve one value.
+func TestWaterfallServesOneValueOnEachTrip(t *testing.T) {
+	in, err := new(inputFlags).open(t.Context(), filepath.Join(testenv.Root(t), "testdata", "examples", "waterfall.s"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := machines.Builtin(in.Module.Target)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := analysis.Analyze(t.Context(), in.Module, m, analysis.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	regions := result.Kernels[0].Regions
+	at := slices.IndexFunc(regions[0].Rows, func(r analysis.Row) bool { return strings.HasPrefix(r.Text, "v_readfirstlane_b32") })
+	if at < 0 || regions[0].Rows[at].Executions != regions[1].Loop.Trips {
+		t.Errorf("%v trips, but the rows are %+v", regions[1].Loop.Trips, regions[0].Rows)
 	}
 }

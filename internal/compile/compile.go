@@ -19,8 +19,12 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// DefaultTimeout is how long one outside program may run.
-const DefaultTimeout = time.Minute
+// How long one outside program may run by default. LLVM takes far longer over an
+// unrolled kernel than anything takes over a shader.
+const (
+	defaultTimeout = time.Minute
+	llvmTimeout    = 10 * time.Minute
+)
 
 // MaxSourceBytes limits a source file, and each file that it includes.
 const MaxSourceBytes = 64 << 20
@@ -46,7 +50,7 @@ type Options struct {
 	// Link is the other half of a graphics pipeline. Without it, a vertex or
 	// fragment shader gets a generated partner.
 	Link    *Source
-	Timeout time.Duration // for each program; 0 for DefaultTimeout
+	Timeout time.Duration // for each program; 0 for the default
 	Tools   Overrides
 }
 
@@ -160,9 +164,6 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 func (o *Options) complete() error {
 	if o.Chip == "" {
 		o.Chip = "pitcairn"
-	}
-	if o.Timeout == 0 {
-		o.Timeout = DefaultTimeout
 	}
 	if targets[o.Chip] == "" {
 		return fmt.Errorf("cannot compile for the processor %q: the compilers know tahiti, pitcairn, verde, oland and hainan", o.Chip)

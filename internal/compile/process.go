@@ -2,6 +2,7 @@ package compile
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -78,10 +79,18 @@ func (j *job) command(path string, args ...string) invocation {
 	return invocation{path: path, args: args, env: os.Environ()}
 }
 
+func (j *job) limitFor(program string) time.Duration {
+	if t := Tool(program); t == Clang || t == LLC {
+		return cmp.Or(j.Timeout, llvmTimeout)
+	}
+	return cmp.Or(j.Timeout, defaultTimeout)
+}
+
 // execute runs a program in the job's folder, under the time limit. When it
 // returns, the program and all that it started are gone.
 func (j *job) execute(title string, inv invocation) (result, error) {
-	ctx, cancel := context.WithTimeout(j.ctx, j.Timeout)
+	limit := j.limitFor(title)
+	ctx, cancel := context.WithTimeout(j.ctx, limit)
 	defer cancel()
 	dir, err := filepath.Abs(j.dir)
 	if err != nil {
@@ -106,7 +115,7 @@ func (j *job) execute(title string, inv invocation) (result, error) {
 	case j.ctx.Err() != nil:
 		return r, j.ctx.Err()
 	case err != nil && ctx.Err() != nil:
-		return r, &TimeoutError{title, j.Timeout}
+		return r, &TimeoutError{title, limit}
 	case errors.As(err, &exit):
 		failure := &ToolError{Program: title, Messages: j.messages(r.stderr)}
 		if failure.Messages == "" { // glslang reports on standard output

@@ -151,3 +151,10 @@ func TestFindProgram(t *testing.T) {
 		}
 	}
 }
+
+func TestTimeLimits(t *testing.T) {
+	usual, chosen := &job{}, &job{Options: Options{Timeout: time.Second}}
+	if usual.limitFor("clang") != 10*time.Minute || usual.limitFor(driverTitle) != time.Minute || chosen.limitFor("llc") != time.Second {
+		t.Error("want ten minutes for LLVM, one for the rest, and the user's limit for all")
+	}
+}

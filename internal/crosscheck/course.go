@@ -98,7 +98,7 @@ func (c *checker) compareTrips(fn *function, ran openLoop, whole bool) {
 		inferred = fmt.Sprint("at most ", claim.Runs)
 	case claim.Runs > 0 && (ran.runs > claim.Runs || ran.runs < claim.Runs && whole && !bound):
 		inferred = fmt.Sprint(claim.Runs)
-	case claim.Waterfall && ran.runs > isa.Lanes:
+	case claim.Waterfall && ran.runs > isa.Lanes && (!claim.LeavesLate || ran.runs > isa.Lanes+1):
 		inferred = "a waterfall, of at most one run for each lane"
 	default:
 		return

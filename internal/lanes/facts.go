@@ -164,6 +164,9 @@ type Loop struct {
 	// Waterfall says that each trip serves the lanes that share the first active
 	// lane's value: one trip for each distinct value, 1 to 64.
 	Waterfall bool
+	// LeavesLate says that a waterfall's lanes leave at the start of the trip after
+	// their own, so that the header runs once more than there are values.
+	LeavesLate bool
 	// Assumed is what Runs rests on: AssumedShape, and AssumedWaves where Runs is
 	// that of the wave that runs longest and others run less.
 	Assumed Assumptions

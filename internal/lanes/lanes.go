@@ -79,7 +79,9 @@ func Analyze(k *kernel.Kernel, opts Options) *Facts {
 	launch := launchOf(k, opts)
 	g := buildGraph(k, launch, facts)
 	for i := range g.loops {
-		facts.Loops[i].Waterfall = !k.Loops[i].Irreducible && g.isWaterfall(&g.loops[i])
+		if !k.Loops[i].Irreducible {
+			facts.Loops[i].Waterfall, facts.Loops[i].LeavesLate = g.isWaterfall(&g.loops[i])
+		}
 	}
 	if len(g.probes)+len(g.loops) > 0 {
 		e := newEvaluator(k, launch, g, facts)

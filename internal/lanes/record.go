@@ -183,7 +183,7 @@ func (e *evaluator) recordLoop(index int) {
 		e.results[shape.first+1].lanes, e.settled[shape.first+1-e.nest].lanes = all, all
 		e.epoch++
 	}
-	now.Waterfall, now.Assumed = kept.Waterfall, now.Assumed|kept.Assumed
+	now.Waterfall, now.LeavesLate, now.Assumed = kept.Waterfall, kept.LeavesLate, now.Assumed|kept.Assumed
 	if e.loopSeen[index] {
 		now.Divergent, now.Endless = now.Divergent || kept.Divergent, now.Endless && kept.Endless
 		now.AtMost = now.AtMost || kept.AtMost

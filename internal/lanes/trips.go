@@ -181,10 +181,10 @@ func (e *evaluator) runTrip(l *loopShape, first bool) {
 }
 
 // isWaterfall reports whether the lanes that equal the first active lane leave
-// the loop: on the same trip, or through a flag at the start of the next.
-func (g *graph) isWaterfall(l *loopShape) bool {
+// the loop: on the same trip, or late, through a flag at the start of the next.
+func (g *graph) isWaterfall(l *loopShape) (is, late bool) {
 	if l.back == l.header || l.back == noLanes || !g.within(l.back, l.header) {
-		return false
+		return false, false
 	}
 	const maxTests = 8 // a descriptor has that many words
 	matching, tests := l.back, 0
@@ -201,9 +201,9 @@ func (g *graph) isWaterfall(l *loopShape) bool {
 		}
 	}
 	if tests == 0 || matching == noLanes {
-		return tests > 0
+		return tests > 0, false
 	}
-	return slices.ContainsFunc(flags, func(flag ref) bool {
+	late = slices.ContainsFunc(flags, func(flag ref) bool {
 		back := g.nodes[g.nodes[g.nodes[flag].a].b]
 		if back.op != opHalf {
 			return false
@@ -211,6 +211,7 @@ func (g *graph) isWaterfall(l *loopShape) bool {
 		set, next := g.variable(flag), mask(back.a)
 		return g.within(l.back, set.not()) && g.within(matching, next) || g.within(l.back, set) && g.within(matching, next.not())
 	})
+	return late, late
 }
 
 func (g *graph) isPhiOf(l *loopShape, r ref) bool {
