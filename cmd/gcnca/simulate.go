@@ -88,6 +88,9 @@ func (f *simulateFlags) simulate(cmd *cobra.Command, path string) error {
 	if f.run.launch == "" && !f.starter {
 		return errors.New("simulate needs --launch TOML; --init writes a launch file to start from")
 	}
+	if err := refuseOverwrite(f.out.path, []string{path, f.against, f.run.launch}); err != nil {
+		return err
+	}
 	opts, err := f.run.options()
 	if err != nil {
 		return err

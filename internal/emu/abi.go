@@ -203,11 +203,12 @@ func (b *builder) kernargs() []byte {
 		fillSeeded(bytes[:end], b.Seed, 0)
 	}
 	for i, place := range places {
-		if !b.unset() {
+		switch {
+		case !b.unset():
 			put(place.Offset, place.Size, b.argument(i))
-		} else if place.Kind == launch.BufferArgument {
+		case place.Kind == launch.BufferArgument:
 			put(place.Offset, place.Size, bytesOf(pointerWords(b.nextHigh())...))
-		} else if place.Kind == launch.LocalArgument {
+		case place.Kind == launch.LocalArgument:
 			put(place.Offset, place.Size, make([]byte, 8))
 		}
 	}
@@ -271,7 +272,7 @@ func (b *builder) hiddenValue(kind string) uint64 {
 		"hidden_global_offset_": wordsOf(b.launch.GlobalOffset),
 		"hidden_grid_size_":     b.gridSize(),
 	} {
-		if axis, ok := strings.CutPrefix(kind, stem); ok && len(axis) == 1 && strings.Contains("xyz", axis) {
+		if axis, ok := strings.CutPrefix(kind, stem); ok && slices.Contains([]string{"x", "y", "z"}, axis) {
 			return uint64(values[axis[0]-'x'])
 		}
 	}

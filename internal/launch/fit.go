@@ -57,11 +57,12 @@ func (l *Launch) Layout(k *kernel.Kernel) (places []kernel.Arg, end int) {
 	start := end
 	for _, arg := range l.Args {
 		size := len(arg.Bytes)
-		if size == 3*cmp.Or(arg.Type, U32).Size() {
+		switch {
+		case size == 3*cmp.Or(arg.Type, U32).Size():
 			size = size / 3 * 4 // a vector of three takes the room of four
-		} else if arg.Bytes == nil && (arg.LocalBytes > 0 || convention == kernel.Catalyst) {
+		case arg.Bytes == nil && (arg.LocalBytes > 0 || convention == kernel.Catalyst):
 			size = 4
-		} else if arg.Bytes == nil {
+		case arg.Bytes == nil:
 			size = 8
 		}
 		alignment := 1 << bits.TrailingZeros(uint(size))
