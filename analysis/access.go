@@ -174,6 +174,24 @@ func (a *accessFacts) worstWays() int {
 	return ways
 }
 
+// conflictCycles gives what bank conflicts add to an access's time on its port. A
+// write has time to spare, so a small conflict can cost it nothing.
+func (u *unit) conflictCycles(a *accessFacts) float64 {
+	op := &u.timing.ops[a.index]
+	if a.worstWays() == 1 || op.Port != model.LDS {
+		return 0
+	}
+	free, simds := u.model.Cost(&u.kernel.Code[a.index].Inst, model.Place{}, model.Access{}), u.machine.Unit.SIMDs
+	return round(op.Busy(simds)[model.LDS] - free.Busy(simds)[model.LDS])
+}
+
+func conflictCure(atomic bool) string {
+	if atomic {
+		return "give each lane its own dword and bank, since atomics on one dword take turns too"
+	}
+	return "pad the rows or change the stride"
+}
+
 func (u *unit) bytesMoved(index int) float64 {
 	at := sort.Search(len(u.accesses), func(a int) bool { return u.accesses[a].index >= index })
 	if at < len(u.accesses) && u.accesses[at].index == index {
@@ -205,11 +223,11 @@ func (r *report) listAccesses() {
 		out.Rests = phrases[a.rests]
 		if out.Space != "lds" {
 			out.Level = levelNames[a.at(r.base.level).Level]
-		} else if out.ConflictWays = a.worstWays(); out.ConflictWays > 1 {
+		} else if out.ConflictWays = a.worstWays(); r.conflictCycles(a) > 0 {
 			if conflicts++; conflicts <= mostPerCode {
 				r.note(kernel.SeverityWarning, "bank-conflict", a.index, fmt.Sprintf(
-					"%s has a %s, and keeps LDS busy for %s cycles; pad the rows or change the stride",
-					out.Mnemonic, out.Pattern, number(out.Cycles)))
+					"%s has a %s, and keeps LDS busy for %s cycles instead of %s; %s",
+					out.Mnemonic, out.Pattern, number(out.Cycles), number(out.Cycles-r.conflictCycles(a)), conflictCure(in.Op.Has(isa.Atomic))))
 			}
 		}
 		r.Accesses = append(r.Accesses, out)

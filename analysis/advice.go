@@ -8,17 +8,19 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/occupancy"
 	"github.com/gcnca/gcnca/sched"
 )
 
-const mostAdvice = 5
+const (
+	mostAdvice = 5
+	// reachesKernel is the least part of a region's gain from more waves that the kernel must see too.
+	reachesKernel = 0.5
+)
 
 // A candidate is a change, measured but not yet scheduled.
 type candidate struct {
@@ -46,22 +48,39 @@ func (r *report) advise() error {
 		if c.bound > now*(1-noticeable) {
 			break
 		}
-		s, err := c.measure.throughput(c.load, &r.side, false)
+		s, err := r.changed(focus, c.measure, c.load)
 		if err != nil {
 			return err
 		}
-		if s.method == Bounded {
-			// The waves are taken to fall as far short of the bound as they do now.
-			s.cycles *= max(1, now/focus.measure.bounds(r.load).cycles)
+		if s.cycles > now*(1-noticeable) {
+			continue
 		}
-		if s.cycles <= now*(1-noticeable) {
-			c.Gain, c.After, c.Method = round(now-s.cycles), round(s.cycles), s.method
-			r.Advice = append(r.Advice, c.Advice)
+		if whole := r.regions[0]; c.load != r.load && focus != whole {
+			// Waves that only repeat the focus can lack work that the rest of the kernel would give them.
+			all, err := r.changed(whole, whole.measure, c.load)
+			if err != nil {
+				return err
+			}
+			if whole.steady.cycles-all.cycles < reachesKernel*min(focus.Passes*(now-s.cycles), noticeable*whole.steady.cycles) {
+				continue
+			}
 		}
+		c.Gain, c.After, c.Method = round(now-s.cycles), round(s.cycles), s.method
+		r.Advice = append(r.Advice, c.Advice)
 	}
 	slices.SortStableFunc(r.Advice, func(a, b Advice) int { return cmp.Compare(b.Gain, a.Gain) })
 	r.Advice = r.Advice[:min(len(r.Advice), mostAdvice)]
 	return nil
+}
+
+// changed gives a region's throughput with other code or another load.
+func (r *report) changed(reg *region, m *measure, load sched.Load) (steady, error) {
+	s, err := m.throughput(load, &r.side, false)
+	if s.method == Bounded {
+		// The waves are taken to fall as far short of the bound as they do now.
+		s.cycles *= max(1, reg.steady.cycles/reg.measure.bounds(r.load).cycles)
+	}
+	return s, err
 }
 
 func (r *report) occupancyCandidates() []candidate {
@@ -109,66 +128,19 @@ func (r *report) editCandidate(kind string, suits func(index int) bool, edit fun
 }
 
 func (r *report) conflictCandidates() []candidate {
-	conflicts := map[int]bool{}
+	conflicts, atomics := map[int]bool{}, false
 	for at := range r.accesses {
-		if a := &r.accesses[at]; a.worstWays() > 1 {
-			conflicts[a.index] = true
+		if a := &r.accesses[at]; r.conflictCycles(a) > 0 {
+			conflicts[a.index], atomics = true, atomics || r.kernel.Code[a.index].Op.Has(isa.Atomic)
 		}
 	}
 	if len(conflicts) == 0 {
 		return nil
 	}
 	return r.editCandidate("bank-conflict",
-		func(i int) bool { return r.kernel.Code[i].Enc == isa.DS && conflicts[i] },
+		func(i int) bool { return conflicts[i] },
 		func(_ *isa.Inst, access *model.Access) { access.Pattern = model.Pattern{} },
 		func(lines []int) string {
-			return "Remove the LDS bank conflicts on " + onLines(lines) + ": pad the rows, or give neighbouring lanes neighbouring dwords"
+			return "Remove the LDS bank conflicts on " + onLines(lines) + ": " + conflictCure(atomics)
 		})
-}
-
-func (r *report) classCandidates() (candidates []candidate) {
-	code, focus := r.kernel.Code, r.focus()
-	// A class whose whole time is not noticeable has nothing to give.
-	worthwhile := func(class isa.Class, cycles int) bool {
-		return cycles > r.machine.Cycles.VALU && focus.measure.classes[class].cycles > noticeable*focus.steady.cycles
-	}
-	swap := func(op isa.Op, message string, suits func(int) bool) {
-		candidates = append(candidates, r.editCandidate("slow-class", suits,
-			func(in *isa.Inst, _ *model.Access) { in.Op = op },
-			func(lines []int) string { return fmt.Sprintf(message, onLines(lines)) })...)
-	}
-	if worthwhile(isa.ClassFMA32, r.machine.Cycles.FMA32) {
-		swap(r.ops.mad, "Use v_mad_f32 for v_fma_f32 on %s, if two roundings and flushed denormals will do",
-			func(i int) bool { return code[i].Op == r.ops.fma })
-	}
-	if worthwhile(isa.ClassMul32, r.machine.Cycles.Mul32) {
-		fits := map[int]lanes.Fit{}
-		proved, open := 0, 0
-		for _, m := range r.facts.Multiplies {
-			switch fits[m.Inst] = m.Fit; m.Fit {
-			case lanes.FitUnknown:
-				open++
-			case lanes.FitsUnsigned, lanes.FitsSigned:
-				proved++
-			}
-		}
-		among := func(wanted ...lanes.Fit) func(int) bool {
-			return func(i int) bool {
-				if code[i].Op.Class() != isa.ClassMul32 {
-					return false
-				}
-				fit, ok := fits[i]
-				return ok && slices.Contains(wanted, fit)
-			}
-		}
-		if proved > 0 {
-			swap(r.ops.mul24, "Use v_mul_u32_u24 or v_mul_i32_i24 for the 32-bit multiply on %s: the operands fit 24 bits",
-				among(lanes.FitsUnsigned, lanes.FitsSigned))
-		}
-		if open > 0 {
-			swap(r.ops.mul24, "Use v_mul_u32_u24 for the 32-bit multiply on %s, if you know that the operands fit 24 bits",
-				among(lanes.FitUnknown))
-		}
-	}
-	return candidates
 }

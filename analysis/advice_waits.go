@@ -41,7 +41,7 @@ func (r *report) waitCandidates() ([]candidate, error) {
 	for _, e := range edits[:min(len(edits), singleWaitAdvice)] {
 		add(fmt.Sprintf("Line %d: %s", r.line(e.Index), e.Describe(r.kernel)), e.measure, e)
 	}
-	if together := compatible(edits); len(together) > 1 {
+	if together := inCodeOrder(edits); len(together) > 1 {
 		add("", r.withWaitEdits(together...), together...)
 		all := &candidates[len(candidates)-1]
 		all.Message = "Make together the needless-waitcnt changes on " + onLines(all.Lines)
@@ -73,14 +73,42 @@ func (r *report) timeWaitEdits() ([]timedEdit, error) {
 		seen[e.Index] = true
 		return again || e.gain < 1
 	})
+	edits = r.noteWaitEdits(edits)
 	for i := range edits[:min(len(edits), singleWaitAdvice)] {
 		edits[i].measure = r.withWaitEdits(edits[i])
 	}
-	for _, e := range edits[:min(len(edits), mostPerCode)] {
-		r.note(kernel.SeverityNote, lint.NeedlessWaitcnt, e.Index,
-			fmt.Sprintf("%s; a lone wave gains %s in a pass", e.Describe(r.kernel), counted(e.gain, "cycle", "cycles")))
-	}
 	return edits, nil
+}
+
+// noteWaitEdits notes and returns, best first, edits that are safe all together. One
+// that gains only because the code after it lands elsewhere in its fetch blocks is dropped.
+func (r *report) noteWaitEdits(edits []timedEdit) (noted []timedEdit) {
+	focus := r.focus()
+	changed, needed := map[int]bool{}, map[int]bool{}
+	for _, e := range edits {
+		if len(noted) == mostPerCode {
+			break
+		}
+		if needed[e.Index] || slices.ContainsFunc(e.ReliesOn, func(w int) bool { return changed[w] }) {
+			continue
+		}
+		v := r.waitVariant(e)
+		v.inPlace = true
+		own := focus.measure.lone.total - r.under(v).lone.total
+		if own < 1 {
+			continue
+		}
+		changed[e.Index], noted = true, append(noted, e)
+		for _, w := range e.ReliesOn {
+			needed[w] = true
+		}
+		message := fmt.Sprintf("%s; a lone wave gains %s in a pass through %s", e.Describe(r.kernel), counted(e.gain, "cycle", "cycles"), focus.Name)
+		if luck := e.gain - own; luck >= 1 {
+			message += fmt.Sprintf(", %s of them because later code shifts in its fetch blocks", number(luck))
+		}
+		r.note(kernel.SeverityNote, lint.NeedlessWaitcnt, e.Index, message)
+	}
+	return noted
 }
 
 // promisingEdits lists the edits that could gain, by the most that each could.
@@ -118,29 +146,20 @@ func (r *report) promisingEdits() (edits []timedEdit) {
 	return edits
 }
 
-func (r *report) withWaitEdits(edits ...timedEdit) *measure {
+func (r *report) withWaitEdits(edits ...timedEdit) *measure { return r.under(r.waitVariant(edits...)) }
+
+func (r *report) waitVariant(edits ...timedEdit) *variant {
 	v := &variant{level: r.base.level, edited: r.unit}
 	for _, e := range edits {
 		v.waits = append(v.waits, waitEdit{index: e.Index, before: e.Before, inst: e.Inst, drop: e.Kind == lint.Remove})
 	}
-	return r.under(v)
+	return v
 }
 
-// compatible picks, best first, edits that can be made together, and returns them in code order.
-func compatible(edits []timedEdit) (chosen []timedEdit) {
-	changed, needed := map[int]bool{}, map[int]bool{}
-	for _, e := range edits {
-		if needed[e.Index] || slices.ContainsFunc(e.ReliesOn, func(w int) bool { return changed[w] }) {
-			continue
-		}
-		changed[e.Index] = true
-		for _, w := range e.ReliesOn {
-			needed[w] = true
-		}
-		chosen = append(chosen, e)
-	}
+// inCodeOrder sorts edits for a variant, which cannot move a wait past another edit.
+func inCodeOrder(edits []timedEdit) []timedEdit {
+	chosen := slices.Clone(edits)
 	slices.SortFunc(chosen, func(a, b timedEdit) int { return cmp.Compare(a.Index, b.Index) })
-	// A move must not pass the next edit.
 	kept := chosen[:0]
 	for _, e := range chosen {
 		if len(kept) == 0 || kept[len(kept)-1].Before <= e.Index {

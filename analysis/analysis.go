@@ -45,7 +45,8 @@ type session struct {
 // opcodes are those that the analysis treats by name.
 type opcodes struct {
 	skipIfNoLane, jumpIfAnyLane isa.Op
-	fma, mad, mul24             isa.Op
+	fma, mad                    isa.Op
+	mulLow, mulLowSigned, mul24 isa.Op
 }
 
 func lookUpOpcodes() opcodes {
@@ -53,7 +54,10 @@ func lookUpOpcodes() opcodes {
 		op, _ := isa.Lookup(name)
 		return op
 	}
-	return opcodes{op("s_cbranch_execz"), op("s_cbranch_execnz"), op("v_fma_f32"), op("v_mad_f32"), op("v_mul_u32_u24")}
+	return opcodes{
+		op("s_cbranch_execz"), op("s_cbranch_execnz"), op("v_fma_f32"), op("v_mad_f32"),
+		op("v_mul_lo_u32"), op("v_mul_lo_i32"), op("v_mul_u32_u24"),
+	}
 }
 
 // Analyze analyzes a module's kernels, shader stages and functions on a machine.

@@ -6,10 +6,8 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/lanes"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
-	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/occupancy"
 )
 
@@ -96,14 +94,17 @@ func (r *report) assumeTrips(scopes []scope) {
 			switch from := s.counts[l].from; {
 			case from == Assumed && facts.Waterfall:
 				a.Message = fmt.Sprintf("%s is a waterfall loop, with one trip for each distinct value among the lanes (1 to 64); %s assumed", name, trips)
+			case from == Assumed && s.counts[l].nested:
+				a.Message = fmt.Sprintf("The trips of %s are not known; %s assumed inside another assumed loop, and %d once that has a count",
+					name, trips, r.machine.Assume.Trips)
 			case from == Assumed:
 				a.Message = fmt.Sprintf("The trips of %s are not known; %s assumed", name, trips)
 			case from == Inferred && facts.AtMost:
 				a.Message = fmt.Sprintf("%s makes at most %s; it is taken not to leave early", name, trips)
 			case from == Inferred && facts.Assumed != 0:
 				a.Message = fmt.Sprintf("%s makes %s, given that %s", name, trips, strings.Join(facts.Assumed.Phrases(), "; "))
-			case s.counts[l].Runs == 0 && s.headline(header):
-				a.Message = fmt.Sprintf("No branch avoids %s, so it makes one trip and not none", name)
+			case s.counts[l].Runs < 1 && s.headline(header):
+				a.Message = fmt.Sprintf("The path enters %s, so it makes one trip and not %s", name, number(s.counts[l].Runs))
 			}
 			if a.Message != "" {
 				assumed = append(assumed, a)
@@ -137,11 +138,17 @@ func rank(b bool) int {
 }
 
 func (r *report) assumeBranches(scopes []scope) {
-	var uniform, divergent group
+	var uniform, divergent, shaped group
 	for _, s := range scopes {
 		for b, block := range s.kernel.Blocks {
 			switch {
-			case !s.whole.unknown[b] || block.Order == kernel.None || s.setByTrips(b):
+			case block.Order == kernel.None || s.setByTrips(b) && !(s.unit == r.unit && r.markGuesses(block.End-1)):
+			case !s.whole.unknown[b]:
+				if facts := &s.facts.Branches[b]; facts.Assumed != 0 && facts.Direction != lanes.Undecided {
+					if _, from := s.branchAt(b); from == Inferred {
+						shaped.add(s, block.End-1)
+					}
+				}
 			case s.facts.Branches[b].Divergent:
 				divergent.add(s, block.End-1)
 			default:
@@ -159,6 +166,24 @@ func (r *report) assumeBranches(scopes []scope) {
 	}
 	state(uniform, "The direction of the branch on %s is not known; the longest path is taken", "the longest path")
 	state(divergent, "Lanes may disagree at the branch on %s; both sides are taken to run", "both sides of divergent branches")
+	if len(shaped.lines) > 0 {
+		r.assume(Assumption{
+			Topic: "branches", Flag: "--group-size X,Y,Z", Headline: shaped.headline != 0, Brief: "a group of one row",
+			Message: "The direction of the branch on " + onLines(shaped.lines) + " follows from the work-item ids, given that the group is one row",
+		})
+	}
+}
+
+// markGuesses reports whether the focus is a mark that holds a loop's exit without
+// the loop, so that the trips do not decide that branch in its pass.
+func (r *report) markGuesses(index int) bool {
+	focus := r.focus()
+	if focus.Kind != MarkedRegion || index < focus.First || index >= focus.End {
+		return false
+	}
+	c := focus.measure.course
+	b := c.graph.BlockAt(index - c.base)
+	return c.unknown[b] && c.graph.Blocks[b].Loop == kernel.None
 }
 
 func (r *report) assumeLaunch() {
@@ -187,76 +212,15 @@ func (r *report) usesLDS() bool {
 	return r.resources.LDSBytes > 0 || slices.ContainsFunc(r.Accesses, func(a Access) bool { return a.Space == "lds" })
 }
 
-func (r *report) assumeMemory(scopes []scope) {
-	var vector, buffers, lds, images, texels, elements, filters group
-	var rests lanes.Assumptions
-	var resting group
-	for _, s := range scopes {
-		for at := range s.accesses {
-			a := &s.accesses[at]
-			in := &s.kernel.Code[a.index].Inst
-			space := spaceOf(in)
-			if space != "" && space != "lds" && !a.ownLevel {
-				vector.add(s, a.index)
-			}
-			if a.from == Assumed && space != "" {
-				map[string]*group{"lds": &lds, "buffer": &buffers, "image": &images}[space].add(s, a.index)
-			}
-			if a.rests != 0 {
-				rests |= a.rests
-				resting.add(s, a.index)
-			}
-			if in.Op.Has(isa.Formatted) && in.Enc != isa.MTBUF && a.TexelBytes == 0 {
-				if in.Enc == isa.MIMG {
-					texels.add(s, a.index)
-				} else {
-					elements.add(s, a.index)
-				}
-			}
-			if in.Op.Has(isa.Sample) && a.Filter == model.AssumedFilter {
-				filters.add(s, a.index)
-			}
-		}
-	}
-	state := func(g group, topic, message, brief, flag string) {
-		if len(g.lines) > 0 {
-			r.assume(Assumption{
-				Topic: topic, Message: strings.ReplaceAll(message, "LINES", onLines(g.lines)), Headline: g.headline != 0 && brief != "",
-				Brief: brief, Flag: strings.ReplaceAll(flag, "LINE", fmt.Sprint(g.example())),
-			})
-		}
-	}
-	level := strings.ToUpper(r.Memory)
-	state(vector, "memory", "Vector memory is served from "+level+", since no static tool knows the hit rates", "memory from "+level, "--memory l1|l2|dram")
-	if r.regions[0].Ports.SMEM > 0 {
-		r.assume(Assumption{Topic: "memory", Message: "Scalar loads hit their cache", Flag: "--load LINE=l2"})
-	}
-	launch := "--launch TOML"
-	state(buffers, "addresses", "The buffer addresses on LINES are not known; they are taken not to coalesce", "buffer accesses do not coalesce", launch)
-	state(lds, "addresses", "The LDS addresses on LINES are not known; they are taken to have no bank conflict", "no bank conflicts", launch)
-	state(images, "addresses", "The image coordinates on LINES are not known; neighbouring lanes are taken to use neighbouring texels", "", launch)
-	state(resting, "descriptors", "The address patterns on LINES rest on this: "+strings.Join(rests.Phrases(), "; "), "", launch)
-	bits := 8 * r.machine.Assume.TexelBytes
-	state(texels, "descriptors", fmt.Sprintf("The texel format on LINES is not known; %d bits are assumed", bits),
-		fmt.Sprintf("%d-bit texels", bits), "--load LINE=rgba16f or --set assume.texel_bytes=8")
-	element := "32 bits a channel"
-	if size := r.machine.Assume.ElementBytes; size > 0 {
-		element = fmt.Sprintf("%d bits an element", 8*size)
-	}
-	state(elements, "descriptors", "The buffer format on LINES is not known; "+element+" are assumed",
-		element, "--load LINE=rgba16f or --set assume.element_bytes=8")
-	filter := "point"
-	if r.machine.Assume.Bilinear {
-		filter = "bilinear"
-	}
-	state(filters, "descriptors", "The filter on LINES is not known; "+filter+" is assumed", filter+" filtering", "--load LINE=trilinear")
-}
-
 func (r *report) assumeCalls(scopes []scope) {
-	var unknown group
+	var unknown, all group
 	for _, s := range scopes {
+		for _, c := range s.callees {
+			all.add(s, c.index)
+		}
 		for _, index := range s.unknownCalls {
 			unknown.add(s, index)
+			all.add(s, index)
 		}
 	}
 	if len(unknown.lines) > 0 {
@@ -264,6 +228,9 @@ func (r *report) assumeCalls(scopes []scope) {
 			Topic: "calls", Headline: unknown.headline != 0, Brief: "callees not shown cost nothing",
 			Message: "The call on " + onLines(unknown.lines) + " goes to code that the file does not hold, or is recursive; only the jump is counted",
 		})
+	}
+	if len(all.lines) > 0 {
+		r.assume(Assumption{Topic: "calls", Message: "A callee is taken to leave EXEC and the scratch descriptor as it found them"})
 	}
 }
 
@@ -288,7 +255,7 @@ func (r *report) assumeMachine() {
 			Message: "No published measurement gives these latencies, which are estimates: " + listed(guesses),
 		})
 	}
-	if r.runRate() > r.launchRate() {
+	if r.Stage != kernel.Function && r.runRate() > r.launchRate() {
 		r.assume(Assumption{Topic: "machine", Message: "The chip cannot start waves as fast as they end, so its launch rate sets the waves per second"})
 	}
 }

@@ -27,12 +27,14 @@ type loopCount struct {
 	from Origin
 	// testsOnly says that the header only tests the exit, and so runs once more than the trips.
 	testsOnly bool
+	nested    bool // its trips are those assumed inside another assumed loop
 }
 
 // planWhole decides every loop and branch of the unit.
 func (u *unit) planWhole() {
 	k := u.kernel
 	u.counts = make([]loopCount, len(k.Loops))
+	u.tripLatency = make([]float64, len(k.Loops))
 	withinAssumed := make([]bool, len(k.Loops))
 	for l := range k.Loops {
 		if parent := k.Loops[l].Parent; parent != kernel.None {
@@ -81,7 +83,7 @@ func (u *unit) countLoop(l int, withinAssumed bool) loopCount {
 		if facts.Waterfall {
 			trips = assume.WaterfallTrips
 		} else if withinAssumed {
-			trips = assume.NestedTrips
+			trips, c.nested = assume.NestedTrips, true
 		}
 		c.Runs, c.Firmness, c.from = float64(trips)+extra, route.Guess, Assumed
 	}
@@ -95,7 +97,7 @@ func (u *unit) headerOnlyTests(l int) bool {
 	loop := &k.Loops[l]
 	header := &k.Blocks[loop.Header]
 	inside := func(b int) bool { return b != kernel.None && k.InLoop(b, l) }
-	if inside(header.Taken) == inside(header.Next) {
+	if !k.Code[header.End-1].Op.Has(isa.Conditional) || inside(header.Taken) == inside(header.Next) {
 		return false
 	}
 	tests := func(b *kernel.Block, allowed func(*isa.Inst) bool) bool {

@@ -238,3 +238,32 @@ func TestParseLoad(t *testing.T) {
 		}
 	}
 }
+
+// An outer header that only sets up the inner loop tests nothing.
+func TestAScalarHeaderIsNoExitTest(t *testing.T) {
+	const nest = `s_mov_b32 s0, 0
+outer:
+	s_mov_b32 s1, 0
+inner:
+	v_add_f32 v1, v1, v1
+	s_add_u32 s1, s1, 1
+	s_cmp_lt_u32 s1, 5
+	s_cbranch_scc1 inner
+	s_add_u32 s0, s0, 1
+	s_cmp_lt_u32 s0, 3
+	s_cbranch_scc1 outer
+	s_endpgm`
+	for trips, opts := range map[float64]analysis.Options{3: {}, 7: {Trips: map[string]float64{"outer": 7}}} {
+		k := analyze(t, nest, smoothMachine(t), opts)
+		wantCycles(t, "the outer trips", region(t, k, "outer").Trips, trips)
+		wantCycles(t, "the executions", row(t, k.Regions[0], "v_add_f32").Executions, 5*trips)
+	}
+}
+
+func TestTheFormulaCountsACalleesLoop(t *testing.T) {
+	// 20 cycles in the caller and 16 for its jump; 4 and 20 around the loop, whose last trip is 16 shorter.
+	k := analyze(t, callsALoop, smoothMachine(t), analysis.Options{Kernel: "k"})
+	if r := k.Regions[0]; r.Formula != "44 + 28 × N" || r.FormulaLoops[0] != "inner" {
+		t.Errorf("the formula is %q, of %v", r.Formula, r.FormulaLoops)
+	}
+}

@@ -2,9 +2,7 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -75,7 +73,7 @@ func (r *report) measureRegion(reg *region, budget *allowance) error {
 		r.describeLoop(reg, m)
 	}
 	reg.Shortest = round(m.shortestLatency())
-	reg.terms = r.formulaTerms(m)
+	reg.terms = m.formulaTerms()
 	if kept {
 		reg.measure = m
 	}
@@ -210,66 +208,6 @@ func (r *report) entriesOf(mark *region) float64 {
 		}
 	}
 	return max(entries, 0)
-}
-
-// A term is an assumed loop of a pass that lies in no other assumed loop of it.
-type term struct {
-	loop    int // of the unit
-	entries float64
-}
-
-// formulaVariables name the trips of the loops in a formula.
-var formulaVariables = [...]string{"N", "M", "K", "J"}
-
-func (r *report) formulaTerms(m *measure) (terms []term) {
-	first, end := m.flow.Inner()
-	covered := make([]bool, end-first)
-	for l := first; l < end; l++ {
-		own, parent := m.course.loopOf[l], m.course.graph.Loops[l].Parent
-		if m.flow.Entries(l) == 0 || own == kernel.None {
-			continue
-		}
-		covered[l-first] = parent >= first && covered[parent-first]
-		if !covered[l-first] && r.counts[own].from == Assumed {
-			covered[l-first] = true
-			terms = append(terms, term{own, m.flow.Entries(l)})
-		}
-	}
-	return terms
-}
-
-// writeFormulas gives each latency that rests on assumed trips as a constant plus
-// the steady trip of each loop. Past the largest few, loops join the constant.
-func (r *report) writeFormulas() {
-	trip := map[int]float64{}
-	for _, reg := range r.regions {
-		if reg.Kind == LoopRegion {
-			trip[reg.loop] = reg.Latency
-		}
-	}
-	for _, reg := range r.regions {
-		for _, t := range reg.terms {
-			if _, ok := trip[t.loop]; !ok {
-				trip[t.loop] = r.timing.measure(newPass(LoopRegion, r.whole, t.loop)).lone.total
-			}
-		}
-		slope := func(t term) float64 { return t.entries * trip[t.loop] }
-		slices.SortStableFunc(reg.terms, func(a, b term) int { return cmp.Compare(slope(b), slope(a)) })
-		constant := reg.Latency
-		var text strings.Builder
-		for i, t := range reg.terms[:min(len(reg.terms), len(formulaVariables))] {
-			constant -= round(slope(t)) * r.tripsOf(t.loop)
-			fmt.Fprintf(&text, " + %s × %s", number(slope(t)), formulaVariables[i])
-			reg.FormulaLoops = append(reg.FormulaLoops, r.kernel.Loops[t.loop].Name)
-		}
-		switch {
-		case text.Len() == 0:
-		case constant < 0: // the last trip leaves before its end
-			reg.Formula = strings.TrimPrefix(text.String(), " + ") + " - " + number(-constant)
-		default:
-			reg.Formula = number(constant) + text.String()
-		}
-	}
 }
 
 func (r *report) listCarried() {

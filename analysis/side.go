@@ -6,6 +6,7 @@ package analysis
 import (
 	"math"
 
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/sched"
 )
@@ -33,15 +34,20 @@ func (r *report) compareLevels() error {
 			if s, err = m.throughput(r.load, &r.side, false); err != nil {
 				return err
 			}
-			if s.method == Bounded && level > r.base.level {
-				s.cycles = max(s.cycles, focus.steady.cycles)
-			}
 		}
 		r.Levels[level] = Level{levelNames[level], round(s.cycles), s.method, round(m.lone.total), s.bottleneck}
 		if level == model.FromL1 {
-			return nil
+			break
 		}
 	}
+	// Waves can fall into a luckier step by chance, but a farther level is no faster for it.
+	for level := int(r.base.level) + 1; level < len(r.Levels); level++ {
+		r.Levels[level].Throughput = max(r.Levels[level].Throughput, r.Levels[level-1].Throughput)
+	}
+	for level := int(r.base.level) - 1; level >= 0; level-- {
+		r.Levels[level].Throughput = min(r.Levels[level].Throughput, r.Levels[level+1].Throughput)
+	}
+	return nil
 }
 
 func (r *report) drawCurve() error {
@@ -72,7 +78,11 @@ func (r *report) drawCurve() error {
 
 // launchRate gives the most waves that the chip starts in a cycle.
 func (r *report) launchRate() float64 {
-	return float64(r.machine.Chip.ShaderEngines) / float64(r.machine.Chip.WaveLaunchCycles)
+	chip := &r.machine.Chip
+	if r.Stage == kernel.Pixel { // each shader engine has one rasteriser
+		return float64(chip.ShaderEngines) / float64(chip.PixelLaunchCycles)
+	}
+	return float64(chip.ShaderEngines) / float64(chip.WaveLaunchCycles)
 }
 
 // runRate gives the waves that the chip's SIMDs finish in a cycle.

@@ -18,6 +18,8 @@ type variant struct {
 	// edit may change an instruction or its access before it is costed.
 	edit  func(index int, in *isa.Inst, access *model.Access)
 	waits []waitEdit // in code order
+	// inPlace keeps every instruction at its offset, whatever happens to the waits.
+	inPlace bool
 
 	timings map[*unit]*timing
 }
@@ -40,6 +42,9 @@ type timing struct {
 	// pass and sample are made once the function is called.
 	pass   *measure
 	sample []sched.Span
+	// terms are those of its latency formula, made once a caller asks.
+	terms    []term
+	hasTerms bool
 }
 
 // A call is a call whose callee's code is known.
@@ -85,7 +90,11 @@ func (t *timing) cost(v *variant) {
 	code := u.kernel.Code
 	t.ops = make([]model.Cost, len(code))
 	edits := v.waits
-	offsetOf := editedOffsets(u.kernel, edits)
+	shifting := edits
+	if v.inPlace {
+		shifting = nil
+	}
+	offsetOf := editedOffsets(u.kernel, shifting)
 	accesses := u.accesses
 	var edited isa.Inst
 	var access model.Access

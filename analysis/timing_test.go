@@ -148,3 +148,9 @@ func TestDispatchHasRoundsAndATail(t *testing.T) {
 		t.Errorf("the DRAM ceiling is %v µs, want %v", d.DRAMMicroseconds, want)
 	}
 }
+
+// Pitcairn's two rasterisers each start a wave in 4 cycles, at 1,000 MHz.
+func TestPixelWavesStartAtTheRasterisersRate(t *testing.T) {
+	k := analyze(t, "shader main\nasic(SI)\ntype(PS)\nv_interp_p1_f32 v2, v0, attr0.x\ns_endpgm\nend", machine(t, "pitcairn"), analysis.Options{})
+	wantCycles(t, "the waves in a second", k.WavesPerSecond, 5e8)
+}

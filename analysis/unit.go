@@ -40,6 +40,8 @@ type unit struct {
 	counts []loopCount
 	whole  *course
 	pass   *pass
+	// tripLatency holds, by loop, the latency of a steady trip once it is known.
+	tripLatency []float64
 
 	// Scratch space, shared by the unit's regions.
 	steps   []route.Step

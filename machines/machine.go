@@ -48,7 +48,7 @@ type Chip struct {
 	L2SliceBytes        int     `fig:"l2_slice_bytes bytes/cycle 1 1024" doc:"bandwidth of one L2 slice"`
 	ShaderEngines       int     `fig:"shader_engines engines 1 64" doc:"shader engines"`
 	WaveLaunchCycles    int     `fig:"wave_launch_cycles cycles 1 1024" doc:"time for one engine to launch a compute wave"`
-	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave (not used in timing)"`
+	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave"`
 }
 
 // Unit is the shape of a compute unit. The figures that admit one value only

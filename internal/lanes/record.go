@@ -146,12 +146,15 @@ func (e *evaluator) recordFit(p *probe) {
 		}
 		if v.exact() && v.assumed == 0 && !fitsSigned {
 			fitsSigned = true
+			var wideLanes uint64
 			for l := range isa.Lanes {
 				if x := e.lane(v, l); apply(opSignExtend, false, x, width) != x {
-					fitsSigned = false
-					wide = wide || x>>width != 0 && active.surely>>l&1 != 0
+					if fitsSigned = false; x>>width != 0 {
+						wideLanes |= 1 << l
+					}
 				}
 			}
+			wide = wide || wideLanes&active.surely != 0 || wideLanes == everyLane
 		}
 		unsigned, signed = unsigned && v.bits>>width == 0, signed && fitsSigned
 	}

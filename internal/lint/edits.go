@@ -11,6 +11,7 @@ package lint
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/flow"
@@ -78,6 +79,8 @@ type editSearch struct {
 	*flow.Code
 	limits    flow.Limits
 	allowance int
+	unsafe    map[int32]bool // operations that lack a wait somewhere
+	ordering  int            // the latest wait that was left alone for ordering memory
 
 	wait, block int
 	reliesOn    []int
@@ -95,6 +98,10 @@ func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool) []Edit {
 		return nil
 	}
 	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel}
+	s.unsafe, s.ordering = map[int32]bool{}, math.MinInt
+	for _, c := range waits.Conflicts {
+		s.unsafe[c.Pending.Op] = true
+	}
 	var edits []Edit
 	for n := range waits.List {
 		wait := &waits.List[n]
@@ -130,14 +137,20 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 	counts := [flow.NumCounters]int{isa.NoWait, isa.NoWait, isa.NoWait}
 	var neededQueues [flow.NumQueues]bool
 	s.moveTo = s.Kernel.Blocks[s.block].End - 1
+	endsStore := false
 	for _, p := range covered {
+		if s.unsafe[p.Op] {
+			return edits // the wait may be a failed attempt to guard it
+		}
 		if p.Age == flow.NotProved {
 			continue
 		}
 		fate := s.follow(p)
 		if fate == ordered {
+			s.ordering = s.wait
 			return edits
 		}
+		endsStore = endsStore || p.Queue.Counter() != flow.ExpCnt && changesMemory(&s.Kernel.Code[p.Op].Inst)
 		if c, age := p.Queue.Counter(), provingCount(p); fate == needed {
 			neededQueues[p.Queue] = true
 			if counts[c] == isa.NoWait || age < counts[c] {
@@ -153,6 +166,11 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 		return Edit{kind, s.wait, before, in, append([]int(nil), s.reliesOn...)}
 	}
 	if neededQueues == [flow.NumQueues]bool{} {
+		// No register needs the wait, so one that ends a store is there for memory, as is its twin.
+		if endsStore || s.ordering == s.wait-1 {
+			s.ordering = s.wait
+			return edits
+		}
 		if isSpacer || s.adjoinsFence() {
 			return edits
 		}

@@ -19,6 +19,10 @@ func isFence(in *isa.Inst) bool {
 	return in.Enc == isa.DS && (in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS)
 }
 
+func changesMemory(in *isa.Inst) bool {
+	return in.Op.Has(isa.Store) || in.Has(isa.ToLDS) || isFence(in)
+}
+
 func isAccess(in *isa.Inst) bool { return in.Enc == isa.SMRD || in.Enc >= isa.DS }
 
 // branchesOnVCC reports whether in tests VCCZ, which a scalar load in flight can corrupt.
@@ -40,7 +44,7 @@ func (s *editSearch) follow(p flow.Pending) fate {
 	sub := subject{queue: p.Queue}
 	flow.Guard(op, p.Queue, &sub.guard)
 	if p.Queue.Counter() != flow.ExpCnt {
-		sub.changes = op.Op.Has(isa.Store) || op.Has(isa.ToLDS) || isFence(op)
+		sub.changes = changesMemory(op)
 		sub.visible = sub.changes || op.Has(isa.GLC|isa.SLC)
 	}
 	if p.Queue == flow.VectorMemory && s.limits.StoresRaiseExp {

@@ -86,17 +86,19 @@ func TestScratch(t *testing.T) {
 func TestEdits(t *testing.T) {
 	m := pitcairn(t)
 	for code, want := range map[string]string{
-		"load1 / s_waitcnt vmcnt(0) / use1":                                     "",
-		"load1 / load2 / s_waitcnt vmcnt(0) / use1 / s_waitcnt vmcnt(0) / use2": "3: loosen this wait to s_waitcnt vmcnt(1);5: remove this wait: nothing needs it;",
-		"load1 / s_waitcnt vmcnt(0) / work / use1":                              "2: move this wait down to before line 4;",
-		"load1 / s_waitcnt vmcnt(0) / load2 / use1":                             "2: move this wait down to before line 4, as s_waitcnt vmcnt(1);",
-		"load1 / s_waitcnt vmcnt(0) / work":                                     "2: remove this wait: nothing needs it;",
-		"store1 / s_waitcnt vmcnt(0) / work / s_barrier":                        "",
-		"store1 / s_waitcnt vmcnt(0) / work / load2":                            "",
-		"load1 / s_waitcnt vmcnt(0) / buffer_wbinvl1 / use1":                    "",
-		"s_waitcnt vmcnt(0) / s_barrier":                                        "",
-		"scalar / s_waitcnt lgkmcnt(0) / s_cbranch_vccz a / a: / work":          "",
-		"v_readfirstlane_b32 s0, v0 / s_nop 2 / s_waitcnt vmcnt(0) / scalar":    "",
+		"load1 / s_waitcnt vmcnt(0) / use1":                                             "",
+		"load1 / load2 / s_waitcnt vmcnt(0) / use1 / s_waitcnt vmcnt(0) / use2":         "3: loosen this wait to s_waitcnt vmcnt(1);5: remove this wait: nothing needs it;",
+		"load1 / s_waitcnt vmcnt(0) / work / use1":                                      "2: move this wait down to before line 4;",
+		"load1 / s_waitcnt vmcnt(0) / load2 / use1":                                     "2: move this wait down to before line 4, as s_waitcnt vmcnt(1);",
+		"load1 / s_waitcnt vmcnt(0) / work":                                             "2: remove this wait: nothing needs it;",
+		"store1 / s_waitcnt vmcnt(0) / work / s_barrier":                                "",
+		"store1 / s_waitcnt vmcnt(0) / work / load2":                                    "",
+		"load1 / s_waitcnt vmcnt(0) / buffer_wbinvl1 / use1":                            "",
+		"store1 / s_waitcnt vmcnt(0) / s_waitcnt vmcnt(0) / work / load2":               "",
+		"scalar / s_load_dword s5, s[0:1], 1 / s_waitcnt lgkmcnt(1) / s_mov_b32 s6, s4": "",
+		"s_waitcnt vmcnt(0) / s_barrier":                                                "",
+		"scalar / s_waitcnt lgkmcnt(0) / s_cbranch_vccz a / a: / work":                  "",
+		"v_readfirstlane_b32 s0, v0 / s_nop 2 / s_waitcnt vmcnt(0) / scalar":            "",
 	} {
 		k := codetest.Load(t, expand(code)+" / s_endpgm")
 		var got string
