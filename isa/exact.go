@@ -32,6 +32,8 @@ func (in *Inst) llvmAccepts() bool {
 		return in.llvmAcceptsVector()
 	case r.enc == SMRD:
 		return in.Dst.Reg < M0 && (in.Dst.Reg < VCCLo || in.Dst.Count <= 2)
+	case r.enc == MUBUF && in.Src[3].Kind == Register && in.Src[3].Reg == SCC:
+		return false // llvm-mc takes the word for a later chip's modifier
 	case r.enc == MUBUF, r.enc == MTBUF:
 		return (!in.Has(TFE) || r.has(Load) && r.enc == MUBUF && !in.Has(ToLDS)) && (!in.Has(ToLDS) || r.dwords == 1)
 	case r.has(Gather):

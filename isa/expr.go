@@ -2,6 +2,7 @@ package isa
 
 import (
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -158,14 +159,10 @@ func (s *scanner) atom(depth int) int64 {
 		}
 		return int64(n)
 	}
-	if fold := function(word); fold != nil && s.at(s.pos) == '(' {
-		s.pos++
-		n := s.binary(1, depth+1)
-		for s.take(',') {
-			n = fold(n, s.binary(1, depth+1))
+	if s.at(s.pos) == '(' {
+		if n, ok := s.call(word, at, depth); ok {
+			return n
 		}
-		s.want(')')
-		return n
 	}
 	n, kind := s.symbol(word)
 	switch {
@@ -175,6 +172,37 @@ func (s *scanner) atom(depth int) int64 {
 		s.address = word
 	}
 	return n
+}
+
+// call computes one of the functions with which LLVM states a kernel's resources
+// in terms of its callees'. It reports false for any other name.
+func (s *scanner) call(name string, at span, depth int) (int64, bool) {
+	if !slices.Contains([]string{"max", "or", "alignto", "totalnumvgprs", "extrasgprs"}, name) {
+		return 0, false
+	}
+	var args []int64
+	for more := s.take('('); more; more = s.take(',') {
+		args = append(args, s.binary(1, depth+1))
+	}
+	s.want(')')
+	switch {
+	case name == "max":
+		return slices.Max(args), true
+	case name == "or":
+		var bits int64
+		for _, arg := range args {
+			bits |= arg
+		}
+		return bits, true
+	case name == "totalnumvgprs" && len(args) == 2: // gfx6 has no accumulation registers to add
+		return slices.Max(args), true
+	case name == "alignto" && len(args) == 2 && args[1] > 0:
+		return (args[0] + args[1] - 1) / args[1] * args[1], true
+	case name == "extrasgprs" && len(args) == 3: // for VCC, and for flat scratch after it
+		return max(2*oneIf(args[0] != 0), 4*oneIf(args[1] != 0)), true
+	}
+	s.fail(at, name+" cannot take these arguments")
+	return 0, true
 }
 
 // isLocalLabel reports whether word is a reference such as "1b" or "2f".
@@ -224,20 +252,4 @@ func (s *scanner) float() (float64, bool) {
 		s.expected("a number")
 	}
 	return f, true
-}
-
-// function returns how one of LLVM's functions folds its arguments, or nil. From
-// version 20 on, LLVM states with them the resources of a kernel that makes calls.
-func function(name string) func(a, b int64) int64 {
-	switch name {
-	case "max", "totalnumvgprs": // gfx6 has no accumulation registers to add
-		return func(a, b int64) int64 { return max(a, b) }
-	case "or":
-		return func(a, b int64) int64 { return a | b }
-	case "alignto":
-		return func(a, b int64) int64 { return (a + max(b, 1) - 1) / max(b, 1) * max(b, 1) }
-	case "extrasgprs": // the first argument says whether VCC, a pair, is used; gfx6 lacks what the others ask about
-		return func(a, _ int64) int64 { return 2 * oneIf(a != 0) }
-	}
-	return nil
 }

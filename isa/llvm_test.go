@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/gcnca/gcnca/internal/testenv"
 )
@@ -32,13 +31,22 @@ func llvmAssemble(t *testing.T, lines []string) [][]byte {
 	return code
 }
 
-// TestFreshOperandsAgainstLLVM mutates recorded instructions bit by bit. CI takes
-// a new seed each time, and GCNCA_SEED repeats one.
+// TestFreshOperandsAgainstLLVM mutates recorded instructions bit by bit. The seeds
+// are fixed so that a run can be repeated; GCNCA_SEED names another.
 func TestFreshOperandsAgainstLLVM(t *testing.T) {
-	seed, err := strconv.ParseUint(os.Getenv("GCNCA_SEED"), 10, 64)
-	if err != nil && os.Getenv("CI") != "" {
-		seed = uint64(time.Now().UnixNano())
+	seeds := []uint64{0}
+	if seed, err := strconv.ParseUint(os.Getenv("GCNCA_SEED"), 10, 64); err == nil {
+		seeds[0] = seed
+	} else if os.Getenv("CI") != "" {
+		seeds = append(seeds, 1, 2, 1156174) // the last has a buffer offset in SCC
 	}
+	for _, seed := range seeds {
+		compareMutations(t, seed)
+	}
+}
+
+func compareMutations(t *testing.T, seed uint64) {
+	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 1))
 	var lines []string
 	var want [][]byte

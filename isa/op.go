@@ -54,6 +54,7 @@ const (
 	WritesSCC
 	ReadsVCC // besides any operand that names it: v_div_fmas and branches on VCCZ
 	ReadsM0
+	NotOnChip // llvm-mc assembles it for gfx6, but no gfx6 chip has it
 
 	// Relative is either kind of relative addressing.
 	Relative = RelativeSrc | RelativeDst

@@ -76,6 +76,9 @@ func (p *parser) unknownMnemonic(name string, at span) {
 		p.expected("a mnemonic")
 	case generation != "":
 		p.later(at, stem, generation)
+		if verb, ok := strings.CutSuffix(stem, "_co_u32"); ok && gfx6.find(verb+"_i32") != 0 && suffix != "_e32" {
+			p.err.Suggestion = verb + "_i32_e64" // as llvm-mc assembles it for gfx6
+		}
 	case !likely && len(stem) < len("snop"):
 		p.fail(at, "unknown mnemonic "+p.quote(at))
 	default:

@@ -43,6 +43,9 @@ func (t *table) fill() {
 	for _, name := range [...]string{"v_qsad_u8", "buffer_atomic_rsub", "buffer_atomic_rsub_x2"} {
 		t.rows[t.find(name)].traits |= notInLLVM
 	}
+	for _, name := range [...]string{"buffer_load_dwordx3", "buffer_store_dwordx3"} {
+		t.rows[t.find(name)].traits |= NotOnChip
+	}
 }
 
 // add appends a run of opcodes, and returns their rows.

@@ -122,7 +122,6 @@ func (t *table) addBuffers() {
 	load(MUBUF, 11, SignExtends, 2, 1, "buffer_load_sshort")
 	store(MUBUF, 24, 0, 1, 1, "buffer_store_byte")
 	store(MUBUF, 26, 0, 2, 1, "buffer_store_short")
-	// The chips lack the dwordx3 forms, but llvm-mc assembles them.
 	for i, width := range [...]string{"dword", "dwordx2", "dwordx4", "dwordx3"} {
 		dwords := [...]int{1, 2, 4, 3}[i]
 		load(MUBUF, 12+i, 0, 4, dwords, "buffer_load_"+width)

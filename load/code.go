@@ -48,7 +48,7 @@ func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
 }
 
 // Assemble returns the machine code of a listing's kernels, each at its
-// address, with s_nop between them. Calls among them are resolved.
+// address, with s_nop between them and the data that stands among them. Calls among them are resolved.
 func Assemble(name string, data []byte) ([]byte, error) {
 	if len(data) > MaxFileBytes {
 		return nil, tooLarge(name)
@@ -91,6 +91,27 @@ func Assemble(name string, data []byte) ([]byte, error) {
 				return nil, &kernel.Error{File: name, Line: int(in.Line), Source: source, Cause: err.Error()}
 			}
 		}
+	}
+	return withTables(name, code, m.Data, kernels[0].Address, padding)
+}
+
+// withTables puts the data of the text section into code that starts at origin.
+func withTables(name string, code []byte, data []kernel.Segment, origin uint64, padding []byte) ([]byte, error) {
+	for _, table := range data {
+		if table.Name != ".text" {
+			continue
+		}
+		if table.Address < origin {
+			return nil, &kernel.Error{File: name, Cause: "data comes before the first instruction, where raw code has no place for it", Suggestion: "move it after the code"}
+		}
+		at := int(table.Address - origin)
+		if at > MaxFileBytes {
+			return nil, tooLarge(name)
+		}
+		for len(code) < at {
+			code = append(code, padding...)
+		}
+		code = append(code, table.Bytes[copy(code[at:], table.Bytes):]...)
 	}
 	return code, nil
 }

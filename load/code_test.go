@@ -74,9 +74,11 @@ func TestAssembleAgainstLLVM(t *testing.T) {
 			if err != nil {
 				t.Fatalf("%s: %v", file, err)
 			}
-			// From these directives llvm-mc 19 may allocate a block of SGPRs more than clang does.
+			// llvm-mc reserves four SGPRs for VCC and flat scratch, and no directive for gfx6
+			// can turn the second off. clang reserves only VCC, so it may need a block less.
 			for i, k := range object.Kernels[:min(len(object.Kernels), len(listing.Kernels))] {
-				if want := listing.Kernels[i]; k.Declared.AllocatedSGPRs == want.Declared.AllocatedSGPRs+8 {
+				if want := listing.Kernels[i]; k.Declared.AllocatedSGPRs == want.Declared.AllocatedSGPRs+8 &&
+					want.Declared.SGPRs+4 > want.Declared.AllocatedSGPRs {
 					k.Declared.AllocatedSGPRs, k.ABI.RSRC1 = want.Declared.AllocatedSGPRs, k.ABI.RSRC1-1<<6
 				}
 			}

@@ -2,27 +2,21 @@ package load
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/marks"
 )
 
 // finish does what every format needs: it makes regions of the marks, and builds the graphs.
-func finish(m *kernel.Module, comments commentMarks, opts Options) error {
+func finish(m *kernel.Module, comments commentMarks) error {
 	var errs kernel.ErrorList
-	instructions := 0
 	for _, k := range m.Kernels {
-		if instructions += len(k.Code); instructions > MaxInstructions {
-			return &kernel.Error{File: m.File, Cause: fmt.Sprintf("the file has more than the limit of %d instructions", MaxInstructions)}
-		}
 		k.Module = m
-		events := comments[k]
-		if !opts.KeepMarks {
-			events = marks.Strip(k, events)
-		}
-		e := marks.Pair(k, events, MaxMarkDepth)
+		warnOfMissingOpcodes(k)
+		dropUndefinedExports(k)
+		e := marks.Pair(k, marks.Strip(k, comments[k]), MaxMarkDepth)
 		if e == nil && len(k.Code) == 0 {
 			e = &kernel.Error{Cause: k.Name + " holds no instruction but marks"}
 		}
@@ -38,4 +32,47 @@ func finish(m *kernel.Module, comments commentMarks, opts Options) error {
 		slices.SortStableFunc(k.Diagnostics, func(a, b kernel.Diagnostic) int { return a.Line - b.Line })
 	}
 	return errs.Err()
+}
+
+// warnOfMissingOpcodes names the first instruction that only an assembler has.
+func warnOfMissingOpcodes(k *kernel.Kernel) {
+	for i := range k.Code {
+		if in := &k.Code[i]; in.Op.Has(isa.NotOnChip) {
+			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "not-on-chip", Line: int(in.Line),
+				Message: in.Op.String() + " assembles, but no Southern Islands chip has it: split it in two, or check that this is not gfx7 code"})
+			return
+		}
+	}
+}
+
+// dropUndefinedExports turns off the channels that ACO exports from v128, its
+// stand-in for an undefined value. They would count as 129 VGPRs. In a shader
+// that does use v128, something writes it.
+func dropUndefinedExports(k *kernel.Kernel) {
+	undefined := isa.Operand{Kind: isa.Register, Reg: isa.V0 + 128, Count: 1}
+	var exports []*kernel.Instruction
+	for i := range k.Code {
+		switch in := &k.Code[i]; {
+		case in.Dst.Kind == isa.Register && in.Dst.Reg+isa.Reg(in.Dst.Count) > undefined.Reg:
+			return
+		case in.Enc == isa.EXP && slices.Contains(in.Src[:], undefined):
+			exports = append(exports, in)
+		}
+	}
+	if k.Declared.VGPRs > int(undefined.Reg-isa.V0) {
+		return
+	}
+	for _, in := range exports {
+		for i, src := range in.Src {
+			switch {
+			case src != undefined:
+				continue
+			case in.Has(isa.Compr): // a register holds two channels
+				in.Mask &^= 3 << (2 * i)
+			default:
+				in.Mask &^= 1 << i
+			}
+			in.Src[i] = isa.Operand{}
+		}
+	}
 }

@@ -11,15 +11,16 @@ import (
 	"os"
 
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // The limits of an input. Past one, it is refused.
 const (
 	MaxFileBytes    = 256 << 20
 	MaxLineBytes    = 1 << 20
-	MaxInstructions = 4_000_000 // in one file
-	MaxDataBytes    = 64 << 20  // that a listing's directives define
-	MaxMarkDepth    = 64        // marked regions that are open at once
+	MaxInstructions = meta.MaxInstructions // in one file: 4,000,000
+	MaxDataBytes    = 64 << 20             // that a listing's directives define
+	MaxMarkDepth    = 64                   // marked regions that are open at once
 )
 
 // ErrNoCode is what errors.Is finds in the error for an input that holds no
@@ -31,9 +32,6 @@ type Options struct {
 	// Raw says that the input is bare machine code. A name that ends in ".bin"
 	// implies it, unless the file is an ELF object.
 	Raw bool
-	// KeepMarks leaves binary marks in the code as instructions, for a program
-	// that writes the code out again.
-	KeepMarks bool
 }
 
 // File loads the file at path. Its error is a *kernel.Error or a *kernel.ErrorList.
@@ -64,7 +62,7 @@ func Bytes(name string, data []byte, opts Options) (*kernel.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := finish(m, comments, opts); err != nil {
+	if err := finish(m, comments); err != nil {
 		return nil, err
 	}
 	return m, nil

@@ -18,7 +18,7 @@ func newAsmCommand() *cobra.Command {
 		Use:   "asm FILE -o OUT",
 		Short: "Assemble a listing to raw machine code",
 		Long: `Assemble a listing in any dialect to raw machine code: its kernels in their
-order, with no header or data. "-" is standard input or output.`,
+order, with no header or data section. "-" is standard input or output.`,
 		Example: "  gcnca asm kernel.s -o kernel.bin",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

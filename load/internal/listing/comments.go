@@ -1,8 +1,10 @@
 package listing
 
 import (
+	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/marks"
 )
@@ -100,4 +102,35 @@ func (r *reader) attachPending() {
 		f.Hints = append(f.Hints, hint)
 	}
 	r.events, r.hints = r.events[:0], r.hints[:0]
+}
+
+// A callee is what a "; Calls: name" comment says. A disassembly has these,
+// since the addresses in its literals are those of the object's layout.
+type callee struct {
+	fn    *function
+	index int
+	name  string
+}
+
+func (r *reader) noteCallee(comment string) {
+	if name, ok := cutPrefix(comment, "; Calls:"); ok && !r.stopped() {
+		if last := len(r.fn.Code) - 1; r.fn.Code[last].Op.Has(isa.Call | isa.IndirectJump) {
+			r.callees = append(r.callees, callee{r.fn, last, name})
+		}
+	}
+}
+
+func (r *reader) applyCallees() {
+	for _, c := range r.callees {
+		call := kernel.Call{Index: c.index, Symbol: c.name}
+		if s := r.symbols[c.name]; s != nil && s.fn != nil && s.index == 0 && len(s.fn.Code) > 0 {
+			call.Callee = s.fn.Kernel
+		}
+		c.fn.Code[c.index].Target = kernel.None
+		if at, found := slices.BinarySearchFunc(c.fn.Calls, c.index, func(call kernel.Call, index int) int { return call.Index - index }); found {
+			c.fn.Calls[at] = call
+		} else {
+			c.fn.Calls = slices.Insert(c.fn.Calls, at, call)
+		}
+	}
 }

@@ -43,9 +43,9 @@ func (r *reader) directive(word, args string) {
 	case ".set", ".equ", ".equiv":
 		r.set(list[0], list[1])
 	case ".p2align", ".p2alignl", ".p2alignw":
-		r.align(1 << r.number(list[0], int64(bits.TrailingZeros(maxAlignment))))
+		r.align(1<<r.number(list[0], int64(bits.TrailingZeros(maxAlignment))), name, list[1], optional(2, maxAlignment, math.MaxInt32))
 	case ".align", ".balign", ".balignl", ".balignw":
-		r.align(r.number(list[0], maxAlignment))
+		r.align(r.number(list[0], maxAlignment), name, list[1], optional(2, maxAlignment, math.MaxInt32))
 	case ".zero", ".skip", ".space":
 		r.fill(int(r.number(list[0], math.MaxInt32)), []byte{byte(optional(1, 0, math.MaxUint8))})
 	case ".fill":
@@ -55,6 +55,8 @@ func (r *reader) directive(word, args string) {
 		r.ascii(args, "")
 	case ".asciz", ".string":
 		r.ascii(args, "\x00")
+	case ".error", ".err", ".abort":
+		r.fail(word, "the file stops the assembler with "+trim(name+" "+args), "")
 	case ".end":
 		r.rest = ""
 	default:

@@ -35,10 +35,19 @@ func generationOfWords(enc isa.Encoding, words *hexWords) string {
 // other opcodes than the text's. Later generations renumbered them.
 func (r *reader) refuseForeignHex() {
 	const fewest, share = 3, 3
-	if h := &r.hex; h.foreign >= fewest && h.foreign*share >= h.lines {
+	if h := &r.hex; h.foreign >= fewest && h.foreign*share >= h.lines+h.remarks {
 		if r.refuseOtherLanguages(true); r.refusal == nil {
-			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the gfx6 words of their text", h.foreign, h.lines), h.firstForeign)
+			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the gfx6 words of their text", h.foreign, h.lines+h.remarks), h.firstForeign)
 			r.refusal.Suggestion += "; if you edited the text, delete the old words"
+		}
+	}
+}
+
+// refuseObjdump refuses what llvm-objdump printed, if this line is its heading.
+func (r *reader) refuseObjdump(text string) {
+	if strings.HasSuffix(strings.ToLower(text), "file format elf64-amdgpu") && strings.Contains(r.rest[:min(len(r.rest), 200)], "Disassembly of section") {
+		if r.refuseOtherLanguages(true); r.refusal == nil {
+			r.refuseGeneration("gfx8 or later", "llvm-objdump printed it, which disassembles nothing earlier", r.line)
 		}
 	}
 }
@@ -65,7 +74,12 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 		words := r.hexOf(l)
 		generation, reason := generationOfWords(p.Inst.Enc, &words), "the code words of "+firstWord(body)+" are those of that generation or a later one"
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" {
-			generation, reason = e.Generation, e.Cause
+			if e.Suggestion != "" && r.module.Target != "" {
+				continue
+			}
+			if generation, reason = e.Generation, e.Cause; e.Suggestion != "" {
+				reason += "; gfx6 calls it " + strings.TrimSuffix(e.Suggestion, "_e64")
+			}
 		}
 		if n, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx")); n > latest {
 			latest, evidence, at = n, reason, number

@@ -9,6 +9,7 @@ import (
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/marks"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // A function is a kernel while it is being read.
@@ -17,9 +18,10 @@ type function struct {
 	first     int    // of its code, in reader.code
 	size      uint32 // of its code so far
 	ended     bool
-	delimited bool // a line opens its code, so that nothing stray may follow
-	declared  bool // by LLVM's .type, which callable functions have too
-	addsVCC   bool // its SGPR count leaves VCC out
+	delimited bool   // a line opens its code, so that nothing stray may follow
+	declared  bool   // by LLVM's .type, which callable functions have too
+	addsVCC   bool   // its SGPR count leaves VCC out
+	config    region // its bytes of .AMDGPU.config
 	events    []marks.Event
 	branches  []branch
 	wanted    map[string]bool // the labels that its branches name
@@ -65,7 +67,7 @@ func (r *reader) endFunction() {
 	f.ended, f.wanted, r.stray = true, nil, nil
 	f.Code = slices.Clip(f.Code)
 	if len(f.Code) > 0 {
-		r.next = f.Address + uint64(f.size)
+		r.next = max(r.next, f.Address+uint64(f.size))
 		r.hex.restart()
 	}
 }
@@ -134,7 +136,7 @@ func (r *reader) label(name, comment string) {
 		f := r.beginFunction(name)
 		f.declared = r.llvm.kinds[name] == functionSymbol
 		f.delimited = f.declared
-		r.applyConfig(f)
+		r.claimConfig(f)
 		r.applyCLRX(f)
 	} else if !r.open() {
 		r.beginFunction("")
@@ -292,7 +294,7 @@ func (r *reader) finishStages() {
 			continue
 		}
 		if f.Stage == "" {
-			f.Stage = inferStage(f)
+			f.Stage = meta.InferStage(f.Code, f.Name != "")
 		}
 		if f.Name == "" {
 			f.Name = "main"
@@ -301,23 +303,4 @@ func (r *reader) finishStages() {
 			f.Name += "#" + strconv.Itoa(taken[f.Name])
 		}
 	}
-}
-
-func inferStage(f *function) kernel.Stage {
-	const firstPositionTarget = 12 // exports below it go to render targets
-	returns, ends := false, false
-	for i := range f.Code {
-		switch in := &f.Code[i]; {
-		case in.Enc == isa.VINTRP, in.Enc == isa.EXP && in.Imm < firstPositionTarget:
-			return kernel.Pixel
-		case in.Enc == isa.EXP:
-			return kernel.Vertex
-		default:
-			returns, ends = returns || in.Op.Has(isa.IndirectJump), ends || in.Op.Has(isa.EndsProgram)
-		}
-	}
-	if f.Name != "" && returns && !ends {
-		return kernel.Function
-	}
-	return kernel.Compute
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,17 @@ type hexTally struct {
 	lines        int
 	foreign      int // lines whose words are another opcode's, or nobody's
 	firstForeign int
+	remarks      int // those of the foreign lines that are not among the lines
+}
+
+func (h *hexTally) addForeign(line int) {
+	if h.foreign++; h.foreign == 1 {
+		h.firstForeign = line
+	}
+}
+
+func hasConstant(in *isa.Inst) bool {
+	return slices.ContainsFunc(in.Src[:], func(o isa.Operand) bool { return o.Kind == isa.Inline || o.Kind == isa.Literal })
 }
 
 func (h *hexTally) restart() { h.started, h.gaps = false, false }
@@ -41,7 +53,26 @@ func (r *reader) hexOf(l line) hexWords {
 	if l.comment == "" {
 		return hexWords{}
 	}
-	return parseHex(trim(strings.TrimLeft(l.comment, ";/#")), false)
+	comment := trim(strings.TrimLeft(l.comment, ";/#"))
+	if list, ok := strings.CutPrefix(comment, "encoding: ["); ok {
+		return parseEncoding(list)
+	}
+	return parseHex(comment, false)
+}
+
+// parseEncoding reads the bytes that llvm-mc -show-encoding lists, unless some
+// are left to the linker.
+func parseEncoding(list string) (h hexWords) {
+	list, _, _ = strings.Cut(list, "]")
+	for item := range strings.SplitSeq(list, ",") {
+		b, err := strconv.ParseUint(trim(item), 0, 8)
+		if err != nil || h.size == len(h.bytes) {
+			return hexWords{}
+		}
+		h.bytes[h.size] = byte(b)
+		h.size++
+	}
+	return h
 }
 
 // parseHex reads "address: word word", of which either side may be absent.
@@ -75,6 +106,13 @@ func (r *reader) instruction(text string, words hexWords) {
 		text = strings.ToLower(text) // a numbered label, as in "S_BRANCH 1B"
 	}
 	p, err := isa.ParseLenient(text, r.resolve)
+	if err != nil && r.module.Target != "" {
+		// Only a file that names a gfx6 chip may call an opcode by a later name.
+		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" && e.Suggestion != "" {
+			text = e.Suggestion + text[len(firstWord(text)):]
+			p, err = isa.ParseLenient(text, r.resolve)
+		}
+	}
 	if p.NoDMask && (words.size > 0 || !r.is(dialectLLVM)) {
 		// AMD and CLRX leave out a dmask of 1, and nobody means to load no channel.
 		if q, qErr := isa.ParseLenient(text+" dmask:1", r.resolve); qErr == nil {
@@ -108,7 +146,7 @@ func (r *reader) instruction(text string, words hexWords) {
 	if p.Inst.Op.Has(isa.Branch) {
 		r.noteBranch(p.Label, words.size > 0)
 	} else if p.Symbol != "" {
-		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column})
+		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column, symbol: p.Symbol})
 	}
 }
 
@@ -148,7 +186,12 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 		return false
 	}
 	if !words.addressed && r.hex.lines == 0 && !r.is(dialectMesa) {
-		return false // more likely a number in a remark
+		// By itself it is more likely a number in a remark, such as a constant's bits.
+		if textErr == nil && (err != nil || decoded.Op != p.Inst.Op) && !hasConstant(&p.Inst) {
+			r.hex.remarks++
+			r.hex.addForeign(r.line)
+		}
+		return false
 	}
 	r.hex.lines++
 	syntax, _ := errors.AsType[*isa.SyntaxError](textErr)
@@ -157,9 +200,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 		return false
 	}
 	if textErr == nil && (err != nil || decoded.Op != p.Inst.Op) {
-		if r.hex.foreign++; r.hex.foreign == 1 {
-			r.hex.firstForeign = r.line
-		}
+		r.hex.addForeign(r.line)
 	}
 	if err != nil {
 		if textErr == nil {

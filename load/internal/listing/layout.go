@@ -19,11 +19,15 @@ const (
 	maxAlignment    = 1 << 16
 )
 
+// textSection names the code's section, and the segments of data within it.
+const textSection = ".text"
+
 // A section holds data.
 type section struct {
 	name    string
 	address uint64
 	bytes   []byte
+	placed  bool // it lies among the code
 	ignored bool // code cannot address it: debug information and the like
 }
 
@@ -46,8 +50,8 @@ func alignUp(address, alignment uint64) uint64 {
 // placeFunction gives the current function its address.
 func (r *reader) placeFunction() {
 	alignment := r.alignment
-	if alignment == 0 {
-		alignment = kernelAlignment
+	if alignment == 0 && !r.is(dialectLLVM) && (!r.is(dialectBare) || r.fn.Name == "") {
+		alignment = kernelAlignment // where an assembler would not have read this file
 	}
 	r.fn.Address = alignUp(r.next, max(alignment, 4)) + r.misalignment
 	r.alignment, r.misalignment = 0, 0
@@ -65,21 +69,62 @@ func (r *reader) pad() {
 	r.alignment = 0
 }
 
-func (r *reader) align(alignment int64) {
-	switch {
-	case alignment&(alignment-1) != 0:
+// align pads to a multiple of alignment, unless that takes more than most bytes.
+// The fill is the directive's second argument.
+func (r *reader) align(alignment int64, directive, fill string, most int64) {
+	if alignment&(alignment-1) != 0 {
 		r.failAt(r.line, 0, "an alignment must be a power of two", "")
-	case alignment == 0:
-	case r.section != nil && !r.inData:
-		r.fill(int(alignUp(uint64(len(r.section.bytes)), uint64(alignment)))-len(r.section.bytes), []byte{0})
+		return
+	}
+	at := r.position()
+	gap := int(alignUp(at, uint64(max(alignment, 1))) - at)
+	pattern := []byte{0}
+	if fill != "" {
+		width := max(1, 2*strings.Count(directive, "nw"), 4*strings.Count(directive, "nl")) // as in .balignw and .p2alignl
+		pattern = binary.LittleEndian.AppendUint32(nil, uint32(r.number(fill, math.MaxUint32)))[:width]
+	}
+	switch {
+	case alignment == 0, int64(gap) > most:
+	case r.section != nil && !r.inData,
+		!isZero(pattern) && r.open() && len(r.fn.Code) > 0 && !r.afterLastInstruction():
+		r.fill(gap/len(pattern), pattern)
 	default:
 		r.alignment = max(r.alignment, uint64(alignment))
 	}
 }
 
+func isZero(pattern []byte) bool { return strings.Trim(string(pattern), "\x00") == "" }
+
+// position returns the address of the next byte in the text section, or its offset in another.
+func (r *reader) position() uint64 {
+	switch {
+	case r.section != nil:
+		return r.section.address + uint64(len(r.section.bytes))
+	case r.open() && len(r.fn.Code) > 0:
+		return r.fn.Address + uint64(r.fn.size)
+	}
+	return r.next
+}
+
+// beginTable starts data in the text section, or goes on with it, and aligns it.
+func (r *reader) beginTable() {
+	if at := r.position(); !r.inData || r.alignment > 0 {
+		r.section = &section{name: textSection, address: alignUp(at, max(r.alignment, 1)), placed: true}
+		r.sections, r.inData, r.alignment = append(r.sections, r.section), true, 0
+	}
+}
+
+// passTable moves the code that follows to the end of the table so far.
+func (r *reader) passTable() {
+	r.next = alignUp(r.position(), 4)
+	if r.open() && len(r.fn.Code) > 0 {
+		r.fn.size = uint32(r.next - r.fn.Address)
+	}
+}
+
 func (r *reader) enterSection(name string) {
 	r.inData = false
-	if name == ".text" || strings.HasPrefix(name, ".text.") || name == ".hsatext" {
+	if name == textSection || strings.HasPrefix(name, ".text.") || name == ".hsatext" {
 		r.section = nil
 		return
 	}
@@ -102,14 +147,14 @@ func (r *reader) sectionNamed(name string) *section {
 // the text section, that is one which only data follows and no code runs into.
 func (r *reader) dataLabel(name string) bool {
 	if r.section == nil || r.inData {
-		r.section, r.inData = nil, false
 		outsideCode := r.fn != nil && r.fn.ended || r.afterLastInstruction() && !r.fn.wanted[name]
 		_, body := cutLabels(trim(r.raw))
 		isData := dataWidth(firstWord(body)) > 0 || firstWord(body) == "" && outsideCode && r.dataFollows()
 		if r.llvm.kinds[name] != objectSymbol && (!outsideCode || !isData || r.llvm.kinds[name] == functionSymbol || r.open() && r.namedLater(name)) {
+			r.section, r.inData = nil, false
 			return false
 		}
-		r.section, r.inData = r.sectionNamed(".text.data"), true
+		r.beginTable()
 	}
 	if !r.inData && (r.llvm.kinds[name] == functionSymbol || r.clrx.kernels[name] != nil) {
 		r.section = nil
@@ -138,6 +183,9 @@ func (r *reader) data(directive, args string) {
 	if r.section != nil && r.section.ignored && !strings.EqualFold(r.section.name, configSection) {
 		return
 	}
+	if r.inData {
+		r.beginTable()
+	}
 	width := dataWidth(directive)
 	for _, arg := range arguments(args) {
 		value, kind, err := isa.Eval(arg, r.resolve)
@@ -161,6 +209,9 @@ func (r *reader) data(directive, args string) {
 }
 
 func (r *reader) store(data []byte) {
+	if r.inData {
+		defer r.passTable()
+	}
 	if r.dataBytes += len(data); r.dataBytes > r.limits.DataBytes {
 		r.refuseData()
 	} else if r.section != nil {
@@ -174,13 +225,14 @@ func (r *reader) refuseData() {
 	r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the file defines more than the limit of %d MiB of data", r.limits.DataBytes>>20)})
 }
 
-// fill stores count copies of a pattern. In the text section that is a header
-// before a function's code, and padding after it.
+// fill stores count copies of a pattern. In the text section, zeros before a
+// function's code stand for its header, and anything after it is padding.
 func (r *reader) fill(count int, pattern []byte) {
 	switch {
 	case r.section != nil && r.section.ignored:
-	case r.section == nil && (!r.open() || len(r.fn.Code) == 0):
-		r.next += uint64(count*len(pattern)) &^ 3
+	case r.section == nil && (r.fn != nil && r.fn.ended || (r.fn == nil || len(r.fn.Code) == 0) && (isZero(pattern) || r.is(dialectCLRX))):
+		r.next = alignUp(r.next, max(r.alignment, 4)) + uint64(count*len(pattern))&^3
+		r.alignment = 4
 	case r.section == nil && r.afterLastInstruction() && findInstruction(r.nextStatement()) != 0:
 	case count*len(pattern) > r.limits.DataBytes-r.dataBytes:
 		r.refuseData()
@@ -220,7 +272,7 @@ func (r *reader) layOutData() {
 	address := r.next
 	r.got = &section{name: ".got"}
 	for _, s := range append(r.sections, r.got) {
-		if !s.ignored {
+		if !s.ignored && !s.placed {
 			s.address = alignUp(address, kernelAlignment)
 			address = s.address + uint64(len(s.bytes))
 		}

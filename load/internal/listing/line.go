@@ -101,6 +101,9 @@ func labelLength(s string) int {
 	if n < len(s) && s[n] == ':' {
 		return n + 1
 	}
+	if last := len(s) - 1; n > 0 && n < last && s[last] == ':' && all(s[n:last], isSpace) {
+		return len(s)
+	}
 	return 0
 }
 
@@ -119,7 +122,7 @@ func cutLabels(s string) (labels, body string) {
 
 func cutLabel(labels string) (name, rest string) {
 	n := labelLength(labels)
-	return unquote(labels[:n-1]), trim(labels[n:])
+	return unquote(trim(labels[:n-1])), trim(labels[n:])
 }
 
 func unquote(s string) string {

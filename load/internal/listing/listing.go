@@ -17,6 +17,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -65,6 +66,8 @@ type reader struct {
 	fn        *function // the latest, which footers describe
 	events    []marks.Event
 	hints     []kernel.Hint // like events, they wait for the next instruction
+
+	callees []callee
 
 	layout
 	symbolTable
@@ -179,6 +182,7 @@ func (r *reader) statement(l line) {
 		words := r.hexOf(l)
 		defineLabels()
 		r.instruction(body, words)
+		r.noteCallee(l.comment)
 	case body[0] == '.' && !isAssignment(body):
 		defineLabels()
 		r.directive(word, trim(body[len(word):]))
@@ -222,11 +226,26 @@ func (r *reader) strayLine(text, cause, suggestion string) {
 	if r.open() && (len(r.fn.Code) > 0 || r.fn.delimited) && r.stray == nil {
 		r.stray = &kernel.Error{Line: r.line, Column: r.column(text), Cause: cause, Suggestion: suggestion}
 	}
-	if at := findInstruction(r.raw); at > 0 && strings.Contains(r.raw[at:], ",") {
-		if _, err := isa.ParseLenient(splitLine(r.raw[at:], false, new(bool), false).statement, nil); err == nil {
-			r.warn(nil, "ignored-text", r.line, "this line is taken for text around the listing, though it holds an instruction")
-		}
+	r.refuseObjdump(text)
+	if r.mayBeCode(text) {
+		r.warn(nil, "ignored-text", r.line, "this line is taken for text around the listing, though it looks like code")
 	}
+}
+
+// mayBeCode reports whether a stray line holds an instruction, opens with a
+// mnemonic, or has the form of a macro's use.
+func (r *reader) mayBeCode(text string) bool {
+	if at := findInstruction(r.raw); at > 0 && (strings.Contains(r.raw[at:], ",") || !strings.ContainsFunc(r.raw[:at], unicode.IsLetter)) {
+		_, err := isa.ParseLenient(splitLine(r.raw[at:], false, new(bool), false).statement, nil)
+		return err == nil
+	}
+	word := firstWord(text)
+	operands := trim(text[len(word):])
+	if _, known := lookup(word); known && inFamily(word) {
+		return true
+	}
+	return word != "" && isLetter(word[0]) && operands != "" && isSpace(text[len(word)]) && !isTypeName(word) && !strings.ContainsAny(operands, "=(){}") &&
+		!isProse(text) && (startsRegister(operands) || isDigit(operands[0]) && strings.Contains(operands, ","))
 }
 
 // rejectStray reports the stray line, if any, that has turned out to be within code.
@@ -270,6 +289,7 @@ func (r *reader) finish() {
 	}
 	if len(r.errs.Errors) == 0 {
 		link.ResolveCalls(r.module, r.externals)
+		r.applyCallees()
 	}
 }
 

@@ -1,7 +1,7 @@
 package listing
 
 import (
-	"encoding/binary"
+	"cmp"
 	"math"
 	"path"
 	"strconv"
@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
@@ -33,8 +34,8 @@ type llvmState struct {
 	kinds       map[string]symbolKind
 	convention  kernel.Convention
 	version     int
-	configUsed  int // bytes of the config section
-	configs     []config
+	config      *section
+	configUsed  int // of its bytes
 	descriptors []*descriptorBlock
 	blockLine   int
 	facts       []fact
@@ -43,19 +44,6 @@ type llvmState struct {
 	metadata    []meta.Metadata
 	files       map[string]string
 	location    kernel.Source
-}
-
-// A config is a function's part of the config section.
-type config struct {
-	fn         *function
-	section    *section
-	start, end int
-}
-
-func (c config) apply() {
-	for pairs := c.section.bytes[c.start:c.end]; len(pairs) > 0; pairs = pairs[8:] {
-		meta.SetConfig(c.fn.Kernel, binary.LittleEndian.Uint32(pairs), binary.LittleEndian.Uint32(pairs[4:]))
-	}
 }
 
 // A fact is a comment such as "NumVgprs: 8". Its value may name later symbols.
@@ -105,11 +93,11 @@ func (r *reader) llvmDirective(name, args string) bool {
 		r.beginDescriptor(first, ".end_amdhsa_kernel")
 	case ".amd_kernel_code_t":
 		r.beginDescriptor(r.described().Name, ".end_amd_kernel_code_t")
-		r.next = alignUp(r.next, kernelAlignment) + meta.KernelCodeBytes
+		r.next, r.alignment = alignUp(r.next, kernelAlignment)+meta.KernelCodeBytes, 0
 	case ".amdgpu_metadata", ".amd_amdgpu_hsa_metadata", ".amdgpu_code_object_metadata", ".amdgpu_pal_metadata":
 		l.yamlLine = r.line
 	case ".amdgpu_lds":
-		r.declareLDS(first)
+		r.declareLDS(arguments(args))
 	case ".file":
 		r.file(args)
 	case ".loc":
@@ -123,10 +111,18 @@ func (r *reader) llvmDirective(name, args string) bool {
 	return true
 }
 
-// declareLDS gives an address to an LDS variable that the linker would place.
-// The compiler has counted it, as the first of its kernel.
-func (r *reader) declareLDS(name string) {
-	r.symbols[name] = &symbol{section: &section{}, line: r.line}
+// declareLDS reads ".amdgpu_lds name, size, alignment". The name counts as 0
+// until the variable is placed.
+func (r *reader) declareLDS(args []string) {
+	const most = 1 << 16
+	v := &link.LDSVariable{Name: unquote(args[0]), Align: 4}
+	if len(args) > 1 {
+		v.Bytes = int(r.number(args[1], most))
+	}
+	if len(args) > 2 {
+		v.Align = int(r.number(args[2], most))
+	}
+	r.symbols[v.Name] = &symbol{section: &section{}, lds: v, line: r.line}
 }
 
 // file reads `.file 1 "name"` and `.file 1 "folder" "name" md5 ...`.
@@ -159,8 +155,9 @@ func (r *reader) attachLocation() {
 	}
 }
 
-// applyConfig gives a function the register values that came before it.
-func (r *reader) applyConfig(f *function) {
+// claimConfig gives a function the register values that came before it. They
+// are read at the end, since they may name later symbols.
+func (r *reader) claimConfig(f *function) {
 	s := r.byName[configSection]
 	if s == nil {
 		if s = r.byName[strings.ToLower(configSection)]; s == nil {
@@ -168,12 +165,9 @@ func (r *reader) applyConfig(f *function) {
 		}
 	}
 	r.suggestDialect(dialectLLVM)
-	c := config{f, s, r.llvm.configUsed, len(s.bytes) &^ 7}
-	c.apply()
-	r.llvm.configUsed = c.end
-	if n := len(r.fixups); n > 0 && r.fixups[n-1].section == s { // a value names a later symbol
-		r.llvm.configs = append(r.llvm.configs, c)
-	}
+	r.llvm.config = s
+	f.config = region{r.llvm.configUsed, len(s.bytes)}
+	r.llvm.configUsed = len(s.bytes)
 }
 
 // llvmComment reads a comment of the block that follows a function.
@@ -188,7 +182,7 @@ func (r *reader) llvmComment(text string) bool {
 			r.module.Target = chip
 		}
 	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
-		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs":
+		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs", "vgprblocks", "sgprblocks":
 		r.llvm.facts = append(r.llvm.facts, fact{r.described(), key, trim(value)})
 	default:
 		return false
@@ -219,6 +213,10 @@ func (r *reader) applyFact(x fact) {
 		d.VGPRs, d.From = n, "NumVgprs and NumSgprs"
 	case x.key == "numsgprs", x.key == "totalnumsgprs":
 		d.SGPRs = n
+	case x.key == "vgprblocks":
+		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*meta.VGPRBlock)
+	case x.key == "sgprblocks":
+		d.AllocatedSGPRs = cmp.Or(d.AllocatedSGPRs, (n+1)*meta.SGPRBlock)
 	case x.key == "scratchsize":
 		d.ScratchBytes = n
 	case x.key == "ldsbytesize" && n > 0:
@@ -252,9 +250,10 @@ func (r *reader) finishLLVM() {
 	if l.yamlLine > 0 {
 		r.warn(nil, "bad-metadata", l.yamlLine, "the metadata has no end, so the group size and the arguments are unknown; the file may be cut short")
 	}
-	for _, c := range l.configs {
-		c.fn.Declared.ScratchBytes = 0
-		c.apply()
+	for _, f := range r.functions {
+		if f.config.end > 0 {
+			meta.ApplyConfig(f.Kernel, l.config.bytes[f.config.start:f.config.end])
+		}
 	}
 	if len(l.descriptors) > 0 {
 		byName := map[string]*function{}
@@ -280,7 +279,6 @@ func (r *reader) finishLLVM() {
 			k.ABI.Convention = kernel.OldMesa
 		}
 	}
-	for i := range l.metadata {
-		l.metadata[i].Apply(r.module.Kernels)
-	}
+	meta.ApplyAll(l.metadata, r.module.Kernels)
+	link.PlaceLDS(r.ldsUses)
 }

@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -152,18 +150,10 @@ func (r *reader) metadataLine() {
 	l := &r.llvm
 	switch s := trim(r.raw); {
 	case hasPrefix(s, ".end_amd"):
-		var m meta.Metadata
-		var old oldMetadata
-		text := []byte(l.yaml.String())
-		err := yaml.Unmarshal(text, &m)
-		if err == nil && len(m.Kernels) == 0 {
-			err = yaml.Unmarshal(text, &old)
-		}
-		if err != nil {
+		if m, err := meta.ParseYAML([]byte(l.yaml.String())); err != nil {
 			reason, _, _ := strings.Cut(err.Error(), "\n")
 			r.warn(nil, "bad-metadata", l.yamlLine, "the metadata cannot be read, so the group size and the arguments are unknown ("+reason+")")
 		} else {
-			m.Kernels = append(m.Kernels, old.kernels()...)
 			l.metadata = append(l.metadata, m)
 		}
 		l.yamlLine = 0
@@ -173,56 +163,4 @@ func (r *reader) metadataLine() {
 		l.yaml.WriteString(strings.ReplaceAll(r.raw, "\t", "        "))
 		l.yaml.WriteByte('\n')
 	}
-}
-
-// oldMetadata is that of code object 2.
-type oldMetadata struct {
-	Kernels []struct {
-		Name  string `yaml:"Name"`
-		Attrs struct {
-			GroupShape []int `yaml:"ReqdWorkGroupSize"`
-		} `yaml:"Attrs"`
-		Args []struct {
-			Name  string `yaml:"Name"`
-			Type  string `yaml:"TypeName"`
-			Kind  string `yaml:"ValueKind"`
-			Size  int    `yaml:"Size"`
-			Align int    `yaml:"Align"`
-		} `yaml:"Args"`
-		Props struct {
-			KernargBytes int `yaml:"KernargSegmentSize"`
-			VGPRs        int `yaml:"NumVGPRs"`
-			SGPRs        int `yaml:"NumSGPRs"`
-			MaxGroupSize int `yaml:"MaxFlatWorkGroupSize"`
-		} `yaml:"CodeProps"`
-	} `yaml:"Kernels"`
-}
-
-func (m *oldMetadata) kernels() (list []meta.Kernel) {
-	for _, old := range m.Kernels {
-		k := meta.Kernel{
-			Name: old.Name, GroupShape: old.Attrs.GroupShape, KernargBytes: old.Props.KernargBytes,
-			VGPRs: old.Props.VGPRs, SGPRs: old.Props.SGPRs, MaxGroupSize: old.Props.MaxGroupSize,
-		}
-		offset := 0
-		for _, arg := range old.Args {
-			offset = int(alignUp(uint64(offset), uint64(max(arg.Align, 1))))
-			k.Args = append(k.Args, meta.Arg{Name: arg.Name, Type: arg.Type, Kind: snakeCase(arg.Kind), Offset: offset, Size: arg.Size})
-			offset += arg.Size
-		}
-		list = append(list, k)
-	}
-	return list
-}
-
-// snakeCase turns "HiddenGlobalOffsetX" into "hidden_global_offset_x".
-func snakeCase(s string) string {
-	var b []byte
-	for i := range len(s) {
-		if isUpper(s[i]) && i > 0 {
-			b = append(b, '_')
-		}
-		b = append(b, s[i])
-	}
-	return strings.ToLower(string(b))
 }

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/gcnca/gcnca/internal/textfile"
 )
 
 // A page is the listing as found in a file. Every line keeps its number: what
@@ -37,7 +39,7 @@ func (p *page) margin(line int) int {
 
 // locate finds the listing in a file's text, and reports whether there is one.
 func (p *page) locate(text string) bool {
-	p.saved = stripColours(text)
+	p.saved = textfile.StripColours(text)
 	p.text = p.saved
 	margin, found := commonMargin(p.text, false)
 	if found {
@@ -51,27 +53,6 @@ func (p *page) locate(text string) bool {
 		p.text = strings.ToLower(p.text)
 	}
 	return found || hasCodeLine(p.text)
-}
-
-// stripColours removes a terminal's escape sequences: ESC [ parameters letter.
-func stripColours(text string) string {
-	if !strings.Contains(text, "\x1b") {
-		return text
-	}
-	var b strings.Builder
-	for {
-		before, after, found := strings.Cut(text, "\x1b")
-		b.WriteString(before)
-		if !found {
-			return b.String()
-		}
-		n := 0
-		if strings.HasPrefix(after, "[") || strings.HasPrefix(after, "(") {
-			n = 1 + span(after[1:], func(c byte) bool { return c >= '0' && c <= '?' })
-			n += min(span(after[n:], isLetter), 1)
-		}
-		text = after[n:]
-	}
 }
 
 // hasCodeLine finds the listings that have no line which is sure by itself: a

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -56,13 +57,23 @@ func resemblesInstruction(s string) bool {
 	}
 	word = strings.ToLower(word)
 	reach := 1 + min(strings.Count(word, "_"), 1)
+	letters := letterSet(word)
 	for op := range isa.Ops() {
+		// An edit adds or removes at most one letter each, which is quicker to test.
 		name := op.String()
-		if max(len(name)-len(word), len(word)-len(name)) <= reach && levenshtein.ComputeDistance(word, name) <= reach {
+		if max(len(name)-len(word), len(word)-len(name)) <= reach && bits.OnesCount64(letters^letterSet(name)) <= 2*reach &&
+			levenshtein.ComputeDistance(word, name) <= reach {
 			return true
 		}
 	}
 	return false
+}
+
+func letterSet(word string) (set uint64) {
+	for _, c := range word {
+		set |= 1 << (c % 64)
+	}
+	return set
 }
 
 func isTypeName(word string) bool {

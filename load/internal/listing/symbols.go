@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 )
 
 // A symbol is a label in a function or a section, a number, or an expression
@@ -17,7 +18,9 @@ type symbol struct {
 	scope, index int   // of a label in code
 	value        int64 // a label's offset, or the number
 	expression   string
+	lds          *link.LDSVariable
 	line         int
+	openAt       int // the latest line at which its expression still named an address
 }
 
 // A fixup is a literal or a datum that names an address.
@@ -27,6 +30,7 @@ type fixup struct {
 	index, width int // an instruction of fn, or width bytes at an offset in section
 	text         string
 	line, column int
+	symbol       string // the first that an instruction names
 }
 
 type symbolTable struct {
@@ -44,16 +48,13 @@ type symbolTable struct {
 	got       *section
 	slots     map[string]uint64
 	externals map[uint64]string
+	ldsUses   []link.LDSUse
 }
 
 func (r *reader) startSymbols() {
 	r.symbols, r.localCounts, r.resolve = map[string]*symbol{}, map[string]int{}, r.symbolValue
 	r.slots, r.externals = map[string]uint64{}, map[uint64]string{}
 }
-
-// The scratch descriptor's first words, which the driver of the target with no
-// OS patches in: swizzling on, and the base at which the simulator has scratch.
-const scratchWord0, scratchWord1 = 0, 0x80007000
 
 // maxSymbolDepth bounds a chain of symbols that are defined by later ones.
 const maxSymbolDepth = 64
@@ -64,7 +65,10 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 	name, relocation, _ := strings.Cut(reference, "@")
 	name = unquote(name)
 	s := r.symbols[name]
+	patched, fromDriver := link.DriverSymbol(name)
 	switch {
+	case s != nil && s.openAt == r.line && !r.final:
+		return 0, isa.Address // once a line is enough, or a chain of sums would double at each link
 	case s != nil && s.expression != "" && r.depth < maxSymbolDepth:
 		r.depth++
 		expression := s.expression
@@ -77,6 +81,8 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 		}
 		if kind == isa.Absolute || r.final {
 			s.expression, s.value = "", value
+		} else {
+			s.openAt = r.line
 		}
 		return value, kind
 	case s != nil && s.expression != "":
@@ -86,10 +92,8 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 			return s.value, isa.Address // the operand has been given a literal
 		}
 		return s.value, isa.Absolute
-	case name == "SCRATCH_RSRC_DWORD0":
-		return scratchWord0, isa.Address
-	case name == "SCRATCH_RSRC_DWORD1":
-		return scratchWord1, isa.Address
+	case fromDriver:
+		return int64(patched), isa.Address
 	case !r.final && s == nil && relocation == "" && !r.definedLater(name):
 		return 0, isa.Undefined
 	case !r.final:
@@ -177,6 +181,9 @@ func (r *reader) resolveLiterals() {
 			r.syntaxError(err, x.column)
 		} else {
 			in.Literal = p.Inst.Literal
+		}
+		if name, _, _ := strings.Cut(x.symbol, "@"); r.symbols[name] != nil && r.symbols[name].lds != nil {
+			r.ldsUses = append(r.ldsUses, link.LDSUse{Kernel: x.fn.Kernel, Index: x.index, Variable: *r.symbols[name].lds})
 		}
 	}
 	for _, s := range append(r.sections, r.got) {

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/gcnca/gcnca/kernel"
@@ -12,6 +13,8 @@ type Metadata struct {
 	Kernels []Kernel `yaml:"amdhsa.kernels" msgpack:"amdhsa.kernels"`
 	Target  string   `yaml:"amdhsa.target" msgpack:"amdhsa.target"`
 	Version []int    `yaml:"amdhsa.version" msgpack:"amdhsa.version"`
+
+	Pipelines []pipeline `yaml:"amdpal.pipelines" msgpack:"amdpal.pipelines"`
 }
 
 // Kernel is one kernel's part of the Metadata.
@@ -39,20 +42,26 @@ type Arg struct {
 	Size   int    `yaml:".size" msgpack:".size"`
 }
 
-// Apply gives each of the kernels what the metadata says of it. Call it after
-// Descriptor.Apply, whose figures are coarser.
-func (m *Metadata) Apply(kernels []*kernel.Kernel) {
-	byName := make(map[string]*Kernel, len(m.Kernels))
-	for i := range m.Kernels {
-		described := &m.Kernels[i]
-		if described.Symbol != "" {
-			byName[strings.TrimSuffix(described.Symbol, ".kd")] = described
-		} else {
-			byName[described.Name] = described
-		}
+// ApplyAll gives each of the kernels what a file's metadata says of it. Call it
+// after Descriptor.Apply, whose figures are coarser.
+func ApplyAll(all []Metadata, kernels []*kernel.Kernel) {
+	if len(all) == 0 {
+		return
 	}
+	byName := make(map[string]*kernel.Kernel, len(kernels))
 	for _, k := range kernels {
-		if described := byName[k.Name]; described != nil {
+		byName[k.Name] = k
+	}
+	for _, m := range all {
+		for i := range m.Pipelines {
+			m.Pipelines[i].apply(byName)
+		}
+		for i := range m.Kernels {
+			described := &m.Kernels[i]
+			k := byName[cmp.Or(strings.TrimSuffix(described.Symbol, ".kd"), described.Name)]
+			if k == nil {
+				continue
+			}
 			described.apply(k)
 			// Metadata 1.0, 1.1 and 1.2 go with code objects 3, 4 and 5.
 			if k.ABI.CodeObjectVersion == 0 && len(m.Version) == 2 {
@@ -65,7 +74,9 @@ func (m *Metadata) Apply(kernels []*kernel.Kernel) {
 func (m *Kernel) apply(k *kernel.Kernel) {
 	k.Stage = kernel.Compute
 	d := &k.Declared
-	d.VGPRs, d.SGPRs, d.From = m.VGPRs, m.SGPRs, ".vgpr_count and .sgpr_count"
+	if m.VGPRs != 0 || m.SGPRs != 0 {
+		d.VGPRs, d.SGPRs, d.From = m.VGPRs, m.SGPRs, ".vgpr_count and .sgpr_count"
+	}
 	d.SpilledVGPRs, d.SpilledSGPRs = m.SpilledVGPRs, m.SpilledSGPRs
 	d.LDSBytes, d.ScratchBytes = max(d.LDSBytes, m.LDSBytes), max(d.ScratchBytes, m.ScratchBytes)
 	d.MaxGroupSize = m.MaxGroupSize

@@ -3,7 +3,11 @@
 // and object files state the same things, so both readers use it.
 package meta
 
-import "github.com/gcnca/gcnca/kernel"
+import (
+	"encoding/binary"
+
+	"github.com/gcnca/gcnca/kernel"
+)
 
 // A Field is a run of bits in a register.
 type Field struct{ Shift, Bits uint8 }
@@ -99,6 +103,13 @@ func StageOfConfig(register uint32) kernel.Stage {
 		return kernel.Hull
 	}
 	return ""
+}
+
+// ApplyConfig records a kernel's part of an .AMDGPU.config section.
+func ApplyConfig(k *kernel.Kernel, pairs []byte) {
+	for ; len(pairs) >= 8; pairs = pairs[8:] {
+		SetConfig(k, binary.LittleEndian.Uint32(pairs), binary.LittleEndian.Uint32(pairs[4:]))
+	}
 }
 
 // SetConfig records one register and value pair of an .AMDGPU.config section.

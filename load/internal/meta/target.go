@@ -83,3 +83,6 @@ func OtherGeneration(generation, evidence string) *kernel.Error {
 		Suggestion: "gcnca reads Southern Islands (gfx6) code only; compile for tahiti, pitcairn, verde, oland or hainan",
 	}
 }
+
+// MaxInstructions is the most that one file may hold, whatever its format.
+const MaxInstructions = 4_000_000

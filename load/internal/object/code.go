@@ -14,9 +14,6 @@ import (
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
-// MaxInstructions is the most that one file may hold.
-const MaxInstructions = 4_000_000
-
 // A Program is a module with the bytes that each of its kernels came from.
 type Program struct {
 	Module       *kernel.Module
@@ -59,16 +56,19 @@ func inFile(name string, p *Program, err error) (*Program, error) {
 // Raw reads bare machine code as one kernel.
 func Raw(name string, data []byte) (*Program, error) {
 	p := &Program{Module: &kernel.Module{File: name, Dialect: "raw"}}
-	err := p.add(&kernel.Kernel{Name: "main", Stage: kernel.Compute}, data, false)
+	k := &kernel.Kernel{Name: "main"}
+	err := p.add(k, data, false)
 	if err == nil {
+		k.Stage = meta.InferStage(k.Code, false)
 		p.finish()
 	}
 	return inFile(name, p, err)
 }
 
 func (p *Program) finish() {
-	_ = p.list(nil) // Only a writer can fail.
 	link.ResolveCalls(p.Module, p.externals)
+	meta.InferScratch(p.Module.Kernels)
+	_ = p.list(nil) // Only a writer can fail.
 }
 
 // add decodes a kernel. Unless its size is exact, padding or data may follow
@@ -77,11 +77,8 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 	if len(code) == 0 {
 		return failf("%s holds no code", k.Name)
 	}
-	unpadded := len(code)
-	for unpadded >= 4 && unpadded%4 == 0 && slices.Contains([]uint32{0, nopWord, codeEndWord}, dword(code, unpadded-4)) {
-		unpadded -= 4
-	}
-	k.Code = make([]kernel.Instruction, 0, min(len(code)/5, MaxInstructions))
+	unpadded := unpaddedSize(code)
+	k.Code = make([]kernel.Instruction, 0, min(len(code)/5, meta.MaxInstructions))
 	// Code[:whole], which ends at wholeSize, is never left for what follows it.
 	at, farthest, whole, wholeSize := 0, 0, 0, 0
 	for at < len(code) && (exact || at < unpadded || at != wholeSize || whole == 0) {
@@ -97,10 +94,11 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 			if later != nil {
 				return meta.OtherGeneration(later.name, fmt.Sprintf("byte %#x of %s has %s", at, k.Name, later.evidence))
 			}
-			return failf("at byte %#x of %s: %v", at, k.Name, err)
+			return &kernel.Error{Cause: fmt.Sprintf("at byte %#x of %s: %v", at, k.Name, err),
+				Suggestion: "the bytes may be damaged, be data, or be code for a later generation"}
 		}
-		if p.instructions++; p.instructions > MaxInstructions {
-			return failf("the input has more than the limit of %d instructions", MaxInstructions)
+		if p.instructions++; p.instructions > meta.MaxInstructions {
+			return failf("the input has more than the limit of %d instructions", meta.MaxInstructions)
 		}
 		k.Code = append(k.Code, kernel.Instruction{Inst: in, Offset: uint32(at), Target: kernel.None, Column: 2})
 		if delta, ok := in.BranchDelta(); ok {
@@ -117,6 +115,14 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 	p.bodies = append(p.bodies, body{k, code, at})
 	p.Module.Kernels = append(p.Module.Kernels, k)
 	return nil
+}
+
+func unpaddedSize(code []byte) int {
+	size := len(code)
+	for size >= 4 && size%4 == 0 && slices.Contains([]uint32{0, nopWord, codeEndWord}, dword(code, size-4)) {
+		size -= 4
+	}
+	return size
 }
 
 // rebuildLabels finds each branch's target, and names the targets as LLVM does.
@@ -160,6 +166,12 @@ func laterGeneration(code []byte, in *isa.Inst, err error) *generation {
 		return nil
 	}
 	switch source := first & 0x1ff; {
+	case first>>16 == 0xbfb0:
+		return &generation{"gfx11 or later", "an s_endpgm with that opcode number"}
+	case first>>20 == 0xbfa:
+		return &generation{"gfx10 or later", "a program-control opcode such as s_clause"}
+	case first>>26 == 0x31:
+		return &generation{"gfx8 or gfx9", "an export in that format"}
 	case first>>26 == 0x3d:
 		return &generation{"gfx10 or later", "a scalar load in that format"}
 	case first>>26 == 0x37:

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
@@ -20,6 +21,8 @@ const (
 	osABIMesa      = 66
 	// kernelSymbol is STT_AMDGPU_HSA_KERNEL: its code starts with an amd_kernel_code_t.
 	kernelSymbol elf.SymType = 10
+	// ldsSection is SHN_AMDGPU_LDS. The value of a symbol in it is its alignment.
+	ldsSection elf.SectionIndex = 0xff00
 	// addressLimit leaves room below 4 GiB for made-up addresses.
 	addressLimit = 1 << 31
 	maxZeroBytes = 64 << 20
@@ -39,6 +42,8 @@ type reader struct {
 	made      map[string]uint64 // the addresses of undefined symbols
 	got       kernel.Segment
 	gotPlaces map[uint64]uint64
+	// ldsLiterals are the variables that literals name, by the literal's address.
+	ldsLiterals map[uint64]link.LDSVariable
 }
 
 type section struct {
@@ -54,7 +59,7 @@ func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 && s.Typ
 func Read(name string, data []byte) (*Program, error) {
 	r := &reader{
 		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf"}, externals: map[uint64]string{}},
-		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{},
+		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{}, ldsLiterals: map[uint64]link.LDSVariable{},
 	}
 	return inFile(name, r.Program, r.read(data))
 }
@@ -76,9 +81,8 @@ func (r *reader) read(data []byte) error {
 	if err := r.readKernels(); err != nil {
 		return err
 	}
-	if notes != nil {
-		notes.Apply(r.Module.Kernels)
-	}
+	meta.ApplyAll(notes, r.Module.Kernels)
+	r.placeLDS()
 	for _, s := range r.sections {
 		if s.loaded() && !s.isCode() && len(s.bytes) > 0 && (s.Type == elf.SHT_PROGBITS || s.Type == elf.SHT_NOBITS) {
 			r.Module.Data = append(r.Module.Data, kernel.Segment{Name: s.Name, Address: s.address, Bytes: s.bytes})

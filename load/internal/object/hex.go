@@ -3,10 +3,13 @@ package object
 import (
 	"encoding/hex"
 	"fmt"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -30,7 +33,10 @@ func isDigits(s string) bool { return s != "" && strings.Trim(s, "0123456789abcd
 // splitDumpLine reports whether a line can be part of a dump. In a dump that
 // has offsets, the first number of each line is one.
 func splitDumpLine(text string, offsets bool) (l dumpLine, ok bool) {
-	text = strings.TrimSpace(text)
+	text = strings.TrimSpace(strings.TrimLeft(text, "> ")) // a mail's quoting
+	if isHeading(text) {
+		return l, true
+	}
 	if head, rest, found := strings.Cut(text, ":"); found && isDigits(strings.TrimPrefix(head, "0x")) {
 		l.offset, l.inOrder = strings.TrimPrefix(head, "0x"), true
 		text, _, _ = strings.Cut(strings.TrimSpace(rest), "  ")
@@ -59,11 +65,53 @@ func splitDumpLine(text string, offsets bool) (l dumpLine, ok bool) {
 	return l, true
 }
 
+// isHeading reports whether a line is a shell's prompt and command, or one that
+// objdump -s or readelf -x prints before a section.
+func isHeading(line string) bool {
+	return strings.HasPrefix(line, "$ ") || opensSection(line) || strings.Contains(line, "file format elf") ||
+		strings.HasPrefix(line, "NOTE: This section has relocations")
+}
+
+func opensSection(line string) bool {
+	return strings.HasPrefix(line, "Contents of section ") || strings.HasPrefix(line, "Hex dump of section ")
+}
+
+// dumpLines yields the lines of a dump and their numbers. If a Markdown fence
+// opens early on, only what is fenced counts. A section's lines are put in xxd's form.
+func dumpLines(text string) iter.Seq2[int, string] {
+	const reach = 1 << 12
+	return func(yield func(int, string) bool) {
+		number, inSection := 0, false
+		fenced := strings.Contains("\n"+text[:min(len(text), reach)], "\n```")
+		outside := fenced
+		for line := range strings.Lines(text) {
+			number++
+			line = strings.TrimRight(textfile.StripColours(line), "\n")
+			offset, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
+			switch {
+			case fenced && strings.HasPrefix(line, "```"):
+				outside = !outside
+				continue
+			case outside:
+				continue
+			case opensSection(line):
+				inSection = true
+			case inSection && isDigits(strings.TrimPrefix(offset, "0x")):
+				const columns = len("00000000 00000000 00000000 00000000")
+				line = offset + ": " + rest[:min(len(rest), columns)]
+			}
+			if !yield(number, line) {
+				return
+			}
+		}
+	}
+}
+
 // IsHex reports whether text begins as a hex dump does: with two lines of
 // numbers, or with nothing else.
 func IsHex(text string) bool {
 	lines, digits := 0, 0
-	for line := range strings.Lines(text) {
+	for _, line := range dumpLines(text) {
 		l, ok := splitDumpLine(line, false)
 		if !ok {
 			return false
@@ -84,12 +132,19 @@ func IsHex(text string) bool {
 // Hex reads a dump of raw code or of an ELF file.
 func Hex(name, text string) (*Program, error) {
 	p, err := readDump(name, text, false)
-	if err != nil {
-		if swapped, again := readDump(name, text, true); again == nil {
+	if err != nil || !p.ends() {
+		if swapped, again := readDump(name, text, true); again == nil && swapped.ends() {
 			return swapped, nil
 		}
 	}
 	return p, err
+}
+
+// ends reports whether the code ends as a whole program does. Bytes in the
+// wrong order often decode too, but hardly to that.
+func (p *Program) ends() bool {
+	code := p.bodies[0].Code
+	return code[len(code)-1].Op.Has(isa.EndsProgram | isa.IndirectJump | isa.Branch)
 }
 
 func readDump(name, text string, dwordsInOrder bool) (*Program, error) {
@@ -109,9 +164,14 @@ func readDump(name, text string, dwordsInOrder bool) (*Program, error) {
 
 func dumpBytes(text string, dwordsInOrder bool) ([]byte, error) {
 	var d dump
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
+	sections := 0
+	for number, line := range dumpLines(text) {
+		if opensSection(line) {
+			if sections++; sections > 1 || !strings.Contains(line, ".text") {
+				return nil, &kernel.Error{Line: number, Source: line, Cause: "only a dump of the .text section alone can be read", Suggestion: "give gcnca the object file itself"}
+			}
+			dwordsInOrder = true
+		}
 		l, ok := splitDumpLine(line, d.offsets)
 		if d.width == 0 && ok && l.offset == "" && len(l.groups) > 1 && len(l.groups[0]) >= 6 &&
 			(len(l.groups[0]) != len(l.groups[1]) && len(l.groups[1]) <= 8 && !strings.Contains(line, "0x")) {
@@ -123,7 +183,7 @@ func dumpBytes(text string, dwordsInOrder bool) ([]byte, error) {
 			cause = d.add(l, dwordsInOrder)
 		}
 		if cause != "" {
-			return nil, &kernel.Error{Line: number, Source: strings.TrimRight(line, "\r\n"), Cause: cause}
+			return nil, &kernel.Error{Line: number, Source: line, Cause: cause}
 		}
 	}
 	if d.repeating {

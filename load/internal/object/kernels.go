@@ -10,7 +10,6 @@ import (
 
 	"github.com/vmihailenco/msgpack/v5"
 
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
@@ -18,13 +17,15 @@ import (
 // The types of note.
 const (
 	noteISAVersion = 3  // code object 2
+	noteYAML       = 10 // code object 2
 	noteISAName    = 11 // targets other than amdhsa
 	noteMetadata   = 32
 )
 
-// readNotes takes the chip from the notes, and returns the metadata if there is any.
-func (r *reader) readNotes() (*meta.Metadata, error) {
-	var metadata *meta.Metadata
+// readNotes takes the chip from the notes, and returns the metadata. A linker
+// keeps that of each object.
+func (r *reader) readNotes() ([]meta.Metadata, error) {
+	var metadata []meta.Metadata
 	for _, s := range r.sections {
 		for rest := s.bytes; s.Type == elf.SHT_NOTE && len(rest) >= 12; {
 			at := s.Offset + uint64(len(s.bytes)-len(rest))
@@ -41,15 +42,18 @@ func (r *reader) readNotes() (*meta.Metadata, error) {
 				processor = fmt.Sprintf("gfx%d%d%x", dword(content, 4), dword(content, 8), dword(content, 12))
 			case owner == "AMD" && kind == noteISAName:
 				_, processor = meta.Triple(string(bytes.TrimRight(content, "\x00")))
+			case owner == "AMD" && kind == noteYAML:
+				part, err := meta.ParseYAML(bytes.TrimRight(content, "\x00"))
+				if err != nil {
+					return nil, failf("the metadata note at byte %#x is corrupt: %v", at, err)
+				}
+				metadata = append(metadata, part)
 			case owner == "AMDGPU" && kind == noteMetadata:
 				var part meta.Metadata
 				if err := unpack(content, &part); err != nil {
 					return nil, failf("the metadata note at byte %#x is corrupt: %v", at, err)
 				}
-				if metadata != nil { // A linker keeps the note of each object.
-					part.Kernels = append(metadata.Kernels, part.Kernels...)
-				}
-				metadata = &part
+				metadata = append(metadata, part)
 				_, processor = meta.Triple(part.Target)
 			}
 			if err := r.setTarget(processor, "a note names "+processor); err != nil {
@@ -98,6 +102,7 @@ type entry struct {
 	name         string
 	offset, size uint64
 	hasHeader    bool
+	typed        bool // its symbol says that it is a function
 }
 
 // entries finds the functions of each code section. Hand-written code may have
@@ -108,9 +113,9 @@ func (r *reader) entries() map[*section][]entry {
 		sym := &r.symbols[i]
 		s, offset := r.place(sym)
 		switch kind := elf.ST_TYPE(sym.Info); {
-		case s == nil || !s.isCode():
+		case s == nil || !s.isCode(), strings.HasSuffix(sym.Name, "$local"): // LLVM's second name for a function
 		case kind == elf.STT_FUNC || kind == kernelSymbol:
-			typed[s] = append(typed[s], entry{sym.Name, offset, sym.Size, kind == kernelSymbol})
+			typed[s] = append(typed[s], entry{sym.Name, offset, sym.Size, kind == kernelSymbol, true})
 		case kind == elf.STT_NOTYPE && offset < s.Size && (offset == 0 || elf.ST_BIND(sym.Info) != elf.STB_LOCAL):
 			plain[s] = append(plain[s], entry{name: sym.Name, offset: offset})
 		}
@@ -124,8 +129,22 @@ func (r *reader) entries() map[*section][]entry {
 		if len(typed[s]) > 0 {
 			list = slices.Concat(typed[s], slices.DeleteFunc(plain[s], func(e entry) bool { return e.offset > 0 }))
 		}
-		slices.SortStableFunc(list, func(a, b entry) int { return cmp.Compare(a.offset, b.offset) })
-		typed[s] = slices.CompactFunc(list, func(a, b entry) bool { return a.offset == b.offset })
+		// A function of no instructions shares its place with the next, and goes first.
+		isFull := func(e entry) uint64 {
+			if e.typed {
+				return min(e.size, 1)
+			}
+			return 2
+		}
+		slices.SortStableFunc(list, func(a, b entry) int {
+			return cmp.Or(cmp.Compare(a.offset, b.offset), cmp.Compare(isFull(a), isFull(b)))
+		})
+		typed[s] = nil
+		for j, e := range list {
+			if j == 0 || e.offset != list[j-1].offset || isFull(list[j-1]) == 0 && e.typed {
+				typed[s] = append(typed[s], e)
+			}
+		}
 	}
 	return typed
 }
@@ -152,6 +171,7 @@ func (r *reader) readKernels() error {
 		return err
 	}
 	entries := r.entries()
+	var programs []*kernel.Kernel // in the order of the code, with nil for one that is empty
 	for i := range r.sections {
 		s := &r.sections[i]
 		for j, e := range entries[s] {
@@ -165,41 +185,44 @@ func (r *reader) readKernels() error {
 			if e.size > 0 {
 				end = min(end, e.offset+e.size)
 			}
-			if end == e.offset {
-				continue
-			}
-			if err := r.readKernel(e, s.address+e.offset, s.bytes[e.offset:end], descriptors); err != nil {
+			k, err := r.readKernel(e, s.address+e.offset, s.bytes[e.offset:end], descriptors)
+			if err != nil {
 				return err
 			}
+			programs = append(programs, k)
 		}
 	}
 	if len(r.bodies) == 0 {
 		return failf("the ELF file holds no code")
 	}
-	r.readConfig()
+	r.readConfig(programs)
 	return nil
 }
 
-func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors map[string]meta.Descriptor) error {
-	k := &kernel.Kernel{Name: e.name, Stage: kernel.Compute, Address: address}
+// readKernel returns nil for a function of no instructions, as one that cannot be reached has.
+func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors map[string]meta.Descriptor) (*kernel.Kernel, error) {
+	k := &kernel.Kernel{Name: e.name, Address: address}
 	d, described := descriptors[e.name]
 	if e.hasHeader && !described {
 		if len(code) < meta.KernelCodeBytes {
-			return failf("%s ends inside its amd_kernel_code_t", e.name)
+			return nil, failf("%s ends inside its amd_kernel_code_t", e.name)
 		}
 		d, described = meta.ReadKernelCode((*[meta.KernelCodeBytes]byte)(code)), true
-		if d.EntryOffset < meta.KernelCodeBytes || d.EntryOffset >= int64(len(code)) {
-			return failf("the amd_kernel_code_t of %s puts its code at byte %#x, outside it", e.name, d.EntryOffset)
+		if d.EntryOffset < meta.KernelCodeBytes || d.EntryOffset > int64(len(code)) {
+			return nil, failf("the amd_kernel_code_t of %s puts its code at byte %#x, outside it", e.name, d.EntryOffset)
 		}
 		k.Address, code = address+uint64(d.EntryOffset), code[d.EntryOffset:]
 	}
+	if len(code) == 0 || e.typed && e.size == 0 && unpaddedSize(code) == 0 {
+		return nil, nil //nolint:nilnil // There is no kernel, and nothing is wrong.
+	}
 	if err := r.add(k, code, e.size > 0); err != nil {
-		return err
+		return nil, err
 	}
 	if described {
 		d.Apply(k)
-	} else if returns(k) {
-		k.Stage = kernel.Function
+	} else {
+		k.Stage = meta.InferStage(k.Code, true)
 	}
 	switch r.file.OSABI {
 	case osABIHSA:
@@ -207,19 +230,11 @@ func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors ma
 	case osABIMesa:
 		k.ABI.Convention = kernel.Mesa3D
 	}
-	return nil
-}
-
-// returns reports whether code is left by a jump and never ends the wave.
-func returns(k *kernel.Kernel) bool {
-	has := func(t isa.Trait) bool {
-		return slices.ContainsFunc(k.Code, func(in kernel.Instruction) bool { return in.Op.Has(t) })
-	}
-	return has(isa.IndirectJump) && !has(isa.EndsProgram)
+	return k, nil
 }
 
 // readConfig deals out .AMDGPU.config, whose runs of pairs follow the order of the code.
-func (r *reader) readConfig() {
+func (r *reader) readConfig(programs []*kernel.Kernel) {
 	var runs [][]byte
 	for _, s := range r.sections {
 		for at, start := 0, 0; s.Name == ".AMDGPU.config" && at+8 <= len(s.bytes); at += 8 {
@@ -229,9 +244,14 @@ func (r *reader) readConfig() {
 			runs[len(runs)-1] = s.bytes[start : at+8]
 		}
 	}
-	kernels := r.Module.Kernels
-	if len(runs) != len(kernels) { // Some versions of LLVM write none for functions.
-		kernels = slices.DeleteFunc(slices.Clone(kernels), func(k *kernel.Kernel) bool { return k.Stage == kernel.Function })
+	// Some versions of LLVM write none for functions.
+	isEmpty := func(k *kernel.Kernel) bool { return k == nil }
+	isFunction := func(k *kernel.Kernel) bool { return k != nil && k.Stage == kernel.Function }
+	kernels := programs
+	for _, lacksRun := range [...]func(*kernel.Kernel) bool{isFunction, isEmpty} {
+		if len(runs) != len(kernels) {
+			kernels = slices.DeleteFunc(kernels, lacksRun)
+		}
 	}
 	if len(runs) > 0 && len(runs) != len(kernels) {
 		r.Module.Diagnostics = append(r.Module.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "unmatched-config",
@@ -240,12 +260,16 @@ func (r *reader) readConfig() {
 	}
 	for i, run := range runs {
 		k := kernels[i]
-		if k.Stage == kernel.Function || k.ABI.HasRSRC1 {
+		switch {
+		case k == nil || k.ABI.HasRSRC1:
+			continue
+		case k.Stage == kernel.Function: // Only the counts of its spills are filled in.
+			var filled kernel.Kernel
+			meta.ApplyConfig(&filled, run)
+			k.Declared.SpilledVGPRs, k.Declared.SpilledSGPRs = filled.Declared.SpilledVGPRs, filled.Declared.SpilledSGPRs
 			continue
 		}
-		for ; len(run) > 0; run = run[8:] {
-			meta.SetConfig(k, dword(run, 0), dword(run, 4))
-		}
+		meta.ApplyConfig(k, run)
 		if k.ABI.Convention == kernel.Unstated && k.Stage == kernel.Compute {
 			k.ABI.Convention = kernel.OldMesa
 		}

@@ -7,7 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // Disassemble writes the program as a listing that llvm-mc accepts.
@@ -42,8 +44,8 @@ func (p *Program) list(w io.Writer) error {
 		}
 		seen[name] = true
 		l.linef("")
-		if i > 0 && b.Address%256 == 0 {
-			l.linef("\t.p2align 8")
+		if i > 0 {
+			l.gap(p.bodies[i-1], b, p.bodies[0].Address)
 		}
 		l.linef("\t.type %s,@function", name)
 		l.linef("%s:", name)
@@ -57,6 +59,18 @@ func (p *Program) list(w io.Writer) error {
 		}
 	}
 	return l.err
+}
+
+// gap keeps the distance between two functions, which the literals of calls rely on.
+func (l *lister) gap(before, next body, origin uint64) {
+	const longest = 1 << 16
+	end := before.Address + uint64(before.size)
+	switch gap := next.Address - end; {
+	case gap < 256 && (next.Address-origin)%256 == 0, gap > longest:
+		l.linef("\t.p2align 8")
+	case gap > 0:
+		l.linef("\t.fill %d, 4, %#x", gap/4, nopWord)
+	}
 }
 
 // symbolName makes a name that any assembler reads as one word.
@@ -74,7 +88,7 @@ func symbolName(name string) string {
 }
 
 func (l *lister) code(b body) {
-	labels := b.Labels
+	labels, calls := b.Labels, b.Calls
 	var text []byte
 	for i := range b.Code {
 		if len(labels) > 0 && labels[0].Index == i {
@@ -83,14 +97,25 @@ func (l *lister) code(b body) {
 		}
 		in := &b.Code[i]
 		if l.w == nil {
-			text = in.Append(text[:0], labelAt(b.Labels, int(in.Target)))
+			label := ""
+			if in.Op.Has(isa.Branch) {
+				label = labelAt(b.Labels, int(in.Target))
+			}
+			text = in.Append(text[:0], label)
 			l.lines++
 			in.Text, in.Line = string(text), l.lines
 			continue
 		}
+		note := ""
+		if len(calls) > 0 && calls[0].Index == i {
+			if calls[0].Symbol != "" {
+				note = " ; Calls: " + symbolName(calls[0].Symbol)
+			}
+			calls = calls[1:]
+		}
 		switch code := b.bytes[in.Offset:][:in.Size()]; {
 		case in.AssemblesTo(code):
-			l.linef("\t%s", in.Text)
+			l.linef("\t%s%s", in.Text, note)
 		case len(code) == 4:
 			l.linef("\t.long 0x%08x ; %s", dword(code, 0), in.Text)
 		default:
@@ -103,9 +128,6 @@ func (l *lister) code(b body) {
 }
 
 func labelAt(labels []kernel.Label, index int) string {
-	if index == kernel.None {
-		return ""
-	}
 	i, _ := slices.BinarySearchFunc(labels, index, func(l kernel.Label, index int) int { return cmp.Compare(l.Index, index) })
 	return labels[i].Name
 }
@@ -125,19 +147,29 @@ func (l *lister) data(rest []byte) {
 
 // resources repeats what the object declares, in the comments that LLVM writes.
 func (l *lister) resources(k *kernel.Kernel) {
+	d := &k.Declared
 	if k.Stage == kernel.Function {
 		l.linef("; Function info:")
-		return
+	} else {
+		l.linef("; Kernel info:")
+		l.linef("; Stage: %s", k.Stage)
 	}
-	d := &k.Declared
-	l.linef("; Kernel info:")
-	if vgprs := cmp.Or(d.VGPRs, d.AllocatedVGPRs); vgprs > 0 {
-		l.linef("; NumSgprs: %d", cmp.Or(d.SGPRs, d.AllocatedSGPRs))
-		l.linef("; NumVgprs: %d", vgprs)
-		l.linef("; ScratchSize: %d", d.ScratchBytes)
-		l.linef("; LDSByteSize: %d bytes/workgroup", d.LDSBytes)
+	if d.VGPRs+d.SGPRs > 0 {
+		l.linef("; NumSgprs: %d", d.SGPRs)
+		l.linef("; NumVgprs: %d", d.VGPRs)
 	}
-	l.linef("; Stage: %s", k.Stage)
+	if d.AllocatedVGPRs > 0 {
+		l.linef("; SGPRBlocks: %d", d.AllocatedSGPRs/meta.SGPRBlock-1)
+		l.linef("; VGPRBlocks: %d", d.AllocatedVGPRs/meta.VGPRBlock-1)
+	}
+	for _, figure := range [...]struct {
+		name  string
+		value int
+	}{{"ScratchSize", d.ScratchBytes}, {"LDSByteSize", d.LDSBytes}, {"SpilledSGPRs", d.SpilledSGPRs}, {"SpilledVGPRs", d.SpilledVGPRs}} {
+		if figure.value > 0 {
+			l.linef("; %s: %d", figure.name, figure.value)
+		}
+	}
 	if d.GroupShape[0] > 0 {
 		l.linef("; GroupShape: %d,%d,%d", d.GroupShape[0], d.GroupShape[1], d.GroupShape[2])
 	}

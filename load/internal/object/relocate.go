@@ -5,6 +5,9 @@ import (
 	"debug/elf"
 	"encoding/binary"
 	"slices"
+
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 )
 
 // The R_AMDGPU relocation types.
@@ -121,7 +124,11 @@ func (r *reader) apply(entry []byte, s *section, offset uint64, symbols []elf.Sy
 		addend = uint64(int32(dword(field, 0)))
 	}
 	if index > 0 {
-		symbol = r.addressOf(&symbols[index-1])
+		sym := &symbols[index-1]
+		if symbol = r.addressOf(sym); sym.Section == ldsSection && s.isCode() {
+			const most = 1 << 16
+			r.ldsLiterals[place] = link.LDSVariable{Name: sym.Name, Bytes: int(min(sym.Size, most)), Align: int(min(sym.Value, most))}
+		}
 	}
 	value := symbol + addend
 	switch kind {
@@ -149,8 +156,8 @@ func (r *reader) addressOf(sym *elf.Symbol) uint64 {
 	if sym.Section == elf.SHN_ABS {
 		return sym.Value
 	}
-	if sym.Section != elf.SHN_UNDEF || sym.Name == "SCRATCH_RSRC_DWORD0" || sym.Name == "SCRATCH_RSRC_DWORD1" {
-		return 0 // The driver places LDS variables and scratch memory.
+	if value, ok := link.DriverSymbol(sym.Name); ok || sym.Section != elf.SHN_UNDEF {
+		return uint64(value) // An LDS variable counts as 0 until it is placed.
 	}
 	address, ok := r.made[sym.Name]
 	if !ok {
@@ -158,6 +165,27 @@ func (r *reader) addressOf(sym *elf.Symbol) uint64 {
 		r.made[sym.Name], r.externals[address] = address, sym.Name
 	}
 	return address
+}
+
+// placeLDS lays out the LDS variables that relocations name.
+func (r *reader) placeLDS() {
+	var uses []link.LDSUse
+	for _, k := range r.Module.Kernels {
+		for i := 0; i < len(k.Code) && len(r.ldsLiterals) > 0; i++ {
+			if v, ok := r.ldsLiterals[k.Address+uint64(k.Code[i].Offset)+4]; ok && k.Code[i].HasLiteral() {
+				uses = append(uses, link.LDSUse{Kernel: k, Index: i, Variable: v})
+			}
+		}
+	}
+	link.PlaceLDS(uses)
+	bytesOf := map[*kernel.Kernel][]byte{}
+	for _, b := range r.bodies {
+		bytesOf[b.Kernel] = b.bytes
+	}
+	for _, use := range uses {
+		in := &use.Kernel.Code[use.Index]
+		binary.LittleEndian.PutUint32(bytesOf[use.Kernel][in.Offset+4:], in.Literal)
+	}
 }
 
 // gotEntry returns the address of a place that holds address.

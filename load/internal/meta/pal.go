@@ -1,0 +1,68 @@
+package meta
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// A pipeline is the metadata of the amdpal target: the counts of each hardware
+// stage, and the values of the registers that start it.
+type pipeline struct {
+	Stages    map[string]palStage    `yaml:".hardware_stages" msgpack:".hardware_stages"`
+	Registers map[palRegister]uint32 `yaml:".registers" msgpack:".registers"`
+}
+
+type palStage struct {
+	Entry        string `yaml:".entry_point" msgpack:".entry_point"`
+	Symbol       string `yaml:".entry_point_symbol" msgpack:".entry_point_symbol"`
+	VGPRs        int    `yaml:".vgpr_count" msgpack:".vgpr_count"`
+	SGPRs        int    `yaml:".sgpr_count" msgpack:".sgpr_count"`
+	LDSBytes     int    `yaml:".lds_size" msgpack:".lds_size"`
+	ScratchBytes int    `yaml:".scratch_memory_size" msgpack:".scratch_memory_size"`
+}
+
+// A palRegister is a register's address in dwords.
+type palRegister uint32
+
+// UnmarshalYAML reads a key such as "0x2e12 (COMPUTE_PGM_RSRC1)".
+func (r *palRegister) UnmarshalYAML(node *yaml.Node) error {
+	number, _, _ := strings.Cut(node.Value, " ")
+	n, err := strconv.ParseUint(number, 0, 32)
+	*r = palRegister(n)
+	return err
+}
+
+var palStages = [...]struct {
+	key   string
+	rsrc1 uint32
+}{
+	{".cs", computeRSRC1}, {".ps", pixelRSRC1}, {".vs", vertexRSRC1}, {".gs", geometryRSRC1},
+	{".es", exportRSRC1}, {".hs", hullRSRC1}, {".ls", localRSRC1},
+}
+
+func (p *pipeline) apply(byName map[string]*kernel.Kernel) {
+	for _, hardware := range palStages {
+		stage, ok := p.Stages[hardware.key]
+		k := byName[cmp.Or(stage.Symbol, stage.Entry, "_amdgpu_"+hardware.key[1:]+"_main")]
+		if !ok || k == nil {
+			continue
+		}
+		// These counts are of what is allocated, so a listing's comments are more exact.
+		d := &k.Declared
+		if d.From == "" {
+			d.VGPRs, d.SGPRs, d.From = stage.VGPRs, stage.SGPRs, ".vgpr_count and .sgpr_count"
+		}
+		d.LDSBytes, d.ScratchBytes = cmp.Or(d.LDSBytes, stage.LDSBytes), cmp.Or(d.ScratchBytes, stage.ScratchBytes)
+		k.Stage = StageOfConfig(hardware.rsrc1)
+		for _, address := range [...]uint32{hardware.rsrc1, hardware.rsrc1 + 4} {
+			if value, ok := p.Registers[palRegister(address/4)]; ok {
+				SetConfig(k, address, value)
+			}
+		}
+	}
+}
