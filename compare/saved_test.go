@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -49,7 +50,8 @@ func TestBadReports(t *testing.T) {
 		return regexp.MustCompile(`"`+field+`": [^,\n]*`).ReplaceAllString(report, `"`+field+`": `+value)
 	}
 	lineOf := func(text string) string {
-		return string(must(json.Marshal(1 + strings.Count(report[:strings.Index(report, text)], "\n")))(t))
+		before, _, _ := strings.Cut(report, text)
+		return strconv.Itoa(1 + strings.Count(before, "\n"))
 	}
 	for text, want := range map[string]string{
 		"":                                       "empty or cut short",

@@ -18,10 +18,10 @@ const (
 func (p *printer) diffTotals(d *compare.Diff) {
 	noise, others := 0, 0
 	for _, pair := range d.Pairs {
-		switch verdict := pair.Headline.Throughput.Verdict; {
-		case verdict == compare.Noise:
+		switch pair.Headline.Throughput.Verdict {
+		case compare.Noise:
 			noise++
-		case verdict == compare.Same:
+		case compare.Same:
 			others++
 		}
 	}
