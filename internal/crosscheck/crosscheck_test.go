@@ -213,6 +213,15 @@ func TestAnOverrunFromMadeUpDataIsANote(t *testing.T) {
 	}
 }
 
+func TestAnAccessThatOnlyAnIdleWaveReaches(t *testing.T) {
+	k := parse(t, `s_mov_b32 m0, -1
+		v_cmpx_eq_u32 vcc, 31, v0
+		s_cbranch_vccnz done
+		ds_read_b32 v1, v0
+	done: s_endpgm`)
+	wantOnly(t, run(t, k, pitcairn(t), Options{Resources: occupancy.Overrides{GroupShape: [3]int{128, 1, 1}}}), "")
+}
+
 func TestProfile(t *testing.T) {
 	r := run(t, parse(t, sample), pitcairn(t), sampleOptions())
 	p := r.Profiles[r.Code]

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/lint"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -29,6 +30,7 @@ type generator struct {
 	// careful says that every memory operation is waited for at once.
 	careful bool
 	calls   bool
+	full    bool // every lane holds a work-item, so waking one finds defined ids
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(g, format+"\n", args...) }
@@ -78,7 +80,13 @@ func (g *generator) arithmetic() {
 
 func (g *generator) memory() {
 	offset := 4 * g.IntN(40)
-	switch g.IntN(9) {
+	switch g.IntN(10) {
+	case 9:
+		g.line("v_mov_b32 v8, %s\n%s\nv_lshl_b64 v[8:9], v[8:9], %d", g.vgpr(), g.pick("v_mov_b32 v9, 0", "v_ashrrev_i32 v9, 31, v8"), g.IntN(5))
+		if g.IntN(2) == 0 {
+			g.line("v_add_i32 v8, vcc, %s, v8\nv_addc_u32 v9, vcc, 0, v9, vcc", g.sgpr())
+		}
+		g.line("buffer_load_dword %s, v[8:9], s[8:11], 0 addr64 offset:%d", g.vdst(), offset)
 	case 0, 1:
 		g.line("v_lshlrev_b32 v8, %d, %s\nv_and_b32 v8, 0x3fff, v8", g.IntN(8), g.vgpr())
 		g.line("%s offset:%d", g.pick("ds_read_b32 "+g.vdst()+", v8", "ds_write_b32 v8, "+g.vgpr(), "ds_read_u8 "+g.vdst()+", v8",
@@ -127,7 +135,28 @@ func (g *generator) control(depth int) {
 			g.line("s_cbranch_execz %s", label)
 		}
 	}
-	switch g.IntN(9) {
+	switch g.IntN(13) {
+	case 10: // an early end, or a stretch in whole quads or in all lanes
+		if g.IntN(3) == 0 || !g.full {
+			g.line("v_cmp_%s vcc, %s, %s\ns_cbranch_vccnz %s\ns_endpgm\n%[4]s:", g.relation(), g.source(), g.vgpr(), first)
+			return
+		}
+		g.line("s_mov_b64 %s, exec\n%s", saved, g.pick("s_wqm_b64 exec, exec", "s_mov_b64 exec, -1", "s_not_b64 exec, exec"))
+		g.block(depth + 1)
+		g.line("s_mov_b64 exec, %s", saved)
+	case 11: // AMD's if and else
+		g.line("s_mov_b64 %s, exec\nv_cmpx_%s vcc, %s, %s", saved, g.relation(), g.source(), g.vgpr())
+		skip(first)
+		g.block(depth + 1)
+		g.line("%s:\ns_andn2_b64 exec, %s, exec", first, saved)
+		skip(second)
+		g.block(depth + 1)
+		g.line("%s:\ns_mov_b64 exec, %s", second, saved)
+	case 12: // AMD's loop, which lanes leave at the top
+		g.line("v_and_b32 %s, 7, %s\ns_mov_b64 %s, exec\ns_mov_b64 %s, exec\n%s:", lane, g.vgpr(), saved, left, first)
+		g.line("v_cmp_le_i32 vcc, %d, %s\ns_andn2_b64 %s, %[3]s, vcc\ns_cbranch_scc0 %s\ns_and_b64 exec, exec, %[3]s", g.IntN(9), lane, left, second)
+		g.block(depth + 1)
+		g.line("v_add_i32 %s, vcc, 1, %[1]s\ns_branch %s\n%s:\ns_mov_b64 exec, %s", lane, first, second, saved)
 	case 0, 1: // a divergent if, or if and else
 		g.line("v_cmp_%s vcc, %s, %s\ns_and_saveexec_b64 %s, vcc", g.relation(), g.source(), g.vgpr(), saved)
 		otherwise := g.IntN(2) == 0
@@ -193,8 +222,8 @@ func (g *generator) function(name string, link int, body func()) {
 	g.line("s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\ns_setpc_b64 s[%d:%d]\n.Lend_%s:\n.size %[3]s, .Lend_%[3]s-%[3]s", link, link+1, name)
 }
 
-func randomProgram(seed uint64) (text string, careful bool) {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
+func randomProgram(seed uint64, full bool) (text string, careful bool) {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), full: full}
 	g.careful, g.calls = g.IntN(2) == 0, g.IntN(4) == 0
 	g.line(".text\n.globl main\n.type main,@function\nmain:\ns_mov_b32 m0, -1")
 	g.line("s_mov_b32 s9, %#x\ns_mov_b32 s10, -1\ns_mov_b32 s11, 0xf000\ns_lshl_b32 s8, s8, 8", g.IntN(3)*4<<16)
@@ -218,8 +247,8 @@ func TestRandomPrograms(t *testing.T) {
 	m := pitcairn(t)
 	lds, failed, worst := 1<<15, 0, 0.0
 	for seed := *firstSeed; seed < *firstSeed+*programs && failed < 5; seed++ {
-		text, careful := randomProgram(uint64(seed))
 		shape := [][3]int{{64, 1, 1}, {128, 1, 1}, {8, 8, 1}, {24, 3, 1}, {}}[seed%5]
+		text, careful := randomProgram(uint64(seed), shape[0]*shape[1]%isa.Lanes == 0)
 		r := run(t, parse(t, text), m, Options{
 			Run: emu.Options{Seed: uint64(seed), MaxSteps: 100_000}, Resources: occupancy.Overrides{GroupShape: shape, LDSBytes: &lds},
 		})

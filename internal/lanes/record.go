@@ -100,6 +100,7 @@ func (e *evaluator) foldAccess(kept *Access, tally *accessTally) {
 		}
 	case !tally.runs:
 	case !busy && !tally.seen:
+		*kept = *now // what is kept may be of a wave that never gets here
 	case !now.Known() || !kept.Known() || now.Active != kept.Active:
 		kept.Assumed |= AssumedWaves
 		if now.Active&^kept.Active != 0 {
