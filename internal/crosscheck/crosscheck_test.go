@@ -148,6 +148,7 @@ func TestRegistersInFlight(t *testing.T) {
 		{"the wrong counter", load + "s_waitcnt lgkmcnt(0)\n" + use, []int{1, 3}},
 		{"a loose wait", store + load + "s_waitcnt vmcnt(1)\n" + use, []int{2, 4}},
 		{"a later operation", load + store + "s_waitcnt vmcnt(1)\n" + use, nil},
+		{"an invalidate is no later operation", load + "buffer_wbinvl1\ns_waitcnt vmcnt(1)\n" + use, []int{1, 4}},
 		{"a full counter", load + strings.Repeat(store, 15) + use, nil},
 		{"a counter not yet full", load + strings.Repeat(store, 14) + use, []int{1, 16}},
 		{"a load over a load", load + load, nil},
