@@ -46,7 +46,9 @@ func (u *unit) planWhole() {
 	for l := range k.Loops {
 		// The user's odds on an exit can overrule a count that is not the user's own.
 		if c := &u.counts[l]; c.Firmness != route.Exact && math.Abs(u.whole.plan.Runs(l)-c.Runs) > 1e-6*c.Runs {
-			if c.from = FromUser; !u.userSteers(l) {
+			if u.userSteers(l) {
+				c.from = FromUser
+			} else if c.from != FromRun {
 				c.from = Inferred
 			}
 		}
@@ -73,7 +75,10 @@ func (u *unit) countLoop(l int, withinAssumed bool) loopCount {
 		c.Runs, c.Firmness, c.from = trips+extra, route.Exact, FromUser
 	} else if runs := u.profiledRuns(l); runs > 0 {
 		c.Runs, c.Firmness, c.from = runs, route.Ceiling, FromRun
-		if !u.userSteers(l) {
+		if u.kernel.Loops[l].Irreducible {
+			// The counts do not tell a side entry from a trip, so the branches' odds decide.
+			c.Firmness = route.Guess
+		} else if !u.userSteers(l) {
 			c.Firmness = route.Exact
 		}
 	} else if facts.Runs > 0 {

@@ -67,7 +67,7 @@ func (f *Flow) Mixed() bool {
 			continue
 		}
 		trips := f.plan.loops[n.loop].runs
-		if fractional(n.odds[lastTrip]) || trips < 1e6 && fractional(trips-float64(int(trips))) {
+		if f.plan.loops[n.loop].irreducible && fractional(n.odds[entering]) || fractional(n.odds[lastTrip]) || trips < 1e6 && fractional(trips-float64(int(trips))) {
 			return true
 		}
 	}
@@ -95,7 +95,7 @@ func (p *Plan) sweep(sc *scope, amount float64, m mode, pass func(place int, flo
 				place = p.loops[n.loop].end - 1
 			}
 		case flow > 0:
-			odds := n.odds[staying]
+			odds := n.odds[entering]
 			if n.loop == sc.index {
 				odds = n.odds[m]
 			}

@@ -85,6 +85,7 @@ const (
 	overall  mode = iota // averaged over all trips
 	staying              // on a trip that another follows
 	lastTrip             // on the trip that leaves
+	entering             // between a side entry and the header, from where it may still leave
 	numModes
 )
 
@@ -158,7 +159,7 @@ func (p *Plan) layOut(loops []kernel.Loop) {
 		switch {
 		case p.rules.Branches[i].Conditional:
 		case b.Taken != kernel.None:
-			n.next, n.odds = n.taken, [numModes]float64{1, 1, 1}
+			n.next, n.odds = n.taken, [numModes]float64{1, 1, 1, 1}
 		default:
 			n.taken = n.next
 		}

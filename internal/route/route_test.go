@@ -120,7 +120,7 @@ func TestSideEntry(t *testing.T) {
 }
 
 func randomGraph(t *testing.T, rng *rand.Rand) (*kernel.Kernel, Rules) {
-	lines := make([]line, 2+rng.IntN(14))
+	lines := make([]line, 2+rng.IntN(30))
 	for i := range lines {
 		switch to := rng.IntN(len(lines) + 1); rng.IntN(8) {
 		case 0:
@@ -176,8 +176,13 @@ func TestFlowIsConserved(t *testing.T) {
 func TestWalkAgreesWithFlow(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	compared := 0
-	for trial := range 5000 {
+	for trial := range 30000 {
 		k, rules := randomGraph(t, rng)
+		for b := range rules.Branches {
+			if trial%2 == 0 && rng.IntN(4) == 0 {
+				rules.Branches[b].Known, rules.Branches[b].Odds = true, float64(rng.IntN(2))
+			}
+		}
 		plan := New(k.Blocks, k.Loops, rules)
 		flow := plan.Flow(kernel.None)
 		short := flow.Shortener(func(int) float64 { return 1 }).Halved(1 << 20)
@@ -199,7 +204,7 @@ func TestWalkAgreesWithFlow(t *testing.T) {
 			}
 		}
 	}
-	if compared < 4000 {
+	if compared < 20000 {
 		t.Errorf("only %d graphs have one path", compared)
 	}
 }
@@ -220,4 +225,20 @@ func TestShortenedWalkKeepsItsWeight(t *testing.T) {
 			t.Errorf("%d steps stand for %v inner trips", len(steps), inner)
 		}
 	}
+}
+
+// The count overrules an exit that is known to be taken; the trips that follow still take the longest way.
+func TestAnOverruledExitKeepsTheLongestWay(t *testing.T) {
+	k, rules := build(t, 3, fork(5), fork(4), plain(), fork(5), jump(0), end())
+	rules.Branches[0].Known, rules.Branches[0].Odds = true, 1
+	wantRuns(t, k, rules, 3, 2, 2, 2, 2, 1)
+}
+
+func TestASideEntryMayLeaveBeforeTheHeader(t *testing.T) {
+	k, rules := build(t, 1, fork(2), plain(), plain(), fork(1), end())
+	for b, odds := range map[int]float64{0: 0.5, k.BlockAt(3): 0.5} {
+		rules.Branches[b].Known, rules.Branches[b].Odds = true, odds
+	}
+	rules.Counts[0].Firmness = Guess
+	wantRuns(t, k, rules, 1, 1.5, 2, 2, 1)
 }

@@ -49,6 +49,14 @@ func (s *settler) settleLoop(sc *scope) {
 	s.listOwn(sc)
 	s.steer(sc, staying, func(int) bool { return true })
 	s.condition(sc, staying)
+	for _, place := range s.own {
+		if n := &s.nodes[place]; n.loop == sc.index {
+			n.odds[entering] = n.odds[staying]
+			if branch := s.rules.Branches[n.block]; branch.Conditional && branch.Known {
+				n.odds[entering] = branch.Odds
+			}
+		}
+	}
 	leaves := s.measure(sc)
 
 	count := s.rules.Counts[sc.index]
@@ -221,7 +229,9 @@ func (s *settler) condition(sc *scope, goal mode) {
 // openExit sets the odds of the best way out of a loop so that a trip leaves
 // with probability want, or as near to it as can be, and returns that probability.
 func (s *settler) openExit(sc *scope, counted int, leaves, want float64) float64 {
-	s.steer(sc, lastTrip, func(place int) bool { return s.passed[place] == 0 })
+	// Code that no trip runs yet may become the way out. Where an exit is to be
+	// narrowed instead, it becomes part of the trip, and keeps its longest way.
+	s.steer(sc, lastTrip, func(place int) bool { return s.passed[place] == 0 && want > leaves })
 	best, bestRank, takenLeaves := kernel.None, 0, false
 	for _, place := range s.own {
 		n := &s.nodes[place]

@@ -55,7 +55,9 @@ func (w *Walker) Pass(steps []Step, limit int) ([]Step, bool) {
 		if len(w.frames) > 0 {
 			top := &w.frames[len(w.frames)-1]
 			weight = top.weight()
-			if top.trip >= top.trips {
+			if top.trip == 0 {
+				m = entering
+			} else if top.trip >= top.trips {
 				m = lastTrip
 			}
 		}
