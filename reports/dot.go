@@ -62,7 +62,7 @@ func dotLabel(lines ...string) string {
 	for _, line := range lines {
 		line = strings.ReplaceAll(elide(line, pageWidth), `\`, `\\`)
 		b.WriteString(strings.ReplaceAll(strings.ReplaceAll(line, "&", "&amp;"), `"`, `\"`) + `\l`)
-		if b.Len() > 0 && len(lines) > mostBlockRows+2 {
+		if len(lines) > mostBlockRows+2 {
 			b.WriteString("\" +\n      \"") // Graphviz limits the length of one string
 		}
 	}

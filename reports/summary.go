@@ -48,7 +48,8 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
 		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
 	}
-	p.paragraph(title + ". Waves: occupancy per SIMD. " + unit)
+	p.paragraph(title + ".")
+	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
 
 	g := grid{columns: []column{
 		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"Waves", numeric}, {"Limit", fixed},

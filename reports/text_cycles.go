@@ -76,13 +76,13 @@ func (r *kernelReport) bounds() {
 	if len(f.Bounds) == 0 {
 		return
 	}
-	r.heading("Bounds", "The cycles "+r.onePass()+" that each limit alone would set. A fix gains no more than the next.")
-	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Mostly", wrapped}}}
+	r.heading("Bounds", "The cycles "+r.onePass()+" that each limit alone would set.")
+	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Made of", wrapped}}}
 	for _, bound := range f.Bounds {
 		var classes []string
 		for _, c := range f.Classes {
 			if c.Port == bound.Name && len(classes) < 2 && c.Cycles >= bound.Cycles/10 {
-				classes = append(classes, figure(c.Executions)+" "+c.Name+" ("+figure(c.Cycles)+")")
+				classes = append(classes, figure(c.Executions)+" x "+c.Name+" ("+plural(c.Cycles, "cycle")+")")
 			}
 		}
 		if len(classes) == 0 {

@@ -150,7 +150,7 @@ func (l *listing) layOut() string {
 				l.widths[c], widest[c] = max(l.widths[c], len(l.buffer), len(listingTitles[c])), max(widest[c], x)
 			}
 		}
-		runsDiffer = runsDiffer || row.Executions != 1
+		runsDiffer = runsDiffer || row.Executions != 1 || row.ActiveLanes > 0
 		for ; len(regions) > 0 && regions[0].First <= index && l.gutter < deepestGutter; regions = regions[1:] {
 			ends = append(slices.DeleteFunc(ends, func(end int) bool { return end <= index }), regions[0].End)
 			l.gutter = max(l.gutter, len(ends))
@@ -164,7 +164,7 @@ func (l *listing) layOut() string {
 		l.widths[runsColumn] = 0
 	}
 	if l.k.Ruler != nil { // it takes the room of the costs
-		clear(l.widths[lanesColumn:stallColumn])
+		clear(l.widths[firstPortColumn:stallColumn])
 		clear(l.widths[exposedColumn:vgprColumn])
 	}
 	var leftOut []string

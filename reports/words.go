@@ -194,6 +194,9 @@ func cutLine(s string, width int) (line, rest string) {
 	}
 	if space := strings.LastIndexByte(s[:end+1], ' '); space > 0 {
 		end = space
+		if before := strings.LastIndexByte(s[:end], ' '); before > 0 && strings.HasPrefix(s[before:end], " (--") && !strings.Contains(s[before:end], ")") {
+			end = before // a flag stays with its value
+		}
 	}
 	return strings.TrimRight(s[:end], " "), strings.TrimLeft(s[end:], " ")
 }

@@ -1,0 +1,202 @@
+package reports
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
+)
+
+const factTitleWidth = 12
+
+// fact writes one entry of the headline.
+func (r *kernelReport) fact(title, s, ink string) {
+	if r.markdown {
+		r.item("- **"+title+":** ", s, "")
+	} else {
+		r.item(fmt.Sprintf("%-*s", factTitleWidth, title), s, ink)
+	}
+}
+
+// headline is the answer, in about ten lines. What may take several lines comes last.
+func (r *kernelReport) headline() {
+	k, m := r.k, &r.k.Machine
+	const room = pageWidth - factTitleWidth
+	size := ": " + plural(float64(k.Instructions), "instruction") + ", " + plural(float64(k.CodeBytes), "byte")
+	if k.Stage != kernel.Compute && k.Stage != "" {
+		size = " (" + string(k.Stage) + ")" + size
+	}
+	if r.markdown {
+		r.line("## ", escapeMarkdown(k.Name), "\n")
+	}
+	names := room - len(size) - len(" in ")
+	name := elide(k.Name, max(names/2, names-displayWidth(k.File)))
+	r.fact("Kernel", name+" in "+elide(k.File, names-displayWidth(name))+size, "")
+	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, plural(float64(m.ComputeUnits), "compute unit"), figure(m.ClockMHz))
+	if len(m.Overrides) > 0 {
+		machine += ", changed"
+	}
+	r.fact("Machine", elide(machine, room), "")
+	r.fact("Resources", r.resources(), "")
+	r.fact("Occupancy", r.occupancy(), "")
+	if k.Focus > 0 {
+		r.fact("Region", regionTitle(r.focus)+", lines "+lineRange(r.focus.FirstLine, r.focus.LastLine), "")
+	}
+	r.fact("Throughput", r.throughput(), inkBold)
+	r.fact("Bottleneck", r.bottleneck(), inkBold)
+	r.fact("Latency", r.latency(), "")
+	for _, level := range k.Levels {
+		if level.Name == "dram" && level.Bottleneck != r.focus.Bottleneck {
+			r.fact("From DRAM", fmt.Sprintf("%s cycles, bound by %s, if no vector load or store hits a cache (--memory dram)",
+				estimate(level.Throughput, level.Method), level.Bottleneck), "")
+		}
+	}
+	var assumed []string
+	for _, a := range k.Assumptions {
+		if flag, _, _ := strings.Cut(a.Flag, " "); a.Headline && flag != "" {
+			assumed = append(assumed, elide(a.Brief, nameWidth)+" ("+flag+")")
+		} else if a.Headline {
+			assumed = append(assumed, elide(a.Brief, nameWidth))
+		}
+	}
+	if len(assumed) > 0 {
+		r.fact("Assumes", strings.Join(assumed, ", "), "")
+	}
+	if len(m.Overrides) > 0 {
+		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
+	}
+	if d := k.Dispatch; d != nil {
+		r.fact("Dispatch", figure(d.Microseconds)+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
+	}
+	if slices.ContainsFunc(k.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == "pasted-listing" }) {
+		r.fact("Input", "the listing in the file's comment; the source was not compiled (--source-kind)", "")
+	}
+	var codes []string
+	for _, d := range k.Diagnostics {
+		if d.Severity != kernel.SeverityNote && !slices.Contains(codes, d.Code) {
+			codes = append(codes, d.Code)
+		}
+	}
+	if len(codes) > 0 {
+		r.fact("Warnings", strings.Join(codes, ", ")+" (see Diagnostics)", inkAlert)
+	}
+}
+
+// resources names each origin once, after the last of a run of figures that share it.
+func (r *kernelReport) resources() string {
+	res := &r.k.Resources
+	allocated := func(used, allocated int, noun string) string {
+		if used == allocated {
+			return plural(float64(used), noun)
+		}
+		return fmt.Sprintf("%s of %d", plural(float64(used), noun), allocated)
+	}
+	lds, group := "no LDS", whole(res.GroupSize)
+	if res.LDSBytes > 0 {
+		lds = whole(res.LDSBytes) + " B of LDS"
+	}
+	if shape := res.GroupShape; shape[2] > 1 {
+		group = joinInts(shape[:], "x")
+	} else if shape[1] > 1 {
+		group = joinInts(shape[:2], "x")
+	}
+	parts := [...]struct {
+		text string
+		from occupancy.Origin
+	}{
+		{allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR") + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
+		{lds, res.LDSFrom}, {"groups of " + group, res.GroupSizeFrom},
+	}
+	var b strings.Builder
+	for i, part := range parts {
+		if b.WriteString(part.text); i+1 < len(parts) && parts[i+1].from == part.from {
+			b.WriteString(", ")
+			continue
+		}
+		from := string(part.from)
+		if part.from == occupancy.FromCode {
+			from = "counted"
+		}
+		b.WriteString(" (" + from + "); ")
+	}
+	if res.ScratchBytes > 0 {
+		b.WriteString(whole(res.ScratchBytes) + " B of scratch; ")
+	}
+	if res.SpilledVGPRs+res.SpilledSGPRs > 0 {
+		fmt.Fprintf(&b, "spills %s and %s", plural(float64(res.SpilledVGPRs), "VGPR"), plural(float64(res.SpilledSGPRs), "SGPR"))
+	}
+	return strings.TrimSuffix(b.String(), "; ")
+}
+
+func (r *kernelReport) occupancy() string {
+	o := &r.k.Occupancy
+	s := plural(o.WavesPerSIMD, "wave") + " per SIMD"
+	if o.Limiter == occupancy.None {
+		return s + ", the most that fit; " + plural(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
+	}
+	s += ", limited by " + limiterTitle(o.Limiter)
+	for _, tied := range o.Tied {
+		s += " and " + limiterTitle(tied)
+	}
+	if o.Next != nil {
+		s += "; " + o.Next.Text
+	}
+	return s
+}
+
+func (r *kernelReport) throughput() string {
+	f := r.focus
+	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), passNoun(f), plural(f.Waves, "wave"))
+	if rate := r.k.WavesPerSecond; r.k.Focus == 0 && rate >= 1e6 {
+		s += "; chip: " + figure(rate/1e6) + "M waves/s"
+	} else if r.k.Focus == 0 && rate >= 1 {
+		s += "; chip: " + figure(rate) + " waves/s"
+	}
+	return s
+}
+
+func (r *kernelReport) bottleneck() string {
+	f := r.focus
+	s, next := f.Bottleneck+" ("+portTitle(f.Bottleneck)+")", ""
+	if f.Bottleneck == "latency" {
+		s = "latency: too few waves to hide the stalls"
+	}
+	for _, bound := range f.Bounds {
+		switch {
+		case bound.Name == f.Bottleneck && bound.Name != "latency":
+			s += ", busy " + percent(bound.Cycles, f.Throughput) + " of the time"
+		case bound.Name != f.Bottleneck && next == "":
+			next = "; next is " + bound.Name + " at " + plural(bound.Cycles, "cycle")
+		}
+	}
+	return s + next
+}
+
+func (r *kernelReport) latency() string {
+	f := r.focus
+	s := plural(f.Latency, "cycle") + " for a wave alone"
+	if f.Kind != analysis.KernelRegion {
+		s = plural(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
+	}
+	if f.Formula != "" {
+		s += ", or " + elide(f.Formula, 60)
+		if len(f.FormulaLoops) == 1 {
+			s += " for N trips"
+		}
+	}
+	if f.Shortest < f.Latency {
+		s += "; shortest path " + figure(f.Shortest)
+	}
+	return s
+}
+
+func regionTitle(r *analysis.Region) string {
+	title := regionKind(r) + " " + elide(r.Name, nameWidth)
+	if r.Loop != nil {
+		title += ", " + tripCount(r.Loop) + " (" + string(r.TripsFrom) + ")"
+	}
+	return title
+}
