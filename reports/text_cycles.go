@@ -77,12 +77,12 @@ func (r *kernelReport) bounds() {
 		return
 	}
 	r.heading("Bounds", "The cycles "+r.onePass()+" that each limit alone would set.")
-	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Made of", wrapped}}}
+	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Mostly (cycles)", wrapped}}}
 	for _, bound := range f.Bounds {
 		var classes []string
 		for _, c := range f.Classes {
 			if c.Port == bound.Name && len(classes) < 2 && c.Cycles >= bound.Cycles/10 {
-				classes = append(classes, figure(c.Executions)+" x "+c.Name+" ("+plural(c.Cycles, "cycle")+")")
+				classes = append(classes, figure(c.Executions)+" x "+c.Name+" ("+figure(c.Cycles)+")")
 			}
 		}
 		if len(classes) == 0 {

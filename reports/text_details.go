@@ -56,7 +56,11 @@ func (r *kernelReport) waits() {
 		}
 		operations, more := mostImportant(r.printer, w.Operations, mostOperations, func(o *analysis.Operation) float64 { return o.Stall })
 		for _, o := range operations {
-			next(strconv.Itoa(o.Line)+" "+o.Mnemonic, lineOrNone(o.FirstUse))
+			operation := strconv.Itoa(o.Line) + " " + o.Mnemonic
+			if slices.ContainsFunc(operations, func(other *analysis.Operation) bool { return other != o && other.Line == o.Line }) {
+				operation += " " + o.Counter // a store is on two
+			}
+			next(operation, lineOrNone(o.FirstUse))
 		}
 		if len(operations) == 0 {
 			next("nothing", "")
@@ -154,7 +158,7 @@ func (r *kernelReport) carried() {
 		return
 	}
 	r.heading("Loop-carried values", "Each is written on one line, and read on another in the next trip.")
-	g := grid{columns: []column{{"Loop", elided}, {"Register (written > read)", wrapped}}}
+	g := grid{columns: []column{{"Loop", elided}, {"Register (line that writes, line that reads)", wrapped}}}
 	kept, dropped := mostImportant(r.printer, loops, mostCarried, func(reg **analysis.Region) float64 { return (*reg).Share })
 	for _, loop := range kept {
 		carried, values := (*loop).Carried, []string(nil)
@@ -163,7 +167,7 @@ func (r *kernelReport) carried() {
 				values = append(values, "and "+whole(len(carried)-i)+" more (--all)")
 				break
 			}
-			values = append(values, fmt.Sprintf("%s(%d>%d)", d.Register, rows[d.From].Line, rows[d.To].Line))
+			values = append(values, fmt.Sprintf("%s(%d,%d)", d.Register, rows[d.From].Line, rows[d.To].Line))
 		}
 		g.add(elide((*loop).Name, nameWidth), strings.Join(values, " "))
 	}

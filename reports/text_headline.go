@@ -33,8 +33,12 @@ func (r *kernelReport) headline() {
 		r.line("## ", escapeMarkdown(k.Name), "\n")
 	}
 	names := room - len(size) - len(" in ")
-	name := elide(k.Name, max(names/2, names-displayWidth(k.File)))
-	r.fact("Kernel", name+" in "+elide(k.File, names-displayWidth(name))+size, "")
+	file := k.File
+	if displayWidth(k.Name)+displayWidth(file) > names {
+		file = file[strings.LastIndexAny(file, `/\`)+1:]
+	}
+	name := elide(k.Name, max(names/2, names-displayWidth(file)))
+	r.fact("Kernel", name+" in "+elide(file, names-displayWidth(name))+size, "")
 	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, plural(float64(m.ComputeUnits), "compute unit"), figure(m.ClockMHz))
 	if len(m.Overrides) > 0 {
 		machine += ", changed"
@@ -88,11 +92,13 @@ func (r *kernelReport) headline() {
 // resources names each origin once, after the last of a run of figures that share it.
 func (r *kernelReport) resources() string {
 	res := &r.k.Resources
+	gloss := " allocated"
 	allocated := func(used, allocated int, noun string) string {
-		if used == allocated {
-			return plural(float64(used), noun)
+		s := plural(float64(used), noun)
+		if used != allocated {
+			s, gloss = fmt.Sprintf("%s (%d%s)", s, allocated, gloss), ""
 		}
-		return fmt.Sprintf("%s of %d", plural(float64(used), noun), allocated)
+		return s
 	}
 	lds, group := "no LDS", whole(res.GroupSize)
 	if res.LDSBytes > 0 {
@@ -120,13 +126,16 @@ func (r *kernelReport) resources() string {
 		if part.from == occupancy.FromCode {
 			from = "counted"
 		}
-		b.WriteString(" (" + from + "); ")
+		b.WriteString(" [" + from + "]; ")
 	}
 	if res.ScratchBytes > 0 {
 		b.WriteString(whole(res.ScratchBytes) + " B of scratch; ")
 	}
-	if res.SpilledVGPRs+res.SpilledSGPRs > 0 {
-		fmt.Fprintf(&b, "spills %s and %s", plural(float64(res.SpilledVGPRs), "VGPR"), plural(float64(res.SpilledSGPRs), "SGPR"))
+	if res.SpilledVGPRs > 0 {
+		b.WriteString(plural(float64(res.SpilledVGPRs), "spilled VGPR") + "; ")
+	}
+	if res.SpilledSGPRs > 0 {
+		b.WriteString(plural(float64(res.SpilledSGPRs), "spilled SGPR"))
 	}
 	return strings.TrimSuffix(b.String(), "; ")
 }
@@ -182,9 +191,9 @@ func (r *kernelReport) latency() string {
 		s = plural(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
 	}
 	if f.Formula != "" {
-		s += ", or " + elide(f.Formula, 60)
+		s += ": " + elide(f.Formula, 60)
 		if len(f.FormulaLoops) == 1 {
-			s += " for N trips"
+			s += " for N trips of " + elide(f.FormulaLoops[0], nameWidth/2)
 		}
 	}
 	if f.Shortest < f.Latency {

@@ -113,5 +113,10 @@ func plainNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) 
 
 // diagnosticCodes lists every code that a diagnostic can have.
 var diagnosticCodes = []string{
-	"bank-conflict", "code-size", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "scratch",
+	"address-gap", "assumed-group-size", "assumed-lds", "bad-metadata", "bank-conflict", "branch-overruled",
+	"branch-target", "cannot-encode", "code-size", "compiler-fault", "compiler-warning", "dependencies-incomplete",
+	"empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
+	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "open-mark",
+	"opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader", "too-many-registers",
+	"trailing-data", "undeclared-registers", "unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
 }

@@ -30,22 +30,24 @@ func TestDiagnosticCodes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	found := map[string]bool{}
-	for _, files := range packages {
-		findCodes(files, found)
+	found, constants := map[string]bool{}, map[string]ast.Expr{}
+	for range 2 { // the second round knows the constants of every package
+		for _, files := range packages {
+			findCodes(files, constants, found)
+		}
 	}
 	if got := slices.Sorted(maps.Keys(found)); !slices.Equal(got, diagnosticCodes) {
 		t.Errorf("diagnosticCodes should be\n%q", got)
 	}
 }
 
-func findCodes(files []*ast.File, found map[string]bool) {
+func findCodes(files []*ast.File, constants map[string]ast.Expr, found map[string]bool) {
 	inspect := func(visit func(ast.Node)) {
 		for _, file := range files {
 			ast.Inspect(file, func(n ast.Node) bool { visit(n); return true })
 		}
 	}
-	constants, codeParameter := map[string]ast.Expr{}, map[string]int{}
+	codeParameter := map[string]int{}
 	noteFunction := func(name string, f *ast.FuncType) {
 		at := 0
 		for _, field := range f.Params.List {
@@ -61,7 +63,7 @@ func findCodes(files []*ast.File, found map[string]bool) {
 		switch n := n.(type) {
 		case *ast.ValueSpec:
 			for i := range n.Values {
-				constants[n.Names[i].Name] = n.Values[i]
+				constants[files[0].Name.Name+"."+n.Names[i].Name] = n.Values[i]
 			}
 		case *ast.FuncDecl:
 			noteFunction(n.Name.Name, n.Type)
@@ -72,8 +74,11 @@ func findCodes(files []*ast.File, found map[string]bool) {
 		}
 	})
 	add := func(value ast.Expr) {
-		if name, ok := value.(*ast.Ident); ok {
-			value = constants[name.Name]
+		switch name := value.(type) {
+		case *ast.Ident:
+			value = constants[files[0].Name.Name+"."+name.Name]
+		case *ast.SelectorExpr:
+			value = constants[lastName(name.X)+"."+name.Sel.Name]
 		}
 		if literal, ok := value.(*ast.BasicLit); ok && literal.Kind == token.STRING {
 			code, _ := strconv.Unquote(literal.Value)

@@ -1,0 +1,83 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/testenv"
+)
+
+func TestAwkwardInputs(t *testing.T) {
+	folder := testenv.Shared(t, "awkward")
+	index := strings.TrimSpace(string(must(os.ReadFile(filepath.Join(folder, "index.tsv")))))
+	for _, line := range strings.Split(index, "\n")[1:] {
+		row := strings.Split(line, "\t") // file, exit, kernels, instructions, VGPRs, waves, stderr
+		var stdout, stderr bytes.Buffer
+		root := newRootCommand()
+		root.SetArgs([]string{"analyze", filepath.Join(folder, row[0]), "--format", "json"})
+		root.SetOut(&stdout)
+		root.SetErr(&stderr)
+		got := strconv.Itoa(report(&stderr, root.ExecuteContext(t.Context())))
+		if stdout.Len() > 0 {
+			var result analysis.Result
+			if err := json.Unmarshal(stdout.Bytes(), &result); err != nil {
+				t.Fatal(err)
+			}
+			k := result.Kernels[0]
+			got = fmt.Sprint(got, " ", len(result.Kernels), k.Instructions, k.Resources.VGPRs, k.Occupancy.WavesPerSIMD)
+		}
+		if want := strings.TrimSpace(strings.Join(row[1:6], " ")); got != want || !strings.Contains(stderr.String(), row[6]) {
+			t.Errorf("%s: got %s and %q, want %s and %q", row[0], got, &stderr, want, row[6])
+		}
+	}
+}
+
+func TestInOrderRunsOnlyALittleAhead(t *testing.T) {
+	limit := 10 * runtime.GOMAXPROCS(0)
+	files := make([]string, 20*limit)
+	for i := range files {
+		files[i] = strconv.Itoa(i)
+	}
+	var started atomic.Int64
+	read := 0
+	for file := range inOrder(t.Context(), files, func(_ context.Context, file string) string {
+		if started.Add(1); file == "0" {
+			time.Sleep(20 * time.Millisecond) // lets the others run as far as they may
+		}
+		return file
+	}) {
+		if file != files[read] || int(started.Load()) > read+limit+2 {
+			t.Fatalf("result %d is of file %s, with %d started", read, file, started.Load())
+		}
+		if read++; read == len(files)/2 {
+			break
+		}
+	}
+	if int(started.Load()) == len(files) {
+		t.Error("the work went on after the reader stopped")
+	}
+}
+
+func TestProgressIsDrawnLateAndWiped(t *testing.T) {
+	var out strings.Builder
+	p := newFileProgress(&out, 4)
+	p.drawn = time.Now().Add(time.Hour)
+	p.step()
+	p.drawn = time.Time{}
+	p.step()
+	p.wipe()
+	if got := out.String(); strings.Contains(got, "1 of 4") || !strings.Contains(got, "2 of 4 files") || !strings.HasSuffix(got, " \r") {
+		t.Errorf("got %q", got)
+	}
+}
