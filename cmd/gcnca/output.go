@@ -91,7 +91,8 @@ func followLinks(path string) string {
 func stream(ctx context.Context, name string, w io.Writer, render func(io.Writer) error) error {
 	watched := &watchedWriter{ctx: ctx, w: w}
 	buffer := bufio.NewWriterSize(watched, holdBack)
-	if err := render(buffer); err != nil && watched.err == nil {
+	// The wrapper keeps bufio.NewWriter from adopting the buffer, and then flushing it early.
+	if err := render(struct{ io.Writer }{buffer}); err != nil && watched.err == nil {
 		return err
 	}
 	return writeError(name, buffer.Flush())
