@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -88,8 +90,15 @@ func rowLabel(row *analysis.Row) string { return fmt.Sprintf("%d: %s", row.Line,
 
 func (d *drawing) controlFlow() {
 	d.title("Shaded: in a loop. Dashed: a back edge. Grey: not on the path.")
-	all := d.k.Regions[0].Rows
-	for id, block := range d.k.Blocks {
+	all, first, end := d.k.Regions[0].Rows, 0, len(d.k.Blocks)
+	const elsewhere = math.MaxInt32 // the node that stands for the blocks not drawn
+	if end > mostBlocks && !d.All {
+		first = min(slices.IndexFunc(d.k.Blocks, func(b analysis.Block) bool { return b.End > d.k.Headline().First }), end-mostBlocks)
+		d.node(elsewhere, ", style=dotted", whole(end-mostBlocks)+" more blocks;", "--region or --range picks others, --all draws all")
+		end = first + mostBlocks
+	}
+	for id := first; id < end; id++ {
+		block := &d.k.Blocks[id]
 		head := plural(block.Executions, "run")
 		if block.Label != "" {
 			head = elide(block.Label, nameWidth) + ": " + head
@@ -117,6 +126,9 @@ func (d *drawing) controlFlow() {
 			}
 			if e.Back {
 				attributes = ", style=dashed"
+			}
+			if e.To < first || e.To >= end {
+				e.To = elsewhere
 			}
 			d.edge(id, e.To, attributes, label)
 		}

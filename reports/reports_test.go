@@ -236,10 +236,10 @@ func graphviz(t *testing.T, format, graph string) []byte {
 
 func TestSharedKernels(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it analyzes the whole corpus")
+		t.Skip("it analyzes and lays out a build of every kernel")
 	}
 	var graphs strings.Builder
-	for _, path := range testenv.SharedGlob(t, "kernels/*/*.s") {
+	for _, path := range testenv.SharedGlob(t, "kernels/*/hsa-pitcairn-O2.s") {
 		listing, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -22,7 +22,8 @@ const (
 	mostDiagnostics = 30
 	mostEvents      = 120
 	mostBlockRows   = 24
-	mostGraphRows   = 200
+	mostGraphRows   = 100 // Graphviz takes minutes over larger graphs
+	mostBlocks      = 200
 )
 
 const barWidth = 20

@@ -118,5 +118,5 @@ var diagnosticCodes = []string{
 	"empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
 	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "open-mark",
 	"opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader", "too-many-registers",
-	"trailing-data", "undeclared-registers", "unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
+	"trailing-data", "undeclared-registers", "undefined-function", "unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
 }
