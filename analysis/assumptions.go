@@ -142,7 +142,7 @@ func (r *report) assumeBranches(scopes []scope) {
 	for _, s := range scopes {
 		for b, block := range s.kernel.Blocks {
 			switch {
-			case block.Order == kernel.None || s.setByTrips(b) && !(s.unit == r.unit && r.markGuesses(block.End-1)):
+			case block.Order == kernel.None || s.setByTrips(b) && (s.unit != r.unit || !r.markGuesses(block.End-1)):
 			case !s.whole.unknown[b]:
 				if facts := &s.facts.Branches[b]; facts.Assumed != 0 && facts.Direction != lanes.Undecided {
 					if _, from := s.branchAt(b); from == Inferred {

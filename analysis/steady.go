@@ -47,7 +47,7 @@ func (t *timing) steadyPath(m *measure) []sched.Span {
 	p := &t.unit.path
 	p.reset()
 	m.walk(m.flow.Walker(short), p, 4*limit)
-	// Loops with several entries can lead a walk another way than the counts.
+	// A walk that was given up at its limit is not the pass.
 	strays := len(t.dropped) == 0 && math.Abs(float64(sched.Program{Path: p.spans}.Len())-m.executed) > 0.5
 	m.exact = !short.Cut && !m.mixed && !strays
 	for s := range m.stretches() {

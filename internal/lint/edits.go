@@ -166,8 +166,9 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 		return Edit{kind, s.wait, before, in, append([]int(nil), s.reliesOn...)}
 	}
 	if neededQueues == [flow.NumQueues]bool{} {
-		// No register needs the wait, so one that ends a store is there for memory, as is its twin.
-		if endsStore || s.ordering == s.wait-1 {
+		// No register needs the wait. One that ends a store, or drains both kinds of
+		// memory as a compiler's fence does, is then there for memory, and so is its twin.
+		if w := s.Kernel.Code[s.wait].Waits(); endsStore || w.VM == 0 && w.LGKM == 0 || s.ordering == s.wait-1 {
 			s.ordering = s.wait
 			return edits
 		}

@@ -96,6 +96,7 @@ func TestEdits(t *testing.T) {
 		"load1 / s_waitcnt vmcnt(0) / buffer_wbinvl1 / use1":                            "",
 		"store1 / s_waitcnt vmcnt(0) / s_waitcnt vmcnt(0) / work / load2":               "",
 		"scalar / s_load_dword s5, s[0:1], 1 / s_waitcnt lgkmcnt(1) / s_mov_b32 s6, s4": "",
+		"work / s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0) / load1":                        "",
 		"s_waitcnt vmcnt(0) / s_barrier":                                                "",
 		"scalar / s_waitcnt lgkmcnt(0) / s_cbranch_vccz a / a: / work":                  "",
 		"v_readfirstlane_b32 s0, v0 / s_nop 2 / s_waitcnt vmcnt(0) / scalar":            "",
