@@ -346,3 +346,11 @@ func BenchmarkReports(b *testing.B) {
 		}
 	}
 }
+
+func TestCompiledLinesAreNotTheSources(t *testing.T) {
+	kernels := analyzed(t, "a.cl", nested, analysis.Options{Waves: 1})
+	kernels[0].Compiler = &analysis.Compiler{Name: "clang"}
+	if report := rendered(t, "report.txt", kernels); !strings.Contains(report, "\na.cl (compiled listing):8:3: warning:") {
+		t.Error(report)
+	}
+}

@@ -227,6 +227,15 @@ func (r *kernelReport) compiler() {
 	r.paragraph("The driver guesses trips, branches and memory in its own way, so its cycles differ from these.")
 }
 
+// ListingName names the text in which k's lines count. For compiled source that is
+// not k.File, and an editor must not jump there.
+func ListingName(k *analysis.Kernel) string {
+	if k.Compiler != nil {
+		return k.File + " (compiled listing)"
+	}
+	return k.File
+}
+
 // Diagnostic returns d as "file:line:column: severity: message [code]", which editors read.
 func Diagnostic(file string, d kernel.Diagnostic) string {
 	if d.Line > 0 {
@@ -245,7 +254,7 @@ func (r *kernelReport) diagnostics() {
 		return float64(slices.Index([]kernel.Severity{kernel.SeverityNote, kernel.SeverityWarning, kernel.SeverityError}, d.Severity))
 	})
 	for _, d := range kept {
-		message, ink := Diagnostic(r.k.File, *d), inkAlert
+		message, ink := Diagnostic(ListingName(r.k), *d), inkAlert
 		if d.Severity == kernel.SeverityNote {
 			ink = ""
 		}
@@ -254,7 +263,7 @@ func (r *kernelReport) diagnostics() {
 			continue
 		}
 		// An editor needs the place and the severity whole, on the first line.
-		place := displayWidth(Diagnostic(r.k.File, kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
+		place := displayWidth(Diagnostic(ListingName(r.k), kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
 		first, rest := cutLine(message, max(pageWidth, place))
 		r.line(r.paint(ink, first))
 		r.item("    ", rest, ink)

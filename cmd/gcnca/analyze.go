@@ -184,7 +184,7 @@ func (b *batch) warn(k *analysis.Kernel) {
 	for _, d := range k.Diagnostics {
 		if d.Severity != kernel.SeverityNote && !b.view.sharesStandardError() {
 			b.progress.wipe()
-			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(k.File, d))
+			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(reports.ListingName(k), d))
 		}
 	}
 }

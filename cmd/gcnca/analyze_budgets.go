@@ -12,6 +12,7 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
 
@@ -70,18 +71,18 @@ func (b *budgetFlags) check(k *analysis.Kernel) {
 			if r.Kind != analysis.KernelRegion {
 				name = "region " + r.Name + " of " + k.Name
 			}
-			b.breach(k.File, r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
+			b.breach(reports.ListingName(k), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
 		}
 	}
 	if o := &k.Occupancy; b.minWaves != nil && o.WavesPerSIMD < *b.minWaves {
-		b.breach(k.File, k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.minWaves)
+		b.breach(reports.ListingName(k), k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.minWaves)
 	}
 	for _, d := range k.Diagnostics {
 		switch {
 		case slices.Contains(b.failOn, d.Code):
-			b.breach(k.File, d.Line, d.Column, "%s [--fail-on %s]", d.Message, d.Code)
+			b.breach(reports.ListingName(k), d.Line, d.Column, "%s [--fail-on %s]", d.Message, d.Code)
 		case d.Severity != kernel.SeverityNote && slices.Contains(b.failOn, string(kernel.SeverityWarning)):
-			b.breach(k.File, d.Line, d.Column, "%s [--fail-on warning: %s]", d.Message, d.Code)
+			b.breach(reports.ListingName(k), d.Line, d.Column, "%s [--fail-on warning: %s]", d.Message, d.Code)
 		}
 	}
 }
@@ -116,7 +117,8 @@ var diagnosticCodes = []string{
 	"address-gap", "assumed-group-size", "assumed-lds", "bad-metadata", "bank-conflict", "branch-overruled",
 	"branch-target", "cannot-encode", "code-size", "compiler-fault", "compiler-warning", "dependencies-incomplete",
 	"empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
-	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "open-mark",
-	"opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader", "too-many-registers",
-	"trailing-data", "undeclared-registers", "undefined-function", "unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
+	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "not-on-chip",
+	"open-mark", "opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader",
+	"too-many-registers", "trailing-data", "undeclared-function", "undeclared-registers", "undefined-function",
+	"unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
 }
