@@ -83,6 +83,17 @@ func (r *report) changed(reg *region, m *measure, load sched.Load) (steady, erro
 	return s, err
 }
 
+// mayGain reports whether less work on a port could help the focus: no other port is nearly full.
+func (r *report) mayGain(port model.Port) bool {
+	focus := r.focus()
+	for other, busy := range focus.measure.pressure.Ports() {
+		if model.Port(other) != port && busy > focus.steady.cycles*(1-noticeable) {
+			return false
+		}
+	}
+	return true
+}
+
 func (r *report) occupancyCandidates() []candidate {
 	step := r.Occupancy.Next
 	if step == nil || r.opts.Waves > 0 {
@@ -128,6 +139,9 @@ func (r *report) editCandidate(kind string, suits func(index int) bool, edit fun
 }
 
 func (r *report) conflictCandidates() []candidate {
+	if !r.mayGain(model.LDS) {
+		return nil
+	}
 	conflicts, atomics := map[int]bool{}, false
 	for at := range r.accesses {
 		if a := &r.accesses[at]; r.conflictCycles(a) > 0 {

@@ -24,7 +24,7 @@ func (r *report) classCandidates() (candidates []candidate) {
 		return cycles > r.machine.Cycles.VALU && focus.measure.classes[class].cycles > noticeable*focus.steady.cycles
 	}
 	fmas, multiplies := worthwhile(isa.ClassFMA32, r.machine.Cycles.FMA32), worthwhile(isa.ClassMul32, r.machine.Cycles.Mul32)
-	if !fmas && !multiplies {
+	if !fmas && !multiplies || !r.mayGain(model.VALU) {
 		return nil
 	}
 	exact := exactSteps(code)

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -107,4 +108,16 @@ func lastName(e ast.Expr) string {
 		return e.Sel.Name
 	}
 	return ""
+}
+
+func TestEveryCodeIsDocumented(t *testing.T) {
+	page, err := os.ReadFile("../../docs/diagnostics.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, code := range diagnosticCodes {
+		if !strings.Contains(string(page), "## `"+code+"`") && !strings.Contains(string(page), "| `"+code+"` |") {
+			t.Errorf("docs/diagnostics.md does not explain %s", code)
+		}
+	}
 }

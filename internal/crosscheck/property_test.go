@@ -136,6 +136,12 @@ func (g *generator) control(depth int) {
 		}
 	}
 	switch g.IntN(13) {
+	case 9: // a loop with a second way in
+		g.line("s_mov_b32 %s, 0\ns_cmp_%s %s, %s\ns_cbranch_scc1 %s\n%s:", counter, g.relation(), g.sgpr(), g.scalar(), second, first)
+		g.block(depth + 1)
+		g.line("%s:", second)
+		g.block(depth + 1)
+		g.line("s_add_i32 %s, %[1]s, 1\ns_cmp_lt_u32 %[1]s, %d\ns_cbranch_scc1 %s", counter, g.IntN(6), first)
 	case 10: // an early end, or a stretch in whole quads or in all lanes
 		if g.IntN(3) == 0 || !g.full {
 			g.line("v_cmp_%s vcc, %s, %s\ns_cbranch_vccnz %s\ns_endpgm\n%[4]s:", g.relation(), g.source(), g.vgpr(), first)
