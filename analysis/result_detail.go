@@ -175,7 +175,8 @@ type Ruler struct {
 type Timeline struct {
 	// Lone is one wave alone: one pass, or the first trips of a loop.
 	Lone []Event `json:"lone"`
-	// Full is all the waves of a compute unit, from their start, by wave.
+	// Full is all the waves of a compute unit, by wave: from their start, or for long
+	// code from a time when all have started.
 	Full []Event `json:"full"`
 	// LoneCut and FullCut say that events were left off the end, and Shortened that
 	// loops run fewer trips here than in the figures.

@@ -114,7 +114,12 @@ func (r *report) drawTimeline() error {
 	}
 	wanted := int64(passes*load.Waves) * program.Len()
 	t.FullCut = wanted > fullEvents
-	err := r.scheduler.Trace(program, load, int(min(wanted, fullEvents)), func(e *sched.Event) {
+	// The waves start spread over a pass. Where one does not fit, show the time after it, when all run.
+	skip := int64(load.Waves) * program.Len()
+	if skip <= fullEvents {
+		skip = 0
+	}
+	err := r.scheduler.Trace(program, load, skip, int(min(wanted, fullEvents)), func(e *sched.Event) {
 		t.Full = append(t.Full, eventOf(e, p, 0))
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ func TestLoneAgreesWithOneTracedWave(t *testing.T) {
 		var events []Event
 		cycles := s.Lone(p, kernel, func(e *Event) { events = append(events, *e) })
 		var sum int64
-		s.trace(p, Load{Waves: 1, Kernel: kernel}, 0, int(p.Len()), func(e *Event) {
+		s.trace(p, Load{Waves: 1, Kernel: kernel}, 0, 0, int(p.Len()), func(e *Event) {
 			if *e != events[e.Number] {
 				t.Fatalf("seed %d:\ntraced %+v\nlone   %+v", seed, *e, events[e.Number])
 			}
@@ -46,7 +46,7 @@ func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
 		r := seeded(seed)
 		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
 		ops, ends := make([][]int, load.Waves), make([]int64, load.Waves)
-		err := s.Trace(p, load, 2000, func(e *Event) {
+		err := s.Trace(p, load, 0, 2000, func(e *Event) {
 			var stall int64
 			for _, n := range e.Stalls {
 				stall += n
@@ -159,5 +159,21 @@ func TestConvoysDoNotMakeMoreWavesSlower(t *testing.T) {
 	}
 	if convoys == 0 {
 		t.Error("no program formed a convoy")
+	}
+}
+
+func TestSkippingEventsLeavesTheRestAsTheyWere(t *testing.T) {
+	for seed := range seeds(50) {
+		r := seeded(seed)
+		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
+		trace := func(skip int64, limit int) (events []Event) {
+			if err := s.Trace(p, load, skip, limit, func(e *Event) { events = append(events, *e) }); err != nil {
+				t.Fatal(err)
+			}
+			return events
+		}
+		if all, rest := trace(0, 500), trace(200, 300); len(all) > 0 && !slices.Equal(all[200:], rest) {
+			t.Errorf("seed %d: the events after a skip differ from those of a whole trace", seed)
+		}
 	}
 }

@@ -242,7 +242,7 @@ func TestTraceIssuesInTheSameCyclesAsTheReference(t *testing.T) {
 		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
 		want := runReference(m, p, load, spread, n)
 		i := 0
-		New(m).trace(p, load, spread, n, func(e *Event) {
+		New(m).trace(p, load, spread, 0, n, func(e *Event) {
 			if got := (refIssue{e.Issue, e.Wave, e.Op}); got != want[i] {
 				t.Fatalf("seed %d, issue %d: got %+v, want %+v", seed, i, got, want[i])
 			}

@@ -145,7 +145,7 @@ func TestThroughputByHand(t *testing.T) {
 
 // firstSIMD gives the events of SIMD 0 when two waves start together on each SIMD.
 func firstSIMD(p Program, n int) (events []Event) {
-	New(testMachine()).trace(p, Load{Waves: 8, GroupWaves: 8}, 0, 4*n, func(e *Event) {
+	New(testMachine()).trace(p, Load{Waves: 8, GroupWaves: 8}, 0, 0, 4*n, func(e *Event) {
 		if e.SIMD == 0 {
 			events = append(events, *e)
 		}

@@ -9,10 +9,10 @@ import (
 )
 
 // Trace runs the load as Throughput would, from its start, and tells the listener
-// of the first events in the order of issue: at most limit of them. Waves repeat the
+// of at most limit events in the order of issue, after the first skip. Waves repeat the
 // pass for as long as that takes. The time for which an ended wave waits for the
 // rest of its group counts as Drain.
-func (s *Scheduler) Trace(p Program, load Load, limit int, listen Listener) error {
+func (s *Scheduler) Trace(p Program, load Load, skip int64, limit int, listen Listener) error {
 	if err := s.check(p, load); err != nil {
 		return err
 	}
@@ -20,17 +20,17 @@ func (s *Scheduler) Trace(p Program, load Load, limit int, listen Listener) erro
 		return nil
 	}
 	bounds := s.Bounds(p, load)
-	s.trace(p, load, bounds.Bound*load.perSIMD(), limit, listen)
+	s.trace(p, load, bounds.Bound*load.perSIMD(), skip, limit, listen)
 	return nil
 }
 
-func (s *Scheduler) trace(p Program, load Load, spread float64, limit int, listen Listener) {
+func (s *Scheduler) trace(p Program, load Load, spread float64, skip int64, limit int, listen Listener) {
 	u := &s.unit
-	t := &tracer{limit: limit, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
+	t := &tracer{limit: int64(limit), issued: -skip, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
 	u.tracer = t
 	defer func() { u.tracer = nil }()
 	u.start(p, load, spread, 1, math.MaxInt)
-	u.run(int64(limit))
+	u.run(skip + int64(limit))
 
 	// A wave at a barrier does not know its stall yet. Priorities can starve the
 	// rest of its group for ever, so the run that finds out is bounded.
@@ -48,10 +48,10 @@ func (s *Scheduler) trace(p Program, load Load, spread float64, limit int, liste
 
 // A tracer builds the events of a multi-wave run.
 type tracer struct {
-	limit  int
+	limit  int64
 	kernel bool
-	issued int
-	open   int // events within the limit that are not yet complete
+	issued int64 // negative while events are skipped
+	open   int   // events within the limit that are not yet complete
 	waves  []tracedWave
 	events []tracedEvent
 	held   [simds][model.NumCategories]heldTurns
@@ -59,7 +59,7 @@ type tracer struct {
 
 type tracedEvent struct {
 	Event
-	place int // in the order of issue
+	place int64 // in the order of issue
 }
 
 type tracedWave struct {
@@ -68,6 +68,8 @@ type tracedWave struct {
 	last   bool // it ends a pass
 	count  int
 }
+
+func (t *tracer) keeps(place int64) bool { return place >= 0 && place < t.limit }
 
 // current gives the event that w is in, or nil if there is no trace.
 func (t *tracer) current(w *wave) *Event {
@@ -89,7 +91,7 @@ func (t *tracer) close(w *wave, at int64) {
 		reason = Drain
 	}
 	e.stall(reason, max(at-(e.Start+e.Held+e.Stall)/turn, 0))
-	if e.place < t.limit {
+	if t.keeps(e.place) {
 		t.events = append(t.events, e.tracedEvent)
 		t.open--
 	}
@@ -112,7 +114,7 @@ func (t *tracer) issue(u *unit, w *wave, now int64) *Event {
 	e, c := &t.waves[w.index], &u.Ops[w.op]
 	e.issued, e.place = true, t.issued
 	e.last = w.op+1 == w.end && u.spanFrom(w.span+1) == len(u.Path)
-	if t.issued++; e.place < t.limit {
+	if t.issued++; t.keeps(e.place) {
 		t.open++
 	}
 	e.Issue, e.Held = now*turn+int64(e.SIMD), holdTurns(c)*turn

@@ -49,7 +49,7 @@ function machinesSection(entries, n) {
 }
 
 function causesSection(entry, base, id) {
-  const changes = (c) => (c.figures ?? []).slice(0, 6).map((f) => h('div', h('code', f.key), ` ${f.from} → ${f.to} ${f.unit ?? ''}`));
+  const changes = (c) => (c.figures ?? []).slice(0, 6).map((f) => h('div', h('code', f.key), `: ${f.from} → ${f.to} ${f.unit ?? ''}`));
   const share = (x) => x !== 0 && [percent(x), bar(1, [Math.abs(x), x < 0 ? 'turn' : 'issue'])];
   return entry.causes?.length > 0 && section(`causes-${id}`, `Why ${entry.label} differs from ${base.label}`, { note: 'a negative share works against the gap' }, table('Causes', [
     { title: 'Cause', wide: true, cell: (c) => [h('strong', c.name), h('div', c.detail), c.classes && h('.note', `classes: ${c.classes.join(', ')}`)] },

@@ -14,12 +14,16 @@ function pairedBars(change, most = Math.max(change.old, change.new)) {
 
 function diffPage(diff, chosen) {
   const pairs = diff.kernels ?? [];
-  const alone = pairs.length === 1 && !diff.added?.length && !diff.removed?.length && !diff.failed_files?.length;
-  const pair = pairs[alone ? 0 : chosen];
-  return pair ? { ...pairPage(diff, pair), up: !alone && 'All kernels' } : totalsPage(diff, pairs);
+  const allMatched = !diff.added?.length && !diff.removed?.length && !diff.failed_files?.length;
+  // The few kernels of one file need no totals.
+  if (allMatched && pairs.length > 0 && pairs.length <= 4 && pairs.every((pair) => pair.new.file === pairs[0].new.file)) {
+    const pages = pairs.map((pair, n) => pairPage(diff, pair, n, pairs.length > 1));
+    return { title: pages[0].title, elements: pages.map((page) => page.elements) };
+  }
+  return pairs[chosen] ? { ...pairPage(diff, pairs[chosen], 0, false), up: 'All kernels' } : totalsPage(diff, pairs);
 }
 
-function pairPage(diff, pair) {
+function pairPage(diff, pair, n, inContents) {
   const { headline } = pair;
   const cycles = headline.throughput_cycles;
   const name = fromTo(pair.old.name, pair.new.name);
@@ -31,19 +35,19 @@ function pairPage(diff, pair) {
   return {
     title: `${name} changed`,
     elements: [
-      h('section.card.answer', { id: 'answer' },
+      h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? pair.new.name : null },
         h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
         h('p.verdict', h('strong', `${oldToNew(cycles)} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
           h('strong', byPercent(cycles) || 'unchanged'), ' ', verdictTag(cycles.verdict)),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),
-        pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h('li', cause.message))),
+        pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h(cause.minor ? 'li.minor' : 'li', cause.message))),
         h('.tiles',
           tile('Bound by', fromTo(title(headline.old_bottleneck), title(headline.new_bottleneck)), portMeanings.get(headline.new_bottleneck)),
           tile('One wave alone', `${oldToNew(headline.latency_cycles)} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
           waves && tile('Occupancy', `${oldToNew(waves)} waves per SIMD`, fromTo(limitedBy({ limiter: pair.old_limiter }), limitedBy({ limiter: pair.new_limiter })))),
-        restsOn(pair.assumptions)),
+        restsOn(pair.assumptions.map(({ message }) => ({ message, headline: true })))),
       cards(
-        section('metrics', 'Figures', {}, table('Figures', [
+        section(`metrics-${n}`, 'Figures', {}, table('Figures', [
           { title: 'Figure', cell: (m) => h(moved(m) ? 'strong' : 'span', m.label) },
           { title: 'Old', fixed: true, value: (m) => m.old },
           { title: 'New', fixed: true, value: (m) => m.new },
@@ -51,18 +55,18 @@ function pairPage(diff, pair) {
           { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
           { title: oldOverNew, cell: (m) => moved(m) && pairedBars(m) },
         ], metrics, { first: 50 })),
-        section('classes', 'Instruction classes that moved', {}, classes.length ? table('Classes', [
+        section(`classes-${n}`, 'Instruction classes that moved', {}, classes.length ? table('Classes', [
           { title: 'Class', cell: (c) => [c.name, c.port !== 'none' && h('span.note', ` ${title(c.port)}`)] },
           { title: 'Runs', value: (c) => c.executions.new, cell: (c) => oldToNew(c.executions) },
           { title: 'Cycles', value: (c) => c.cycles.new, cell: (c) => oldToNew(c.cycles) },
           { title: oldOverNew, cell: (c) => pairedBars(c.cycles, mostCycles) },
         ], classes) : h('p.note', 'None.'))),
-      pair.regions.length > 1 && diffRegions(pair.regions),
+      pair.regions.length > 1 && diffRegions(pair.regions, n),
     ],
   };
 }
 
-function diffRegions(regions) {
+function diffRegions(regions, n) {
   // A region that only one version has shows only that side.
   const sides = (r, old, now) => {
     const { verdict } = r.throughput_cycles;
@@ -70,7 +74,7 @@ function diffRegions(regions) {
   };
   const figures = (r, change) => sides(r, figure(change.old), figure(change.new));
   const trips = (r, side) => `${figure(r[`${side}_trips`] ?? 0)} (${origins[r[`${side}_trips_from`]] ?? r[`${side}_trips_from`]})`;
-  return section('regions', 'Regions', { note: 'matched by name and shape; a loop counts one trip' }, table('Regions', [
+  return section(`regions-${n}`, 'Regions', { note: 'matched by name and shape; a loop counts one trip' }, table('Regions', [
     { title: 'Region', cell: (r) => [sides(r, r.old_name, r.new_name), h('span.note', ` ${r.kind}`)] },
     { title: 'Trips', cell: (r) => r.kind === 'loop' && sides(r, trips(r, 'old'), trips(r, 'new')) },
     { title: 'Bound by', cell: (r) => sides(r, title(r.old_bottleneck), title(r.new_bottleneck)) },
@@ -98,7 +102,8 @@ function totalsPage(diff, pairs) {
           cycles && pairs.length > 0 && ['; in all ', h('strong', `${oldToNew(cycles.all)} cycles`), `, ${byPercent(cycles.all) || 'unchanged'}`],
           h('span.note', `${figure(count(diff.added))} added, ${figure(count(diff.removed))} removed`)),
         cycles?.left_out > 0 && h('p.alert', `The cycles leave out ${counted(cycles.left_out, 'kernel')} in which loops with assumed trips changed.`),
-        count(diff.failed_files) > 0 && h('p.alert', `Not analyzed: ${diff.failed_files.join(', ')}`)),
+        count(diff.failed_files) > 0 && h('p.alert', `Not analyzed: ${diff.failed_files.join(', ')}`),
+        pairs.some((pair) => pair.assumptions.length) && h('p.note', "The cycles rest on assumptions, which each kernel's page lists.")),
       movers('hurt', 'Hurt', diff.hurt), movers('helped', 'Helped', diff.helped),
       pairs.length > 0 && section('totals', 'Totals', { contents: 'Totals' }, table('Totals', [
         { title: 'Figure', cell: (t) => h(moved(t.all) ? 'strong' : 'span', t.label) },

@@ -54,11 +54,16 @@ class Listing {
         this.bank = ['vgprs', 'sgprs'][i];
         this.drawHead();
       }),
-      this.search, this.found);
+      this.search, this.found, button('Details', (event) => this.toggleInspector(event.currentTarget), { class: 'last', 'aria-pressed': true }));
+  }
+
+  toggleInspector(toggle) {
+    this.inspector.hidden = !this.inspector.hidden;
+    toggle.setAttribute('aria-pressed', !this.inspector.hidden);
   }
 
   legend() {
-    return h('.legend', swatch('issue', 'issue'), swatch('hidden', 'stall that other waves hide'), swatch('exposed', 'exposed stall'),
+    return h('.legend', h('span', h('span.hot', 'line'), ' heat'), swatch('issue', 'issue'), swatch('hidden', 'stall that other waves hide'), swatch('exposed', 'exposed stall'),
       h('span', '◆ critical path'), this.page.kernel.ruler && [swatch('written', 'register written'), swatch('read', 'read'), swatch('alive', 'live')],
       this.page.kernel.regions.length > 1 && [swatch('loop', 'loop'), swatch('marked', 'marked region')]);
   }
@@ -84,8 +89,9 @@ class Listing {
     const time = (row, stall) => (page.cost(row) ? code.timing(row).issue * page.cost(row).executions + page.cost(row)[stall] : 0);
     this.time = Float64Array.from(code.text, (_, row) => time(row, 'stall'));
     this.mostTime = largest(this.time, (cycles) => cycles);
-    // A stall that other waves hide costs nothing, so it makes no row hot.
-    this.heat = Float64Array.from(code.text, (_, row) => time(row, 'exposed'));
+    // A row is hot by the time that no other wave hides, or by its load on the bottleneck.
+    const load = (row) => (code.timing(row).ports[page.region.bottleneck] ?? 0) * (page.cost(row)?.executions ?? 0);
+    this.heat = Float64Array.from(code.text, (_, row) => Math.max(time(row, 'exposed'), load(row)));
     this.mostHeat = largest(this.heat, (heat) => heat);
     this.ranking = null;
     this.rank = 0;
@@ -107,10 +113,10 @@ class Listing {
   }
 
   headingRow(row) {
-    const describe = (r) => (r.kind === 'loop'
-      ? `loop: ${counted(r.trips, 'trip')} (${origins[r.trips_from] ?? r.trips_from}) of ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`
-      : `region ${r.name}: ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`);
     const label = this.code.labels[row];
+    const describe = (r) => (r.kind === 'loop'
+      ? `loop${r.name === label ? '' : ` ${r.name}`}: ${counted(r.trips, 'trip')} (${origins[r.trips_from] ?? r.trips_from}) of ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`
+      : `region ${r.name}: ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`);
     return h('.row.heading', h('span.line'), h('span.gutter'),
       h('span.text', label !== undefined && h('b', `${label}: `), h('span.note', (this.starts.get(row) ?? []).map(describe).join('; '))), h('span.ruler'));
   }
@@ -123,7 +129,7 @@ class Listing {
     const flagged = code.noted('diagnostics', row).filter((d) => d.severity !== 'note');
     const busy = (cycles) => h('span.busy', cycles > 0 ? { style: { '--tint': `${8 + (32 * cycles) / this.mostBusy}%` } } : {}, brief(cycles));
     return h(`.row${colour ? `.lit-${colour}` : ''}${cost?.executions ? '' : '.idle'}`, { 'data-line': code.lines[row] },
-      h('span.line', code.lines[row]), h('span.gutter'),
+      h('span.line', { style: { '--tint': width(0.6 * this.heat[row], this.mostHeat) } }, code.lines[row]), h('span.gutter'),
       h('span.text', { title: code.text[row] }, h('span.words', h('b', mnemonic), operands),
         flagged.length > 0 && h('span.tag.guess', flagged[0].code), word && h('span.role', word)),
       h('span.cell', cost && (brief(cost.executions) || '0')),

@@ -21,7 +21,7 @@ class ListingMargins {
       const y = (event.offsetY / this.overview.clientHeight) * list.count * list.rowHeight;
       list.element.scrollTop = (y - list.height / 2) / list.speed;
     };
-    this.overview = h('canvas.overview', { 'aria-hidden': true, title: 'Issue and exposed stalls over the whole kernel', onpointerdown: scrollTo, onpointermove: scrollTo });
+    this.overview = h('canvas.overview', { 'aria-hidden': true, title: 'Heat over the whole kernel', onpointerdown: scrollTo, onpointermove: scrollTo });
     list.element.addEventListener('pointermove', (event) => this.nameRegister(event));
   }
 
@@ -106,7 +106,7 @@ class ListingMargins {
       heat.forEach((value, row) => { peaks[y(places[row])] = Math.max(peaks[y(places[row])], value); });
       this.levels = { heat, peaks };
     }
-    context.fillStyle = colours.issue;
+    context.fillStyle = colours.vm;
     this.levels.peaks.forEach((value, top) => value > 0 && context.fillRect(0, top, Math.max(1, (w * value) / mostHeat), thick));
     for (const [relation, colour] of roles) {
       context.fillStyle = colour === 'consumer' ? colours.consumer : colours.producer;

@@ -13,7 +13,7 @@ document.addEventListener('DOMContentLoaded', () => {
     page = choosePage(data, chosen, (index) => parse(kernels[index]));
     document.title = printable(`${page.title} · gcnca`);
     const main = fill(document.getElementById('page'), page.elements);
-    fill(document.getElementById('contents'), page.up && h('a.up', { href: '#' }, `‹ ${page.up}`),
+    fill(document.getElementById('contents'), page.up && h('a.up', { href: '#all' }, `‹ ${page.up}`), page.picker,
       [...main.querySelectorAll('[data-contents]')].map((part) => link(part.dataset.contents, () => {
         part.scrollIntoView();
         part.focus({ preventScroll: true });
@@ -21,8 +21,10 @@ document.addEventListener('DOMContentLoaded', () => {
     page.start?.();
   };
   addEventListener('hashchange', () => {
+    const picking = document.activeElement === page.picker;
     show();
     scrollTo(0, 0);
+    (picking && page.picker || document.getElementById('page')).focus({ preventScroll: true });
   });
   show();
   runThemes(() => page.repaint?.(palette()));
@@ -41,11 +43,18 @@ document.addEventListener('DOMContentLoaded', () => {
 
 function choosePage({ summaries, comparison, diff }, chosen, kernelAt) {
   if (diff) return diffPage(diff, chosen);
-  const alone = summaries.length === 1 && !comparison;
-  const kernel = kernelAt(alone ? 0 : chosen);
+  const oneFile = !comparison && summaries.every((k) => k.file === summaries[0].file);
+  const index = chosen ?? (oneFile && location.hash !== '#all' ? 0 : undefined);
+  const kernel = kernelAt(index);
   if (kernel) {
-    return Object.assign(new KernelPage(kernel, palette()),
-      { title: `${kernel.name} on ${kernel.asic}`, up: !alone && (comparison ? 'Comparison' : 'All kernels') });
+    const several = summaries.length > 1;
+    const labels = comparison?.flatMap((t) => t.machines.map((entry) => (comparison.length > 1 ? `${t.name} on ${entry.label}` : entry.label))) ??
+      summaries.map((k) => (oneFile ? k.name : `${k.name} (${k.file})`));
+    return Object.assign(new KernelPage(kernel, palette()), {
+      title: `${kernel.name} on ${kernel.asic}`,
+      up: comparison ? 'Comparison' : several && `All ${counted(summaries.length, 'kernel')}`,
+      picker: several && picker('Kernel', labels, Number(index), (i) => { location.hash = `kernel-${i}`; }),
+    });
   }
   if (comparison) return comparePage(comparison, summaries);
   return summaries.length ? indexPage(summaries) : { title: 'No kernels', elements: h('p', 'There are no kernels.') };

@@ -23,8 +23,9 @@ class Timeline {
     const events = eventsOf(lone ? timeline.lone : timeline.full);
     this.lone = lone;
     this.lanes = lone ? events.map((e) => [e]) : [...grouped(events, (e) => e.wave).values()].sort(([a], [b]) => a.simd - b.simd || a.wave - b.wave);
-    this.length = largest(events, (e) => Math.max(e.end, lone ? e.done : 0)) || 1;
-    Object.assign(this, { from: 0, span: this.length, event: null });
+    this.origin = lone ? 0 : events.reduce((least, e) => Math.min(least, e.issue), events[0]?.issue ?? 0);
+    this.length = Math.max(1, largest(events, (e) => Math.max(e.end, lone ? e.done : 0)) - this.origin);
+    Object.assign(this, { from: this.origin, span: this.length, event: null });
     const startsSIMD = (i) => !lone && this.lanes[i][0].simd !== this.lanes[i - 1]?.[0].simd;
     const label = ([e], i) => (lone ? [h('span.note', code.lines[e.row]), ' ', code.text[e.row]] : [h('b', startsSIMD(i) && `SIMD ${e.simd}`), `wave ${e.wave}`]);
     this.list = new RowList({
@@ -37,10 +38,11 @@ class Timeline {
     this.list.element.classList.toggle('lone', lone);
     fill(this.holder, this.list.element);
     fill(this.caveat, joined([
-      (lone ? timeline.lone_cut : timeline.full_cut) && `Only the first ${figure(events.length)} instructions issued are shown.`,
+      (lone ? timeline.lone_cut : timeline.full_cut) && `It shows ${lone ? 'the first ' : ''}${figure(events.length)} instructions of a longer run.`,
       timeline.shortened && 'Loops run fewer trips here than in the figures.'], ' '));
     this.drawLegend(events);
     this.describe(null);
+    this.pan(0);
     this.listen();
   }
 
@@ -100,7 +102,7 @@ class Timeline {
   }
 
   pan(cycles) {
-    this.from = clamp(this.from + cycles, 0, this.length - this.span);
+    this.from = clamp(this.from + cycles, this.origin, this.origin + this.length - this.span);
     this.element.dataset.view = `${Math.round(this.from)}-${Math.round(this.from + this.span)}`;
     this.list.redraw();
   }

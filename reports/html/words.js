@@ -1,6 +1,7 @@
 // Numbers and names in words.
 
 const withDecimals = [0, 1, 2].map((maximumFractionDigits) => new Intl.NumberFormat('en-US', { maximumFractionDigits }));
+const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumSignificantDigits: 3 });
 const withExponent = (x, decimals) => x.toExponential(decimals).replace(/\.?0*e\+?/, 'e');
 
 // figure rounds as the text report does.
@@ -12,13 +13,13 @@ function figure(x) {
 
 // brief fits a figure into a narrow column, and leaves a zero blank.
 function brief(x) {
-  return !x ? '' : x >= 1e5 || x < 0.005 ? withExponent(x, 1) : figure(x);
+  return !x ? '' : x >= 1e15 || x < 0.005 ? withExponent(x, 1) : x >= 1e5 ? compact.format(x) : figure(x);
 }
 
 const signed = (x) => (x > 0 ? '+' : '') + figure(x);
 const percent = (share) => `${figure(Math.abs(share) < 0.1 ? Math.round(share * 1000) / 10 : Math.round(share * 100))}%`;
 const counted = (n, one, many = `${one}s`) => `${figure(n)} ${n === 1 ? one : many}`;
-const times = (ratio) => `${figure(ratio)}×`;
+const times = (ratio) => `${ratio < 1 ? compact.format(ratio) : figure(ratio)}×`;
 
 function rate(perSecond) {
   const [scale, word] = [[1e9, ' billion'], [1e6, ' million'], [1, '']].find(([least]) => perSecond >= least) ?? [1, ''];
