@@ -31,7 +31,6 @@ function pairPage(diff, pair, n, inContents) {
   const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
   const classes = pair.classes ?? [];
   const mostCycles = largest(classes, (c) => Math.max(c.cycles.old, c.cycles.new));
-  const oldOverNew = [swatch('turn', 'old'), 'over new'];
   return {
     title: `${name} changed`,
     elements: [
@@ -53,13 +52,13 @@ function pairPage(diff, pair, n, inContents) {
           { title: 'New', fixed: true, value: (m) => m.new },
           { title: 'Change', fixed: true, value: (m) => m.percent, cell: byPercent },
           { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
-          { title: oldOverNew, cell: (m) => moved(m) && pairedBars(m) },
+          { title: 'Old over new', cell: (m) => moved(m) && pairedBars(m) },
         ], metrics, { first: 50 })),
         section(`classes-${n}`, 'Instruction classes that moved', {}, classes.length ? table('Classes', [
           { title: 'Class', cell: (c) => [c.name, c.port !== 'none' && h('span.note', ` ${title(c.port)}`)] },
           { title: 'Runs', value: (c) => c.executions.new, cell: (c) => oldToNew(c.executions) },
           { title: 'Cycles', value: (c) => c.cycles.new, cell: (c) => oldToNew(c.cycles) },
-          { title: oldOverNew, cell: (c) => pairedBars(c.cycles, mostCycles) },
+          { title: 'Old over new', cell: (c) => pairedBars(c.cycles, mostCycles) },
         ], classes) : h('p.note', 'None.'))),
       pair.regions.length > 1 && diffRegions(pair.regions, n),
     ],

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -146,9 +147,19 @@ func (p *tab) settle() {
 	evaluate[bool](p, `new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`)
 }
 
+// press sends a character with its key, as a keyboard does. chromedp would send it
+// apart, and so type it even where the page has taken the key.
 func (p *tab) press(keys ...string) {
 	p.Helper()
-	p.do(chromedp.KeyEvent(strings.Join(keys, "")))
+	for _, key := range strings.Join(keys, "") {
+		if key < '!' || key > '~' {
+			check(p, chromedp.Do(p.ctx, chromedp.KeyEvent(string(key))))
+			continue
+		}
+		_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: string(key), Text: string(key)})
+		check(p, err)
+	}
+	p.settle()
 }
 
 // click presses the mouse on an element.
