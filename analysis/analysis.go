@@ -23,7 +23,7 @@ import (
 const (
 	regionAllowance      = 1_500_000
 	regionAllowanceEach  = 40 // more for each instruction
-	sideFiguresAllowance = 300_000
+	sideFiguresAllowance = 200_000
 )
 
 // A session analyzes the kernels of one module on one machine.

@@ -11,6 +11,9 @@ import (
 // noticeable is the least share of the cycles that a change must gain to count.
 const noticeable = 0.03
 
+// fullPort is how near to its busiest port's time a throughput must come for more waves to change nothing.
+const fullPort = 1.005
+
 // under measures the focus with a change.
 func (r *report) under(v *variant) *measure {
 	return v.timing(r.unit).measure(r.focus().measure.pass)
@@ -51,9 +54,14 @@ func (r *report) drawCurve() error {
 	focus := r.focus()
 	r.Curve = &Curve{}
 	best := math.Inf(1)
+	_, busy := focus.measure.busiest()
 	for waves := 1; waves <= r.machine.Unit.WavesPerSIMD; waves++ {
 		load, s := r.loadOf(float64(waves)), focus.steady
-		if load != r.load {
+		switch {
+		case load == r.load:
+		case best <= busy*fullPort && !r.opts.Full:
+			s = steady{cycles: busy, method: Saturated}
+		default:
 			var err error
 			if s, err = focus.measure.throughput(load, &r.side, false); err != nil {
 				return err

@@ -93,6 +93,10 @@ func (m *measure) throughput(load sched.Load, budget *allowance, exposed bool) (
 		return s, nil
 	}
 	program := sched.Program{Ops: m.timing.ops, Path: m.timing.steadyPath(m)}
+	// Thinning pays only where it leaves out a third or more.
+	if target := max(thinInstructions, m.size()); 2*program.Len() > 3*int64(target) {
+		program.Path, m.exact = thin(program.Path, target), false
+	}
 	if !budget.spend(sched.Issues(program.Len(), load)) {
 		return s, nil
 	}
