@@ -153,7 +153,8 @@ class Timeline {
 
   paint(context) {
     const { list, left, scale, from, span, page: { colours } } = this;
-    const x = (time) => clamp(left + (time - from) * scale, -10, list.width + 10);
+    const beyond = list.width + 10;
+    const x = (time) => clamp(left + (time - from) * scale, -10, beyond);
     const step = Math.max(1, tickStep(span, (list.width - left) / 90));
     for (let time = Math.ceil(from / step) * step; time <= from + span; time += step) {
       context.fillStyle = colours.rule;
@@ -162,32 +163,53 @@ class Timeline {
       if (x(time) + context.measureText(figure(time)).width + 4 < list.width) context.fillText(figure(time), x(time) + 4, 16);
     }
     list.clip(context, left);
-    for (let lane = list.first; lane < list.end; lane++) this.paintLane(context, lane, x);
+    context.drawImage(this.stretches(x), 0, 0, list.width, list.element.clientHeight);
+    for (let lane = list.first; lane < list.end; lane++) this.paintMarks(context, lane, x);
   }
 
-  paintLane(context, lane, x) {
-    const { list, event: chosen, page: { colours, code, row } } = this;
-    const [top, high] = [list.y(lane) + 2, list.rowHeight - 3];
+  inSight(lane) {
     const all = this.lanes[lane];
     const first = this.lone ? 0 : firstWhere(all.length, (i) => all[i].end >= this.from);
-    const events = all.slice(first, firstWhere(all.length, (i) => all[i].start > this.from + this.span));
-    const stretch = (start, end, family) => {
-      if (end <= start) return;
-      const w = x(end) - x(start);
-      context.globalAlpha = this.only && this.only !== family ? 0.12 : 1;
-      context.fillStyle = colours[family];
-      context.fillRect(x(start), top, w > 6 ? w - 1 : this.lone ? Math.max(w, 1) : w, high);
-    };
-    for (const e of events) {
-      stretch(e.start, e.issue, familyOf(e.reason));
-      stretch(e.issue, e.held, 'issue');
-      stretch(e.held, e.end, familyOf(e.delay || 'branch'));
+    return all.slice(first, firstWhere(all.length, (i) => all[i].start > this.from + this.span));
+  }
+
+  // stretches gives a picture of the issues and stalls. There are many, so it is kept
+  // until the view changes, and a new selection costs only its marks.
+  stretches(x) {
+    const { list, page: { colours } } = this;
+    const view = [list, colours, this.from, this.span, this.only, list.drawnTop, list.width, list.height, devicePixelRatio];
+    if (this.picture?.view.every((part, i) => part === view[i])) return this.picture.canvas;
+    this.picture = { view, canvas: this.picture?.canvas ?? h('canvas') };
+    const context = blankCanvas(this.picture.canvas, list.width, list.element.clientHeight);
+    const density = devicePixelRatio;
+    const snap = (time) => Math.round(x(time) * density) / density;
+    for (let lane = list.first; lane < list.end; lane++) {
+      const top = list.y(lane) + 2;
+      const stretch = (start, end, family) => {
+        const w = Math.max(snap(end) - snap(start), this.lone && end > start ? 1 : 0);
+        if (w <= 0) return; // it lies between two pixels
+        context.globalAlpha = this.only && this.only !== family ? 0.12 : 1;
+        context.fillStyle = colours[family];
+        context.fillRect(snap(start), top, w > 6 ? w - 1 : w, list.rowHeight - 3);
+      };
+      for (const e of this.inSight(lane)) {
+        stretch(e.start, e.issue, familyOf(e.reason));
+        stretch(e.issue, e.held, 'issue');
+        stretch(e.held, e.end, familyOf(e.delay || 'branch'));
+      }
     }
-    context.globalAlpha = 1;
-    for (const e of events) {
+    return this.picture.canvas;
+  }
+
+  paintMarks(context, lane, x) {
+    const { list, event: chosen, page: { colours, code, row } } = this;
+    const [top, high] = [list.y(lane) + 2, list.rowHeight - 3];
+    const named = (e) => !this.lone && x(e.held) - x(e.issue) > 44;
+    for (const e of this.inSight(lane)) {
+      if (!this.lone && e.row !== row && e !== chosen && !named(e)) continue;
       context.fillStyle = colours.text;
       if (this.lone && e.done > e.end) context.fillRect(x(e.end), top + high / 2 - 0.5, x(e.done) - x(e.end), 1);
-      if (!this.lone && x(e.held) - x(e.issue) > 44) {
+      if (named(e)) {
         context.fillStyle = colours.card;
         context.fillText(code.text[e.row].split(/\s/)[0], x(e.issue) + 2, top + high / 2 + 3.5, x(e.held) - x(e.issue) - 5);
       } else if (e.row === row) {

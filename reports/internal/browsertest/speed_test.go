@@ -26,7 +26,7 @@ func BenchmarkLongKernel(b *testing.B) {
 		return seconds
 	}
 	for _, step := range []struct{ name, setUp, keys string }{
-		{"open", "", ""}, {"row", "l" + kb.Home, kb.ArrowDown}, {"page", "l", kb.PageDown}, {"wait", "l", "w"}, {"zoom", "t", "+0"},
+		{"open", "", ""}, {"row", "l" + kb.Home, kb.ArrowDown}, {"page", "l", kb.PageDown}, {"wait", "l", "w"}, {"zoom in and out", "t", "+0"},
 	} {
 		b.Run(step.name, func(b *testing.B) {
 			p.press(step.setUp)
@@ -36,7 +36,10 @@ func BenchmarkLongKernel(b *testing.B) {
 				if step.keys == "" { // read the figures and build every view again
 					evaluate[bool](p, `dispatchEvent(new Event('hashchange'))`)
 				}
-				p.press(step.keys)
+				for _, key := range step.keys { // a frame each
+					p.press(string(key))
+				}
+				p.settle()
 				total += busy() - before
 			}
 			b.ReportMetric(1000*total/float64(b.N), "cpu-ms/op")
