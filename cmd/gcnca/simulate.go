@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/safetext"
@@ -27,6 +28,8 @@ type simulateFlags struct {
 	kernel, against, dump string
 	trace                 int
 	starter               bool
+
+	openCL bool // the file last opened was OpenCL C
 }
 
 func newSimulateCommand() *cobra.Command {
@@ -68,6 +71,7 @@ func (f *simulateFlags) open(cmd *cobra.Command, path string, l *launch.Launch) 
 	if err != nil {
 		return nil, err
 	}
+	f.openCL = in.Compiled != nil && in.Compiled.Kind == compile.OpenCL
 	k, err := kernelToRun(in.Module, f.kernel, l)
 	if err != nil {
 		return nil, err
@@ -101,6 +105,7 @@ func (f *simulateFlags) simulate(cmd *cobra.Command, path string) error {
 		return err
 	}
 	if f.starter {
+		f.findArguments(cmd.Context(), path, k)
 		return f.out.write(cmd, func(w io.Writer) error { launch.WriteStarter(w, k); return nil })
 	}
 	var other *kernel.Kernel
@@ -126,6 +131,22 @@ func (f *simulateFlags) simulate(cmd *cobra.Command, path string) error {
 		return s.write(w, f.out.format)
 	})
 	return cmp.Or(err, s.verdict())
+}
+
+// findArguments gives k the arguments of its OpenCL source, if it has one. The
+// usual target has no metadata, so this compiles again for one that has. If that
+// fails, the starting file has examples in their place.
+func (f *simulateFlags) findArguments(ctx context.Context, path string, k *kernel.Kernel) {
+	if !f.openCL {
+		return
+	}
+	f.in.isa = ""
+	f.in.options.Flags = append(f.in.options.Flags, "--target=amdgcn-amd-amdhsa", "-cl-kernel-arg-info")
+	if in, err := f.in.open(ctx, path, f.asic); err == nil {
+		if described, err := kernelToRun(in.Module, k.Name, nil); err == nil {
+			k.ABI.Args = described.ABI.Args
+		}
+	}
 }
 
 // runBoth fills in s. A trace in text goes straight to w.

@@ -4,6 +4,7 @@ package emu
 
 import (
 	"encoding/binary"
+	"math"
 	"slices"
 	"strings"
 
@@ -56,10 +57,17 @@ func (b *builder) setDriverState() {
 		}
 		s[isa.M0] = unbounded
 	}
+	// Where a kernel's own header sets up all it needs, a read of the rest is a
+	// compiler's copy of an undefined value.
+	described := b.k.ABI.HasRSRC2 && (b.convention == kernel.AMDHSA || b.convention == kernel.Mesa3D)
+	if !b.unset() && !described && b.k.Stage != kernel.Function {
+		b.start.unwritten = math.MaxUint64
+	}
 	end := 0
 	for _, user := range b.userSGPRs() {
 		if user.First >= 0 && user.Count >= 0 && user.First+user.Count <= isa.NumSGPRs {
-			copy(s[user.First:][:user.Count], b.userData(user))
+			given := copy(s[user.First:][:user.Count], b.userData(user))
+			b.start.unwritten &^= (1<<given - 1) << user.First
 			end = max(end, user.First+user.Count)
 		}
 	}
@@ -111,7 +119,11 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 	case kernel.QueuePointer:
 		return pointerWords(b.placeLow("the queue", make([]byte, queueBytes)))
 	case kernel.KernargPointer:
-		return pointerWords(b.placeLow("the kernel's arguments", b.kernargs()))
+		base := b.placeLow("the kernel's arguments", b.kernargs())
+		if b.convention == kernel.Mesa3D && !b.unset() {
+			b.watchMesaTail(base)
+		}
+		return pointerWords(base)
 	case kernel.DispatchID, kernel.FlatScratchInit:
 		return []uint32{0, 0}
 	case kernel.ScratchSize:
@@ -131,6 +143,15 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 		return pointerWords(b.placeLow("the table of UAVs", slices.Repeat(entry, uavs)))
 	}
 	return nil
+}
+
+// watchMesaTail marks where clang 19 looks for the group's size when it lays out
+// Mesa's hidden arguments as those of code object 5. The x and y sizes would lie
+// on the global offset in z, which a kernel of three dimensions may truly want.
+func (b *builder) watchMesaTail(kernargs uint64) {
+	_, end := b.launch.Layout(b.k)
+	tail := kernargs + uint64(alignUp(end, 4))
+	b.misread = [2]uint64{tail + pick[uint64](b.dimensions() < 3, 12, 16), tail + 18}
 }
 
 // heap returns the descriptor into which all of Catalyst's pointers are offsets.

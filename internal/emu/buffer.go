@@ -99,7 +99,7 @@ func (a *bufferAccess) aligned(lane int, at uint32, size int) (uint64, bool) {
 	if !inRange {
 		a.note("a buffer access lay beyond its descriptor's range, so it read zero or wrote nothing")
 	}
-	return address &^ (3 * bit[uint64](size >= 4)), inRange
+	return address &^ uint64(min(size, 4)-1), inRange
 }
 
 func (a *bufferAccess) record(size int, loads, stores bool) {

@@ -26,6 +26,14 @@ func fromSingle(f func(x float64) uint32) handler {
 	return perLane(b32, 1, func(m *mode, a, _, _ uint32) uint32 { return f(m.in(a)) })
 }
 
+// flooring converts the floor of a biased input. Unlike the truncating
+// conversions, it takes a NaN as an infinity of the same sign.
+func flooring(bias float64) handler {
+	return perLane(b32, 1, func(m *mode, a, _, _ uint32) uint32 {
+		return toInt32(math.Floor(m.in(pick(isNaN(a), a&signBit|infinity, a)) + bias))
+	})
+}
+
 func toSingle(f func(a uint32) float64) handler {
 	return perLane(f32, 1, func(m *mode, a, _, _ uint32) uint32 { return m.round(f(a)) })
 }
@@ -53,8 +61,8 @@ func conversions() table {
 		"v_cvt_off_f32_i4":  toSingle(func(a uint32) float64 { return float64(int32(a<<28)>>28) / 16 }),
 		"v_cvt_i32_f32":     fromSingle(toInt32),
 		"v_cvt_u32_f32":     fromSingle(toUint32),
-		"v_cvt_flr_i32_f32": fromSingle(func(x float64) uint32 { return toInt32(math.Floor(x)) }),
-		"v_cvt_rpi_i32_f32": fromSingle(func(x float64) uint32 { return toInt32(math.Floor(x + 0.5)) }),
+		"v_cvt_flr_i32_f32": flooring(0),
+		"v_cvt_rpi_i32_f32": flooring(0.5),
 
 		"v_cvt_f16_f32":       perLane(b32, 1, func(m *mode, a, _, _ uint32) uint32 { return ieee.Half.Round(m.in(a), m.round32) }),
 		"v_cvt_pkrtz_f16_f32": packing(func(m *mode, x uint32) uint32 { return ieee.Half.Round(m.in(x), ieee.ToZero) }),

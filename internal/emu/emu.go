@@ -12,9 +12,12 @@ package emu
 import (
 	"cmp"
 	"context"
+	"math/bits"
 	"slices"
+	"strings"
 
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -95,6 +98,12 @@ type run struct {
 	changes int64
 	before  *wave // a copy by which to tell that a wave spins
 	fault   *Fault
+
+	misread [2]uint64 // a span of addresses that a kernel reads only by mistake
+	// unwrittenRead is the SGPRs that were read with no value, and unwrittenNote
+	// the first place and the count of such reads.
+	unwrittenRead uint64
+	unwrittenNote Note
 }
 
 // Run runs a kernel. If the run itself goes wrong, the error is a *Fault or the
@@ -146,6 +155,10 @@ func (r *run) unset() bool { return r.Launch == nil }
 
 func (r *run) finish(k *kernel.Kernel) *Result {
 	result := r.tally
+	if note := r.unwrittenNote; note.Count > 0 {
+		note.Message = "the launch gives no [[register]] for " + sgprRuns(r.unwrittenRead) + ", which the code read as zero"
+		result.Notes = slices.Insert(result.Notes, 0, note)
+	}
 	result.GroupSize = r.launch.GroupSize
 	result.Reached, result.Instructions = r.coverage(k)
 	result.Executions = map[*kernel.Kernel][]int64{}
@@ -299,4 +312,24 @@ func (w *wave) note(message string) {
 		}
 	}
 	*notes = append(*notes, Note{Line: int(w.fn.Code[w.pc-1].Line), Message: message, Count: 1})
+}
+
+func (w *wave) readUnwritten(r isa.Reg) {
+	note := &w.run.unwrittenNote
+	if note.Count++; note.Count == 1 {
+		note.Line = int(w.fn.Code[w.pc-1].Line)
+	}
+	w.run.unwrittenRead |= 1 << r
+}
+
+// sgprRuns lists a set of SGPRs, as in "s3, s[8:11]".
+func sgprRuns(set uint64) string {
+	var runs []string
+	for set != 0 {
+		first := bits.TrailingZeros64(set)
+		count := bits.TrailingZeros64(^(set >> first))
+		runs = append(runs, launch.SGPRs(first, count))
+		set &^= (1<<count - 1) << first
+	}
+	return strings.Join(runs, ", ")
 }

@@ -131,7 +131,7 @@ func (m *memory) describe(address uint64) string {
 			text = fmt.Sprintf("byte %d of %s, which has %d bytes", address-r.base, r.name, len(r.bytes))
 		}
 	}
-	if i < len(m.regions) && m.regions[i].base-address < best {
+	if i < len(m.regions) && m.regions[i].base-address < min(best, address) { // and nearer than null
 		text = fmt.Sprintf("%d bytes before %s", m.regions[i].base-address, m.regions[i].name)
 	}
 	return text
@@ -139,6 +139,9 @@ func (m *memory) describe(address uint64) string {
 
 // loadBytes and storeBytes access memory for a lane, and fault on a wild address.
 func (w *wave) loadBytes(lane int, address uint64, bytes []byte) {
+	if span := &w.run.misread; address < span[1] && address >= span[0] {
+		w.note("the kernel may seek the group's size where Mesa does not put it, as clang 19 does without -mcode-object-version=4")
+	}
 	if address &= addressMask; !w.run.memory.read(address, bytes) {
 		w.wild(lane, "load", address, len(bytes))
 	}
@@ -152,7 +155,9 @@ func (w *wave) storeBytes(lane int, address uint64, bytes []byte) {
 }
 
 func (w *wave) wild(lane int, verb string, address uint64, size int) {
-	w.fail(WildAddress, lane, "wild address: the %d-byte %s at %#x is %s", size, verb, address, w.run.memory.describe(address))
+	l := w.run.launch
+	hint := pick(len(l.Args)+len(l.Registers) == 0, "; the launch has no [[arg]] and no [[register]]", "")
+	w.fail(WildAddress, lane, "wild address: the %d-byte %s at %#x is %s%s", size, verb, address, w.run.memory.describe(address), hint)
 }
 
 // load and store access an integer of up to eight bytes.

@@ -101,6 +101,12 @@ func TestWorkedCases(t *testing.T) {
 		{"v_cvt_pk_u8_f32 v9, 4.0, 1, -1", []uint32{0xffff04ff}},
 		{"v_cvt_pknorm_i16_f32 v9, -4.0, 0.5", []uint32{0x40008001}},
 		{"v_cvt_f32_u32 v2, v0; v_mul_f32 v2, 0x3e800000, v2; v_sin_f32 v9, v2", []uint32{0, f(1), 0, f(-1)}},
+		// These four follow CLRX's GcnInstrsVop1.md and GcnMemHandling.md.
+		{"v_cos_f32 v9, 0x43808800", []uint32{f(1)}},
+		{"v_sin_f32 v9, 0x43808800", []uint32{0}},
+		{"v_lshlrev_b32 v2, 31, v0; v_or_b32 v2, 0x7fc00000, v2; v_cvt_flr_i32_f32 v9, v2", []uint32{math.MaxInt32, signBit}},
+		{"buffer_load_ushort v9, v0, s[0:3], 0 offen", []uint32{0x0100, 0x0100, 0x0302}},
+		{"v_cvt_f32_i32 v2, v0; v_mul_f32 v2, -0.5, v2; v_cvt_rpi_i32_f32 v9, v2", []uint32{0, 0, ones, ones}},
 		{"v_cvt_f32_u32 v2, v0; v_rcp_legacy_f32 v9, v2", []uint32{0, f(1), f(0.5)}},
 		{"v_cvt_f32_u32 v2, v0; v_log_clamp_f32 v9, v2", []uint32{f(-math.MaxFloat32), 0, f(1)}},
 		{"v_mov_b32 v2, -1; v_min_legacy_f32 v9, 1.0, v2", []uint32{ones}},
@@ -118,6 +124,14 @@ func TestWorkedCases(t *testing.T) {
 		if err != nil || !slices.Equal(got, c.want) {
 			t.Errorf("%s\ngot %#x, %v; want %#x", c.text, got, err, c.want)
 		}
+	}
+}
+
+func TestUnwrittenRegistersAreNoted(t *testing.T) {
+	result, err := onFixture(t, "s_mov_b32 s40, s3; s_add_u32 s41, s40, s42; s_and_b64 s[44:45], s[50:51], s[40:41]", nil)
+	want := []Note{{Line: 3, Message: "the launch gives no [[register]] for s42, s[50:51], which the code read as zero", Count: 3}}
+	if err != nil || !slices.Equal(result.Notes, want) {
+		t.Errorf("got %+v, %v", result.Notes, err)
 	}
 }
 

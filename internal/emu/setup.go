@@ -259,7 +259,8 @@ func split(position int, box [3]int) [3]int {
 func (w *wave) preset(register *launch.Register) {
 	first, words := register.First, register.Words
 	for i := range register.Count {
-		switch r := first + isa.Reg(i); {
+		r := first + isa.Reg(i)
+		switch w.unwritten &^= 1 << r; {
 		case !r.IsVGPR() && register.System != "":
 			w.s[r] = w.systemValue(register.System, 0)
 		case !r.IsVGPR():

@@ -294,11 +294,12 @@ func exponent(x float64) uint32 {
 func log2(x float64) float64 { return math.Log(x) / math.Ln2 }
 
 // sine takes an angle and a phase in turns. Folding the angle into the first
-// quarter turn is exact, so the zeros and peaks are too.
+// quarter turn is exact, so the zeros and peaks are too. An angle outside the
+// domain counts as zero.
 func sine(turns, phase float64) float64 {
 	const domain = 256
 	if math.Abs(turns) > domain && !math.IsInf(turns, 0) {
-		return 0
+		turns = 0
 	}
 	x := math.Remainder(turns+phase, 1)
 	if math.Abs(x) > 0.25 {

@@ -29,6 +29,7 @@ const (
 // scalarState is a wave's state, but for its VGPRs.
 type scalarState struct {
 	s          [isa.ExecHi + 1]uint32
+	unwritten  uint64 // of s0 to s63, in a run that watches for reads of them
 	scc        bool
 	mode       mode
 	trapStatus uint32
@@ -111,7 +112,9 @@ func (w *wave) setSCC(value bool) {
 // sgpr reads any register that is not a VGPR.
 func (w *wave) sgpr(r isa.Reg) uint32 {
 	if int(r) < len(w.s) {
-		w.noteRead(r, allLanes)
+		if w.noteRead(r, allLanes); w.unwritten>>r&1 != 0 {
+			w.readUnwritten(r)
+		}
 		return w.s[r]
 	}
 	switch r {
@@ -139,6 +142,7 @@ func (w *wave) setSGPR(r isa.Reg, value uint32) {
 	if int(r) < len(w.s) {
 		w.noteWrite(r, allLanes)
 		w.s[r] = value
+		w.unwritten &^= 1 << r
 	}
 }
 

@@ -24,6 +24,9 @@ const (
 	mesaTail    = 16
 )
 
+// maxAlignment is the most that an argument may ask for.
+const maxAlignment = 4096
+
 // Hidden reports whether the driver supplies an argument.
 func Hidden(arg kernel.Arg) bool { return strings.HasPrefix(arg.Kind, "hidden_") }
 
@@ -58,14 +61,14 @@ func (l *Launch) Layout(k *kernel.Kernel) (places []kernel.Arg, end int) {
 	for _, arg := range l.Args {
 		size := len(arg.Bytes)
 		switch {
-		case size == 3*cmp.Or(arg.Type, U32).Size():
+		case arg.Align == 0 && size == 3*cmp.Or(arg.Type, U32).Size():
 			size = size / 3 * 4 // a vector of three takes the room of four
 		case arg.Bytes == nil && (arg.LocalBytes > 0 || convention == kernel.Catalyst):
 			size = 4
 		case arg.Bytes == nil:
 			size = 8
 		}
-		alignment := 1 << bits.TrailingZeros(uint(size))
+		alignment := cmp.Or(arg.Align, 1<<bits.TrailingZeros(uint(size)))
 		if convention == kernel.Catalyst {
 			alignment = 16
 		}
@@ -86,11 +89,20 @@ func (l *Launch) Fit(k *kernel.Kernel) error {
 		return l.errorAt("group_size", "%s was compiled for at most %d work-items, not %d", k.Name, declared.MaxGroupSize, l.GroupItems())
 	}
 	places, end := l.Layout(k)
-	last := fmt.Sprint("arg.", min(len(places), len(l.Args)-1))
+	last := "arg"
+	if len(l.Args) > 0 {
+		last = fmt.Sprint("arg.", min(len(places), len(l.Args)-1))
+	}
+	unsure := l.firstUnsure(places)
 	switch convention := cmp.Or(l.Convention, k.ABI.Convention); {
 	case len(l.Args) > 0 && (convention == kernel.Unstated || convention == kernel.RADV):
 		err := l.errorAt("arg.0", "the file does not say how %s takes arguments", k.Name)
-		err.Suggestion = "set abi, or use [[buffer]] and [[register]]"
+		err.Suggestion = `put abi = "amdhsa" at the top if s[4:5] points to them, "amdgcn" if s[0:1] does, or "catalyst" for AMD's compiler; ` +
+			"a shader takes [[buffer]] and [[register]] instead, which simulate --init writes"
+		return err
+	case unsure >= 0 && convention != kernel.Catalyst && len(explicit(k)) == 0:
+		err := l.errorAt(fmt.Sprint("arg.", unsure), "the place of argument %d depends on its alignment, which the file does not state", unsure+1)
+		err.Suggestion = "set align to the size of the structure's widest member, or of the whole vector"
 		return err
 	case len(places) != len(l.Args) && (len(l.Args) > 0 || len(l.Registers) == 0):
 		var names []string
@@ -110,6 +122,22 @@ func (l *Launch) Fit(k *kernel.Kernel) error {
 		}
 	}
 	return nil
+}
+
+// firstUnsure returns the first argument that may be a structure and that a guess
+// at its alignment has moved, or -1.
+func (l *Launch) firstUnsure(places []kernel.Arg) int {
+	for i := 1; i < min(len(places), len(l.Args)); i++ {
+		arg := &l.Args[i]
+		if arg.Bytes == nil || arg.Align != 0 || places[i].Offset == places[i-1].Offset+places[i-1].Size {
+			continue
+		}
+		count := len(arg.Bytes) / arg.Type.Size()
+		if count > 1 && (arg.Type == U8 || !slices.Contains([]int{2, 3, 4, 8, 16}, count)) {
+			return i
+		}
+	}
+	return -1
 }
 
 // fillsBlock reports whether explicit arguments that end at end agree with the

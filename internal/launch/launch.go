@@ -140,6 +140,7 @@ type Arg struct {
 	Name       string
 	Type       Type
 	Bytes      []byte
+	Align      int // of Bytes, or 0 if the launch does not say
 	LocalBytes int
 	Value
 }

@@ -75,6 +75,8 @@ var faults = map[string]string{
 	head + "[[arg]]\ntype = 'u8'\nvalue = 256":                                              ":5: error: arg.value: want an integer from 0 to 255, not 256",
 	head + "[[arg]]\ntype = 'f32'\nvalue = 1e39":                                            ":5: error: arg.value: 1e+39 is too large for f32",
 	head + "[[arg]]\ntype = 'u8'\nvalue = 1\nexpect = [1]":                                  ":6: error: arg.expect: cannot stand beside value",
+	head + "[[arg]]\ntype = 'u8'\nvalue = 1\nalign = 3":                                     ":6: error: arg.align: want a power of two",
+	head + "[[arg]]\ntype = 'u8'\ncount = 1\nalign = 4":                                     ":6: error: arg.align: only a value has",
 	head + "[[arg]]\ntype = 'u8'":                                                           ":3: error: arg: has no size",
 	head + "[[arg]]\ntype = 'u8'\ncount = 3\nvalues = [1]":                                  ":6: error: arg.values: gives 1 bytes, but count gives 3",
 	head + "[[arg]]\ntype = 'u16'\ncount = 3\nexpect = [1]":                                 ":6: error: arg.expect: gives 2 bytes, but arg0 has 6",

@@ -148,7 +148,14 @@ func (s section) readDispatch() {
 }
 
 func (s section) readArg(arg *Arg) {
-	s.allow("name type value local_bytes pointer descriptor", dataKeys, expectKeys)
+	s.allow("name type value align local_bytes pointer descriptor", dataKeys, expectKeys)
+	if s.has("align") {
+		if arg.Align = s.integer("align", 1, maxAlignment); arg.Align&(arg.Align-1) != 0 {
+			s.fail("align", "want a power of two, not %d", arg.Align)
+		} else if !s.has("value") {
+			s.fail("align", "only a value has an alignment")
+		}
+	}
 	arg.Name = s.text("name")
 	switch s.oneOf("value local_bytes pointer descriptor") {
 	case "":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -21,31 +22,43 @@ func WriteStarter(w io.Writer, k *kernel.Kernel) {
 	fmt.Fprintf(w, "version = %d\n%sgroups = [1, 1, 1]\ngroup_size = [%d, %d, %d]\n", Version, name, size[0], size[1], size[2])
 	args := explicit(k)
 	if len(args) == 0 {
-		writeExamples(w, k)
+		writeExamples(w, k, volume(size))
 		return
 	}
 	fmt.Fprintln(w, "\n# The sizes and values below are guesses. A buffer also takes file = \"NAME.bin\" or")
 	fmt.Fprintln(w, "# values = [...] for its contents, and expect in either form for its result.")
+	end := 0
 	for i, arg := range args {
 		if !plainName(arg.Name) || slices.ContainsFunc(args[:i], func(a kernel.Arg) bool { return a.Name == arg.Name }) {
 			arg.Name = fmt.Sprint("arg", i)
 		}
 		fmt.Fprintf(w, "\n[[arg]]%s\nname = \"%s\"\n", strings.TrimRight(" # "+textfile.Printable(arg.Type), " #"), arg.Name)
-		writeArg(w, arg, volume(size))
+		writeArg(w, arg, volume(size), i+1)
+		// A target without metadata needs the alignment of what may be a structure.
+		if t, _ := sourceType(arg.Type); arg.Kind == valueArgument && arg.Size > 1 && (t == "" || t == U8) {
+			fmt.Fprintf(w, "align = %d\n", leastAlignment(end, arg.Offset))
+		}
+		end = arg.Offset + arg.Size
 	}
 }
 
-func writeArg(w io.Writer, arg kernel.Arg, items int) {
+// leastAlignment returns the smallest alignment that leads from end to offset.
+func leastAlignment(end, offset int) int {
+	return min(1<<min(bits.Len(uint(max(offset-end, 0))), 30), maxAlignment)
+}
+
+func writeArg(w io.Writer, arg kernel.Arg, items, seed int) {
 	t, width := sourceType(arg.Type)
+	t = cmp.Or(t, U32)
 	switch arg.Kind {
 	case LocalArgument:
 		fmt.Fprintf(w, "local_bytes = %d\n", items*width*t.Size())
 	case BufferArgument:
 		fmt.Fprintf(w, "type = %q\ncount = %d\n", t, items*width)
 		if t.float() {
-			fmt.Fprintln(w, "random = { seed = 1, min = 0.0, max = 1.0 }")
+			fmt.Fprintf(w, "random = { seed = %d, min = 0.0, max = 1.0 }\n", seed)
 		} else {
-			fmt.Fprintf(w, "random = { seed = 1, min = 0, max = %d }\n", min(items, isa.Lanes)-1)
+			fmt.Fprintf(w, "random = { seed = %d, min = 0, max = %d }\n", seed, min(items, isa.Lanes)-1)
 		}
 	case "image":
 		fmt.Fprintf(w, "descriptor = \"%[1]s\"\n\n[[image]]\nname = \"%[1]s\"\nformat = \"32_32_32_32_float\"\nsize = [%[2]d, %[2]d]\n", arg.Name, isa.Lanes)
@@ -64,23 +77,39 @@ func writeArg(w io.Writer, arg kernel.Arg, items int) {
 }
 
 // sourceType returns the element type and the width of an OpenCL type such as "float4*".
+// The type is empty if the name is not a built-in one.
 func sourceType(name string) (Type, int) {
 	name = strings.TrimRight(name, "* ")
 	scalar, width := strings.TrimRight(name, "0123456789"), 1
 	if n := map[string]int{"2": 2, "3": 4, "4": 4, "8": 8, "16": 16}[name[len(scalar):]]; n > 0 {
 		width = n
 	}
-	return cmp.Or(map[string]Type{
+	return map[string]Type{
 		"char": "i8", "uchar": U8, "short": "i16", "ushort": "u16", "int": I32, "uint": U32,
 		"long": "i64", "ulong": "u64", "half": "f16", "float": F32, "double": "f64",
-	}[scalar], U32), width
+	}[scalar], width
 }
 
-// writeExamples shows, for a kernel that declares no arguments, the sections that it may need.
-func writeExamples(w io.Writer, k *kernel.Kernel) {
+// writeExamples serves a kernel that declares no arguments.
+func writeExamples(w io.Writer, k *kernel.Kernel, items int) {
+	needs := findNeeds(k)
 	switch k.ABI.Convention {
-	case kernel.AMDHSA, kernel.Mesa3D, kernel.OldMesa, kernel.Catalyst:
-		fmt.Fprint(w, `
+	case kernel.AMDHSA, kernel.Mesa3D, kernel.OldMesa:
+		fmt.Fprint(w, argumentExamples)
+	case kernel.Catalyst:
+		// The convention leads to the buffers of an OpenCL kernel, but not to images.
+		if fmt.Fprint(w, argumentExamples); needs.hasImage() {
+			needs.write(w, k, items)
+		}
+	case kernel.Unstated:
+		fmt.Fprint(w, "\n# The file names no convention. To give [[arg]] entries, set one:\n# abi = \"amdhsa\"\n")
+		fallthrough
+	default:
+		needs.write(w, k, items)
+	}
+}
+
+const argumentExamples = `
 # The file does not list the arguments. For an OpenCL kernel, give each in order:
 #
 # [[arg]]
@@ -91,35 +120,4 @@ func writeExamples(w io.Writer, k *kernel.Kernel) {
 # [[arg]]
 # type = "i32"
 # value = 64
-`)
-		if k.ABI.Convention != kernel.Catalyst {
-			return
-		}
-	}
-	fmt.Fprint(w, `
-# For a shader, name its resources and say which registers lead to them:
-#
-# [[buffer]]
-# name = "data"
-# type = "f32"
-# count = 64
-#
-# [[table]]
-# name = "set0"
-# entries = [{ descriptor = "data" }]
-#
-# [[register]]
-# at = "s[2:3]"
-# pointer = "set0"
-#
-# [[register]]
-# at = "s4"
-# system = "group_id_x"
-`)
-	for _, user := range k.ABI.UserSGPRs {
-		fmt.Fprintf(w, "\n# The listing wants %s %d in s[%d:%d].", textfile.Printable(user.Kind), user.Slot, user.First, user.First+user.Count-1)
-	}
-	if len(k.ABI.UserSGPRs) > 0 {
-		fmt.Fprintln(w)
-	}
-}
+`
