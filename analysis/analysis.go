@@ -19,11 +19,13 @@ import (
 
 // The scheduler's allowances, in issued instructions. The whole kernel and the
 // focus are always scheduled. The other regions share one allowance that grows
-// with the code, and the advice, the memory levels and the curve a fixed one.
+// with the code, and the advice, the memory levels and the curve a fixed one,
+// which is smaller for each kernel of a file of very many.
 const (
 	regionAllowance      = 1_500_000
 	regionAllowanceEach  = 40 // more for each instruction
 	sideFiguresAllowance = 200_000
+	sideFiguresInAll     = 20 * sideFiguresAllowance
 )
 
 // A session analyzes the kernels of one module on one machine.
@@ -91,6 +93,9 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 			continue
 		}
 		if err == nil {
+			if !opts.Full {
+				r.side = min(r.side, sideFiguresInAll/allowance(len(selected)))
+			}
 			err = r.fill()
 		}
 		if err != nil {
