@@ -73,3 +73,19 @@ kernel void k(global float *p) {
 	expect(t, "regions", fmt.Sprint(got), "[square v_mul_f32 mark4095 v_add_f32]")
 	expect(t, "has source lines", len(k.Sources) > 2, true)
 }
+
+func TestEditedDescriptorWinsOverStaleSizes(t *testing.T) {
+	const stale = "; Kernel info:\n; ScratchSize: 100\n; LDSByteSize: 1000 bytes/workgroup\n"
+	const metadata = ".amdgpu_metadata\namdhsa.kernels:\n  - .name: k\n    .symbol: k.kd\n" +
+		"    .group_segment_fixed_size: 1000\n    .private_segment_fixed_size: 100\n.end_amdgpu_metadata\n"
+	for _, size := range []string{"16", "4096"} {
+		for _, text := range []string{
+			"k:\ns_endpgm\n.amdhsa_kernel k\n.amdhsa_group_segment_fixed_size N\n.amdhsa_private_segment_fixed_size N\n.end_amdhsa_kernel\n" + stale + metadata,
+			"k:\n.amd_kernel_code_t\nworkgroup_group_segment_byte_size = N\nworkitem_private_segment_byte_size = N\n.end_amd_kernel_code_t\ns_endpgm\n" + stale,
+		} {
+			d := mustLoadText(t, strings.ReplaceAll(text, " N\n", " "+size+"\n")).Kernels[0].Declared
+			expect(t, "LDS", fmt.Sprint(d.LDSBytes), size)
+			expect(t, "scratch", fmt.Sprint(d.ScratchBytes), size)
+		}
+	}
+}

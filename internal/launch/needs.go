@@ -199,7 +199,7 @@ func (n *needs) writeOthers(w io.Writer, given map[int]bool) {
 	if len(others) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "\n# The code also reads these, which may be constants or the group's ids:")
+	fmt.Fprintln(w, "\n# The code also reads these, which may be constants, the group's ids or group_info:")
 	for _, sgpr := range others {
 		fmt.Fprintf(w, "#   s%d on line %d\n", sgpr, n.firstReads[sgpr])
 	}

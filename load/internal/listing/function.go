@@ -25,6 +25,8 @@ type function struct {
 	events    []marks.Event
 	branches  []branch
 	wanted    map[string]bool // the labels that its branches name
+
+	descriptor meta.Descriptor // as its directives state it
 }
 
 // A branch is one whose target is still to be found.

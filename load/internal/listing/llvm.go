@@ -217,9 +217,10 @@ func (r *reader) applyFact(x fact) {
 		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*meta.VGPRBlock)
 	case x.key == "sgprblocks":
 		d.AllocatedSGPRs = cmp.Or(d.AllocatedSGPRs, (n+1)*meta.SGPRBlock)
-	case x.key == "scratchsize":
+	// A comment goes stale when someone edits the descriptor, which is what the driver reads.
+	case x.key == "scratchsize" && f.descriptor.ScratchBytes == 0:
 		d.ScratchBytes = n
-	case x.key == "ldsbytesize" && n > 0:
+	case x.key == "ldsbytesize" && n > 0 && f.descriptor.LDSBytes == 0:
 		d.LDSBytes = n
 	case x.key == "spilledsgprs":
 		d.SpilledSGPRs = n

@@ -135,6 +135,7 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 			meta.UserSGPRCount.Set(&d.RSRC2, int64(count))
 		}
 	}
+	f.descriptor = d
 	d.Apply(f.Kernel)
 }
 

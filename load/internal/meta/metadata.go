@@ -78,7 +78,7 @@ func (m *Kernel) apply(k *kernel.Kernel) {
 		d.VGPRs, d.SGPRs, d.From = m.VGPRs, m.SGPRs, ".vgpr_count and .sgpr_count"
 	}
 	d.SpilledVGPRs, d.SpilledSGPRs = m.SpilledVGPRs, m.SpilledSGPRs
-	d.LDSBytes, d.ScratchBytes = max(d.LDSBytes, m.LDSBytes), max(d.ScratchBytes, m.ScratchBytes)
+	d.LDSBytes, d.ScratchBytes = cmp.Or(d.LDSBytes, m.LDSBytes), cmp.Or(d.ScratchBytes, m.ScratchBytes)
 	d.MaxGroupSize = m.MaxGroupSize
 	if len(m.GroupShape) == len(d.GroupShape) {
 		d.GroupShape = [3]int(m.GroupShape)
