@@ -89,3 +89,21 @@ func TestEditedDescriptorWinsOverStaleSizes(t *testing.T) {
 		}
 	}
 }
+
+func TestCallInALoopWhoseLatchComesFirst(t *testing.T) {
+	const text = `.type f,@function
+f:	s_setpc_b64 s[30:31]
+.type k,@function
+k:	s_mov_b32 s36, f@abs32@lo
+	s_branch header
+latch:	LATCH
+	s_cbranch_scc0 done
+header:	s_swappc_b64 s[30:31], s[36:37]
+	s_branch latch
+done:	s_endpgm
+`
+	for latch, callee := range map[string]string{"s_nop 0": "f", "s_mov_b32 s36, s0": ""} {
+		k := mustLoadText(t, strings.Replace(text, "LATCH", latch, 1)).Kernels[1]
+		expect(t, "the callee after "+latch, k.Calls[0].Symbol, callee)
+	}
+}

@@ -368,6 +368,26 @@ done:	s_endpgm
 	wantOnly(t, run(t, k, pitcairn(t), Options{}), "timing", 2)
 }
 
+// What a callee that only the run finds does beyond the convention is no fault of the graph.
+func TestUnknownCalleeIsAnAssumption(t *testing.T) {
+	k := parse(t, `.type main,@function
+main:	s_mov_b32 s4, f@abs32@lo
+	s_mov_b32 s5, 0
+	s_not_b32 s4, s4
+	s_not_b32 s4, s4
+	s_mov_b32 s40, 1
+	s_swappc_b64 s[30:31], s[4:5]
+	v_mov_b32 v1, s40
+	s_endpgm
+.Lend:
+.size main, .Lend-main
+.type f,@function
+f:	s_add_i32 s40, s40, 1
+	s_setpc_b64 s[30:31]
+`)
+	wantOnly(t, run(t, k, pitcairn(t), Options{}), "timing", 2)
+}
+
 func BenchmarkStep(b *testing.B) {
 	m, k := pitcairn(b), parse(b, endless)
 	for _, steps := range []int64{100_000, 1_000_000} {

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -204,5 +205,15 @@ func (c *checker) compareEdge(at place, e edge) {
 		c.note(dependenciesCheck, at, "%s has more producers than the graph keeps, and line %d is among those left out", e.reg, from.line())
 		return
 	}
+	if at.isUnresolvedCall() || from.isUnresolvedCall() {
+		c.note(dependenciesCheck, at, "%s reads %s from line %d, which the calling convention assumed for an unknown callee does not foresee",
+			at.op(), e.reg, from.line())
+		return
+	}
 	c.fail(dependenciesCheck, at, from, "%s reads %s from line %d, and the graph lacks that dependency", at.op(), e.reg, from.line())
+}
+
+func (p place) isUnresolvedCall() bool {
+	call := flow.CallAt(p.fn.Kernel, p.index)
+	return call != nil && call.Callee == nil
 }

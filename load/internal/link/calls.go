@@ -77,10 +77,12 @@ func ResolveCalls(m *kernel.Module, externals map[uint64]string) {
 }
 
 func (r *resolver) resolve(k *kernel.Kernel) {
-	arriving := map[int32]state{} // by branch target
-	for range maxPasses {
-		if r.pass(k, arriving) {
-			return
+	for _, patient := range [...]bool{true, false} {
+		arriving := map[int32]state{} // by branch target
+		for range maxPasses {
+			if r.pass(k, arriving, patient) {
+				return
+			}
 		}
 	}
 	for i := range k.Calls {
@@ -89,22 +91,24 @@ func (r *resolver) resolve(k *kernel.Kernel) {
 }
 
 // pass walks the code once, and reports whether no back edge changed anything.
-func (r *resolver) pass(k *kernel.Kernel, arriving map[int32]state) bool {
+// A patient pass lets code have no say until some path has reached it, as a
+// loop's latch that lies above its header needs. That may take more passes.
+func (r *resolver) pass(k *kernel.Kernel, arriving map[int32]state, patient bool) bool {
 	k.Calls = nil
 	var known state
-	stable, fallsIn := true, true
+	stable, fallsIn, reached := true, true, true
 	for i := range k.Code {
 		in := &k.Code[i]
-		if joined, ok := arriving[int32(i)]; ok && fallsIn {
+		if joined, ok := arriving[int32(i)]; ok && fallsIn && reached {
 			known = known.meet(joined)
-		} else if !fallsIn {
-			known = joined
+		} else if ok || !fallsIn {
+			known, reached = joined, ok || !patient
 		}
 		if in.Op.Has(isa.Call | isa.IndirectJump) {
 			r.call(k, i, known)
 		}
 		known = r.step(k, in, known)
-		if in.Target != kernel.None {
+		if in.Target != kernel.None && reached {
 			old, seen := arriving[in.Target]
 			joined := known
 			if seen {
