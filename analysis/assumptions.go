@@ -205,6 +205,11 @@ func (r *report) assumeLaunch() {
 			Topic: "waves", Flag: "--waves N", Headline: true, Brief: "more waves than fit",
 			Message: fmt.Sprintf("The throughput is for %s waves on a SIMD, although only %s fit", number(waves), number(r.Occupancy.WavesPerSIMD)),
 		})
+	} else if waves > 0 && waves < r.Occupancy.WavesPerSIMD {
+		r.assume(Assumption{
+			Topic: "waves", Flag: "--waves N", Headline: true, Brief: "an occupancy of " + number(waves),
+			Message: fmt.Sprintf("The throughput is for an occupancy of %s, although %s waves fit on a SIMD", number(waves), number(r.Occupancy.WavesPerSIMD)),
+		})
 	}
 }
 

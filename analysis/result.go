@@ -89,6 +89,18 @@ type Kernel struct {
 // Headline returns the region that the kernel's summary and budgets concern.
 func (k *Kernel) Headline() *Region { return k.Regions[k.Focus] }
 
+// ListingName names the text in which k's lines count. For compiled source that is
+// not k.File, and an editor must not jump there.
+func (k *Kernel) ListingName() string {
+	switch {
+	case k.Compiler == nil:
+		return k.File
+	case k.Compiler.Listing != "":
+		return k.Compiler.Listing
+	}
+	return k.File + " (compiled listing)"
+}
+
 // A Machine says which machine the figures are for.
 type Machine struct {
 	Board        string   `json:"board"`
@@ -113,7 +125,9 @@ type Assumption struct {
 
 // A Compiler describes the compiler that made the code from source.
 type Compiler struct {
-	Name       string      `json:"name"`
+	Name string `json:"name"`
+	// Listing is the file in which the compiled code was saved, if it was.
+	Listing    string      `json:"listing,omitempty"`
 	Statistics []Statistic `json:"statistics,omitempty"`
 }
 

@@ -36,7 +36,7 @@ type inquiry struct {
 
 func (p *Pair) explain(old, now *digest) {
 	q := &inquiry{Pair: p, old: old, now: now, before: old.Headline(), after: now.Headline()}
-	for _, ask := range []func(){q.spills, q.accesses, q.trips, q.occupancy, q.classes, q.latency} {
+	for _, ask := range []func(){q.spills, q.accesses, q.trips, q.occupancy, q.classes, q.prices, q.latency} {
 		ask()
 	}
 	slices.SortStableFunc(q.causes, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
@@ -209,6 +209,27 @@ func (q *inquiry) classes() {
 	if parts, _ := q.counts(func(ClassChange) bool { return true }); !found && len(parts) > 0 {
 		cycles := ratio(shareOf(q.after.Time, "issue")-shareOf(q.before.Time, "issue"), q.after.Waves)
 		q.add("classes", "latency", cycles, "%s", listed(parts, 3))
+	}
+}
+
+// prices names the classes of which one execution costs more or less, as on another
+// machine or with another texel format, unless a conflict or coalescing has said why.
+func (q *inquiry) prices() {
+	explained := map[string]string{"lds": "bank-conflict", "vmem": "coalescing"}
+	for _, port := range slices.Compact([]string{q.before.Bottleneck, q.after.Bottleneck}) {
+		if slices.ContainsFunc(q.causes, func(c weighted) bool { return c.Kind == explained[port] }) {
+			continue
+		}
+		var parts []string
+		for _, c := range q.Classes {
+			price := change(round(ratio(c.Cycles.Old, c.Executions.Old)), round(ratio(c.Cycles.New, c.Executions.New)))
+			if c.Port == port && price.Old*price.New > 0 && !price.small() {
+				parts = append(parts, c.Name+" "+arrow(price.Old, price.New))
+			}
+		}
+		if len(parts) > 0 {
+			q.add("prices", port, q.dearer(port), "cycles for one instruction: %s (%s busy %s cycles)", listed(parts, 3), port, q.busy(port))
+		}
 	}
 }
 

@@ -1,6 +1,9 @@
 package compare
 
-import "github.com/gcnca/gcnca/analysis"
+import (
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
+)
 
 // A Diff is the change from one version of some kernels to another.
 type Diff struct {
@@ -23,10 +26,13 @@ type Diff struct {
 
 // A Place names a kernel.
 type Place struct {
-	File string `json:"file"`
-	Name string `json:"name"`
-	ASIC string `json:"asic"`
-	Line int    `json:"line"` // of its first instruction
+	File  string       `json:"file"`
+	Name  string       `json:"name"`
+	Stage kernel.Stage `json:"stage"`
+	ASIC  string       `json:"asic"`
+	// Line is that of its first instruction in Listing, which is File unless that is source.
+	Line    int    `json:"line"`
+	Listing string `json:"listing"`
 }
 
 // A Verdict judges a change.

@@ -167,6 +167,7 @@ type savedKernel struct {
 	Accesses    []analysis.Access
 	Assumptions []analysis.Assumption
 	Diagnostics []kernel.Diagnostic
+	Compiler    *analysis.Compiler
 }
 
 type savedRegion struct {
@@ -212,7 +213,7 @@ func (s *savedKernel) addTo(v *Version) (err error) {
 		File: need(&err, "file", s.File), Name: need(&err, "name", s.Name), ASIC: need(&err, "asic", s.ASIC),
 		Instructions: needFigure(&err, "instructions", s.Instructions), CodeBytes: needFigure(&err, "code_bytes", s.CodeBytes),
 		Stage: s.Stage, Machine: s.Machine, Memory: s.Memory, Focus: s.Focus, Accesses: s.Accesses, Assumptions: s.Assumptions,
-		Diagnostics: s.Diagnostics,
+		Diagnostics: s.Diagnostics, Compiler: s.Compiler,
 	}
 	resources, waves := need(&err, "resources", s.Resources), need(&err, "occupancy", s.Occupancy)
 	k.Resources = resources.Resources

@@ -42,7 +42,7 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 		d := &digest{partial: k.Focus > 0, Kernel: &analysis.Kernel{
 			File: k.File, Name: k.Name, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Memory: k.Memory,
 			Instructions: k.Instructions, CodeBytes: k.CodeBytes, Resources: k.Resources, Occupancy: k.Occupancy,
-			Focus: k.Focus,
+			Focus: k.Focus, Compiler: k.Compiler,
 		}}
 		for _, r := range k.Regions {
 			kept := *r
@@ -88,7 +88,9 @@ func (d *digest) countFlaws() (conflicts, worstWays, uncoalesced int) {
 	return conflicts, max(worstWays, 1), uncoalesced
 }
 
-func (d *digest) place() Place { return Place{d.File, d.Name, d.ASIC, d.Regions[0].FirstLine} }
+func (d *digest) place() Place {
+	return Place{File: d.File, Name: d.Name, Stage: d.Stage, ASIC: d.ASIC, Line: d.Regions[0].FirstLine, Listing: d.ListingName()}
+}
 
 // Len returns the number of kernels.
 func (v *Version) Len() int { return len(v.kernels) }

@@ -29,17 +29,17 @@ func Versions(old, now *Version) *Diff {
 	for _, file := range now.Failed {
 		failed[newKey(file)] = true
 	}
-	partner := matchKernels(old.kernels, now.kernels, oldKey, newKey)
-	kept := map[*digest]bool{}
-	for _, k := range now.kernels {
-		if before := partner[k]; before != nil {
-			d.Pairs, kept[before] = append(d.Pairs, newPair(before, k)), true
-		} else if !failed[newKey(k.File)] {
+	olds, news := candidates(old.kernels, oldKey), candidates(now.kernels, newKey)
+	matchKernels(olds, news)
+	for i := range news {
+		if k := &news[i]; k.partner != nil {
+			d.Pairs = append(d.Pairs, newPair(k.partner.digest, k.digest))
+		} else if !failed[k.file] {
 			d.Added = append(d.Added, k.place())
 		}
 	}
-	for _, k := range old.kernels {
-		if !kept[k] && !failed[oldKey(k.File)] {
+	for i := range olds {
+		if k := &olds[i]; k.partner == nil && !failed[k.file] {
 			d.Removed = append(d.Removed, k.place())
 		}
 	}
@@ -118,57 +118,85 @@ type kernelKey struct {
 	stage            kernel.Stage
 }
 
-// matchKernels maps new kernels to old ones.
-func matchKernels(old, now []*digest, oldKey, newKey func(string) string) map[*digest]*digest {
-	partner, taken := map[*digest]*digest{}, map[*digest]bool{}
-	round := func(old, now []*digest, keyOf func(file string, k *digest) kernelKey) {
-		free := map[kernelKey][]*digest{}
-		for _, k := range old {
-			if key := keyOf(oldKey(k.File), k); !taken[k] {
-				free[key] = append(free[key], k)
-			}
-		}
-		for _, k := range now {
-			if key := keyOf(newKey(k.File), k); partner[k] == nil && len(free[key]) > 0 {
-				partner[k], taken[free[key][0]], free[key] = free[key][0], true, free[key][1:]
-			}
-		}
-	}
-	// A saved comparison has each kernel once for each machine.
-	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file, k.Name, k.ASIC, k.Stage} })
-	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file: file, name: k.Name, stage: k.Stage} })
-	round(old, now, func(file string, k *digest) kernelKey { return kernelKey{file: file, name: k.Name} })
-	// A file's only kernel, then the only function beside it, then its only code of any kind.
-	for _, kind := range []func(*digest) bool{
-		func(k *digest) bool { return k.Stage != kernel.Function },
-		func(k *digest) bool { return k.Stage == kernel.Function },
-		func(*digest) bool { return true },
-	} {
-		round(lone(old, kind), lone(now, kind), func(file string, _ *digest) kernelKey { return kernelKey{file: file} })
-	}
-	return partner
+// A candidate is a kernel in search of its other version.
+type candidate struct {
+	*digest
+	file    string // the key of its file
+	partner *candidate
 }
 
-// lone keeps the kernels that are the only ones of a kind in their files.
-func lone(all []*digest, kind func(*digest) bool) []*digest {
-	count := map[string]int{}
-	for _, k := range all {
-		if kind(k) {
-			count[k.File]++
+func candidates(kernels []*digest, keyOf func(file string) string) []candidate {
+	all := make([]candidate, len(kernels))
+	for i, k := range kernels {
+		all[i] = candidate{digest: k, file: keyOf(k.File)}
+	}
+	return all
+}
+
+// matchKernels joins the candidates in rounds, each of which asks less than the last.
+func matchKernels(old, now []candidate) {
+	round := func(old, now []*candidate, keyOf func(*candidate) kernelKey) {
+		free := make(map[kernelKey][]*candidate, len(old))
+		for _, k := range old {
+			free[keyOf(k)] = append(free[keyOf(k)], k)
+		}
+		for _, k := range now {
+			if others := free[keyOf(k)]; len(others) > 0 {
+				k.partner, others[0].partner, free[keyOf(k)] = others[0], k, others[1:]
+			}
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(all), func(k *digest) bool { return !kind(k) || count[k.File] > 1 })
+	for _, keyOf := range []func(*candidate) kernelKey{
+		// A saved comparison has each kernel once for each machine.
+		func(k *candidate) kernelKey { return kernelKey{k.file, k.Name, k.ASIC, k.Stage} },
+		func(k *candidate) kernelKey { return kernelKey{file: k.file, name: k.Name, stage: k.Stage} },
+		func(k *candidate) kernelKey { return kernelKey{file: k.file, name: k.Name} },
+	} {
+		round(single(old), single(now), keyOf)
+	}
+	// A file's only kernel, then the only function beside it, then its only code of any kind.
+	for _, kind := range []func(*candidate) bool{
+		func(k *candidate) bool { return k.Stage != kernel.Function },
+		func(k *candidate) bool { return k.Stage == kernel.Function },
+		func(*candidate) bool { return true },
+	} {
+		round(lone(old, kind), lone(now, kind), func(k *candidate) kernelKey { return kernelKey{file: k.file} })
+	}
+}
+
+// single lists the candidates that have no partner yet.
+func single(all []candidate) (free []*candidate) {
+	for i := range all {
+		if all[i].partner == nil {
+			free = append(free, &all[i])
+		}
+	}
+	return free
+}
+
+// lone lists those of them that are the only ones of a kind in their files.
+func lone(all []candidate, kind func(*candidate) bool) []*candidate {
+	free, count := single(all), map[string]int{}
+	for _, k := range free {
+		count[k.File] = 0
+	}
+	for i := range all {
+		if _, wanted := count[all[i].File]; wanted && kind(&all[i]) {
+			count[all[i].File]++
+		}
+	}
+	return slices.DeleteFunc(free, func(k *candidate) bool { return !kind(k) || count[k.File] > 1 })
 }
 
 func (d *Diff) addUp() {
-	for i, m := range metrics {
-		t := Total{Key: m.key, Label: m.label}
-		for _, p := range d.Pairs {
-			if m.timed && p.Guessed {
+	d.Totals = make([]Total, len(metrics))
+	for _, p := range d.Pairs {
+		for i := range metrics {
+			t, c := &d.Totals[i], &p.Metrics[i].Change
+			if metrics[i].timed && p.Guessed {
 				t.LeftOut++
 				continue
 			}
-			c := p.Metrics[i].Change
 			t.All.Old, t.All.New = t.All.Old+c.Old, t.All.New+c.New
 			switch c.Verdict {
 			case Helped:
@@ -180,11 +208,14 @@ func (d *Diff) addUp() {
 			}
 			t.Affected.Old, t.Affected.New = t.Affected.Old+c.Old, t.Affected.New+c.New
 		}
+	}
+	for i, m := range metrics {
+		t := &d.Totals[i]
+		t.Key, t.Label = m.key, m.label
 		t.All, t.Affected = m.judge(round(t.All.Old), round(t.All.New)), m.judge(round(t.Affected.Old), round(t.Affected.New))
 		if t.Helped+t.Hurt == 0 && t.All.Verdict != Same {
 			t.All.Verdict = Noise
 		}
-		d.Totals = append(d.Totals, t)
 	}
 }
 

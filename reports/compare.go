@@ -222,7 +222,7 @@ func (p *printer) compareRegions(t *compare.Table) {
 	if len(t.Regions) == 1 {
 		return
 	}
-	p.heading("Regions", "Throughput cycles and bottleneck, for one trip of a loop.")
+	p.heading("Regions", "Throughput cycles and bottleneck; a loop's are for one trip.")
 	shares := map[string]float64{}
 	for _, r := range t.Entries[0].Kernel.Regions {
 		shares[r.Name] = max(shares[r.Name], r.Share)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // The rows of a diff's tables, without Style.All.
@@ -47,12 +48,15 @@ func (p *printer) diff(d *compare.Diff, details bool) error {
 	return p.Flush()
 }
 
-// diffPairs writes each pair that changed. At the top of a report it writes the
+// diffPairs writes each pair that changed, functions last. At the top of a report it writes the
 // first pair if none did, and names those that it leaves out.
 func (p *printer) diffPairs(d *compare.Diff, top bool) {
 	var same []string
 	first, quiet := top, top && !slices.ContainsFunc(d.Pairs, diffChanged)
-	for _, pair := range d.Pairs {
+	isFunction := func(pair *compare.Pair) bool { return pair.New.Stage == kernel.Function }
+	kernels := slices.DeleteFunc(slices.Clone(d.Pairs), isFunction)
+	functions := slices.DeleteFunc(slices.Clone(d.Pairs), func(pair *compare.Pair) bool { return !isFunction(pair) })
+	for _, pair := range slices.Concat(kernels, functions) {
 		if !diffChanged(pair) && !p.All && (!quiet || !first) {
 			same = append(same, elide(pair.New.Name, nameWidth))
 			continue
@@ -184,11 +188,11 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 	g := &grid{columns: []column{
 		{"region", elided}, {"trips", numeric}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}, {"bottleneck", elided},
 	}}
-	remark := "Throughput cycles, for one trip of a loop."
+	remark := "Throughput cycles; a loop's are for one trip."
 	for _, pointer := range kept {
 		r := *pointer
 		if r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed {
-			remark = "Throughput cycles, for one trip of a loop; ? marks assumed trips."
+			remark = "Throughput cycles; a loop's are for one trip, and ? marks assumed trips."
 		}
 		old, now := figure(r.Throughput.Old), figure(r.Throughput.New)
 		switch r.Throughput.Verdict {

@@ -141,7 +141,7 @@ func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 	p.dropped(len(pairs)-len(shown), "kernels")
 }
 
-// diffCommand keeps a command on one line, so that it can be pasted. One with a
+// diffCommand writes a command so that it can be pasted. One with a
 // character that cannot be shown would not work, and is left out.
 func (p *printer) diffCommand(indent, command string) {
 	switch {
@@ -153,8 +153,30 @@ func (p *printer) diffCommand(indent, command string) {
 		}
 		p.line(indent, fence, " ", command, " ", fence)
 	default:
-		p.line(indent, p.paint(inkFaint, command))
+		for _, line := range continued(command, pageWidth-len(indent)) {
+			p.line(indent, p.paint(inkFaint, line))
+		}
 	}
+}
+
+// continued breaks a shell command between words, with a backslash at each break.
+func continued(command string, width int) (lines []string) {
+	const mark = ` \`
+	start, space, quoted := 0, 0, false
+	for i := 0; i <= len(command); i++ {
+		switch {
+		case i == len(command) || command[i] == ' ' && !quoted:
+			if space > start && displayWidth(command[start:i])+len(mark) > width {
+				lines, start = append(lines, command[start:space]+mark), space
+			}
+			space = i
+		case command[i] == '\'':
+			quoted = !quoted
+		case command[i] == '\\' && !quoted:
+			i++
+		}
+	}
+	return append(lines, command[start:])
 }
 
 // diffWarnings gives once a warning that several kernels share.

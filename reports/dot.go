@@ -36,7 +36,7 @@ func DOT(w io.Writer, kernels iter.Seq[*analysis.Kernel], graph Graph, style Sty
 		if len(k.Blocks) == 0 {
 			return fmt.Errorf("%s was analyzed without its graphs", printable(k.Name))
 		}
-		d := &drawing{p, k, number}
+		d := &drawing{printer: p, k: k, number: number}
 		fmt.Fprintf(p, "  subgraph cluster_%d {\n", number)
 		if number++; graph == ControlFlow {
 			d.controlFlow()
@@ -56,7 +56,11 @@ type drawing struct {
 	*printer
 	k      *analysis.Kernel
 	number int
+	dense  bool
 }
+
+// denseEdges is the number of dependencies from which a graph is dense.
+const denseEdges = 120
 
 // dotLabel quotes lines of text, each set at the left.
 func dotLabel(lines ...string) string {
@@ -82,8 +86,14 @@ func (d *drawing) node(id int, attributes string, lines ...string) {
 	fmt.Fprintf(d, "    k%d_%d [label=%s%s];\n", d.number, id, dotLabel(lines...), attributes)
 }
 
+// edge draws an arrow. Graphviz lays out each label as one more node, which takes
+// it minutes in a dense graph, so there the labels are placed afterwards.
 func (d *drawing) edge(from, to int, attributes, label string) {
-	fmt.Fprintf(d, "    k%d_%d -> k%d_%d [label=%s%s];\n", d.number, from, d.number, to, dotLabel(" "+label), attributes)
+	kind := "label"
+	if d.dense {
+		kind = "xlabel"
+	}
+	fmt.Fprintf(d, "    k%d_%d -> k%d_%d [%s=%s%s];\n", d.number, from, d.number, to, kind, dotLabel(" "+label), attributes)
 }
 
 func rowLabel(row *analysis.Row) string { return fmt.Sprintf("%d: %s", row.Line, instructionText(row)) }
@@ -167,6 +177,7 @@ func (d *drawing) dependencies() {
 		}
 	}
 	outside := map[int]bool{}
+	d.dense = len(links) >= denseEdges
 	for _, link := range links {
 		if !drawn[link.From] && !outside[link.From] {
 			outside[link.From] = true

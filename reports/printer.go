@@ -153,7 +153,7 @@ type fit uint8
 const (
 	numeric fit = iota // at the right, never cut
 	fixed              // at the left, never cut
-	elided             // loses its middle
+	elided             // loses its middle, unless that makes two cells the same
 	wrapped            // takes more lines
 )
 
@@ -209,8 +209,26 @@ func (g *grid) layout() (widths []int, gap int) {
 	return widths, gap
 }
 
+// keepApart wraps a column in which eliding would make two different names look the same.
+func (g *grid) keepApart(widths []int) {
+	for i := range g.columns {
+		spelt := map[string]string{}
+		for _, row := range g.rows {
+			if g.columns[i].fit != elided || displayWidth(row[i]) <= widths[i] {
+				continue
+			}
+			short := elide(row[i], widths[i])
+			if other, ok := spelt[short]; ok && other != row[i] {
+				g.columns[i].fit = wrapped
+			}
+			spelt[short] = row[i]
+		}
+	}
+}
+
 func (p *printer) table(g *grid) {
 	widths, gap := g.layout()
+	g.keepApart(widths)
 	t := table.NewWriter()
 	style := table.StyleDefault
 	style.Options = table.Options{SeparateHeader: true, SeparateColumns: true}

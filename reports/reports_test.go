@@ -236,7 +236,7 @@ func graphviz(t *testing.T, format, graph string) []byte {
 
 func TestSharedKernels(t *testing.T) {
 	if testing.Short() {
-		t.Skip("it analyzes and lays out a build of every kernel")
+		t.Skip("it analyzes a build of every kernel")
 	}
 	var graphs strings.Builder
 	for _, path := range testenv.SharedGlob(t, "kernels/*/hsa-pitcairn-O2.s") {
@@ -245,8 +245,8 @@ func TestSharedKernels(t *testing.T) {
 			t.Fatal(err)
 		}
 		kernels := analyzed(t, filepath.Base(path), string(listing), analysis.Options{Detail: everyDetail})
-		report := rendered(t, "report.txt", kernels[:1])
-		checkWidth(t, rendered(t, "report.txt", kernels))
+		report := rendered(t, "report.txt", kernels)
+		checkWidth(t, report)
 		top := strings.Join(strings.Split(report, "\n")[:10], "\n")
 		for _, title := range []string{"Machine", "Occupancy", "Throughput", "Bottleneck", "Latency"} {
 			if !strings.Contains(top, "\n"+title) {
@@ -255,7 +255,7 @@ func TestSharedKernels(t *testing.T) {
 		}
 		graphs.WriteString(rendered(t, "cfg.dot", kernels) + rendered(t, "dependencies.dot", kernels))
 	}
-	graphviz(t, "-Tcanon", graphs.String())
+	graphviz(t, "-Tcanon", graphs.String()) // this format is parsed, and not laid out
 }
 
 func TestListingShowsEachInstructionOnce(t *testing.T) {
@@ -344,6 +344,27 @@ func BenchmarkReports(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestSummaryKeepsLongNamesApart(t *testing.T) {
+	kernels := analyzed(t, "a.s", nested, analysis.Options{})
+	one, other, long := *kernels[0], *kernels[0], strings.Repeat("x", 60)
+	one.File, other.File = long+"_one/"+long+".s", long+"_other/"+long+".s"
+	report := rendered(t, "summary.txt", []*analysis.Kernel{&one, &other})
+	if checkWidth(t, report); !strings.Contains(report, "_one/") || !strings.Contains(report, "_other/") {
+		t.Error(report)
+	}
+}
+
+func TestALongCommandIsContinued(t *testing.T) {
+	const command = `gcnca diff 'old one/it'\''s a.s' 'new one/a.s' --kernel k`
+	want := []string{`gcnca diff \`, ` 'old one/it'\''s a.s' \`, ` 'new one/a.s' \`, ` --kernel k`}
+	if diff := cmp.Diff(want, continued(command, 20)); diff != "" {
+		t.Error(diff)
+	}
+	if lines := continued(command, pageWidth); len(lines) != 1 {
+		t.Errorf("got %q", lines)
 	}
 }
 

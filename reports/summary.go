@@ -25,15 +25,37 @@ func MarkdownSummary(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
 	return p.Flush()
 }
 
+// census counts kernels and functions apart.
+func census(kernels []*analysis.Kernel) string {
+	functions := 0
+	for _, k := range kernels {
+		if k.Stage == kernel.Function {
+			functions++
+		}
+	}
+	var counts []string
+	if functions < len(kernels) {
+		counts = append(counts, plural(float64(len(kernels)-functions), "kernel"))
+	}
+	if functions > 0 {
+		counts = append(counts, plural(float64(functions), "function"))
+	}
+	return strings.Join(counts, " and ")
+}
+
+// alike reports whether the kernels are of one file, and whether on one machine.
+func alike(kernels []*analysis.Kernel) (oneFile, oneMachine bool) {
+	return !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.File != kernels[0].File }),
+		!slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.ASIC != kernels[0].ASIC })
+}
+
 func (p *printer) summary(kernels []*analysis.Kernel) {
 	if len(kernels) == 0 {
 		return
 	}
-	first := kernels[0]
-	oneFile := !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.File != first.File })
-	oneMachine := !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.ASIC != first.ASIC })
-	title, folder := plural(float64(len(kernels)), "kernel"), sharedFolder(kernels)
-	if oneFile {
+	first, title := kernels[0], census(kernels)
+	oneFile, oneMachine := alike(kernels)
+	if folder := sharedFolder(kernels); oneFile {
 		title += " in " + elide(first.File, 60)
 	} else if folder != "" {
 		title += " under " + elide(folder, 60)
@@ -41,16 +63,27 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	if oneMachine {
 		title += " on " + first.ASIC
 	}
-	if len(first.Machine.Overrides) > 0 {
-		title += ", with " + strings.Join(first.Machine.Overrides, ", ")
+	settings := slices.Clone(first.Machine.Overrides)
+	if first.Memory != "" && first.Memory != "l1" {
+		settings = append(settings, "--memory "+first.Memory)
 	}
-	unit := "Cycles: throughput per wave."
+	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Waves != k.Occupancy.WavesPerSIMD }); i >= 0 {
+		settings = append(settings, "--waves "+figure(kernels[i].Headline().Waves))
+	}
+	if len(settings) > 0 {
+		title += ", with " + strings.Join(settings, ", ")
+	}
+	p.paragraph(title + ".")
+	p.summaryTable(kernels)
+}
+
+func (p *printer) summaryTable(kernels []*analysis.Kernel) {
+	oneFile, oneMachine := alike(kernels)
+	folder, unit := sharedFolder(kernels), "Cycles: throughput per wave."
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
 		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
 	}
-	p.paragraph(title + ".")
 	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
-
 	g := grid{columns: []column{
 		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"Waves", numeric}, {"Limit", fixed},
 		{"Cycles", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
@@ -98,13 +131,15 @@ var summaryMarks = [...]struct {
 	{'a', nil, "a: addresses or the like assumed"},
 	{'D', nil, "D: DRAM would change the bottleneck"},
 	{'!', nil, "!: has warnings"},
+	{'f', nil, "f: a function, which its callers' figures include"},
 }
 
 // The marks that stand for no topic.
 const (
-	otherMark = iota + len(summaryMarks) - 3
+	otherMark = iota + len(summaryMarks) - 4
 	dramMark
 	warningMark
+	functionMark
 )
 
 // summaryNotes remembers which marks were used.
@@ -113,6 +148,9 @@ type summaryNotes [len(summaryMarks)]bool
 func (used *summaryNotes) of(k *analysis.Kernel) string {
 	var own summaryNotes
 	for _, a := range k.Assumptions {
+		if a.Topic == "waves" {
+			continue // the title says so
+		}
 		mark := otherMark
 		for i := range summaryMarks {
 			if slices.Contains(summaryMarks[i].topics, a.Topic) {
@@ -122,7 +160,7 @@ func (used *summaryNotes) of(k *analysis.Kernel) string {
 		own[mark] = own[mark] || a.Headline
 	}
 	own[dramMark] = slices.ContainsFunc(k.Levels, func(l analysis.Level) bool { return l.Name == "dram" && l.Bottleneck != k.Headline().Bottleneck })
-	own[warningMark] = warningCount(k) > 0
+	own[warningMark], own[functionMark] = warningCount(k) > 0, k.Stage == kernel.Function
 	var letters []byte
 	for i, has := range own {
 		if has {

@@ -10,7 +10,7 @@ import (
 
 // Text writes each kernel's whole report, in lines of at most 100 columns but for
 // diagnostics and a wide ruler. The ruler and the timeline are drawn if the kernel has
-// them. Several kernels of one file follow a summary of them.
+// them. Where a file has several kernels, a summary of them follows the first one's answer.
 func Text(w io.Writer, kernels iter.Seq[*analysis.Kernel], style Style) error {
 	return newPrinter(w, style, false).reports(kernels)
 }
@@ -32,15 +32,17 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 	}
 	var file []*analysis.Kernel
 	flush := func() {
-		if len(file) > 1 {
-			separate()
-			p.summary(file)
-		}
-		for _, k := range file {
-			if p.err() == nil {
-				separate()
-				(&kernelReport{p, k, k.Headline()}).write()
+		for i, k := range file {
+			if p.err() != nil {
+				break
 			}
+			separate()
+			r := &kernelReport{p, k, k.Headline()}
+			if r.headline(); i == 0 && len(file) > 1 {
+				p.heading("This file", "It has "+census(file)+". The report of the first goes on below, and the others' follow; --kernel NAME picks one.")
+				p.summaryTable(file)
+			}
+			r.explain()
 		}
 		file = nil
 	}
@@ -63,9 +65,10 @@ type kernelReport struct {
 	focus *analysis.Region
 }
 
-func (r *kernelReport) write() {
+// explain writes what follows the headline.
+func (r *kernelReport) explain() {
 	for _, section := range [...]func(){
-		r.headline, r.regions, r.bounds, r.loneTime, r.advice, r.curve, r.levels, r.dispatch,
+		r.regions, r.bounds, r.loneTime, r.advice, r.curve, r.levels, r.dispatch,
 		r.listing, r.timeline, r.waits, r.accesses, r.peak, r.carried, r.sourceLines,
 		r.compiler, r.diagnostics, r.assumptions,
 	} {

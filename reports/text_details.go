@@ -206,7 +206,11 @@ func (r *kernelReport) compiler() {
 	if c == nil {
 		return
 	}
-	r.heading("Compiler", c.Name+". Lines count in its listing, which --isa FILE saves.")
+	listing := "which --isa FILE saves"
+	if c.Listing != "" {
+		listing = c.Listing
+	}
+	r.heading("Compiler", c.Name+". Lines count in its listing, "+listing+".")
 	if len(c.Statistics) == 0 {
 		return
 	}
@@ -227,21 +231,14 @@ func (r *kernelReport) compiler() {
 	r.paragraph("The driver guesses trips, branches and memory in its own way, so its cycles differ from these.")
 }
 
-// ListingName names the text in which k's lines count. For compiled source that is
-// not k.File, and an editor must not jump there.
-func ListingName(k *analysis.Kernel) string {
-	if k.Compiler != nil {
-		return k.File + " (compiled listing)"
-	}
-	return k.File
-}
-
-// Diagnostic returns d as "file:line:column: severity: message [code]", which editors read.
-func Diagnostic(file string, d kernel.Diagnostic) string {
+// Diagnostic returns one of k's diagnostics as "file:line:column: severity: message [code]",
+// which editors read.
+func Diagnostic(k *analysis.Kernel, d kernel.Diagnostic) string {
+	place := k.File
 	if d.Line > 0 {
-		file = fmt.Sprintf("%s:%d:%d", file, d.Line, max(d.Column, 1))
+		place = fmt.Sprintf("%s:%d:%d", k.ListingName(), d.Line, max(d.Column, 1))
 	}
-	return printable(fmt.Sprintf("%s: %s: %s [%s]", file, d.Severity, d.Message, d.Code))
+	return printable(fmt.Sprintf("%s: %s: %s [%s]", place, d.Severity, d.Message, d.Code))
 }
 
 func (r *kernelReport) diagnostics() {
@@ -254,7 +251,7 @@ func (r *kernelReport) diagnostics() {
 		return float64(slices.Index([]kernel.Severity{kernel.SeverityNote, kernel.SeverityWarning, kernel.SeverityError}, d.Severity))
 	})
 	for _, d := range kept {
-		message, ink := Diagnostic(ListingName(r.k), *d), inkAlert
+		message, ink := Diagnostic(r.k, *d), inkAlert
 		if d.Severity == kernel.SeverityNote {
 			ink = ""
 		}
@@ -263,7 +260,7 @@ func (r *kernelReport) diagnostics() {
 			continue
 		}
 		// An editor needs the place and the severity whole, on the first line.
-		place := displayWidth(Diagnostic(ListingName(r.k), kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
+		place := displayWidth(Diagnostic(r.k, kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
 		first, rest := cutLine(message, max(pageWidth, place))
 		r.line(r.paint(ink, first))
 		r.item("    ", rest, ink)

@@ -26,7 +26,7 @@ func (r *kernelReport) headline() {
 	k, m := r.k, &r.k.Machine
 	const room = pageWidth - factTitleWidth
 	size := ": " + plural(float64(k.Instructions), "instruction") + ", " + plural(float64(k.CodeBytes), "byte")
-	if k.Stage != kernel.Compute && k.Stage != "" {
+	if k.Stage != kernel.Compute && k.Stage != "" && string(k.Stage) != k.Name {
 		size = " (" + string(k.Stage) + ")" + size
 	}
 	if r.markdown {
@@ -109,12 +109,19 @@ func (r *kernelReport) resources() string {
 	} else if shape[1] > 1 {
 		group = joinInts(shape[:2], "x")
 	}
-	parts := [...]struct {
+	type part struct {
 		text string
 		from occupancy.Origin
-	}{
+	}
+	parts := []part{
 		{allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR") + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
 		{lds, res.LDSFrom}, {"groups of " + group, res.GroupSizeFrom},
+	}
+	if res.LDSBytes == 0 && res.LDSFrom == occupancy.FromFile {
+		parts[1].from = res.RegistersFrom // a file that declares nothing has none by its code
+	}
+	if stage := r.k.Stage; res.GroupSizeFrom == occupancy.FromDefault && (stage == kernel.Pixel || stage == kernel.Vertex) {
+		parts = parts[:2] // these run in no groups
 	}
 	var b strings.Builder
 	for i, part := range parts {
@@ -158,10 +165,14 @@ func (r *kernelReport) occupancy() string {
 
 func (r *kernelReport) throughput() string {
 	f := r.focus
-	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), passNoun(f), plural(f.Waves, "wave"))
-	if rate := r.k.WavesPerSecond; r.k.Focus == 0 && rate >= 1e6 {
+	pass := passNoun(f)
+	if r.k.Focus == 0 && r.k.Stage == kernel.Function {
+		pass = "call"
+	}
+	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), pass, plural(f.Waves, "wave"))
+	if rate := r.k.WavesPerSecond; pass == "wave" && rate >= 1e6 {
 		s += "; chip: " + figure(rate/1e6) + "M waves/s"
-	} else if r.k.Focus == 0 && rate >= 1 {
+	} else if pass == "wave" && rate >= 1 {
 		s += "; chip: " + figure(rate) + " waves/s"
 	}
 	return s

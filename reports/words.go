@@ -186,7 +186,7 @@ func elide(s string, width int) string {
 }
 
 // cutLine splits off as much of printable text as fits a width of at least 2, at a
-// space if there is one.
+// space if there is one, or else after a folder.
 func cutLine(s string, width int) (line, rest string) {
 	end := fitting(s, width)
 	if end == len(s) {
@@ -197,6 +197,8 @@ func cutLine(s string, width int) (line, rest string) {
 		if before := strings.LastIndexByte(s[:end], ' '); before > 0 && strings.HasPrefix(s[before:end], " (--") && !strings.Contains(s[before:end], ")") {
 			end = before // a flag stays with its value
 		}
+	} else if slash := strings.LastIndexByte(s[:end], '/'); slash > 0 {
+		end = slash + 1
 	}
 	return strings.TrimRight(s[:end], " "), strings.TrimLeft(s[end:], " ")
 }

@@ -159,10 +159,10 @@ func (b *batch) kernels() iter.Seq[*analysis.Kernel] {
 				b.noteUnmatched(file.result.Unmatched)
 				b.analyzed++
 				b.baseline.add(file.result)
-				b.view.slim(file.result)
+				b.budgets.check(file.result.Kernels)
+				b.view.arrange(file.result)
 				for _, k := range file.result.Kernels {
-					b.warn(k)
-					if b.budgets.check(k); !yield(k) {
+					if b.warn(k); !yield(k) {
 						return
 					}
 				}
@@ -180,11 +180,12 @@ func (b *batch) noteUnmatched(options []string) {
 }
 
 // warn prints a kernel's warnings on standard error, for editors and build logs.
+// One that breaks a budget is printed later, as an error.
 func (b *batch) warn(k *analysis.Kernel) {
 	for _, d := range k.Diagnostics {
-		if d.Severity != kernel.SeverityNote && !b.view.sharesStandardError() {
+		if d.Severity != kernel.SeverityNote && b.budgets.failsOn(d) == "" && !b.view.sharesStandardError() {
 			b.progress.wipe()
-			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(reports.ListingName(k), d))
+			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(k, d))
 		}
 	}
 }

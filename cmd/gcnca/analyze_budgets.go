@@ -12,7 +12,6 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
 
@@ -59,43 +58,72 @@ func (b *budgetFlags) addCodes(list string) error {
 	return nil
 }
 
-// check notes each budget that k breaks.
-func (b *budgetFlags) check(k *analysis.Kernel) {
-	regions := k.Regions[:1]
-	if k.Focus > 0 {
-		regions = k.Regions[1:] // a name may stand for several
+func isFunction(k *analysis.Kernel) bool { return k.Stage == kernel.Function }
+
+// check notes each budget that the kernels break. A function has no occupancy of its
+// own and its cycles count in its callers, so where its file has a kernel, only its
+// diagnostics and a selected region are checked.
+func (b *budgetFlags) check(kernels []*analysis.Kernel) {
+	hasKernel := map[string]bool{}
+	for _, k := range kernels {
+		hasKernel[k.File] = hasKernel[k.File] || !isFunction(k)
 	}
+	for _, k := range kernels {
+		inCallers := isFunction(k) && hasKernel[k.File]
+		if k.Focus > 0 {
+			b.checkCycles(k, k.Regions[1:]) // a name may stand for several
+		} else if !inCallers {
+			b.checkCycles(k, k.Regions[:1])
+		}
+		if o := &k.Occupancy; b.minWaves != nil && o.WavesPerSIMD < *b.minWaves && !inCallers {
+			b.breach(k.ListingName(), k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.minWaves)
+		}
+		for _, d := range k.Diagnostics {
+			if budget := b.failsOn(d); budget != "" && d.Line > 0 {
+				b.breach(k.ListingName(), d.Line, d.Column, "%s [--fail-on %s]", d.Message, budget)
+			} else if budget != "" {
+				b.breach(k.File, 0, 0, "%s [--fail-on %s]", d.Message, budget)
+			}
+		}
+	}
+}
+
+func (b *budgetFlags) checkCycles(k *analysis.Kernel, regions []*analysis.Region) {
 	for _, r := range regions {
 		if b.maxCycles != nil && r.Throughput > *b.maxCycles {
 			name := k.Name
 			if r.Kind != analysis.KernelRegion {
 				name = "region " + r.Name + " of " + k.Name
 			}
-			b.breach(reports.ListingName(k), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
-		}
-	}
-	if o := &k.Occupancy; b.minWaves != nil && o.WavesPerSIMD < *b.minWaves {
-		b.breach(reports.ListingName(k), k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.minWaves)
-	}
-	for _, d := range k.Diagnostics {
-		switch {
-		case slices.Contains(b.failOn, d.Code):
-			b.breach(reports.ListingName(k), d.Line, d.Column, "%s [--fail-on %s]", d.Message, d.Code)
-		case d.Severity != kernel.SeverityNote && slices.Contains(b.failOn, string(kernel.SeverityWarning)):
-			b.breach(reports.ListingName(k), d.Line, d.Column, "%s [--fail-on warning: %s]", d.Message, d.Code)
+			b.breach(k.ListingName(), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
 		}
 	}
 }
 
-// breach notes one broken budget, in the form that editors read. Line 0 is no place.
-func (b *budgetFlags) breach(file string, line, column int, format string, args ...any) {
-	if b.broken++; b.broken > mostBreaches {
-		return
+// failsOn names the --fail-on budget that d breaks, or is "".
+func (b *budgetFlags) failsOn(d kernel.Diagnostic) string {
+	switch {
+	case slices.Contains(b.failOn, d.Code):
+		return d.Code
+	case d.Severity != kernel.SeverityNote && slices.Contains(b.failOn, string(kernel.SeverityWarning)):
+		return "warning: " + d.Code
 	}
+	return ""
+}
+
+// breach notes one broken budget, in the form that editors read, and once however
+// many kernels or machines share it. Line 0 is no place.
+func (b *budgetFlags) breach(file string, line, column int, format string, args ...any) {
 	if line > 0 {
 		file = fmt.Sprintf("%s:%d:%d", file, line, cmp.Or(column, 1))
 	}
-	b.breaches = append(b.breaches, safetext.Line(file+": error: "+fmt.Sprintf(format, args...)))
+	message := safetext.Line(file + ": error: " + fmt.Sprintf(format, args...))
+	if slices.Contains(b.breaches, message) {
+		return
+	}
+	if b.broken++; b.broken <= mostBreaches {
+		b.breaches = append(b.breaches, message)
+	}
 }
 
 // err returns nil if every budget held, and else an error of status 1 that lists the rest.

@@ -88,7 +88,7 @@ func analyzeInput(ctx context.Context, in *input, m *machines.Machine, opts anal
 		return result, err
 	}
 	for _, k := range result.Kernels {
-		k.Compiler = &analysis.Compiler{Name: in.Compiled.Compilers()}
+		k.Compiler = &analysis.Compiler{Name: in.Compiled.Compilers(), Listing: in.listing}
 		shader := in.Compiled.Shader(k.Name)
 		if shader == nil {
 			continue

@@ -94,8 +94,14 @@ func (v *viewFlags) detail() (detail analysis.Detail) {
 	return detail
 }
 
-// slim drops what a summary does not show, since it holds every kernel at once.
-func (v *viewFlags) slim(result *analysis.Result) {
+// arrange puts a file's kernels before its functions where people read them, and
+// drops what a summary does not show, since it holds every kernel at once.
+func (v *viewFlags) arrange(result *analysis.Result) {
+	if slices.Contains([]string{"text", "markdown", "html"}, v.out.format) {
+		result.Kernels = slices.Concat(
+			slices.DeleteFunc(slices.Clone(result.Kernels), isFunction),
+			slices.DeleteFunc(result.Kernels, func(k *analysis.Kernel) bool { return !isFunction(k) }))
+	}
 	if !v.summary {
 		return
 	}

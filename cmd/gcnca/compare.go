@@ -13,7 +13,6 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
-	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/reports"
@@ -56,7 +55,7 @@ range in which the bottleneck stays the same.`,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVar(&c.names, "asic", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips; with --sweep, the input's own)")
+	flags.StringArrayVarP(&c.names, "asic", "c", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips; with --sweep, the input's own)")
 	complete(cmd, "asic", completeMachine)
 	c.asic.registerSet(cmd)
 	flags.Var(&c.sweep, "sweep", "vary one machine figure, as `KEY=A,B,C`")
@@ -86,7 +85,6 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	printInputNotes(cmd.ErrOrStderr(), subjects[0].Module.File, subjects[0].Module.Diagnostics)
 	if err := c.setOptions(cmd, subjects); err != nil {
 		return err
 	}
@@ -99,24 +97,27 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	printInputNotes(cmd.ErrOrStderr(), result.Kernels[0], subjects[0].Module.Diagnostics)
 	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, result) }); err != nil {
 		return err
 	}
+	var labelled []*analysis.Kernel
 	for _, t := range result.Tables {
 		for _, e := range t.Entries {
 			k := *e.Kernel
 			k.Name += " on " + e.Label
-			c.budgets.check(&k)
+			labelled = append(labelled, &k)
 		}
 	}
+	c.budgets.check(labelled)
 	return c.budgets.err()
 }
 
-// printInputNotes tells how a file was read, as when its source was not compiled,
+// printInputNotes tells how k's file was read, as when its source was not compiled,
 // for the commands whose reports list no diagnostics.
-func printInputNotes(stderr io.Writer, file string, notes []kernel.Diagnostic) {
+func printInputNotes(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagnostic) {
 	for _, d := range notes {
-		fmt.Fprintln(stderr, safetext.Line(reports.Diagnostic(file, d)))
+		fmt.Fprintln(stderr, reports.Diagnostic(k, d))
 	}
 }
 

@@ -40,7 +40,7 @@ func (f *regressionFlag) check(d *compare.Diff, budgets *budgetFlags) error {
 		}
 		for _, r := range regions {
 			if r.Throughput.Exceeds(*f.percent) {
-				budgets.breach(p.New.File, p.New.Line, 1, "%s", f.describe(p, r))
+				budgets.breach(p.New.Listing, p.New.Line, 1, "%s", f.describe(p, r))
 			}
 		}
 	}
@@ -113,12 +113,12 @@ func (f *baselineFlags) check(stderr io.Writer, budgets *budgetFlags) error {
 	const mostNotes = 20
 	var notes []string
 	for _, k := range d.Added {
-		notes = append(notes, fmt.Sprintf("%s:%d:1: note: %s is not in the baseline, so --max-regression does not cover it", k.File, k.Line, k.Name))
+		notes = append(notes, fmt.Sprintf("%s:%d:1: note: %s is not in the baseline, so --max-regression does not cover it", k.Listing, k.Line, k.Name))
 	}
 	for _, p := range d.Pairs {
 		for _, w := range p.Warnings {
 			if !p.Headline.Throughput.Exceeds(*f.regression.percent) { // else its breach says so
-				notes = append(notes, fmt.Sprintf("%s:%d:1: warning: %s, against the baseline: %s", p.New.File, p.New.Line, p.New.Name, w.Message))
+				notes = append(notes, fmt.Sprintf("%s:%d:1: warning: %s, against the baseline: %s", p.New.Listing, p.New.Line, p.New.Name, w.Message))
 			}
 		}
 	}

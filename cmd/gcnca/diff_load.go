@@ -164,15 +164,10 @@ func (r *diffRun) readSaved(s *side) (err error) {
 	if err := selectSaved(s.Version, r.analysis.options()); err != nil {
 		return err
 	}
-	first := ""
-	for k := range s.Kernels() {
-		if first == "" {
-			first = k.File
-		}
-		r.many = r.many || k.File != first
-		if s == r.now {
-			r.budgets.check(k)
-		}
+	kernels := slices.Collect(s.Kernels())
+	r.many = r.many || slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.File != kernels[0].File })
+	if s == r.now {
+		r.budgets.check(kernels)
 	}
 	return nil
 }
@@ -210,7 +205,7 @@ func (r *diffRun) analyze(s *side) {
 		}
 		own := opts
 		if file.err = r.launch.profile(ctx, in.Module, m, &own, !r.many); file.err == nil {
-			file.result, file.err = analysis.Analyze(ctx, in.Module, m, own)
+			file.result, file.err = analyzeInput(ctx, in, m, own)
 		}
 		return file
 	}
@@ -231,7 +226,7 @@ func (r *diffRun) analyze(s *side) {
 		default:
 			if len(file.notes) > 0 {
 				r.progress.wipe()
-				printInputNotes(r.cmd.ErrOrStderr(), file.result.Kernels[0].File, file.notes)
+				printInputNotes(r.cmd.ErrOrStderr(), file.result.Kernels[0], file.notes)
 			}
 			r.keep(s, file.result)
 		}
@@ -245,9 +240,7 @@ func (r *diffRun) keep(s *side, result *analysis.Result) {
 	r.unmatched = slices.DeleteFunc(slices.Clone(r.unmatched), func(option string) bool { return !slices.Contains(result.Unmatched, option) })
 	s.Add(result.Kernels...)
 	if s == r.now {
-		for _, k := range result.Kernels {
-			r.budgets.check(k)
-		}
+		r.budgets.check(result.Kernels)
 	}
 }
 

@@ -52,6 +52,8 @@ type input struct {
 	// Compiled is nil for a listing or machine code, which is the same on every
 	// chip. Its diagnostics are also among the Module's.
 	Compiled *compile.Output
+	// listing is the file in which --isa saved the compiled code.
+	listing string
 }
 
 func (f *inputFlags) register(cmd *cobra.Command) {
@@ -183,12 +185,13 @@ func (f *inputFlags) compile(ctx context.Context, src compile.Source, chip strin
 	if err != nil {
 		return nil, err
 	}
-	if f.isa != "" { // before loading, so that a listing which fails to load can be seen
-		if err := f.saveListing(ctx, src.Path, out); err != nil {
+	listing := f.listingPath(src.Path, out.Chip)
+	if listing != "" { // before loading, so that a listing which fails to load can be seen
+		if err := f.saveListing(ctx, listing, src.Path, out); err != nil {
 			return nil, err
 		}
 	}
-	module, err := load.Bytes(src.Path+" (compiled listing)", out.Listing, load.Options{})
+	module, err := load.Bytes(cmp.Or(listing, src.Path+" (compiled listing)"), out.Listing, load.Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -198,7 +201,7 @@ func (f *inputFlags) compile(ctx context.Context, src compile.Source, chip strin
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}
-	return &input{Module: module, Compiled: out}, err
+	return &input{Module: module, Compiled: out, listing: listing}, err
 }
 
 // warnOfMissingCallees names the functions that nothing defines. A compiler
@@ -253,12 +256,16 @@ func keepKernel(module *kernel.Module, name string) error {
 	return fmt.Errorf("%s has no kernel or function %q; it has %s", module.File, name, strings.Join(names, ", "))
 }
 
-func (f *inputFlags) saveListing(ctx context.Context, source string, out *compile.Output) error {
-	path := f.isa
-	if f.many {
-		dir, base := filepath.Split(path)
-		path = dir + out.Chip + "_" + strings.Trim(filepath.Base(source), "<>") + "_" + base
+// listingPath is where --isa saves the code of a source, or "".
+func (f *inputFlags) listingPath(source, chip string) string {
+	if !f.many || f.isa == "" {
+		return f.isa
 	}
+	dir, base := filepath.Split(f.isa)
+	return dir + chip + "_" + strings.Trim(filepath.Base(source), "<>") + "_" + base
+}
+
+func (f *inputFlags) saveListing(ctx context.Context, path, source string, out *compile.Output) error {
 	if path == "-" {
 		return errors.New("--isa needs the name of a file, since the report goes to standard output")
 	}

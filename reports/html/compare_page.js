@@ -3,7 +3,7 @@
 function comparePage(tables, summaries) {
   return {
     title: `${tables.length === 1 ? tables[0].name : counted(tables.length, 'kernel')} compared`,
-    elements: tables.map((t, n) => {
+    elements: functionsLast(tables, (t) => summaries[t.machines[0].kernel_index]).map((t, n) => {
       const entries = t.machines.map((entry) => {
         const kernel = summaries[entry.kernel_index];
         return { ...entry, kernel, region: kernel.regions[0] };

@@ -17,7 +17,7 @@ function diffPage(diff, chosen) {
   const allMatched = !diff.added?.length && !diff.removed?.length && !diff.failed_files?.length;
   // The few kernels of one file need no totals.
   if (allMatched && pairs.length > 0 && pairs.length <= 4 && pairs.every((pair) => pair.new.file === pairs[0].new.file)) {
-    const pages = pairs.map((pair, n) => pairPage(diff, pair, n, pairs.length > 1));
+    const pages = functionsLast(pairs, (pair) => pair.new).map((pair, n) => pairPage(diff, pair, n, pairs.length > 1));
     return { title: pages[0].title, elements: pages.map((page) => page.elements) };
   }
   return pairs[chosen] ? { ...pairPage(diff, pairs[chosen], 0, false), up: 'All kernels' } : totalsPage(diff, pairs);

@@ -75,3 +75,8 @@ const reasonWords = new Map(Object.entries({
 function reasonTitle(reason) {
   return reasonWords.get(reason) ?? (familyKeys.has(reason) ? reason : `${title(reason)} busy`);
 }
+
+// functionsLast puts the items that concern a kernel before those that concern a function.
+function functionsLast(items, kernelOf) {
+  return items.toSorted((a, b) => (kernelOf(a).stage === 'function') - (kernelOf(b).stage === 'function'));
+}
