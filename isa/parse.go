@@ -21,8 +21,6 @@ type SyntaxError struct {
 	Cause      string
 	Suggestion string // the nearest valid spelling, or ""; with Generation, gfx6's name for the same opcode
 	Generation string // such as "gfx8", if the text is for that generation or a later one
-	// UnknownMnemonic says that the first word is no gfx6 mnemonic.
-	UnknownMnemonic bool
 }
 
 func (e *SyntaxError) Error() string {

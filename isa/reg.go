@@ -67,15 +67,6 @@ func (s *RegSet) Exclude(t *RegSet) {
 	}
 }
 
-// Overlaps reports whether the sets share a register.
-func (s *RegSet) Overlaps(t *RegSet) bool {
-	var shared uint64
-	for i := range s {
-		shared |= s[i] & t[i]
-	}
-	return shared != 0
-}
-
 // All yields the registers in rising order.
 func (s *RegSet) All() iter.Seq[Reg] {
 	return func(yield func(Reg) bool) {

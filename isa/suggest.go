@@ -88,7 +88,6 @@ func (p *parser) unknownMnemonic(name string, at span) {
 		}
 		p.failSuggesting(at, "unknown mnemonic "+p.quote(at), best)
 	}
-	p.err.UnknownMnemonic = true
 }
 
 // blameLaterGeneration replaces the error if the line has a word of a later

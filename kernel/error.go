@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/internal/safetext"
 )
 
 // An Error is a fault in an input, with its place.
@@ -23,7 +23,7 @@ type Error struct {
 // under the column, then the suggestion. The result is safe for a terminal.
 func (e *Error) Error() string {
 	var b strings.Builder
-	place := textfile.Printable(e.File)
+	place := safetext.Line(e.File)
 	if e.Line > 0 {
 		place += fmt.Sprintf(":%d", e.Line)
 		if e.Column > 0 {
@@ -56,7 +56,7 @@ func shorten(s string) string {
 	if len(s) > head+tail {
 		s = strings.ToValidUTF8(s[:head]+" ... "+s[len(s)-tail:], "")
 	}
-	return textfile.Printable(s)
+	return safetext.Line(s)
 }
 
 // excerpt returns the part of a line around a column, and the number of its
@@ -71,21 +71,21 @@ func excerpt(line string, column int) (string, int) {
 	if len(after) > reach {
 		after = strings.ToValidUTF8(after[:reach], "") + "..."
 	}
-	return textfile.Printable(before + after), utf8.RuneCountInString(before)
+	return safetext.Line(before + after), utf8.RuneCountInString(before)
 }
 
-// MaxErrors is the most errors that an ErrorList keeps.
-const MaxErrors = 20
+// maxErrors is the most errors that an ErrorList keeps.
+const maxErrors = 20
 
 // An ErrorList is the faults of one input, in the order of their lines.
 type ErrorList struct {
 	Errors []*Error
-	More   bool // there were others, past MaxErrors
+	More   bool // there were others, which the list had no room for
 }
 
-// Add appends an error, unless the list is full.
+// Add appends an error, unless the list is full: it keeps 20.
 func (l *ErrorList) Add(e *Error) {
-	if len(l.Errors) == MaxErrors {
+	if len(l.Errors) == maxErrors {
 		l.More = true
 		return
 	}
@@ -110,7 +110,7 @@ func (l *ErrorList) Error() string {
 		lines = append(lines, e.Error())
 	}
 	if l.More {
-		lines = append(lines, fmt.Sprintf("note: only the first %d errors are shown", MaxErrors))
+		lines = append(lines, fmt.Sprintf("note: only the first %d errors are shown", maxErrors))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -12,12 +12,12 @@ import (
 	"github.com/gcnca/gcnca/isa"
 )
 
-// MaxLoopDepth is how deeply loops may nest.
-const MaxLoopDepth = 256
+// maxLoopDepth is how deeply loops may nest.
+const maxLoopDepth = 256
 
 // BuildGraph fills Blocks and Loops from Code, Labels and each branch's Target.
 // It fails, with an *Error, if a Target is outside the code or loops nest more
-// than MaxLoopDepth deep.
+// than 256 deep.
 //
 // No block is empty, so a kernel with no code has none. A call returns to the
 // next instruction and does not end its block. An s_setpc_b64 is a jump if it

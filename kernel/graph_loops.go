@@ -37,7 +37,7 @@ func (k *Kernel) findLoops() error {
 	if w.tooDeep != None {
 		first := k.Blocks[w.tooDeep].First
 		k.Blocks, k.Loops = nil, nil
-		return k.errorAt(first, "loops nest more than %d deep here, which is the limit", MaxLoopDepth)
+		return k.errorAt(first, "loops nest more than %d deep here, which is the limit", maxLoopDepth)
 	}
 	return nil
 }
@@ -79,7 +79,7 @@ func (w *loopWalk) run(blocks []Block) {
 func (w *loopWalk) enter(b int32) int32 {
 	h := w.nodes[b].header
 	for steps := 0; h != None && w.nodes[h].place == 0; steps++ {
-		if steps > MaxLoopDepth {
+		if steps > maxLoopDepth {
 			w.tooDeep = b
 			return None
 		}
@@ -93,7 +93,7 @@ func (w *loopWalk) enter(b int32) int32 {
 func (w *loopWalk) merge(b, header int32) {
 	at := b
 	for steps := 0; header != None && at != header; steps++ {
-		if steps > 2*MaxLoopDepth {
+		if steps > 2*maxLoopDepth {
 			w.tooDeep = b
 			return
 		}
@@ -148,7 +148,7 @@ func (k *Kernel) orderBlocks(w *loopWalk) {
 		if loop.Parent != None {
 			loop.Depth += k.Loops[loop.Parent].Depth
 		}
-		if loop.Depth > MaxLoopDepth {
+		if loop.Depth > maxLoopDepth {
 			w.tooDeep = int32(b)
 			return
 		}

@@ -78,9 +78,9 @@ func nest(depth int) *Kernel {
 }
 
 func TestNestingLimit(t *testing.T) {
-	for _, depth := range []int{MaxLoopDepth, MaxLoopDepth + 1, 50_000} {
+	for _, depth := range []int{maxLoopDepth, maxLoopDepth + 1, 50_000} {
 		var placed *Error
-		if err := nest(depth).BuildGraph(); errors.As(err, &placed) != (depth > MaxLoopDepth) {
+		if err := nest(depth).BuildGraph(); errors.As(err, &placed) != (depth > maxLoopDepth) {
 			t.Errorf("depth %d: %v", depth, err)
 		}
 	}

@@ -30,7 +30,7 @@ func decode(name string, data []byte, opts Options) (*kernel.Module, commentMark
 	if object.IsHex(text) {
 		return moduleOf(object.Hex(name, text))
 	}
-	m, events, err := listing.Read(name, text, listing.Limits{LineBytes: MaxLineBytes, Instructions: MaxInstructions, DataBytes: MaxDataBytes})
+	m, events, err := listing.Read(name, text, listing.Limits{LineBytes: maxLineBytes, Instructions: maxInstructions, DataBytes: maxDataBytes})
 	if errors.Is(err, listing.ErrNoListing) {
 		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")
 	}

@@ -16,7 +16,7 @@ func finish(m *kernel.Module, comments commentMarks) error {
 		k.Module = m
 		warnOfMissingOpcodes(k)
 		dropUndefinedExports(k)
-		e := marks.Pair(k, marks.Strip(k, comments[k]), MaxMarkDepth)
+		e := marks.Pair(k, marks.Strip(k, comments[k]), maxMarkDepth)
 		if e == nil && len(k.Code) == 0 {
 			e = &kernel.Error{Cause: k.Name + " holds no instruction but marks"}
 		}

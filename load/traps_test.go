@@ -119,7 +119,7 @@ func TestLimits(t *testing.T) {
 	if testing.Short() {
 		return
 	}
-	data := bytes.Repeat([]byte{1, 0, 0x80, 0xbf}, load.MaxInstructions+1)
+	data := bytes.Repeat([]byte{1, 0, 0x80, 0xbf}, 4_000_001)
 	if _, err := load.Bytes("many.bin", data, load.Options{}); err == nil || !strings.Contains(err.Error(), "limit of 4000000 instructions") {
 		t.Errorf("too many instructions give %v", err)
 	}

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// maxChain is the most files that may extend one another.
+// maxChain is the most of a user's files that may extend one another.
 const maxChain = 16
 
 // Load returns a built-in machine, by any of its names in any case, or reads a
@@ -72,7 +72,7 @@ func chain(f *file) ([]*file, error) {
 				paths = append(paths, link.path)
 			}
 			return nil, f.errorAt("the files form a cycle: "+strings.Join(paths, " -> "), "extends")
-		case len(files) == maxChain:
+		case len(files) == maxChain && !base.builtin:
 			return nil, f.errorAt(fmt.Sprintf("more than %d files extend one another", maxChain), "extends")
 		}
 		f = base

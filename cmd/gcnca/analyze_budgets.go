@@ -144,7 +144,7 @@ func plainNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) 
 var diagnosticCodes = []string{
 	"address-gap", "assumed-group-size", "assumed-lds", "bad-metadata", "bank-conflict", "branch-overruled",
 	"branch-target", "cannot-encode", "code-size", "compiler-fault", "compiler-warning", "dependencies-incomplete",
-	"empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
+	"dynamic-stack", "empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
 	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "not-on-chip",
 	"open-mark", "opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader",
 	"too-many-registers", "trailing-data", "undeclared-function", "undeclared-registers", "undefined-function",

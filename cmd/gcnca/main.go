@@ -15,7 +15,11 @@ import (
 const cleanupTime = 500 * time.Millisecond
 
 func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // as it is under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
 	// With a listener, a closed pipe is an error from Write and not a silent death.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := untilInterrupted(ctx, func() error { return execute(ctx, os.Args[1:], os.Stdout) })

@@ -214,8 +214,10 @@ func (f *simulateFlags) writeDump(ctx context.Context, result *emu.Result) error
 	if err := os.MkdirAll(f.dump, 0o777); err != nil {
 		return writeError(f.dump, err)
 	}
+	var files fileSet
+	defer files.discard()
 	for _, out := range result.Outputs {
-		err := writeFile(ctx, f.dumpPath(out.Resource), func(w io.Writer) error {
+		err := files.add(ctx, f.dumpPath(out.Resource), func(w io.Writer) error {
 			_, err := w.Write(out.Got)
 			return err
 		})
@@ -223,5 +225,5 @@ func (f *simulateFlags) writeDump(ctx context.Context, result *emu.Result) error
 			return err
 		}
 	}
-	return nil
+	return files.commit()
 }

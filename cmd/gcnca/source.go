@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gcnca/gcnca/internal/compile"
@@ -174,12 +172,6 @@ func (f *inputFlags) compile(ctx context.Context, src compile.Source, chip strin
 	}
 	if opts.Link, err = f.linked(src); err != nil {
 		return nil, err
-	}
-	if !signal.Ignored(syscall.SIGHUP) {
-		// The compilers have process groups of their own, which a closing terminal does not reach.
-		var stop context.CancelFunc
-		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-		defer stop()
 	}
 	out, err := compile.Compile(ctx, src, opts)
 	if err != nil {

@@ -1,16 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"strconv"
 	"sync"
 	"time"
 
+	"github.com/gcnca/gcnca/internal/textfile"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -42,14 +40,9 @@ func isPiped(path string) bool {
 
 func readPath(path string) ([]byte, error) {
 	if path == "-" {
-		return readLimited(os.Stdin)
+		return textfile.Read(os.Stdin, load.MaxFileBytes)
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	return readLimited(file)
+	return textfile.ReadFile(path, load.MaxFileBytes)
 }
 
 // read returns the bytes of the file at path, which messages call name.
@@ -59,34 +52,10 @@ func (f *inputFlags) read(path, name string) (data []byte, err error) {
 	} else {
 		data, err = readPath(path)
 	}
-	if err == nil {
-		return data, nil
+	if err != nil {
+		return nil, &kernel.Error{File: name, Cause: textfile.Cause(err), Err: err}
 	}
-	cause := err
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		cause = pathErr.Err
-	}
-	return nil, &kernel.Error{File: name, Cause: "cannot read it: " + cause.Error(), Err: err}
-}
-
-func readLimited(file *os.File) (data []byte, err error) {
-	var size int64
-	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		size = info.Size()
-	}
-	limited := io.LimitReader(file, load.MaxFileBytes+1)
-	switch {
-	case size == 0:
-		data, err = io.ReadAll(limited)
-	case size <= load.MaxFileBytes:
-		buffer := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-		_, err = buffer.ReadFrom(limited)
-		data = buffer.Bytes()
-	}
-	if max(size, int64(len(data))) > load.MaxFileBytes {
-		return nil, fmt.Errorf("the input is larger than the limit of %d MiB", load.MaxFileBytes>>20)
-	}
-	return data, err
+	return data, nil
 }
 
 // savedListings keeps two compilations from writing one --isa file.

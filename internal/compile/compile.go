@@ -189,7 +189,7 @@ func (s *Source) check(opts *Options) error {
 	case !slices.Contains(kinds, s.Kind):
 		return errors.New("its language is not known: give --source-kind")
 	case len(s.Data) > MaxSourceBytes:
-		return fmt.Errorf("a source file may have at most %d MB", MaxSourceBytes>>20)
+		return fmt.Errorf("a source file may have at most %d MiB", MaxSourceBytes>>20)
 	case s.Entry != "" && (s.Kind == HLSL || s.Kind == GLSL) && !isIdentifier(s.Entry):
 		return fmt.Errorf("--entry %q is not the name of a function", s.Entry)
 	case opts.Link != nil && (!s.Kind.isShader() || !opts.Link.Kind.isShader()):

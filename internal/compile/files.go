@@ -47,7 +47,7 @@ func ReadSource(path string) ([]byte, error) {
 	case !info.Mode().IsRegular():
 		return nil, fmt.Errorf("%s is not a plain file", path)
 	case info.Size() > MaxSourceBytes:
-		return nil, fmt.Errorf("%s: a source file may have at most %d MB", path, MaxSourceBytes>>20)
+		return nil, fmt.Errorf("%s: a source file may have at most %d MiB", path, MaxSourceBytes>>20)
 	}
 	return os.ReadFile(path)
 }

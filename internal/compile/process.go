@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/internal/safetext"
 )
 
 const (
@@ -194,7 +194,7 @@ func (j *job) passWarnings(t Tool, output string) {
 func printable(s string) string {
 	parts := strings.Split(s, "\t")
 	for i := range parts {
-		parts[i] = textfile.Printable(parts[i])
+		parts[i] = safetext.Line(parts[i])
 	}
 	return strings.Join(parts, "\t")
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
-	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -32,7 +32,7 @@ func WriteStarter(w io.Writer, k *kernel.Kernel) {
 		if !plainName(arg.Name) || slices.ContainsFunc(args[:i], func(a kernel.Arg) bool { return a.Name == arg.Name }) {
 			arg.Name = fmt.Sprint("arg", i)
 		}
-		fmt.Fprintf(w, "\n[[arg]]%s\nname = \"%s\"\n", strings.TrimRight(" # "+textfile.Printable(arg.Type), " #"), arg.Name)
+		fmt.Fprintf(w, "\n[[arg]]%s\nname = \"%s\"\n", strings.TrimRight(" # "+safetext.Line(arg.Type), " #"), arg.Name)
 		writeArg(w, arg, volume(size), i+1)
 		// A target without metadata needs the alignment of what may be a structure.
 		if t, _ := sourceType(arg.Type); arg.Kind == valueArgument && arg.Size > 1 && (t == "" || t == U8) {

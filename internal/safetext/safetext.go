@@ -3,13 +3,23 @@ package safetext
 
 import (
 	"strings"
-
-	"github.com/gcnca/gcnca/internal/textfile"
+	"unicode"
 )
 
-// Line makes a name or other one-line text safe. It keeps the count of
+// Line makes a name or other one-line text safe: it replaces control
+// characters, line ends and changes of direction. It keeps the count of
 // characters, so columns and carets stay in place.
-func Line(text string) string { return textfile.Printable(text) }
+func Line(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case unicode.IsControl(r), unicode.Is(unicode.Bidi_Control, r), r == '\u2028', r == '\u2029':
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
 
 // Block makes a message of several lines safe. It keeps line ends and tabs.
 func Block(text string) string {

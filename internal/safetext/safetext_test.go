@@ -14,3 +14,9 @@ func TestControlCharactersGo(t *testing.T) {
 		t.Errorf("Block gave %q", got)
 	}
 }
+
+func TestLineKeepsColumns(t *testing.T) {
+	if got := Line("a\t\x1b\u202eé"); got != "a \ufffd\ufffdé" {
+		t.Errorf("got %q", got)
+	}
+}

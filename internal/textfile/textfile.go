@@ -1,5 +1,5 @@
-// Package textfile turns the bytes of a file, as editors and shells save them,
-// into plain UTF-8 text.
+// Package textfile reads a file within a limit, and turns its bytes, as editors
+// and shells save them, into plain UTF-8 text.
 package textfile
 
 import (

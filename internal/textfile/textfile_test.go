@@ -18,9 +18,3 @@ func TestClean(t *testing.T) {
 		t.Error("plain text was copied")
 	}
 }
-
-func TestPrintable(t *testing.T) {
-	if got := Printable("a\t\x1b\u202eé"); got != "a \ufffd\ufffdé" {
-		t.Errorf("got %q", got)
-	}
-}

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"iter"
 	"strings"
 
 	"github.com/gcnca/gcnca/isa"
@@ -11,6 +12,30 @@ type line struct {
 	lead      string // inside a /* comment */ that comes first, where CLRX puts the hex
 	statement string // labels, and an instruction or a directive
 	comment   string // with the characters that open it
+}
+
+// skipBlankLines returns text from its first line that is not blank, and the
+// number of lines before that one.
+func skipBlankLines(text string) (rest string, skipped int) {
+	start := 0
+	for i := 0; i < len(text) && (text[i] == '\n' || isSpace(text[i])); i++ {
+		if text[i] == '\n' {
+			start, skipped = i+1, skipped+1
+		}
+	}
+	return text[start:], skipped
+}
+
+// filledLines yields the lines of text, but for blank ones.
+func filledLines(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest, line := text, ""; rest != ""; {
+			rest, _ = skipBlankLines(rest)
+			if line, rest, _ = strings.Cut(rest, "\n"); !yield(line) {
+				return
+			}
+		}
+	}
 }
 
 // splitLine parts a line from its comments. A /* that nothing in the rest of the

@@ -135,6 +135,10 @@ func (r *reader) readLines() {
 		default:
 			r.readLine()
 		}
+		if r.raw == "" { // A second empty line ends nothing that the first has not.
+			empty := span(r.rest, func(c byte) bool { return c == '\n' })
+			r.rest, r.line = r.rest[empty:], r.line+empty
+		}
 	}
 }
 

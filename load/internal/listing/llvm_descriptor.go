@@ -115,6 +115,8 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		switch count := counts[s.key]; {
 		case s.key == "amd_machine_version_major" && value > 6:
 			r.refuseGeneration(fmt.Sprint("gfx", value), "its kernel header says so", s.line)
+		case s.key == "uses_dynamic_stack", s.key == "is_dynamic_callstack":
+			d.DynamicStack = err == nil && value != 0
 		case register == nil && count == nil && s.key != "reserve_vcc":
 		case err != nil:
 			r.warn(f, "bad-metadata", s.line, "the value of "+s.key+" cannot be computed, and is left out")

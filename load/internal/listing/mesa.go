@@ -31,7 +31,7 @@ func (r *reader) detectMesa() {
 	if !strings.Contains(r.text, "disas") && !strings.Contains(r.text, "DISAS") {
 		return
 	}
-	for line := range strings.SplitSeq(r.text, "\n") {
+	for line := range filledLines(r.text) {
 		if isMesaCodeStart(trim(line)) {
 			r.module.Dialect, r.mesa.waiting = dialectMesa, map[string][]*function{}
 			return

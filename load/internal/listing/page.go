@@ -62,6 +62,7 @@ func hasCodeLine(text string) bool {
 	closing := fromLastClosing(text)
 	for rest := text; rest != ""; {
 		var raw string
+		rest, _ = skipBlankLines(rest)
 		raw, rest, _ = strings.Cut(rest, "\n")
 		_, body := cutLabels(splitLine(raw, len(rest) >= closing, &inComment, false).statement)
 		switch word := firstWord(body); {
@@ -126,6 +127,7 @@ func commonMargin(text string, commented bool) (best margin, found bool) {
 	inComment, closing := false, fromLastClosing(text)
 	for rest := text; rest != "" && seen < enough; {
 		var raw string
+		rest, _ = skipBlankLines(rest)
 		raw, rest, _ = strings.Cut(rest, "\n")
 		wasInComment := inComment
 		l := splitLine(raw, len(rest) >= closing, &inComment, false)
@@ -167,7 +169,7 @@ func (p *page) cutMargins(m margin) {
 	}
 	var b strings.Builder
 	b.Grow(len(p.text))
-	p.margins = nil
+	p.margins = make([]int32, 0, strings.Count(p.text, "\n")+1)
 	for line := range strings.SplitSeq(p.text, "\n") {
 		rest := m.cut(line)
 		if len(rest) == len(line) && slices.Contains(m, "/") {
@@ -252,16 +254,26 @@ func (p *page) keepComments() bool {
 	m, found := commonMargin(p.text, commented)
 	p.cutMargins(m)
 	if commented {
-		p.pastedAt = slices.IndexFunc(strings.Split(p.text, "\n"), func(s string) bool { return findInstruction(s) >= 0 }) + 1
+		p.pastedAt = firstInstructionLine(p.text)
 	}
 	return found
+}
+
+func firstInstructionLine(text string) int {
+	number := 0
+	for line := range strings.SplitSeq(text, "\n") {
+		if number++; findInstruction(line) >= 0 {
+			return number
+		}
+	}
+	return 0
 }
 
 // isPastedListing tells a listing from a remark that quotes an instruction or two.
 func isPastedListing(comment string) bool {
 	const fewest = 4
 	count := 0
-	for line := range strings.SplitSeq(comment, "\n") {
+	for line := range filledLines(comment) {
 		if s := trim(strings.TrimLeft(line, " \t/*>")); startsInstruction(s) {
 			if count++; count == fewest || count > 1 && hasPrefix(s, "s_endpgm") {
 				return true

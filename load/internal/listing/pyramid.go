@@ -19,7 +19,7 @@ import (
 
 // detectPyramid looks for spellings that only Pyramid has.
 func (r *reader) detectPyramid() {
-	for raw := range strings.SplitSeq(r.text, "\n") {
+	for raw := range filledLines(r.text) {
 		if raw = trim(raw); raw == "" || !isUpper(raw[0]) {
 			continue
 		}

@@ -12,13 +12,20 @@ const (
 	KernelCodeBytes = 256 // amd_kernel_code_t, which stands before the code
 )
 
+// The bits of the properties that say DynamicStack, in each form.
+const (
+	usesDynamicStack   = 1 << 11
+	isDynamicCallStack = 1 << 20
+)
+
 // A Descriptor tells a driver how to start a compute kernel.
 type Descriptor struct {
 	EntryOffset                          int64 // from the descriptor to the code
 	RSRC1, RSRC2                         uint32
 	Properties                           uint32 // bit i enables UserSGPRs[i]
 	LDSBytes, ScratchBytes, KernargBytes int
-	VGPRs, SGPRs                         int // only amd_kernel_code_t has them
+	VGPRs, SGPRs                         int  // only amd_kernel_code_t has them
+	DynamicStack                         bool // ScratchBytes leaves out a stack of unknown size
 }
 
 // UserSGPRs are those that a descriptor can enable, in the order of their registers.
@@ -43,6 +50,7 @@ func ReadDescriptor(b *[DescriptorBytes]byte) Descriptor {
 		RSRC1:        le.Uint32(b[48:]),
 		RSRC2:        le.Uint32(b[52:]),
 		Properties:   uint32(le.Uint16(b[56:])),
+		DynamicStack: le.Uint16(b[56:])&usesDynamicStack != 0,
 	}
 }
 
@@ -59,6 +67,7 @@ func ReadKernelCode(b *[KernelCodeBytes]byte) Descriptor {
 		KernargBytes: int(le.Uint32(b[72:])),
 		SGPRs:        int(le.Uint16(b[84:])),
 		VGPRs:        int(le.Uint16(b[86:])),
+		DynamicStack: le.Uint32(b[56:])&isDynamicCallStack != 0,
 	}
 }
 
@@ -86,4 +95,10 @@ func (d *Descriptor) Apply(k *kernel.Kernel) {
 	SetRSRC2(k, d.RSRC2)
 	k.ABI.UserSGPRs, _ = d.EnabledSGPRs()
 	k.ABI.KernargBytes = d.KernargBytes
+	if d.DynamicStack {
+		k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{
+			Severity: kernel.SeverityNote, Code: "dynamic-stack",
+			Message: "the compiler could not size this kernel's stack (recursion, an unknown callee or an array of variable length), so it may need more scratch than it declares",
+		})
+	}
 }

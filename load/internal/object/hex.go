@@ -85,7 +85,9 @@ func dumpLines(text string) iter.Seq2[int, string] {
 		fenced := strings.Contains("\n"+text[:min(len(text), reach)], "\n```")
 		outside := fenced
 		for line := range strings.Lines(text) {
-			number++
+			if number++; strings.TrimSpace(line) == "" {
+				continue
+			}
 			line = strings.TrimRight(textfile.StripColours(line), "\n")
 			offset, rest, _ := strings.Cut(strings.TrimSpace(line), " ")
 			switch {

@@ -29,7 +29,7 @@ const (
 	relRel16
 )
 
-// Undefined symbols get addresses from externalBase, far from all code and data.
+// Undefined and common symbols get addresses from externalBase, far from all code and data.
 const (
 	externalBase   = 0xc000_0000
 	externalStride = 16
@@ -156,7 +156,7 @@ func (r *reader) addressOf(sym *elf.Symbol) uint64 {
 	if sym.Section == elf.SHN_ABS {
 		return sym.Value
 	}
-	if value, ok := link.DriverSymbol(sym.Name); ok || sym.Section != elf.SHN_UNDEF {
+	if value, ok := link.DriverSymbol(sym.Name); ok || sym.Section != elf.SHN_UNDEF && sym.Section != elf.SHN_COMMON {
 		return uint64(value) // An LDS variable counts as 0 until it is placed.
 	}
 	address, ok := r.made[sym.Name]
