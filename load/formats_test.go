@@ -28,6 +28,32 @@ func TestDynamicStackIsNoted(t *testing.T) {
 	}
 }
 
+func TestOldPALMetadataSaysWhatTheNewDoes(t *testing.T) {
+	const ir = `@lds = internal addrspace(3) global [256 x i32] undef
+define amdgpu_cs void @k(i32 %i) {
+  %p = getelementptr i32, ptr addrspace(3) @lds, i32 %i
+  store volatile i32 1, ptr addrspace(3) %p
+  call void asm sideeffect "", "~{v40},~{s30}"()
+  ret void
+}
+`
+	const oldForm = "!amdgpu.pal.metadata = !{!0}\n!0 = !{i32 268435482, i32 1}"
+	for _, format := range []string{"asm", "obj"} {
+		var got [2]*kernel.Kernel
+		for i, source := range []string{ir, ir + oldForm} {
+			code := runTool(t, "llc-19", source, "-mtriple=amdgcn--amdpal -mcpu=tahiti -filetype="+format)
+			m, err := load.Bytes("k", []byte(code), load.Options{})
+			if err != nil {
+				t.Fatal(err)
+			}
+			got[i] = m.Kernels[0]
+		}
+		if now, old := got[0], got[1]; old.Declared != now.Declared || old.ABI.RSRC2 != now.ABI.RSRC2 || old.Declared.LDSBytes != 1024 || old.Declared.VGPRs != 41 {
+			t.Errorf("%s: the old form gives %+v, the new %+v", format, old.Declared, now.Declared)
+		}
+	}
+}
+
 func TestCommonSymbolIsNotAtTheCode(t *testing.T) {
 	object := runTool(t, "llvm-mc-19", ".comm a,4\nk: s_mov_b32 s0, a@abs32@lo\ns_endpgm", "-triple=amdgcn -mcpu=pitcairn -filetype=obj")
 	m, err := load.Bytes("k.o", []byte(object), load.Options{})

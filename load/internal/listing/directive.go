@@ -78,7 +78,7 @@ func isExpansion(name string) bool {
 func isInert(name string) bool {
 	return strings.HasPrefix(name, ".cfi_") || slices.Contains([]string{
 		".protected", ".hidden", ".internal", ".local", ".extern", ".ident", ".addrsig", ".addrsig_sym", ".comm", ".lcomm",
-		".hsa_code_object_version", ".amdgpu_hsa_module_global", ".amdgpu_hsa_program_global", ".amd_amdgpu_pal_metadata",
+		".hsa_code_object_version", ".amdgpu_hsa_module_global", ".amdgpu_hsa_program_global",
 		".no_dead_strip", ".cg_profile", ".loc_label",
 	}, name)
 }

@@ -96,6 +96,14 @@ func (r *reader) llvmDirective(name, args string) bool {
 		r.next, r.alignment = alignUp(r.next, kernelAlignment)+meta.KernelCodeBytes, 0
 	case ".amdgpu_metadata", ".amd_amdgpu_hsa_metadata", ".amdgpu_code_object_metadata", ".amdgpu_pal_metadata":
 		l.yamlLine = r.line
+	case ".amd_amdgpu_pal_metadata":
+		var words []uint32
+		for _, word := range arguments(args) {
+			if word != "" {
+				words = append(words, uint32(r.number(word, math.MaxUint32)))
+			}
+		}
+		l.metadata = append(l.metadata, meta.OldPAL(words))
 	case ".amdgpu_lds":
 		r.declareLDS(arguments(args))
 	case ".file":

@@ -15,6 +15,8 @@ import (
 type pipeline struct {
 	Stages    map[string]palStage    `yaml:".hardware_stages" msgpack:".hardware_stages"`
 	Registers map[palRegister]uint32 `yaml:".registers" msgpack:".registers"`
+
+	unnamed bool // the metadata does not say which function is which stage
 }
 
 type palStage struct {
@@ -24,6 +26,23 @@ type palStage struct {
 	SGPRs        int    `yaml:".sgpr_count" msgpack:".sgpr_count"`
 	LDSBytes     int    `yaml:".lds_size" msgpack:".lds_size"`
 	ScratchBytes int    `yaml:".scratch_memory_size" msgpack:".scratch_memory_size"`
+}
+
+// OldPAL reads the earlier form of amdpal's metadata: keys and values in turn.
+// A key is a register's address, or stands for one count of one stage.
+func OldPAL(words []uint32) Metadata {
+	const firstVGPRs, firstSGPRs, firstScratch = 0x10000021, 0x10000028, 0x10000044
+	p := pipeline{Stages: map[string]palStage{}, Registers: map[palRegister]uint32{}, unnamed: true}
+	for ; len(words) >= 2; words = words[2:] {
+		p.Registers[palRegister(words[0])] = words[1]
+	}
+	for i, hardware := range palStages {
+		count := func(first int) int { return int(p.Registers[palRegister(first+i)]) }
+		if _, ok := p.Registers[palRegister(hardware.rsrc1/4)]; ok {
+			p.Stages[hardware.key] = palStage{VGPRs: count(firstVGPRs), SGPRs: count(firstSGPRs), ScratchBytes: count(firstScratch)}
+		}
+	}
+	return Metadata{Pipelines: []pipeline{p}}
 }
 
 // A palRegister is a register's address in dwords.
@@ -37,18 +56,22 @@ func (r *palRegister) UnmarshalYAML(node *yaml.Node) error {
 	return err
 }
 
+// palStages are in the order of the old form's keys.
 var palStages = [...]struct {
 	key   string
 	rsrc1 uint32
 }{
-	{".cs", computeRSRC1}, {".ps", pixelRSRC1}, {".vs", vertexRSRC1}, {".gs", geometryRSRC1},
-	{".es", exportRSRC1}, {".hs", hullRSRC1}, {".ls", localRSRC1},
+	{".ls", localRSRC1}, {".hs", hullRSRC1}, {".es", exportRSRC1}, {".gs", geometryRSRC1},
+	{".vs", vertexRSRC1}, {".ps", pixelRSRC1}, {".cs", computeRSRC1},
 }
 
 func (p *pipeline) apply(byName map[string]*kernel.Kernel) {
 	for _, hardware := range palStages {
 		stage, ok := p.Stages[hardware.key]
 		k := byName[cmp.Or(stage.Symbol, stage.Entry, "_amdgpu_"+hardware.key[1:]+"_main")]
+		if k == nil && p.unnamed && len(p.Stages) == 1 {
+			k = soleProgram(byName)
+		}
 		if !ok || k == nil {
 			continue
 		}
@@ -65,4 +88,18 @@ func (p *pipeline) apply(byName map[string]*kernel.Kernel) {
 			}
 		}
 	}
+}
+
+// soleProgram returns the file's only code, or its only code that is no function, or nil.
+func soleProgram(byName map[string]*kernel.Kernel) (sole *kernel.Kernel) {
+	for _, k := range byName {
+		switch {
+		case k.Stage == kernel.Function && len(byName) > 1:
+		case sole != nil:
+			return nil
+		default:
+			sole = k
+		}
+	}
+	return sole
 }
