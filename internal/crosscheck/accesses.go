@@ -87,13 +87,13 @@ func wraps(memory *emu.Memory) bool {
 
 func describe(encoding isa.Encoding, p model.Pattern) string {
 	var kind, size string
-	switch {
-	case encoding == isa.DS:
+	switch encoding {
+	case isa.DS:
 		kind, size = "no bank conflict", count(p.BankCycles, "bank cycle")
 		if p.Ways > 1 {
 			kind = fmt.Sprintf("a %d-way bank conflict", p.Ways)
 		}
-	case encoding == isa.MIMG:
+	case isa.MIMG:
 		kind, size = "neighbouring texels", count(p.Elements, "texel")
 		if p.Scattered {
 			kind = "scattered texels"

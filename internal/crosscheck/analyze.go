@@ -24,9 +24,9 @@ func analyzeAlone(ctx context.Context, k *kernel.Kernel, m *machines.Machine, op
 	}
 	module := *k.Module
 	module.Kernels = []*kernel.Kernel{copyOf(k)}
-	for next := 0; next < len(queue); next++ {
-		for i := range queue[next].Calls {
-			if call := &queue[next].Calls[i]; call.Callee != nil {
+	for ; len(queue) > 0; queue = queue[1:] {
+		for i := range queue[0].Calls {
+			if call := &queue[0].Calls[i]; call.Callee != nil {
 				call.Callee = copyOf(call.Callee)
 			}
 		}

@@ -181,7 +181,7 @@ func (w *wave) push(fn *function, exec uint64) {
 	w.calls++
 	f := w.frames[depth]
 	f.fn, f.serial, f.index, f.exec = fn, w.calls, 0, exec
-	f.writers.reset()
+	f.reset()
 	f.course = course{block: kernel.None, open: f.open[:0]}
 }
 

@@ -227,13 +227,14 @@ func (n *needs) givenByConvention(k *kernel.Kernel) map[int]bool {
 
 func writeResource(w io.Writer, r need, name string, items, seed int) {
 	fmt.Fprintf(w, "\n[[%s]] # line %d\nname = %q\n", r.kind, r.line, name)
-	if r.kind == Buffer {
+	switch r.kind {
+	case Buffer:
 		const roomy = 16 // elements for each work-item
 		fmt.Fprintf(w, "type = \"u32\"\ncount = %d\n", roomy*items)
-	} else if r.kind == Image {
+	case Image:
 		fmt.Fprintf(w, "format = \"32_uint\"\nsize = [%[1]d, %[1]d]\n", isa.Lanes)
+	default:
+		return
 	}
-	if r.kind != Sampler {
-		fmt.Fprintf(w, "random = { seed = %d, min = 0, max = 15 }\n", seed)
-	}
+	fmt.Fprintf(w, "random = { seed = %d, min = 0, max = 15 }\n", seed)
 }
