@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -44,6 +45,22 @@ func counted(n float64, one, many string) string {
 		return "1 " + one
 	}
 	return number(n) + " " + many
+}
+
+// round keeps two decimals, or four digits of a small number, so that reports
+// do not show the noise of floating point.
+func round(x float64) float64 {
+	switch size := math.Abs(x); {
+	case size == 0 || size >= 1e13:
+		return x
+	case size >= 10:
+		return math.Round(x*100) / 100
+	case size >= 1e-3:
+		return math.Round(x*1e4) / 1e4
+	case size >= 1e-9:
+		return math.Round(x*1e10) / 1e10
+	}
+	return 0
 }
 
 func number(x float64) string {

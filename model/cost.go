@@ -1,5 +1,9 @@
-// Package model says what one instruction costs on one machine.
+// Package model says what one instruction costs on one machine: the port that it
+// takes, how long it holds its wave, and when its result is there. The costs are
+// those of an idle chip; package sched adds the time that waves spend queueing.
 package model
+
+import "github.com/gcnca/gcnca/isa"
 
 // A Port is a unit whose busy time can bound the throughput.
 type Port uint8
@@ -21,6 +25,9 @@ const (
 
 // String gives the port's name in reports.
 func (p Port) String() string {
+	if p >= NumPorts {
+		return "unknown"
+	}
 	return [NumPorts]string{"none", "valu", "salu", "smem", "vmem", "lds", "export", "branch", "l2", "dram"}[p]
 }
 
@@ -55,22 +62,6 @@ func (c Category) Port() Port {
 	return [NumCategories]Port{NoPort, VALU, SALU, VMEM, LDS, Export, Branch}[c]
 }
 
-// A Counter is one of a wave's counts of operations in flight.
-type Counter uint8
-
-// The counters of s_waitcnt.
-const (
-	VMCnt Counter = iota
-	ExpCnt
-	LGKMCnt
-	NumCounters
-)
-
-// String gives the counter's name in assembly.
-func (c Counter) String() string {
-	return [NumCounters]string{"vmcnt", "expcnt", "lgkmcnt"}[c]
-}
-
 // NoWait is the threshold that leaves a counter out of a wait.
 const NoWait = 0xFF
 
@@ -96,7 +87,6 @@ type Flags uint16
 const (
 	Waits        Flags = 1 << iota // holds the wave until the counters are down to Cost.Wait
 	Barrier                        // holds the wave until its whole group has arrived
-	Ends                           // ends the program
 	SetsPriority                   // gives the wave Cost.Priority
 	DelaysSALU                     // a VALU instruction after which scalar ALU instructions are delayed
 	AwaitsVALU                     // a scalar ALU instruction, which suffers that delay
@@ -138,54 +128,8 @@ type Cost struct {
 	Priority uint8 // with SetsPriority; higher goes first
 
 	// Raises is what it adds to each counter. They fall after Latency, but for
-	// the ExpCnt of a vector store or atomic, which falls when it leaves the pipe.
-	Raises [NumCounters]uint8
+	// the expcnt of a vector store or atomic, which falls when it leaves the pipe.
+	Raises [isa.NumCounters]uint8
 	// Wait holds, with Waits, the most that each counter may be, or NoWait.
-	Wait [NumCounters]uint8
-}
-
-// Pressure is the busy time of each port, in the unit of throughput: cycles of
-// one SIMD for one wave's work, while the other SIMDs do the same.
-type Pressure struct {
-	// Each port is as busy as the busiest of its parts, and which part that is
-	// shows only in the sums.
-	slot, pipe [NumPorts]float64
-	pairPort   float64
-}
-
-// Add counts the given number of executions of c on a compute unit of simds SIMDs.
-func (p *Pressure) Add(c *Cost, executions float64, simds int) {
-	turn := uint32(simds) // a slot is held for whole turns
-	p.slot[c.Category.Port()] += executions * float64((uint32(c.Slot)+turn-1)/turn*turn)
-	shared := executions * float64(simds)
-	p.pipe[c.Port] += shared * float64(c.Pipe)
-	p.pipe[L2] += shared * float64(c.L2)
-	p.pipe[DRAM] += shared * float64(c.DRAM)
-	p.pairPort += executions * float64(min(simds, 2)) * float64(c.PairPort)
-}
-
-// Merge adds q, the given number of times.
-func (p *Pressure) Merge(q *Pressure, times float64) {
-	for port := range NumPorts {
-		p.slot[port] += times * q.slot[port]
-		p.pipe[port] += times * q.pipe[port]
-	}
-	p.pairPort += times * q.pairPort
-}
-
-// Ports gives each port's busy time. SALU includes the issue turns of scalar loads.
-func (p *Pressure) Ports() (busy [NumPorts]float64) {
-	for port := VALU; port < NumPorts; port++ {
-		busy[port] = max(p.slot[port], p.pipe[port])
-	}
-	busy[LDS] = max(busy[LDS], p.pairPort)
-	return busy
-}
-
-// Busy gives the time for which one execution keeps each port busy, in the unit
-// of Pressure. For many instructions use a Pressure: the parts of a port overlap.
-func (c *Cost) Busy(simds int) [NumPorts]float64 {
-	var p Pressure
-	p.Add(c, 1, simds)
-	return p.Ports()
+	Wait [isa.NumCounters]uint8
 }

@@ -51,7 +51,7 @@ func (m *Model) addMemory() {
 
 	lds := func(class isa.Class, port, unit int) {
 		c := holding(IssueLDS, issue)
-		c.PairPort, c.Pipe, c.Order, c.Raises[LGKMCnt] = uint16(port), float32(unit), OrderLDS, 1
+		c.PairPort, c.Pipe, c.Order, c.Raises[isa.LGKMCnt] = uint16(port), float32(unit), OrderLDS, 1
 		m.classes[class] = c
 	}
 	l := &machine.LDS
@@ -74,7 +74,7 @@ func (m *Model) addMemory() {
 	}
 
 	export := holding(IssueExport, issue)
-	export.Pipe, export.Raises[ExpCnt] = float32(machine.Export.Cycles), 1
+	export.Pipe, export.Raises[isa.ExpCnt] = float32(machine.Export.Cycles), 1
 	export.Latency = int32(max(machine.Export.Latency, machine.Export.Cycles))
 	m.classes[isa.ClassExport] = export
 }
@@ -112,9 +112,9 @@ func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
 	machine, dwords := m.machine, in.Op.Dwords()
 	c.Port = SMEM
 	c.Pipe = float32(ceilDiv(max(dwords, 1), machine.SMEM.DwordsPerCycle))
-	c.Raises[LGKMCnt] = 1
+	c.Raises[isa.LGKMCnt] = 1
 	if dwords > 1 {
-		c.Raises[LGKMCnt] = uint8(machine.Counters.WideScalarLoad)
+		c.Raises[isa.LGKMCnt] = uint8(machine.Counters.WideScalarLoad)
 	}
 	c.Latency = int32(machine.Latency.ScalarHit)
 	if access.ScalarMiss {
@@ -126,7 +126,7 @@ func (m *Model) dataShare(c *Cost, in *isa.Inst, access *Access) {
 	latency := m.machine.Latency.LDS
 	if in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS {
 		latency = m.machine.Latency.GDS
-		c.Category, c.Port, c.Order, c.PairPort, c.Raises[ExpCnt] = IssueExport, Export, OrderGDS, 0, 1
+		c.Category, c.Port, c.Order, c.PairPort, c.Raises[isa.ExpCnt] = IssueExport, Export, OrderGDS, 0, 1
 	}
 	// The banks work while the port moves data, so only the excess shows.
 	conflict := 0
@@ -144,9 +144,9 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 		return
 	}
 	writes := in.Op.Has(isa.Store | isa.Atomic)
-	c.Raises[VMCnt] = 1
+	c.Raises[isa.VMCnt] = 1
 	if writes && machine.Counters.StoresRaiseExp {
-		c.Raises[ExpCnt] = 1
+		c.Raises[isa.ExpCnt] = 1
 	}
 	_, moved := m.Bytes(in, *access)
 	var pipe, extra int // extra is what the latency of a plain load leaves out

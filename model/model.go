@@ -31,9 +31,6 @@ func New(machine *machines.Machine) *Model {
 	return m
 }
 
-// Machine returns the machine that m models.
-func (m *Model) Machine() *machines.Machine { return m.machine }
-
 // holding is the cost of an instruction that holds its wave and its slot alike.
 func holding(category Category, cycles int) Cost {
 	return Cost{Category: category, Port: category.Port(), Hold: uint16(cycles), Slot: uint16(cycles), Latency: int32(cycles)}
@@ -59,7 +56,6 @@ func (m *Model) addControl() {
 	c := &m.machine.Cycles
 	m.classes[isa.ClassBranch] = holding(IssueBranch, c.Branch)
 	m.classes[isa.ClassEnd] = holding(IssueBranch, c.Control)
-	m.classes[isa.ClassEnd].Flags = Ends
 	m.classes[isa.ClassMessage] = holding(IssueBranch, c.Message)
 	m.classes[isa.ClassControl] = internal(c.Control)
 }
@@ -132,7 +128,7 @@ func (m *Model) control(c *Cost, in *isa.Inst) {
 		waits := in.Waits()
 		c.Flags |= Waits
 		// isa.NoWait is -1, which narrows to NoWait.
-		c.Wait = [NumCounters]uint8{VMCnt: uint8(waits.VM), ExpCnt: uint8(waits.Exp), LGKMCnt: uint8(waits.LGKM)}
+		c.Wait = [isa.NumCounters]uint8{isa.VMCnt: uint8(waits.VM), isa.ExpCnt: uint8(waits.Exp), isa.LGKMCnt: uint8(waits.LGKM)}
 	case op.Has(isa.Nop):
 		*c = internal(cycles.Nop * int(in.Imm&7+1))
 	case op.Has(isa.Sleep):
@@ -143,7 +139,7 @@ func (m *Model) control(c *Cost, in *isa.Inst) {
 		c.Flags |= SetsPriority
 		c.Priority = uint8(in.Imm & 3)
 	case op.Has(isa.Message):
-		c.Raises[LGKMCnt] = 1
+		c.Raises[isa.LGKMCnt] = 1
 		c.Latency = int32(m.machine.Latency.Message)
 	}
 }

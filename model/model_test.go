@@ -54,7 +54,7 @@ func TestEveryOpcodeHasACost(t *testing.T) {
 			if c.Hold < 4 || c.Hold > 8192 || c.Taken > 8192 || c.Latency < 4 || (c.Slot == 0) != (c.Category == IssueInternal) {
 				t.Errorf("%s: %+v", op, c)
 			}
-			if op.Has(isa.Load|isa.Store|isa.Atomic) && (c.Pipe <= 0 || c.Raises == [NumCounters]uint8{}) {
+			if op.Has(isa.Load|isa.Store|isa.Atomic) && (c.Pipe <= 0 || c.Raises == [isa.NumCounters]uint8{}) {
 				t.Errorf("%s uses no pipe or counter: %+v", op, c)
 			}
 		}
@@ -62,7 +62,7 @@ func TestEveryOpcodeHasACost(t *testing.T) {
 }
 
 func TestPipesAndCounters(t *testing.T) {
-	type counts = [NumCounters]uint8
+	type counts = [isa.NumCounters]uint8
 	m := modelOf(t, "pitcairn")
 	for _, c := range []struct {
 		text   string
@@ -72,21 +72,21 @@ func TestPipesAndCounters(t *testing.T) {
 		delay  int32
 		raises counts
 	}{
-		{"s_load_dword s0, s[2:3], 0", Access{}, SMEM, 1, 32, counts{LGKMCnt: 1}},
-		{"s_load_dwordx16 s[16:31], s[2:3], 0", Access{ScalarMiss: true}, SMEM, 4, 200, counts{LGKMCnt: 2}},
-		{"ds_write_b64 v0, v[2:3]", Access{}, LDS, 8, 64, counts{LGKMCnt: 1}},
-		{"ds_read_b32 v0, v0 gds", Access{}, Export, 2, 200, counts{ExpCnt: 1, LGKMCnt: 1}},
-		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{}, VMEM, 16, 120, counts{VMCnt: 1}},
-		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{Level: FromDRAM}, VMEM, 16, 400, counts{VMCnt: 1}},
-		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{Latency: 777}, VMEM, 16, 777, counts{VMCnt: 1}},
-		{"buffer_store_dword v0, v0, s[0:3], 0 offen", Access{}, VMEM, 16, 200, counts{VMCnt: 1, ExpCnt: 1}},
-		{"buffer_atomic_add v0, v0, s[0:3], 0 offen glc", Access{}, VMEM, 18, 200, counts{VMCnt: 1, ExpCnt: 1}},
-		{"buffer_atomic_cmpswap v[0:1], v0, s[0:3], 0 offen", Access{}, VMEM, 32, 200, counts{VMCnt: 1, ExpCnt: 1}},
-		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{}, VMEM, 16, 136, counts{VMCnt: 1}},
-		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 16, Filter: Point}, VMEM, 16, 136, counts{VMCnt: 1}},
-		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 16, Anisotropy: 2}, VMEM, 128, 248, counts{VMCnt: 1}},
-		{"image_sample_d v0, v[0:3], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 8, Filter: Trilinear}, VMEM, 128, 248, counts{VMCnt: 1}},
-		{"exp mrt0 v0, v1, v2, v3", Access{}, Export, 16, 16, counts{ExpCnt: 1}},
+		{"s_load_dword s0, s[2:3], 0", Access{}, SMEM, 1, 32, counts{isa.LGKMCnt: 1}},
+		{"s_load_dwordx16 s[16:31], s[2:3], 0", Access{ScalarMiss: true}, SMEM, 4, 200, counts{isa.LGKMCnt: 2}},
+		{"ds_write_b64 v0, v[2:3]", Access{}, LDS, 8, 64, counts{isa.LGKMCnt: 1}},
+		{"ds_read_b32 v0, v0 gds", Access{}, Export, 2, 200, counts{isa.ExpCnt: 1, isa.LGKMCnt: 1}},
+		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{}, VMEM, 16, 120, counts{isa.VMCnt: 1}},
+		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{Level: FromDRAM}, VMEM, 16, 400, counts{isa.VMCnt: 1}},
+		{"buffer_load_dword v0, v0, s[0:3], 0 offen", Access{Latency: 777}, VMEM, 16, 777, counts{isa.VMCnt: 1}},
+		{"buffer_store_dword v0, v0, s[0:3], 0 offen", Access{}, VMEM, 16, 200, counts{isa.VMCnt: 1, isa.ExpCnt: 1}},
+		{"buffer_atomic_add v0, v0, s[0:3], 0 offen glc", Access{}, VMEM, 18, 200, counts{isa.VMCnt: 1, isa.ExpCnt: 1}},
+		{"buffer_atomic_cmpswap v[0:1], v0, s[0:3], 0 offen", Access{}, VMEM, 32, 200, counts{isa.VMCnt: 1, isa.ExpCnt: 1}},
+		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{}, VMEM, 16, 136, counts{isa.VMCnt: 1}},
+		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 16, Filter: Point}, VMEM, 16, 136, counts{isa.VMCnt: 1}},
+		{"image_sample v0, v[0:1], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 16, Anisotropy: 2}, VMEM, 128, 248, counts{isa.VMCnt: 1}},
+		{"image_sample_d v0, v[0:3], s[0:7], s[8:11] dmask:1", Access{TexelBytes: 8, Filter: Trilinear}, VMEM, 128, 248, counts{isa.VMCnt: 1}},
+		{"exp mrt0 v0, v1, v2, v3", Access{}, Export, 16, 16, counts{isa.ExpCnt: 1}},
 		{"s_nop 3", Access{}, NoPort, 0, 16, counts{}},
 		{"s_sleep 2", Access{}, NoPort, 0, 128, counts{}},
 	} {

@@ -13,7 +13,7 @@ import (
 	"github.com/gcnca/gcnca/sched"
 )
 
-func mustModel(t *testing.T, name string, sets ...string) *model.Model {
+func mustMachine(t *testing.T, name string, sets ...string) *machines.Machine {
 	t.Helper()
 	machine, err := machines.Load(name)
 	if err == nil {
@@ -22,7 +22,12 @@ func mustModel(t *testing.T, name string, sets ...string) *model.Model {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return model.New(machine)
+	return machine
+}
+
+func mustModel(t *testing.T, name string, sets ...string) *model.Model {
+	t.Helper()
+	return model.New(mustMachine(t, name, sets...))
 }
 
 func values(of func(lane int) int) *[isa.Lanes]uint64 {
@@ -73,7 +78,8 @@ func TestThroughputOfAHundredInstructions(t *testing.T) {
 		{"buffer_load_dwordx4 v[4:7], v0, s[0:3], 0 offen", apart(16), all, []int{8}, 6400, model.VMEM},
 	} {
 		for _, chip := range c.chips {
-			m, offset := mustModel(t, chip), 0
+			machine := mustMachine(t, chip)
+			m, scheduler, offset := model.New(machine), sched.New(machine), 0
 			var program sched.Program
 			for _, text := range slices.Repeat(strings.Split(c.code, ";"), 100) {
 				cost, size := costOf(t, m, text, offset, c.lanes, model.Access{})
@@ -81,15 +87,29 @@ func TestThroughputOfAHundredInstructions(t *testing.T) {
 			}
 			program.Path = []sched.Span{{End: int32(len(program.Ops))}}
 			for _, waves := range c.waves {
-				for _, options := range []sched.Options{{}, {Raw: true, Passes: 8}} {
-					r, err := sched.New(m.Machine()).Throughput(t.Context(), program, sched.Load{Waves: 4 * waves}, options)
-					if err != nil || math.Abs(r.Cycles/c.want-1) > 0.05 || r.Busiest != c.port {
-						t.Errorf("%s, %s, %d waves, %+v: %.0f cycles on %s (%v), want %.0f", c.code, chip, waves, options, r.Cycles, r.Busiest, err, c.want)
-					}
+				load := sched.Load{Waves: 4 * waves}
+				r, err := scheduler.Throughput(t.Context(), program, load, sched.Options{})
+				if err != nil || math.Abs(r.Cycles/c.want-1) > 0.05 || r.Busiest != c.port {
+					t.Errorf("%s, %s, %d waves: %.0f cycles on %s (%v), want %.0f", c.code, chip, waves, r.Cycles, r.Busiest, err, c.want)
+				}
+				if got := tracedCycles(t, scheduler, program, load); math.Abs(got/c.want-1) > 0.05 {
+					t.Errorf("%s, %s, %d waves: %.0f cycles in a trace, want %.0f", c.code, chip, waves, got, c.want)
 				}
 			}
 		}
 	}
+}
+
+// tracedCycles takes the throughput from the times of issue, so that no bound stands in for the run.
+func tracedCycles(t *testing.T, s *sched.Scheduler, p sched.Program, load sched.Load) float64 {
+	t.Helper()
+	const passes = 8
+	issues := passes * p.Len() * int64(load.Waves)
+	first, last := int64(math.MaxInt64), int64(0)
+	if err := s.Trace(p, load, issues, int(issues), func(e *sched.Event) { first, last = min(first, e.Issue), max(last, e.Issue) }); err != nil {
+		t.Fatal(err)
+	}
+	return float64(last-first) / (passes * float64(load.Waves) / 4)
 }
 
 func within10(t *testing.T, name string, got, published float64) {

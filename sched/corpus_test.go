@@ -158,7 +158,7 @@ func BenchmarkCorpus(b *testing.B) {
 			r.scheduler.Lone(r.program, r.load.Kernel, func(*Event) {})
 			return r.program.Len()
 		},
-		"full": func(r region) int64 { return throughput(b, r.scheduler, r.program, r.load, Options{Raw: true}).Issued },
+		"full": func(r region) int64 { return throughput(b, r.scheduler, r.program, r.load, Options{raw: true}).issued },
 	} {
 		b.Run(name, func(b *testing.B) {
 			var issued int64

@@ -6,7 +6,8 @@ import "github.com/gcnca/gcnca/model"
 type Reason uint8
 
 // The reasons. The first three are the stalls of a wait, in the order of
-// model.Counter; a wait on several counters blames the one that falls last.
+// isa.Counter; a wait on several counters blames the one that falls last. The values
+// between Drain and NumReasons stand for a busy port, in the order of model.Port.
 const (
 	VMCnt Reason = iota
 	ExpCnt
@@ -23,8 +24,8 @@ const (
 	NumReasons = firstPort + Reason(model.NumPorts-model.VALU)
 )
 
-// PortBusy gives the reason for waiting on port p, which must not be model.NoPort.
-func PortBusy(p model.Port) Reason { return firstPort + Reason(p-model.VALU) }
+// portBusy gives the reason for waiting on port p, which must not be model.NoPort.
+func portBusy(p model.Port) Reason { return firstPort + Reason(p-model.VALU) }
 
 // String gives the reason's name in reports. That of a busy port is the port's.
 func (r Reason) String() string {
@@ -45,9 +46,9 @@ type Event struct {
 	Span, Op   int // indices into the program's Path and Ops
 
 	Start int64 // when the wave reached the instruction
-	Issue int64
+	Issue int64 // when it issued
 	Ready int64 // when the result is usable
-	Held  int64
+	Held  int64 // how long it holds the wave
 
 	// Stall is the sum of Stalls. The delay of a branch, a barrier and the drain
 	// come after Issue, and the other stalls before it.
@@ -57,11 +58,6 @@ type Event struct {
 	// Blame is the operation whose end a wait, a full counter or the drain stalled
 	// for, or -1. BlameNumber is the Number of that operation's event.
 	Blame, BlameNumber int
-}
-
-// WaitStall gives the cycles for which a wait held the wave beyond its own turn.
-func (e *Event) WaitStall() int64 {
-	return e.Stalls[VMCnt] + e.Stalls[ExpCnt] + e.Stalls[LGKMCnt]
 }
 
 // A Listener hears each event. The event is valid, and read-only, during the call.

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
 )
@@ -51,18 +52,18 @@ var (
 	barrier = flagged(nop, model.Barrier)
 	branch  = with(op(model.IssueBranch, 4), func(c *model.Cost) { c.Taken = 16 })
 	load    = with(op(model.IssueVMEM, 4), func(c *model.Cost) {
-		c.Pipe, c.Latency, c.Order, c.Raises[model.VMCnt] = 16, 120, model.OrderVMEM, 1
+		c.Pipe, c.Latency, c.Order, c.Raises[isa.VMCnt] = 16, 120, model.OrderVMEM, 1
 	})
-	store   = with(load, func(c *model.Cost) { c.Raises[model.ExpCnt] = 1 })
+	store   = with(load, func(c *model.Cost) { c.Raises[isa.ExpCnt] = 1 })
 	farLoad = with(load, func(c *model.Cost) { c.Latency, c.L2, c.DRAM = 400, 10, 34.5 })
 	ldsRead = with(op(model.IssueLDS, 4), func(c *model.Cost) {
-		c.Pipe, c.PairPort, c.Latency, c.Order, c.Raises[model.LGKMCnt] = 2, 4, 64, model.OrderLDS, 1
+		c.Pipe, c.PairPort, c.Latency, c.Order, c.Raises[isa.LGKMCnt] = 2, 4, 64, model.OrderLDS, 1
 	})
 	scalarLoad = with(op(model.IssueScalar, 4), func(c *model.Cost) {
-		c.Port, c.Pipe, c.Latency, c.Raises[model.LGKMCnt] = model.SMEM, 1, 32, 2
+		c.Port, c.Pipe, c.Latency, c.Raises[isa.LGKMCnt] = model.SMEM, 1, 32, 2
 	})
 	export = with(op(model.IssueExport, 4), func(c *model.Cost) {
-		c.Pipe, c.Latency, c.Order, c.Raises[model.ExpCnt] = 16, 16, model.OrderColour, 1
+		c.Pipe, c.Latency, c.Order, c.Raises[isa.ExpCnt] = 16, 16, model.OrderColour, 1
 	})
 	invalidate = with(op(model.IssueVMEM, 4), func(c *model.Cost) { c.Pipe = 16 })
 )

@@ -19,7 +19,7 @@ func throughput(t testing.TB, s *Scheduler, p Program, load Load, opts Options) 
 
 // longRun measures at least 16 passes and the given instructions of each wave.
 func longRun(p Program, instructions int64) Options {
-	return Options{Raw: true, Passes: int(max(16, instructions/p.Len()))}
+	return Options{raw: true, passes: int(max(16, instructions/p.Len()))}
 }
 
 func TestLoneAgreesWithOneTracedWave(t *testing.T) {
@@ -107,9 +107,9 @@ func TestAUsedSchedulerGivesTheSameAsAFreshOne(t *testing.T) {
 		p, load := randomProgram(r, true), randomLoad(r)
 		a, b := make([]float64, len(p.Ops)), slices.Repeat([]float64{7}, len(p.Ops))
 		raw := r.IntN(2) == 0
-		want := throughput(t, New(m), p, load, Options{Raw: raw, Exposed: a})
-		got := throughput(t, used, p, load, Options{Raw: raw, Exposed: b})
-		plain := throughput(t, used, p, load, Options{Raw: raw})
+		want := throughput(t, New(m), p, load, Options{raw: raw, Exposed: a})
+		got := throughput(t, used, p, load, Options{raw: raw, Exposed: b})
+		plain := throughput(t, used, p, load, Options{raw: raw})
 		if got != want || plain != want || !slices.Equal(a, b) {
 			t.Fatalf("seed %d: got %+v and %+v, want %+v; exposed %v, want %v", seed, got, plain, want, b, a)
 		}
@@ -150,7 +150,7 @@ func TestConvoysDoNotMakeMoreWavesSlower(t *testing.T) {
 			}
 			if got.Convoy != 0 {
 				convoys++
-				if raw := throughput(t, s, p, load, Options{Raw: true}); raw.Cycles != got.Convoy {
+				if raw := throughput(t, s, p, load, Options{raw: true}); raw.Cycles != got.Convoy {
 					t.Errorf("seed %d: the convoy takes %g cycles, but the run %g", seed, got.Convoy, raw.Cycles)
 				}
 			}

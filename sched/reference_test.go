@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
 )
@@ -25,7 +26,7 @@ type refStep struct {
 }
 
 type refFlight struct {
-	counter model.Counter
+	counter isa.Counter
 	count   int
 	order   model.Order
 	falls   float64
@@ -124,7 +125,7 @@ func (r *reference) ready(w *refWave, cycle int64) bool {
 		}
 	}
 	w.flights = slices.DeleteFunc(w.flights, func(f refFlight) bool { return f.falls <= float64(cycle) })
-	var counts [model.NumCounters]int
+	var counts [isa.NumCounters]int
 	for _, f := range w.flights {
 		counts[f.counter] += f.count
 	}
@@ -193,12 +194,12 @@ func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 			done = max(done, f.falls)
 		}
 	}
-	if c.Raises == [model.NumCounters]uint8{} {
+	if c.Raises == [isa.NumCounters]uint8{} {
 		w.holdUntil(start)
 	}
-	for counter := range model.NumCounters {
+	for counter := range isa.NumCounters {
 		f := refFlight{counter, int(c.Raises[counter]), c.Order, done}
-		if counter == model.ExpCnt && c.Category == model.IssueVMEM {
+		if counter == isa.ExpCnt && c.Category == model.IssueVMEM {
 			f.falls = r.pipes[model.VMEM]
 		}
 		if f.count > 0 {

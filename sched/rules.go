@@ -7,6 +7,7 @@ package sched
 import (
 	"math"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -24,7 +25,7 @@ const never = math.MaxInt64 / 8
 type rules struct {
 	waveSlots      int
 	issuesPerTurn  int
-	counterMax     [model.NumCounters]int
+	counterMax     [isa.NumCounters]int
 	saluDelay      int64
 	saluAlways     bool // the delay needs no true dependency
 	maskBranchWait int64
@@ -59,7 +60,7 @@ func (r *rules) conditionTurns(before, branch model.Flags) int64 {
 }
 
 func raises(c *model.Cost) bool {
-	return c.Raises[model.VMCnt]|c.Raises[model.ExpCnt]|c.Raises[model.LGKMCnt] != 0
+	return c.Raises[isa.VMCnt]|c.Raises[isa.ExpCnt]|c.Raises[isa.LGKMCnt] != 0
 }
 
 // outlivesIssue says whether c goes on in a pipe or a counter after it has issued.
@@ -72,7 +73,7 @@ func outlivesIssue(c *model.Cost) bool {
 type history struct {
 	saluFrom int64 // no scalar ALU instruction issues before this turn
 	inOrder  [model.NumOrders]int64
-	counters [model.NumCounters]counter
+	counters [isa.NumCounters]counter
 	sgprFrom [64]int64 // saluFrom for each bit of Cost.SGPRs, where the delay needs a dependency
 }
 
@@ -162,14 +163,14 @@ func (h *history) launch(p *pipes, c *model.Cost, f flight, simd int, now, next 
 		// No counter limits such instructions, so the wave waits for their place in
 		// the pipe. Otherwise the queue could grow for ever.
 		if service.start > next {
-			e.stall(PortBusy(service.busiest), service.start-next)
+			e.stall(portBusy(service.busiest), service.start-next)
 			next = service.start
 		}
 		return next, ready
 	}
 	for i, n := range c.Raises {
 		f.falls = ready
-		if model.Counter(i) == model.ExpCnt && c.Category == model.IssueVMEM {
+		if isa.Counter(i) == isa.ExpCnt && c.Category == model.IssueVMEM {
 			f.falls = service.leftPipe
 		}
 		for range n {

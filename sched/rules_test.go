@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -14,7 +15,7 @@ type stalls = [NumReasons]int64
 
 func TestLoneRules(t *testing.T) {
 	onSGPR := func(c model.Cost, n int) model.Cost { c.SGPRs = 1 << n; return c }
-	slowScalar := with(scalarLoad, func(c *model.Cost) { c.Latency, c.Raises[model.LGKMCnt] = 200, 1 })
+	slowScalar := with(scalarLoad, func(c *model.Cost) { c.Latency, c.Raises[isa.LGKMCnt] = 200, 1 })
 	tests := []struct {
 		name               string
 		program            Program
@@ -46,7 +47,7 @@ func TestLoneRules(t *testing.T) {
 		{name: "DRAM spaces loads by its share", program: straight(farLoad, farLoad, farLoad, wait(0, skip, skip)),
 			cycles: 476, stalls: stalls{VMCnt: 460}, blame: 3},
 		{name: "an uncounted operation waits for its pipe", program: straight(invalidate, invalidate, valu),
-			cycles: 20, stalls: stalled(PortBusy(model.VMEM), 8)},
+			cycles: 20, stalls: stalled(portBusy(model.VMEM), 8)},
 		{name: "a kernel drains", program: straight(store, valu), kernel: true,
 			cycles: 120, stalls: stalls{Drain: 112}, blame: 1},
 		{name: "a region does not", program: straight(store, valu), cycles: 8},
@@ -97,7 +98,7 @@ func TestSteadyWaitsForTheTripBefore(t *testing.T) {
 	if cycles != 124 || passes != 1 || len(heard) != 3 {
 		t.Fatalf("%g cycles over %d passes and %d events, want 124, 1 and 3", cycles, passes, len(heard))
 	}
-	if e := heard[0]; e.Start != 0 || e.WaitStall() != 96 || e.Blame != 1 || e.BlameNumber != -2 {
+	if e := heard[0]; e.Start != 0 || e.Stalls[VMCnt] != 96 || e.Blame != 1 || e.BlameNumber != -2 {
 		t.Errorf("the wait is %+v", e)
 	}
 }
@@ -137,7 +138,7 @@ func TestThroughputByHand(t *testing.T) {
 		for _, opts := range []Options{{}, longRun(test.program, 2000)} {
 			r := throughput(t, New(testMachine()), test.program, test.load, opts)
 			if math.Abs(r.Cycles/test.cycles-1) > 0.01 || r.Busiest != test.busiest {
-				t.Errorf("%s, raw %t: %g cycles with %v busiest, want %g with %v", test.name, opts.Raw, r.Cycles, r.Busiest, test.cycles, test.busiest)
+				t.Errorf("%s, raw %t: %g cycles with %v busiest, want %g with %v", test.name, opts.raw, r.Cycles, r.Busiest, test.cycles, test.busiest)
 			}
 		}
 	}
@@ -156,7 +157,7 @@ func firstSIMD(p Program, n int) (events []Event) {
 func TestALoserIsNotSelectedAndThenFindsThePortBusy(t *testing.T) {
 	events := firstSIMD(straight(slow, barrier), 4)
 	loser := events[2]
-	if loser.Wave != 4 || loser.Issue != 16 || loser.Stalls[NotSelected] != 4 || loser.Stalls[PortBusy(model.VALU)] != 12 {
+	if loser.Wave != 4 || loser.Issue != 16 || loser.Stalls[NotSelected] != 4 || loser.Stalls[portBusy(model.VALU)] != 12 {
 		t.Errorf("the younger wave's instruction is %+v", loser)
 	}
 	if winner := events[1]; winner.Wave != 0 || winner.Issue != 16 || winner.Stalls != (stalls{Barrier: 16}) {
@@ -179,7 +180,7 @@ func TestPriorityRanksAboveAge(t *testing.T) {
 
 func TestStarvedWavesDoNotHangARun(t *testing.T) {
 	p := straight(valu, setPriority(3), valu, valu, valu)
-	r := throughput(t, New(testMachine()), p, Load{Waves: 40}, Options{Raw: true})
+	r := throughput(t, New(testMachine()), p, Load{Waves: 40}, Options{raw: true})
 	if math.Abs(r.Cycles-16) > 0.2 {
 		t.Errorf("%g cycles, want 16", r.Cycles)
 	}
@@ -209,7 +210,7 @@ func TestExposedByHand(t *testing.T) {
 func TestIssuesForetellsARun(t *testing.T) {
 	p, load := straight(slices.Concat(times(1, farLoad, wait(0, skip, skip)), times(20, valu))...), Load{Waves: 12}
 	r := throughput(t, New(testMachine()), p, load, Options{})
-	if want := Issues(p.Len(), load); !r.Scheduled || r.Issued < want*9/10 || r.Issued > want*11/10 {
+	if want := Issues(p.Len(), load); r.issued < want*9/10 || r.issued > want*11/10 {
 		t.Errorf("%d issues foretold for %+v", want, r)
 	}
 }
@@ -230,7 +231,7 @@ func TestBadRequests(t *testing.T) {
 			t.Errorf("%s: no error", name)
 		}
 	}
-	if r := throughput(t, s, Program{}, Load{Waves: 4}, Options{Raw: true}); r.Cycles != 0 {
+	if r := throughput(t, s, Program{}, Load{Waves: 4}, Options{raw: true}); r.Cycles != 0 {
 		t.Errorf("an empty program takes %g cycles", r.Cycles)
 	}
 }
@@ -250,7 +251,7 @@ func (c *lateCancel) Err() error {
 
 func TestCancellationStopsARun(t *testing.T) {
 	s := New(testMachine())
-	_, err := s.Throughput(&lateCancel{Context: t.Context()}, straight(times(1000, valu)...), Load{Waves: 40}, Options{Raw: true, Passes: 1000})
+	_, err := s.Throughput(&lateCancel{Context: t.Context()}, straight(times(1000, valu)...), Load{Waves: 40}, Options{raw: true, passes: 1000})
 	if !errors.Is(err, context.Canceled) || s.unit.issued > 2*cancelInterval {
 		t.Errorf("error %v after %d issues", err, s.unit.issued)
 	}
@@ -258,7 +259,7 @@ func TestCancellationStopsARun(t *testing.T) {
 
 func TestRunsDoNotAllocate(t *testing.T) {
 	s, p := New(testMachine()), mixedProgram(200)
-	opts := Options{Raw: true, Exposed: make([]float64, len(p.Ops))}
+	opts := Options{raw: true, Exposed: make([]float64, len(p.Ops))}
 	if n := testing.AllocsPerRun(3, func() {
 		throughput(t, s, p, Load{Waves: 40, GroupWaves: 4}, opts)
 		s.Steady(p, func(*Event) {})
@@ -271,7 +272,7 @@ func TestEveryReasonHasItsOwnName(t *testing.T) {
 	// A busy branch unit and a branch's delay are both "branch" to the reader.
 	seen := map[string]bool{"": true}
 	for r := range NumReasons {
-		if seen[r.String()] && r != PortBusy(model.Branch) {
+		if seen[r.String()] && r != portBusy(model.Branch) {
 			t.Errorf("reason %d is named %q", r, r)
 		}
 		seen[r.String()] = true

@@ -22,6 +22,7 @@
 package sched
 
 import (
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
 )
@@ -48,8 +49,8 @@ func (p Program) Len() int64 {
 	return n
 }
 
-// Pressure gives the ports' busy time for a pass.
-func (p Program) Pressure() model.Pressure {
+// pressure gives the ports' busy time for a pass.
+func (p Program) pressure() model.Pressure {
 	var pressure model.Pressure
 	for _, span := range p.Path {
 		for op := span.First; op < span.End; op++ {
@@ -80,7 +81,7 @@ func New(m *machines.Machine) *Scheduler {
 	s := &Scheduler{rules: rules{
 		waveSlots:      m.Unit.WavesPerSIMD,
 		issuesPerTurn:  m.Unit.IssuePerTurn,
-		counterMax:     [model.NumCounters]int{m.Counters.VM, m.Counters.Exp, m.Counters.LGKM},
+		counterMax:     [isa.NumCounters]int{m.Counters.VM, m.Counters.Exp, m.Counters.LGKM},
 		saluDelay:      turns(m.Fetch.VALUToSALU),
 		saluAlways:     m.Fetch.VALUToSALUAlways,
 		maskBranchWait: turns(m.Fetch.MaskBranch),

@@ -7,6 +7,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -17,7 +18,7 @@ type step struct {
 	await  int8   // all ones if the next operation is one
 	next   model.Category
 	extras extras
-	most   [model.NumCounters]uint8 // with counts: what each counter must be down to
+	most   [isa.NumCounters]uint8 // with counts: what each counter must be down to
 }
 
 // Extras are what a step involves besides its gap.

@@ -50,17 +50,16 @@ func (l Load) groupWaves() int  { return max(min(l.GroupWaves, l.Waves), 1) }
 func (l Load) groups() int      { return (l.Waves + l.groupWaves() - 1) / l.groupWaves() }
 func (l Load) perSIMD() float64 { return float64(l.Waves) / simds }
 
-// Options adjust a measurement. The zero value gives the quick figure.
+// Options adjust a measurement. The zero value gives the figures alone.
 type Options struct {
-	// Raw always schedules, and gives the run's own figure even if it is below the bound.
-	Raw bool
-	// Passes, if positive, is the number of each wave's passes to measure, after as
-	// many to warm up.
-	Passes int
 	// Exposed, if not nil, is as long as the program's Ops. For each operation on the
 	// path it receives the cycles of a pass in which the SIMD stood idle for it. A
 	// saturated port's idle time is not scheduled but shared out by a lone wave's stalls.
 	Exposed []float64
+
+	// These make the long runs that the shortcuts are tested against.
+	raw    bool // always schedule, and give the run's own figure even if it is below the bound
+	passes int  // if positive, each wave's passes to measure, after as many to warm up
 }
 
 // A Result is a steady state. Cycles are a SIMD's, for one pass of one wave.
@@ -69,31 +68,31 @@ type Result struct {
 	Bound  float64 // the larger of the busiest port's time and Lone over the waves of a SIMD
 	Lone   float64 // a lone wave's steady pass
 
-	Ports   [model.NumPorts]float64
+	Ports   [model.NumPorts]float64 // each port's busy time
 	Busiest model.Port
 
-	Saturated bool  // the busiest port is so busy that Cycles needs no run
-	Scheduled bool  // Cycles comes from a run; otherwise it is Bound
-	Issued    int64 // instructions that the runs issued
+	Saturated bool // the busiest port is so busy that Cycles is Bound, with no run
 
 	// Convoy, if not zero, is the run's own figure. Its waves fell into step and left a
 	// port idle, so Cycles is the lower figure that fewer waves reach.
 	Convoy float64
+
+	issued int64 // instructions that the runs issued
 }
 
-// At gives the bounds of the same program under another number of waves.
-func (r Result) At(load Load) Result {
+// at gives the bounds of the same program under another number of waves.
+func (r Result) at(load Load) Result {
 	busiest := r.Ports[r.Busiest]
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
 	r.Saturated = busiest*min(load.perSIMD(), float64(load.groups())) >= saturation*r.Lone
-	r.Cycles, r.Scheduled, r.Issued, r.Convoy = r.Bound, false, 0, 0
+	r.Cycles, r.issued, r.Convoy = r.Bound, 0, 0
 	return r
 }
 
-// Bounds gives the closed-form part of a result, for the price of a few lone passes.
+// bounds gives the closed-form part of a result, for the price of a few lone passes.
 // The load must have a wave.
-func (s *Scheduler) Bounds(p Program, load Load) Result {
-	pressure := p.Pressure()
+func (s *Scheduler) bounds(p Program, load Load) Result {
+	pressure := p.pressure()
 	r := Result{Ports: pressure.Ports()}
 	r.Busiest = model.Port(slices.Index(r.Ports[:], slices.Max(r.Ports[:])))
 	if load.Kernel {
@@ -101,7 +100,7 @@ func (s *Scheduler) Bounds(p Program, load Load) Result {
 	} else {
 		r.Lone, _ = s.Steady(p, nil)
 	}
-	return r.At(load)
+	return r.at(load)
 }
 
 // Issues gives about how many instructions Throughput issues for a pass of the given
@@ -134,7 +133,7 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	r, n := s.Bounds(p, load), p.Len()
+	r, n := s.bounds(p, load), p.Len()
 	if n == 0 {
 		return r, nil
 	}
@@ -143,7 +142,7 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 			clear(opts.Exposed[span.First:span.End])
 		}
 	}
-	if r.Saturated && !opts.Raw {
+	if r.Saturated && !opts.raw {
 		if opts.Exposed != nil {
 			s.estimateExposed(p, load, &r, opts.Exposed)
 		}
@@ -153,13 +152,13 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 	if err != nil {
 		return Result{}, err
 	}
-	r.Cycles, r.Scheduled, r.Issued = cycles, true, s.unit.issued
-	if opts.Raw {
+	r.Cycles, r.issued = cycles, s.unit.issued
+	if opts.raw {
 		return r, nil
 	}
 	r.Cycles = max(r.Cycles, r.Bound)
 	if n*int64(load.Waves) < shortRound {
-		err = s.dropConvoy(ctx, p, load, opts.Passes, &r)
+		err = s.dropConvoy(ctx, p, load, opts.passes, &r)
 	}
 	return r, err
 }
@@ -170,17 +169,17 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 func (s *Scheduler) dropConvoy(ctx context.Context, p Program, load Load, passes int, r *Result) error {
 	best := r.Cycles
 	for load.Waves -= simds; load.Waves > 0; load.Waves -= simds {
-		fewer := r.At(load)
+		fewer := r.at(load)
 		if fewer.Bound*convoyFactor >= r.Cycles {
 			break
 		}
 		if !fewer.Saturated {
-			cycles, err := s.measure(ctx, p, load, fewer.Bound, Options{Passes: passes})
+			cycles, err := s.measure(ctx, p, load, fewer.Bound, Options{passes: passes})
 			if err != nil {
 				return err
 			}
 			fewer.Cycles = max(cycles, fewer.Bound)
-			r.Issued += s.unit.issued
+			r.issued += s.unit.issued
 		}
 		best = min(best, fewer.Cycles)
 	}
@@ -204,7 +203,7 @@ func (s *Scheduler) check(p Program, load Load) error {
 
 // measure runs the unit and gives its cycles for a pass.
 func (s *Scheduler) measure(ctx context.Context, p Program, load Load, bound float64, opts Options) (float64, error) {
-	u, n, passes := &s.unit, p.Len(), opts.Passes
+	u, n, passes := &s.unit, p.Len(), opts.passes
 	if passes <= 0 {
 		passes = window(n, load)
 	}

@@ -19,7 +19,7 @@ func (s *Scheduler) Trace(p Program, load Load, skip int64, limit int, listen Li
 	if limit <= 0 || p.Len() == 0 {
 		return nil
 	}
-	bounds := s.Bounds(p, load)
+	bounds := s.bounds(p, load)
 	s.trace(p, load, bounds.Bound*load.perSIMD(), skip, limit, listen)
 	return nil
 }
@@ -122,7 +122,7 @@ func (t *tracer) issue(u *unit, w *wave, now int64) *Event {
 	if c.Category != model.IssueInternal {
 		held := &t.held[e.SIMD][c.Category]
 		busy := held.since(w.at)
-		e.stall(PortBusy(c.Category.Port()), busy)
+		e.stall(portBusy(c.Category.Port()), busy)
 		e.stall(NotSelected, now-w.at-busy)
 		held.add(now+1, now+slotTurns(c))
 	}

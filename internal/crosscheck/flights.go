@@ -25,8 +25,8 @@ type flight struct {
 const numQueues = int(emu.ParameterQueue) + 1
 
 type flights struct {
-	queues [flow.NumCounters][numQueues][]flight // the oldest first
-	held   isa.RegSet                            // at least what they hold
+	queues [isa.NumCounters][numQueues][]flight // the oldest first
+	held   isa.RegSet                           // at least what they hold
 	issued int64
 	spare  [][]emu.Access
 }
@@ -50,10 +50,10 @@ func (fs *flights) drop(queue *[]flight, count int) {
 
 // complete is drop for operations that are known to be done. A store that is
 // done has read its data.
-func (fs *flights) complete(counter flow.Counter, q emu.Queue, count int) {
+func (fs *flights) complete(counter isa.Counter, q emu.Queue, count int) {
 	queue := &fs.queues[counter][q]
-	if counter != flow.ExpCnt {
-		reading, last := fs.queues[flow.ExpCnt][q], (*queue)[count-1].serial
+	if counter != isa.ExpCnt {
+		reading, last := fs.queues[isa.ExpCnt][q], (*queue)[count-1].serial
 		for i := 0; i < len(reading) && reading[i].serial <= last; i++ {
 			reading[i].holds = reading[i].holds[:0]
 		}
@@ -100,10 +100,10 @@ func (c *checker) followFlights(w *wave, f *frame, s *emu.Step) {
 
 // touch checks a read or write by an instruction that joins the queue own.
 func (c *checker) touch(fs *flights, at place, access emu.Access, writes bool, own emu.Queue) {
-	for counter := range flow.NumCounters {
+	for counter := range isa.NumCounters {
 		for q, queue := range &fs.queues[counter] {
 			inOrder := writes && access.Late && emu.Queue(q) == own && own != emu.ScalarQueue
-			if counter == flow.ExpCnt && !writes || counter != flow.ExpCnt && inOrder {
+			if counter == isa.ExpCnt && !writes || counter != isa.ExpCnt && inOrder {
 				continue
 			}
 			for i := range queue {
@@ -117,7 +117,7 @@ func (c *checker) touch(fs *flights, at place, access emu.Access, writes bool, o
 	}
 }
 
-func (c *checker) tooSoon(at place, f *flight, r isa.Reg, writes bool, counter flow.Counter) {
+func (c *checker) tooSoon(at place, f *flight, r isa.Reg, writes bool, counter isa.Counter) {
 	if !c.fresh(inFlightCheck, at, f.index, true) {
 		return
 	}
@@ -125,7 +125,7 @@ func (c *checker) tooSoon(at place, f *flight, r isa.Reg, writes bool, counter f
 	if writes {
 		use = "overwrites"
 	}
-	if counter == flow.ExpCnt {
+	if counter == isa.ExpCnt {
 		state = "may not have read it yet"
 	}
 	c.fail(inFlightCheck, at, f.place, "%s %s %s while the %s on line %d %s (%s)", at.op(), use, r, f.op(), f.line(), state, counter)
@@ -143,7 +143,7 @@ func (c *checker) issue(fs *flights, f *frame, s *emu.Step) {
 		if amount == 0 {
 			continue
 		}
-		counter, issued := flow.Counter(i), flight{place: place{f.fn, s.Index}, frame: f.serial, serial: fs.issued}
+		counter, issued := isa.Counter(i), flight{place: place{f.fn, s.Index}, frame: f.serial, serial: fs.issued}
 		queue := &fs.queues[counter][s.Queue]
 		if s.Queue == emu.ScalarQueue { // with no order, one flight stands for every trip
 			if again := slices.IndexFunc(*queue, func(g flight) bool { return g.place == issued.place }); again >= 0 {
@@ -157,7 +157,7 @@ func (c *checker) issue(fs *flights, f *frame, s *emu.Step) {
 			issued.holds, fs.spare = fs.spare[last][:0], fs.spare[:last]
 		}
 		accesses := s.Writes
-		if counter == flow.ExpCnt {
+		if counter == isa.ExpCnt {
 			accesses = s.Reads
 		}
 		for _, access := range accesses {
@@ -174,7 +174,7 @@ func (c *checker) wait(fs *flights, f *frame, counts emu.Counters) {
 	at := place{f.fn, f.index}
 	listed := f.fn.waits.At(f.index)
 	for i, most := range [...]int{counts.VM, counts.Exp, counts.LGKM} {
-		counter := flow.Counter(i)
+		counter := isa.Counter(i)
 		for q, queue := range &fs.queues[counter] {
 			done := len(queue) - most
 			if most == emu.NoWait || done <= 0 || emu.Queue(q) == emu.ScalarQueue && most > 0 {
@@ -192,7 +192,7 @@ func (c *checker) wait(fs *flights, f *frame, counts emu.Counters) {
 	fs.regroup()
 }
 
-func (c *checker) compareRetired(at place, listed *flow.Wait, op place, counter flow.Counter) {
+func (c *checker) compareRetired(at place, listed *flow.Wait, op place, counter isa.Counter) {
 	c.compared[waitsCheck]++
 	if listed != nil && slices.ContainsFunc(listed.Covered, func(p flow.Pending) bool {
 		return int(p.Op) == op.index && p.Queue.Counter() == counter

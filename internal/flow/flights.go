@@ -120,7 +120,7 @@ func (w *flightWalk) call(call *kernel.Call) {
 func (w *flightWalk) wait(i int) {
 	counts := Counts(&w.code.Kernel.Code[i].Inst)
 	first := len(w.covered)
-	var mixed [NumCounters]bool
+	var mixed [isa.NumCounters]bool
 	if w.record {
 		mixed = w.mixedCounters(counts)
 	}
@@ -152,8 +152,8 @@ func (w *flightWalk) wait(i int) {
 
 // mixedCounters finds the counters that may be above their counts and whose
 // operations end in no fixed order, so that the wait may be for any of them.
-func (w *flightWalk) mixedCounters(counts [NumCounters]int) (mixed [NumCounters]bool) {
-	if counts[ExpCnt] <= 0 && counts[LGKMCnt] <= 0 {
+func (w *flightWalk) mixedCounters(counts [isa.NumCounters]int) (mixed [isa.NumCounters]bool) {
+	if counts[isa.ExpCnt] <= 0 && counts[isa.LGKMCnt] <= 0 {
 		return mixed
 	}
 	var longest [NumQueues]int
@@ -164,13 +164,13 @@ func (w *flightWalk) mixedCounters(counts [NumCounters]int) (mixed [NumCounters]
 			longest[f.queue] += bits.Len32(f.ages) * min(int(w.code.Kernel.Code[f.op].Dst.Count), 2)
 		}
 	}
-	var total, queues [NumCounters]int
+	var total, queues [isa.NumCounters]int
 	for q, n := range longest {
 		total[Queue(q).Counter()] += n
 		queues[Queue(q).Counter()] += min(n, 1)
 	}
 	for c, n := range counts {
-		unordered := queues[c] > 1 || Counter(c) == LGKMCnt && longest[ScalarLoads] > 0
+		unordered := queues[c] > 1 || isa.Counter(c) == isa.LGKMCnt && longest[ScalarLoads] > 0
 		mixed[c] = unordered && n != isa.NoWait && total[c] > n
 	}
 	return mixed

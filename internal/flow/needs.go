@@ -51,7 +51,7 @@ func (ws *Waits) needIn(guard *isa.RegSet, q Queue, first, end int) int {
 	c := ws.code
 	for limit := min(first+near, end); first < limit; first++ {
 		for _, t := range c.Touches(first) {
-			if guard.Has(t.Reg()) && (t.Role().Writes() || q.Counter() != ExpCnt) {
+			if guard.Has(t.Reg()) && (t.Role().Writes() || q.Counter() != isa.ExpCnt) {
 				return first
 			}
 		}
@@ -61,7 +61,7 @@ func (ws *Waits) needIn(guard *isa.RegSet, q Queue, first, end int) int {
 		return need
 	}
 	for r := range guard.All() {
-		sites := between(c.sitesOf(r, q.Counter() == ExpCnt), first, end)
+		sites := between(c.sitesOf(r, q.Counter() == isa.ExpCnt), first, end)
 		if len(sites) > 0 {
 			need, end = sites[0].index(), sites[0].index()
 		}

@@ -5,23 +5,10 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// A Counter is one of the three fields of s_waitcnt.
-type Counter uint8
-
-// The counters.
-const (
-	VMCnt Counter = iota
-	ExpCnt
-	LGKMCnt
-	NumCounters
-)
-
-func (c Counter) String() string { return [NumCounters]string{"vmcnt", "expcnt", "lgkmcnt"}[c] }
-
 // Counts returns the fields of an s_waitcnt by counter; isa.NoWait is no wait.
-func Counts(in *isa.Inst) [NumCounters]int {
+func Counts(in *isa.Inst) [isa.NumCounters]int {
 	w := in.Waits()
-	return [NumCounters]int{w.VM, w.Exp, w.LGKM}
+	return [isa.NumCounters]int{w.VM, w.Exp, w.LGKM}
 }
 
 // Limits describe a machine's counters.
@@ -33,7 +20,7 @@ type Limits struct {
 }
 
 // Of returns a counter's limit.
-func (l Limits) Of(c Counter) int { return [NumCounters]int{l.VM, l.Exp, l.LGKM}[c] }
+func (l Limits) Of(c isa.Counter) int { return [isa.NumCounters]int{l.VM, l.Exp, l.LGKM}[c] }
 
 // A Queue is a kind of operation on one counter. The operations of a queue end
 // in the order of their issue, but for those of ScalarLoads; those of different
@@ -59,14 +46,14 @@ const (
 )
 
 // Counter returns the counter that a queue raises.
-func (q Queue) Counter() Counter {
+func (q Queue) Counter() isa.Counter {
 	switch {
 	case q >= LDS:
-		return LGKMCnt
+		return isa.LGKMCnt
 	case q >= StoreData:
-		return ExpCnt
+		return isa.ExpCnt
 	}
-	return VMCnt
+	return isa.VMCnt
 }
 
 // The first export targets of their kinds.
@@ -129,7 +116,7 @@ func Guard(op *isa.Inst, q Queue, set *isa.RegSet) {
 // be read, and a load may overwrite the result of an earlier one in its own
 // ordered queue. The toucher's first queue is own.
 func Clashes(guarding Queue, role Role, own Queue) bool {
-	if guarding.Counter() == ExpCnt {
+	if guarding.Counter() == isa.ExpCnt {
 		return role.Writes()
 	}
 	return !role.Writes() || guarding != own || guarding == ScalarLoads

@@ -56,7 +56,7 @@ func (e *Edit) Describe(k *kernel.Kernel) string {
 }
 
 // largestCount is the highest count that each field can wait for.
-var largestCount = [flow.NumCounters]int{14, 6, 14}
+var largestCount = [isa.NumCounters]int{14, 6, 14}
 
 // How many instructions one operation is followed for, and how many all of a
 // kernel's are: a fixed number, and more for each instruction of the kernel.
@@ -134,7 +134,7 @@ func (s *editSearch) listIsWhole(wait *flow.Wait) bool {
 
 // examine appends the edits of the current wait.
 func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool) []Edit {
-	counts := [flow.NumCounters]int{isa.NoWait, isa.NoWait, isa.NoWait}
+	counts := [isa.NumCounters]int{isa.NoWait, isa.NoWait, isa.NoWait}
 	var neededQueues [flow.NumQueues]bool
 	s.moveTo = s.Kernel.Blocks[s.block].End - 1
 	endsStore := false
@@ -150,7 +150,7 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 			s.ordering = s.wait
 			return edits
 		}
-		endsStore = endsStore || p.Queue.Counter() != flow.ExpCnt && changesMemory(&s.Kernel.Code[p.Op].Inst)
+		endsStore = endsStore || p.Queue.Counter() != isa.ExpCnt && changesMemory(&s.Kernel.Code[p.Op].Inst)
 		if c, age := p.Queue.Counter(), provingCount(p); fate == needed {
 			neededQueues[p.Queue] = true
 			if counts[c] == isa.NoWait || age < counts[c] {
@@ -158,9 +158,9 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 			}
 		}
 	}
-	edit := func(kind EditKind, before int, counts [flow.NumCounters]int) Edit {
+	edit := func(kind EditKind, before int, counts [isa.NumCounters]int) Edit {
 		in := s.Kernel.Code[s.wait].Inst
-		in.Imm = isa.Waits{VM: counts[flow.VMCnt], Exp: counts[flow.ExpCnt], LGKM: counts[flow.LGKMCnt]}.Imm()
+		in.Imm = isa.Waits{VM: counts[isa.VMCnt], Exp: counts[isa.ExpCnt], LGKM: counts[isa.LGKMCnt]}.Imm()
 		slices.Sort(s.reliesOn)
 		s.reliesOn = slices.Compact(s.reliesOn)
 		return Edit{kind, s.wait, before, in, append([]int(nil), s.reliesOn...)}
@@ -199,7 +199,7 @@ func provingCount(p flow.Pending) int {
 
 // raiseForMove raises the counts by the operations that the wait would pass on
 // its way down, and reports whether it would pass any instruction but waits.
-func (s *editSearch) raiseForMove(counts *[flow.NumCounters]int, neededQueues *[flow.NumQueues]bool) bool {
+func (s *editSearch) raiseForMove(counts *[isa.NumCounters]int, neededQueues *[flow.NumQueues]bool) bool {
 	var passed [flow.NumQueues]int
 	passes := false
 	for i := s.wait + 1; i < s.moveTo; i++ {

@@ -43,7 +43,7 @@ func (s *editSearch) follow(p flow.Pending) fate {
 	op := &k.Code[p.Op].Inst
 	sub := subject{queue: p.Queue}
 	flow.Guard(op, p.Queue, &sub.guard)
-	if p.Queue.Counter() != flow.ExpCnt {
+	if p.Queue.Counter() != isa.ExpCnt {
 		sub.changes = changesMemory(op)
 		sub.visible = sub.changes || op.Has(isa.GLC|isa.SLC)
 	}
@@ -89,7 +89,7 @@ func (s *editSearch) walk(sub *subject, at path, steps *int) fate {
 			return ordered
 		case sub.queue == flow.ScalarLoads && branchesOnVCC(in):
 			return ordered
-		case s.clashes(sub, i, queues[0]), in.Op.Has(isa.Store) && counter != flow.ExpCnt:
+		case s.clashes(sub, i, queues[0]), in.Op.Has(isa.Store) && counter != isa.ExpCnt:
 			// A store may publish that a load is done, so no load is let past one.
 			if sub.changes {
 				return ordered

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -93,7 +94,7 @@ func (f *findings) missingWaits(waits *flow.Waits) {
 		if c.Touch.Role().Writes() {
 			use = "overwritten"
 		}
-		if counter == flow.ExpCnt {
+		if counter == isa.ExpCnt {
 			state = "may not have read it yet"
 		}
 		f.add(kernel.SeverityWarning, MissingWaitcnt, c.Index, "%s is %s while %s %s; put s_waitcnt %s(%d) before this line",
