@@ -30,7 +30,9 @@ func decode(name string, data []byte, opts Options) (*kernel.Module, commentMark
 	if object.IsHex(text) {
 		return moduleOf(object.Hex(name, text))
 	}
-	m, events, err := listing.Read(name, text, listing.Limits{LineBytes: maxLineBytes, Instructions: maxInstructions, DataBytes: maxDataBytes})
+	m, events, err := listing.Read(name, text, listing.Limits{
+		LineBytes: maxLineBytes, Instructions: maxInstructions, Annotations: maxAnnotations, DataBytes: maxDataBytes, MetadataBytes: maxMetadataBytes,
+	})
 	if errors.Is(err, listing.ErrNoListing) {
 		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")
 	}

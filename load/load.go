@@ -16,10 +16,12 @@ const MaxFileBytes = 256 << 20
 
 // The other limits of an input. Past one, it is refused.
 const (
-	maxLineBytes    = 1 << 20
-	maxInstructions = meta.MaxInstructions
-	maxDataBytes    = 64 << 20 // that a listing's directives define
-	maxMarkDepth    = 64       // marked regions that are open at once
+	maxLineBytes     = 1 << 20
+	maxInstructions  = meta.MaxInstructions
+	maxAnnotations   = 4_000_000 // labels, marks and hints together
+	maxMetadataBytes = 64 << 20  // a block of YAML, whose parser takes many times that
+	maxDataBytes     = 64 << 20  // that a listing's directives define
+	maxMarkDepth     = 64        // marked regions that are open at once
 )
 
 // ErrNoCode is what errors.Is finds in the error for an input that holds no

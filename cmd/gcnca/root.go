@@ -17,7 +17,7 @@ var version string
 var commands []func() *cobra.Command
 
 // register lists a command. Its file says: var _ = register(newThingCommand).
-func register(constructor func() *cobra.Command) int {
+func register(constructor func() *cobra.Command) int { //nolint:unparam // A declaration needs a value.
 	commands = append(commands, constructor)
 	return len(commands)
 }

@@ -173,7 +173,7 @@ func TestWaterfallServesOneValueOnEachTrip(t *testing.T) {
 	}
 	regions := result.Kernels[0].Regions
 	at := slices.IndexFunc(regions[0].Rows, func(r analysis.Row) bool { return strings.HasPrefix(r.Text, "v_readfirstlane_b32") })
-	if at < 0 || regions[0].Rows[at].Executions != regions[1].Loop.Trips {
-		t.Errorf("%v trips, but the rows are %+v", regions[1].Loop.Trips, regions[0].Rows)
+	if at < 0 || regions[0].Rows[at].Executions != regions[1].Trips {
+		t.Errorf("%v trips, but the rows are %+v", regions[1].Trips, regions[0].Rows)
 	}
 }

@@ -28,6 +28,9 @@ func (r *reader) markComment(comment string, besideCode, before bool) {
 		if !besideCode && lead != "" && !strings.ContainsAny(lead[len(lead)-1:], ";/#*") {
 			continue
 		}
+		if before {
+			r.countAnnotation()
+		}
 		event := marks.Event{Name: value, Line: r.line, Column: r.column(word) + r.margin(r.line)}
 		switch kind := strings.ToUpper(word[strings.LastIndexByte(word, '-')+1:]); {
 		case kind == "END":

@@ -124,6 +124,7 @@ func isLocal(name string) bool {
 
 // label defines a label. The comment is the one on its line.
 func (r *reader) label(name, comment string) {
+	r.countAnnotation()
 	if name == "" || r.dataLabel(name) {
 		return
 	}

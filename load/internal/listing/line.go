@@ -14,24 +14,22 @@ type line struct {
 	comment   string // with the characters that open it
 }
 
-// skipBlankLines returns text from its first line that is not blank, and the
-// number of lines before that one.
-func skipBlankLines(text string) (rest string, skipped int) {
+// skipBlankLines returns text from its first line that is not blank.
+func skipBlankLines(text string) string {
 	start := 0
 	for i := 0; i < len(text) && (text[i] == '\n' || isSpace(text[i])); i++ {
 		if text[i] == '\n' {
-			start, skipped = i+1, skipped+1
+			start = i + 1
 		}
 	}
-	return text[start:], skipped
+	return text[start:]
 }
 
 // filledLines yields the lines of text, but for blank ones.
 func filledLines(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for rest, line := text, ""; rest != ""; {
-			rest, _ = skipBlankLines(rest)
-			if line, rest, _ = strings.Cut(rest, "\n"); !yield(line) {
+			if line, rest, _ = strings.Cut(skipBlankLines(rest), "\n"); !yield(line) {
 				return
 			}
 		}

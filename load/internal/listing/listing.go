@@ -30,7 +30,7 @@ import (
 var ErrNoListing = errors.New("no listing")
 
 // Limits bound what a listing may ask for.
-type Limits struct{ LineBytes, Instructions, DataBytes int }
+type Limits struct{ LineBytes, Instructions, Annotations, DataBytes, MetadataBytes int }
 
 // The values of Module.Dialect.
 const (
@@ -67,7 +67,8 @@ type reader struct {
 	events    []marks.Event
 	hints     []kernel.Hint // like events, they wait for the next instruction
 
-	callees []callee
+	callees     []callee
+	annotations int // labels, marks and hints so far
 
 	layout
 	symbolTable
@@ -250,6 +251,13 @@ func (r *reader) mayBeCode(text string) bool {
 	}
 	return word != "" && isLetter(word[0]) && operands != "" && isSpace(text[len(word)]) && !isTypeName(word) && !strings.ContainsAny(operands, "=(){}") &&
 		!isProse(text) && (startsRegister(operands) || isDigit(operands[0]) && strings.Contains(operands, ","))
+}
+
+// countAnnotation bounds what takes memory without being an instruction.
+func (r *reader) countAnnotation() {
+	if r.annotations++; r.annotations == r.limits.Annotations+1 {
+		r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the file has more than the limit of %d labels, marks and hints", r.limits.Annotations)})
+	}
 }
 
 // rejectStray reports the stray line, if any, that has turned out to be within code.

@@ -19,3 +19,18 @@ func TestInstructionLimit(t *testing.T) {
 		}
 	}
 }
+
+func TestLimitsOfWhatIsNoInstruction(t *testing.T) {
+	limits := Limits{LineBytes: 100, Instructions: 3, Annotations: 3, MetadataBytes: 10}
+	for text, want := range map[string]string{
+		"1:\n1:\n; GCNCA-TRIPS 1\ns_nop 1":                                  "",
+		"1:\n1:\n1:\n1:\ns_nop 1":                                           "limit of 3 labels",
+		"1:\n; GCNCA-BEGIN\n; GCNCA-TRIPS 1\ns_nop 1 ; GCNCA-END":           "limit of 3 labels",
+		"s_nop 1\n.amdgpu_metadata\na: 1\n.end_amdgpu_metadata":             "",
+		"s_nop 1\n.amdgpu_metadata\na: 1\nb: 2\nc: 3\n.end_amdgpu_metadata": "metadata is larger",
+	} {
+		if _, _, err := Read("t.s", text, limits); (err != nil) != (want != "") || err != nil && !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+}

@@ -161,6 +161,8 @@ func (r *reader) metadataLine() {
 		}
 		l.yamlLine = 0
 		l.yaml.Reset()
+	case l.yaml.Len()+len(r.raw) > r.limits.MetadataBytes:
+		r.refuse(&kernel.Error{Line: l.yamlLine, Cause: fmt.Sprintf("this metadata is larger than the limit of %d MiB", r.limits.MetadataBytes>>20)})
 	case s != "---" && s != "...":
 		// YAML allows no tab, but editors make them of its indentation.
 		l.yaml.WriteString(strings.ReplaceAll(r.raw, "\t", "        "))

@@ -62,8 +62,7 @@ func hasCodeLine(text string) bool {
 	closing := fromLastClosing(text)
 	for rest := text; rest != ""; {
 		var raw string
-		rest, _ = skipBlankLines(rest)
-		raw, rest, _ = strings.Cut(rest, "\n")
+		raw, rest, _ = strings.Cut(skipBlankLines(rest), "\n")
 		_, body := cutLabels(splitLine(raw, len(rest) >= closing, &inComment, false).statement)
 		switch word := firstWord(body); {
 		case body == "":
@@ -127,8 +126,7 @@ func commonMargin(text string, commented bool) (best margin, found bool) {
 	inComment, closing := false, fromLastClosing(text)
 	for rest := text; rest != "" && seen < enough; {
 		var raw string
-		rest, _ = skipBlankLines(rest)
-		raw, rest, _ = strings.Cut(rest, "\n")
+		raw, rest, _ = strings.Cut(skipBlankLines(rest), "\n")
 		wasInComment := inComment
 		l := splitLine(raw, len(rest) >= closing, &inComment, false)
 		at := findInstruction(raw)

@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agnivade/levenshtein"
 
@@ -58,16 +59,31 @@ func resemblesInstruction(s string) bool {
 	word = strings.ToLower(word)
 	reach := 1 + min(strings.Count(word, "_"), 1)
 	letters := letterSet(word)
-	for op := range isa.Ops() {
-		// An edit adds or removes at most one letter each, which is quicker to test.
-		name := op.String()
-		if max(len(name)-len(word), len(word)-len(name)) <= reach && bits.OnesCount64(letters^letterSet(name)) <= 2*reach &&
-			levenshtein.ComputeDistance(word, name) <= reach {
-			return true
+	byLength := mnemonicsByLength()
+	for length := len(word) - reach; length <= len(word)+reach; length++ {
+		for _, m := range byLength[length] {
+			// An edit adds or removes at most one letter each, which is quicker to test.
+			if bits.OnesCount64(letters^m.letters) <= 2*reach && levenshtein.ComputeDistance(word, m.name) <= reach {
+				return true
+			}
 		}
 	}
 	return false
 }
+
+type mnemonic struct {
+	name    string
+	letters uint64
+}
+
+var mnemonicsByLength = sync.OnceValue(func() map[int][]mnemonic {
+	byLength := map[int][]mnemonic{}
+	for op := range isa.Ops() {
+		name := op.String()
+		byLength[len(name)] = append(byLength[len(name)], mnemonic{name, letterSet(name)})
+	}
+	return byLength
+})
 
 func letterSet(word string) (set uint64) {
 	for _, c := range word {

@@ -9,11 +9,15 @@ import (
 // ParseYAML reads the metadata of a listing, or the note of code object 2.
 func ParseYAML(text []byte) (Metadata, error) {
 	var m Metadata
-	if err := yaml.Unmarshal(text, &m); err != nil || len(m.Kernels)+len(m.Pipelines) > 0 {
+	var tree yaml.Node
+	if err := yaml.Unmarshal(text, &tree); err != nil || tree.IsZero() {
+		return m, err
+	}
+	if err := tree.Decode(&m); err != nil || len(m.Kernels)+len(m.Pipelines) > 0 {
 		return m, err
 	}
 	var old oldMetadata
-	err := yaml.Unmarshal(text, &old)
+	err := tree.Decode(&old)
 	m.Kernels = old.kernels()
 	return m, err
 }
