@@ -139,11 +139,3 @@ type Total struct {
 	// LeftOut counts the pairs that are in neither sum, because assumed loops changed.
 	LeftOut int `json:"left_out,omitempty"`
 }
-
-// Lone returns the only pair if the diff holds nothing else, and otherwise nil.
-func (d *Diff) Lone() *Pair {
-	if len(d.Pairs) == 1 && len(d.Added)+len(d.Removed)+len(d.Failed) == 0 {
-		return d.Pairs[0]
-	}
-	return nil
-}

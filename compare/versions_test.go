@@ -23,11 +23,11 @@ func version(kernels ...*analysis.Kernel) *compare.Version {
 
 func pairOf(t *testing.T, old, now string) *compare.Pair {
 	t.Helper()
-	p := compare.Versions(version(analyze(t, "old.s", old)...), version(analyze(t, "new.s", now)...)).Lone()
-	if p == nil {
+	d := compare.Versions(version(analyze(t, "old.s", old)...), version(analyze(t, "new.s", now)...))
+	if len(d.Pairs) != 1 || len(d.Added)+len(d.Removed) > 0 {
 		t.Fatal("the kernels were not matched")
 	}
-	return p
+	return d.Pairs[0]
 }
 
 // loop gives a loop of the given trips, or for 0 of unknown trips.

@@ -32,7 +32,8 @@ func DiffMarkdown(w io.Writer, d *compare.Diff, style Style, details bool) error
 
 func (p *printer) diff(d *compare.Diff, details bool) error {
 	oneFile := len(d.Pairs) > 0 && !slices.ContainsFunc(d.Pairs, func(pair *compare.Pair) bool { return pair.New.File != d.Pairs[0].New.File })
-	if d.Lone() != nil || details && oneFile {
+	lone := len(d.Pairs) == 1 && len(d.Added)+len(d.Removed)+len(d.Failed) == 0
+	if lone || details && oneFile {
 		p.diffPairs(d, true)
 		p.diffUnpaired(d)
 		return p.Flush()

@@ -19,11 +19,16 @@ function comparePage(tables, summaries) {
 
 function compareAnswer(t, [base, ...others], n, kernels) {
   const verdict = (entry) => {
-    const cause = entry.causes?.[0];
-    const share = cause && (entry.cycle_ratio !== 1 && cause.cycle_share ? `${percent(cause.cycle_share)} of the gap in cycles` : `${percent(cause.rate_share)} of the gap in rate`);
+    const chief = (key) => entry.causes?.reduce((most, cause) => (cause[key] > (most?.[key] ?? 0) ? cause : most), undefined);
+    const ofCycles = entry.cycle_ratio !== 1 && chief('cycle_share');
+    const ofRate = chief('rate_share');
+    const why = [
+      ofCycles && `${ofCycles.name}, ${percent(ofCycles.cycle_share)} of the gap in cycles: ${ofCycles.detail}`,
+      ofRate && ofRate !== ofCycles && `${ofRate.name}, ${percent(ofRate.rate_share)} of the gap in rate: ${ofRate.detail}`,
+    ];
     return h(others.length > 2 ? 'p' : 'p.verdict', h('strong', entry.label), ' takes ',
       h('strong', entry.cycle_ratio === 1 ? 'the same cycles' : `${times(entry.cycle_ratio)} the cycles`), entry.cycle_ratio === 1 ? ' as ' : ' of ', base.label,
-      ', and the whole chip runs at ', h('strong', `${times(entry.rate_ratio)} the rate`), cause && h('.note', `${cause.detail}: ${share}`));
+      ', and the whole chip runs at ', h('strong', `${times(entry.rate_ratio)} the rate`), why.map((words) => words && h('.note', words)));
   };
   return h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': kernels > 1 ? t.name : null },
     h('h1', h('bdi', t.name), h('span.note', joined([h('bdi', t.file), base.region.kind !== 'kernel' && `${base.region.kind} ${base.region.name}`,

@@ -44,7 +44,7 @@ function pairPage(diff, pair, n, inContents) {
           tile('Bound by', fromTo(title(headline.old_bottleneck), title(headline.new_bottleneck)), portMeanings.get(headline.new_bottleneck)),
           tile('One wave alone', `${oldToNew(headline.latency_cycles)} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
           waves && tile('Occupancy', `${oldToNew(waves)} waves per SIMD`, fromTo(limitedBy({ limiter: pair.old_limiter }), limitedBy({ limiter: pair.new_limiter })))),
-        restsOn(pair.assumptions.map(({ message }) => ({ message, headline: true })))),
+        restsOn(pair.assumptions)),
       cards(
         section(`metrics-${n}`, 'Figures', {}, table('Figures', [
           { title: 'Figure', cell: (m) => h(moved(m) ? 'strong' : 'span', m.label) },

@@ -47,6 +47,12 @@ func TestComparisonNamesTheCauseAndLeadsToEachReport(t *testing.T) {
 	p.wantText("#machines-0", "1,600", "6,400")
 }
 
+func TestComparisonNamesTheCauseOfCyclesBesideThatOfRate(t *testing.T) {
+	doubles := read(t, "doubles.s", strings.Repeat("v_fma_f64 v[0:1], v[2:3], v[4:5], v[6:7]\n", 100))
+	p := openComparison(t, subjects(t, doubles, "tahiti", "hainan"))
+	p.wantText(".verdict", "f64 rate, 100% of the gap in cycles", "5 units, not 32")
+}
+
 func TestSweep(t *testing.T) {
 	list := subjects(t, read(t, "sample.s", sample), "tahiti")
 	list[0].Options.Waves = 4
@@ -62,7 +68,7 @@ func TestDiffShowsTheGainAndItsCause(t *testing.T) {
 		return analyze(t, analysis.Options{}, readFile(t, testenv.Shared(t, "kernels", name, "hsa-tahiti-O3.s")))
 	}
 	p := openDiff(t, "transpose", version("transpose_conflicts"), version("transpose_padded"))
-	p.wantText("#answer-0", "helped", "bank conflict", "Assumes")
+	p.wantText("#answer-0", "helped", "bank conflict", "Assumes", "--memory")
 }
 
 // Every name that the user can choose is the same awkward one.
