@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -195,71 +194,4 @@ func size(shape [3]int) int {
 		product *= float64(max(extent, 0))
 	}
 	return int(min(product, math.MaxInt32))
-}
-
-// highest is a count of registers, and the first line that needs so many.
-type highest struct{ count, line int }
-
-func (h *highest) raise(count, line int) {
-	if count > h.count {
-		*h = highest{count, line}
-	}
-}
-
-// codeUse is what a kernel's instructions, and those of its callees, show.
-type codeUse struct {
-	vgprs, sgprs highest
-	vcc, barrier bool
-	ldsLine      int // of the first LDS access, or 0
-}
-
-func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
-	var use codeUse
-	seen := map[*kernel.Kernel]bool{k: true}
-	for queue := []*kernel.Kernel{k}; len(queue) > 0; queue = queue[1:] {
-		for i := range queue[0].Code {
-			use.add(&queue[0].Code[i])
-		}
-		for _, call := range queue[0].Calls {
-			if call.Callee != nil && !seen[call.Callee] {
-				seen[call.Callee] = true
-				queue = append(queue, call.Callee)
-			}
-		}
-	}
-	if use.vcc {
-		use.sgprs.count += m.Registers.VCCSGPRs
-	}
-	return use
-}
-
-func (use *codeUse) add(in *kernel.Instruction) {
-	line := int(in.Line)
-	use.name(in.Dst, line)
-	use.name(in.SDst, line)
-	for i, src := range in.Src {
-		if i == 0 && in.Enc == isa.MIMG { // listings print more of an image address than is read
-			least, _ := in.Op.AddressWidth()
-			src.Count = min(src.Count, uint8(least))
-		}
-		use.name(src, line)
-	}
-	use.vcc = use.vcc || in.Op.Has(isa.ReadsVCC)
-	use.barrier = use.barrier || in.Op.Has(isa.Barrier)
-	touchesLDS := in.Has(isa.ToLDS) || in.Enc == isa.DS && !in.Has(isa.GDS) && in.Op.Has(isa.Load|isa.Store|isa.Atomic)
-	if touchesLDS && use.ldsLine == 0 {
-		use.ldsLine = max(line, 1)
-	}
-}
-
-func (use *codeUse) name(o isa.Operand, line int) {
-	switch {
-	case o.Kind != isa.Register:
-	case o.Reg.IsVGPR():
-		use.vgprs.raise(int(o.Reg-isa.V0)+int(o.Count), line)
-	case o.Reg.IsSGPR():
-		use.sgprs.raise(int(o.Reg)+int(o.Count), line)
-	case o.Reg == isa.VCCLo || o.Reg == isa.VCCHi || o.Reg == isa.VCCZ:
-		use.vcc = true
-	}
 }

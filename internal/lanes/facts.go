@@ -82,10 +82,6 @@ const Exact = 1 << 31
 // Known reports whether the lanes' addresses were found.
 func (a *Access) Known() bool { return a.Lanes != nil }
 
-// Proved reports whether the lanes' distances from one another hold in every
-// wave, on every trip, with nothing assumed. The base is aligned only as Align says.
-func (a *Access) Proved() bool { return a.Lanes != nil && a.Assumed == 0 }
-
 // Assumptions are what a fact rests on, beyond the code and the stated launch.
 type Assumptions uint16
 
