@@ -4,16 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/gcnca/gcnca/machines"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 )
 
 // machineFlags are --asic and --set.
@@ -109,51 +105,6 @@ func completeFigure(_ *cobra.Command, _ []string, typed string) ([]string, cobra
 		}
 	}
 	return keys, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
-}
-
-// outputFlags are --format and -o.
-type outputFlags struct {
-	format string
-	path   string
-
-	formats []string
-}
-
-// register adds -o and, if the command has formats, --format. The first is the default.
-func (f *outputFlags) register(cmd *cobra.Command, formats ...string) {
-	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`, whole or not at all (default: standard output)")
-	if len(formats) == 0 {
-		return
-	}
-	f.format, f.formats = formats[0], formats
-	cmd.Flags().Var((*formatValue)(f), "format", "output `FORMAT`: "+strings.Join(formats, ", "))
-	complete(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
-}
-
-// write sends what render writes to where the flags say; see writeOutput.
-func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer) error) error {
-	return writeOutput(cmd, f.path, render)
-}
-
-// colour reports whether the output goes to a terminal that wants colour.
-func (f *outputFlags) colour() bool {
-	return (f.path == "" || f.path == "-") && isTerminal(os.Stdout) && colourWanted()
-}
-
-func colourWanted() bool { return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" }
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-type formatValue outputFlags
-
-func (v *formatValue) String() string { return v.format }
-func (v *formatValue) Type() string   { return "format" }
-
-func (v *formatValue) Set(text string) error {
-	if v.format = strings.ToLower(text); !slices.Contains(v.formats, v.format) {
-		return fmt.Errorf("want one of %s", strings.Join(v.formats, ", "))
-	}
-	return nil
 }
 
 // A shapeValue is a flag of the form N or X,Y,Z. It is all zero until set; after
