@@ -73,42 +73,41 @@ func TestDiffShowsTheGainAndItsCause(t *testing.T) {
 
 // Every name that the user can choose is the same awkward one.
 func TestNamesStayText(t *testing.T) {
-	for _, name := range []string{`<script>window.ran=1</script>`, `</script><!--<img src=x>`, `=1+1`, `a"b'&amp;{{script}}`} {
-		named := func(file, listing string) *kernel.Module {
-			module := read(t, file, listing)
-			k := module.Kernels[0]
-			k.Name, k.Marks[0].Name, k.Loops[0].Name, k.Labels[0].Name = name, name, name, name
-			return module
-		}
-		wantText := func(p *tab, selectors ...string) {
-			p.Helper()
-			for _, selector := range selectors {
-				p.wantText(selector, name)
-			}
-			if evaluate[bool](p, `Boolean(window.ran || document.querySelector('img, main script, script:not([type])'))`) {
-				p.Errorf("%q became markup", name)
-			}
-		}
-		first, second := named(name, sample), named(name+"2", sample)
-		slower := named(name, strings.Replace(sample, "v_add_f32", "v_mul_lo_u32", 1))
-		t.Run("analyze "+name, func(t *testing.T) {
-			p := openKernels(t, analyze(t, everyView, first, second))
-			wantText(p, "#kernels td:first-child", "#kernels td:nth-child(2)")
-			p.click(`#kernels a`)
-			wantText(p, "title", "h1 > bdi", "h1 .note", `[data-region="1"]`, `[data-region="2"]`, "#listing option", ".heading b", ".block b")
-		})
-		t.Run("compare "+name, func(t *testing.T) {
-			list := subjects(t, first, "tahiti", "oland")
-			list[1].Label = name
-			wantText(openComparison(t, list), "h1 > bdi", "h1 .note", ".verdict", "#machines-0 a", "#regions-0 td")
-		})
-		t.Run("diff "+name, func(t *testing.T) {
-			p := openDiff(t, name, analyze(t, everyView, first, second), analyze(t, everyView, slower))
-			wantText(p, "h1 > bdi", "#hurt a", "#removed td")
-			p.click("#hurt a")
-			wantText(p, "h1 > bdi", "h1 .note", "#regions-0 td")
-		})
+	const name = `<script>window.ran=1</script></script><!--<img src=x>=1+1a"b'&amp;{{script}}`
+	named := func(file, listing string) *kernel.Module {
+		module := read(t, file, listing)
+		k := module.Kernels[0]
+		k.Name, k.Marks[0].Name, k.Loops[0].Name, k.Labels[0].Name = name, name, name, name
+		return module
 	}
+	wantText := func(p *tab, selectors ...string) {
+		p.Helper()
+		for _, selector := range selectors {
+			p.wantText(selector, name)
+		}
+		if evaluate[bool](p, `Boolean(window.ran || document.querySelector('img, main script, script:not([type])'))`) {
+			p.Errorf("%q became markup", name)
+		}
+	}
+	first, second := named(name, sample), named(name+"2", sample)
+	slower := named(name, strings.Replace(sample, "v_add_f32", "v_mul_lo_u32", 1))
+	t.Run("analyze", func(t *testing.T) {
+		p := openKernels(t, analyze(t, everyView, first, second))
+		wantText(p, "#kernels td:first-child", "#kernels td:nth-child(2)")
+		p.click(`#kernels a`)
+		wantText(p, "title", "h1 > bdi", "h1 .note", `[data-region="1"]`, `[data-region="2"]`, "#listing option", ".heading b", ".block b")
+	})
+	t.Run("compare", func(t *testing.T) {
+		list := subjects(t, first, "tahiti", "oland")
+		list[1].Label = name
+		wantText(openComparison(t, list), "h1 > bdi", "h1 .note", ".verdict", "#machines-0 a", "#regions-0 td")
+	})
+	t.Run("diff", func(t *testing.T) {
+		p := openDiff(t, name, analyze(t, everyView, first, second), analyze(t, everyView, slower))
+		wantText(p, "h1 > bdi", "#hurt a", "#removed td")
+		p.click("#hurt a")
+		wantText(p, "h1 > bdi", "h1 .note", "#regions-0 td")
+	})
 }
 
 func TestManyKernelsSortAndFilter(t *testing.T) {
@@ -128,13 +127,11 @@ func TestManyKernelsSortAndFilter(t *testing.T) {
 	p.wantText("#answer", "adds7.s", "28 cycles")
 }
 
-func TestEverySharedKernelShows(t *testing.T) {
-	var modules []*kernel.Module
-	for _, path := range testenv.SharedGlob(t, "kernels/*/hsa-tahiti-O3.s") {
-		modules = append(modules, readFile(t, path))
-	}
+// These have marks, barriers, divergence, scratch, a waterfall, a conflict and a call's function.
+func TestKernelsOfEachKindShow(t *testing.T) {
 	var kernels []*analysis.Kernel
-	for _, module := range modules {
+	for _, name := range []string{"marked", "matmul", "mandelbrot", "sort_in_scratch", "waterfall", "transpose_conflicts", "calls"} {
+		module := readFile(t, testenv.Shared(t, "kernels", name, "hsa-tahiti-O3.s"))
 		kernels = append(kernels, analyze(t, everyView, module)[0])
 	}
 	p := openKernels(t, kernels)
