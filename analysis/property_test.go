@@ -118,7 +118,7 @@ func TestShortenedLoopAgainstItsUnrolling(t *testing.T) {
 	rng := rand.New(rand.NewPCG(5, 6))
 	m := smoothMachine(t)
 	const trips = 1500
-	for range 20 {
+	for range testenv.Trials(20) {
 		before, body := randomBlock(rng), randomBlock(rng)+randomBlock(rng)
 		// Addresses that the loop changes would be known in the first copy only.
 		before = "ds_read2_b64 v[0:3], v0\nds_read2_b64 v[4:7], v0\n" + before
@@ -140,7 +140,7 @@ func TestShortenedLoopAgainstItsUnrolling(t *testing.T) {
 func TestThinnedPassAgainstTheWhole(t *testing.T) {
 	rng := rand.New(rand.NewPCG(11, 12))
 	m := smoothMachine(t)
-	for range 8 {
+	for range testenv.Trials(8) {
 		body := ""
 		for range 100 + rng.IntN(100) {
 			body += randomBlock(rng)
@@ -159,7 +159,7 @@ func TestRenamingRegistersChangesNothing(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	m := machine(t, "pitcairn")
 	register := regexp.MustCompile(`\b(v|s1)([1-7])\b`)
-	for range 30 {
+	for range testenv.Trials(30) {
 		listing := "v_mov_b32 v8, s18\n" + randomBlock(rng) + "top:\n" + randomBlock(rng) + "s_cbranch_vccz top\n" + randomBlock(rng)
 		// A wave starts with values in v1 and v2, so each name gets one first.
 		listing = regexp.MustCompile(`.`).ReplaceAllString("1234567", "v_mov_b32 v${0}, v8\n") + listing
@@ -255,7 +255,7 @@ func TestRandomCodeAddsUp(t *testing.T) {
 	source := rand.NewChaCha8([32]byte{9})
 	m := machine(t, "pitcairn")
 	analyzed := 0
-	for trial := range 300 {
+	for trial := range testenv.Trials(300) {
 		data := make([]byte, 16+8*(trial%80))
 		_, _ = source.Read(data)
 		if analyzeRandomCode(t, data, m) {
@@ -265,7 +265,7 @@ func TestRandomCodeAddsUp(t *testing.T) {
 			t.Fatalf("trial %d", trial)
 		}
 	}
-	if analyzed < 100 {
+	if analyzed < testenv.Trials(100) {
 		t.Errorf("only %d programs were analyzed", analyzed)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -23,7 +24,7 @@ func longRun(p Program, instructions int64) Options {
 }
 
 func TestLoneAgreesWithOneTracedWave(t *testing.T) {
-	for seed := range seeds(1000) {
+	for seed := range testenv.Trials(1000) {
 		r := seeded(seed)
 		s, p, kernel := New(randomMachine(r)), randomProgram(r, true), r.IntN(2) == 0
 		var events []Event
@@ -42,7 +43,7 @@ func TestLoneAgreesWithOneTracedWave(t *testing.T) {
 }
 
 func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
-	for seed := range seeds(200) {
+	for seed := range testenv.Trials(200) {
 		r := seeded(seed)
 		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
 		ops, ends := make([][]int, load.Waves), make([]int64, load.Waves)
@@ -65,7 +66,7 @@ func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
 }
 
 func TestSteadyMatchesManyPasses(t *testing.T) {
-	for seed := range seeds(300) {
+	for seed := range testenv.Trials(300) {
 		r := seeded(seed)
 		s, p := New(randomMachine(r)), randomProgram(r, false)
 		got, _ := s.Steady(p, nil)
@@ -79,7 +80,7 @@ func TestSteadyMatchesManyPasses(t *testing.T) {
 
 func TestLongRunKeepsToTheBoundsAndTheQuickFigureIsNearIt(t *testing.T) {
 	var errs []float64
-	for seed := range seeds(240) {
+	for seed := range testenv.Trials(240) {
 		r := seeded(seed)
 		s, p, load := New(testMachine()), randomProgram(r, false), randomLoad(r)
 		long := throughput(t, s, p, load, longRun(p, 3000))
@@ -102,7 +103,7 @@ func TestAUsedSchedulerGivesTheSameAsAFreshOne(t *testing.T) {
 	m := testMachine()
 	m.Fetch.VALUToSALUAlways = false
 	used := New(m)
-	for seed := range seeds(200) {
+	for seed := range testenv.Trials(200) {
 		r := seeded(seed)
 		p, load := randomProgram(r, true), randomLoad(r)
 		a, b := make([]float64, len(p.Ops)), slices.Repeat([]float64{7}, len(p.Ops))
@@ -163,7 +164,7 @@ func TestConvoysDoNotMakeMoreWavesSlower(t *testing.T) {
 }
 
 func TestSkippingEventsLeavesTheRestAsTheyWere(t *testing.T) {
-	for seed := range seeds(50) {
+	for seed := range testenv.Trials(50) {
 		r := seeded(seed)
 		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
 		trace := func(skip int64, limit int) (events []Event) {

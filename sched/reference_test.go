@@ -10,6 +10,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
@@ -229,16 +230,9 @@ func (r *reference) release(w *refWave, ended bool) {
 	}
 }
 
-func seeds(full int) int {
-	if testing.Short() {
-		return full / 8
-	}
-	return full
-}
-
 func TestTraceIssuesInTheSameCyclesAsTheReference(t *testing.T) {
 	const n = 3000
-	for seed := range seeds(400) {
+	for seed := range testenv.Trials(400) {
 		r := seeded(seed)
 		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
 		want := runReference(m, p, load, spread, n)
@@ -259,7 +253,7 @@ func TestTraceIssuesInTheSameCyclesAsTheReference(t *testing.T) {
 // it after every turn and looks where the waves stand.
 func TestStepsIssueInTheSameCyclesAsTheReference(t *testing.T) {
 	const n = 3000
-	for seed := range seeds(400) {
+	for seed := range testenv.Trials(400) {
 		r := seeded(-seed)
 		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
 		want := runReference(m, p, load, spread, n)

@@ -1,9 +1,13 @@
 package sched
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/testenv"
+)
 
 func TestAStreamTakesAsLongAsLone(t *testing.T) {
-	for seed := range seeds(1000) {
+	for seed := range testenv.Trials(1000) {
 		r := seeded(seed)
 		s, p, kernel := New(randomMachine(r)), randomProgram(r, true), r.IntN(2) == 0
 		stream := s.Stream()

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -79,7 +80,7 @@ func (w *wave) lanes(in *isa.Inst, r isa.Reg) uint8 {
 }
 
 func TestRunsStayWithinTheFacts(t *testing.T) {
-	for seed := range uint64(1000) {
+	for seed := range uint64(testenv.Trials(1000)) {
 		text := codetest.Random(seed, seed%5 != 0)
 		k := codetest.Load(t, text)
 		c := New(k)
@@ -202,7 +203,7 @@ func follow(k *kernel.Kernel, i int, visit func(i, n int) int) {
 
 // With no change of EXEC, the facts hold nothing that some path does not show.
 func TestFactsEqualThoseOfAllPaths(t *testing.T) {
-	for seed := range uint64(500) {
+	for seed := range uint64(testenv.Trials(500)) {
 		text := codetest.Random(seed, false)
 		k := codetest.Load(t, text)
 		c := New(k)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -244,7 +245,7 @@ func (c *checker) checkInstruction(i int, w *wave) error {
 
 func TestFactsHoldInRuns(t *testing.T) {
 	counts := map[string]int{}
-	for seed := range uint64(*programs) {
+	for seed := range uint64(testenv.Trials(*programs)) {
 		text := randomProgram(seed)
 		shape := [][3]int{{64, 1, 1}, {8, 8, 1}, {16, 8, 1}, {100, 1, 1}, {128, 1, 1}}[seed%5]
 		c := checker{k: assemble(t, text), counts: counts}
@@ -267,7 +268,7 @@ func TestFactsHoldInRuns(t *testing.T) {
 		}
 	}
 	for _, kind := range []string{"addresses", "directions", "trip counts", "fits"} {
-		if t.Log(kind, counts[kind]); counts[kind] < *programs/2 {
+		if t.Log(kind, counts[kind]); counts[kind] < testenv.Trials(*programs)/2 {
 			t.Errorf("only %d %s were checked", counts[kind], kind)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -132,7 +133,7 @@ func requireSafe(t *testing.T, k *kernel.Kernel, e *Edit, m *machines.Machine, s
 
 func TestEditsCauseNoMissingWait(t *testing.T) {
 	m, kinds := pitcairn(t), map[EditKind]int{}
-	for seed := range uint64(3000) {
+	for seed := range uint64(testenv.Trials(3000)) {
 		text := codetest.Random(seed, seed%3 == 0)
 		k := codetest.Load(t, text)
 		for _, e := range check(k, m).Edits {
@@ -140,7 +141,7 @@ func TestEditsCauseNoMissingWait(t *testing.T) {
 			requireSafe(t, k, &e, m, text)
 		}
 	}
-	if min(kinds[Remove], kinds[Loosen], kinds[Move]) < 20 {
+	if min(kinds[Remove], kinds[Loosen], kinds[Move]) < testenv.Trials(20) {
 		t.Errorf("too few edits were tried: %v", kinds)
 	}
 }

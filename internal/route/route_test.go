@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -137,7 +138,7 @@ func randomGraph(t *testing.T, rng *rand.Rand) (*kernel.Kernel, Rules) {
 // What enters a block must leave it, whatever the shape of the graph.
 func TestFlowIsConserved(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 2))
-	for trial := range 5000 {
+	for trial := range testenv.Trials(5000) {
 		k, rules := randomGraph(t, rng)
 		for b := range rules.Branches {
 			if rng.IntN(4) == 0 {
@@ -176,7 +177,7 @@ func TestFlowIsConserved(t *testing.T) {
 func TestWalkAgreesWithFlow(t *testing.T) {
 	rng := rand.New(rand.NewPCG(3, 4))
 	compared := 0
-	for trial := range 30000 {
+	for trial := range testenv.Trials(30000) {
 		k, rules := randomGraph(t, rng)
 		for b := range rules.Branches {
 			if trial%2 == 0 && rng.IntN(4) == 0 {
@@ -204,7 +205,7 @@ func TestWalkAgreesWithFlow(t *testing.T) {
 			}
 		}
 	}
-	if compared < 20000 {
+	if compared < testenv.Trials(20000) {
 		t.Errorf("only %d graphs have one path", compared)
 	}
 }

@@ -66,6 +66,14 @@ func Tool(tb testing.TB, names ...string) string {
 	return ""
 }
 
+// Trials gives the number of random cases to try: full, or an eighth of it under -short.
+func Trials(full int) int {
+	if testing.Short() {
+		return (full + 7) / 8
+	}
+	return full
+}
+
 // Missing ends a test that cannot run without what.
 func Missing(tb testing.TB, what string) {
 	tb.Helper()
