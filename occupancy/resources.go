@@ -24,7 +24,7 @@ type Origin string
 const (
 	FromUser    Origin = "user"
 	FromFile    Origin = "declared"
-	FromCode    Origin = "code" // the highest register that the code names
+	FromCode    Origin = "code" // what the code names or uses
 	FromDefault Origin = "assumed"
 )
 
@@ -133,6 +133,8 @@ func (s *settler) settleLDS(override *int) {
 		s.LDSFrom = FromDefault
 		s.warn("assumed-lds", s.code.ldsLine, "the code uses LDS whose size the file does not give; occupancy counts %d bytes, so give the total with --lds",
 			declared.LDSBytes)
+	case declared.LDSBytes == 0 && s.code.ldsLine == 0 && s.RegistersFrom == FromCode:
+		s.LDSFrom = FromCode // a file that declares nothing has none by its code
 	}
 }
 

@@ -117,9 +117,6 @@ func (r *kernelReport) resources() string {
 		{allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR") + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
 		{lds, res.LDSFrom}, {"groups of " + group, res.GroupSizeFrom},
 	}
-	if res.LDSBytes == 0 && res.LDSFrom == occupancy.FromFile {
-		parts[1].from = res.RegistersFrom // a file that declares nothing has none by its code
-	}
 	if stage := r.k.Stage; res.GroupSizeFrom == occupancy.FromDefault && (stage == kernel.Pixel || stage == kernel.Vertex) {
 		parts = parts[:2] // these run in no groups
 	}

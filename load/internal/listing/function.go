@@ -86,7 +86,7 @@ func (r *reader) afterLastInstruction() bool {
 // emit appends an instruction to the current function.
 func (r *reader) emit(in *isa.Inst, text string, column int) {
 	if len(r.code) == r.limits.Instructions {
-		r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the file has more than the limit of %d instructions", r.limits.Instructions)})
+		r.refuseInstructions(r.line)
 		return
 	}
 	f := r.fn

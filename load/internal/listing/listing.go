@@ -113,10 +113,14 @@ func Read(name, text string, limits Limits) (*kernel.Module, map[*kernel.Kernel]
 }
 
 func (r *reader) readLines() {
+	lines := strings.Count(r.text, "\n") + 1
+	if r.refusePlainExcess(lines); r.stopped() {
+		return
+	}
 	r.startSymbols()
 	r.next, r.closing = textBase, fromLastClosing(r.text)
 	// A line of code takes at least a dozen bytes, bar a few such as "s_nop 0".
-	r.code = make([]kernel.Instruction, 0, min(strings.Count(r.text, "\n")+1, len(r.text)/12+1, r.limits.Instructions))
+	r.code = make([]kernel.Instruction, 0, min(lines, len(r.text)/12+1, r.limits.Instructions))
 	r.detectPyramid()
 	r.detectMesa()
 	for r.rest = r.text; r.rest != "" && !r.stopped(); {
@@ -256,7 +260,7 @@ func (r *reader) mayBeCode(text string) bool {
 // countAnnotation bounds what takes memory without being an instruction.
 func (r *reader) countAnnotation() {
 	if r.annotations++; r.annotations == r.limits.Annotations+1 {
-		r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the file has more than the limit of %d labels, marks and hints", r.limits.Annotations)})
+		r.refuseAnnotations(r.line)
 	}
 }
 
