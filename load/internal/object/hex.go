@@ -18,7 +18,8 @@ import (
 // (od, hexdump, dwords), but in xxd's dumps it is bytes in order. Groups of
 // eight digits can be either, so both are tried.
 
-const maxDumpBytes = 64 << 20
+// maxDumpBytes is how far a "*" may fill a dump: a few characters must not stand for millions of instructions.
+const maxDumpBytes = 1 << 20
 
 // A dumpLine is a line without its decoration.
 type dumpLine struct {
@@ -270,6 +271,9 @@ func (d *dump) seek(offset string, final bool) string {
 		}
 		d.data, d.radix, d.repeating = d.data[:want], radix, false
 		return ""
+	}
+	if d.repeating {
+		return fmt.Sprintf("the \"*\" before the offset %s goes backwards or past the limit of %d MiB; dump with -v", offset, maxDumpBytes>>20)
 	}
 	return fmt.Sprintf("the offset %s does not follow from the %d bytes before it; is a line missing?", offset, len(d.data))
 }

@@ -154,6 +154,13 @@ func TestDamagedObjects(t *testing.T) {
 	}
 }
 
+func TestRepeatPastTheLimitIsRefused(t *testing.T) {
+	_, err := Hex("x", "0000000 0000 bf80 0000 bf80\n*\n0f00000\n")
+	if err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func FuzzMachineCode(f *testing.F) {
 	f.Add(sample)
 	f.Add([]byte("0000000 03ff be80 5678 1234\n*\n0000020\n"))
