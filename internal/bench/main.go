@@ -143,7 +143,7 @@ func (b *bench) growth() error {
 				return err
 			}
 		}
-		u, err := measure(b.rounds, patience, commands...)
+		u, err := measure(b.rounds, 3*patience, commands...)
 		if err != nil {
 			return err
 		}
