@@ -78,6 +78,10 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 		return nil, err
 	}
 	result := &Result{Schema: Schema, Kernels: []*Kernel{}}
+	side := min(sideFiguresAllowance, sideFiguresInAll/allowance(len(selected)))
+	if opts.Full {
+		side = unlimited
+	}
 	var regionNames []string
 	for _, k := range selected {
 		if err := ctx.Err(); err != nil {
@@ -87,15 +91,12 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 		if err != nil {
 			return nil, err
 		}
-		r, err := u.newReport(len(result.Kernels) == 0)
+		r, err := u.newReport(len(result.Kernels) == 0, side)
 		if errors.Is(err, errNoFocus) {
 			regionNames = append(regionNames, r.regionNames()...)
 			continue
 		}
 		if err == nil {
-			if !opts.Full {
-				r.side = min(r.side, sideFiguresInAll/allowance(len(selected)))
-			}
 			err = r.fill()
 		}
 		if err != nil {

@@ -17,6 +17,7 @@ func (r *report) assumeMemory(scopes []scope) {
 	var vector, buffers, lds, images, texels, elements, filters group
 	var rests lanes.Assumptions
 	var resting, inferred, described group
+	unknownIn := map[string]*group{"lds": &lds, "buffer": &buffers, "image": &images}
 	for _, s := range scopes {
 		for at := range s.accesses {
 			a := &s.accesses[at]
@@ -26,7 +27,7 @@ func (r *report) assumeMemory(scopes []scope) {
 				vector.add(s, a.index)
 			}
 			if a.from == Assumed && space != "" {
-				map[string]*group{"lds": &lds, "buffer": &buffers, "image": &images}[space].add(s, a.index)
+				unknownIn[space].add(s, a.index)
 			}
 			if a.from == Inferred {
 				inferred.add(s, a.index)

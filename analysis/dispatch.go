@@ -58,7 +58,7 @@ func (r *report) timeDispatch() error {
 	}
 	d.Microseconds = round(max(cycles, d.Waves/r.launchRate()) / chip.ClockMHz)
 
-	fromDRAM := (&variant{level: model.FromDRAM}).timing(r.unit).measure(whole.measure.pass)
+	fromDRAM := (&variant{level: model.FromDRAM}).timing(r.unit).workOf(whole.measure.pass)
 	perWave := fromDRAM.pressure.Ports()[model.DRAM] / simds / float64(chip.ComputeUnits)
 	d.DRAMMicroseconds = round(d.Waves * perWave / chip.ClockMHz)
 	r.Dispatch = d

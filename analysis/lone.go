@@ -163,8 +163,7 @@ func (t *timing) lastKept(s stretch) int {
 
 // samples fills p with one sample path after another, and calls run on each.
 func (m *measure) samples(p *path, lead bool, run func()) {
-	size := m.size()
-	limit := max(loneInstructions, loneTimesSize*size)
+	limit := max(loneInstructions, loneTimesSize*m.size)
 	passes := 1
 	if m.mixed {
 		limit *= 4

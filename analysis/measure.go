@@ -70,7 +70,7 @@ type measure struct {
 
 	shortener *route.Shortener
 	mixed     bool // passes differ from each other
-	exact     bool // steadyPath is the true pass; set by that function
+	size      int  // the region's instructions with its callees' samples, each once
 }
 
 // work is what a pass asks of the ports, callees included.
@@ -87,15 +87,13 @@ type classWork struct {
 }
 
 func (t *timing) measure(p *pass) *measure {
-	m := &measure{pass: p, timing: t, mixed: p.flow.Mixed()}
+	m := &measure{pass: p, timing: t, work: t.workOf(p), mixed: p.flow.Mixed()}
 	m.shortener = p.flow.Shortener(func(b int) float64 {
 		block := &p.course.graph.Blocks[b]
 		return float64(t.length(p.course.base+block.First, p.course.base+block.End))
 	})
 	for s := range p.stretches() {
-		if s.runs > 0 {
-			m.add(t, s)
-		}
+		m.size += t.length(s.first, s.end)
 	}
 	if p.kind == MarkedRegion {
 		m.repeated = t.runLone(m, false).total
@@ -104,6 +102,15 @@ func (t *timing) measure(p *pass) *measure {
 		m.repeated = m.lone.total
 	}
 	return m
+}
+
+func (t *timing) workOf(p *pass) (w work) {
+	for s := range p.stretches() {
+		if s.runs > 0 {
+			w.add(t, s)
+		}
+	}
+	return w
 }
 
 func (w *work) add(t *timing, s stretch) {
@@ -151,14 +158,6 @@ func (w *work) busiest() (busiest model.Port, cycles float64) {
 		}
 	}
 	return busiest, cycles
-}
-
-// size gives the instructions of the region with its callees' samples, each once.
-func (m *measure) size() (size int) {
-	for s := range m.stretches() {
-		size += m.timing.length(s.first, s.end)
-	}
-	return size
 }
 
 // walk appends one more sample of the pass to a path.

@@ -49,17 +49,14 @@ func (r *report) focus() *region    { return r.regions[r.Focus] }
 
 // newReport settles the occupancy and lists the regions. The first report of a
 // module also carries the diagnostics of the file.
-func (u *unit) newReport(first bool) (*report, error) {
+func (u *unit) newReport(first bool, side allowance) (*report, error) {
 	k, m := u.kernel, u.machine
-	r := &report{unit: u, side: sideFiguresAllowance, Kernel: &Kernel{
+	r := &report{unit: u, side: side, Kernel: &Kernel{
 		File: u.module.File, Name: k.Name, Stage: k.Stage, Dialect: u.module.Dialect, ASIC: m.Name,
 		Machine:      Machine{Board: m.Board, Target: m.Target, ComputeUnits: m.Chip.ComputeUnits, ClockMHz: m.Chip.ClockMHz},
 		Instructions: len(k.Code), Resources: u.resources, Memory: levelNames[u.base.level],
 		Assumptions: []Assumption{}, Diagnostics: []kernel.Diagnostic{},
 	}}
-	if u.opts.Full {
-		r.side = unlimited
-	}
 	if first {
 		r.Diagnostics = append(r.Diagnostics, u.module.Diagnostics...)
 	}

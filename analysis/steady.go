@@ -40,22 +40,23 @@ type steady struct {
 }
 
 // steadyPath gives the pass with few enough trips for all waves to be scheduled.
-// It is valid until the unit's next path is made.
-func (t *timing) steadyPath(m *measure) []sched.Span {
-	limit := max(steadyInstructions, steadyTimesSize*m.size())
+// It is valid until the unit's next path is made, and exact if it is the true pass.
+func (m *measure) steadyPath() (spans []sched.Span, exact bool) {
+	t := m.timing
+	limit := max(steadyInstructions, steadyTimesSize*m.size)
 	short := m.shortener.Halved(limit)
 	p := &t.unit.path
 	p.reset()
 	m.walk(m.flow.Walker(short), p, 4*limit)
 	// A walk that was given up at its limit is not the pass.
 	strays := len(t.dropped) == 0 && math.Abs(float64(sched.Program{Path: p.spans}.Len())-m.executed) > 0.5
-	m.exact = !short.Cut && !m.mixed && !strays
+	exact = !short.Cut && !m.mixed && !strays
 	for s := range m.stretches() {
 		for _, c := range t.callsIn(s.first, s.end) {
-			m.exact = m.exact && (c.exact || s.runs == 0)
+			exact = exact && (c.exact || s.runs == 0)
 		}
 	}
-	return p.spans
+	return p.spans, exact
 }
 
 // bounds gives the throughput that the ports and the latency allow.
@@ -64,8 +65,7 @@ func (m *measure) bounds(load sched.Load) steady {
 	waves := float64(load.Waves) / float64(m.timing.unit.machine.Unit.SIMDs)
 	s := steady{method: Bounded, latencyBound: m.repeated / waves}
 	s.settle(port, busy)
-	groups := math.Ceil(float64(load.Waves) / float64(max(load.GroupWaves, 1)))
-	if busy*min(waves, groups) >= 2*m.repeated {
+	if (sched.Result{Ports: m.pressure.Ports(), Busiest: port, Lone: m.repeated}).At(load).Saturated {
 		s.method = Saturated
 	}
 	return s
@@ -89,13 +89,14 @@ func (m *measure) throughput(load sched.Load, budget *allowance, exposed bool) (
 		return s, nil
 	}
 	// Each wave makes a few passes at the least, so a large region is refused before its path is made.
-	if least := min(m.executed, float64(m.size())); sched.Issues(int64(least), load) > int64(*budget) {
+	if least := min(m.executed, float64(m.size)); sched.Issues(int64(least), load) > int64(*budget) {
 		return s, nil
 	}
-	program := sched.Program{Ops: m.timing.ops, Path: m.timing.steadyPath(m)}
+	spans, exact := m.steadyPath()
+	program := sched.Program{Ops: m.timing.ops, Path: spans}
 	// Thinning pays only where it leaves out a third or more.
-	if target := max(thinInstructions, m.size()); 2*program.Len() > 3*int64(target) {
-		program.Path, m.exact = thin(program.Path, target), false
+	if target := max(thinInstructions, m.size); 2*program.Len() > 3*int64(target) {
+		program.Path, exact = thin(program.Path, target), false
 	}
 	if !budget.spend(sched.Issues(program.Len(), load)) {
 		return s, nil
@@ -111,7 +112,7 @@ func (m *measure) throughput(load sched.Load, budget *allowance, exposed bool) (
 	if s.method = Scheduled; run.Saturated {
 		s.method = Saturated
 	}
-	if m.exact {
+	if exact {
 		s.latencyBound = run.Lone * float64(u.machine.Unit.SIMDs) / float64(load.Waves)
 		s.settle(m.busiest())
 		s.cycles = run.Cycles

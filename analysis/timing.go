@@ -40,8 +40,9 @@ type timing struct {
 	calls   []call // in code order
 	dropped []int  // instructions that the variant leaves out, in code order
 	// pass and sample are made once the function is called.
-	pass   *measure
-	sample []sched.Span
+	pass        *measure
+	sample      []sched.Span
+	exactSample bool
 	// terms are those of its latency formula, made once a caller asks.
 	terms    []term
 	hasTerms bool
@@ -183,9 +184,10 @@ func (t *timing) inlineCallees(v *variant) {
 func (t *timing) inline(callee *timing, limit int) *inlined {
 	if callee.pass == nil {
 		callee.pass = callee.measure(callee.unit.wholePass())
-		callee.sample = slices.Clone(callee.steadyPath(callee.pass))
+		spans, exact := callee.pass.steadyPath()
+		callee.sample, callee.exactSample = slices.Clone(spans), exact
 	}
-	in := &inlined{exact: callee.pass.exact}
+	in := &inlined{exact: callee.exactSample}
 	for _, span := range callee.sample {
 		if room := int32(limit - in.length); span.End-span.First > room {
 			span.End, span.Taken, in.exact = span.First+room, false, false

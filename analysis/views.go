@@ -104,8 +104,9 @@ func (r *report) drawTimeline() error {
 	m := r.focus().measure
 	t, p := &Timeline{Lone: []Event{}, Full: []Event{}}, &r.path
 	r.Timeline = t
-	program := sched.Program{Ops: r.timing.ops, Path: r.timing.steadyPath(m)}
-	t.Shortened = !m.exact
+	spans, exact := m.steadyPath()
+	program := sched.Program{Ops: r.timing.ops, Path: spans}
+	t.Shortened = !exact
 	load := r.load
 	load.Kernel = m.launched()
 	passes := 2

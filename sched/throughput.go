@@ -80,8 +80,8 @@ type Result struct {
 	issued int64 // instructions that the runs issued
 }
 
-// at gives the bounds of the same program under another number of waves.
-func (r Result) at(load Load) Result {
+// At gives the bounds of the same program under another number of waves.
+func (r Result) At(load Load) Result {
 	busiest := r.Ports[r.Busiest]
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
 	r.Saturated = busiest*min(load.perSIMD(), float64(load.groups())) >= saturation*r.Lone
@@ -100,7 +100,7 @@ func (s *Scheduler) bounds(p Program, load Load) Result {
 	} else {
 		r.Lone, _ = s.Steady(p, nil)
 	}
-	return r.at(load)
+	return r.At(load)
 }
 
 // Issues gives about how many instructions Throughput issues for a pass of the given
@@ -169,7 +169,7 @@ func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts O
 func (s *Scheduler) dropConvoy(ctx context.Context, p Program, load Load, passes int, r *Result) error {
 	best := r.Cycles
 	for load.Waves -= simds; load.Waves > 0; load.Waves -= simds {
-		fewer := r.at(load)
+		fewer := r.At(load)
 		if fewer.Bound*convoyFactor >= r.Cycles {
 			break
 		}
