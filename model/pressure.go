@@ -1,5 +1,7 @@
 package model
 
+import "iter"
+
 // Pressure is the busy time of each port, in the unit of throughput: cycles of
 // one SIMD for one wave's work, while the other SIMDs do the same.
 type Pressure struct {
@@ -22,26 +24,51 @@ func (p *Pressure) Add(c *Cost, executions float64, simds int) {
 
 // Merge adds q, the given number of times.
 func (p *Pressure) Merge(q *Pressure, times float64) {
-	for port := range NumPorts {
+	for port := range p.slot {
 		p.slot[port] += times * q.slot[port]
 		p.pipe[port] += times * q.pipe[port]
 	}
 	p.pairPort += times * q.pairPort
 }
 
-// Ports gives each port's busy time. SALU includes the issue turns of scalar loads.
-func (p *Pressure) Ports() (busy [NumPorts]float64) {
-	for port := VALU; port < NumPorts; port++ {
-		busy[port] = max(p.slot[port], p.pipe[port])
+// Busy gives one port's busy time. SALU includes the issue turns of scalar loads.
+func (p *Pressure) Busy(port Port) float64 {
+	switch {
+	case port == NoPort || int(port) >= len(p.slot):
+		return 0
+	case port == LDS:
+		return max(p.slot[LDS], p.pipe[LDS], p.pairPort)
 	}
-	busy[LDS] = max(busy[LDS], p.pairPort)
+	return max(p.slot[port], p.pipe[port])
+}
+
+// All yields every port but NoPort, in rising order, with its busy time.
+func (p *Pressure) All() iter.Seq2[Port, float64] {
+	return func(yield func(Port, float64) bool) {
+		for port := VALU; int(port) < len(p.slot); port++ {
+			if !yield(port, p.Busy(port)) {
+				return
+			}
+		}
+	}
+}
+
+// Ports gives the busy time of each port below NumPorts.
+func (p *Pressure) Ports() (busy [NumPorts]float64) {
+	for port := range NumPorts {
+		busy[port] = p.Busy(port)
+	}
 	return busy
 }
 
-// Busy gives the time for which one execution keeps each port busy, in the unit
-// of Pressure. For many instructions use a Pressure: the parts of a port overlap.
-func (c *Cost) Busy(simds int) [NumPorts]float64 {
-	var p Pressure
+// Pressure gives the pressure of one execution on a compute unit of simds SIMDs.
+// For many instructions add each to one Pressure: the parts of a port overlap,
+// so busy times do not add up.
+func (c *Cost) Pressure(simds int) *Pressure {
+	p := new(Pressure)
 	p.Add(c, 1, simds)
-	return p.Ports()
+	return p
 }
+
+// Busy gives the time for which one execution keeps each port below NumPorts busy.
+func (c *Cost) Busy(simds int) [NumPorts]float64 { return c.Pressure(simds).Ports() }
