@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/spf13/cobra"
 )
@@ -32,7 +34,7 @@ func (b *budgetFlags) register(cmd *cobra.Command) {
 	flags.Func("max-cycles", "budget: at most `N` throughput cycles for each kernel, or for --region", limitFlag(&b.maxCycles))
 	flags.Func("min-waves", "budget: an occupancy of at least `N` waves per SIMD", limitFlag(&b.minWaves))
 	flags.Func("fail-on", "budget: no diagnostic with this `CODE`; \"warning\" means any warning (may be repeated)", b.addCodes)
-	complete(cmd, "fail-on", cobra.FixedCompletions(diagnosticCodes, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, "fail-on", cobra.FixedCompletions(diag.Names(), cobra.ShellCompDirectiveNoFileComp))
 }
 
 func limitFlag(limit **float64) func(string) error {
@@ -50,8 +52,8 @@ func limitFlag(limit **float64) func(string) error {
 func (b *budgetFlags) addCodes(list string) error {
 	for code := range strings.SplitSeq(list, ",") {
 		code = strings.ToLower(strings.TrimSpace(code))
-		if code != string(kernel.SeverityWarning) && !slices.Contains(diagnosticCodes, code) {
-			return fmt.Errorf("no diagnostic has the code %q; give \"warning\" or one of: %s", code, strings.Join(diagnosticCodes, ", "))
+		if code != string(kernel.SeverityWarning) && !slices.Contains(diag.Names(), code) {
+			return fmt.Errorf("no diagnostic has the code %q; give \"warning\" or one of: %s", code, strings.Join(diag.Names(), ", "))
 		}
 		b.failOn = append(b.failOn, code)
 	}
@@ -95,7 +97,7 @@ func (b *budgetFlags) checkCycles(k *analysis.Kernel, regions []*analysis.Region
 			if r.Kind != analysis.KernelRegion {
 				name = "region " + r.Name + " of " + k.Name
 			}
-			b.breach(k.ListingName(), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, plainNumber(r.Throughput), plainNumber(*b.maxCycles))
+			b.breach(k.ListingName(), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, words.Exact(r.Throughput), words.Exact(*b.maxCycles))
 		}
 	}
 }
@@ -136,17 +138,4 @@ func (b *budgetFlags) err() error {
 		message += fmt.Sprintf("\nnote: and %d more broken budgets", b.broken-mostBreaches)
 	}
 	return failed("%s", message)
-}
-
-func plainNumber(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }
-
-// diagnosticCodes lists every code that a diagnostic can have.
-var diagnosticCodes = []string{
-	"address-gap", "assumed-group-size", "assumed-lds", "bad-metadata", "bank-conflict", "branch-overruled",
-	"branch-target", "cannot-encode", "code-size", "compiler-fault", "compiler-warning", "dependencies-incomplete",
-	"dynamic-stack", "empty-mark", "empty-region", "endless-loop", "generated-partner", "group-size", "hex-mismatch", "ignored-text",
-	"lds-below-declared", "lossy-listing", "missing-wait-states", "missing-waitcnt", "needless-waitcnt", "not-on-chip",
-	"open-mark", "opengl-source", "pasted-listing", "retargeted", "scratch", "several-runs", "skipped-shader",
-	"too-many-registers", "trailing-data", "undeclared-function", "undeclared-registers", "undefined-function",
-	"unmatched-config", "unused-flag", "unwritten-input", "waits-incomplete",
 }

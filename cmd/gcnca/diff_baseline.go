@@ -11,6 +11,7 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/spf13/cobra"
 )
 
@@ -53,7 +54,7 @@ func (f *regressionFlag) describe(p *compare.Pair, r *compare.RegionPair) string
 		name = "region " + r.NewName + " of " + name
 	}
 	text := fmt.Sprintf("%s went from %s to %s cycles (%+.2f%%), over --max-regression %s",
-		name, plainNumber(c.Old), plainNumber(c.New), c.Percent, plainNumber(*f.percent))
+		name, words.Exact(c.Old), words.Exact(c.New), c.Percent, words.Exact(*f.percent))
 	if c.Verdict == compare.Noise {
 		text += "; no bound moved, so this may be the scheduler's noise"
 	} else if r == p.Headline && len(p.Causes) > 0 {
