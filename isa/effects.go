@@ -2,24 +2,39 @@ package isa
 
 import "math"
 
-// Effects are the registers that an instruction touches, implicit ones
+// Uses are the registers that an instruction touches, implicit ones
 // included. A read of VCCZ or EXECZ counts as a read of VCC or EXEC.
-type Effects struct {
-	Reads RegSet
+type Uses struct {
+	Reads Regs
 	// MayRead is the rest of an image address, which the descriptor may not
 	// call for, and the base of a relative source.
-	MayRead RegSet
-	Writes  RegSet
+	MayRead Regs
+	Writes  Regs
 	// Partial says that the written registers may keep their old values, even
 	// in active lanes.
 	Partial bool
 }
 
-// Effects overwrites e with the instruction's effects. Relative addressing
-// shows as the base register alone.
+// Effects are Uses without the AGPRs.
+type Effects struct {
+	Reads   RegSet
+	MayRead RegSet
+	Writes  RegSet
+	Partial bool
+}
+
+// Effects overwrites e with the instruction's Uses of the registers below A0.
 func (in *Inst) Effects(e *Effects) {
+	var u Uses
+	in.Uses(&u)
+	*e = Effects{Reads: RegSet(u.Reads[:]), MayRead: RegSet(u.MayRead[:]), Writes: RegSet(u.Writes[:]), Partial: u.Partial}
+}
+
+// Uses overwrites u with the registers that the instruction touches. Relative
+// addressing shows as the base register alone.
+func (in *Inst) Uses(u *Uses) {
 	r := in.Op.row()
-	*e = Effects{Partial: r.has(PartialWrite)}
+	*u = Uses{Partial: r.has(PartialWrite)}
 	for i := range in.Src {
 		src := &in.Src[i]
 		if src.Kind != Register {
@@ -29,48 +44,48 @@ func (in *Inst) Effects(e *Effects) {
 		switch {
 		case i == 0 && r.enc == MIMG:
 			least := int(r.minAddress)
-			e.Reads.Add(src.Reg, least)
-			e.MayRead.Add(src.Reg+Reg(least), count-least)
+			u.Reads.Add(src.Reg, least)
+			u.MayRead.Add(src.Reg+Reg(least), count-least)
 		case i == 0 && r.has(RelativeSrc):
-			e.MayRead.Add(src.Reg, count)
+			u.MayRead.Add(src.Reg, count)
 		case src.Reg == VCCZ:
-			e.Reads.Add(VCCLo, 2)
+			u.Reads.Add(VCCLo, 2)
 		case src.Reg == ExecZ:
-			e.Reads.Add(ExecLo, 2)
+			u.Reads.Add(ExecLo, 2)
 		case src.Reg == SCC:
-			e.Reads.Add(SCC, 1)
+			u.Reads.Add(SCC, 1)
 		case src.Reg == LDSDirect:
-			e.Reads.Add(M0, 1)
+			u.Reads.Add(M0, 1)
 		default:
-			e.Reads.Add(src.Reg, count)
+			u.Reads.Add(src.Reg, count)
 		}
 	}
 	if in.Dst.Kind == Register {
-		e.Writes.Add(in.Dst.Reg, int(in.Dst.Count))
+		u.Writes.Add(in.Dst.Reg, int(in.Dst.Count))
 		if r.has(ReadsDst) {
-			e.Reads.Add(in.Dst.Reg, int(in.Dst.Count))
+			u.Reads.Add(in.Dst.Reg, int(in.Dst.Count))
 		}
 	}
 	if in.SDst.Kind == Register {
-		e.Writes.Add(in.SDst.Reg, int(in.SDst.Count))
+		u.Writes.Add(in.SDst.Reg, int(in.SDst.Count))
 	}
 	if r.has(ReadsExec) {
-		e.Reads.Add(ExecLo, 2)
+		u.Reads.Add(ExecLo, 2)
 	}
 	if r.has(ReadsVCC) {
-		e.Reads.Add(VCCLo, 2)
+		u.Reads.Add(VCCLo, 2)
 	}
 	if r.has(ReadsSCC) {
-		e.Reads.Add(SCC, 1)
+		u.Reads.Add(SCC, 1)
 	}
 	if r.has(ReadsM0) || in.Has(ToLDS) {
-		e.Reads.Add(M0, 1)
+		u.Reads.Add(M0, 1)
 	}
 	if r.has(WritesExec) {
-		e.Writes.Add(ExecLo, 2)
+		u.Writes.Add(ExecLo, 2)
 	}
 	if r.has(WritesSCC) {
-		e.Writes.Add(SCC, 1)
+		u.Writes.Add(SCC, 1)
 	}
 }
 

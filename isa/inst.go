@@ -111,6 +111,7 @@ type Inst struct {
 	Dst     Operand
 	SDst    Operand
 	Src     [4]Operand
+	Arch    Arch // the generation that gives the fields their meaning
 }
 
 // Has reports whether any of the flags is set.

@@ -10,8 +10,9 @@ import "github.com/gcnca/gcnca/isa"
 // resolves every relocated literal in it.
 type Module struct {
 	File    string
-	Dialect string // such as "amd", "llvm", "elf" or "bare"
-	Target  string // the chip that the file names, or ""
+	Dialect string   // such as "amd", "llvm", "elf" or "bare"
+	Target  string   // the chip that the file names, or ""
+	Arch    isa.Arch // the generation of all its code
 	Kernels []*Kernel
 	Data    []Segment
 	// Diagnostics concern the file as a whole.
@@ -43,6 +44,7 @@ const (
 type Kernel struct {
 	Name        string
 	Stage       Stage
+	Arch        isa.Arch // that of each of its instructions
 	Module      *Module
 	Address     uint64 // of the first instruction, in the module's address space
 	Code        []Instruction
