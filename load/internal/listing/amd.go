@@ -3,6 +3,7 @@ package listing
 import (
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
@@ -96,9 +97,9 @@ func (r *reader) amdFact(s string, commented bool) bool {
 	case key == "ldsbytesize":
 		r.described().Declared.LDSBytes = n
 	case key == "floatmode":
-		r.setMode(r.described(), meta.FloatMode, n)
+		r.setMode(r.described(), rsrc.FloatMode, n)
 	case key == "ieeemode":
-		r.setMode(r.described(), meta.IEEEMode, n)
+		r.setMode(r.described(), rsrc.IEEEMode, n)
 	case key == "numthreadx", key == "numthready", key == "numthreadz":
 		r.described().Declared.GroupShape[key[len(key)-1]-'x'] = n
 	default:
@@ -107,7 +108,7 @@ func (r *reader) amdFact(s string, commented bool) bool {
 	return true
 }
 
-func (r *reader) setMode(f *function, field meta.Field, value int) {
+func (r *reader) setMode(f *function, field rsrc.Field, value int) {
 	field.Set(&f.ABI.RSRC1, int64(value))
 	f.ABI.HasRSRC1 = true
 }
@@ -166,10 +167,10 @@ func (r *reader) finishAMD() {
 	for _, f := range r.functions {
 		d := &f.Declared
 		if f.addsVCC {
-			d.SGPRs += meta.VCCRegisters
+			d.SGPRs += rsrc.VCCRegisters
 		}
 		if f.ABI.HasRSRC2 && d.LDSBytes == 0 && (f.Stage == "" || f.Stage == kernel.Compute) {
-			d.LDSBytes = meta.LDSBlocks.Get(f.ABI.RSRC2) * meta.LDSBlockBytes
+			d.LDSBytes = rsrc.LDSBlocks.Get(f.ABI.RSRC2) * rsrc.LDSBlockBytes
 		}
 		if r.is(dialectMulti2Sim) {
 			f.ABI.Convention = kernel.Catalyst

@@ -3,6 +3,7 @@ package listing
 import (
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -104,7 +105,7 @@ func (r *reader) clrxSetting(name, args string) bool {
 			infoVGPRs: ".vgprsnum", infoSGPRs: ".sgprsnum", infoFloatMode: ".floatmode", infoScratch: ".scratchwords", infoRSRC2: ".pgmrsrc2",
 		}[n]
 		if n == infoIEEEMode {
-			r.setMode(f, meta.IEEEMode, number(1))
+			r.setMode(f, rsrc.IEEEMode, number(1))
 		}
 		meta.SetConfig(f.Kernel, uint32(n), uint32(number(1)))
 		n = number(1)
@@ -129,11 +130,11 @@ func (r *reader) clrxSetting(name, args string) bool {
 	case ".cws", ".reqd_work_group_size":
 		d.GroupShape = shapeOf(args)
 	case ".floatmode":
-		r.setMode(f, meta.FloatMode, n)
+		r.setMode(f, rsrc.FloatMode, n)
 	case ".ieeemode":
-		r.setMode(f, meta.IEEEMode, 1)
+		r.setMode(f, rsrc.IEEEMode, 1)
 	case ".dx10clamp":
-		r.setMode(f, meta.DX10Clamp, 1)
+		r.setMode(f, rsrc.DX10Clamp, 1)
 	case ".pgmrsrc1":
 		meta.SetRSRC1(f.Kernel, f.ABI.RSRC1|uint32(n))
 	case ".pgmrsrc2":

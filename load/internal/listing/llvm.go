@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
@@ -222,9 +223,9 @@ func (r *reader) applyFact(x fact) {
 	case x.key == "numsgprs", x.key == "totalnumsgprs":
 		d.SGPRs = n
 	case x.key == "vgprblocks":
-		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*meta.VGPRBlock)
+		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*rsrc.VGPRBlock)
 	case x.key == "sgprblocks":
-		d.AllocatedSGPRs = cmp.Or(d.AllocatedSGPRs, (n+1)*meta.SGPRBlock)
+		d.AllocatedSGPRs = cmp.Or(d.AllocatedSGPRs, (n+1)*rsrc.SGPRBlock)
 	// A comment goes stale when someone edits the descriptor, which is what the driver reads.
 	case x.key == "scratchsize" && f.descriptor.ScratchBytes == 0:
 		d.ScratchBytes = n

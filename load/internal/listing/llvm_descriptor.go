@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -42,16 +43,16 @@ func (r *reader) beginDescriptor(name, end string) {
 }
 
 // descriptorField returns the register bits that a setting of either block stands for.
-func descriptorField(d *meta.Descriptor, key string) (*uint32, meta.Field) {
-	bits := func(shift, width uint8) meta.Field { return meta.Field{Shift: shift, Bits: width} }
-	mode := meta.FloatMode.Shift
+func descriptorField(d *meta.Descriptor, key string) (*uint32, rsrc.Field) {
+	bits := func(shift, width uint8) rsrc.Field { return rsrc.Field{Shift: shift, Bits: width} }
+	mode := rsrc.FloatMode.Shift
 	switch strings.TrimPrefix(strings.TrimPrefix(key, "enable_"), "system_") {
 	case "granulated_workitem_vgpr_count", "compute_pgm_rsrc1_vgprs":
-		return &d.RSRC1, meta.VGPRBlocks
+		return &d.RSRC1, rsrc.VGPRBlocks
 	case "granulated_wavefront_sgpr_count", "compute_pgm_rsrc1_sgprs":
-		return &d.RSRC1, meta.SGPRBlocks
+		return &d.RSRC1, rsrc.SGPRBlocks
 	case "float_mode", "compute_pgm_rsrc1_float_mode":
-		return &d.RSRC1, meta.FloatMode
+		return &d.RSRC1, rsrc.FloatMode
 	case "float_round_mode_32":
 		return &d.RSRC1, bits(mode, 2)
 	case "float_round_mode_16_64":
@@ -61,46 +62,46 @@ func descriptorField(d *meta.Descriptor, key string) (*uint32, meta.Field) {
 	case "float_denorm_mode_16_64":
 		return &d.RSRC1, bits(mode+6, 2)
 	case "dx10_clamp", "compute_pgm_rsrc1_dx10_clamp":
-		return &d.RSRC1, meta.DX10Clamp
+		return &d.RSRC1, rsrc.DX10Clamp
 	case "ieee_mode", "compute_pgm_rsrc1_ieee_mode":
-		return &d.RSRC1, meta.IEEEMode
+		return &d.RSRC1, rsrc.IEEEMode
 	case "sgpr_private_segment_wave_byte_offset", "sgpr_private_segment_wavefront_offset", "compute_pgm_rsrc2_scratch_en":
-		return &d.RSRC2, meta.ScratchEnable
+		return &d.RSRC2, rsrc.ScratchEnable
 	case "user_sgpr_count", "compute_pgm_rsrc2_user_sgpr":
-		return &d.RSRC2, meta.UserSGPRCount
+		return &d.RSRC2, rsrc.UserSGPRCount
 	case "trap_handler":
-		return &d.RSRC2, meta.TrapHandler
+		return &d.RSRC2, rsrc.TrapHandler
 	case "sgpr_workgroup_id_x", "compute_pgm_rsrc2_tgid_x_en":
-		return &d.RSRC2, meta.GroupIDX
+		return &d.RSRC2, rsrc.GroupIDX
 	case "sgpr_workgroup_id_y", "compute_pgm_rsrc2_tgid_y_en":
-		return &d.RSRC2, meta.GroupIDY
+		return &d.RSRC2, rsrc.GroupIDY
 	case "sgpr_workgroup_id_z", "compute_pgm_rsrc2_tgid_z_en":
-		return &d.RSRC2, meta.GroupIDZ
+		return &d.RSRC2, rsrc.GroupIDZ
 	case "sgpr_workgroup_info", "compute_pgm_rsrc2_tg_size_en":
-		return &d.RSRC2, meta.GroupInfo
+		return &d.RSRC2, rsrc.GroupInfo
 	case "vgpr_workitem_id", "compute_pgm_rsrc2_tidig_comp_cnt":
-		return &d.RSRC2, meta.LocalIDs
+		return &d.RSRC2, rsrc.LocalIDs
 	case "granulated_lds_size", "compute_pgm_rsrc2_lds_size":
-		return &d.RSRC2, meta.LDSBlocks
+		return &d.RSRC2, rsrc.LDSBlocks
 	}
 	for bit, user := range meta.UserSGPRs {
 		if strings.HasSuffix(key, user.Kind) && strings.HasSuffix(key[:len(key)-len(user.Kind)], "sgpr_") && !strings.HasPrefix(key, "debug") {
 			return &d.Properties, bits(uint8(bit), 1)
 		}
 	}
-	return nil, meta.Field{}
+	return nil, rsrc.Field{}
 }
 
 func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 	var d meta.Descriptor
 	var vgprs, sgprs int
-	reserved := meta.VCCRegisters
+	reserved := rsrc.VCCRegisters
 	if !block.kernelCode {
 		// The assembler's defaults: f64 denormals kept, DX10 clamp, IEEE mode, group id x.
-		meta.FloatMode.Set(&d.RSRC1, 0xc0)
-		meta.DX10Clamp.Set(&d.RSRC1, 1)
-		meta.IEEEMode.Set(&d.RSRC1, 1)
-		meta.GroupIDX.Set(&d.RSRC2, 1)
+		rsrc.FloatMode.Set(&d.RSRC1, rsrc.UsualFloatMode)
+		rsrc.DX10Clamp.Set(&d.RSRC1, 1)
+		rsrc.IEEEMode.Set(&d.RSRC1, 1)
+		rsrc.GroupIDX.Set(&d.RSRC2, 1)
 	}
 	counts := map[string]*int{
 		"group_segment_fixed_size": &d.LDSBytes, "workgroup_group_segment_byte_size": &d.LDSBytes,
@@ -129,12 +130,12 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		}
 	}
 	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
-		if !meta.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/meta.VGPRBlock)) ||
-			!meta.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs+reserved-1, 0)/meta.SGPRBlock)) {
+		if !rsrc.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/rsrc.VGPRBlock)) ||
+			!rsrc.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs+reserved-1, 0)/rsrc.SGPRBlock)) {
 			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than gfx6 has", "")
 		}
-		if _, count := d.EnabledSGPRs(); meta.UserSGPRCount.Get(d.RSRC2) == 0 {
-			meta.UserSGPRCount.Set(&d.RSRC2, int64(count))
+		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {
+			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count))
 		}
 	}
 	f.descriptor = d

@@ -3,9 +3,9 @@ package listing
 import (
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // Mesa's logs mix code with IR that looks like it, so code is read only after
@@ -132,7 +132,7 @@ func mesaStatistic(f *function, s string) {
 		d.LDSBytes = n
 	case "lds":
 		if d.LDSBytes = n; strings.Contains(value, "blocks") {
-			d.LDSBytes *= meta.LDSBlockBytes
+			d.LDSBytes *= rsrc.LDSBlockBytes
 		}
 	case "scratch size", "scratch":
 		d.ScratchBytes = (n + isa.Lanes - 1) / isa.Lanes // both count a wave's

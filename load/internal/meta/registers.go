@@ -6,58 +6,16 @@ package meta
 import (
 	"encoding/binary"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-)
-
-// A Field is a run of bits in a register.
-type Field struct{ Shift, Bits uint8 }
-
-// Get returns the field's value in a register.
-func (f Field) Get(register uint32) int { return int(register >> f.Shift & (1<<f.Bits - 1)) }
-
-// Set stores a value in the field, and reports whether it fits.
-func (f Field) Set(register *uint32, value int64) bool {
-	mask := uint32(1)<<f.Bits - 1
-	*register = *register&^(mask<<f.Shift) | uint32(value)&mask<<f.Shift
-	return value >= 0 && value <= int64(mask)
-}
-
-// The fields of PGM_RSRC1.
-var (
-	VGPRBlocks = Field{0, 6}
-	SGPRBlocks = Field{6, 4}
-	FloatMode  = Field{12, 8}
-	DX10Clamp  = Field{21, 1}
-	IEEEMode   = Field{23, 1}
-)
-
-// The fields of PGM_RSRC2. The first two are common to all stages.
-var (
-	ScratchEnable = Field{0, 1}
-	UserSGPRCount = Field{1, 5}
-	TrapHandler   = Field{6, 1}
-	GroupIDX      = Field{7, 1}
-	GroupIDY      = Field{8, 1}
-	GroupIDZ      = Field{9, 1}
-	GroupInfo     = Field{10, 1}
-	LocalIDs      = Field{11, 2}
-	LDSBlocks     = Field{15, 9}
-)
-
-// The units in which the registers' encodings count, and the SGPRs that VCC takes.
-const (
-	VGPRBlock         = 4
-	SGPRBlock         = 8
-	LDSBlockBytes     = 256
-	ScratchBlockBytes = 1024 // for a wave
-	VCCRegisters      = 2
 )
 
 // SetRSRC1 records a kernel's PGM_RSRC1 and the registers that it allocates.
 func SetRSRC1(k *kernel.Kernel, value uint32) {
 	k.ABI.RSRC1, k.ABI.HasRSRC1 = value, true
-	k.Declared.AllocatedVGPRs = (VGPRBlocks.Get(value) + 1) * VGPRBlock
-	k.Declared.AllocatedSGPRs = (SGPRBlocks.Get(value) + 1) * SGPRBlock
+	k.Declared.AllocatedVGPRs = (rsrc.VGPRBlocks.Get(value) + 1) * rsrc.VGPRBlock
+	k.Declared.AllocatedSGPRs = (rsrc.SGPRBlocks.Get(value) + 1) * rsrc.SGPRBlock
 	if k.Declared.From == "" {
 		k.Declared.From = "PGM_RSRC1"
 	}
@@ -68,7 +26,7 @@ func SetRSRC1(k *kernel.Kernel, value uint32) {
 func SetRSRC2(k *kernel.Kernel, value uint32) {
 	k.ABI.RSRC2, k.ABI.HasRSRC2 = value, true
 	if k.Stage == kernel.Compute && k.Declared.LDSBytes == 0 {
-		k.Declared.LDSBytes = LDSBlocks.Get(value) * LDSBlockBytes
+		k.Declared.LDSBytes = rsrc.LDSBlocks.Get(value) * rsrc.LDSBlockBytes
 	}
 }
 
@@ -86,6 +44,9 @@ const (
 	spilledSGPRs    = 4 // not registers: LLVM's own entries
 	spilledVGPRs    = 8
 )
+
+// scratchBlocks is the field of computeScratch and graphicsScratch that sizes a wave's share.
+var scratchBlocks = rsrc.Field{Shift: 12, Bits: 13}
 
 // StageOfConfig returns the stage whose RSRC1 is at a register address, or "".
 // In an .AMDGPU.config section, such a register opens the next kernel's pairs.
@@ -122,9 +83,8 @@ func SetConfig(k *kernel.Kernel, register, value uint32) {
 	case StageOfConfig(register-4) != "":
 		SetRSRC2(k, value)
 	case register == computeScratch, register == graphicsScratch:
-		const lanes = 64
 		if k.Declared.ScratchBytes == 0 {
-			k.Declared.ScratchBytes = Field{12, 13}.Get(value) * ScratchBlockBytes / lanes
+			k.Declared.ScratchBytes = scratchBlocks.Get(value) * rsrc.ScratchBlockBytes / isa.Lanes
 		}
 	case register == spilledSGPRs:
 		k.Declared.SpilledSGPRs = int(value)

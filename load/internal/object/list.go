@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // Disassemble writes the program as a listing that llvm-mc accepts.
@@ -159,8 +159,8 @@ func (l *lister) resources(k *kernel.Kernel) {
 		l.linef("; NumVgprs: %d", d.VGPRs)
 	}
 	if d.AllocatedVGPRs > 0 {
-		l.linef("; SGPRBlocks: %d", d.AllocatedSGPRs/meta.SGPRBlock-1)
-		l.linef("; VGPRBlocks: %d", d.AllocatedVGPRs/meta.VGPRBlock-1)
+		l.linef("; SGPRBlocks: %d", d.AllocatedSGPRs/rsrc.SGPRBlock-1)
+		l.linef("; VGPRBlocks: %d", d.AllocatedVGPRs/rsrc.VGPRBlock-1)
 	}
 	for _, figure := range [...]struct {
 		name  string

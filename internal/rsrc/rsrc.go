@@ -1,0 +1,51 @@
+// Package rsrc names the fields of PGM_RSRC1 and PGM_RSRC2, the two registers
+// through which a driver tells the chip what a program needs. The loader fills
+// them; everything after it asks kernel.Entry or kernel.Resources.
+package rsrc
+
+// A Field is a run of bits in a register.
+type Field struct{ Shift, Bits uint8 }
+
+// Get returns the field's value in a register.
+func (f Field) Get(register uint32) int { return int(register >> f.Shift & (1<<f.Bits - 1)) }
+
+// Set stores a value in the field, and reports whether it fits.
+func (f Field) Set(register *uint32, value int64) bool {
+	mask := uint32(1)<<f.Bits - 1
+	*register = *register&^(mask<<f.Shift) | uint32(value)&mask<<f.Shift
+	return value >= 0 && value <= int64(mask)
+}
+
+// The fields of PGM_RSRC1.
+var (
+	VGPRBlocks = Field{0, 6}
+	SGPRBlocks = Field{6, 4}
+	FloatMode  = Field{12, 8}
+	DX10Clamp  = Field{21, 1}
+	IEEEMode   = Field{23, 1}
+)
+
+// The fields of a compute kernel's PGM_RSRC2. The first two are common to all stages.
+var (
+	ScratchEnable = Field{0, 1}
+	UserSGPRCount = Field{1, 5}
+	TrapHandler   = Field{6, 1}
+	GroupIDX      = Field{7, 1}
+	GroupIDY      = Field{8, 1}
+	GroupIDZ      = Field{9, 1}
+	GroupInfo     = Field{10, 1}
+	LocalIDs      = Field{11, 2} // how many axes beyond x have a work-item id
+	LDSBlocks     = Field{15, 9}
+)
+
+// The units in which the fields count on gfx6, and the SGPRs that VCC takes.
+const (
+	VGPRBlock         = 4
+	SGPRBlock         = 8
+	LDSBlockBytes     = 256
+	ScratchBlockBytes = 1024 // for a wave
+	VCCRegisters      = 2
+)
+
+// UsualFloatMode rounds to nearest, flushes single-precision denormals and keeps double ones.
+const UsualFloatMode = 0xc0
