@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gcnca/gcnca/isa"
 )
 
 // A Grade says how far a figure can be trusted.
@@ -37,11 +39,15 @@ type Figure struct {
 	Meaning string `json:"meaning"`
 }
 
-// Figures lists every figure, in the same order for all machines.
+// Figures lists every figure that the machine's generation uses, in the same
+// order for all machines.
 func (m *Machine) Figures() []Figure {
-	figures := make([]Figure, len(schema().fields))
-	for i := range figures {
-		figures[i] = m.figure(&schema().fields[i])
+	fields := schema().fields
+	figures := make([]Figure, 0, len(fields))
+	for i := range fields {
+		if m.has(&fields[i]) {
+			figures = append(figures, m.figure(&fields[i]))
+		}
 	}
 	return figures
 }
@@ -49,7 +55,7 @@ func (m *Machine) Figures() []Figure {
 // Figure returns the figure with the given key.
 func (m *Machine) Figure(key string) (Figure, bool) {
 	f, ok := schema().byKey[key]
-	if !ok {
+	if !ok || !m.has(f) {
 		return Figure{}, false
 	}
 	return m.figure(f), true
@@ -59,7 +65,9 @@ func (m *Machine) Figure(key string) (Figure, bool) {
 func (m *Machine) Overrides() []Figure {
 	var figures []Figure
 	for _, key := range m.overrides {
-		figures = append(figures, m.figure(schema().byKey[key]))
+		if figure, ok := m.Figure(key); ok {
+			figures = append(figures, figure)
+		}
 	}
 	return figures
 }
@@ -81,10 +89,24 @@ func (m *Machine) Set(key, value string) (*Machine, error) { return m.SetAll(key
 // SetAll returns a copy of the machine with each "key=value" applied. Only the
 // outcome has to be consistent, so figures that depend on each other can change together.
 func (m *Machine) SetAll(assignments ...string) (*Machine, error) {
+	return m.WithArch(m.Arch, assignments...)
+}
+
+// WithArch is SetAll for a copy that runs code of the given generation. The copy
+// loses the figures that its generation does not use, and has defaults for those
+// that it gains.
+func (m *Machine) WithArch(arch isa.Arch, assignments ...string) (*Machine, error) {
 	changed := *m
 	changed.origins = make([]origin, len(schema().fields))
 	copy(changed.origins, m.origins)
 	changed.overrides = slices.Clone(m.overrides)
+	if arch != m.Arch {
+		changed.Arch, changed.references = arch, map[string]string{}
+		maps.Copy(changed.references, m.references)
+		if err := changed.takeDefaults(); err != nil {
+			return nil, err
+		}
+	}
 	for _, assignment := range assignments {
 		key, text, ok := strings.Cut(assignment, "=")
 		if !ok {
@@ -94,6 +116,9 @@ func (m *Machine) SetAll(assignments ...string) (*Machine, error) {
 		f, ok := schema().byKey[key]
 		if !ok {
 			return nil, fmt.Errorf("%q: %s", key, unknownKey(key))
+		}
+		if !changed.has(f) {
+			return nil, fmt.Errorf("%s: %s", key, changed.unusedFigure())
 		}
 		if err := f.set(&changed, parseValue(strings.TrimSpace(text))); err != nil {
 			return nil, fmt.Errorf("%s: %w", key, err)

@@ -22,7 +22,7 @@ const (
 	maxNesting = 3000
 )
 
-var topKeys = []string{"version", "extends", "name", "board", "processor", "target", "references"}
+var topKeys = []string{"version", "extends", "name", "board", "processor", "target", "isa", "references"}
 
 // A file is one link of a chain of machine files.
 type file struct {
@@ -94,7 +94,7 @@ func (f *file) apply(m *Machine, stated func(*field)) error {
 		var err error
 		table, isTable := f.tree[key].(map[string]any)
 		switch {
-		case key == "version" || key == "extends":
+		case key == "version" || key == "extends" || key == "isa":
 		case texts[key] != nil:
 			err = f.readText(f.tree, texts[key], key)
 		case isTable && key == "references":
@@ -152,6 +152,9 @@ func (f *file) applySection(m *Machine, section string, table map[string]any, st
 			}
 			return f.errorAt(unknownKey(section+"."+name), section, name)
 		}
+		if !f.builtin && !m.has(figure) {
+			return f.errorAt(m.unusedFigure(), section, name)
+		}
 		value, from := table[name], common
 		if long, ok := value.(map[string]any); ok {
 			for _, part := range slices.Sorted(maps.Keys(long)) {
@@ -189,10 +192,10 @@ func (f *file) errorAt(message string, path ...string) error {
 	return fmt.Errorf("%s: %s: %s", f.place(path), toml.Key(path), message)
 }
 
-// refusal fails to decode, which is the only way to have the decoder tell a key's line.
-type refusal struct{}
+// A lineProbe fails to decode, which is the only way to have the decoder tell a key's line.
+type lineProbe struct{}
 
-func (*refusal) UnmarshalTOML(any) error { return errors.ErrUnsupported }
+func (*lineProbe) UnmarshalTOML(any) error { return errors.ErrUnsupported }
 
 // place returns "file:line" for a key, or for the nearest table around it that has a line.
 func (f *file) place(path []string) string {
@@ -204,7 +207,7 @@ func (f *file) place(path []string) string {
 		if !ok {
 			break
 		}
-		if at, ok := errors.AsType[toml.ParseError](meta.PrimitiveDecode(value, &refusal{})); ok && at.Position.Line > 0 {
+		if at, ok := errors.AsType[toml.ParseError](meta.PrimitiveDecode(value, &lineProbe{})); ok && at.Position.Line > 0 {
 			place = fmt.Sprintf("%s:%d", f.path, at.Position.Line)
 		}
 		table = nil

@@ -79,22 +79,46 @@ func chain(f *file) ([]*file, error) {
 	}
 }
 
-func build(top *file) (*Machine, error) {
-	files, err := chain(top)
-	if err != nil {
-		return nil, err
-	}
-	fields := schema().fields
-	m := &Machine{origins: make([]origin, len(fields)), references: map[string]string{}}
-	setBy := make([]int, len(fields)) // the last file to state each figure
+// newMachine returns a machine with the generation of a chain of files, and no figures.
+func newMachine(files []*file) (*Machine, error) {
+	arch, err := archOf(files)
+	return &Machine{Arch: arch, origins: make([]origin, len(schema().fields)), references: map[string]string{}}, err
+}
+
+// apply writes a chain of files into m. It returns, by figure, the last file to state it.
+func (m *Machine) apply(files []*file) (setBy []int, err error) {
+	setBy = make([]int, len(m.origins))
 	for i, f := range files {
 		if err := f.apply(m, func(figure *field) { setBy[figure.index] = i }); err != nil {
 			return nil, err
 		}
 	}
-	if i := slices.Index(m.origins, origin{}); i >= 0 {
-		return nil, fmt.Errorf(`%s: %s: missing; state every figure, or start from a chip with extends = %q`,
-			top.path, fields[i].key, Default)
+	return setBy, nil
+}
+
+func build(top *file) (*Machine, error) {
+	files, err := chain(top)
+	if err != nil {
+		return nil, err
+	}
+	m, err := newMachine(files)
+	if err != nil {
+		return nil, err
+	}
+	// A chain that starts with a built-in file starts with the family's, and so has the defaults.
+	if !files[0].builtin {
+		if err := m.takeDefaults(); err != nil {
+			return nil, fmt.Errorf("%s: %w", top.path, err)
+		}
+	}
+	setBy, err := m.apply(files)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range schema().fields {
+		if !f.added && m.origins[f.index] == (origin{}) {
+			return nil, fmt.Errorf(`%s: %s: missing; state every figure, or start from a chip with extends = %q`, top.path, f.key, Default)
+		}
 	}
 	if c := m.conflict(); c != nil {
 		layer := func(key string) int { return setBy[schema().byKey[key].index] }

@@ -3,17 +3,22 @@
 // source. Load reads a built-in machine or a user's file.
 package machines
 
+import "github.com/gcnca/gcnca/isa"
+
 // A Machine is one board. Treat it as read-only, and use Set to get a changed
 // copy. All cycles are shader clocks. A turn is the time between two visits to
 // one SIMD; a unit cycle is one cycle of a pipe that the four SIMDs share.
 //
 // A figure's "fig" tag gives its key in a file, its unit, and its least and
-// greatest value.
+// greatest value. A word in place of the greatest is a key of archLimits. A new
+// figure needs the tag added:"true" and a default: see defaults.go.
 type Machine struct {
 	Name      string // such as "pitcairn" or "hd7850"
 	Board     string // such as "Radeon HD 7870"
 	Processor string // LLVM's name for the chip, such as "verde"; Mesa's is the same in upper case
 	Target    string // such as "gfx601"
+	// Arch is the generation of the code that it runs: the key isa in a file.
+	Arch isa.Arch
 
 	Chip       Chip       `fig:"chip"`
 	Unit       Unit       `fig:"unit"`
@@ -67,7 +72,7 @@ type Unit struct {
 type Registers struct {
 	VGPRsPerSIMD int `fig:"vgprs_per_simd registers 4 4096" doc:"VGPRs that a SIMD's waves share"`
 	VGPRGranule  int `fig:"vgpr_granule registers 1 64" doc:"step in which VGPRs are allocated"`
-	MaxVGPRs     int `fig:"max_vgprs registers 4 256" doc:"most VGPRs for a wave"`
+	MaxVGPRs     int `fig:"max_vgprs registers 4 vector_regs" doc:"most VGPRs for a wave"`
 	SGPRsPerSIMD int `fig:"sgprs_per_simd registers 8 4096" doc:"SGPRs that a SIMD's waves share"`
 	SGPRGranule  int `fig:"sgpr_granule registers 1 64" doc:"step in which SGPRs are allocated"`
 	MaxSGPRs     int `fig:"max_sgprs registers 8 128" doc:"most SGPRs for a wave, VCC included"`
@@ -218,7 +223,7 @@ type Cache struct {
 
 // Counters describes the three wait counters.
 type Counters struct {
-	VM             int  `fig:"vmcnt_max operations 1 15" doc:"vmcnt when full"`
+	VM             int  `fig:"vmcnt_max operations 1 vmcnt" doc:"vmcnt when full"`
 	Exp            int  `fig:"expcnt_max operations 1 7" doc:"expcnt when full"`
 	LGKM           int  `fig:"lgkmcnt_max operations 2 31" doc:"lgkmcnt when full"`
 	WideScalarLoad int  `fig:"wide_scalar_load counts 1 2" doc:"what a scalar load of more than a dword adds to lgkmcnt"`
@@ -228,19 +233,19 @@ type Counters struct {
 // WaitStates gives how many instructions of a wave must stand between two
 // others, because the hardware does not check. Zero turns a rule off.
 type WaitStates struct {
-	VALUToSMRD       int `fig:"valu_to_smrd states 0 16" doc:"a vector write of an SGPR, then a scalar load that reads it"`
-	SALUToBufferLoad int `fig:"salu_to_buffer_load states 0 16" doc:"a scalar write of a descriptor, then an s_buffer_load through it"`
-	VALUToDivFmas    int `fig:"valu_to_div_fmas states 0 16" doc:"a vector write of VCC, then v_div_fmas"`
-	VALUToLaneSelect int `fig:"valu_to_lane_select states 0 16" doc:"a vector write of an SGPR, then its use as a lane select"`
-	VALUToZeroFlag   int `fig:"valu_to_zero_flag states 0 16" doc:"a vector write of VCC or EXEC, then a vector read of VCCZ or EXECZ"`
-	SetregToGetreg   int `fig:"setreg_to_getreg states 0 16" doc:"s_setreg, then s_getreg of that register"`
-	SetregToSetreg   int `fig:"setreg_to_setreg states 0 16" doc:"s_setreg twice on one register"`
-	SetvskipToGetreg int `fig:"setvskip_to_getreg states 0 16" doc:"s_setvskip, then s_getreg of MODE"`
-	VskipToVector    int `fig:"vskip_to_vector states 0 16" doc:"s_setreg of MODE.vskip, then a vector instruction"`
-	VCCAliasToBranch int `fig:"vcc_alias_to_branch states 0 16" doc:"a scalar write of VCC by its SGPR number, then a branch on VCCZ"`
-	InterpToReadlane int `fig:"interp_to_readlane states 0 16" doc:"an interpolation, then a lane read of its result"`
-	VALUToVMEM       int `fig:"valu_to_vmem states 0 16" doc:"a vector write of an SGPR, then a vector memory instruction that reads it"`
-	M0ToMessage      int `fig:"m0_to_message states 0 16" doc:"a scalar write of M0, then GDS, s_sendmsg or s_ttracedata"`
+	VALUToSMRD       int `fig:"valu_to_smrd states 0 two_nops" doc:"a vector write of an SGPR, then a scalar load that reads it"`
+	SALUToBufferLoad int `fig:"salu_to_buffer_load states 0 two_nops" doc:"a scalar write of a descriptor, then an s_buffer_load through it"`
+	VALUToDivFmas    int `fig:"valu_to_div_fmas states 0 two_nops" doc:"a vector write of VCC, then v_div_fmas"`
+	VALUToLaneSelect int `fig:"valu_to_lane_select states 0 two_nops" doc:"a vector write of an SGPR, then its use as a lane select"`
+	VALUToZeroFlag   int `fig:"valu_to_zero_flag states 0 two_nops" doc:"a vector write of VCC or EXEC, then a vector read of VCCZ or EXECZ"`
+	SetregToGetreg   int `fig:"setreg_to_getreg states 0 two_nops" doc:"s_setreg, then s_getreg of that register"`
+	SetregToSetreg   int `fig:"setreg_to_setreg states 0 two_nops" doc:"s_setreg twice on one register"`
+	SetvskipToGetreg int `fig:"setvskip_to_getreg states 0 two_nops" doc:"s_setvskip, then s_getreg of MODE"`
+	VskipToVector    int `fig:"vskip_to_vector states 0 two_nops" doc:"s_setreg of MODE.vskip, then a vector instruction"`
+	VCCAliasToBranch int `fig:"vcc_alias_to_branch states 0 two_nops" doc:"a scalar write of VCC by its SGPR number, then a branch on VCCZ"`
+	InterpToReadlane int `fig:"interp_to_readlane states 0 two_nops" doc:"an interpolation, then a lane read of its result"`
+	VALUToVMEM       int `fig:"valu_to_vmem states 0 two_nops" doc:"a vector write of an SGPR, then a vector memory instruction that reads it"`
+	M0ToMessage      int `fig:"m0_to_message states 0 two_nops" doc:"a scalar write of M0, then GDS, s_sendmsg or s_ttracedata"`
 }
 
 // Assume holds what the analysis takes where neither the code nor the user says.

@@ -33,7 +33,7 @@ func writeFile(tb testing.TB, path, text string) string {
 func TestEveryMemberIsAFigure(t *testing.T) {
 	for _, f := range schema().fields {
 		isSwitch := f.in(new(Machine)).Kind() == reflect.Bool
-		if f.meaning() == "" || !isSwitch && (f.unit == "" || f.most <= 0 || f.least > f.most) {
+		if f.meaning() == "" || !isSwitch && (f.unit == "" || f.greatest(defaultArch) <= 0 || f.least > f.greatest(defaultArch)) {
 			t.Errorf("%s has a bad tag: %s", f.key, f.tag)
 		}
 	}
@@ -81,7 +81,7 @@ func TestBuiltinsAreSourcedAndReadBack(t *testing.T) {
 			t.Errorf("%s reads back changed:\n%s", m.Name, diff)
 		}
 	}
-	if files, _ := builtin.ReadDir("builtin"); len(files) != len(List())+1 {
+	if files, _ := builtin.ReadDir("builtin"); len(files) != len(List())+len(families) {
 		t.Error("a built-in file is not listed")
 	}
 	for name, want := range map[string]string{"Cape Verde": "capeverde", "AMD Radeon R9 280X": "hd7970-ghz", "FirePro W2100": "r7-240"} {
@@ -130,6 +130,11 @@ var badFiles = map[string]string{
 	"lds.bytes = 1024":                           "m.toml:2: lds.max_group_bytes (32768) must not exceed lds.bytes (1024)",
 	"lds.banks = 24":                             "m.toml:2: lds.banks (24) must be a power of two",
 	"version = 2":                                "m.toml:2: version: this program reads version 1",
+	"isa = 'gfx5'":                               `m.toml:2: isa: unknown instruction set "gfx5"`,
+	"isa = 6":                                    "m.toml:2: isa: want text",
+	"counters.vmcnt_max = 16":                    "m.toml:2: counters.vmcnt_max: 16 is outside the range 1 to 15",
+	"registers.max_vgprs = 260":                  "m.toml:2: registers.max_vgprs: 260 is outside the range 4 to 256",
+	"wait_states.valu_to_smrd = 17":              "m.toml:2: wait_states.valu_to_smrd: 17 is outside the range 0 to 16",
 	"name = 7":                                   "m.toml:2: name: want text",
 	"processor = '-o x'":                         "m.toml:2: processor: want LLVM's name",
 	"[chip]\nname = 'x'":                         "m.toml:3: chip.name: unknown key; name belongs above",

@@ -16,9 +16,6 @@ var builtin embed.FS
 // Default names the machine to use when nothing else names one.
 const Default = "pitcairn"
 
-// family names the file that the chips extend. It is no complete machine.
-const family = "si"
-
 // An Entry names a built-in machine.
 type Entry struct {
 	Name    string   `json:"name"`
@@ -56,12 +53,12 @@ func fold(name string) string {
 	return name
 }
 
-// builtinFile returns the file of a built-in machine. The family's own file is
+// builtinFile returns the file of a built-in machine. A family's own file is
 // reached only by extends; as a machine its name is an alias.
 func builtinFile(name string, extending bool) (*file, error) {
 	folded := fold(name)
 	path := "builtin/" + folded + ".toml"
-	if data, err := builtin.ReadFile(path); err == nil && (extending || folded != family) {
+	if data, err := builtin.ReadFile(path); err == nil && (extending || !isFamily(folded)) {
 		return &file{path: path, text: string(data), builtin: true}, nil
 	}
 	var known []string

@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/agnivade/levenshtein"
+	"github.com/gcnca/gcnca/isa"
 )
 
 // A field ties a key to its place in a Machine. The struct's tags are the only
@@ -20,6 +22,8 @@ type field struct {
 	section, member int // in the structs
 	unit            string
 	least, most     float64
+	mostOn          func(isa.Arch) int // replaces most, where the generation decides
+	added           bool               // after the first release: see defaults.go
 	tag             reflect.StructTag
 }
 
@@ -28,7 +32,9 @@ type fieldTable struct {
 	byKey  map[string]*field
 }
 
-var schema = sync.OnceValue(func() *fieldTable {
+var schema = sync.OnceValue(readSchema)
+
+func readSchema() *fieldTable {
 	table := &fieldTable{fields: make([]field, 0, 192)}
 	machine := reflect.TypeFor[Machine]()
 	for s := range machine.NumField() {
@@ -41,8 +47,9 @@ var schema = sync.OnceValue(func() *fieldTable {
 			tag := section.Type.Field(i).Tag
 			words := strings.Fields(tag.Get("fig"))
 			f := field{key: prefix + "." + words[0], index: len(table.fields), section: s, member: i, tag: tag}
+			f.added = tag.Get("added") != ""
 			if len(words) == 4 {
-				f.unit = words[1]
+				f.unit, f.mostOn = words[1], archLimits[words[3]]
 				f.least, _ = strconv.ParseFloat(words[2], 64) // a test checks the tags
 				f.most, _ = strconv.ParseFloat(words[3], 64)
 			}
@@ -54,9 +61,16 @@ var schema = sync.OnceValue(func() *fieldTable {
 		table.byKey[table.fields[i].key] = &table.fields[i]
 	}
 	return table
-})
+}
 
 func (f *field) meaning() string { return f.tag.Get("doc") }
+
+func (f *field) greatest(arch isa.Arch) float64 {
+	if f.mostOn != nil {
+		return float64(f.mostOn(arch))
+	}
+	return f.most
+}
 
 func (f *field) in(m *Machine) reflect.Value {
 	return reflect.ValueOf(m).Elem().Field(f.section).Field(f.member)
@@ -92,11 +106,11 @@ func (f *field) set(m *Machine, value any) error {
 	default:
 		return fmt.Errorf("want a number, got %s", describe(value))
 	}
-	switch {
-	case f.least == f.most && x != f.least:
+	switch most := f.greatest(m.Arch); {
+	case f.least == most && x != f.least:
 		return fmt.Errorf("the architecture fixes it at %s, got %v", decimal(f.least), value)
-	case math.IsNaN(x) || x < f.least || x > f.most:
-		return fmt.Errorf("%v is outside the range %s to %s", value, decimal(f.least), decimal(f.most))
+	case math.IsNaN(x) || x < f.least || x > most:
+		return fmt.Errorf("%v is outside the range %s to %s", value, decimal(f.least), decimal(most))
 	case target.CanFloat():
 		target.SetFloat(x)
 	case x != math.Trunc(x):
@@ -121,7 +135,7 @@ func describe(value any) string {
 
 // unknownKey words the error for a key that no machine has.
 func unknownKey(key string) string {
-	keys := append([]string(nil), topKeys...)
+	keys := slices.Clone(topKeys)
 	for _, f := range schema().fields {
 		keys = append(keys, f.key)
 	}
@@ -179,6 +193,10 @@ func (m *Machine) conflict() *conflict {
 		{"lds.max_group_bytes", "lds.granule"},
 	}
 	for _, f := range schema().fields {
+		// A value that was in range can leave it when the generation changes.
+		if f.mostOn != nil && value(f.key) > int64(f.mostOn(m.Arch)) {
+			return &conflict{[]string{f.key}, fmt.Sprintf("%s (%d) must not exceed %d on %s", f.key, value(f.key), f.mostOn(m.Arch), m.Arch)}
+		}
 		if strings.HasPrefix(f.key, "cycles.") || strings.HasPrefix(f.key, "smem.issue") {
 			multiples = append(multiples, [2]string{f.key, "unit.turn_cycles"})
 		}

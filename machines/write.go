@@ -14,6 +14,9 @@ func (m *Machine) TOML() string {
 	fmt.Fprintf(&b, "# A machine for gcnca's --asic. Cycles are shader clocks.\nversion = %d\n", formatVersion)
 	fmt.Fprintf(&b, "name = %s\nboard = %s\nprocessor = %s\ntarget = %s\n",
 		quote(m.Name), quote(m.Board), quote(m.Processor), quote(m.Target))
+	if m.Arch != defaultArch {
+		fmt.Fprintf(&b, "isa = %s\n", quote(m.Arch.String()))
+	}
 	current := ""
 	for _, figure := range m.Figures() {
 		section, name, _ := strings.Cut(figure.Key, ".")
