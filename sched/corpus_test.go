@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/kernel"
 	loader "github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
@@ -28,13 +28,17 @@ type region struct {
 	load      Load // at the kernel's occupancy
 }
 
-// corpus gives the regions of every nth listing, served from L1 and from DRAM.
-func corpus(tb testing.TB, nth int) (regions []region) {
+// sampleRegions gives the regions of every listing in testdata, or of every nth shared
+// one, served from L1 and from DRAM.
+func sampleRegions(tb testing.TB, corpus codetest.Corpus, nth int) (regions []region) {
 	tb.Helper()
+	if !corpus.Shared {
+		nth = 1
+	}
 	if testing.Short() {
 		nth *= 4
 	}
-	for i, path := range testenv.SharedGlob(tb, "kernels/*/*.s") {
+	for i, path := range corpus.Files(tb, "kernels/*/*.s") {
 		if i%nth != 0 && !*wholeCorpus {
 			continue
 		}
@@ -98,8 +102,12 @@ func (r region) loads() []Load {
 }
 
 func TestShortcutsAgainstLongRuns(t *testing.T) {
+	codetest.EachCorpus(t, shortcutsAgainstLongRuns)
+}
+
+func shortcutsAgainstLongRuns(t *testing.T, corpus codetest.Corpus) {
 	var all, saturated, scheduled, long, convoys, boundOnly []float64
-	for _, r := range corpus(t, 11) {
+	for _, r := range sampleRegions(t, corpus, 11) {
 		for _, load := range r.loads() {
 			truth := throughput(t, r.scheduler, r.program, load, longRun(r.program, 8000))
 			quick := throughput(t, r.scheduler, r.program, load, Options{})
@@ -132,8 +140,12 @@ func TestShortcutsAgainstLongRuns(t *testing.T) {
 }
 
 func TestOneMoreWaveIsNeverMuchSlower(t *testing.T) {
+	codetest.EachCorpus(t, oneMoreWaveIsNeverMuchSlower)
+}
+
+func oneMoreWaveIsNeverMuchSlower(t *testing.T, corpus codetest.Corpus) {
 	worst, where := 0.0, "nowhere"
-	for _, r := range corpus(t, 3) {
+	for _, r := range sampleRegions(t, corpus, 3) {
 		before := math.Inf(1)
 		for waves := 1; waves <= 10; waves++ {
 			load := r.load
@@ -152,7 +164,7 @@ func TestOneMoreWaveIsNeverMuchSlower(t *testing.T) {
 
 // BenchmarkCorpus times an issue on compiled code.
 func BenchmarkCorpus(b *testing.B) {
-	regions := corpus(b, 3)
+	regions := sampleRegions(b, codetest.Shared(b), 3)
 	for name, run := range map[string]func(region) int64{
 		"lone": func(r region) int64 {
 			r.scheduler.Lone(r.program, r.load.Kernel, func(*Event) {})

@@ -1,17 +1,14 @@
-// Package codetest gives tests kernels: from text, at random, and from the shared corpus.
+// Package codetest gives tests kernels: from text, at random, and from a corpus of files.
 package codetest
 
 import (
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/load"
 )
 
 // Load makes a kernel of lines that are each a label or an instruction. A " / "
@@ -41,25 +38,6 @@ func Load(tb testing.TB, text string) *kernel.Kernel {
 		tb.Fatal(err)
 	}
 	return k
-}
-
-// Corpus returns the kernels of the shared files that match a pattern. Listings
-// for other generations, which the loader refuses, are left out.
-func Corpus(tb testing.TB, pattern string) []*kernel.Kernel {
-	tb.Helper()
-	var kernels []*kernel.Kernel
-	for _, file := range testenv.SharedGlob(tb, pattern) {
-		if filepath.Base(filepath.Dir(file)) == "other-gen" || strings.HasPrefix(filepath.Base(file), "llvm3.4") {
-			continue
-		}
-		m, err := load.File(file, load.Options{})
-		if err != nil {
-			tb.Error(err)
-			continue
-		}
-		kernels = append(kernels, m.Kernels...)
-	}
-	return kernels
 }
 
 // Random returns a short listing with memory operations, waits and branches to

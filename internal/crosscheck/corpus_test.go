@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
-	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
@@ -43,9 +43,15 @@ func wantNoFailure(t testing.TB, r *Report) {
 	}
 }
 
-func checkBuilds(t *testing.T, launches []string) {
-	t.Helper()
-	m := pitcairn(t)
+func TestEveryBuildPassesWithItsLaunch(t *testing.T) {
+	codetest.EachCorpus(t, everyBuildPassesWithItsLaunch)
+}
+
+func everyBuildPassesWithItsLaunch(t *testing.T, corpus codetest.Corpus) {
+	if testing.Short() && corpus.Shared {
+		t.Skip("runs the whole corpus")
+	}
+	m, launches := pitcairn(t), corpus.Files(t, "kernels/*/launch.toml")
 	builds, worst := 0, 0.0
 	for _, path := range launches {
 		l, err := launch.Load(path)
@@ -75,26 +81,28 @@ func checkBuilds(t *testing.T, launches []string) {
 	t.Logf("%d builds; the timing is at worst %.2f%% apart", builds, 100*worst)
 }
 
-func TestEveryBuildPassesWithItsLaunch(t *testing.T) {
-	if testing.Short() {
+// Each kernel and function runs with no launch. Shared files that hold no gfx6 code are left out.
+func TestListingsPassWithNoLaunch(t *testing.T) {
+	codetest.EachCorpus(t, listingsPassWithNoLaunch)
+}
+
+func listingsPassWithNoLaunch(t *testing.T, corpus codetest.Corpus) {
+	if testing.Short() && corpus.Shared {
 		t.Skip("runs the whole corpus")
 	}
-	checkBuilds(t, testenv.SharedGlob(t, "kernels/*/launch.toml"))
-}
-
-func TestKernelsInTestdataPassWithTheirLaunches(t *testing.T) {
-	launches, _ := filepath.Glob(filepath.Join(testenv.Root(t), "testdata", "kernels", "*", "launch.toml"))
-	checkBuilds(t, launches)
-}
-
-// checkListings runs each kernel and function with no launch. Files that hold no gfx6 code are left out.
-func checkListings(t *testing.T, files []string) {
-	t.Helper()
+	others := []string{"examples/*.s"}
+	if corpus.Shared {
+		others = []string{"listings/*/*", "shaders/*.bin", "examples/waterfall-rga.hlsl"}
+	}
+	files := corpus.Files(t, append(others, "kernels/*/*-*-O?.*", "shaders/*.txt")...)
 	m := pitcairn(t)
 	kernels := 0
 	for _, file := range files {
 		module, err := load.File(file, load.Options{})
 		if err != nil {
+			if !corpus.Shared {
+				t.Error(err)
+			}
 			t.Logf("left out: %.160v", err)
 			continue
 		}
@@ -123,20 +131,4 @@ func checkListings(t *testing.T, files []string) {
 // trueFailures names the checks that a listing deserves to fail.
 var trueFailures = map[string]string{
 	"multi2sim/m2c-Template.s": "in-flight", // it reads the results of its scalar loads with no wait
-}
-
-func TestSharedListingsPassWithNoLaunch(t *testing.T) {
-	if testing.Short() {
-		t.Skip("runs the whole corpus")
-	}
-	var files []string
-	for _, pattern := range []string{"kernels/*/*-*-O?.*", "listings/*/*", "shaders/*.txt", "shaders/*.bin", "examples/waterfall-rga.hlsl"} {
-		files = append(files, testenv.SharedGlob(t, pattern)...)
-	}
-	checkListings(t, files)
-}
-
-func TestExamplesPassWithNoLaunch(t *testing.T) {
-	files, _ := filepath.Glob(filepath.Join(testenv.Root(t), "testdata", "examples", "*.s"))
-	checkListings(t, files)
 }

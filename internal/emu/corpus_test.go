@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
-	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -54,12 +54,12 @@ func check(t testing.TB, module *kernel.Module, l *launch.Launch) *emu.Result {
 	return result
 }
 
-func checkBuilds(t *testing.T, launches []string) {
-	t.Helper()
-	if len(launches) == 0 {
-		t.Fatal("no launch files")
-	}
-	for _, path := range launches {
+func TestEveryBuildGivesItsOutputs(t *testing.T) {
+	codetest.EachCorpus(t, everyBuildGivesItsOutputs)
+}
+
+func everyBuildGivesItsOutputs(t *testing.T, corpus codetest.Corpus) {
+	for _, path := range corpus.Files(t, "kernels/*/launch.toml") {
 		l, err := launch.Load(path)
 		if err != nil {
 			t.Fatal(err)
@@ -76,13 +76,4 @@ func checkBuilds(t *testing.T, launches []string) {
 			})
 		}
 	}
-}
-
-func TestEveryBuildOfTheCorpus(t *testing.T) {
-	checkBuilds(t, testenv.SharedGlob(t, "kernels/*/launch.toml"))
-}
-
-func TestKernelsInTestdata(t *testing.T) {
-	launches, _ := filepath.Glob(filepath.Join(testenv.Root(t), "testdata", "kernels", "*", "launch.toml"))
-	checkBuilds(t, launches)
 }

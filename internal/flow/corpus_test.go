@@ -9,8 +9,12 @@ import (
 )
 
 func TestPeakIsNearTheCompilersCount(t *testing.T) {
+	codetest.EachCorpus(t, peakIsNearTheCompilersCount)
+}
+
+func peakIsNearTheCompilersCount(t *testing.T, corpus codetest.Corpus) {
 	peaks, counts := 0, 0
-	for _, k := range codetest.Corpus(t, "kernels/*/*-O[123].s") {
+	for _, k := range corpus.Kernels(t, "kernels/*/*-O[123].s") {
 		if k.Stage == kernel.Function {
 			continue
 		}
@@ -31,7 +35,11 @@ func TestPeakIsNearTheCompilersCount(t *testing.T) {
 // after it. Compiled kernels have no such mask, unless they call a function or
 // nest deeper than there are rings.
 func TestCompilersMasksAreUnderstood(t *testing.T) {
-	for _, k := range codetest.Corpus(t, "kernels/*/*-O[123].s") {
+	codetest.EachCorpus(t, compilersMasksAreUnderstood)
+}
+
+func compilersMasksAreUnderstood(t *testing.T, corpus codetest.Corpus) {
+	for _, k := range corpus.Kernels(t, "kernels/*/*-O[123].s") {
 		m := New(k).masks
 		if k.Stage != kernel.Function && len(k.Calls) == 0 && m.lowestRing == 0 && slices.Max(m.depth) < maxDepth {
 			t.Errorf("%s: a mask is not understood", k.Module.File)

@@ -4,17 +4,17 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/lanes"
-	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
 
-// eachBuild analyzes the first kernel of each shared file that matches a pattern.
-func eachBuild(t *testing.T, pattern string, check func(file string, k *kernel.Kernel, facts *lanes.Facts)) {
+// eachBuild analyzes the first kernel of each file that matches a pattern.
+func eachBuild(t *testing.T, corpus codetest.Corpus, pattern string, check func(file string, k *kernel.Kernel, facts *lanes.Facts)) {
 	t.Helper()
-	for _, file := range testenv.SharedGlob(t, pattern) {
+	for _, file := range corpus.Files(t, pattern) {
 		module, err := load.File(file, load.Options{})
 		if err != nil {
 			t.Fatal(err)
@@ -26,8 +26,12 @@ func eachBuild(t *testing.T, pattern string, check func(file string, k *kernel.K
 }
 
 func TestTransposesBanks(t *testing.T) {
+	codetest.EachCorpus(t, transposesBanks)
+}
+
+func transposesBanks(t *testing.T, corpus codetest.Corpus) {
 	for pattern, want := range map[string]int{"kernels/transpose_conflicts/hsa-*.s": 32, "kernels/transpose_padded/hsa-*.s": 1} {
-		eachBuild(t, pattern, func(file string, k *kernel.Kernel, facts *lanes.Facts) {
+		eachBuild(t, corpus, pattern, func(file string, k *kernel.Kernel, facts *lanes.Facts) {
 			worst := 0
 			for _, a := range facts.Accesses {
 				if !a.Proved() {
@@ -48,17 +52,24 @@ func TestTransposesBanks(t *testing.T) {
 	}
 }
 
-func TestSharedLoops(t *testing.T) {
-	for pattern, want := range map[string][]uint64{
-		"kernels/marked/*.s":                          {16},
-		"kernels/transpose_padded/hsa-pitcairn-O2.s":  {4, 4},
-		"kernels/lds_minmax/mesa-verde-O1.s":          {6},
-		"kernels/matmul/mesa-verde-O1.s":              {0, 16},
-		"kernels/sort_in_scratch/mesa-verde-O1.s":     {80, 0, 80},
-		"shaders/branch_cost_script.pitcairn.aco.txt": {501},
-		"shaders/lds_conflict.pitcairn.aco.txt":       {35, 0},
-	} {
-		eachBuild(t, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
+func TestCompiledLoops(t *testing.T) {
+	codetest.EachCorpus(t, compiledLoops)
+}
+
+func compiledLoops(t *testing.T, corpus codetest.Corpus) {
+	runs := map[string][]uint64{
+		"kernels/marked/*.s":                         {16},
+		"kernels/transpose_padded/hsa-pitcairn-O2.s": {4, 4},
+		"kernels/lds_minmax/mesa-verde-O1.s":         {6},
+		"kernels/matmul/mesa-verde-O1.s":             {0, 16},
+		"kernels/sort_in_scratch/mesa-verde-O1.s":    {80, 0, 80},
+		"shaders/lds_conflict.pitcairn.aco.txt":      {35, 0},
+	}
+	if corpus.Shared {
+		runs["shaders/branch_cost_script.pitcairn.aco.txt"] = []uint64{501}
+	}
+	for pattern, want := range runs {
+		eachBuild(t, corpus, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
 			var got []uint64
 			for _, l := range facts.Loops {
 				if got = append(got, l.Runs); l.AtMost || l.Waterfall || l.Endless {
@@ -72,9 +83,17 @@ func TestSharedLoops(t *testing.T) {
 	}
 }
 
-func TestSharedWaterfalls(t *testing.T) {
-	for _, pattern := range []string{"examples/waterfall-rga.hlsl", "kernels/waterfall/*.s", "shaders/waterfall.*.txt"} {
-		eachBuild(t, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
+func TestCompiledWaterfalls(t *testing.T) {
+	codetest.EachCorpus(t, compiledWaterfalls)
+}
+
+func compiledWaterfalls(t *testing.T, corpus codetest.Corpus) {
+	example := "examples/waterfall.s"
+	if corpus.Shared {
+		example = "examples/waterfall-rga.hlsl"
+	}
+	for _, pattern := range []string{example, "kernels/waterfall/*.s", "shaders/waterfall.*.txt"} {
+		eachBuild(t, corpus, pattern, func(file string, _ *kernel.Kernel, facts *lanes.Facts) {
 			if len(facts.Loops) != 1 || !facts.Loops[0].Waterfall || !facts.Loops[0].Divergent {
 				t.Errorf("%s: %+v", file, facts.Loops)
 			}

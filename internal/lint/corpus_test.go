@@ -11,35 +11,45 @@ import (
 )
 
 func TestCompilersGetNoFalseAlarm(t *testing.T) {
+	codetest.EachCorpus(t, compilersGetNoFalseAlarm)
+}
+
+func compilersGetNoFalseAlarm(t *testing.T, corpus codetest.Corpus) {
 	m := pitcairn(t)
-	for _, pattern := range []string{"kernels/*/*.s", "shaders/*.txt", "listings/*/*"} {
-		for _, k := range codetest.Corpus(t, pattern) {
-			report := check(k, m)
-			// Multi2C put no wait between this one's first nine scalar loads and their uses.
-			earned := filepath.Base(k.Module.File) == "m2c-Template.s"
-			if earned && !slices.ContainsFunc(report.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == MissingWaitcnt }) {
-				t.Errorf("%s: no missing wait was found", k.Module.File)
+	listings := "examples/*.s"
+	if corpus.Shared {
+		listings = "listings/*/*"
+	}
+	for _, k := range corpus.Kernels(t, "kernels/*/*.s", "shaders/*.txt", listings) {
+		report := check(k, m)
+		// Multi2C put no wait between this one's first nine scalar loads and their uses.
+		earned := filepath.Base(k.Module.File) == "m2c-Template.s"
+		if earned && !slices.ContainsFunc(report.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == MissingWaitcnt }) {
+			t.Errorf("%s: no missing wait was found", k.Module.File)
+		}
+		for _, d := range report.Diagnostics {
+			if d.Code == MissingWaitcnt && (!earned || d.Line > 31) || d.Code == MissingWaitStates {
+				t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
 			}
-			for _, d := range report.Diagnostics {
-				if d.Code == MissingWaitcnt && (!earned || d.Line > 31) || d.Code == MissingWaitStates {
-					t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
-				}
-			}
-			for i := 0; i < len(report.Edits); i += 1 + len(k.Code)/200 {
-				requireSafe(t, k, &report.Edits[i], m, k.Module.File)
-			}
+		}
+		for i := 0; i < len(report.Edits); i += 1 + len(k.Code)/200 {
+			requireSafe(t, k, &report.Edits[i], m, k.Module.File)
 		}
 	}
 }
 
-// Each wait of the shared kernels is deleted in turn; of long kernels, a sample.
+// Each wait of the compiled kernels is deleted in turn; of long kernels, a sample.
 // A deletion is found, or has a reason not to be.
 func TestDeleteEachWait(t *testing.T) {
-	if testing.Short() {
+	codetest.EachCorpus(t, deleteEachWait)
+}
+
+func deleteEachWait(t *testing.T, corpus codetest.Corpus) {
+	if testing.Short() && corpus.Shared {
 		t.Skip("slow")
 	}
 	m, tally := pitcairn(t), map[string]int{}
-	for _, k := range codetest.Corpus(t, "kernels/*/*.s") {
+	for _, k := range corpus.Kernels(t, "kernels/*/*.s") {
 		code := flow.New(k)
 		waits, stride := code.Waits(Limits(m)), 1
 		if len(k.Code) > 5000 {
