@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/doctor"
 	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
@@ -24,8 +25,9 @@ func newDoctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "List the compilers that source input uses, and the packages of the missing ones",
-		Long: `Look for each outside compiler, start it, and print its version. Only source
-input needs them; listings and machine code need none.
+		Long: `Look for each outside compiler and print its version. Then compile and simulate a
+sample in each language. Only source input needs the compilers; listings and
+machine code need none.
 
 To choose a tool, give --tool NAME=PATH or set a variable such as GCNCA_CLANG or
 GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
@@ -36,18 +38,18 @@ GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
 			if opts.Tools, err = compile.ParseOverrides(tools); err != nil {
 				return err
 			}
-			report, err := compile.Doctor(cmd.Context(), opts)
+			report, err := doctor.Examine(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}
 			return out.write(cmd, func(w io.Writer) error {
 				if out.format == "json" {
 					return writeJSON(w, struct {
-						Schema int              `json:"schema"`
-						Tools  []compile.Status `json:"tools"`
+						Schema int `json:"schema"`
+						*doctor.Report
 					}{jsonSchema, report})
 				}
-				printTools(w, report)
+				printDoctorReport(w, report)
 				return nil
 			})
 		},
@@ -57,26 +59,38 @@ GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
 	return cmd
 }
 
-func printTools(w io.Writer, report []compile.Status) {
-	t := plainTable("Tool", "Needed for", "Version", "Path")
+func printDoctorReport(w io.Writer, report *doctor.Report) {
 	var packages, problems []string
-	for _, s := range report {
-		version, path := cmp.Or(s.Version, "-"), safetext.Line(s.Path)
+	tools := plainTable("Tool", "Needed for", "Version", "Path")
+	for _, s := range report.Tools {
+		version, path := safetext.Line(cmp.Or(s.Version, "-")), safetext.Line(s.Path)
 		switch {
 		case s.Problem != "":
 			version = "broken"
-			problems = append(problems, fmt.Sprintf("%s: %s", s.Tool, safetext.Block(s.Problem)))
+			problems = append(problems, fmt.Sprintf("%s: %s", s.Tool, s.Problem))
 		case s.Path == "":
 			version, path = "missing", "(package "+s.Package+")"
 			if !slices.Contains(packages, s.Package) {
 				packages = append(packages, s.Package)
 			}
 		}
-		t.AppendRow(table.Row{s.Tool, s.Use, version, path})
+		tools.AppendRow(table.Row{s.Tool, s.Use, version, path})
 	}
-	fmt.Fprintf(w, "%s\n\n", t.Render())
+	languages := plainTable("Language", "Sample")
+	for _, l := range report.Languages {
+		outcome := "compiles and runs"
+		switch {
+		case l.Missing != nil:
+			outcome = "lacks a tool"
+		case !l.Works:
+			outcome = "fails"
+			problems = append(problems, l.Name+": "+l.Problem)
+		}
+		languages.AppendRow(table.Row{l.Name, outcome})
+	}
+	fmt.Fprintf(w, "%s\n\n%s\n\n", tools.Render(), languages.Render())
 	for _, problem := range problems {
-		fmt.Fprintln(w, problem)
+		fmt.Fprintln(w, safetext.Block(problem))
 	}
 	if packages != nil {
 		fmt.Fprintf(w, "On Debian or Ubuntu: apt install %s\n", strings.Join(packages, " "))

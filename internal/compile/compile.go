@@ -48,7 +48,7 @@ type Options struct {
 	Optimize string   // 0, 1, 2, 3, s or z; "" for 2
 	Flags    []string // further arguments for clang, llc or glslang
 	// Link is the other half of a graphics pipeline. Without it, a vertex or
-	// fragment shader gets a generated partner.
+	// fragment shader gets a generated stub of the other stage.
 	Link    *Source
 	Timeout time.Duration // for each program; 0 for the default
 	Tools   Overrides
@@ -108,9 +108,33 @@ func (o *Output) Compilers() string {
 	return strings.Join(names, " and ")
 }
 
-// targets gives the processor number of each chip that the compilers know.
-var targets = map[string]string{
-	"tahiti": "gfx600", "pitcairn": "gfx601", "verde": "gfx601", "oland": "gfx602", "hainan": "gfx602",
+// A chip is one that the compilers know.
+type chip struct {
+	name      string // LLVM's and Mesa's
+	processor string
+}
+
+var chips = []chip{
+	{"tahiti", "gfx600"}, {"pitcairn", "gfx601"}, {"verde", "gfx601"}, {"oland", "gfx602"}, {"hainan", "gfx602"},
+}
+
+// processorOf returns a chip's gfx number, or "" for a chip that the compilers do not know.
+func processorOf(name string) string {
+	for _, c := range chips {
+		if c.name == name {
+			return c.processor
+		}
+	}
+	return ""
+}
+
+// chipNames lists the chips for a message.
+func chipNames() string {
+	var names []string
+	for _, c := range chips {
+		names = append(names, c.name)
+	}
+	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
 }
 
 // A job is one compilation. All its programs run in dir, which is removed at the end.
@@ -165,8 +189,8 @@ func (o *Options) complete() error {
 	if o.Chip == "" {
 		o.Chip = "pitcairn"
 	}
-	if targets[o.Chip] == "" {
-		return fmt.Errorf("cannot compile for the processor %q: the compilers know tahiti, pitcairn, verde, oland and hainan", o.Chip)
+	if processorOf(o.Chip) == "" {
+		return fmt.Errorf("cannot compile for the processor %q: the compilers know %s", o.Chip, chipNames())
 	}
 	if o.Timeout < 0 {
 		return fmt.Errorf("--timeout %v: the time must be above zero", o.Timeout)

@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"bytes"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -72,10 +71,6 @@ func KindOfName(path string) Kind {
 
 // IsBinary reports whether data is LLVM bitcode or a SPIR-V module.
 func IsBinary(data []byte) bool { return isBitcode(data) || spirv.IsBinary(data) }
-
-func isBitcode(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("BC\xc0\xde")) || bytes.HasPrefix(data, []byte("\xde\xc0\x17\x0b"))
-}
 
 // Detect returns a file's language: by its magic number, else by its name,
 // else by words that only one language has. Ask it only about a file that holds

@@ -22,7 +22,7 @@ type listing struct {
 // processor numbers alone do not tell Pitcairn from Cape Verde.
 func (l *listing) finish(out *Output) []byte {
 	if !l.fromLLVM {
-		fmt.Fprintf(l, "\t.amd_amdgpu_isa \"%s--%s\"\n", mesaTriple, targets[out.Chip])
+		fmt.Fprintf(l, "\t.amd_amdgpu_isa \"%s--%s\"\n", mesaTriple, processorOf(out.Chip))
 	}
 	fmt.Fprintf(l, "; Compiled by gcnca with %s\n; Chip: %s\n", out.Compilers(), out.Chip)
 	return l.Bytes()

@@ -8,41 +8,6 @@ import (
 	"strings"
 )
 
-// mesaTriple is the target for which libclc is built.
-const mesaTriple = "amdgcn-mesa-mesa3d"
-
-func (j *job) openCL(src Source, options ...string) error {
-	if err := j.need(Clang, Libclc); err != nil {
-		return err
-	}
-	files, err := j.stageWithIncludes(src.Path, decode(src.Data))
-	if err != nil {
-		return err
-	}
-	macros, err := j.preprocessorArgs(src.Path)
-	if err != nil {
-		return err
-	}
-	common := slices.Concat([]string{
-		"-x", "cl", "-cl-std=CL1.2", "-O" + cmp.Or(j.Optimize, "2"), "-target", mesaTriple, "-mcpu=" + j.Chip,
-		"-nogpulib", "-fno-crash-diagnostics", "-fno-color-diagnostics",
-	}, options, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
-	code, err := j.run(Clang, append([]string{
-		"-Xclang", "-mlink-builtin-bitcode", "-Xclang", j.tools[Libclc],
-		// Line tables give .loc lines. Unlike full debug information, they do not change the code.
-		"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=.",
-	}, common...)...)
-	if err != nil {
-		return err
-	}
-	// This target's assembly does not state reqd_work_group_size, but the IR does.
-	ir, err := j.execute(string(Clang), j.command(j.tools[Clang], append([]string{"-emit-llvm", "-Xclang", "-disable-llvm-passes"}, common...)...))
-	if err != nil {
-		return err
-	}
-	return j.takeAssembly(Clang, code, groupShapes(ir.stdout))
-}
-
 func (j *job) llvmIR(src Source) error {
 	text, err := j.irText(src)
 	if err != nil {
@@ -52,7 +17,7 @@ func (j *job) llvmIR(src Source) error {
 	if err != nil {
 		return err
 	}
-	if ir.droppedCPU != "" && targets[ir.droppedCPU] == "" && !strings.HasPrefix(ir.droppedCPU, "gfx60") {
+	if ir.droppedCPU != "" && processorOf(ir.droppedCPU) == "" && !strings.HasPrefix(ir.droppedCPU, "gfx60") {
 		j.warn("retargeted", "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
 	}
 	if len(j.Defines)+len(j.Includes) > 0 {
@@ -81,7 +46,7 @@ func (j *job) irText(src Source) (string, error) {
 	if !isBitcode(src.Data) {
 		return decode(src.Data), nil
 	}
-	if err := j.need(LLC, LLVMDis); err != nil {
+	if err := j.chooseBitcodeTools(); err != nil {
 		return "", err
 	}
 	name := j.stage(src.Path, "")
@@ -90,6 +55,23 @@ func (j *job) irText(src Source) (string, error) {
 	}
 	r, err := j.run(LLVMDis, "-o", "-", name)
 	return r.stdout, err
+}
+
+// chooseBitcodeTools finds llc, and if it can the llvm-dis of the same release:
+// llc cannot read the text that a later release prints.
+func (j *job) chooseBitcodeTools() error {
+	if err := j.need(LLC, LLVMDis); err != nil {
+		return err
+	}
+	readers, err := j.candidates(LLVMDis)
+	if err != nil || len(readers) == 1 {
+		return err
+	}
+	release := j.release(LLC, j.tools[LLC])
+	if at := slices.IndexFunc(readers, func(path string) bool { return j.release(LLVMDis, path) == release }); at >= 0 {
+		j.tools[LLVMDis] = readers[at]
+	}
+	return nil
 }
 
 // takeAssembly adds LLVM's output to the listing. It keeps the .file and .loc

@@ -146,7 +146,7 @@ func (j *job) run(t Tool, args ...string) (result, error) {
 	for _, arg := range args {
 		step.Command = append(step.Command, j.restoreNames(arg))
 	}
-	step.Version, _ = j.version(t) // a wrapper need not know --version
+	step.Version, _ = j.version(t, j.tools[t]) // a wrapper need not know --version
 	j.out.Steps = append(j.out.Steps, step)
 	return r, nil
 }

@@ -146,7 +146,7 @@ func TestFindProgram(t *testing.T) {
 		if err := os.WriteFile(filepath.Join(c.dir, c.add), nil, 0o777); err != nil {
 			t.Fatal(err)
 		}
-		if got, want := findProgram([]string{"clang"}), filepath.Join(c.dir, c.want); got != want {
+		if got, want := findPrograms([]string{"clang"})[0], filepath.Join(c.dir, c.want); got != want {
 			t.Errorf("after adding %s: found %s, want %s", c.add, got, want)
 		}
 	}

@@ -15,7 +15,7 @@ import (
 type shader struct {
 	spirv.EntryPoint
 	module *spirv.Module
-	kind   Kind         // "" for a generated partner
+	kind   Kind         // "" for a stub stage
 	files  []stagedFile // its source, and what that includes
 	title  string       // its name in the listing; "" leaves it out
 	groups [3]int
@@ -93,11 +93,11 @@ func (j *job) entryPoints(src Source) ([]shader, error) {
 // pipeline compiles a compute shader, or one or both graphics stages, into the listing.
 func (j *job) pipeline(stages ...shader) error {
 	if len(stages) == 1 && stages[0].Stage != kernel.Compute {
-		partner, err := j.partner(stages[0])
+		stub, err := j.stubStage(stages[0])
 		if err != nil {
 			return err
 		}
-		stages = append(stages, partner)
+		stages = append(stages, stub)
 	}
 	if stages[0].Stage == kernel.Pixel {
 		stages = []shader{stages[1], stages[0]}

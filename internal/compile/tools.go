@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -117,8 +116,18 @@ func (j *job) need(tools ...Tool) error {
 
 // find returns a tool's absolute path, or "" if it is not installed.
 func (j *job) find(t Tool) (string, error) {
+	paths, err := j.candidates(t)
+	if len(paths) == 0 {
+		return "", err
+	}
+	return paths[0], nil
+}
+
+// candidates returns the absolute paths at which a tool is installed, best first.
+// A path that the user chose is the only candidate.
+func (j *job) candidates(t Tool) ([]string, error) {
 	if t == RADV && !radv.Built {
-		return "", errors.New("this build of gcnca cannot load Mesa's driver, which compiles shaders: " +
+		return nil, errors.New("this build of gcnca cannot load Mesa's driver, which compiles shaders: " +
 			"that takes 64-bit Linux and a build without the tag \"static\"")
 	}
 	path, origin := j.Tools[t], "--tool "+string(t)
@@ -131,9 +140,9 @@ func (j *job) find(t Tool) (string, error) {
 	case path == "" && t == Libclc:
 		return j.findLibclc(), nil
 	case path == "" && t == RADV:
-		return radv.FindManifest(), nil
+		return slices.DeleteFunc([]string{radv.FindManifest()}, func(manifest string) bool { return manifest == "" }), nil
 	case path == "":
-		return findProgram(programs), nil
+		return findPrograms(programs), nil
 	case programs != nil:
 		path, err = exec.LookPath(path)
 	default:
@@ -143,69 +152,75 @@ func (j *job) find(t Tool) (string, error) {
 			_, err = os.Stat(path)
 		}
 	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", origin, err)
+	if err == nil {
+		path, err = filepath.Abs(path)
 	}
-	return filepath.Abs(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", origin, err)
+	}
+	return []string{path}, nil
 }
 
-// findProgram searches the PATH in order. Within one folder the highest
-// versioned name, such as clang-19, wins over the plain one, which is often older.
-func findProgram(names []string) string {
+// findPrograms searches the PATH in order. Within one folder the versioned names,
+// such as clang-19, come highest first and before the plain one, which is often older.
+func findPrograms(names []string) []string {
+	var paths []string
 	for _, dir := range filepath.SplitList(os.Getenv("PATH")) {
 		if !filepath.IsAbs(dir) {
 			continue
 		}
 		entries, _ := os.ReadDir(dir) // an unreadable folder may still hold the plain name
 		for _, name := range names {
-			best, _ := exec.LookPath(filepath.Join(dir, name))
-			highest := 0
-			for _, entry := range entries {
-				suffix, ok := strings.CutPrefix(entry.Name(), name)
-				if !ok {
-					continue
+			for _, file := range append(versionedNames(entries, name), name) {
+				if path, err := exec.LookPath(filepath.Join(dir, file)); err == nil {
+					paths = append(paths, path)
 				}
-				if runtime.GOOS == "windows" {
-					suffix = strings.TrimSuffix(suffix, ".exe")
-				}
-				if version, err := strconv.Atoi(strings.TrimPrefix(suffix, "-")); err == nil && version > highest {
-					if path, err := exec.LookPath(filepath.Join(dir, entry.Name())); err == nil {
-						best, highest = path, version
-					}
-				}
-			}
-			if best != "" {
-				return best
 			}
 		}
 	}
-	return ""
+	return distinctFiles(paths)
 }
 
-func (j *job) libclcName() string { return j.Chip + "-" + mesaTriple + ".bc" }
-
-func (j *job) findLibclc() string {
-	prefixes := []string{"/usr", "/usr/local", "/opt/homebrew"}
-	if clang := j.tools[Clang]; clang != "" {
-		prefixes = slices.Insert(prefixes, 0, filepath.Dir(filepath.Dir(clang)))
+// versionedNames returns the entries that are called name-N or nameN, highest N first.
+func versionedNames(entries []os.DirEntry, name string) []string {
+	number := func(file string) int {
+		suffix, ok := strings.CutPrefix(file, name)
+		if !ok {
+			return 0
+		}
+		if runtime.GOOS == "windows" {
+			suffix = strings.TrimSuffix(suffix, ".exe")
+		}
+		n, _ := strconv.Atoi(strings.TrimPrefix(suffix, "-"))
+		return n
 	}
-	for _, prefix := range prefixes {
-		for _, dir := range []string{"lib", "share", "lib64"} {
-			path := filepath.Join(prefix, dir, "clc", j.libclcName())
-			if _, err := os.Stat(path); err == nil {
-				return path
-			}
+	var files []string
+	for _, entry := range entries {
+		if number(entry.Name()) > 0 {
+			files = append(files, entry.Name())
 		}
 	}
-	return ""
+	slices.SortStableFunc(files, func(a, b string) int { return number(b) - number(a) })
+	return files
+}
+
+// distinctFiles keeps the first path to each file that exists.
+func distinctFiles(paths []string) (distinct []string) {
+	var seen []os.FileInfo
+	for _, path := range paths {
+		info, err := os.Stat(path)
+		if err == nil && !slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) {
+			distinct, seen = append(distinct, path), append(seen, info)
+		}
+	}
+	return distinct
 }
 
 // versions remembers each program's version, for runs over many files.
 var versions sync.Map
 
 // version returns the first dotted number that a program prints for --version.
-func (j *job) version(t Tool) (string, error) {
-	path := j.tools[t]
+func (j *job) version(t Tool, path string) (string, error) {
 	if v, ok := versions.Load(path); ok {
 		return v.(string), nil
 	}
@@ -224,46 +239,15 @@ func (j *job) version(t Tool) (string, error) {
 	return version, nil
 }
 
-// A Status says whether one tool is there and works.
-type Status struct {
-	Tool    Tool   `json:"tool"`
-	Use     string `json:"needed_for"`
-	Package string `json:"package"` // Debian's
-	Path    string `json:"path"`    // "" if it was not found
-	Version string `json:"version"`
-	Problem string `json:"problem,omitempty"` // why it does not work
+// release returns a program's major version, or 0 if it tells none.
+func (j *job) release(t Tool, path string) int {
+	version, _ := j.version(t, path) // a wrapper need not know --version
+	return majorOf(version)
 }
 
-// Doctor looks for every tool, and starts those that it finds.
-func Doctor(ctx context.Context, opts Options) (report []Status, err error) {
-	if err := opts.complete(); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp("", "gcnca-")
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	j := &job{Options: opts, ctx: ctx, dir: dir, tools: map[Tool]string{}}
-	for _, row := range toolTable {
-		status := Status{Tool: row.tool, Use: row.use, Package: row.pkg}
-		var problem error
-		status.Path, problem = j.find(row.tool)
-		j.tools[row.tool] = status.Path
-		switch {
-		case status.Path == "":
-		case row.tool == RADV:
-			var reply *radv.Reply
-			if reply, problem = j.callDriver(radv.Request{}); problem == nil {
-				status.Version = reply.Version
-			}
-		case row.programs != nil:
-			status.Version, problem = j.version(row.tool)
-		}
-		if problem != nil {
-			status.Problem = problem.Error()
-		}
-		report = append(report, status)
-	}
-	return report, ctx.Err()
+// majorOf returns 19 for "19.1.7", and 0 for what is no version.
+func majorOf(version string) int {
+	digits, _, _ := strings.Cut(version, ".")
+	major, _ := strconv.Atoi(digits)
+	return major
 }

@@ -8,14 +8,14 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// partner makes the missing half of a graphics pipeline. The driver optimizes
+// stubStage makes the missing half of a graphics pipeline. The driver optimizes
 // the two stages together: it deletes an output that is not read, and folds an
-// input that is constant or equal to another. So the partner reads every output,
+// input that is constant or equal to another. So the stub reads every output,
 // or writes a value of its own to every component of every input.
-func (j *job) partner(s shader) (shader, error) {
-	slots, stage, generate := s.module.Outputs, kernel.Pixel, fragmentPartner
+func (j *job) stubStage(s shader) (shader, error) {
+	slots, stage, generate := s.module.Outputs, kernel.Pixel, fragmentStub
 	if s.Stage == kernel.Pixel {
-		slots, stage, generate = s.module.Inputs, kernel.Vertex, vertexPartner
+		slots, stage, generate = s.module.Inputs, kernel.Vertex, vertexStub
 		j.note("generated-partner", "the fragment shader is compiled behind a generated vertex shader that writes every input, "+
 			"for RGBA8 targets with no blending; --link gives the real one")
 	} else {
@@ -46,7 +46,7 @@ func (j *job) partner(s shader) (shader, error) {
 	return shader{}, fmt.Errorf("glslang made no %s shader of the generated partner", stage)
 }
 
-func vertexPartner(varyings []spirv.Slot) string {
+func vertexStub(varyings []spirv.Slot) string {
 	b := declareVaryings(varyings, "out")
 	b.WriteString("void main() {\n\tgl_Position = vec4(gl_VertexIndex);\n")
 	for i, v := range varyings {
@@ -59,7 +59,7 @@ func vertexPartner(varyings []spirv.Slot) string {
 	return b.String() + "}\n"
 }
 
-func fragmentPartner(varyings []spirv.Slot) string {
+func fragmentStub(varyings []spirv.Slot) string {
 	b := declareVaryings(varyings, "in")
 	b.WriteString("layout(location = 0) out vec4 sum;\nvoid main() {\n\tsum = vec4(1);\n")
 	for i, v := range varyings {
