@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -50,9 +51,6 @@ type Resources struct {
 	Usage Usage `json:"-"`
 }
 
-// trapPresent is the bit of RSRC2 that asks for a trap handler.
-const trapPresent = 1 << 6
-
 // ResourcesOf settles a kernel's resources from what its file declares, what
 // its code and callees name, and the overrides. The diagnostics tell of each
 // guess and contradiction.
@@ -64,10 +62,11 @@ func ResourcesOf(m *machines.Machine, k *kernel.Kernel, overrides Overrides) (Re
 	s.settleLDS(overrides.LDSBytes)
 	s.settleGroup(overrides.GroupShape)
 	s.Usage.LDSBytes, s.Usage.GroupSize = s.LDSBytes, s.GroupSize
-	s.Usage.TrapHandler = k.ABI.HasRSRC2 && k.ABI.RSRC2&trapPresent != 0 && k.Stage == kernel.Compute
+	s.Usage.TrapHandler = k.Entry().TrapHandler
 	return s.Resources, s.diagnostics
 }
 
+// A settler decides each resource of one kernel, and gathers the warnings on the way.
 type settler struct {
 	Resources
 	machine     *machines.Machine
@@ -76,9 +75,9 @@ type settler struct {
 	diagnostics []kernel.Diagnostic
 }
 
-func (s *settler) warn(code string, line int, format string, args ...any) {
+func (s *settler) warn(code diag.Code, line int, format string, args ...any) {
 	s.diagnostics = append(s.diagnostics, kernel.Diagnostic{
-		Severity: kernel.SeverityWarning, Code: code, Line: line, Message: fmt.Sprintf(format, args...),
+		Severity: kernel.SeverityWarning, Code: code.String(), Line: line, Message: fmt.Sprintf(format, args...),
 	})
 }
 
@@ -90,7 +89,7 @@ func (s *settler) settleRegisters() {
 	}
 	settle := func(kind string, named highest, stated, allocation, granule int) (count, usage int) {
 		if limit := cmp.Or(stated, allocation); limit > 0 && named.count > limit {
-			s.warn("undeclared-registers", named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
+			s.warn(diag.UndeclaredRegisters, named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
 		}
 		usage = max(stated, named.count)
 		if allocation > roundUp(usage, granule) {
@@ -102,18 +101,12 @@ func (s *settler) settleRegisters() {
 	s.SGPRs, s.Usage.SGPRs = settle("SGPRs (VCC included)", s.code.sgprs, declared.SGPRs, declared.AllocatedSGPRs, file.SGPRGranule)
 	// Code that names the very last SGPRs and VCC too is still worth timing.
 	if over := s.Usage.SGPRs - file.MaxSGPRs; over > 0 && over <= file.SGPRGranule {
-		s.warn("too-many-registers", s.code.sgprs.line, "%d SGPRs with VCC is more than the %d of a wave; occupancy takes %[2]d",
+		s.warn(diag.TooManyRegisters, s.code.sgprs.line, "%d SGPRs with VCC is more than the %d of a wave; occupancy takes %[2]d",
 			s.Usage.SGPRs, file.MaxSGPRs)
 		s.Usage.SGPRs = file.MaxSGPRs
 	}
 	s.AllocatedVGPRs = roundUp(max(s.Usage.VGPRs, 1), file.VGPRGranule)
 	s.AllocatedSGPRs = roundUp(max(s.Usage.SGPRs, 1), file.SGPRGranule)
-}
-
-// launchesGroups reports whether the user, and not the graphics pipeline,
-// chooses the group size and the LDS.
-func (s *settler) launchesGroups() bool {
-	return s.kernel.Stage == kernel.Compute || s.kernel.Stage == ""
 }
 
 func (s *settler) settleLDS(override *int) {
@@ -123,15 +116,15 @@ func (s *settler) settleLDS(override *int) {
 	case override != nil:
 		s.LDSBytes, s.LDSFrom = *override, FromUser
 		if *override < declared.LDSBytes && !declared.LDSIsLimit {
-			s.warn("lds-below-declared", 0, "--lds %d is less than the %d bytes that the file declares", *override, declared.LDSBytes)
+			s.warn(diag.LDSBelowDeclared, 0, "--lds %d is less than the %d bytes that the file declares", *override, declared.LDSBytes)
 		}
 	case declared.LDSIsLimit:
 		s.LDSFrom = FromDefault
-		s.warn("assumed-lds", 0, "the %d bytes of LDS are only the most that a __local argument may take, so the occupancy is a guess; give the real size with --lds",
+		s.warn(diag.AssumedLDS, 0, "the %d bytes of LDS are only the most that a __local argument may take, so the occupancy is a guess; give the real size with --lds",
 			declared.LDSBytes)
-	case s.hasLocalArgument() || declared.LDSBytes == 0 && s.code.ldsLine > 0 && s.launchesGroups():
+	case s.hasLocalArgument() || declared.LDSBytes == 0 && s.code.ldsLine > 0 && s.kernel.IsCompute():
 		s.LDSFrom = FromDefault
-		s.warn("assumed-lds", s.code.ldsLine, "the code uses LDS whose size the file does not give; occupancy counts %d bytes, so give the total with --lds",
+		s.warn(diag.AssumedLDS, s.code.ldsLine, "the code uses LDS whose size the file does not give; occupancy counts %d bytes, so give the total with --lds",
 			declared.LDSBytes)
 	case declared.LDSBytes == 0 && s.code.ldsLine == 0 && s.RegistersFrom == FromCode:
 		s.LDSFrom = FromCode // a file that declares nothing has none by its code
@@ -160,15 +153,15 @@ func (s *settler) settleGroup(override [3]int) {
 			s.GroupShape = filled(declared.GroupShape)
 		}
 		if required != 0 && required != s.GroupSize {
-			s.warn("group-size", 0, "--group-size gives %d work-items, but the code was compiled for %d", s.GroupSize, required)
+			s.warn(diag.GroupSize, 0, "--group-size gives %d work-items, but the code was compiled for %d", s.GroupSize, required)
 		} else if required == 0 && declared.MaxGroupSize > 0 && s.GroupSize > declared.MaxGroupSize {
-			s.warn("group-size", 0, "--group-size gives %d work-items, but the code was compiled for at most %d", s.GroupSize, declared.MaxGroupSize)
+			s.warn(diag.GroupSize, 0, "--group-size gives %d work-items, but the code was compiled for at most %d", s.GroupSize, declared.MaxGroupSize)
 		}
 	case declared.GroupShape != [3]int{}:
 		s.GroupSize, s.GroupSizeFrom, s.GroupShape = size(declared.GroupShape), FromFile, filled(declared.GroupShape)
 	default:
 		s.GroupSize, s.GroupSizeFrom = s.machine.Assume.GroupSize, FromDefault
-		shares := s.code.barrier || s.launchesGroups() && (s.LDSBytes > 0 || s.code.ldsLine > 0)
+		shares := s.code.barrier || s.kernel.IsCompute() && (s.LDSBytes > 0 || s.code.ldsLine > 0)
 		if shares {
 			s.GroupSize = s.machine.Assume.SharedGroupSize
 		}
@@ -176,7 +169,7 @@ func (s *settler) settleGroup(override [3]int) {
 			s.GroupSize = min(s.GroupSize, declared.MaxGroupSize)
 		}
 		if shares {
-			s.warn("assumed-group-size", 0, "the code uses LDS or a barrier, but states no group size; assuming %d (set it with --group-size)", s.GroupSize)
+			s.warn(diag.AssumedGroupSize, 0, "the code uses LDS or a barrier, but states no group size; assuming %d (set it with --group-size)", s.GroupSize)
 		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -54,23 +55,16 @@ func newStep(from, to Usage, waves float64) *Step {
 			phrases = append(phrases, phrase)
 		}
 	}
-	add(VGPRs, from.VGPRs, to.VGPRs, count(from.VGPRs-to.VGPRs, "VGPR")+" fewer")
-	add(SGPRs, from.SGPRs, to.SGPRs, count(from.SGPRs-to.SGPRs, "SGPR")+" fewer")
-	add(LDS, from.LDSBytes, to.LDSBytes, count(from.LDSBytes-to.LDSBytes, "byte")+" less LDS")
+	add(VGPRs, from.VGPRs, to.VGPRs, words.Count(from.VGPRs-to.VGPRs, "VGPR")+" fewer")
+	add(SGPRs, from.SGPRs, to.SGPRs, words.Count(from.SGPRs-to.SGPRs, "SGPR")+" fewer")
+	add(LDS, from.LDSBytes, to.LDSBytes, words.Count(from.LDSBytes-to.LDSBytes, "byte")+" less LDS")
 	add(Groups, from.GroupSize, to.GroupSize, fmt.Sprintf("a group size of %d", to.GroupSize))
 	verb := "gives"
 	if len(phrases) > 1 {
 		verb = "together give"
 	}
-	step.Text = fmt.Sprintf("%s %s %s", strings.Join(phrases, " and "), verb, count(waves, "wave"))
+	step.Text = fmt.Sprintf("%s %s %s", strings.Join(phrases, " and "), verb, words.Count(waves, "wave"))
 	return step
-}
-
-func count[N int | float64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%v %s", n, noun)
 }
 
 // A Stair is a range of one resource's amounts that give the same occupancy.

@@ -45,31 +45,32 @@ func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
 }
 
 func (use *codeUse) add(in *kernel.Instruction) {
-	line := int(in.Line)
-	use.name(in.Dst, line)
-	use.name(in.SDst, line)
+	space := in.Space()
+	use.name(in, in.Dst)
+	use.name(in, in.SDst)
 	for i, src := range in.Src {
-		if i == 0 && in.Enc == isa.MIMG { // listings print more of an image address than is read
+		if i == 0 && space == isa.SpaceImage { // listings print more of an image address than is read
 			least, _ := in.Op.AddressWidth()
 			src.Count = min(src.Count, uint8(least))
 		}
-		use.name(src, line)
+		use.name(in, src)
 	}
 	use.vcc = use.vcc || in.Op.Has(isa.ReadsVCC)
 	use.barrier = use.barrier || in.Op.Has(isa.Barrier)
-	touchesLDS := in.Has(isa.ToLDS) || in.Enc == isa.DS && !in.Has(isa.GDS) && in.Op.Has(isa.Load|isa.Store|isa.Atomic)
+	touchesLDS := in.Has(isa.ToLDS) || space == isa.SpaceLDS && in.Op.Has(isa.Load|isa.Store|isa.Atomic)
 	if touchesLDS && use.ldsLine == 0 {
-		use.ldsLine = max(line, 1)
+		use.ldsLine = max(int(in.Line), 1)
 	}
 }
 
-func (use *codeUse) name(o isa.Operand, line int) {
+// name counts the registers that an operand of an instruction names.
+func (use *codeUse) name(in *kernel.Instruction, o isa.Operand) {
 	switch {
 	case o.Kind != isa.Register:
 	case o.Reg.IsVGPR():
-		use.vgprs.raise(int(o.Reg-isa.V0)+int(o.Count), line)
-	case o.Reg.IsSGPR():
-		use.sgprs.raise(int(o.Reg)+int(o.Count), line)
+		use.vgprs.raise(int(o.Reg-isa.V0)+int(o.Count), int(in.Line))
+	case int(o.Reg) < in.Arch.SGPRs():
+		use.sgprs.raise(int(o.Reg)+int(o.Count), int(in.Line))
 	case o.Reg == isa.VCCLo || o.Reg == isa.VCCHi || o.Reg == isa.VCCZ:
 		use.vcc = true
 	}

@@ -19,7 +19,7 @@ const (
 // parameter reads an attribute of the launch's one primitive.
 func (w *wave) parameter(in *op, which int) uint32 {
 	w.sgpr(isa.M0)
-	if w.run.unset() {
+	if w.run.hasNoLaunch() {
 		return math.Float32bits(float32(seeded(w.run.Seed, uint64(in.Imm)<<2|uint64(which))))
 	}
 	vertices, ok := w.run.launch.Attributes[int(in.Imm>>2)]
@@ -68,7 +68,7 @@ func export(w *wave, in *op) {
 	exec, target := w.exec(), int(in.Imm)%launch.ExportTargets
 	w.readLate(2)
 	var out *Output
-	if !w.run.unset() && in.Mask&15 != 0 && target != launch.NullTarget {
+	if !w.run.hasNoLaunch() && in.Mask&15 != 0 && target != launch.NullTarget {
 		out = w.exportOutput(target)
 	}
 	for channel := range lanesOf(uint64(in.Mask & 15)) {
@@ -92,9 +92,9 @@ func export(w *wave, in *op) {
 		}
 	}
 	queue := ColourQueue
-	if target >= launch.FirstParameter {
+	if target >= isa.FirstParameterTarget {
 		queue = ParameterQueue
-	} else if target >= launch.FirstPosition {
+	} else if target >= isa.FirstPositionTarget {
 		queue = PositionQueue
 	}
 	w.issue(queue, Counters{Exp: 1})

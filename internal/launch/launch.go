@@ -172,11 +172,9 @@ type Register struct {
 
 // Export targets are numbered as in the exp instruction.
 const (
-	depthTarget    = 8
-	NullTarget     = 9
-	FirstPosition  = 12
-	FirstParameter = 32
-	ExportTargets  = 64
+	depthTarget   = 8
+	NullTarget    = 9
+	ExportTargets = 64
 	// ExportBytes is what one work-item sends to one target: four channels.
 	ExportBytes = 16
 )
@@ -188,10 +186,10 @@ func ExportName(target int) string {
 		return fmt.Sprint("mrt", target)
 	case target == depthTarget:
 		return "mrtz"
-	case target >= FirstParameter:
-		return fmt.Sprint("param", target-FirstParameter)
-	case target >= FirstPosition && target < FirstPosition+4:
-		return fmt.Sprint("pos", target-FirstPosition)
+	case target >= isa.FirstParameterTarget:
+		return fmt.Sprint("param", target-isa.FirstParameterTarget)
+	case target >= isa.FirstPositionTarget && target < isa.FirstPositionTarget+4:
+		return fmt.Sprint("pos", target-isa.FirstPositionTarget)
 	}
 	return fmt.Sprint("target", target)
 }

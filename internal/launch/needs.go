@@ -11,7 +11,9 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"sync"
 
+	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -60,27 +62,30 @@ func findNeeds(k *kernel.Kernel) *needs {
 }
 
 func (n *needs) visit(in *kernel.Instruction) {
-	switch in.Enc {
-	case isa.MUBUF, isa.MTBUF:
-		n.use(in, 2, Buffer)
-	case isa.MIMG:
-		n.use(in, 2, Image)
-		n.use(in, 3, Sampler)
-	case isa.SMRD:
-		n.use(in, 0, map[uint8]Kind{2: Table, 4: Buffer}[in.Src[0].Count])
-	case isa.VINTRP:
+	m := in.Memory()
+	switch {
+	case m.Space == isa.SpaceBuffer, m.Space == isa.SpaceScalar && in.Op.Has(isa.ScalarBuffer):
+		n.use(m.Base, Buffer, in.Line)
+	case m.Space == isa.SpaceImage:
+		n.use(m.Base, Image, in.Line)
+		n.use(m.Sampler, Sampler, in.Line)
+	case m.Space == isa.SpaceScalar:
+		n.use(m.Base, Table, in.Line)
+	case in.Enc == isa.VINTRP:
 		n.attributes[int(in.Imm>>2)] = true
-	default:
 	}
-	var e isa.Effects
-	in.Effects(&e)
-	for r := range e.Reads.All() {
+	var uses isa.Uses
+	in.Uses(&uses)
+	for r := range uses.Reads.All() {
 		if from, ok := n.holds[r]; ok && from.offset == inRegister && n.firstReads[from.sgpr] == 0 {
 			n.firstReads[from.sgpr] = in.Line
 		}
 	}
-	results := n.results(in)
-	for r := range e.Writes.All() {
+	results := n.copied(in)
+	if m.Space == isa.SpaceScalar {
+		results = n.loaded(in, &m)
+	}
+	for r := range uses.Writes.All() {
 		delete(n.holds, r)
 	}
 	for i, from := range results {
@@ -88,32 +93,42 @@ func (n *needs) visit(in *kernel.Instruction) {
 	}
 }
 
-// results returns the origins of what a move or a load from a table writes.
-func (n *needs) results(in *kernel.Instruction) (origins []origin) {
-	base, ok := n.holds[in.Src[0].Reg]
-	if !ok || in.Src[0].Kind != isa.Register || in.Dst.Kind != isa.Register {
+// copied returns the origins of what a scalar move writes.
+func (n *needs) copied(in *kernel.Instruction) (origins []origin) {
+	if !slices.Contains(scalarMoves(), in.Op) || in.Src[0].Kind != isa.Register {
 		return nil
 	}
-	for i := range int(in.Dst.Count) {
-		switch name := in.Op.String(); {
-		case in.Enc == isa.SMRD && in.Src[0].Count == 2 && in.Src[1].Kind == isa.NoOperand && base.offset == inRegister:
-			origins = append(origins, origin{base.sgpr, 4 * (int(in.Imm) + i)})
-			n.tableEnds[base.sgpr] = max(n.tableEnds[base.sgpr], origins[i].offset+4)
-		case name == "s_mov_b32" || name == "s_mov_b64":
-			if from, ok := n.holds[in.Src[0].Reg+isa.Reg(i)]; ok && len(origins) == i {
-				origins = append(origins, from)
-			}
+	for i := range isa.Reg(in.Dst.Count) {
+		from, ok := n.holds[in.Src[0].Reg+i]
+		if !ok {
+			break
 		}
+		origins = append(origins, from)
 	}
 	return origins
 }
 
-// use notes that a source is a descriptor or a pointer. Where the code supplies
+var scalarMoves = sync.OnceValue(func() []isa.Op { return []isa.Op{isa.MustOp("s_mov_b32"), isa.MustOp("s_mov_b64")} })
+
+// loaded returns the origins of what a scalar load writes, if it reads a table
+// at a constant offset.
+func (n *needs) loaded(in *kernel.Instruction, m *isa.Memory) (origins []origin) {
+	base, ok := n.holds[m.Base.Reg]
+	if !ok || base.offset != inRegister || m.Base.Kind != isa.Register || in.Op.Has(isa.ScalarBuffer) || m.ScalarOffset.Kind != isa.NoOperand {
+		return nil
+	}
+	for i := range int(in.Dst.Count) {
+		origins = append(origins, origin{base.sgpr, int(m.Offset) + 4*i})
+		n.tableEnds[base.sgpr] = max(n.tableEnds[base.sgpr], origins[i].offset+4)
+	}
+	return origins
+}
+
+// use notes that an operand is a descriptor or a pointer. Where the code supplies
 // all but the address of a descriptor, or a pointer's upper half, the need is shorter.
-func (n *needs) use(in *kernel.Instruction, source int, kind Kind) {
-	o := in.Src[source]
+func (n *needs) use(o isa.Operand, kind Kind, line int32) {
 	first, ok := n.holds[o.Reg]
-	if !ok || o.Kind != isa.Register || kind == "" {
+	if !ok || o.Kind != isa.Register {
 		return
 	}
 	dwords := 1
@@ -134,7 +149,7 @@ func (n *needs) use(in *kernel.Instruction, source int, kind Kind) {
 		dwords = map[Kind]int{Image: 8, Sampler: 4}[kind]
 	}
 	if _, known := n.resources[first]; !known && (dwords >= 4 || kind == Buffer || kind == Table) {
-		n.resources[first] = need{kind, dwords, in.Line}
+		n.resources[first] = need{kind, dwords, line}
 	}
 }
 
@@ -218,7 +233,7 @@ func (n *needs) givenByConvention(k *kernel.Kernel) map[int]bool {
 		given[sgpr] = !resource && (k.ABI.HasRSRC2 || len(k.ABI.UserSGPRs) > 0)
 	}
 	for _, user := range k.ABI.UserSGPRs {
-		if user.Kind == "IMM_CONST_BUFFER" && user.Slot < 2 {
+		if user.Kind == callconv.ConstantBuffer && user.Slot < 2 {
 			given[user.First] = true
 		}
 	}

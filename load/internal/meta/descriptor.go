@@ -3,6 +3,7 @@ package meta
 import (
 	"encoding/binary"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -97,7 +98,7 @@ func (d *Descriptor) Apply(k *kernel.Kernel) {
 	k.ABI.KernargBytes = d.KernargBytes
 	if d.DynamicStack {
 		k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{
-			Severity: kernel.SeverityNote, Code: "dynamic-stack",
+			Severity: kernel.SeverityNote, Code: diag.DynamicStack.String(),
 			Message: "the compiler could not size this kernel's stack (recursion, an unknown callee or an array of variable length), so it may need more scratch than it declares",
 		})
 	}

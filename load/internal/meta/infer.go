@@ -1,6 +1,8 @@
 package meta
 
 import (
+	"github.com/gcnca/gcnca/internal/callconv"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -8,13 +10,12 @@ import (
 // InferStage tells the stage of code whose file states none. Only code that has
 // a name can be called.
 func InferStage(code []kernel.Instruction, named bool) kernel.Stage {
-	const firstPositionTarget = 12 // exports below it go to render targets
 	returns, ends := false, false
 	for i := range code {
 		switch in := &code[i]; {
-		case in.Enc == isa.VINTRP, in.Enc == isa.EXP && in.Imm < firstPositionTarget:
+		case in.Enc == isa.VINTRP, in.Queues()[0] == isa.QueueColourExports:
 			return kernel.Pixel
-		case in.Enc == isa.EXP:
+		case in.Space() == isa.SpaceExport:
 			return kernel.Vertex
 		default:
 			returns, ends = returns || in.Op.Has(isa.IndirectJump), ends || in.Op.Has(isa.EndsProgram)
@@ -33,7 +34,7 @@ func InferScratch(kernels []*kernel.Kernel) {
 	for _, k := range kernels {
 		if k.Stage == kernel.Function {
 			frames[k] = frameBytes(k.Code)
-			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityNote, Code: "undeclared-function",
+			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityNote, Code: diag.UndeclaredFunction.String(),
 				Message: "an object declares no resources for a function: its registers and scratch memory are what its code shows, and may be more"})
 		}
 	}
@@ -60,16 +61,17 @@ func InferScratch(kernels []*kernel.Kernel) {
 // others moves the stack pointer, which counts a wave's bytes, past its frame.
 // A leaf only addresses it.
 func frameBytes(code []kernel.Instruction) (size int) {
-	const stackPointer, framePointer isa.Reg = 32, 33
 	is := func(o isa.Operand, reg isa.Reg) bool { return o.Kind == isa.Register && o.Reg == reg }
+	addImmediate, addSigned, addUnsigned := isa.MustOp("s_addk_i32"), isa.MustOp("s_add_i32"), isa.MustOp("s_add_u32")
 	for i := range code {
-		switch in := &code[i]; {
-		case in.Enc == isa.MUBUF && (is(in.Src[3], stackPointer) || is(in.Src[3], framePointer)):
-			size = max(size, int(in.Imm)+4*int(max(in.Dst.Count, in.Src[1].Count)))
-		case !is(in.Dst, stackPointer) || !is(in.Src[0], stackPointer):
-		case in.Op.String() == "s_addk_i32":
+		in := &code[i]
+		switch m := in.Memory(); {
+		case m.Space == isa.SpaceBuffer && !m.Typed && (is(m.ScalarOffset, callconv.StackPointer) || is(m.ScalarOffset, callconv.FramePointer)):
+			size = max(size, int(m.Offset)+4*int(max(in.Dst.Count, m.Data[0].Count)))
+		case !is(in.Dst, callconv.StackPointer) || !is(in.Src[0], callconv.StackPointer):
+		case in.Op == addImmediate:
 			size = max(size, int(in.Imm)/isa.Lanes)
-		case in.Op.String() == "s_add_i32", in.Op.String() == "s_add_u32":
+		case in.Op == addSigned, in.Op == addUnsigned:
 			step, _ := in.Constant(1)
 			size = max(size, int(int32(step))/isa.Lanes)
 		}
