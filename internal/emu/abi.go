@@ -8,50 +8,16 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/texel"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// AMD's names for what its compiler asks to find in user SGPRs.
-const (
-	constantBuffer      = "IMM_CONST_BUFFER"
-	constantBufferTable = "PTR_CONST_BUFFER_TABLE"
-	uav                 = "IMM_UAV"
-	uavTable            = "PTR_UAV_TABLE"
-	scratchBuffer       = "IMM_SCRATCH_BUFFER"
-)
-
-// userSGPRs returns what the file declares, or else its convention's usual list.
-func (b *builder) userSGPRs() []kernel.UserSGPR {
-	if len(b.k.ABI.UserSGPRs) > 0 {
-		return b.k.ABI.UserSGPRs
-	}
-	switch {
-	case b.k.Stage == kernel.Function:
-		return []kernel.UserSGPR{{Kind: kernel.ScratchDescriptor, Count: 4}}
-	case !b.isCompute():
-		return nil
-	case b.convention == kernel.Catalyst:
-		return []kernel.UserSGPR{
-			{Kind: uavTable, First: 2, Count: 2},
-			{Kind: constantBuffer, Slot: 0, First: 4, Count: 4},
-			{Kind: constantBuffer, Slot: 1, First: 8, Count: 4},
-		}
-	case b.convention == kernel.OldMesa:
-		return []kernel.UserSGPR{{Kind: kernel.KernargPointer, Count: 2}}
-	case b.convention == kernel.AMDHSA || b.convention == kernel.Mesa3D:
-		return []kernel.UserSGPR{{Kind: kernel.ScratchDescriptor, Count: 4}, {Kind: kernel.KernargPointer, First: 4, Count: 2}}
-	}
-	return nil
-}
-
-func (b *builder) isCompute() bool { return b.k.Stage == kernel.Compute || b.k.Stage == "" }
-
 func (b *builder) setDriverState() {
 	s := &b.start.s
-	if b.unset() {
+	if b.hasNoLaunch() {
 		for i := range isa.NumSGPRs {
 			s[i] = seeded(b.Seed, uint64(i))
 		}
@@ -60,51 +26,34 @@ func (b *builder) setDriverState() {
 	// Where a kernel's own header sets up all it needs, a read of the rest is a
 	// compiler's copy of an undefined value.
 	described := b.k.ABI.HasRSRC2 && (b.convention == kernel.AMDHSA || b.convention == kernel.Mesa3D)
-	if !b.unset() && !described && b.k.Stage != kernel.Function {
+	if !b.hasNoLaunch() && !described && b.k.Stage != kernel.Function {
 		b.start.unwritten = math.MaxUint64
 	}
-	end := 0
-	for _, user := range b.userSGPRs() {
+	for _, user := range b.entry.UserSGPRs {
 		if user.First >= 0 && user.Count >= 0 && user.First+user.Count <= isa.NumSGPRs {
 			given := copy(s[user.First:][:user.Count], b.userData(user))
 			b.start.unwritten &^= (1<<given - 1) << user.First
-			end = max(end, user.First+user.Count)
 		}
 	}
 	if b.k.Stage == kernel.Function {
-		const link, stack = 30, 32 // by LLVM's calling convention
-		copy(s[link:], pointerWords(returnAddress))
-		s[stack], s[stack+1] = 0, 0
+		copy(s[callconv.ReturnAddress:], pointerWords(returnAddress))
+		s[callconv.StackPointer], s[callconv.FramePointer] = 0, 0
 	}
-	if b.isCompute() {
-		b.setSystemValues(end)
-	}
+	b.start.system = systemValuesOf(&b.entry)
 }
 
-// setSystemValues gives a compute wave its ids. Without RSRC2 it gets all three
-// local ids, and the group's ids after the user SGPRs, if those are known.
-func (b *builder) setSystemValues(userSGPRs int) {
-	rsrc2 := []uint32{b.k.ABI.RSRC2}
-	if !b.k.ABI.HasRSRC2 {
-		rsrc2UserSGPRs.set(rsrc2, uint32(userSGPRs))
-		rsrc2GroupIDs.set(rsrc2, pick[uint32](userSGPRs > 0, 7, 0))
-		rsrc2LocalIDs.set(rsrc2, 2)
-	}
-	next := isa.Reg(rsrc2UserSGPRs.of(rsrc2))
-	give := func(which launch.System) {
-		b.start.registers = append(b.start.registers, launch.Register{First: next, Count: 1, System: which})
-		next++
-	}
-	enabled := rsrc2GroupIDs.of(rsrc2) | rsrc2GroupInfo.of(rsrc2)<<3 | rsrc2Scratch.of(rsrc2)<<4
-	for i, which := range []launch.System{launch.GroupX, launch.GroupY, launch.GroupZ, launch.GroupInfo, launch.ScratchOffset} {
-		if enabled>>i&1 != 0 {
-			give(which)
-		}
-	}
-	next = isa.V0
-	for _, which := range []launch.System{launch.LocalX, launch.LocalY, launch.LocalZ}[:min(rsrc2LocalIDs.of(rsrc2), 2)+1] {
-		give(which)
-	}
+// A systemValue is an id or an offset that the chip gives each wave, and where.
+type systemValue struct {
+	which launch.System
+	kernel.Place
+}
+
+func systemValuesOf(e *kernel.Entry) []systemValue {
+	return slices.DeleteFunc([]systemValue{
+		{launch.GroupX, e.GroupID[0]}, {launch.GroupY, e.GroupID[1]}, {launch.GroupZ, e.GroupID[2]},
+		{launch.GroupInfo, e.GroupInfo}, {launch.ScratchOffset, e.ScratchOffset},
+		{launch.LocalX, e.LocalID[0]}, {launch.LocalY, e.LocalID[1]}, {launch.LocalZ, e.LocalID[2]},
+	}, func(v systemValue) bool { return !v.Given() })
 }
 
 // userData returns the contents of some user SGPRs, or nil for those that only
@@ -112,7 +61,7 @@ func (b *builder) setSystemValues(userSGPRs int) {
 func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 	const queueBytes, uavs, constantBuffers = 256, 1024, 16
 	switch user.Kind {
-	case kernel.ScratchDescriptor, scratchBuffer:
+	case kernel.ScratchDescriptor, callconv.ScratchBuffer:
 		return scratchDescriptor()
 	case kernel.DispatchPointer:
 		return pointerWords(b.placeLow("the dispatch packet", b.dispatchPacket()))
@@ -120,7 +69,7 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 		return pointerWords(b.placeLow("the queue", make([]byte, queueBytes)))
 	case kernel.KernargPointer:
 		base := b.placeLow("the kernel's arguments", b.kernargs())
-		if b.convention == kernel.Mesa3D && !b.unset() {
+		if b.convention == kernel.Mesa3D && !b.hasNoLaunch() {
 			b.watchMesaTail(base)
 		}
 		return pointerWords(base)
@@ -128,17 +77,17 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 		return []uint32{0, 0}
 	case kernel.ScratchSize:
 		return []uint32{uint32(b.scratchBytes())}
-	case constantBuffer:
+	case callconv.ConstantBuffer:
 		return b.constantBuffer(user.Slot)
-	case constantBufferTable:
+	case callconv.ConstantBufferTable:
 		var table []uint32
 		for slot := range constantBuffers {
 			table = append(table, b.constantBuffer(slot)...)
 		}
 		return pointerWords(b.placeLow("the table of constant buffers", bytesOf(table...)))
-	case uav:
+	case callconv.UAV:
 		return b.heap()
-	case uavTable:
+	case callconv.UAVTable:
 		entry := bytesOf(append(b.heap(), 0, 0, 0, 0)...)
 		return pointerWords(b.placeLow("the table of UAVs", slices.Repeat(entry, uavs)))
 	}
@@ -151,13 +100,13 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 func (b *builder) watchMesaTail(kernargs uint64) {
 	_, end := b.launch.Layout(b.k)
 	tail := kernargs + uint64(alignUp(end, 4))
-	b.misread = [2]uint64{tail + pick[uint64](b.dimensions() < 3, 12, 16), tail + 18}
+	b.misreadSpan = [2]uint64{tail + pick[uint64](b.dimensions() < 3, 12, 16), tail + 18}
 }
 
 // heap returns the descriptor into which all of Catalyst's pointers are offsets.
 // Without a launch it is left unset, since a UAV may as well be an image.
 func (b *builder) heap() []uint32 {
-	if b.unset() {
+	if b.hasNoLaunch() {
 		return make([]uint32, 4)
 	}
 	return bufferDescriptor(0, unbounded, 0, texel.Dwords(1))
@@ -173,7 +122,7 @@ func (b *builder) constantBuffer(slot int) []uint32 {
 		copy(bytes[16:], bytesOf(wordsOf(l.GroupSize)...))
 		copy(bytes[32:], bytesOf(wordsOf(l.Groups)...))
 		copy(bytes[96:], bytesOf(wordsOf(l.GlobalOffset)...))
-	case slot == 1 && !b.unset():
+	case slot == 1 && !b.hasNoLaunch():
 		bytes = b.kernargs()
 	default:
 		return b.heap()
@@ -209,7 +158,7 @@ const hiddenBytes = 256
 // kernargs returns the block of arguments.
 func (b *builder) kernargs() []byte {
 	places, end := b.launch.Layout(b.k)
-	if b.unset() && len(b.k.ABI.Args) == 0 {
+	if b.hasNoLaunch() && len(b.k.ABI.Args) == 0 {
 		const unknownArguments, mesaTail = 4096, 16
 		end = pick(b.convention == kernel.Mesa3D && b.k.ABI.KernargBytes > 0, max(b.k.ABI.KernargBytes-mesaTail, 0), unknownArguments)
 	}
@@ -220,12 +169,12 @@ func (b *builder) kernargs() []byte {
 			copy(bytes[at:], value[:min(size, len(value))])
 		}
 	}
-	if b.unset() {
+	if b.hasNoLaunch() {
 		fillSeeded(bytes[:end], b.Seed, 0)
 	}
 	for i, place := range places {
 		switch {
-		case !b.unset():
+		case !b.hasNoLaunch():
 			put(place.Offset, place.Size, b.argument(i))
 		case place.Kind == launch.BufferArgument:
 			put(place.Offset, place.Size, bytesOf(pointerWords(b.nextHigh())...))

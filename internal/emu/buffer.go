@@ -26,7 +26,7 @@ func (w *wave) buffer(first isa.Reg, size int) buffer {
 	var words [4]uint32
 	w.descriptor(first, words[:])
 	d := words[:]
-	if w.run.unset() && bufferData.of(d) == 0 && bufferAddLane.of(d) == 0 {
+	if w.run.hasNoLaunch() && bufferData.of(d) == 0 && bufferAddLane.of(d) == 0 {
 		return buffer{
 			base: unsetBase(d), stride: uint64(size), records: math.MaxInt64,
 			selects: inOrder, format: texel.Dwords(min(dwordsIn(size), 4)),
@@ -84,7 +84,7 @@ func (a *bufferAccess) address(lane int, at uint32) (uint64, bool) {
 	index, offset := uint64(a.index[lane]+uint32(lane)*bit[uint32](a.addsLane)), uint64(a.offset[lane]+at)
 	inRange := offset+a.scalarOffset < a.records
 	if a.stride != 0 {
-		inRange = index < a.records && (offset < a.stride || !a.in.Has(isa.IdxEn) && !a.addsLane || a.run.unset())
+		inRange = index < a.records && (offset < a.stride || !a.in.Has(isa.IdxEn) && !a.addsLane || a.run.hasNoLaunch())
 	}
 	if !a.swizzled {
 		return base + index*a.stride + offset, inRange
@@ -296,7 +296,7 @@ func scalarMemory() table {
 
 // scalarLoad loads count dwords from a buffer of the given bytes.
 func (w *wave) scalarLoad(in *op, count int, base, bytes uint64) {
-	offset := 4*uint64(in.Imm) + w.scalar(in, 1, b32)
+	offset := uint64(in.scalarOffset) + w.scalar(in, 1, b32)
 	if m := w.accessing(ScalarSpace, 1, 4*count, true, false); m != nil {
 		m.Address[0] = (base + offset) &^ 3 & addressMask
 	}

@@ -88,7 +88,7 @@ func (w *wave) jump(address uint64) {
 	switch fn, index, ok := w.run.locate(address); {
 	case ok:
 		w.goTo(fn, index)
-	case address == w.fn.addressOf(len(w.fn.Code)) || address == returnAddress || w.run.unset():
+	case address == w.fn.addressOf(len(w.fn.Code)) || address == returnAddress || w.run.hasNoLaunch():
 		w.goTo(w.fn, len(w.fn.Code))
 	default:
 		w.fail(WildJump, noLane, "the jump goes to %#x, where the file has no instruction", address)
@@ -167,14 +167,7 @@ func waitcnt(w *wave, in *op) {
 	if w.step == nil {
 		return
 	}
-	count := func(field, full int32) int {
-		if field >= full {
-			return NoWait
-		}
-		return int(field)
-	}
-	w.step.Waits = true
-	w.step.Wait = Counters{VM: count(in.Imm&15, 15), Exp: count(in.Imm>>4&7, 7), LGKM: count(in.Imm>>8&31, 15)}
+	w.step.Waits, w.step.Wait = true, generations[in.Arch].waits(in.Imm)
 }
 
 func sendMessage(w *wave, _ *op) {

@@ -1,4 +1,4 @@
-// Package emu runs gfx6 code for a whole dispatch. It knows values, and no timing.
+// Package emu runs GCN code for a whole dispatch. It knows values, and no timing.
 //
 // Groups run one after another. Within a group each wave runs until it reaches
 // a barrier, ends or has used a long turn, so waves that poll each other's LDS
@@ -85,9 +85,8 @@ type run struct {
 	tally      Result
 	functions  map[*kernel.Kernel]*function
 	byAddress  []*kernel.Kernel
-	semantics  table
-	handlers   []handler // by opcode
-	vgprs      int
+	semantics  []handler // by opcode
+	vgprs      int       // how many a wave may have changed
 	memory     memory
 	memoryUsed int64 // of the limit on a launch
 	lds, gds   []byte
@@ -95,11 +94,11 @@ type run struct {
 	start      initialState
 	waves      []*wave
 	// changes counts what may free a spinning wave: stores and barriers.
-	changes int64
-	before  *wave // a copy by which to tell that a wave spins
-	fault   *Fault
+	changes   int64
+	spinStart *wave // the state against which detectSpin compares
+	fault     *Fault
 
-	misread [2]uint64 // a span of addresses that a kernel reads only by mistake
+	misreadSpan [2]uint64 // a span of addresses that a kernel reads only by mistake
 	// unwrittenRead is the SGPRs that were read with no value, and unwrittenNote
 	// the first place and the count of such reads.
 	unwrittenRead uint64
@@ -121,7 +120,7 @@ func Run(ctx context.Context, k *kernel.Kernel, opts Options) (*Result, error) {
 	switch {
 	case r.fault == nil:
 		return result, err
-	case r.unset() && r.fault.Kind != Unsupported:
+	case r.hasNoLaunch() && r.fault.Kind != Unsupported:
 		result.Stopped = r.fault
 		return result, nil
 	}
@@ -150,8 +149,7 @@ func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 	return r, nil
 }
 
-// unset reports whether the run has no launch.
-func (r *run) unset() bool { return r.Launch == nil }
+func (r *run) hasNoLaunch() bool { return r.Launch == nil }
 
 func (r *run) finish(k *kernel.Kernel) *Result {
 	result := r.tally
@@ -241,7 +239,7 @@ func (w *wave) takeTurn() {
 	r := w.run
 	w.advance(turnSteps)
 	if w.state == running {
-		w.probe()
+		w.detectSpin()
 	}
 	switch {
 	case w.state == ended && r.Observer != nil:
@@ -278,24 +276,24 @@ func (w *wave) advance(steps int64) {
 	}
 }
 
-// probe runs on until the wave comes back to this instruction. If nothing has
+// detectSpin runs on until the wave comes back to this instruction. If nothing has
 // changed by then, it will spin until another wave changes something.
-func (w *wave) probe() {
+func (w *wave) detectSpin() {
 	const longestLoop = 256
 	r := w.run
-	if r.before == nil {
-		r.before = new(wave)
+	if r.spinStart == nil {
+		r.spinStart = new(wave)
 	}
 	changes, vgprs := r.changes, r.vgprs
-	r.before.scalarState = w.scalarState
-	copy(r.before.v[:vgprs], w.v[:])
+	r.spinStart.scalarState = w.scalarState
+	copy(r.spinStart.v[:vgprs], w.v[:])
 	for range longestLoop {
 		w.advance(1)
 		if w.state != running || r.changes != changes || r.tally.Steps >= r.MaxSteps {
 			return
 		}
-		if w.pc == r.before.pc && w.scalarState == r.before.scalarState &&
-			r.vgprs == vgprs && slices.Equal(w.v[:vgprs], r.before.v[:vgprs]) {
+		if w.pc == r.spinStart.pc && w.scalarState == r.spinStart.scalarState &&
+			r.vgprs == vgprs && slices.Equal(w.v[:vgprs], r.spinStart.v[:vgprs]) {
 			w.spinsUntil = changes
 			return
 		}

@@ -7,12 +7,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 // keepAll is the MODE that rounds to nearest and keeps all denormals.
 const keepAll = 0xf0
+
+const usualFloatMode = rsrc.UsualFloatMode
 
 // assemble makes a kernel of instructions, which semicolons divide.
 func assemble(t testing.TB, text string) *kernel.Kernel {

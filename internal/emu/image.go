@@ -48,7 +48,7 @@ func (w *wave) openImage(in *op) (imageAccess, bool) {
 	a.pitch = max(int32(imagePitch.of(d))+1, a.size[0])
 	lacking := ""
 	switch {
-	case w.run.unset() && (a.shape < launch.Image1D || !a.format.Known()):
+	case w.run.hasNoLaunch() && (a.shape < launch.Image1D || !a.format.Known()):
 		a.base, a.shape, a.guessed = unsetBase(d), pick(in.Has(isa.DA), launch.Image2DArray, launch.Image2D), true
 		a.size, a.pitch = [3]int32{unsetImageSide, unsetImageSide, 1}, unsetImageSide
 		a.selects, a.format = inOrder, texel.Dwords(1)

@@ -11,7 +11,7 @@ import (
 const shareBytes = 1 << 16
 
 func (r *run) resetLDS() {
-	if clear(r.lds); r.unset() {
+	if clear(r.lds); r.hasNoLaunch() {
 		fillSeeded(r.lds, r.Seed, 0)
 	}
 }

@@ -139,7 +139,7 @@ func (m *memory) describe(address uint64) string {
 
 // loadBytes and storeBytes access memory for a lane, and fault on a wild address.
 func (w *wave) loadBytes(lane int, address uint64, bytes []byte) {
-	if span := &w.run.misread; address < span[1] && address >= span[0] {
+	if span := &w.run.misreadSpan; address < span[1] && address >= span[0] {
 		w.note("the kernel may seek the group's size where Mesa does not put it, as clang 19 does without -mcode-object-version=4")
 	}
 	if address &= addressMask; !w.run.memory.read(address, bytes) {

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,14 +22,35 @@ func TestEveryOpcodeHasSemanticsOrIsDocumented(t *testing.T) {
 	section, _, _ = strings.Cut(section, "\n## ")
 	listed := strings.Split(section, "`")
 	for op := range isa.Ops() {
-		if has, left := semantics()[op.String()] != nil, slices.Contains(listed, op.String()); has == left {
+		if has, left := semantics()[op] != nil, slices.Contains(listed, op.String()); has == left {
 			t.Errorf("%s: has semantics is %v, and is listed as left out is %v", op, has, left)
 		}
 	}
-	for name := range semantics() {
-		if op, ok := isa.Lookup(name); !ok || op.String() != name {
-			t.Errorf("%s has semantics, but is no opcode's name", name)
-		}
+}
+
+func TestAnUnknownGenerationIsNotRunAsAnother(t *testing.T) {
+	k := assemble(t, "s_waitcnt vmcnt(0)")
+	k.Code[0].Arch = isa.Arch(len(isa.Archs()))
+	_, err := Run(t.Context(), k, Options{})
+	if fault, ok := errors.AsType[*Fault](err); !ok || fault.Kind != Unsupported {
+		t.Errorf("got %v, want a fault of kind %s", err, Unsupported)
+	}
+}
+
+func TestWorkItemIDsCanShareARegister(t *testing.T) {
+	k := assemble(t, "s_endpgm")
+	r, err := newRun(k, Options{GroupSize: [3]int{4, 4, 4}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var packed kernel.Entry
+	for axis := range uint8(3) {
+		packed.LocalID[axis] = kernel.Place{Reg: isa.V0, Shift: 10 * axis, Bits: 10}
+	}
+	r.start.system = systemValuesOf(&packed)
+	r.startWave(r.waves[0], r.enter(k), 0, 0)
+	if got, want := r.waves[0].v[0][1+2*4+3*16], uint32(1|2<<10|3<<20); got != want {
+		t.Errorf("work-item (1, 2, 3) has v0 = %#x, want %#x", got, want)
 	}
 }
 

@@ -13,18 +13,22 @@ import (
 // A handler is the semantics of an opcode.
 type handler func(w *wave, in *op)
 
-// A table binds semantics to opcodes by their exact names.
+// A table gives opcodes their semantics. Its keys are the names that isa.MustOp
+// takes, which stand for one meaning however a generation spells it.
 type table map[string]handler
 
-// semantics is built on first use, so that other commands do not pay for it.
-var semantics = sync.OnceValue(func() table {
-	all := table{}
+// semantics holds the handlers by opcode, and nil for what is not simulated. It
+// is built on first use, so that other commands do not pay for it.
+var semantics = sync.OnceValue(func() []handler {
+	all := make([]handler, isa.NumAllOps())
 	for _, part := range []table{
 		scalarALU(), scalarCompares(), control(), scalarMemory(),
 		integerALU(), singleALU(), doubleALU(), conversions(), division(), vectorCompares(), crossLane(),
 		dataShare(), buffers(), images(), sampling(), graphics(),
 	} {
-		maps.Copy(all, part)
+		for name, run := range part {
+			all[isa.MustOp(name)] = run
+		}
 	}
 	return all
 })
@@ -32,9 +36,10 @@ var semantics = sync.OnceValue(func() table {
 // An op is an instruction that is ready to run.
 type op struct {
 	*kernel.Instruction
-	run        handler
-	vector     bool // s_setvskip skips it
-	executions int64
+	run          handler
+	vector       bool  // s_setvskip skips it
+	scalarOffset int32 // the constant of a scalar load, in bytes
+	executions   int64
 }
 
 // A function is a kernel or function that a run has entered.
@@ -51,7 +56,10 @@ func (r *run) enter(k *kernel.Kernel) *function {
 	fn := &function{Kernel: k, ops: make([]op, len(k.Code))}
 	for i := range k.Code {
 		in := &k.Code[i]
-		fn.ops[i] = op{Instruction: in, run: r.handlerOf(in.Op), vector: in.Enc >= isa.VOP1}
+		fn.ops[i] = op{Instruction: in, run: r.handlerOf(&in.Inst), vector: in.Enc.IsVector()}
+		if in.Space() == isa.SpaceScalar {
+			fn.ops[i].scalarOffset = in.Memory().Offset
+		}
 		if isVGPR(&in.Dst) {
 			r.writesUpTo(int(in.Dst.Reg-isa.V0) + len(r.result))
 		}
@@ -64,20 +72,17 @@ func (r *run) enter(k *kernel.Kernel) *function {
 // clearing when a wave's storage is used again.
 func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), isa.NumVGPRs) }
 
-func (r *run) handlerOf(o isa.Op) handler {
-	if int(o) >= len(r.handlers) {
-		r.handlers = append(r.handlers, make([]handler, int(o)+1-len(r.handlers))...)
+func (r *run) handlerOf(in *isa.Inst) handler {
+	if generations[in.Arch] == nil {
+		return unknownGeneration
 	}
-	if r.handlers[o] == nil {
-		r.handlers[o] = r.semantics[o.String()]
+	if h := r.semantics[in.Op]; h != nil {
+		return h
 	}
-	if r.handlers[o] == nil {
-		r.handlers[o] = unsupported
-	}
-	return r.handlers[o]
+	return unsupported
 }
 
-func unsupported(w *wave, in *op) { w.fail(Unsupported, noLane, "%s is not simulated", in.Op) }
+func unsupported(w *wave, in *op) { w.fail(Unsupported, noLane, "%s is not simulated", in.Mnemonic()) }
 
 // addressOf returns the address at which the instructions before an index end.
 func (fn *function) addressOf(index int) uint64 {

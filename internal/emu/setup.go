@@ -27,41 +27,27 @@ const (
 	callStack = 4096
 )
 
-// Fields of the two resource registers.
-var (
-	rsrc1FloatMode = field{12, 8}
-	rsrc1DX10Clamp = field{21, 1}
-	rsrc1IEEE      = field{23, 1}
-	rsrc2Scratch   = field{0, 1}
-	rsrc2UserSGPRs = field{1, 5}
-	rsrc2GroupIDs  = field{7, 3}
-	rsrc2GroupInfo = field{10, 1}
-	rsrc2LocalIDs  = field{11, 2}
-)
-
-// usualFloatMode flushes single-precision denormals and keeps double ones.
-const usualFloatMode = 0xc0
-
 // initialState is what the waves of a dispatch start from.
 type initialState struct {
 	scalarState
-	// registers are set after it, in order: those that differ between waves or lanes.
-	registers []launch.Register
+	system    []systemValue     // set for each wave, over the scalarState
+	registers []launch.Register // the launch file's, set last
 }
 
 // A builder lays out memory and registers before a run.
 type builder struct {
 	*run
 	k          *kernel.Kernel
-	convention kernel.Convention
-	low, high  uint64 // the next free addresses
+	convention kernel.Convention // the launch's, else the file's
+	entry      kernel.Entry      // under that convention
+	low, high  uint64            // the next free addresses
 	addresses  map[*launch.Resource]uint64
 	locals     []int // the LDS address of each local argument
 }
 
 func (r *run) setUp(k *kernel.Kernel) error {
 	b := &builder{run: r, k: k, high: bufferGap, addresses: map[*launch.Resource]uint64{}}
-	if r.unset() {
+	if r.hasNoLaunch() {
 		size := cmp.Or(r.GroupSize, k.Declared.GroupShape, [3]int{isa.Lanes, 1, 1})
 		r.launch = &launch.Launch{Groups: [3]int{1, 1, 1}, GroupSize: size, SkipMissingCalls: true}
 		r.memory.pages, r.memory.seed = map[uint64]*[pageBytes]byte{}, r.Seed
@@ -72,6 +58,9 @@ func (r *run) setUp(k *kernel.Kernel) error {
 		return err
 	}
 	b.convention = cmp.Or(r.launch.Convention, k.ABI.Convention)
+	launched := *k
+	launched.ABI.Convention = b.convention
+	b.entry = launched.Entry()
 	r.memoryUsed = r.launch.Bytes
 	b.mapModule()
 	b.mapResources()
@@ -211,7 +200,7 @@ func (b *builder) sizeLDS() error {
 		end = max(end, min(declared.LDSBytes, launch.MaxLDSBytes))
 	}
 	b.tally.LDSBytes = end
-	if b.unset() || declared.LDSBytes == 0 && !b.k.ABI.HasRSRC2 && b.launch.LDSBytes == nil {
+	if b.hasNoLaunch() || declared.LDSBytes == 0 && !b.k.ABI.HasRSRC2 && b.launch.LDSBytes == nil {
 		end = launch.MaxLDSBytes
 	}
 	b.lds = make([]byte, alignUp(end, granule))
@@ -219,11 +208,7 @@ func (b *builder) sizeLDS() error {
 }
 
 func (b *builder) setMode() {
-	kernelStyle := b.convention == kernel.AMDHSA || b.convention == kernel.Mesa3D || b.convention == kernel.OldMesa
-	bits := usualFloatMode | modeDX10Clamp | modeIEEE*bit[uint32](kernelStyle)
-	if rsrc1 := []uint32{b.k.ABI.RSRC1}; b.k.ABI.HasRSRC1 {
-		bits = rsrc1FloatMode.of(rsrc1) | modeDX10Clamp*rsrc1DX10Clamp.of(rsrc1) | modeIEEE*rsrc1IEEE.of(rsrc1)
-	}
+	bits := uint32(b.entry.FloatMode) | modeDX10Clamp*bit[uint32](b.entry.DX10Clamp) | modeIEEE*bit[uint32](b.entry.IEEE)
 	if b.launch.Mode != nil {
 		bits = uint32(*b.launch.Mode)
 	}
@@ -240,10 +225,13 @@ func (r *run) startWave(w *wave, entry *function, group, index int) {
 	w.fn = entry
 	w.s[isa.ExecLo], w.s[isa.ExecHi] = uint32(w.Exec), uint32(w.Exec>>32)
 	clear(w.v[:r.vgprs])
-	if r.unset() && entry.Stage != kernel.Compute && entry.Stage != "" {
+	if r.hasNoLaunch() && !entry.IsCompute() {
 		for n := range w.v {
 			fill(&w.v[n], func(lane int) uint32 { return seeded(r.Seed, uint64((index*isa.NumVGPRs+n)*isa.Lanes+lane)) })
 		}
+	}
+	for _, value := range r.start.system {
+		w.receive(value)
 	}
 	for i := range r.start.registers {
 		w.preset(&r.start.registers[i])
@@ -256,6 +244,22 @@ func split(position int, box [3]int) [3]int {
 	return [3]int{position % box[0], position / box[0] % box[1], position / box[0] / box[1]}
 }
 
+// receive puts a system value in its bits of a register, which it may share with others.
+func (w *wave) receive(value systemValue) {
+	mask := uint32(1<<value.Bits-1) << value.Shift
+	insert := func(old uint32, lane int) uint32 {
+		return old&^mask | w.systemValue(value.which, lane)<<value.Shift&mask
+	}
+	if r := value.Reg; r.IsVGPR() {
+		v := &w.v[r-isa.V0]
+		fill(v, func(lane int) uint32 { return insert(v[lane], lane) })
+	} else {
+		w.s[r] = insert(w.s[r], 0)
+		w.unwritten &^= 1 << r
+	}
+}
+
+// preset gives registers what the launch file says.
 func (w *wave) preset(register *launch.Register) {
 	first, words := register.First, register.Words
 	for i := range register.Count {
