@@ -41,31 +41,32 @@ func (e *evaluator) access(p *probe) Access {
 		a.Assumed |= AssumedActive
 	}
 	first, second := e.word(p.operands[firstAddress]), e.word(p.operands[secondAddress])
-	switch in := &e.k.Code[a.Inst].Inst; in.Enc {
-	case isa.DS:
+	in := &e.k.Code[a.Inst].Inst
+	switch m := in.Memory(); {
+	case m.Space.IsDataShare():
 		// Banks follow the low bits, which an unknown pitch leaves open.
 		if first.pattern != noPattern && first.assumed&AssumedPitch == 0 {
 			a.Align = Exact
 			a.Lanes = e.place(&a, first, exactly(0), exactly(0))
 		}
-	case isa.MIMG:
-		if in.Src[0].Count < 2 {
+	case m.Space == isa.SpaceImage:
+		if m.Address.Count < 2 {
 			second = exactly(0)
 		}
 		if first.pattern != noPattern && second.pattern != noPattern {
 			a.Align, a.Assumed = Exact, a.Assumed|AssumedDescriptor
 			a.Lanes, a.Rows = e.place(&a, first, exactly(0), exactly(0)), e.place(&a, second, exactly(0), exactly(0))
 		}
-	default:
-		e.buffer(&a, in, p)
+	case m.Space == isa.SpaceBuffer:
+		e.buffer(&a, in, uint32(m.Offset), p)
 	}
 	return a
 }
 
-func (e *evaluator) buffer(a *Access, in *isa.Inst, p *probe) {
+func (e *evaluator) buffer(a *Access, in *isa.Inst, constantOffset uint32, p *probe) {
 	first, second := e.word(p.operands[firstAddress]), e.word(p.operands[secondAddress])
 	base := e.compute(opAdd, false, e.word(p.operands[baseWord]), e.word(p.operands[scalarOffset]))
-	immediate := exactly(uint32(in.Imm))
+	immediate := exactly(constantOffset)
 	low, high := first, exactly(0)
 	assumed := Assumptions(0)
 	if in.Has(isa.Addr64) {
@@ -159,7 +160,7 @@ func (e *evaluator) layoutOf(in *isa.Inst, p *probe) (l layout, assumed Assumpti
 func elementBytes(in *isa.Inst) uint32 {
 	// The sizes of the data formats that a typed access can name.
 	sizes := [16]uint32{0, 1, 2, 2, 4, 4, 4, 4, 4, 4, 4, 8, 8, 12, 16}
-	if size := sizes[in.Format&15]; in.Enc == isa.MTBUF && size != 0 {
+	if size := sizes[in.Format&15]; size != 0 && in.Memory().Typed {
 		return size
 	}
 	if size := in.Op.ElementBytes(); size == 1 || size == 2 {

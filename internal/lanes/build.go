@@ -3,6 +3,7 @@ package lanes
 import (
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -26,13 +27,13 @@ const maxWalks = 6
 
 // A loopPlan is what the walks know of a loop.
 type loopPlan struct {
-	writes isa.RegSet
+	writes isa.Regs
 	// guessed are the pairs that may hold the lanes still in the loop, or those that have left.
-	guessed      isa.RegSet
-	exec         execGuess
-	neverKept    bool // execKept has been wrong
-	innerMisread bool // in this walk, the guess at EXEC in an inner loop was wrong
-	carried      []carried
+	guessed         isa.Regs
+	exec            execGuess
+	neverKept       bool // execKept has been wrong
+	innerGuessWrong bool // in this walk, the guess at EXEC in an inner loop was wrong
+	carried         []carried
 }
 
 // A carried register is one that the loop changes: a phi, or with no phi a guessed mask.
@@ -64,7 +65,7 @@ type builder struct {
 	order      []int
 	ends       []blockEnd
 	plans      []loopPlan
-	callees    map[*kernel.Kernel]*isa.RegSet
+	callees    map[*kernel.Kernel]*isa.Regs
 	calleeCode int // instructions of callees read so far
 	reach      ref
 	again      bool // a guess was wrong
@@ -100,7 +101,7 @@ func buildGraph(k *kernel.Kernel, launch launch, facts *Facts) *graph {
 func (b *builder) reserve() {
 	accesses, blocks := 0, len(b.order)
 	for i := range b.k.Code {
-		if enc := b.k.Code[i].Enc; enc == isa.DS || enc.IsVectorMemory() {
+		if accessesByLane(&b.k.Code[i].Inst) {
 			accesses++
 		}
 	}
@@ -121,7 +122,7 @@ func (b *builder) planLoops() {
 		for i := block.First; i < block.End; i++ {
 			in := &b.k.Code[i].Inst
 			b.addWrites(&plan.writes, i)
-			logic := ruleOf(in.Op).form == formMaskLogic
+			logic := ruleOf(in).form == formMaskLogic
 			if logic {
 				plan.guessed.Add(in.Dst.Reg, 1)
 			}
@@ -169,6 +170,10 @@ func (b *builder) walk() bool {
 	return b.again
 }
 
+// scratchMarkWord is the word of the scratch descriptor by which its accesses are
+// recognised: the one with the format, which code does not change.
+const scratchMarkWord = 3
+
 // start sets up the registers as a wave finds them.
 func (b *builder) start() {
 	b.again = false
@@ -181,13 +186,7 @@ func (b *builder) start() {
 	b.merges, b.spills = b.merges[:0], b.spills[:0]
 	b.reach = b.maskNode(allLanes)
 	b.exec = allLanes
-	if b.launch.compute {
-		for axis := range isa.Reg(3) {
-			if axis == 0 || b.launch.stated && b.receivesID(int(axis)) {
-				b.setVector(isa.V0+axis, b.add(node{op: opID, a: ref(axis)}))
-			}
-		}
-	}
+	b.setIDs()
 	if !b.launch.compute || b.launch.size%isa.Lanes != 0 {
 		b.exec = b.variable(b.add(node{op: opEntryLanes}))
 	}
@@ -195,18 +194,28 @@ func (b *builder) start() {
 	b.nonEmpty = b.exec
 	b.scratch = b.fresh(true)
 	if b.k.Stage == kernel.Function {
-		b.set(3, slot(b.scratch))
+		b.set(callconv.ScratchDescriptor+scratchMarkWord, slot(b.scratch))
 	}
 	for _, user := range b.k.ABI.UserSGPRs {
 		if user.Kind == kernel.ScratchDescriptor {
-			b.set(isa.Reg(user.First+3), slot(b.scratch))
+			b.set(isa.Reg(user.First+scratchMarkWord), slot(b.scratch))
 		}
 	}
 }
 
-// receivesID reports whether a wave starts with its ids along an axis. RSRC2 counts the axes beyond x.
-func (b *builder) receivesID(axis int) bool {
-	return !b.k.ABI.HasRSRC2 || int(b.k.ABI.RSRC2>>11&3) >= axis
+// setIDs puts the work-item's ids in their registers, which several may share.
+// Those along y and z are followed only if the group's shape is stated.
+func (b *builder) setIDs() {
+	for axis, place := range b.launch.ids {
+		if !place.Given() || axis > 0 && !b.launch.stated {
+			continue
+		}
+		id := b.add(node{op: opID, a: ref(axis)})
+		if place.Shift > 0 {
+			id = b.binary(opOr, b.vector(place.Reg), b.with(opShiftLeft, id, uint32(place.Shift)))
+		}
+		b.setVector(place.Reg, id)
+	}
 }
 
 func (b *builder) pathTo(from, to int) path {

@@ -1,8 +1,10 @@
 package lanes
 
 import (
+	"math"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -10,7 +12,7 @@ import (
 // openLoop turns the registers that enter a loop into those at its header.
 func (b *builder) openLoop(index int) {
 	loop, plan, shape := &b.k.Loops[index], &b.plans[index], &b.loops[index]
-	plan.carried, plan.innerMisread = plan.carried[:0], false
+	plan.carried, plan.innerGuessWrong = plan.carried[:0], false
 	if loop.Irreducible {
 		b.joinSideEntries(index)
 	}
@@ -28,14 +30,14 @@ func (b *builder) openLoop(index int) {
 			covered = allLanes
 		}
 	}
-	done := isa.Reg(isa.NumRegs)
+	done := isa.Reg(isa.NumAllRegs) // the upper half of the latest guessed mask
 	for r := range plan.writes.All() {
 		s := b.get(r)
 		switch {
 		case s == 0 || r == done || r&^1 == isa.ExecLo:
 		case r == isa.SCC || loop.Irreducible:
 			b.set(r, 0)
-		case r.IsVGPR():
+		case r.IsVector():
 			lanes := shape.entry
 			if guess == execArbitrary {
 				lanes = allLanes
@@ -112,10 +114,10 @@ func (b *builder) closeLoop(index int) {
 	b.join(loop.Header, func(from int) bool { return b.k.InLoop(from, index) })
 	shape.again, shape.back = b.reach, b.exec
 	guess := b.guessOf(index)
-	if plan.innerMisread || !b.checkExec(plan, shape, guess) {
+	if plan.innerGuessWrong || !b.checkExec(plan, shape, guess) {
 		b.again = true
 		if loop.Parent != kernel.None {
-			b.plans[loop.Parent].innerMisread = true
+			b.plans[loop.Parent].innerGuessWrong = true
 		}
 		return
 	}
@@ -130,7 +132,7 @@ func (b *builder) closeLoop(index int) {
 				plan.guessed[c.reg/64] &^= 1 << (c.reg % 64)
 				b.again = true
 			}
-		case c.reg.IsVGPR():
+		case c.reg.IsVector():
 			back := b.onTheWayBack(b.valueIn(b.get(c.reg), covered, maxLayers), covered)
 			b.nodes[c.phi].b = back
 		default:
@@ -200,7 +202,7 @@ func (b *builder) findExits(index int) {
 const maxCalleeCode = 1 << 14
 
 // addWrites adds the registers that an instruction may change.
-func (b *builder) addWrites(set *isa.RegSet, index int) {
+func (b *builder) addWrites(set *isa.Regs, index int) {
 	in := &b.k.Code[index].Inst
 	addOwnWrites(set, in)
 	if in.Op.Has(isa.Call) {
@@ -208,7 +210,7 @@ func (b *builder) addWrites(set *isa.RegSet, index int) {
 	}
 }
 
-func addOwnWrites(set *isa.RegSet, in *isa.Inst) {
+func addOwnWrites(set *isa.Regs, in *isa.Inst) {
 	if in.Dst.Kind == isa.Register {
 		set.Add(in.Dst.Reg, writtenCount(in))
 	}
@@ -228,15 +230,15 @@ func writtenCount(in *isa.Inst) int {
 	switch {
 	case !in.Op.Has(isa.RelativeDst):
 		return int(in.Dst.Count)
-	case in.Dst.Reg.IsVGPR():
-		return isa.NumRegs - int(in.Dst.Reg)
+	case in.Dst.Reg.IsVector():
+		return int(fileEnd(in.Dst.Reg) - in.Dst.Reg)
 	}
 	return max(int(in.Dst.Count), int(isa.VCCHi+1)-int(in.Dst.Reg))
 }
 
 // calleeWrites returns the registers that a call may change. A function is
 // trusted to give back EXEC and the scratch descriptor as it found them.
-func (b *builder) calleeWrites(index int) *isa.RegSet {
+func (b *builder) calleeWrites(index int) *isa.Regs {
 	var callee *kernel.Kernel
 	if i, ok := slices.BinarySearchFunc(b.k.Calls, index, func(c kernel.Call, index int) int { return c.Index - index }); ok {
 		callee = b.k.Calls[i].Callee
@@ -244,7 +246,7 @@ func (b *builder) calleeWrites(index int) *isa.RegSet {
 	if set := b.callees[callee]; set != nil {
 		return set
 	}
-	var set, kept isa.RegSet
+	var set, kept isa.Regs
 	kept.Add(isa.ExecLo, 2)
 	for queue := []*kernel.Kernel{callee}; len(queue) > 0; queue = queue[1:] {
 		f := queue[0]
@@ -252,9 +254,11 @@ func (b *builder) calleeWrites(index int) *isa.RegSet {
 			b.calleeCode += len(f.Code) + 1
 		}
 		if f == nil || b.calleeCode > maxCalleeCode {
-			set.Add(0, isa.NumRegs)
+			for word := range set {
+				set[word] = math.MaxUint64
+			}
 			if b.k.ABI.Convention == kernel.AMDHSA || b.k.ABI.Convention == kernel.Mesa3D {
-				kept.Add(3, 1)
+				kept.Add(callconv.ScratchDescriptor+scratchMarkWord, 1)
 			}
 			break
 		}
@@ -267,7 +271,7 @@ func (b *builder) calleeWrites(index int) *isa.RegSet {
 	}
 	set.Exclude(&kept)
 	if b.callees == nil {
-		b.callees = map[*kernel.Kernel]*isa.RegSet{}
+		b.callees = map[*kernel.Kernel]*isa.Regs{}
 	}
 	b.callees[callee] = &set
 	return &set

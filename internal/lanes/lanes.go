@@ -18,16 +18,17 @@ import (
 // idBits are the bits of a work-item's id along one axis, as the calling convention packs them.
 const idBits = 1<<10 - 1
 
-// A launch is Options made whole.
+// A launch is the group that the waves belong to: Options, with defaults filled in.
 type launch struct {
-	compute bool // v0, v1 and v2 hold the work-item's ids
-	stated  bool
+	compute bool
+	ids     [3]kernel.Place // of the work-item, by axis
+	stated  bool            // the shape is the user's or the file's, and not assumed
 	shape   [3]int
 	size    int
 }
 
 func launchOf(k *kernel.Kernel, opts Options) launch {
-	l := launch{compute: k.Stage == kernel.Compute || k.Stage == "", stated: opts.ShapeStated && opts.Shape[0] > 0, shape: opts.Shape}
+	l := launch{compute: k.IsCompute(), ids: k.Entry().LocalID, stated: opts.ShapeStated && opts.Shape[0] > 0, shape: opts.Shape}
 	if !l.stated {
 		l.shape = [3]int{cmp.Or(opts.GroupSize, isa.Lanes)}
 	}
@@ -71,12 +72,13 @@ func (l *launch) lanes(wave int) laneSet {
 }
 
 // Analyze finds the facts of a kernel whose graph has been built.
-func Analyze(k *kernel.Kernel, opts Options) *Facts {
+func Analyze(k *kernel.Kernel, opts Options) *Facts { return analyze(k, launchOf(k, opts)) }
+
+func analyze(k *kernel.Kernel, launch launch) *Facts {
 	facts := &Facts{Branches: make([]Branch, len(k.Blocks)), Loops: make([]Loop, len(k.Loops))}
 	if len(k.Blocks) == 0 {
 		return facts
 	}
-	launch := launchOf(k, opts)
 	g := buildGraph(k, launch, facts)
 	for i := range g.loops {
 		if !k.Loops[i].Irreducible {

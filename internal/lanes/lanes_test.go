@@ -186,6 +186,33 @@ func TestMultiplies(t *testing.T) {
 	}
 }
 
+func TestIDsCanShareARegister(t *testing.T) {
+	k := assemble(t, "v_bfe_u32 v1, v0, 10, 10; v_and_b32 v0, 0x3ff, v0; v_mad_u32_u24 v0, v1, 33, v0; ds_read_b32 v1, v0")
+	l := launchOf(k, group(8, 8))
+	for axis := range uint8(3) {
+		l.ids[axis] = kernel.Place{Reg: isa.V0, Shift: 10 * axis, Bits: 10}
+	}
+	a := analyze(k, l).Accesses[0]
+	if !a.Proved() {
+		t.Fatalf("known %v, assuming %q", a.Known(), a.Assumed.Phrases())
+	}
+	for lane, got := range a.Lanes {
+		if want := uint64(lane/8*33 + lane%8); got != want {
+			t.Fatalf("lane %d is at %d, want %d", lane, got, want)
+		}
+	}
+}
+
+// No opcode of gfx6 names an AGPR, so the moves are given theirs after parsing.
+func TestAnAGPRKeepsItsOwnValueAcrossBlocks(t *testing.T) {
+	k := assemble(t, "v_lshlrev_b32 v9, 2, v0; v_mov_b32 v255, 0; s_cbranch_scc1 end; v_lshlrev_b32 v9, 2, v0; end:; v_mov_b32 v1, v9; ds_read_b32 v1, v1")
+	const last = isa.A0 + isa.NumAGPRs - 1
+	k.Code[0].Dst.Reg, k.Code[3].Dst.Reg, k.Code[4].Src[0].Reg = last, last, last
+	if a := Analyze(k, group(64, 1)).Accesses[0]; !a.Known() || a.Lanes[1]-a.Lanes[0] != 4 {
+		t.Errorf("the lanes are at %v, want a stride of 4", a.Lanes)
+	}
+}
+
 func BenchmarkAnalyze(b *testing.B) {
 	for _, shape := range []struct{ name, unit string }{
 		{"floats", "buffer_load_dword v2, v0, s[4:7], 0 offen; v_add_i32 v0, vcc, 4, v0;" + strings.Repeat("v_mac_f32 v3, v2, v2;", 8)},

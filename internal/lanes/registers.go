@@ -21,12 +21,25 @@ type cell struct {
 
 const (
 	chunkRegs = 16
-	numChunks = isa.NumRegs / chunkRegs
+	numChunks = isa.NumAllRegs / chunkRegs
 	// maxLayers is how many partial writes a read of a VGPR looks through.
 	maxLayers = 6
 )
 
 type chunk [chunkRegs]slot
+
+// A chunkSet has a bit for each chunk of the registers.
+type chunkSet uint64
+
+const _ chunkSet = 1 << (numChunks - 1) // fails to compile if the chunks outgrow the set
+
+// fileEnd returns the register after the last of a vector register's own file.
+func fileEnd(r isa.Reg) isa.Reg {
+	if r.IsAGPR() {
+		return isa.A0 + isa.NumAGPRs
+	}
+	return isa.V0 + isa.NumVGPRs
+}
 
 // A snapshot is all the registers, as indices of chunks that snapshots share.
 type snapshot [numChunks]int32
@@ -36,7 +49,7 @@ type registerFile struct {
 	graph
 	regs     [numChunks]chunk
 	base     snapshot // regs, but for the dirty chunks
-	dirty    uint32
+	dirty    chunkSet
 	chunks   []chunk
 	cells    []cell
 	spills   []spill
@@ -46,10 +59,10 @@ type registerFile struct {
 	nonEmpty mask // a mask that is known to have a lane
 }
 
-func (f *registerFile) get(r isa.Reg) slot { return f.regs[r/chunkRegs%numChunks][r%chunkRegs] }
+func (f *registerFile) get(r isa.Reg) slot { return f.regs[r/chunkRegs][r%chunkRegs] }
 
 func (f *registerFile) set(r isa.Reg, s slot) {
-	if r < isa.NumRegs {
+	if r < isa.NumAllRegs {
 		f.regs[r/chunkRegs][r%chunkRegs] = s
 		f.dirty |= 1 << (r / chunkRegs)
 	}
@@ -57,7 +70,7 @@ func (f *registerFile) set(r isa.Reg, s slot) {
 
 func (f *registerFile) save() snapshot {
 	for ; f.dirty != 0; f.dirty &= f.dirty - 1 {
-		if c := bits.TrailingZeros32(f.dirty); f.regs[c] != f.chunks[f.base[c]] {
+		if c := bits.TrailingZeros64(uint64(f.dirty)); f.regs[c] != f.chunks[f.base[c]] {
 			f.base[c] = int32(len(f.chunks))
 			f.chunks = append(f.chunks, f.regs[c])
 		}
@@ -264,7 +277,7 @@ func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
 			case a == b:
 			case a == 0 || b == 0 || r == isa.SCC:
 				f.set(r, 0)
-			case r.IsVGPR():
+			case r.IsVector():
 				f.set(r, f.mergeCells(a, b, stay))
 			case i%2 == 0 && (holdsMask(a, mine[i+1]) || holdsMask(b, theirs[i+1])):
 				f.mergeMasks(r, maskMerge{[2]slot{a, mine[i+1]}, [2]slot{b, theirs[i+1]}, stay, skipped})

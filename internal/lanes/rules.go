@@ -48,7 +48,7 @@ type ruleFlags uint8
 
 const (
 	swapped     ruleFlags = 1 << iota // the sources are the other way round
-	signed                            // the operands are
+	signed                            // the operands are signed
 	notSecond                         // the second source is inverted
 	notResult                         // the result is inverted
 	setsNonZero                       // SCC says whether the result is not zero
@@ -63,20 +63,26 @@ type rule struct {
 
 func (r rule) has(f ruleFlags) bool { return r.flags&f != 0 }
 
-func ruleOf(op isa.Op) rule { return rules()[op] }
+// ruleOf returns how to translate an instruction. The rules hold only where no
+// modifier changes the opcode's values or lanes, so any other is opaque.
+func ruleOf(in *isa.Inst) rule {
+	if r := rules()[in.Op]; r.form != formOpaque && in.Plain() {
+		return r
+	}
+	return rule{}
+}
 
 var rules = sync.OnceValue(func() []rule {
-	table := make([]rule, isa.NumOps())
+	table := make([]rule, isa.NumAllOps())
 	for _, row := range ruleRows {
 		for name := range strings.FieldsSeq(row.names) {
-			if op, ok := isa.Lookup(name); ok {
-				table[op] = row.rule
-			}
+			table[isa.MustOp(name)] = row.rule
 		}
 	}
 	return table
 })
 
+// ruleRows name opcodes by meaning, as isa.MustOp does, and so serve every generation.
 var ruleRows = [...]struct {
 	rule
 	names string

@@ -6,26 +6,19 @@ import "github.com/gcnca/gcnca/isa"
 func (b *builder) translate(index int) {
 	in := &b.k.Code[index].Inst
 	lo, hi := b.get(isa.ExecLo), b.get(isa.ExecHi)
-	r := ruleOf(in.Op)
+	r := ruleOf(in)
 	compare, compares := in.Op.Compare()
 	switch {
-	case in.Enc == isa.DS || in.Enc.IsVectorMemory():
+	case accessesByLane(in):
 		b.access(index, in)
 	case compares:
 		b.compare(in, compare)
-	case r.form == formOpaque || modified(in) || !b.follow(index, in, r):
+	case r.form == formOpaque || !b.follow(index, in, r):
 		b.opaque(index, in)
 	}
 	if b.get(isa.ExecLo) != lo || b.get(isa.ExecHi) != hi {
 		b.exec = b.maskIn(isa.ExecLo)
 	}
-}
-
-// modified reports whether an instruction has float modifiers, whose effect on integers is not followed.
-func modified(in *isa.Inst) bool {
-	s := &in.Src
-	return in.Enc == isa.VOP3 && (in.OMod != 0 || in.Has(isa.Clamp) ||
-		s[0].Neg || s[0].Abs || s[1].Neg || s[1].Abs || s[2].Neg || s[2].Abs)
 }
 
 // source returns one dword of a source.
@@ -39,8 +32,8 @@ func (b *builder) source(in *isa.Inst, i, dword int) ref {
 		return b.constant(uint32(bits >> (32 * dword)))
 	}
 	switch r := src.Reg + isa.Reg(dword); {
-	case src.Reg.IsVGPR():
-		return b.vector(min(r, isa.NumRegs-1))
+	case src.Reg.IsVector():
+		return b.vector(min(r, fileEnd(src.Reg)-1))
 	case src.Reg >= isa.VCCZ:
 		return b.fresh(true)
 	default:
@@ -59,7 +52,7 @@ func (b *builder) sourceSlot(in *isa.Inst, i, dword int) slot {
 }
 
 func (b *builder) sourceMask(in *isa.Inst, i int) mask {
-	if in.Src[i].Reg.IsVGPR() {
+	if in.Src[i].Reg.IsVector() {
 		return b.variable(b.add(node{op: opUnknownMask}))
 	}
 	return b.pairMask(b.sourceSlot(in, i, 0), b.sourceSlot(in, i, 1))
@@ -83,7 +76,7 @@ func (b *builder) condition(in *isa.Inst) mask {
 
 func (b *builder) write(r isa.Reg, value ref) {
 	switch {
-	case r.IsVGPR():
+	case r.IsVector():
 		b.setVector(r, value)
 	case b.nodes[value].uniform:
 		b.set(r, slot(value))
@@ -97,11 +90,11 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 	switch r.form {
 	case formBranchIfSet, formBranchIfClear:
 	case formMove:
-		if in.Dst.Reg.IsVGPR() {
+		if in.Dst.Reg.IsVector() {
 			b.setVector(in.Dst.Reg, b.source(in, 0, 0))
 			break
 		}
-		if in.Src[0].Reg.IsVGPR() {
+		if in.Src[0].Reg.IsVector() {
 			return false
 		}
 		var words [2]slot
@@ -155,7 +148,7 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 	case formBinaryImmediate:
 		return b.with(r.op, b.scalar(in.Dst.Reg), immediate)
 	case formReadLane:
-		if !in.Src[0].Reg.IsVGPR() {
+		if !in.Src[0].Reg.IsVector() {
 			return unknown
 		}
 		return b.readLane(in.Src[0].Reg, b.source(in, 1, 0))
@@ -304,37 +297,4 @@ func (b *builder) sum(in *isa.Inst, r rule) {
 	}
 	carry.c = int32(b.exec)
 	b.setMaskNode(in.SDst.Reg, b.add(carry))
-}
-
-// The operands of an access's probe.
-const (
-	firstAddress = iota
-	secondAddress
-	baseWord
-	strideWord
-	formatWord
-	scalarOffset
-)
-
-func (b *builder) access(index int, in *isa.Inst) {
-	if in.Op.Has(isa.Invalidate) {
-		return
-	}
-	p := probe{kind: accessProbe, index: int32(len(b.facts.Accesses)), lanes: b.exec}
-	b.facts.Accesses = append(b.facts.Accesses, Access{Inst: index, Align: 1})
-	if !in.Op.Has(isa.Sample | isa.Gather | isa.Query | isa.CrossLane) {
-		for i := 0; i < 2 && in.Src[0].Kind == isa.Register && i < int(in.Src[0].Count); i++ {
-			p.operands[firstAddress+i] = b.source(in, 0, i)
-		}
-	}
-	if in.Enc == isa.MUBUF || in.Enc == isa.MTBUF {
-		p.operands[baseWord], p.operands[strideWord] = b.source(in, 2, 0), b.source(in, 2, 1)
-		p.operands[formatWord], p.operands[scalarOffset] = b.source(in, 2, 3), b.source(in, 3, 0)
-	}
-	b.ask(p)
-	loaded := unknown
-	if size := in.Op.ElementBytes(); (size == 1 || size == 2) && in.Dst.Count == 1 && !in.Op.Has(isa.SignExtends) {
-		loaded = b.add(node{op: opUnknown, a: 1<<(8*size) - 1})
-	}
-	b.clobber(in, loaded)
 }

@@ -51,7 +51,7 @@ func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 	var outcome mask
 	isSigned := c.Type == isa.I32 || c.Type == isa.I64
 	switch {
-	case c.Type.IsFloat() || modified(in):
+	case c.Type.IsFloat() || !in.Plain():
 		n := b.opaqueOf(in, opOpaqueMask)
 		if n == unknown {
 			n = b.add(node{op: opUnknownMask})
@@ -126,7 +126,7 @@ func (b *builder) compareWords(c isa.Condition, isSigned bool, x, y ref) mask {
 // branchCondition returns whether a conditional branch is taken, as a mask of every lane or none.
 func (b *builder) branchCondition(in *isa.Inst) mask {
 	var set mask
-	form := ruleOf(in.Op).form
+	form := ruleOf(in).form
 	switch {
 	case form == formOpaque:
 		return b.variable(b.add(node{op: opUnknownMask, uniform: true, flag: in.Op.Has(isa.Fork)}))

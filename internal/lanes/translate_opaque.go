@@ -6,7 +6,7 @@ import "github.com/gcnca/gcnca/isa"
 // result is still the same in every lane if the sources are.
 func (b *builder) opaque(index int, in *isa.Inst) {
 	if in.Op.Has(isa.Call | isa.RelativeDst | isa.Fork) {
-		var writes isa.RegSet
+		var writes isa.Regs
 		b.addWrites(&writes, index)
 		for r := range writes.All() {
 			b.set(r, 0)
@@ -14,11 +14,11 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 		return
 	}
 	value := unknown
-	hidden := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
-	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hidden {
+	hasHiddenSource := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
+	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hasHiddenSource {
 		value = b.opaqueOf(in, opOpaque)
 	}
-	if ruleOf(in.Op).form == formMultiply {
+	if rules()[in.Op].form == formMultiply {
 		b.facts.Multiplies = append(b.facts.Multiplies, Multiply{Inst: index})
 	}
 	b.clobber(in, value)
@@ -26,6 +26,9 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 
 // opaqueOf returns a node for some function of an instruction's sources, or unknown.
 func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
+	if !in.Plain() && !onlyFloatModifiers(*in) {
+		return unknown
+	}
 	var vectors [3]ref
 	count := 0
 	for i := range 3 {
@@ -33,7 +36,7 @@ func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
 		if in.Op.SrcType(i) == isa.LaneMask {
 			return unknown
 		}
-		for r := src.Reg; src.Kind == isa.Register && r.IsVGPR() && r < src.Reg+isa.Reg(src.Count); r++ {
+		for r := src.Reg; src.Kind == isa.Register && r.IsVector() && r < src.Reg+isa.Reg(src.Count); r++ {
 			value := b.valueIn(b.get(r), b.exec, maxLayers)
 			switch n := &b.nodes[value]; {
 			case n.uniform:
@@ -51,11 +54,21 @@ func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
 	return b.add(node{op: op, uniform: count == 0, a: vectors[0], b: vectors[1], c: int32(vectors[2])})
 }
 
+// onlyFloatModifiers reports whether an instruction would be plain without abs,
+// neg, clamp and omod. Those treat all lanes alike; another modifier may not.
+func onlyFloatModifiers(in isa.Inst) bool {
+	in.OMod, in.Flags = 0, in.Flags&^isa.Clamp
+	for i := range in.Src {
+		in.Src[i].Abs, in.Src[i].Neg = false, false
+	}
+	return in.Plain()
+}
+
 // clobber forgets what an instruction writes. Each VGPR gets a copy of the node value.
 func (b *builder) clobber(in *isa.Inst, value ref) {
 	for i := isa.Reg(0); in.Dst.Kind == isa.Register && i < isa.Reg(in.Dst.Count); i++ {
 		switch r := in.Dst.Reg + i; {
-		case !r.IsVGPR() || in.Op.Has(isa.LaneSelect):
+		case !r.IsVector() || in.Op.Has(isa.LaneSelect):
 			b.set(r, 0)
 		case i > 0 && value != unknown:
 			b.setVector(r, b.add(b.nodes[value]))
