@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
@@ -13,8 +14,8 @@ import (
 // An accessClaim is the pattern that the default report gives a memory instruction.
 type accessClaim struct {
 	model.Pattern
-	rests lanes.Assumptions
-	exact bool // the whole addresses are known, and not just the lanes' distances
+	assumed lanes.Assumptions
+	exact   bool // the whole addresses are known, and not just the lanes' distances
 }
 
 func (c *checker) accessClaim(at place) *accessClaim {
@@ -24,7 +25,7 @@ func (c *checker) accessClaim(at place) *accessClaim {
 		return claim
 	}
 	in := &at.fn.Code[at.index].Inst
-	claim.rests, claim.exact = found.Assumed, found.Align == lanes.Exact
+	claim.assumed, claim.exact = found.Assumed, found.Align == lanes.Exact
 	claim.Pattern = c.model.Pattern(in, &model.Lanes{
 		Active: found.Active, Address: (*[isa.Lanes]uint64)(found.Lanes), Row: (*[isa.Lanes]uint64)(found.Rows),
 	})
@@ -32,8 +33,8 @@ func (c *checker) accessClaim(at place) *accessClaim {
 }
 
 func (c *checker) compareAccess(at place, access model.Access, memory *emu.Memory) {
-	encoding, which := at.fn.Code[at.index].Enc, coalescingCheck
-	if encoding == isa.DS {
+	space, which := at.fn.Code[at.index].Space(), coalescingCheck
+	if space.IsDataShare() {
 		which = conflictsCheck
 	}
 	site := &at.fn.sites[at.index]
@@ -43,34 +44,34 @@ func (c *checker) compareAccess(at place, access model.Access, memory *emu.Memor
 		}
 	}
 	claim, ran := site.claim, access.Pattern
-	rests := claim.rests
+	assumed := claim.assumed
 	if claim.ElementBytes != ran.ElementBytes && access.TexelBytes > 0 { // the format is the descriptor's
-		rests |= lanes.AssumedDescriptor
+		assumed |= lanes.AssumedDescriptor
 	}
-	differs := max(claim.Ways, 1) != max(ran.Ways, 1) || claim.Coalesced != ran.Coalesced || encoding == isa.MIMG && claim.Scattered != ran.Scattered
+	differs := max(claim.Ways, 1) != max(ran.Ways, 1) || claim.Coalesced != ran.Coalesced || space == isa.SpaceImage && claim.Scattered != ran.Scattered
 	switch {
-	case claim.Known && rests == 0:
+	case claim.Known && assumed == 0:
 		// Nothing is inferred of a base's alignment.
 		if ran.Unaligned = claim.Unaligned; ran == claim.Pattern {
 			return
 		}
 		if !claim.exact && wraps(memory) {
-			if c.fresh(which, at, 0, false) {
-				c.note(which, at, "the offsets of %s wrapped around between its lanes, which the analysis assumes that they do not", at.op())
+			if c.isNew(which, at, 0, false) {
+				c.note(which, at, "the offsets of %s wrapped around between its lanes, which the analysis assumes that they do not", at.mnemonic())
 			}
 			return
 		}
 	case !differs || ran.Active == 0:
 		return
 	case !claim.Known:
-		if c.fresh(which, at, 0, false) {
+		if c.isNew(which, at, 0, false) {
 			c.note(which, at, "%s had %s; its addresses are unknown without a run, and %s is assumed",
-				at.op(), describe(encoding, ran), describe(encoding, claim.Pattern))
+				at.mnemonic(), describe(space, ran), describe(space, claim.Pattern))
 		}
 		return
 	}
-	c.differ(which, at, rests, func() string {
-		return fmt.Sprintf("%s had %s, and the analysis inferred %s", at.op(), describe(encoding, ran), describe(encoding, claim.Pattern))
+	c.differ(which, at, assumed, func() string {
+		return fmt.Sprintf("%s had %s, and the analysis inferred %s", at.mnemonic(), describe(space, ran), describe(space, claim.Pattern))
 	})
 }
 
@@ -85,21 +86,21 @@ func wraps(memory *emu.Memory) bool {
 	return memory.Space == emu.BufferSpace && highest > lowest && highest-lowest > math.MaxInt32
 }
 
-func describe(encoding isa.Encoding, p model.Pattern) string {
+func describe(space isa.Space, p model.Pattern) string {
 	var kind, size string
-	switch encoding {
-	case isa.DS:
-		kind, size = "no bank conflict", count(p.BankCycles, "bank cycle")
+	switch {
+	case space.IsDataShare():
+		kind, size = "no bank conflict", words.Count(int64(p.BankCycles), "bank cycle")
 		if p.Ways > 1 {
 			kind = fmt.Sprintf("a %d-way bank conflict", p.Ways)
 		}
-	case isa.MIMG:
-		kind, size = "neighbouring texels", count(p.Elements, "texel")
+	case space == isa.SpaceImage:
+		kind, size = "neighbouring texels", words.Count(int64(p.Elements), "texel")
 		if p.Scattered {
 			kind = "scattered texels"
 		}
 	default:
-		kind, size = "no coalescing", count(p.Elements, "element")+", "+count(p.Lines, "cache line")
+		kind, size = "no coalescing", words.Count(int64(p.Elements), "element")+", "+words.Count(int64(p.Lines), "cache line")
 		if p.Coalesced {
 			kind = "coalesced lanes"
 		} else if p.Scattered {
@@ -109,5 +110,5 @@ func describe(encoding isa.Encoding, p model.Pattern) string {
 	if !p.Known {
 		return kind
 	}
-	return fmt.Sprintf("%s (%s, %s)", kind, count(p.Active, "lane"), size)
+	return fmt.Sprintf("%s (%s, %s)", kind, words.Count(int64(p.Active), "lane"), size)
 }

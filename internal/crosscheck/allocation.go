@@ -33,13 +33,13 @@ type usage struct {
 func (c *checker) use(at place, s *emu.Step) {
 	u := &c.used
 	if c.hasMadeUpIndex(at) {
-		u = &c.usedByChance
+		u = &c.usedWithMadeUpData
 	}
 	u.addRegisters(at, s)
 	if s.Memory.LDSEnd > c.used.lds.amount {
 		u = &c.used
 		if claim := at.fn.facts.Access(at.index); c.opts.Run.Launch == nil && (claim == nil || !claim.Known() || claim.Align != lanes.Exact) {
-			u = &c.usedByChance
+			u = &c.usedWithMadeUpData
 		}
 		u.lds.raise(s.Memory.LDSEnd, at)
 	}
@@ -49,8 +49,8 @@ func (c *checker) hasMadeUpIndex(at place) bool {
 	return c.opts.Run.Launch == nil && at.op().Has(isa.Relative)
 }
 
-// strays reports whether a made-up index led past the registers that the code uses.
-func (c *checker) strays(at place, r isa.Reg) bool {
+// isStrayIndex reports whether a made-up index led past the registers that the code uses.
+func (c *checker) isStrayIndex(at place, r isa.Reg) bool {
 	if !c.hasMadeUpIndex(at) {
 		return false
 	}
@@ -82,29 +82,29 @@ func (c *checker) checkAllocation(resources *occupancy.Resources) string {
 	roundUp := func(n, granule int) int { return (n + granule - 1) / granule * granule }
 	vgprs := cmp.Or(declared.AllocatedVGPRs, roundUp(declared.VGPRs, file.VGPRGranule), resources.AllocatedVGPRs)
 	sgprs := cmp.Or(declared.AllocatedSGPRs, roundUp(declared.SGPRs, file.SGPRGranule), resources.AllocatedSGPRs)
-	used, byChance := c.used, c.usedByChance
-	for _, h := range [...]*highest{&used.sgprs, &byChance.sgprs} {
+	used, madeUp := c.used, c.usedWithMadeUpData
+	for _, h := range [...]*highest{&used.sgprs, &madeUp.sgprs} {
 		if used.vcc && h.amount > 0 {
 			h.amount += uint64(file.VCCSGPRs)
 		}
 	}
-	within := func(sure, chance highest, limit int, what, doubt string) string {
+	within := func(sure, madeUp highest, limit int, what, doubt string) string {
 		most := sure
-		most.raise(chance.amount, chance.at)
+		most.raise(madeUp.amount, madeUp.at)
 		switch {
 		case most.amount <= uint64(limit):
 		case doubt != "":
-			c.note(allocationCheck, most.at, "%s needs %d %s, but %s", most.at.op(), most.amount, what, doubt)
+			c.note(allocationCheck, most.at, "%s needs %d %s, but %s", most.at.mnemonic(), most.amount, what, doubt)
 		case sure.amount > uint64(limit):
-			c.fail(allocationCheck, sure.at, sure.at, "%s needs %d %s, and %d are allocated", sure.at.op(), sure.amount, what, limit)
+			c.fail(allocationCheck, sure.at, sure.at, "%s needs %d %s, and %d are allocated", sure.at.mnemonic(), sure.amount, what, limit)
 		default:
 			c.note(allocationCheck, most.at, "%s needs %d %s, and %d are allocated; the made-up data may be the cause, so try a launch",
-				most.at.op(), most.amount, what, limit)
+				most.at.mnemonic(), most.amount, what, limit)
 		}
 		return fmt.Sprintf("%d of %d %s", most.amount, limit, what)
 	}
-	return within(used.vgprs, byChance.vgprs, vgprs, "VGPRs", "") + ", " + within(used.sgprs, byChance.sgprs, sgprs, "SGPRs", "") + ", " +
-		within(used.lds, byChance.lds, resources.LDSBytes, "bytes of LDS", c.ldsDoubt(resources))
+	return within(used.vgprs, madeUp.vgprs, vgprs, "VGPRs", "") + ", " + within(used.sgprs, madeUp.sgprs, sgprs, "SGPRs", "") + ", " +
+		within(used.lds, madeUp.lds, resources.LDSBytes, "bytes of LDS", c.ldsDoubt(resources))
 }
 
 // ldsDoubt says what was only assumed about the LDS or its addresses, if anything.
@@ -113,7 +113,7 @@ func (c *checker) ldsDoubt(resources *occupancy.Resources) string {
 	declared := resources.LDSFrom == occupancy.FromFile || launched && (c.root.ABI.HasRSRC2 || c.root.Declared.LDSBytes > 0)
 	switch {
 	case resources.LDSFrom == occupancy.FromUser:
-	case !declared || !isCompute(c.root): // the graphics pipeline sizes a shader's LDS, and a function uses its caller's
+	case !declared || !c.root.IsCompute(): // the graphics pipeline sizes a shader's LDS, and a function uses its caller's
 		return "the file does not say how many there are; give the size with --lds"
 	case !launched && resources.GroupShape == [3]int{} && resources.GroupSizeFrom != occupancy.FromUser:
 		return fmt.Sprintf("only if the group is the assumed row of %d work-items; %d bytes are allocated, so give the shape with --group-size",

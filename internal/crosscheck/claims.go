@@ -16,7 +16,7 @@ type claims struct {
 	depends   func(producer, consumer int, r isa.Reg) bool
 	// unfollowed are the registers with more producers than the graph keeps.
 	unfollowed []isa.Reg
-	live       []isa.RegSet // before each instruction
+	live       []isa.Regs // before each instruction
 	waits      *flow.Waits
 	facts      *lanes.Facts
 }
@@ -26,10 +26,10 @@ func claimsOf(k *kernel.Kernel, m *machines.Machine, overrides occupancy.Overrid
 	graph := code.Dependencies()
 	c := claims{
 		depends: graph.Has, unfollowed: graph.Incomplete,
-		live: make([]isa.RegSet, len(k.Code)), waits: code.Waits(lint.Limits(m)),
+		live: make([]isa.Regs, len(k.Code)), waits: code.Waits(lint.Limits(m)),
 	}
 	for i, sets := range code.Liveness().Sets(0, len(k.Code)) {
-		c.live[i] = sets.Before
+		copy(c.live[i][:], sets.Before[:])
 	}
 	c.resources, _ = occupancy.ResourcesOf(m, k, overrides)
 	shape := c.resources.GroupShape

@@ -19,6 +19,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
@@ -37,8 +38,8 @@ type Options struct {
 	// Simulate, if set, stands in for emu.Run, as to show progress.
 	Simulate func(*kernel.Kernel, emu.Options) (*emu.Result, error)
 
-	// plant lets a test spoil the static side.
-	plant func(*function)
+	// corrupt lets a test spoil the static side.
+	corrupt func(*function)
 }
 
 // A Report is the outcome for one kernel.
@@ -103,7 +104,7 @@ func (o *Options) settleGroup(k *kernel.Kernel, m *machines.Machine) error {
 		return errors.New("the launch file gives the group size, so leave out --group-size")
 	case o.Run.Launch != nil:
 		o.Resources = withShape(k, o.Run.Launch, o.Resources)
-	case isCompute(k):
+	case k.IsCompute():
 		resources, _ := occupancy.ResourcesOf(m, k, o.Resources)
 		o.Run.GroupSize = cmp.Or(resources.GroupShape, [3]int{resources.GroupSize, 1, 1})
 	}
@@ -117,15 +118,15 @@ func (c *checker) report(static *analysis.Kernel, ran *emu.Result, fault *emu.Fa
 	n := &c.compared
 	details := [numChecks]string{
 		runCheck:          c.checkRun(ran, fault),
-		dependenciesCheck: count(n[dependenciesCheck], "dependency") + " seen",
-		livenessCheck:     count(n[livenessCheck], "register read"),
-		inFlightCheck:     count(n[inFlightCheck], "operation") + " followed",
-		waitsCheck:        count(n[waitsCheck], "operation") + " retired",
+		dependenciesCheck: words.Count(n[dependenciesCheck], "dependency") + " seen",
+		livenessCheck:     words.Count(n[livenessCheck], "register read"),
+		inFlightCheck:     words.Count(n[inFlightCheck], "operation") + " followed",
+		waitsCheck:        words.Count(n[waitsCheck], "operation") + " retired",
 		allocationCheck:   c.checkAllocation(&static.Resources),
-		tripsCheck:        count(n[tripsCheck], "entry") + " into loops with inferred trips",
-		branchesCheck:     count(n[branchesCheck], "uniform or decided branch"),
-		conflictsCheck:    count(n[conflictsCheck], "LDS access") + " with inferred addresses",
-		coalescingCheck:   count(n[coalescingCheck], "memory access") + " with inferred addresses",
+		tripsCheck:        words.Count(n[tripsCheck], "entry") + " into loops with inferred trips",
+		branchesCheck:     words.Count(n[branchesCheck], "uniform or decided branch"),
+		conflictsCheck:    words.Count(n[conflictsCheck], "LDS access") + " with inferred addresses",
+		coalescingCheck:   words.Count(n[coalescingCheck], "memory access") + " with inferred addresses",
 		timingCheck:       c.checkTiming(static.Regions[0], ran),
 	}
 	r := &Report{Code: c.root, Kernel: static, Ran: ran, Profiles: c.Profiles, RunCycles: c.clock.mean()}
@@ -151,9 +152,9 @@ func summary(which check, detail string, failures, notes []Finding) analysis.Che
 	out := analysis.Check{Name: which.String(), OK: len(failures) == 0, Detail: detail}
 	add := func(list []Finding, noun string) {
 		if len(list) >= maxFindings {
-			out.Detail += "; at least " + count(len(list), noun)
+			out.Detail += "; at least " + words.Count(len(list), noun)
 		} else if len(list) > 0 {
-			out.Detail += "; " + count(len(list), noun)
+			out.Detail += "; " + words.Count(len(list), noun)
 		}
 	}
 	add(failures, "failure")
@@ -178,6 +179,6 @@ func (c *checker) checkRun(ran *emu.Result, fault *emu.Fault) string {
 			c.note(runCheck, place{fn, min(k.Hints[0].Index, len(k.Code)-1)}, "hint comments are set aside, since the run gives the counts")
 		}
 	}
-	return fmt.Sprintf("reached %d of %s (%d%%) in %s of %s", ran.Reached, count(ran.Instructions, "instruction"),
-		100*ran.Reached/max(ran.Instructions, 1), count(ran.Steps, "step"), count(ran.Waves, "wave"))
+	return fmt.Sprintf("reached %d of %s (%d%%) in %s of %s", ran.Reached, words.Count(ran.Instructions, "instruction"),
+		100*ran.Reached/max(ran.Instructions, 1), words.Count(ran.Steps, "step"), words.Count(ran.Waves, "wave"))
 }

@@ -87,7 +87,7 @@ func TestFaultsPlantedInTheStaticSide(t *testing.T) {
 	kill := func(fn *function, index int, r isa.Reg) { fn.live[index][r>>6] &^= 1 << (r & 63) }
 	tests := []struct {
 		name, check string
-		plant       func(fn *function)
+		corrupt     func(fn *function)
 		lines       []int
 	}{
 		{"a lost edge", "dependencies", func(fn *function) {
@@ -118,7 +118,7 @@ func TestFaultsPlantedInTheStaticSide(t *testing.T) {
 	for _, test := range tests {
 		t.Run(test.name, func(t *testing.T) {
 			opts := sampleOptions()
-			opts.plant = test.plant
+			opts.corrupt = test.corrupt
 			wantOnly(t, run(t, parse(t, sample), pitcairn(t), opts), test.check, test.lines...)
 		})
 	}
@@ -126,7 +126,7 @@ func TestFaultsPlantedInTheStaticSide(t *testing.T) {
 
 func TestWhatWasOnlyAssumedIsANote(t *testing.T) {
 	opts := sampleOptions()
-	opts.plant = func(fn *function) {
+	opts.corrupt = func(fn *function) {
 		fn.facts.Loops[0].Runs, fn.facts.Loops[0].Assumed = 9, lanes.AssumedShape
 		fn.facts.Access(5).Lanes, fn.facts.Access(5).Assumed = strided(64), lanes.AssumedStride
 		fn.facts.Access(6).Lanes = nil

@@ -64,9 +64,9 @@ type findings struct {
 	wave            int // the one being followed
 }
 
-// fresh reports whether something has not been found before. It lets the caller
-// skip the words of a finding that repeats on every trip.
-func (f *findings) fresh(which check, at place, variety int, failure bool) bool {
+// isNew reports whether something has not been found before. It lets the caller
+// skip the message of a finding that repeats on every trip.
+func (f *findings) isNew(which check, at place, variety int, failure bool) bool {
 	full := len(f.failures[which]) >= maxFindings
 	if !failure {
 		full = len(f.notes[which]) >= maxFindings
@@ -97,29 +97,16 @@ func (f *findings) note(which check, at place, format string, args ...any) {
 }
 
 // differ records a wrong inference: a failure, or a note if it rested on assumptions.
-func (f *findings) differ(which check, at place, rests lanes.Assumptions, words func() string) {
+func (f *findings) differ(which check, at place, assumed lanes.Assumptions, message func() string) {
 	switch {
-	case !f.fresh(which, at, 0, rests == 0):
-	case rests == 0:
-		f.fail(which, at, at, "%s", words())
+	case !f.isNew(which, at, 0, assumed == 0):
+	case assumed == 0:
+		f.fail(which, at, at, "%s", message())
 	default:
-		f.note(which, at, "%s, assuming that %s", words(), strings.Join(rests.Phrases(), ", and that "))
+		f.note(which, at, "%s, assuming that %s", message(), strings.Join(assumed.Phrases(), ", and that "))
 	}
 }
 
 func sortFindings(list []Finding) {
 	slices.SortStableFunc(list, func(a, b Finding) int { return cmp.Compare(a.Line, b.Line) })
-}
-
-func count[T int | int64 | uint8 | uint16 | uint64](n T, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "ss"):
-		noun += "es"
-	case strings.HasSuffix(noun, "y"):
-		noun = strings.TrimSuffix(noun, "y") + "ies"
-	default:
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -16,14 +16,14 @@ const maxCallDepth = 128
 type checker struct {
 	*Profiler
 	findings
-	opts               *Options
-	machine            *machines.Machine
-	scheduler          *sched.Scheduler
-	root               *kernel.Kernel
-	functions          map[*kernel.Kernel]*function
-	waves              []*wave // by place in the group
-	used, usedByChance usage
-	clock              clock
+	opts                     *Options
+	machine                  *machines.Machine
+	scheduler                *sched.Scheduler
+	root                     *kernel.Kernel
+	functions                map[*kernel.Kernel]*function
+	waves                    []*wave // by place in the group
+	used, usedWithMadeUpData usage
+	clock                    clock
 }
 
 // A function is a kernel or function that has run, with its claims.
@@ -54,14 +54,19 @@ func (p place) line() int { return int(p.fn.Code[p.index].Line) }
 
 func (p place) op() isa.Op { return p.fn.Code[p.index].Op }
 
+func (p place) mnemonic() string { return p.fn.Code[p.index].Mnemonic() }
+
+// nameOf returns a register's name in the instruction's generation.
+func (p place) nameOf(r isa.Reg) string { return p.fn.Code[p.index].Arch.RegName(r) }
+
 // A wave is the record of one running wave.
 type wave struct {
 	number  int
 	frames  []*frame // the kernel's first; those past len are kept for reuse
 	calls   int64    // frames opened so far
 	jumped  bool     // the last step was a call or a jump through registers
-	lost    bool     // it went past maxCallDepth
-	flights flights
+	tooDeep bool     // it went past maxCallDepth
+	pending pendingOps
 	stream  *sched.Stream
 }
 
@@ -73,7 +78,7 @@ type frame struct {
 	index  int    // of its latest instruction, which is the call while a callee runs
 	exec   uint64 // on entry
 	writers
-	course
+	position
 }
 
 func (c *checker) function(k *kernel.Kernel) *function {
@@ -90,8 +95,8 @@ func (c *checker) function(k *kernel.Kernel) *function {
 			fn.blockOf[i], fn.costs[i] = int32(b), c.cost(k, i, model.Access{})
 		}
 	}
-	if c.opts.plant != nil {
-		c.opts.plant(fn)
+	if c.opts.corrupt != nil {
+		c.opts.corrupt(fn)
 	}
 	c.functions[k] = fn
 	return fn
@@ -103,8 +108,8 @@ func (c *checker) Start(started *emu.Wave) {
 		c.waves = append(c.waves, &wave{stream: c.scheduler.Stream()})
 	}
 	w := c.waves[started.InGroup]
-	w.number, w.frames, w.jumped, w.lost = started.Number, w.frames[:0], false, false
-	w.flights.clear()
+	w.number, w.frames, w.jumped, w.tooDeep = started.Number, w.frames[:0], false, false
+	w.pending.clear()
 	w.stream.Reset()
 	w.push(c.function(c.root), started.Exec)
 }
@@ -113,10 +118,10 @@ func (c *checker) Start(started *emu.Wave) {
 func (c *checker) Step(s *emu.Step) {
 	w, access := c.waves[s.Wave.InGroup], c.count(s)
 	c.wave = w.number
-	if w.jumped && !w.lost {
-		c.land(w, s)
+	if w.jumped && !w.tooDeep {
+		c.followJump(w, s)
 	}
-	if w.lost {
+	if w.tooDeep {
 		at := place{c.function(s.Kernel), s.Index}
 		c.use(at, s)
 		c.time(w, at, s, access)
@@ -128,8 +133,8 @@ func (c *checker) Step(s *emu.Step) {
 	w.jumped = s.Taken && at.op().Has(isa.Call|isa.IndirectJump)
 
 	c.followRegisters(w, f, s)
-	c.followFlights(w, f, s)
-	c.followCourse(f, s)
+	c.followPendingOps(w, f, s)
+	c.followPosition(f, s)
 	if access.Pattern.Known {
 		c.compareAccess(at, access, &s.Memory)
 	}
@@ -143,13 +148,13 @@ func (c *checker) End(ended *emu.Wave, finished bool) {
 	c.wave = w.number
 	for i, f := range w.frames {
 		// A caller's loops are cut short if the wave ends in a callee.
-		c.leaveLoops(f, kernel.None, finished && !w.lost && i == len(w.frames)-1)
+		c.leaveLoops(f, kernel.None, finished && !w.tooDeep && i == len(w.frames)-1)
 	}
 	c.clock.add(w.stream.Cycles(c.root.Stage != kernel.Function), finished)
 }
 
-// land works out from where a jump led whether it was a call, a return or a long branch.
-func (c *checker) land(w *wave, s *emu.Step) {
+// followJump works out from where a jump led whether it was a call, a return or a long branch.
+func (c *checker) followJump(w *wave, s *emu.Step) {
 	top := w.frames[len(w.frames)-1]
 	if !top.fn.Code[top.index].Op.Has(isa.Call) {
 		for depth := len(w.frames) - 2; depth >= 0; depth-- {
@@ -165,7 +170,7 @@ func (c *checker) land(w *wave, s *emu.Step) {
 		}
 	}
 	if len(w.frames) == maxCallDepth {
-		w.lost = true
+		w.tooDeep = true
 		c.note(runCheck, place{top.fn, top.index}, "calls nest more than %d deep, so from here on only the wave's time and allocation are checked", maxCallDepth)
 		return
 	}
@@ -182,7 +187,7 @@ func (w *wave) push(fn *function, exec uint64) {
 	f := w.frames[depth]
 	f.fn, f.serial, f.index, f.exec = fn, w.calls, 0, exec
 	f.reset()
-	f.course = course{block: kernel.None, open: f.open[:0]}
+	f.position = position{block: kernel.None, open: f.open[:0]}
 }
 
 // pop returns from a call, after which EXEC is exec.

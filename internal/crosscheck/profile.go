@@ -85,7 +85,7 @@ func (p *Profiler) accessOf(in *isa.Inst, memory *emu.Memory) (access model.Acce
 		// The model adds a single offset itself. Two offsets move all lanes alike.
 		var offset uint32
 		if !in.Op.Has(isa.TwoAddress) {
-			offset = uint32(uint16(in.Imm))
+			offset = uint32(in.Memory().Offset)
 		}
 		for lane := range p.addresses {
 			p.addresses[lane] = uint64(uint32(memory.Address[lane]) - offset)
@@ -119,10 +119,8 @@ func Resources(k *kernel.Kernel, l *launch.Launch, ran *emu.Result, user occupan
 }
 
 func withShape(k *kernel.Kernel, l *launch.Launch, user occupancy.Overrides) occupancy.Overrides {
-	if user.GroupShape == [3]int{} && l.GroupSize != k.Declared.GroupShape && isCompute(k) {
+	if user.GroupShape == [3]int{} && l.GroupSize != k.Declared.GroupShape && k.IsCompute() {
 		user.GroupShape = l.GroupSize
 	}
 	return user
 }
-
-func isCompute(k *kernel.Kernel) bool { return k.Stage == kernel.Compute || k.Stage == "" }

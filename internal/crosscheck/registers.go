@@ -24,13 +24,14 @@ type value struct {
 	deadAt int32 // or kernel.None
 }
 
+// writers record which instruction of a frame last wrote each lane of each register.
 type writers struct {
-	values [isa.NumRegs][]value
-	alive  isa.RegSet // the registers with a value that has not been called dead
+	values [isa.NumAllRegs][]value
+	alive  isa.Regs // the registers with a value that has not been called dead
 	// touched are the registers whose values are set; the others hold what the frame started with.
-	touched isa.RegSet
+	touched isa.Regs
 	// entryDeadAt is deadAt for the registers that are not touched, and not alive.
-	entryDeadAt [isa.NumRegs]int32
+	entryDeadAt [isa.NumAllRegs]int32
 }
 
 // An edge is a value's way from one instruction to another.
@@ -40,7 +41,7 @@ type edge struct {
 }
 
 func (w *writers) reset() {
-	w.touched = isa.RegSet{}
+	w.touched = isa.Regs{}
 	for i := range w.alive {
 		w.alive[i] = allLanes
 	}
@@ -58,8 +59,8 @@ func (w *writers) of(r isa.Reg) []value {
 	return w.values[r]
 }
 
-// pass marks the values that are not live before an instruction.
-func (w *writers) pass(index int, live *isa.RegSet) {
+// markDead marks the values that are not live before an instruction.
+func (w *writers) markDead(index int, live *isa.Regs) {
 	for word := range w.alive {
 		dying := w.alive[word] &^ live[word]
 		w.alive[word] &^= dying
@@ -112,9 +113,9 @@ func (f *frame) inherit(callee *frame, changedExec bool) {
 
 func (c *checker) followRegisters(w *wave, f *frame, s *emu.Step) {
 	at := place{f.fn, s.Index}
-	f.pass(s.Index, &f.fn.live[s.Index])
+	f.markDead(s.Index, &f.fn.live[s.Index])
 	for slot, read := range s.Reads {
-		if readsForNobody(s, read) || c.strays(at, read.Reg) {
+		if isMeaninglessRead(s, read) || c.isStrayIndex(at, read.Reg) {
 			continue
 		}
 		// Lanes that a callee has not written are read by its call, in the caller.
@@ -124,16 +125,16 @@ func (c *checker) followRegisters(w *wave, f *frame, s *emu.Step) {
 		}
 	}
 	for _, write := range s.Writes {
-		if !c.strays(at, write.Reg) {
+		if !c.isStrayIndex(at, write.Reg) {
 			f.write(write.Reg, write.Lanes, s.Index)
 		}
 	}
 }
 
-// readsForNobody reports whether a read is that of v_readfirstlane under an empty
+// isMeaninglessRead reports whether a read is that of v_readfirstlane under an empty
 // EXEC. It then falls back on lane 0, whose value means nothing to it.
-func readsForNobody(s *emu.Step, read emu.Access) bool {
-	return s.Exec == 0 && read.Reg.IsVGPR() && !s.Kernel.Code[s.Index].Op.Has(isa.LaneSelect)
+func isMeaninglessRead(s *emu.Step, read emu.Access) bool {
+	return s.Exec == 0 && read.Reg.IsVector() && !s.Kernel.Code[s.Index].Op.Has(isa.LaneSelect)
 }
 
 // byCallee is the slot of a read that a call stands for.
@@ -159,9 +160,9 @@ func (c *checker) read(f *frame, r isa.Reg, lanes uint64, slot int) (unwritten u
 			c.compareEdge(at, e)
 		}
 		c.compared[livenessCheck]++
-		if v.deadAt != kernel.None && c.fresh(livenessCheck, at, int(r), true) {
+		if v.deadAt != kernel.None && c.isNew(livenessCheck, at, int(r), true) {
 			dead := place{f.fn, int(v.deadAt)}
-			c.fail(livenessCheck, at, dead, "%s reads %s, which the analysis calls dead on line %d", at.op(), r, dead.line())
+			c.fail(livenessCheck, at, dead, "%s reads %s, which the analysis calls dead on line %d", at.mnemonic(), at.nameOf(r), dead.line())
 		}
 	}
 	return unwritten
@@ -170,7 +171,7 @@ func (c *checker) read(f *frame, r isa.Reg, lanes uint64, slot int) (unwritten u
 // isInput reports whether a register holds a value at the start. Compilers also
 // read registers that hold none, for results that nothing uses.
 func (fn *function) isInput(r isa.Reg, named bool) bool {
-	return fn.live[0].Has(r) || named && (r >= isa.NumSGPRs && !r.IsVGPR() || r == isa.V0 && isCompute(fn.Kernel))
+	return fn.live[0].Has(r) || named && (int(r) >= fn.Code[0].Arch.SGPRs() && !r.IsVector() || r == isa.V0 && fn.IsCompute())
 }
 
 func (fn *function) isNew(e edge, slot int) bool {
@@ -197,20 +198,20 @@ func (fn *function) isNew(e edge, slot int) bool {
 
 func (c *checker) compareEdge(at place, e edge) {
 	c.compared[dependenciesCheck]++
-	if at.fn.depends(int(e.producer), at.index, e.reg) || !c.fresh(dependenciesCheck, at, int(e.reg), true) {
+	if at.fn.depends(int(e.producer), at.index, e.reg) || !c.isNew(dependenciesCheck, at, int(e.reg), true) {
 		return
 	}
 	from := place{at.fn, int(e.producer)}
 	if slices.Contains(at.fn.unfollowed, e.reg) {
-		c.note(dependenciesCheck, at, "%s has more producers than the graph keeps, and line %d is among those left out", e.reg, from.line())
+		c.note(dependenciesCheck, at, "%s has more producers than the graph keeps, and line %d is among those left out", at.nameOf(e.reg), from.line())
 		return
 	}
 	if at.isUnresolvedCall() || from.isUnresolvedCall() {
 		c.note(dependenciesCheck, at, "%s reads %s from line %d, which the calling convention assumed for an unknown callee does not foresee",
-			at.op(), e.reg, from.line())
+			at.mnemonic(), at.nameOf(e.reg), from.line())
 		return
 	}
-	c.fail(dependenciesCheck, at, from, "%s reads %s from line %d, and the graph lacks that dependency", at.op(), e.reg, from.line())
+	c.fail(dependenciesCheck, at, from, "%s reads %s from line %d, and the graph lacks that dependency", at.mnemonic(), at.nameOf(e.reg), from.line())
 }
 
 func (p place) isUnresolvedCall() bool {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 )
@@ -54,7 +55,7 @@ func (c *checker) checkTiming(whole *analysis.Region, ran *emu.Result) string {
 	both := fmt.Sprintf("run %.1f cycles, static %.1f", run, static)
 	if cut := c.clock.unfinished; cut > 0 {
 		// The static figure is that of a whole pass, which such a wave never made.
-		return fmt.Sprintf("%s: not compared, since %d of %s did not end", both, cut, count(c.clock.waves, "wave"))
+		return fmt.Sprintf("%s: not compared, since %d of %s did not end", both, cut, words.Count(c.clock.waves, "wave"))
 	}
 	gap := math.Abs(static-run) / max(run, 1)
 	if gap > timingTolerance {

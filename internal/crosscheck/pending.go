@@ -13,95 +13,96 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// A flight is an operation on one counter.
-type flight struct {
+// A pendingOp is an operation in flight on one counter.
+type pendingOp struct {
 	place
 	frame  int64 // the serial of the frame that issued it
-	serial int64 // both flights of a store have the same
+	serial int64 // a store is pending on two counters, with one serial
 	// holds are its results or, on expcnt, the sources that it has yet to read.
 	holds []emu.Access
 }
 
 const numQueues = int(emu.ParameterQueue) + 1
 
-type flights struct {
-	queues [isa.NumCounters][numQueues][]flight // the oldest first
-	held   isa.RegSet                           // at least what they hold
+// pendingOps are the operations that one wave has in flight.
+type pendingOps struct {
+	queues [isa.NumCounters][numQueues][]pendingOp // the oldest first
+	held   isa.Regs                                // every register that they hold, and perhaps more
 	issued int64
-	spare  [][]emu.Access
+	spare  [][]emu.Access // slices to use again for holds
 }
 
-func (fs *flights) clear() {
-	for counter := range fs.queues {
-		for q := range fs.queues[counter] {
-			fs.drop(&fs.queues[counter][q], len(fs.queues[counter][q]))
+func (ops *pendingOps) clear() {
+	for counter := range ops.queues {
+		for q := range ops.queues[counter] {
+			ops.drop(&ops.queues[counter][q], len(ops.queues[counter][q]))
 		}
 	}
-	fs.held = isa.RegSet{}
+	ops.held = isa.Regs{}
 }
 
-// drop ends the oldest count flights of a queue.
-func (fs *flights) drop(queue *[]flight, count int) {
-	for _, f := range (*queue)[:count] {
-		fs.spare = append(fs.spare, f.holds)
+// drop ends the oldest count operations of a queue.
+func (ops *pendingOps) drop(queue *[]pendingOp, count int) {
+	for _, op := range (*queue)[:count] {
+		ops.spare = append(ops.spare, op.holds)
 	}
 	*queue = slices.Delete(*queue, 0, count)
 }
 
 // complete is drop for operations that are known to be done. A store that is
 // done has read its data.
-func (fs *flights) complete(counter isa.Counter, q emu.Queue, count int) {
-	queue := &fs.queues[counter][q]
+func (ops *pendingOps) complete(counter isa.Counter, q emu.Queue, count int) {
+	queue := &ops.queues[counter][q]
 	if counter != isa.ExpCnt {
-		reading, last := fs.queues[isa.ExpCnt][q], (*queue)[count-1].serial
+		reading, last := ops.queues[isa.ExpCnt][q], (*queue)[count-1].serial
 		for i := 0; i < len(reading) && reading[i].serial <= last; i++ {
 			reading[i].holds = reading[i].holds[:0]
 		}
 	}
-	fs.drop(queue, count)
+	ops.drop(queue, count)
 }
 
-func (fs *flights) regroup() {
-	fs.held = isa.RegSet{}
-	for counter := range fs.queues {
-		for _, queue := range &fs.queues[counter] {
+func (ops *pendingOps) recountHeld() {
+	ops.held = isa.Regs{}
+	for counter := range ops.queues {
+		for _, queue := range &ops.queues[counter] {
 			for i := range queue {
 				for _, held := range queue[i].holds {
-					fs.held.Add(held.Reg, 1)
+					ops.held.Add(held.Reg, 1)
 				}
 			}
 		}
 	}
 }
 
-func (c *checker) followFlights(w *wave, f *frame, s *emu.Step) {
-	fs, at := &w.flights, place{f.fn, s.Index}
+func (c *checker) followPendingOps(w *wave, f *frame, s *emu.Step) {
+	ops, at := &w.pending, place{f.fn, s.Index}
 	if s.Waits {
-		c.wait(fs, f, s.Wait)
+		c.wait(ops, f, s.Wait)
 		return
 	}
 	for _, read := range s.Reads {
-		if fs.held.Has(read.Reg) && !readsForNobody(s, read) {
-			c.touch(fs, at, read, false, s.Queue)
+		if ops.held.Has(read.Reg) && !isMeaninglessRead(s, read) {
+			c.touch(ops, at, read, false, s.Queue)
 		}
 	}
 	for _, write := range s.Writes {
-		if fs.held.Has(write.Reg) {
-			c.touch(fs, at, write, true, s.Queue)
+		if ops.held.Has(write.Reg) {
+			c.touch(ops, at, write, true, s.Queue)
 		}
 	}
 	if s.Queue != emu.NoQueue {
-		c.issue(fs, f, s)
+		c.issue(ops, f, s)
 	}
 	if s.SkippedCall { // the calling convention has a function start by waiting for everything
-		fs.clear()
+		ops.clear()
 	}
 }
 
 // touch checks a read or write by an instruction that joins the queue own.
-func (c *checker) touch(fs *flights, at place, access emu.Access, writes bool, own emu.Queue) {
+func (c *checker) touch(ops *pendingOps, at place, access emu.Access, writes bool, own emu.Queue) {
 	for counter := range isa.NumCounters {
-		for q, queue := range &fs.queues[counter] {
+		for q, queue := range &ops.queues[counter] {
 			inOrder := writes && access.Late && emu.Queue(q) == own && own != emu.ScalarQueue
 			if counter == isa.ExpCnt && !writes || counter != isa.ExpCnt && inOrder {
 				continue
@@ -109,7 +110,7 @@ func (c *checker) touch(fs *flights, at place, access emu.Access, writes bool, o
 			for i := range queue {
 				for _, held := range queue[i].holds {
 					if held.Reg == access.Reg && held.Lanes&access.Lanes != 0 {
-						c.tooSoon(at, &queue[i], access.Reg, writes, counter)
+						c.failEarlyUse(at, &queue[i], access.Reg, writes, counter)
 					}
 				}
 			}
@@ -117,8 +118,8 @@ func (c *checker) touch(fs *flights, at place, access emu.Access, writes bool, o
 	}
 }
 
-func (c *checker) tooSoon(at place, f *flight, r isa.Reg, writes bool, counter isa.Counter) {
-	if !c.fresh(inFlightCheck, at, f.index, true) {
+func (c *checker) failEarlyUse(at place, earlier *pendingOp, r isa.Reg, writes bool, counter isa.Counter) {
+	if !c.isNew(inFlightCheck, at, earlier.index, true) {
 		return
 	}
 	use, state := "reads", "may still be loading it"
@@ -128,12 +129,13 @@ func (c *checker) tooSoon(at place, f *flight, r isa.Reg, writes bool, counter i
 	if counter == isa.ExpCnt {
 		state = "may not have read it yet"
 	}
-	c.fail(inFlightCheck, at, f.place, "%s %s %s while the %s on line %d %s (%s)", at.op(), use, r, f.op(), f.line(), state, counter)
+	c.fail(inFlightCheck, at, earlier.place, "%s %s %s while the %s on line %d %s (%s)",
+		at.mnemonic(), use, at.nameOf(r), earlier.mnemonic(), earlier.line(), state, counter)
 }
 
-func (c *checker) issue(fs *flights, f *frame, s *emu.Step) {
+func (c *checker) issue(ops *pendingOps, f *frame, s *emu.Step) {
 	c.compared[inFlightCheck]++
-	fs.issued++
+	ops.issued++
 	limits, raises := &c.machine.Counters, s.Raises
 	if s.Queue == emu.VectorQueue && !limits.StoresRaiseExp {
 		raises.Exp = 0
@@ -143,18 +145,18 @@ func (c *checker) issue(fs *flights, f *frame, s *emu.Step) {
 		if amount == 0 {
 			continue
 		}
-		counter, issued := isa.Counter(i), flight{place: place{f.fn, s.Index}, frame: f.serial, serial: fs.issued}
-		queue := &fs.queues[counter][s.Queue]
-		if s.Queue == emu.ScalarQueue { // with no order, one flight stands for every trip
-			if again := slices.IndexFunc(*queue, func(g flight) bool { return g.place == issued.place }); again >= 0 {
+		counter, issued := isa.Counter(i), pendingOp{place: place{f.fn, s.Index}, frame: f.serial, serial: ops.issued}
+		queue := &ops.queues[counter][s.Queue]
+		if s.Queue == emu.ScalarQueue { // with no order, one entry stands for every trip
+			if again := slices.IndexFunc(*queue, func(g pendingOp) bool { return g.place == issued.place }); again >= 0 {
 				(*queue)[again].frame = f.serial
 				continue
 			}
 		} else if len(*queue) >= max(full[counter], 1) {
-			fs.complete(counter, s.Queue, 1)
+			ops.complete(counter, s.Queue, 1)
 		}
-		if last := len(fs.spare) - 1; last >= 0 {
-			issued.holds, fs.spare = fs.spare[last][:0], fs.spare[:last]
+		if last := len(ops.spare) - 1; last >= 0 {
+			issued.holds, ops.spare = ops.spare[last][:0], ops.spare[:last]
 		}
 		accesses := s.Writes
 		if counter == isa.ExpCnt {
@@ -163,19 +165,19 @@ func (c *checker) issue(fs *flights, f *frame, s *emu.Step) {
 		for _, access := range accesses {
 			if access.Late {
 				issued.holds = append(issued.holds, access)
-				fs.held.Add(access.Reg, 1)
+				ops.held.Add(access.Reg, 1)
 			}
 		}
 		*queue = append(*queue, issued)
 	}
 }
 
-func (c *checker) wait(fs *flights, f *frame, counts emu.Counters) {
+func (c *checker) wait(ops *pendingOps, f *frame, counts emu.Counters) {
 	at := place{f.fn, f.index}
 	listed := f.fn.waits.At(f.index)
 	for i, most := range [...]int{counts.VM, counts.Exp, counts.LGKM} {
 		counter := isa.Counter(i)
-		for q, queue := range &fs.queues[counter] {
+		for q, queue := range &ops.queues[counter] {
 			done := len(queue) - most
 			if most == emu.NoWait || done <= 0 || emu.Queue(q) == emu.ScalarQueue && most > 0 {
 				continue
@@ -186,23 +188,23 @@ func (c *checker) wait(fs *flights, f *frame, counts emu.Counters) {
 					c.compareRetired(at, listed, retired.place, counter)
 				}
 			}
-			fs.complete(counter, emu.Queue(q), done)
+			ops.complete(counter, emu.Queue(q), done)
 		}
 	}
-	fs.regroup()
+	ops.recountHeld()
 }
 
 func (c *checker) compareRetired(at place, listed *flow.Wait, op place, counter isa.Counter) {
 	c.compared[waitsCheck]++
 	if listed != nil && slices.ContainsFunc(listed.Covered, func(p flow.Pending) bool {
 		return int(p.Op) == op.index && p.Queue.Counter() == counter
-	}) || !c.fresh(waitsCheck, at, op.index, true) {
+	}) || !c.isNew(waitsCheck, at, op.index, true) {
 		return
 	}
 	if cut := at.fn.waits.Truncated; cut != kernel.None {
 		c.note(waitsCheck, at, "waits_for lacks the %s on line %d, since too many operations were in flight on line %d to follow them all",
-			op.op(), op.line(), place{at.fn, cut}.line())
+			op.mnemonic(), op.line(), place{at.fn, cut}.line())
 		return
 	}
-	c.fail(waitsCheck, at, op, "the wait retires the %s on line %d (%s), which its waits_for lacks", op.op(), op.line(), counter)
+	c.fail(waitsCheck, at, op, "the wait retires the %s on line %d (%s), which its waits_for lacks", op.mnemonic(), op.line(), counter)
 }

@@ -5,12 +5,13 @@ import (
 
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// A course is where a frame stands in its function's graph.
-type course struct {
+// A position is where a frame stands in its function's graph.
+type position struct {
 	block int
 	open  []openLoop // the outermost first
 	// split says that the latest change of EXEC in this block put some lanes to sleep, and not all.
@@ -25,7 +26,7 @@ type openLoop struct {
 // A loopRecord sums up the entries of a loop that ran to their end.
 type loopRecord struct{ entries, fewest, most uint64 }
 
-func (c *checker) followCourse(f *frame, s *emu.Step) {
+func (c *checker) followPosition(f *frame, s *emu.Step) {
 	fn := f.fn
 	b := int(fn.blockOf[s.Index])
 	block := &fn.Blocks[b]
@@ -104,7 +105,7 @@ func (c *checker) compareTrips(fn *function, ran openLoop, whole bool) {
 		return
 	}
 	c.differ(tripsCheck, at, claim.Assumed&^lanes.AssumedWaves, func() string {
-		return fmt.Sprintf("the header of %s ran %s, and the analysis inferred %s", fn.Loops[ran.loop].Name, count(ran.runs, "time"), inferred)
+		return fmt.Sprintf("the header of %s ran %s, and the analysis inferred %s", fn.Loops[ran.loop].Name, words.Count(int64(ran.runs), "time"), inferred)
 	})
 }
 
@@ -115,7 +116,7 @@ func (c *checker) noteLoops(fn *function) {
 		if record.entries == 0 || record.fewest == claim.Runs && record.most == claim.Runs {
 			continue
 		}
-		ran := count(record.most, "time")
+		ran := words.Count(int64(record.most), "time")
 		if record.fewest != record.most {
 			ran = fmt.Sprintf("%d to %d times", record.fewest, record.most)
 		}
@@ -141,12 +142,12 @@ func (c *checker) compareBranch(f *frame, s *emu.Step) {
 	if direction != lanes.Undecided && s.Taken != (direction == lanes.Taken) {
 		c.differ(branchesCheck, at, claim.Assumed, func() string {
 			way := map[bool]string{true: "taken", false: "not taken"}
-			return fmt.Sprintf("%s was %s%s, and the analysis inferred that it is %s", at.op(), way[s.Taken], when, way[!s.Taken])
+			return fmt.Sprintf("%s was %s%s, and the analysis inferred that it is %s", at.mnemonic(), way[s.Taken], when, way[!s.Taken])
 		})
 	}
 	if !claim.Divergent && f.lanesDisagree(s) {
 		c.differ(branchesCheck, at, claim.Assumed, func() string {
-			return fmt.Sprintf("the lanes disagreed at %s, and the analysis calls it uniform", at.op())
+			return fmt.Sprintf("the lanes disagreed at %s, and the analysis calls it uniform", at.mnemonic())
 		})
 	}
 }
