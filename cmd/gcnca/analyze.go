@@ -6,25 +6,22 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
 
-var _ = register(newAnalyzeCommand)
-
 type analyzeCommand struct {
 	asic     machineFlags
 	in       inputFlags
 	analysis analysisFlags
-	launch   launchFlags
+	launch   runFlags
 	budgets  budgetFlags
-	baseline baselineFlags
+	baseline baselineFlag
 	view     viewFlags
 }
 
@@ -51,180 +48,114 @@ input is bad.`,
 	cmd.Flags().SortFlags = false
 	c.asic.register(cmd)
 	c.analysis.register(cmd)
-	c.launch.register(cmd)
+	c.launch.registerForAnalysis(cmd)
 	c.view.register(cmd)
 	c.budgets.register(cmd)
+	c.budgets.registerRegression(cmd)
 	c.baseline.register(cmd)
 	c.in.register(cmd)
 	return cmd
 }
 
 func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
-	files, many, faults := listFiles(args)
-	if err := c.view.settle(cmd, many); err != nil {
+	ctx, stderr, p := cmd.Context(), cmd.ErrOrStderr(), new(driver.Pipeline)
+	files := driver.ListFiles(args...)
+	if err := c.view.settle(cmd, files.Many); err != nil {
 		return usageError(cmd, err)
 	}
-	if err := refuseOverwrite(c.view.out.path, files); err != nil {
+	if err := c.view.out.refuseOverwrite(files.Paths); err != nil {
 		return err
 	}
-	if many { // a bad machine is one error, and not one for each file
-		if _, err := c.asic.machine(""); err != nil {
+	if files.Many { // a bad machine is one error, and not one for each file
+		if _, err := p.Machine(c.asic.MachineChoice, ""); err != nil {
 			return err
 		}
 	}
-	if err := c.baseline.load(cmd.Context(), &c.in, c.analysis.options()); err != nil {
+	batch := &driver.Batch{Files: files, Settings: c.settings(files.Many)}
+	if err := c.baseline.load(ctx, p, &c.budgets, batch.Settings.Analysis); err != nil {
 		return err
 	}
-	c.in.many = many
-	b := &batch{analyzeCommand: c, cmd: cmd, files: files, many: many, progress: newFileProgress(nil, len(files))}
-	if many && isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" && !c.view.streamsToTerminal() {
-		b.progress.w = cmd.ErrOrStderr()
-	}
-	for _, fault := range faults {
-		b.fault(fault)
-	}
+	bar := newFileProgress(cmd, len(files.Paths), files.Many && !c.view.streamsToTerminal())
+	tally := bar.newTally(stderr)
+	kernels := c.kernels(p.AnalyzeAll(ctx, batch, tally), bar, stderr)
 	err := c.view.out.write(cmd, func(w io.Writer) error {
-		return errors.Join(c.view.render(w, b.kernels()), b.err())
+		return errors.Join(c.view.render(w, kernels), reasonForNoReport(ctx, batch, tally))
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.baseline.check(cmd.ErrOrStderr(), &c.budgets); err != nil {
+	if err := c.baseline.check(stderr, &c.budgets); err != nil {
 		return err
 	}
-	broken := c.budgets.err()
-	if b.faults == 0 {
+	broken := c.budgets.verdict()
+	if tally.Faults == 0 {
 		return broken
 	}
 	if broken != nil {
-		printError(cmd.ErrOrStderr(), broken)
+		printError(stderr, broken)
 	}
-	return b.faultCount()
+	return faultsError(files, tally)
 }
 
-// A batch is one run of analyze over its files.
-type batch struct {
-	*analyzeCommand
-	cmd      *cobra.Command
-	files    []string
-	many     bool
-	progress *fileProgress
-
-	analyzed, faults int
-	lastFault        string
-	failedRuns       int // the faults that are runs of --launch, and not bad input
-	// noMatch is the first of the files without the kernel or region asked for, and
-	// unmatched the options that no file has matched so far.
-	noMatch   error
-	unmatched []string
+func (c *analyzeCommand) settings(many bool) driver.Settings {
+	s := driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(many), Analysis: c.analysis.options()}
+	s.Source.Many, s.Analysis.Lenient, s.Analysis.Detail = many, many, c.view.detail()
+	return s
 }
 
-type fileResult struct {
-	result *analysis.Result
-	err    error
-}
-
-func (b *batch) analyzeFile(ctx context.Context, path string) fileResult {
-	in, err := b.in.open(ctx, path, b.asic.asic)
-	if err != nil {
-		return fileResult{err: err}
-	}
-	m, err := b.asic.machine(in.Module.Target)
-	if err != nil {
-		return fileResult{err: err}
-	}
-	opts := b.analysis.options()
-	opts.Lenient, opts.Detail = b.many, b.view.detail()
-	if err := b.launch.profile(ctx, in.Module, m, &opts, !b.many); err != nil {
-		return fileResult{err: err}
-	}
-	result, err := analyzeInput(ctx, in, m, opts)
-	return fileResult{result, err}
-}
-
-// kernels yields the kernels of every good file, and holds them against the budgets.
-func (b *batch) kernels() iter.Seq[*analysis.Kernel] {
+// kernels yields the kernels of the files, and holds them against the budgets. It
+// prints their warnings on standard error, for editors and build logs; one that
+// breaks a budget is printed later, as an error.
+func (c *analyzeCommand) kernels(files iter.Seq[driver.File], bar *fileProgress, stderr io.Writer) iter.Seq[*analysis.Kernel] {
 	return func(yield func(*analysis.Kernel) bool) {
-		defer b.progress.wipe()
-		for file := range inOrder(b.cmd.Context(), b.files, b.analyzeFile) {
-			b.progress.step()
-			switch {
-			case b.many && errors.Is(file.err, analysis.ErrNoMatch):
-				if b.noMatch == nil {
-					b.noMatch = file.err
-				}
-			case file.err != nil:
-				b.fault(file.err)
-			default:
-				b.noteUnmatched(file.result.Unmatched)
-				b.analyzed++
-				b.baseline.add(file.result)
-				b.budgets.check(file.result.Kernels)
-				b.view.arrange(file.result)
-				for _, k := range file.result.Kernels {
-					if b.warn(k); !yield(k) {
-						return
+		defer bar.wipe()
+		for file := range files {
+			c.baseline.add(file.Result)
+			c.budgets.Check(file.Result.Kernels)
+			c.view.arrange(file.Result)
+			for _, k := range file.Result.Kernels {
+				for _, d := range k.Diagnostics {
+					if d.Severity != kernel.SeverityNote && c.budgets.FailsOn(d) == "" && !c.view.sharesStandardError() {
+						bar.wipe()
+						fmt.Fprintln(stderr, reports.Diagnostic(k, d))
 					}
+				}
+				if !yield(k) {
+					return
 				}
 			}
 		}
 	}
 }
 
-// noteUnmatched keeps the options that this file too has not matched.
-func (b *batch) noteUnmatched(options []string) {
-	if b.analyzed == 0 {
-		b.unmatched = slices.Clone(options)
-	}
-	b.unmatched = slices.DeleteFunc(b.unmatched, func(option string) bool { return !slices.Contains(options, option) })
-}
-
-// warn prints a kernel's warnings on standard error, for editors and build logs.
-// One that breaks a budget is printed later, as an error.
-func (b *batch) warn(k *analysis.Kernel) {
-	for _, d := range k.Diagnostics {
-		if d.Severity != kernel.SeverityNote && b.budgets.failsOn(d) == "" && !b.view.sharesStandardError() {
-			b.progress.wipe()
-			fmt.Fprintln(b.cmd.ErrOrStderr(), reports.Diagnostic(k, d))
-		}
-	}
-}
-
-// fault reports a bad input at once. A fault of the flags, which every file repeats, shows once.
-func (b *batch) fault(err error) {
-	if b.faults++; err.Error() != b.lastFault {
-		b.progress.wipe()
-		printError(b.cmd.ErrOrStderr(), err)
-	}
-	b.lastFault = err.Error()
-	if exit, ok := errors.AsType[*exitError](err); ok && exit.status == statusFailed {
-		b.failedRuns++
-	}
-}
-
-func (b *batch) faultCount() error {
+// faultsError ends a command whose faults have been printed. It counts them if there were many files.
+func faultsError(files driver.FileList, t *driver.Tally) error {
 	exit := &exitError{status: statusBadInput}
-	if b.failedRuns > 0 && b.failedRuns == b.faults {
+	if t.RunFaults > 0 && t.RunFaults == t.Faults {
 		exit.status = statusFailed
 	}
-	if b.many {
-		exit.err = fmt.Errorf("%d of %d inputs could not be analyzed", b.faults, max(b.faults+b.analyzed, len(b.files)))
+	if files.Many {
+		exit.err = notAnalyzed(t.Faults, max(t.Faults+t.Analyzed, len(files.Paths)))
 	}
 	return exit
 }
 
-// err says why there must be no report: it would be empty, cut short, or look as
-// if an option had been obeyed.
-func (b *batch) err() error {
+func notAnalyzed(faults, inputs int) error {
+	return fmt.Errorf("%d of %d inputs could not be analyzed", faults, inputs)
+}
+
+// reasonForNoReport is an error if the report would be empty, be cut short, or look
+// as if an option had been obeyed.
+func reasonForNoReport(ctx context.Context, b *driver.Batch, t *driver.Tally) error {
 	switch {
-	case b.cmd.Context().Err() != nil:
-		return b.cmd.Context().Err()
-	case b.analyzed == 0 && b.noMatch != nil:
-		return fmt.Errorf("no file matches; %w", b.noMatch)
-	case b.analyzed == 0:
-		return b.faultCount()
-	case len(b.unmatched) > 0:
-		return fmt.Errorf("nothing in any file matches %s", strings.Join(b.unmatched, ", "))
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case t.Analyzed == 0 && b.NoMatch != nil:
+		return fmt.Errorf("no file matches; %w", b.NoMatch)
+	case t.Analyzed == 0:
+		return faultsError(b.Files, t)
+	case len(t.Unmatched) > 0:
+		return fmt.Errorf("nothing in any file matches %s", strings.Join(t.Unmatched, ", "))
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/occupancy"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/google/jsonschema-go/jsonschema"
@@ -51,11 +52,11 @@ func inferredSchemas() map[string]*jsonschema.Schema {
 	k.Properties["diagnostics"].Items.Properties["severity"].Enum = oneOf("error", "warning", "note")
 
 	calculator := must(jsonschema.For[struct {
-		Schema    int              `json:"schema"`
-		ASIC      string           `json:"asic"`
-		Usage     occupancy.Usage  `json:"usage"`
-		Occupancy occupancy.Result `json:"occupancy"`
-		Stairs    staircases       `json:"staircase"`
+		Schema    int                   `json:"schema"`
+		ASIC      string                `json:"asic"`
+		Usage     occupancy.Usage       `json:"usage"`
+		Occupancy occupancy.Result      `json:"occupancy"`
+		Stairs    toolreport.Staircases `json:"staircase"`
 	}](nil))
 	calculator.Title = "The report of gcnca occupancy"
 	calculator.Properties["occupancy"].Properties["limiter"].Enum = limiters

@@ -2,15 +2,12 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
@@ -43,35 +40,9 @@ func TestAwkwardInputs(t *testing.T) {
 	}
 }
 
-func TestInOrderRunsOnlyALittleAhead(t *testing.T) {
-	limit := 10 * runtime.GOMAXPROCS(0)
-	files := make([]string, 20*limit)
-	for i := range files {
-		files[i] = strconv.Itoa(i)
-	}
-	var started atomic.Int64
-	read := 0
-	for file := range inOrder(t.Context(), files, func(_ context.Context, file string) string {
-		if started.Add(1); file == "0" {
-			time.Sleep(20 * time.Millisecond) // lets the others run as far as they may
-		}
-		return file
-	}) {
-		if file != files[read] || int(started.Load()) > read+limit+2 {
-			t.Fatalf("result %d is of file %s, with %d started", read, file, started.Load())
-		}
-		if read++; read == len(files)/2 {
-			break
-		}
-	}
-	if int(started.Load()) == len(files) {
-		t.Error("the work went on after the reader stopped")
-	}
-}
-
 func TestProgressIsDrawnLateAndWiped(t *testing.T) {
 	var out strings.Builder
-	p := newFileProgress(&out, 4)
+	p := &fileProgress{w: &out, total: 4}
 	p.drawn = time.Now().Add(time.Hour)
 	p.step()
 	p.drawn = time.Time{}

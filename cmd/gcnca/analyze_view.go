@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
@@ -38,18 +39,6 @@ func (v *viewFlags) register(cmd *cobra.Command) {
 	choiceFlag(cmd, &v.table, "table", "with --format csv, a line for each of `WHAT`", "kernels", "regions", "rows")
 	choiceFlag(cmd, &v.graph, "graph", "with --format dot, the `GRAPH` to draw", "cfg", "dependencies")
 	complete(cmd, "sort", cobra.FixedCompletions(sortKeys(), cobra.ShellCompDirectiveNoFileComp))
-}
-
-// choiceFlag adds a flag that takes one of some words. The first is the default.
-func choiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
-	*value = choices[0]
-	cmd.Flags().Func(name, fmt.Sprintf("%s: %s (default %s)", usage, strings.Join(choices, ", "), choices[0]), func(text string) error {
-		if *value = strings.ToLower(text); !slices.Contains(choices, *value) {
-			return fmt.Errorf("want one of %s", strings.Join(choices, ", "))
-		}
-		return nil
-	})
-	complete(cmd, name, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // settle chooses between the summary and the details, and refuses a flag that
@@ -99,8 +88,8 @@ func (v *viewFlags) detail() (detail analysis.Detail) {
 func (v *viewFlags) arrange(result *analysis.Result) {
 	if slices.Contains([]string{"text", "markdown", "html"}, v.out.format) {
 		result.Kernels = slices.Concat(
-			slices.DeleteFunc(slices.Clone(result.Kernels), isFunction),
-			slices.DeleteFunc(result.Kernels, func(k *analysis.Kernel) bool { return !isFunction(k) }))
+			slices.DeleteFunc(slices.Clone(result.Kernels), driver.IsFunction),
+			slices.DeleteFunc(result.Kernels, func(k *analysis.Kernel) bool { return !driver.IsFunction(k) }))
 	}
 	if !v.summary {
 		return
@@ -119,7 +108,7 @@ func (v *viewFlags) arrange(result *analysis.Result) {
 // sharesStandardError reports whether the report, with its diagnostics, goes where
 // standard error does, so that printing them there too would double them.
 func (v *viewFlags) sharesStandardError() bool {
-	if v.out.format != "text" || v.summary || v.out.path != "" && v.out.path != "-" {
+	if v.out.format != "text" || v.summary || !v.out.toStandardOutput() {
 		return false
 	}
 	stdout, outErr := os.Stdout.Stat()
@@ -129,7 +118,7 @@ func (v *viewFlags) sharesStandardError() bool {
 
 // streamsToTerminal reports whether the report would run into a progress bar.
 func (v *viewFlags) streamsToTerminal() bool {
-	return (v.out.path == "" || v.out.path == "-") && isTerminal(os.Stdout) && !v.summary && v.out.format != "html"
+	return v.out.toStandardOutput() && isTerminal(os.Stdout) && !v.summary && v.out.format != "html"
 }
 
 func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {

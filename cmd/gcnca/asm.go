@@ -5,12 +5,10 @@ import (
 	"io"
 	"os"
 
-	"github.com/spf13/cobra"
-
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/load"
+	"github.com/spf13/cobra"
 )
-
-var _ = register(newAsmCommand)
 
 func newAsmCommand() *cobra.Command {
 	var output string
@@ -25,7 +23,7 @@ order, with no header or data section. "-" is standard input or output.`,
 			if (output == "" || output == "-") && isTerminal(os.Stdout) {
 				return usageError(cmd, errors.New("machine code is not for a terminal; name a file with -o"))
 			}
-			name, data, err := readArgument(args[0])
+			name, data, err := new(driver.Pipeline).Read(args[0])
 			if err != nil {
 				return err
 			}
@@ -41,13 +39,4 @@ order, with no header or data section. "-" is standard input or output.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the code to `FILE`")
 	return cmd
-}
-
-// readArgument reads a file, or standard input for "-", and gives its name for messages.
-func readArgument(path string) (name string, data []byte, err error) {
-	if name = path; path == "-" {
-		name = stdinName
-	}
-	data, err = new(inputFlags).read(path, name)
-	return name, data, err
 }

@@ -1,25 +1,22 @@
 package main
 
 import (
-	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/driver"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
-
-var _ = register(newCompareCommand)
 
 // mostColumns limits the machines of a comparison, times the values of its sweep.
 const mostColumns = 256
@@ -29,7 +26,7 @@ type compareCommand struct {
 	asic     machineFlags
 	sweep    sweepValue
 	analysis analysisFlags
-	launch   launchFlags
+	launch   runFlags
 	out      outputFlags
 	all      bool
 	budgets  budgetFlags
@@ -61,7 +58,7 @@ range in which the bottleneck stays the same.`,
 	flags.Var(&c.sweep, "sweep", "vary one machine figure, as `KEY=A,B,C`")
 	complete(cmd, "sweep", completeFigure)
 	c.analysis.register(cmd)
-	c.launch.register(cmd)
+	c.launch.registerForAnalysis(cmd)
 	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
 	c.budgets.register(cmd)
@@ -70,7 +67,7 @@ range in which the bottleneck stays the same.`,
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
-	ctx, path := cmd.Context(), args[0]
+	ctx, path, p := cmd.Context(), args[0], new(driver.Pipeline)
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
 		return fmt.Errorf("%s is a folder, and compare takes one file; for a folder, save \"gcnca analyze --format json\" for each machine and diff the reports", path)
 	}
@@ -78,14 +75,14 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return usageError(cmd, err)
 	}
-	if err := refuseOverwrite(c.out.path, append([]string{path}, names...)); err != nil {
+	if err := c.out.refuseOverwrite(append([]string{path}, names...)); err != nil {
 		return err
 	}
-	subjects, err := c.subjects(ctx, path, names)
+	subjects, err := p.Subjects(ctx, path, c.in.Source, names, c.asic.Sets)
 	if err != nil {
 		return err
 	}
-	if err := c.setOptions(cmd, subjects); err != nil {
+	if err := c.setOptions(cmd, p, subjects); err != nil {
 		return err
 	}
 	var result *compare.Comparison
@@ -109,8 +106,8 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 			labelled = append(labelled, &k)
 		}
 	}
-	c.budgets.check(labelled)
-	return c.budgets.err()
+	c.budgets.Check(labelled)
+	return c.budgets.verdict()
 }
 
 // printInputNotes tells how k's file was read, as when its source was not compiled,
@@ -125,7 +122,7 @@ func printInputNotes(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagno
 var patternFigures = [...]string{"lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"}
 
 // setOptions runs the launch, if there is one, once for each different code.
-func (c *compareCommand) setOptions(cmd *cobra.Command, subjects []compare.Subject) error {
+func (c *compareCommand) setOptions(cmd *cobra.Command, p *driver.Pipeline, subjects []compare.Subject) error {
 	ofModule := map[*kernel.Module]analysis.Options{}
 	for i := range subjects {
 		s := &subjects[i]
@@ -144,7 +141,8 @@ func (c *compareCommand) setOptions(cmd *cobra.Command, subjects []compare.Subje
 			case "html":
 				opts.Detail = reports.HTMLDetail
 			}
-			if err := c.launch.profile(cmd.Context(), s.Module, s.Machine, &opts, true); err != nil {
+			var err error
+			if opts, err = p.Profile(cmd.Context(), s.Module, s.Machine, c.launch.settings(false), opts); err != nil {
 				return err
 			}
 		}
@@ -157,7 +155,7 @@ func (c *compareCommand) render(w io.Writer, result *compare.Comparison) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
-		return writeJSON(w, result)
+		return toolreport.JSON(w, result)
 	case "html":
 		return reports.HTMLComparison(w, result)
 	case "csv":
@@ -192,86 +190,6 @@ func (c *compareCommand) machineNames() (names []string, err error) {
 		return []string{""}, nil
 	}
 	return machines.Chips(), nil
-}
-
-// subjects loads the machines, and the code for each: a listing once, source once for each chip.
-func (c *compareCommand) subjects(ctx context.Context, path string, names []string) ([]compare.Subject, error) {
-	subjects := make([]compare.Subject, len(names))
-	var chips, nameOfChip []string
-	for i, name := range names {
-		m, err := c.asic.load(cmp.Or(name, machines.Default), machines.Load)
-		if err != nil {
-			return nil, err
-		}
-		if subjects[i].Machine = m; !slices.Contains(chips, m.Processor) {
-			chips, nameOfChip = append(chips, m.Processor), append(nameOfChip, name)
-		}
-	}
-	c.in.many = len(chips) > 1
-	inputs, err := c.openFor(ctx, path, nameOfChip)
-	if err != nil {
-		return nil, err
-	}
-	for i := range subjects {
-		s := &subjects[i]
-		in := inputs[min(slices.Index(chips, s.Machine.Processor), len(inputs)-1)]
-		if names[i] == "" {
-			if s.Machine, err = c.asic.machine(in.Module.Target); err != nil {
-				return nil, err
-			}
-		}
-		s.Module, s.Compiled = in.Module, in.Compiled != nil
-		s.Analyze = func(ctx context.Context, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
-			return analyzeInput(ctx, in, m, opts)
-		}
-	}
-	label(subjects, names)
-	return subjects, nil
-}
-
-// openFor returns an input for each machine, or only one if it needs no compiler.
-func (c *compareCommand) openFor(ctx context.Context, path string, names []string) ([]*input, error) {
-	first, err := c.in.open(ctx, path, names[0])
-	if err != nil || first.Compiled == nil {
-		return []*input{first}, err
-	}
-	type opened struct {
-		in  *input
-		err error
-	}
-	inputs := []*input{first}
-	for o := range inOrder(ctx, names[1:], func(ctx context.Context, name string) opened {
-		in, err := c.in.open(ctx, path, name)
-		if err != nil {
-			err = fmt.Errorf("%w\nnote: this is in the compilation for %s", err, name)
-		}
-		return opened{in, err}
-	}) {
-		if o.err != nil {
-			return nil, o.err
-		}
-		inputs = append(inputs, o.in)
-	}
-	return inputs, ctx.Err()
-}
-
-// label names each machine. Where names clash, a file goes by its own name, and then by its place.
-func label(subjects []compare.Subject, names []string) {
-	uses := map[string]int{}
-	for _, s := range subjects {
-		uses[s.Machine.Name]++
-	}
-	seen := map[string]int{}
-	for i := range subjects {
-		text := subjects[i].Machine.Name
-		if _, err := machines.Builtin(names[i]); uses[text] > 1 && err != nil {
-			text = filepath.Base(names[i])
-		}
-		if seen[text]++; seen[text] > 1 {
-			text = fmt.Sprintf("%s#%d", text, seen[text])
-		}
-		subjects[i].Label = text
-	}
 }
 
 // A sweepValue is a flag of the form KEY=A,B,C.

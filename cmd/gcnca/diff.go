@@ -8,24 +8,24 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/driver"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
 
-var _ = register(newDiffCommand)
-
 type diffCommand struct {
-	asic       machineFlags
-	analysis   analysisFlags
-	launch     launchFlags
-	files      []string
-	out        outputFlags
-	details    bool
-	all        bool
-	regression regressionFlag
-	budgets    budgetFlags
-	in         inputFlags
+	asic     machineFlags
+	analysis analysisFlags
+	launch   runFlags
+	files    []string
+	out      outputFlags
+	details  bool
+	all      bool
+	budgets  budgetFlags
+	in       inputFlags
 
+	pipeline driver.Pipeline
 	// typed holds the flags that bear on the figures, as the user gave them.
 	typed []string
 }
@@ -52,12 +52,12 @@ concern NEW.`,
 	flags.SortFlags = false
 	c.asic.register(cmd)
 	c.analysis.register(cmd)
-	c.launch.register(cmd)
+	c.launch.registerForAnalysis(cmd)
 	flags.StringArrayVar(&c.files, "file", nil, "of a saved report, only the kernels of this `FILE` (may be repeated)")
 	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.details, "details", false, "print each changed kernel in full (the default for two files)")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
-	c.regression.register(cmd)
+	c.budgets.registerRegression(cmd)
 	c.budgets.register(cmd)
 	c.in.register(cmd)
 	c.rememberFlags(cmd)
@@ -73,24 +73,24 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkFlags(cmd, old, now); err != nil {
 		return err
 	}
-	r := newDiffRun(c, cmd, old, now)
-	if err := r.load(); err != nil {
+	loader := newDiffLoader(c, cmd, old, now)
+	if err := loader.load(); err != nil {
 		return err
 	}
 	d := compare.Versions(old.Version, now.Version)
-	if r.many {
+	if loader.many {
 		for _, p := range d.Pairs {
 			p.Command = c.fullReportCommand(p, old, now)
 		}
 	}
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !r.many) }); err != nil {
+	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !loader.many) }); err != nil {
 		return err
 	}
-	err := c.regression.check(d, &c.budgets)
-	if r.faults > 0 {
-		err = errors.Join(err, fmt.Errorf("%d of %d inputs could not be analyzed", r.faults, r.inputs))
+	err := c.budgets.CheckRegression(d)
+	if loader.tally.Faults > 0 {
+		err = errors.Join(err, notAnalyzed(loader.tally.Faults, old.inputs()+now.inputs()))
 	}
-	broken := c.budgets.err()
+	broken := c.budgets.verdict()
 	if err != nil && broken != nil {
 		printError(cmd.ErrOrStderr(), broken)
 	}
@@ -110,17 +110,17 @@ func (c *diffCommand) checkFlags(cmd *cobra.Command, old, now *side) error {
 			return usageError(cmd, fmt.Errorf("--%s cannot change saved reports; give it to analyze when you save them", name))
 		}
 	}
-	if _, err := c.asic.machine(""); err != nil {
+	if _, err := c.pipeline.Machine(c.asic.MachineChoice, ""); err != nil {
 		return err
 	}
-	return refuseOverwrite(c.out.path, slices.Concat(old.files, now.files, []string{old.Name, now.Name}))
+	return c.out.refuseOverwrite(slices.Concat(old.files.Paths, now.files.Paths, []string{old.Name, now.Name}))
 }
 
 func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
-		return writeJSON(w, d)
+		return toolreport.JSON(w, d)
 	case "html":
 		return reports.HTMLDiff(w, d)
 	case "csv":

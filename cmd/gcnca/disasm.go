@@ -3,12 +3,10 @@ package main
 import (
 	"io"
 
-	"github.com/spf13/cobra"
-
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/load"
+	"github.com/spf13/cobra"
 )
-
-var _ = register(newDisasmCommand)
 
 func newDisasmCommand() *cobra.Command {
 	var output string
@@ -21,7 +19,7 @@ and llvm-mc accept. A report on machine code counts its lines in this listing.`,
 		Example: "  gcnca disasm kernel.hsaco\n  gcnca disasm --raw shader.dump -o shader.s",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			name, data, err := readArgument(args[0])
+			name, data, err := new(driver.Pipeline).Read(args[0])
 			if err != nil {
 				return err
 			}

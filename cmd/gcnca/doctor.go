@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/doctor"
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/jedib0t/go-pretty/v6/table"
 	"github.com/spf13/cobra"
 )
-
-var _ = register(newDoctorCommand)
 
 func newDoctorCommand() *cobra.Command {
 	var (
@@ -44,10 +44,10 @@ GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
 			}
 			return out.write(cmd, func(w io.Writer) error {
 				if out.format == "json" {
-					return writeJSON(w, struct {
+					return toolreport.JSON(w, struct {
 						Schema int `json:"schema"`
 						*doctor.Report
-					}{jsonSchema, report})
+					}{analysis.Schema, report})
 				}
 				printDoctorReport(w, report)
 				return nil
@@ -61,7 +61,7 @@ GCNCA_SPIRV_VAL. The exit status is 0 whatever is missing.`,
 
 func printDoctorReport(w io.Writer, report *doctor.Report) {
 	var packages, problems []string
-	tools := plainTable("Tool", "Needed for", "Version", "Path")
+	tools := toolreport.PlainTable("Tool", "Needed for", "Version", "Path")
 	for _, s := range report.Tools {
 		version, path := safetext.Line(cmp.Or(s.Version, "-")), safetext.Line(s.Path)
 		switch {
@@ -76,7 +76,7 @@ func printDoctorReport(w io.Writer, report *doctor.Report) {
 		}
 		tools.AppendRow(table.Row{s.Tool, s.Use, version, path})
 	}
-	languages := plainTable("Language", "Sample")
+	languages := toolreport.PlainTable("Language", "Sample")
 	for _, l := range report.Languages {
 		outcome := "compiles and runs"
 		switch {

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/safetext"
 )
 
@@ -36,9 +37,12 @@ func (e *exitError) Error() string {
 
 func (e *exitError) Unwrap() error { return e.err }
 
-// failed is the error of a check that ran and did not pass.
-func failed(format string, args ...any) error {
-	return &exitError{statusFailed, fmt.Errorf(format, args...)}
+// failed gives the status of a check that ran and did not pass to err, which may be nil.
+func failed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &exitError{statusFailed, err}
 }
 
 // report prints err and returns the exit status for it.
@@ -46,6 +50,8 @@ func report(stderr io.Writer, err error) int {
 	status := statusBadInput
 	if exit, ok := errors.AsType[*exitError](err); ok {
 		status = exit.status
+	} else if driver.IsRunFault(err) {
+		status = statusFailed
 	}
 	switch {
 	case err == nil:

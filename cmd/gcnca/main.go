@@ -8,6 +8,8 @@ import (
 	"os/signal"
 	"syscall"
 	"time"
+
+	"github.com/gcnca/gcnca/internal/outfile"
 )
 
 // cleanupTime is how long an interrupted command gets to stop its child
@@ -24,7 +26,7 @@ func main() {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	err := untilInterrupted(ctx, func() error { return execute(ctx, os.Args[1:], os.Stdout) })
 	stop()
-	unfinished.discardAll()
+	outfile.DiscardAll()
 	os.Exit(report(os.Stderr, err))
 }
 

@@ -5,16 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/driver"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/machines"
-	"github.com/gcnca/gcnca/occupancy"
 	"github.com/spf13/cobra"
 )
-
-var _ = register(newOccupancyCommand)
 
 type occupancyCommand struct {
 	asic         machineFlags
@@ -23,27 +20,6 @@ type occupancyCommand struct {
 	out          outputFlags
 	vgprs, sgprs int
 	kernel       string
-}
-
-// An occupancyEntry is one kernel's answer. The calculator's has no file.
-type occupancyEntry struct {
-	File        string               `json:"file,omitempty"`
-	Name        string               `json:"name,omitempty"`
-	ASIC        string               `json:"asic"`
-	Usage       occupancy.Usage      `json:"usage"`
-	Resources   *occupancy.Resources `json:"resources,omitempty"`
-	Occupancy   occupancy.Result     `json:"occupancy"`
-	Stairs      staircases           `json:"staircase"`
-	Diagnostics []kernel.Diagnostic  `json:"diagnostics,omitempty"`
-
-	assumedGroup bool
-}
-
-type staircases struct {
-	VGPRs     []occupancy.Stair `json:"vgprs"`
-	SGPRs     []occupancy.Stair `json:"sgprs"`
-	LDS       []occupancy.Stair `json:"lds_bytes"`
-	GroupSize []occupancy.Stair `json:"group_size"`
 }
 
 func newOccupancyCommand() *cobra.Command {
@@ -70,10 +46,10 @@ flags, or from each kernel of a FILE, where the flags then override them.`,
 }
 
 func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
-	flags := cmd.Flags()
+	flags, p := cmd.Flags(), new(driver.Pipeline)
 	module := &kernel.Module{Kernels: []*kernel.Kernel{{Stage: kernel.Compute}}} // the calculator's has no code
 	if len(args) == 1 {
-		input, err := c.in.open(cmd.Context(), args[0], c.asic.asic)
+		input, err := p.Open(cmd.Context(), args[0], c.asic.ASIC, c.in.Source)
 		if err != nil {
 			return err
 		}
@@ -81,12 +57,12 @@ func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
 	} else if !flags.Changed("vgprs") && !flags.Changed("sgprs") && !flags.Changed("lds") && !flags.Changed("group-size") {
 		return usageError(cmd, errors.New("give a FILE, or at least one of --vgprs, --sgprs, --lds and --group-size"))
 	}
-	m, err := c.asic.machine(module.Target)
+	m, err := p.Machine(c.asic.MachineChoice, module.Target)
 	if err != nil {
 		return err
 	}
 	var (
-		entries []occupancyEntry
+		entries []toolreport.OccupancyEntry
 		names   []string
 		faults  []error
 	)
@@ -94,7 +70,7 @@ func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
 		if names = append(names, k.Name); c.kernel != "" && k.Name != c.kernel {
 			continue
 		}
-		entry, err := c.entry(cmd, m, module.File, k)
+		entry, err := toolreport.NewOccupancyEntry(m, module.File, k, c.overrides(cmd))
 		switch {
 		case err == nil:
 			entries = append(entries, entry)
@@ -108,49 +84,16 @@ func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
 		return cmp.Or(errors.Join(faults...), fmt.Errorf("no kernel is named %q; the input has: %.400s", c.kernel, strings.Join(names, ", ")))
 	}
 	entries[0].Diagnostics = append(entries[0].Diagnostics, module.Diagnostics...)
-	return errors.Join(append(faults, c.out.write(cmd, func(w io.Writer) error { return c.render(w, m, entries) }))...)
+	return errors.Join(append(faults, c.out.write(cmd, func(w io.Writer) error { return toolreport.Occupancy(w, m, entries, c.out.format) }))...)
 }
 
-func (c *occupancyCommand) entry(cmd *cobra.Command, m *machines.Machine, file string, k *kernel.Kernel) (occupancyEntry, error) {
-	resources, diagnostics := occupancy.ResourcesOf(m, k, c.group.overrides())
-	e := occupancyEntry{File: file, Name: k.Name, ASIC: m.Name, Usage: resources.Usage, assumedGroup: resources.GroupSizeFrom == occupancy.FromDefault}
-	if file != "" {
-		e.Resources, e.Diagnostics = &resources, slices.Concat(diagnostics, k.Diagnostics)
-	}
+func (c *occupancyCommand) overrides(cmd *cobra.Command) toolreport.OccupancyOverrides {
+	given := toolreport.OccupancyOverrides{Group: c.group.overrides()}
 	if cmd.Flags().Changed("vgprs") {
-		e.Usage.VGPRs = c.vgprs
+		given.VGPRs = &c.vgprs
 	}
 	if cmd.Flags().Changed("sgprs") {
-		e.Usage.SGPRs = c.sgprs
+		given.SGPRs = &c.sgprs
 	}
-	var err error
-	if e.Occupancy, err = occupancy.Of(m, e.Usage); err != nil {
-		return e, err
-	}
-	stairs := func(resource occupancy.Limiter) []occupancy.Stair { return occupancy.Staircase(m, e.Usage, resource) }
-	e.Stairs = staircases{stairs(occupancy.VGPRs), stairs(occupancy.SGPRs), stairs(occupancy.LDS), stairs(occupancy.Groups)}
-	return e, nil
-}
-
-func (c *occupancyCommand) render(w io.Writer, m *machines.Machine, entries []occupancyEntry) error {
-	if c.out.format == "json" {
-		// The first kernel stands at the top too, so that one script reads both forms.
-		report := struct {
-			Schema int `json:"schema"`
-			occupancyEntry
-			Overrides []machines.Figure `json:"overrides,omitempty"`
-			Kernels   []occupancyEntry  `json:"kernels,omitempty"`
-		}{Schema: jsonSchema, occupancyEntry: entries[0], Overrides: m.Overrides()}
-		if entries[0].File != "" {
-			report.Kernels = entries
-		}
-		return writeJSON(w, report)
-	}
-	for i := range entries {
-		if i > 0 {
-			fmt.Fprintln(w)
-		}
-		entries[i].writeText(w, m)
-	}
-	return nil
+	return given
 }

@@ -1,72 +1,79 @@
 package main
 
 import (
-	"bufio"
-	"cmp"
-	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
+	"os"
+	"slices"
+	"strings"
 
+	"github.com/gcnca/gcnca/internal/outfile"
 	"github.com/spf13/cobra"
+	"golang.org/x/term"
 )
 
-// holdBack is how much output waits in memory. A report that fails or is
-// interrupted within it leaves nothing on standard output.
-const holdBack = 256 << 10
+// outputFlags are --format and -o.
+type outputFlags struct {
+	format string
+	path   string
+
+	formats []string
+}
+
+// register adds -o and, if the command has formats, --format. The first is the default.
+func (f *outputFlags) register(cmd *cobra.Command, formats ...string) {
+	cmd.Flags().StringVarP(&f.path, "output", "o", "", "write to `FILE`, whole or not at all (default: standard output)")
+	if len(formats) == 0 {
+		return
+	}
+	f.format, f.formats = formats[0], formats
+	cmd.Flags().Var((*formatValue)(f), "format", "output `FORMAT`: "+strings.Join(formats, ", "))
+	complete(cmd, "format", cobra.FixedCompletions(formats, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// write sends what render writes to where the flags say; see writeOutput.
+func (f *outputFlags) write(cmd *cobra.Command, render func(io.Writer) error) error {
+	return writeOutput(cmd, f.path, render)
+}
+
+func (f *outputFlags) toStandardOutput() bool { return f.path == "" || f.path == "-" }
+
+// colour reports whether the output goes to a terminal that wants colour.
+func (f *outputFlags) colour() bool {
+	return f.toStandardOutput() && isTerminal(os.Stdout) && colourWanted()
+}
+
+func colourWanted() bool { return os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb" }
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+type formatValue outputFlags
+
+func (v *formatValue) String() string { return v.format }
+func (v *formatValue) Type() string   { return "format" }
+
+func (v *formatValue) Set(text string) error {
+	if v.format = strings.ToLower(text); !slices.Contains(v.formats, v.format) {
+		return fmt.Errorf("want one of %s", strings.Join(v.formats, ", "))
+	}
+	return nil
+}
 
 // writeOutput sends what render writes to path, or for "" and "-" to standard
-// output. The writer is buffered and keeps its first error, so render need not
-// check its writes. If render fails, a file is left as it was.
+// output. Render need not check its writes. If render fails, a file is left as it was.
 func writeOutput(cmd *cobra.Command, path string, render func(io.Writer) error) error {
 	if path == "" || path == "-" || path == "/dev/stdout" {
-		return stream(cmd.Context(), "standard output", cmd.OutOrStdout(), render)
+		return outfile.Stream(cmd.Context(), "standard output", cmd.OutOrStdout(), render)
 	}
-	return writeFile(cmd.Context(), path, render)
+	return outfile.Write(cmd.Context(), path, render)
 }
 
-func stream(ctx context.Context, name string, w io.Writer, render func(io.Writer) error) error {
-	watched := &watchedWriter{ctx: ctx, w: w}
-	buffer := bufio.NewWriterSize(watched, holdBack)
-	// The wrapper keeps bufio.NewWriter from adopting the buffer, and then flushing it early.
-	if err := render(struct{ io.Writer }{buffer}); err != nil && watched.err == nil {
-		return err
+// refuseOverwrite keeps -o from replacing an input with its report.
+func (f *outputFlags) refuseOverwrite(inputs []string) error {
+	if info, err := os.Stat(f.path); err == nil && info.Mode().IsRegular() {
+		if _, replaced := outfile.Replaced(f.path, inputs); replaced {
+			return fmt.Errorf("-o %s would overwrite an input", f.path)
+		}
 	}
-	return writeError(name, buffer.Flush())
-}
-
-// writeError names the user's path in err, where the system names a temporary one.
-func writeError(name string, err error) error {
-	if err == nil {
-		return nil
-	}
-	if cause := errors.Unwrap(err); cause != nil {
-		err = cause
-	}
-	return fmt.Errorf("cannot write %s: %w", name, err)
-}
-
-// A watchedWriter stops at its first error or when ctx ends, and remembers why.
-type watchedWriter struct {
-	ctx context.Context
-	w   io.Writer
-	err error
-}
-
-func (w *watchedWriter) Write(p []byte) (n int, err error) {
-	if w.err = cmp.Or(w.err, w.ctx.Err()); w.err == nil {
-		n, w.err = w.w.Write(p)
-	}
-	return n, w.err
-}
-
-// jsonSchema is the version of the JSON that the commands print.
-const jsonSchema = 1
-
-func writeJSON[T any](w io.Writer, value T) error {
-	encoder := json.NewEncoder(w)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
+	return nil
 }

@@ -7,20 +7,12 @@ import (
 	"io"
 	"runtime/debug"
 
+	"github.com/gcnca/gcnca/internal/outfile"
 	"github.com/spf13/cobra"
 )
 
 // version is set for a release, with -ldflags "-X main.version=v1.2.3".
 var version string
-
-// commands holds the constructor of each command.
-var commands []func() *cobra.Command
-
-// register lists a command. Its file says: var _ = register(newThingCommand).
-func register(constructor func() *cobra.Command) int { //nolint:unparam // A declaration needs a value.
-	commands = append(commands, constructor)
-	return len(commands)
-}
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -40,8 +32,18 @@ Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 	}
 	root.SetVersionTemplate("gcnca {{.Version}}\n")
 	root.SetFlagErrorFunc(usageError)
-	for _, constructor := range commands {
-		cmd := constructor()
+	for _, cmd := range []*cobra.Command{
+		newAnalyzeCommand(),
+		newAsmCommand(),
+		newCompareCommand(),
+		newCrosscheckCommand(),
+		newDiffCommand(),
+		newDisasmCommand(),
+		newDoctorCommand(),
+		newMachinesCommand(),
+		newOccupancyCommand(),
+		newSimulateCommand(),
+	} {
 		if check := cmd.Args; check != nil {
 			cmd.Args = func(cmd *cobra.Command, args []string) error { return usageError(cmd, check(cmd, args)) }
 		}
@@ -59,13 +61,13 @@ func usageError(cmd *cobra.Command, err error) error {
 
 // execute runs one command line.
 func execute(ctx context.Context, args []string, stdout io.Writer) error {
-	out := &watchedWriter{ctx: ctx, w: stdout}
+	out := outfile.Watch(ctx, stdout)
 	root := newRootCommand()
 	root.SetArgs(args)
 	root.SetOut(out)
 	err := root.ExecuteContext(ctx)
-	if err == nil && out.err != nil { // help and its kin drop their write errors
-		return writeError("standard output", out.err)
+	if err == nil && out.Err() != nil { // help and its kin drop their write errors
+		return outfile.Error("standard output", out.Err())
 	}
 	return err
 }

@@ -11,29 +11,30 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/outfile"
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/spf13/cobra"
 )
 
-var _ = register(newSimulateCommand)
-
-type simulateFlags struct {
+type simulateCommand struct {
 	in                    inputFlags
-	run                   runFlags
+	launch                runFlags
 	out                   outputFlags
 	asic                  string
 	kernel, against, dump string
 	trace                 int
 	starter               bool
 
-	openCL bool // the file last opened was OpenCL C
+	pipeline driver.Pipeline
 }
 
 func newSimulateCommand() *cobra.Command {
-	var f simulateFlags
+	c := &simulateCommand{}
 	cmd := &cobra.Command{
 		Use:   "simulate FILE --launch TOML",
 		Short: "Run a kernel and check its output",
@@ -46,19 +47,19 @@ The exit status is 1 if the run faults or a result differs.`,
   gcnca simulate edited.s --launch launch.toml --against saxpy.s
   gcnca simulate saxpy.s --launch launch.toml --trace=3`,
 		Args: cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return f.simulate(cmd, args[0]) },
+		RunE: c.run,
 	}
-	f.in.register(cmd)
-	f.run.register(cmd)
-	f.out.register(cmd, "text", "json")
+	c.in.register(cmd)
+	c.launch.register(cmd)
+	c.out.register(cmd, "text", "json")
 	flags := cmd.Flags()
-	flags.VarP((*chipValue)(&f.asic), "asic", "c", "source: compile for the chip or board `NAME`")
-	flags.StringVar(&f.kernel, "kernel", "", "the `NAME` of the kernel to run (default: the launch's, or the only one)")
-	flags.StringVar(&f.against, "against", "", "also run the version in `OTHER`, and name the first output that differs")
-	flags.StringVar(&f.dump, "dump", "", "write each buffer, image and export to `DIR`/NAME.bin")
-	flags.IntVar(&f.trace, "trace", 0, "show the instructions of one `WAVE` of the dispatch, and what they write")
+	flags.VarP((*chipValue)(&c.asic), "asic", "c", "source: compile for the chip or board `NAME`")
+	flags.StringVar(&c.kernel, "kernel", "", "the `NAME` of the kernel to run (default: the launch's, or the only one)")
+	flags.StringVar(&c.against, "against", "", "also run the version in `OTHER`, and name the first output that differs")
+	flags.StringVar(&c.dump, "dump", "", "write each buffer, image and export to `DIR`/NAME.bin")
+	flags.IntVar(&c.trace, "trace", 0, "show the instructions of one `WAVE` of the dispatch, and what they write")
 	flags.Lookup("trace").NoOptDefVal = "0"
-	flags.BoolVar(&f.starter, "init", false, "write a launch file to start from, and run nothing")
+	flags.BoolVar(&c.starter, "init", false, "write a launch file to start from, and run nothing")
 	complete(cmd, "asic", completeMachine)
 	for _, other := range []string{"launch", "against", "dump", "trace", "format"} {
 		cmd.MarkFlagsMutuallyExclusive("init", other)
@@ -66,15 +67,15 @@ The exit status is 1 if the run faults or a result differs.`,
 	return cmd
 }
 
-func (f *simulateFlags) open(cmd *cobra.Command, path string, l *launch.Launch) (*kernel.Kernel, error) {
-	in, err := f.in.open(cmd.Context(), path, f.asic)
+// open returns a file and its kernel to run, and prints their warnings.
+func (c *simulateCommand) open(cmd *cobra.Command, path string, l *launch.Launch) (*driver.Input, *kernel.Kernel, error) {
+	in, err := c.pipeline.Open(cmd.Context(), path, c.asic, c.in.Source)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	f.openCL = in.Compiled != nil && in.Compiled.Kind == compile.OpenCL
-	k, err := kernelToRun(in.Module, f.kernel, l)
+	k, err := driver.KernelToRun(in.Module, c.kernel, l)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, d := range slices.Concat(in.Module.Diagnostics, k.Diagnostics) {
 		if d.Severity != kernel.SeverityNote {
@@ -85,139 +86,111 @@ func (f *simulateFlags) open(cmd *cobra.Command, path string, l *launch.Launch) 
 			fmt.Fprintln(cmd.ErrOrStderr(), safetext.Line(fmt.Sprintf("%s: %s: %s", place, d.Severity, d.Message)))
 		}
 	}
-	return k, nil
+	return in, k, nil
 }
 
-func (f *simulateFlags) simulate(cmd *cobra.Command, path string) error {
-	if f.run.launch == "" && !f.starter {
+func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
+	path := args[0]
+	if c.launch.Launch == "" && !c.starter {
 		return errors.New("simulate needs --launch TOML; --init writes a launch file to start from")
 	}
-	if err := refuseOverwrite(f.out.path, []string{path, f.against, f.run.launch}); err != nil {
+	if err := c.out.refuseOverwrite([]string{path, c.against, c.launch.Launch}); err != nil {
 		return err
 	}
-	opts, err := f.run.options()
+	opts, err := c.pipeline.RunOptions(c.launch.Run)
 	if err != nil {
 		return err
 	}
-	f.in.many = f.against != ""
-	k, err := f.open(cmd, path, opts.Launch)
+	c.in.Many = c.against != ""
+	in, k, err := c.open(cmd, path, opts.Launch)
 	if err != nil {
 		return err
 	}
-	if f.starter {
-		f.findArguments(cmd.Context(), path, k)
-		return f.out.write(cmd, func(w io.Writer) error { launch.WriteStarter(w, k); return nil })
+	if c.starter {
+		if in.Compiled != nil && in.Compiled.Kind == compile.OpenCL {
+			c.pipeline.FindArguments(cmd.Context(), path, c.asic, c.in.Source, k)
+		}
+		return c.out.write(cmd, func(w io.Writer) error { launch.WriteStarter(w, k); return nil })
 	}
 	var other *kernel.Kernel
-	if f.against != "" {
-		if other, err = f.open(cmd, f.against, opts.Launch); err != nil {
+	if c.against != "" {
+		if _, other, err = c.open(cmd, c.against, opts.Launch); err != nil {
 			return err
 		}
 		if err := opts.Launch.Fit(other); err != nil {
-			return fmt.Errorf("%w\nnote: this concerns %s", err, f.against)
+			return fmt.Errorf("%w\nnote: this concerns %s", err, c.against)
 		}
 	}
-	if waves := opts.Launch.GroupCount() * opts.Launch.WavesPerGroup(); f.trace < 0 || f.trace >= waves {
-		return fmt.Errorf("--trace: the launch has the waves 0 to %d, not %d", waves-1, f.trace)
+	if waves := opts.Launch.GroupCount() * opts.Launch.WavesPerGroup(); c.trace < 0 || c.trace >= waves {
+		return fmt.Errorf("--trace: the launch has the waves 0 to %d, not %d", waves-1, c.trace)
 	}
-	if err := f.checkDump(opts.Launch); err != nil {
+	if err := c.checkDump(opts.Launch); err != nil {
 		return err
 	}
-	var s simulation
-	err = f.out.write(cmd, func(w io.Writer) error {
-		if err := f.runBoth(cmd, w, &s, k, other, opts); err != nil {
+	var s toolreport.Simulation
+	err = c.out.write(cmd, func(w io.Writer) error {
+		if err := c.runBoth(cmd, w, &s, k, other, opts); err != nil {
 			return err
 		}
-		return s.write(w, f.out.format)
+		return s.Write(w, c.out.format)
 	})
-	return cmp.Or(err, s.verdict())
+	return cmp.Or(err, failed(s.Failure()))
 }
 
-// findArguments gives k the arguments of its OpenCL source, if it has one. The
-// usual target has no metadata, so this compiles again for one that has. If that
-// fails, the starting file has examples in their place.
-func (f *simulateFlags) findArguments(ctx context.Context, path string, k *kernel.Kernel) {
-	if !f.openCL {
-		return
-	}
-	f.in.isa = ""
-	f.in.options.Flags = append(f.in.options.Flags, "--target=amdgcn-amd-amdhsa", "-cl-kernel-arg-info")
-	if in, err := f.in.open(ctx, path, f.asic); err == nil {
-		if described, err := kernelToRun(in.Module, k.Name, nil); err == nil {
-			k.ABI.Args = described.ABI.Args
-		}
-	}
-}
-
-// runBoth fills in s. A trace in text goes straight to w.
-func (f *simulateFlags) runBoth(cmd *cobra.Command, w io.Writer, s *simulation, k, other *kernel.Kernel, opts emu.Options) error {
-	traced := opts
+// runBoth runs k and then other, if there is one, and fills in s. A trace in text goes straight to w.
+func (c *simulateCommand) runBoth(cmd *cobra.Command, w io.Writer, s *toolreport.Simulation, k, other *kernel.Kernel, opts emu.Options) error {
+	ctx, stop := context.WithCancel(cmd.Context()) // a trace that nobody reads any more ends the run
+	defer stop()
+	run, traced := runWithProgress, opts
 	if cmd.Flags().Changed("trace") {
-		// A trace that nobody reads any more ends the run.
-		ctx, cancel := context.WithCancel(cmd.Context())
-		defer cancel()
-		defer cmd.SetContext(cmd.Context())
-		cmd.SetContext(ctx)
-		t := &tracer{wave: f.trace, emit: s.keepStep}
-		if f.out.format == "text" {
-			t.emit = func(step *tracedStep) {
-				if _, err := w.Write(step.text()); err != nil {
-					cancel()
-				}
-			}
+		if run, traced.Observer = emu.Run, s.KeepTrace(c.trace); c.out.format == "text" {
+			traced.Observer = toolreport.TextTrace(w, c.trace, stop)
 		}
-		traced.Observer = t
 	}
-	result, err := runKernel(cmd, k, traced, traced.Observer == nil)
+	result, err := run(ctx, k, traced)
 	fault, faulted := errors.AsType[*emu.Fault](err)
 	if err != nil && !faulted {
 		return err
 	}
-	if s.describe(k, opts.Launch, result, fault); faulted {
+	if s.Describe(k, opts.Launch, result, fault); faulted {
 		return nil
 	}
 	if other != nil {
-		second, err := runKernel(cmd, other, opts, true)
+		second, err := runWithProgress(ctx, other, opts)
 		fault, faulted := errors.AsType[*emu.Fault](err)
 		if err != nil && !faulted {
 			return err
 		}
-		s.compareWith(other, result, second, fault)
+		s.CompareWith(other, result, second, fault)
 	}
-	return f.writeDump(cmd.Context(), result)
+	return c.writeDump(ctx, result)
 }
 
 // checkDump refuses a --dump that would replace one of the launch's own inputs.
-func (f *simulateFlags) checkDump(l *launch.Launch) error {
+func (c *simulateCommand) checkDump(l *launch.Launch) error {
 	for _, r := range l.Resources {
-		old, err := os.Stat(f.dumpPath(r))
-		if f.dump == "" || err != nil {
-			continue
-		}
-		for _, path := range l.Inputs {
-			if input, err := os.Stat(path); err == nil && os.SameFile(old, input) {
-				return fmt.Errorf("--dump would replace %s, which %s reads; choose another folder", path, l.File)
-			}
+		if input, replaced := outfile.Replaced(c.dumpPath(r), l.Inputs); c.dump != "" && replaced {
+			return fmt.Errorf("--dump would replace %s, which %s reads; choose another folder", input, l.File)
 		}
 	}
 	return nil
 }
 
-func (f *simulateFlags) dumpPath(r *launch.Resource) string {
-	return filepath.Join(f.dump, r.Name+".bin")
+func (c *simulateCommand) dumpPath(r *launch.Resource) string {
+	return filepath.Join(c.dump, r.Name+".bin")
 }
 
-func (f *simulateFlags) writeDump(ctx context.Context, result *emu.Result) error {
-	if f.dump == "" {
+func (c *simulateCommand) writeDump(ctx context.Context, result *emu.Result) error {
+	if c.dump == "" {
 		return nil
 	}
-	if err := os.MkdirAll(f.dump, 0o777); err != nil {
-		return writeError(f.dump, err)
+	if err := os.MkdirAll(c.dump, 0o777); err != nil {
+		return outfile.Error(c.dump, err)
 	}
-	var files fileSet
-	defer files.discard()
+	var files outfile.Set
+	defer files.Discard()
 	for _, out := range result.Outputs {
-		err := files.add(ctx, f.dumpPath(out.Resource), func(w io.Writer) error {
+		err := files.Add(ctx, c.dumpPath(out.Resource), func(w io.Writer) error {
 			_, err := w.Write(out.Got)
 			return err
 		})
@@ -225,5 +198,5 @@ func (f *simulateFlags) writeDump(ctx context.Context, result *emu.Result) error
 			return err
 		}
 	}
-	return files.commit()
+	return files.Commit()
 }

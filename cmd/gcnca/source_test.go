@@ -14,25 +14,15 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/compile/radv"
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/machines"
 )
 
-func TestLooksLikeInput(t *testing.T) {
-	for name, want := range map[string]bool{
-		"a.s": true, "dir/A.ISA": true, "a.hsaco": true, "a.frag": true, "a.cl": true,
-		"launch.toml": false, "x.bin": false, "a.h": false, "README.md": false, "dir/.#a.s": false,
-	} {
-		if got := looksLikeInput(name); got != want {
-			t.Errorf("looksLikeInput(%q) = %v", name, got)
-		}
-	}
-}
-
 // firstLoop analyzes a file, and returns the first loop of its only kernel.
 func firstLoop(t *testing.T, path string) *analysis.Loop {
 	t.Helper()
-	in, err := new(inputFlags).open(t.Context(), path, "")
+	in, err := new(driver.Pipeline).Open(t.Context(), path, "", driver.Source{})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +149,7 @@ func TestCrossLaneExampleComputesWhatItSays(t *testing.T) {
 
 // The example's lanes leave at the top of the trip after their own. Each trip must still serve one value.
 func TestWaterfallServesOneValueOnEachTrip(t *testing.T) {
-	in, err := new(inputFlags).open(t.Context(), filepath.Join(testenv.Root(t), "testdata", "examples", "waterfall.s"), "")
+	in, err := new(driver.Pipeline).Open(t.Context(), filepath.Join(testenv.Root(t), "testdata", "examples", "waterfall.s"), "", driver.Source{})
 	if err != nil {
 		t.Fatal(err)
 	}

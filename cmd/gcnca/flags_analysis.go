@@ -1,14 +1,13 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
-	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
 	"github.com/spf13/cobra"
 )
 
@@ -30,10 +29,7 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 		}
 		return nil
 	})
-	flags.Func("memory", "the `LEVEL` that serves vector memory: l1, l2 or dram (default l1)", func(text string) (err error) {
-		o.Memory, err = analysis.ParseLevel(text)
-		return err
-	})
+	memoryFlag(cmd, &o.Memory)
 	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N (may be repeated)",
 		entryFlag(&o.Trips, "LABEL=N", parseLabel, analysis.ParseTrips))
 	flags.Func("branch", "a branch's direction or probability, as `LINE=taken|not|P` (may be repeated)",
@@ -43,6 +39,13 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 	flags.Var(&f.groups, "groups", "time a whole dispatch of `X,Y,Z` groups")
 	flags.BoolVar(&o.Full, "full", false, "schedule every side figure, however long it takes")
 	f.group.register(cmd)
+}
+
+func memoryFlag(cmd *cobra.Command, level *model.Level) {
+	cmd.Flags().Func("memory", "the `LEVEL` that serves vector memory: l1, l2 or dram (default l1)", func(text string) (err error) {
+		*level, err = analysis.ParseLevel(text)
+		return err
+	})
 	complete(cmd, "memory", cobra.FixedCompletions([]string{"l1", "l2", "dram"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
@@ -78,35 +81,4 @@ func parseLabel(text string) (string, bool) { return text, text != "" }
 func parseLine(text string) (int, bool) {
 	line, err := strconv.Atoi(text)
 	return line, err == nil && line > 0
-}
-
-// analyzeInput is analysis.Analyze with what a compiler adds: its statistics,
-// and an Amber script's dispatch where opts has none.
-func analyzeInput(ctx context.Context, in *input, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
-	result, err := analysis.Analyze(ctx, in.Module, m, opts)
-	if err != nil || in.Compiled == nil {
-		return result, err
-	}
-	for _, k := range result.Kernels {
-		k.Compiler = &analysis.Compiler{Name: in.Compiled.Compilers(), Listing: in.listing}
-		shader := in.Compiled.Shader(k.Name)
-		if shader == nil {
-			continue
-		}
-		for _, s := range shader.Statistics {
-			k.Compiler.Statistics = append(k.Compiler.Statistics, analysis.Statistic{Name: s.Name, Value: float64(s.Value)})
-		}
-		if opts.Groups != [3]int{} || shader.Groups[0]*shader.Groups[1]*shader.Groups[2] == 0 {
-			continue
-		}
-		// Each shader of a script has a dispatch of its own.
-		own := opts
-		own.Kernel, own.Groups, own.Lenient, own.Detail = k.Name, shader.Groups, true, analysis.FiguresOnly
-		timed, err := analysis.Analyze(ctx, in.Module, m, own)
-		if err != nil {
-			return nil, err
-		}
-		k.Dispatch = timed.Kernels[0].Dispatch
-	}
-	return result, nil
 }

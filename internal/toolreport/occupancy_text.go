@@ -1,4 +1,4 @@
-package main
+package toolreport
 
 import (
 	"fmt"
@@ -17,7 +17,7 @@ func limiterName(limiter occupancy.Limiter) string {
 	}[limiter]
 }
 
-func (e *occupancyEntry) writeText(w io.Writer, m *machines.Machine) {
+func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 	r, u := &e.Occupancy, &e.Usage
 	line := func(title, format string, args ...any) {
 		fmt.Fprintf(w, "%-11s%s\n", title, safetext.Line(fmt.Sprintf(format, args...)))
@@ -46,7 +46,7 @@ func (e *occupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 		line("Note", "a trap handler takes %d more SGPRs", m.Registers.TrapSGPRs)
 	}
 
-	resources := plainTable("Resource", "Used", "Allocated", "Waves it allows", "Free to add")
+	resources := PlainTable("Resource", "Used", "Allocated", "Waves it allows", "Free to add")
 	resources.AppendRows([]table.Row{
 		{"VGPRs", u.VGPRs, r.AllocatedVGPRs, r.Limits.VGPRs, r.Headroom.VGPRs},
 		{"SGPRs", u.SGPRs, r.AllocatedSGPRs, r.Limits.SGPRs, r.Headroom.SGPRs},
@@ -68,10 +68,10 @@ func (e *occupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 }
 
 // stairTable sets the four staircases side by side.
-func (e *occupancyEntry) stairTable() string {
+func (e *OccupancyEntry) stairTable() string {
 	stairs := [...][]occupancy.Stair{e.Stairs.VGPRs, e.Stairs.SGPRs, e.Stairs.LDS, e.Stairs.GroupSize}
 	now := [...]int{e.Usage.VGPRs, e.Usage.SGPRs, e.Usage.LDSBytes, e.Usage.GroupSize}
-	t := plainTable("  VGPRs", "Waves", "  SGPRs", "Waves", "  LDS bytes", "Waves", "  Group size", "Waves")
+	t := PlainTable("  VGPRs", "Waves", "  SGPRs", "Waves", "  LDS bytes", "Waves", "  Group size", "Waves")
 	for i := range max(len(stairs[0]), len(stairs[1]), len(stairs[2]), len(stairs[3])) {
 		var row table.Row
 		for resource, steps := range stairs {

@@ -43,7 +43,7 @@ func (v *rememberedValue) Set(text string) error {
 // fullReportCommand gives the command that prints one pair alone, with the same
 // figures. It is empty if a version came from a pipe.
 func (c *diffCommand) fullReportCommand(p *compare.Pair, old, now *side) string {
-	words := []string{"gcnca", "diff"}
+	args := []string{"gcnca", "diff"}
 	var selectors []string
 	for _, s := range []struct {
 		*side
@@ -61,16 +61,16 @@ func (c *diffCommand) fullReportCommand(p *compare.Pair, old, now *side) string 
 		if strings.HasPrefix(path, "-") {
 			path = "./" + path
 		}
-		words = append(words, path)
+		args = append(args, path)
 	}
 	if p.Old.Name == p.New.Name {
 		selectors = append(selectors, "--kernel", p.New.Name)
 	}
-	words = slices.Concat(words, selectors, c.typed)
-	for i, word := range words {
-		words[i] = shellWord(word)
+	args = slices.Concat(args, selectors, c.typed)
+	for i, word := range args {
+		args[i] = shellWord(word)
 	}
-	return strings.Join(words, " ")
+	return strings.Join(args, " ")
 }
 
 // shellWord quotes a word for a POSIX shell, where it needs that.

@@ -1,4 +1,6 @@
-package main
+// Package outfile writes output so that a failure or an interrupt leaves no
+// half-written file.
+package outfile
 
 import (
 	"cmp"
@@ -13,73 +15,73 @@ import (
 	"sync"
 )
 
-// writeFile writes a file whole or not at all.
-func writeFile(ctx context.Context, path string, render func(io.Writer) error) error {
-	var files fileSet
-	defer files.discard()
-	if err := files.add(ctx, path, render); err != nil {
+// Write writes a file whole or not at all.
+func Write(ctx context.Context, path string, render func(io.Writer) error) error {
+	var files Set
+	defer files.Discard()
+	if err := files.Add(ctx, path, render); err != nil {
 		return err
 	}
-	return files.commit()
+	return files.Commit()
 }
 
-// A fileSet holds files that are written but not yet in place, so that a full
+// A Set holds files that are written but not yet in place, so that a full
 // disk or an interrupt cannot leave some of them new and some old.
-type fileSet []pendingFile
+type Set []pendingFile
 
 type pendingFile struct {
 	temporary    *os.File
 	path, target string // as the user gave it, and with links followed
 }
 
-// add writes a temporary file beside path. It keeps an old file's permissions
+// Add writes a temporary file beside path. It keeps an old file's permissions
 // and follows symbolic links. Devices and pipes are written in place, at once.
-func (s *fileSet) add(ctx context.Context, path string, render func(io.Writer) error) error {
+func (s *Set) Add(ctx context.Context, path string, render func(io.Writer) error) error {
 	old, err := os.Stat(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return writeError(path, err)
+		return Error(path, err)
 	}
 	if old != nil {
 		// Opening also refuses a folder and a read-only file, as a shell would.
 		out, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND, 0)
 		if err != nil {
-			return writeError(path, err)
+			return Error(path, err)
 		}
 		if !old.Mode().IsRegular() || path == "/dev/stderr" || strings.HasPrefix(path, "/dev/fd/") {
-			return cmp.Or(stream(ctx, path, out, render), writeError(path, out.Close()))
+			return cmp.Or(Stream(ctx, path, out, render), Error(path, out.Close()))
 		}
 		if err := out.Close(); err != nil {
-			return writeError(path, err)
+			return Error(path, err)
 		}
 	}
 	target := followLinks(path)
 	out, err := unfinished.create(target)
 	if err != nil {
-		return writeError(path, err)
+		return Error(path, err)
 	}
 	*s = append(*s, pendingFile{out, path, target})
 	if old != nil {
 		// Some file systems have no permissions to set, which is no reason to fail.
 		_ = out.Chmod(old.Mode().Perm())
 	}
-	if err := stream(ctx, path, out, render); err != nil {
+	if err := Stream(ctx, path, out, render); err != nil {
 		return err
 	}
-	return writeError(path, cmp.Or(out.Sync(), out.Close(), ctx.Err()))
+	return Error(path, cmp.Or(out.Sync(), out.Close(), ctx.Err()))
 }
 
-// commit puts the files in place. Call it only if every add succeeded.
-func (s *fileSet) commit() error {
+// Commit puts the files in place. Call it only if every Add succeeded.
+func (s *Set) Commit() error {
 	for _, f := range *s {
 		if err := os.Rename(f.temporary.Name(), f.target); err != nil {
-			return writeError(f.path, err)
+			return Error(f.path, err)
 		}
 	}
 	return nil
 }
 
-// discard removes what commit has not put in place.
-func (s *fileSet) discard() {
+// Discard removes what Commit has not put in place.
+func (s *Set) Discard() {
 	for _, f := range *s {
 		unfinished.discard(f.temporary)
 	}
@@ -102,8 +104,7 @@ func followLinks(path string) string {
 	return path
 }
 
-// unfinished holds the temporary files being written, so that main can remove
-// them when it gives up on an interrupted command.
+// unfinished holds the temporary files being written, for DiscardAll.
 var unfinished temporaries
 
 type temporaries struct {
@@ -135,12 +136,12 @@ func (t *temporaries) discard(file *os.File) {
 	t.remove(file)
 }
 
-// discardAll is for the end of the program. It keeps the lock, so that a
-// command that still runs can make no more.
-func (t *temporaries) discardAll() {
-	t.mu.Lock()
-	for file := range t.files {
-		t.remove(file)
+// DiscardAll removes every temporary file, for a program that is about to end. It
+// keeps the lock, so that an interrupted command that still runs can make no more.
+func DiscardAll() {
+	unfinished.mu.Lock()
+	for file := range unfinished.files {
+		unfinished.remove(file)
 	}
 }
 
@@ -148,4 +149,16 @@ func (t *temporaries) remove(file *os.File) {
 	_ = file.Close()
 	_ = os.Remove(file.Name())
 	delete(t.files, file)
+}
+
+// Replaced returns the first of inputs that is the same file as path, and whether there is one.
+func Replaced(path string, inputs []string) (string, bool) {
+	if target, err := os.Stat(path); err == nil {
+		for _, input := range inputs {
+			if info, err := os.Stat(input); err == nil && os.SameFile(info, target) {
+				return input, true
+			}
+		}
+	}
+	return "", false
 }

@@ -1,7 +1,8 @@
-package main
+package toolreport
 
 import (
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -67,7 +68,20 @@ func (t *tracer) Step(s *emu.Step) {
 	t.emit(&step)
 }
 
-func (s *simulation) keepStep(step *tracedStep) {
+// TextTrace returns an observer that writes each step of a wave to w at once. It
+// calls stop if a write fails.
+func TextTrace(w io.Writer, wave int, stop func()) emu.Observer {
+	return &tracer{wave, func(step *tracedStep) {
+		if _, err := w.Write(step.text()); err != nil {
+			stop()
+		}
+	}}
+}
+
+// KeepTrace returns an observer that keeps the steps of a wave for the JSON of s.
+func (s *Simulation) KeepTrace(wave int) emu.Observer { return &tracer{wave, s.keepStep} }
+
+func (s *Simulation) keepStep(step *tracedStep) {
 	if s.TraceCut = len(s.Trace) == maxKeptSteps; !s.TraceCut {
 		s.Trace = append(s.Trace, *step)
 	}

@@ -1,4 +1,4 @@
-package main
+package toolreport
 
 import (
 	"bytes"
@@ -6,17 +6,19 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 // shownDifferences is how many differing elements of an output a report lists.
 const shownDifferences = 8
 
-// A simulation is the report of the simulate command.
-type simulation struct {
+// A Simulation is the report of the simulate command.
+type Simulation struct {
 	Schema       int           `json:"schema"`
 	OK           bool          `json:"ok"`
 	File         string        `json:"file"`
@@ -72,13 +74,14 @@ func checkOutput(r *launch.Resource, got, want []byte) outputCheck {
 	return c
 }
 
-func (s *simulation) faulted(f *emu.Fault) *runFault {
+func (s *Simulation) faulted(f *emu.Fault) *runFault {
 	s.fault = f
 	return &runFault{f.Kind, f.Line(), f.Wave.Number, f.Wave.Group, f.Lane, f.Message}
 }
 
-func (s *simulation) describe(k *kernel.Kernel, l *launch.Launch, r *emu.Result, fault *emu.Fault) {
-	s.Schema, s.File, s.Kernel, s.GroupSize = jsonSchema, k.Module.File, k.Name, l.GroupSize
+// Describe fills in the first run, which ended in fault unless that is nil.
+func (s *Simulation) Describe(k *kernel.Kernel, l *launch.Launch, r *emu.Result, fault *emu.Fault) {
+	s.Schema, s.File, s.Kernel, s.GroupSize = analysis.Schema, k.Module.File, k.Name, l.GroupSize
 	s.Groups, s.Waves, s.Steps, s.Reached, s.Instructions = r.Groups, r.Waves, r.Steps, r.Reached, r.Instructions
 	s.Expects, s.Notes = []outputCheck{}, append([]emu.Note{}, r.Notes...)
 	if fault != nil {
@@ -92,9 +95,9 @@ func (s *simulation) describe(k *kernel.Kernel, l *launch.Launch, r *emu.Result,
 	}
 }
 
-// compareWith holds the first run's outputs against the second's. An export
+// CompareWith holds the first run's outputs against the second's. An export
 // target that only one of them wrote is zero in the other.
-func (s *simulation) compareWith(other *kernel.Kernel, first, second *emu.Result, fault *emu.Fault) {
+func (s *Simulation) CompareWith(other *kernel.Kernel, first, second *emu.Result, fault *emu.Fault) {
 	s.Against = &secondRun{File: other.Module.File, Steps: second.Steps, Outputs: []outputCheck{}}
 	if fault != nil {
 		s.Against.Fault = s.faulted(fault)
@@ -122,38 +125,32 @@ func firstFailure(checks []outputCheck) *outputCheck {
 	return nil
 }
 
-// verdict returns the error with which the command ends, if any.
-func (s *simulation) verdict() error {
+// Failure gives a run's fault, else the first output that is wrong, else nil.
+func (s *Simulation) Failure() error {
 	if s.fault != nil {
-		return &exitError{statusFailed, s.fault}
+		return s.fault
 	}
 	if s.Against != nil {
 		if c := firstFailure(s.Against.Outputs); c != nil {
-			return failed("%s[%d] is the first output that differs from %s", c.Name, c.First[0].Index, s.Against.File)
+			return fmt.Errorf("%s[%d] is the first output that differs from %s", c.Name, c.First[0].Index, s.Against.File)
 		}
 	}
 	if c := firstFailure(s.Expects); c != nil {
-		return failed("%s[%d] is not as expected", c.Name, c.First[0].Index)
+		return fmt.Errorf("%s[%d] is not as expected", c.Name, c.First[0].Index)
 	}
 	return nil
 }
 
-func counted[T int | int64](n T, noun string) string {
-	if n == 1 {
-		return "1 " + noun
+// Write writes the report, as "json" or else as text.
+func (s *Simulation) Write(w io.Writer, format string) error {
+	if s.OK = s.Failure() == nil; format == "json" {
+		return JSON(w, s)
 	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
-func (s *simulation) write(w io.Writer, format string) error {
-	if s.OK = s.verdict() == nil; format == "json" {
-		return writeJSON(w, s)
-	}
-	fmt.Fprintf(w, "%s in %s: ran %s of %dx%dx%d, %s, %s\n", safetext.Line(s.Kernel), safetext.Line(s.File), counted(s.Groups, "group"),
-		s.GroupSize[0], s.GroupSize[1], s.GroupSize[2], counted(s.Waves, "wave"), counted(s.Steps, "wave instruction"))
-	fmt.Fprintf(w, "reached %d of %s\n", s.Reached, counted(s.Instructions, "instruction"))
+	fmt.Fprintf(w, "%s in %s: ran %s of %dx%dx%d, %s, %s\n", safetext.Line(s.Kernel), safetext.Line(s.File), words.Count(s.Groups, "group"),
+		s.GroupSize[0], s.GroupSize[1], s.GroupSize[2], words.Count(s.Waves, "wave"), words.Count(s.Steps, "wave instruction"))
+	fmt.Fprintf(w, "reached %d of %s\n", s.Reached, words.Count(s.Instructions, "instruction"))
 	for _, note := range s.Notes {
-		fmt.Fprintf(w, "note: line %d: %s (%s in all)\n", note.Line, note.Message, counted(note.Count, "time"))
+		fmt.Fprintf(w, "note: line %d: %s (%s in all)\n", note.Line, note.Message, words.Count(note.Count, "time"))
 	}
 	switch {
 	case s.Fault != nil:
@@ -165,7 +162,7 @@ func (s *simulation) write(w io.Writer, format string) error {
 		c.write(w, "expect", "want")
 	}
 	if other := s.Against; other != nil {
-		fmt.Fprintf(w, "against %s: %s\n", safetext.Line(other.File), counted(other.Steps, "wave instruction"))
+		fmt.Fprintf(w, "against %s: %s\n", safetext.Line(other.File), words.Count(other.Steps, "wave instruction"))
 		if other.Fault != nil {
 			fmt.Fprintf(w, "that run stopped on line %d, so nothing was compared\n", other.Fault.Line)
 		} else if len(other.Outputs) == 0 {
@@ -179,7 +176,7 @@ func (s *simulation) write(w io.Writer, format string) error {
 }
 
 func (c *outputCheck) write(w io.Writer, verb, wanted string) {
-	all := counted(c.Elements, string(c.Type)+" element")
+	all := words.Count(c.Elements, string(c.Type)+" element")
 	switch {
 	case c.SameBits:
 		fmt.Fprintf(w, "%s %s: ok, the same bits in %s\n", verb, c.Name, all)

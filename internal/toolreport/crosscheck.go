@@ -1,4 +1,4 @@
-package main
+package toolreport
 
 import (
 	"bytes"
@@ -16,7 +16,14 @@ const (
 	shownNotes    = 3
 )
 
-func (c *crosscheckCommand) writeText(w io.Writer, checked []*crosscheck.Report) error {
+// A CrosscheckStyle holds what the text of a cross-check needs beside its reports.
+type CrosscheckStyle struct {
+	All        bool // show every failure and note
+	MadeUpData bool // the runs had no launch file
+}
+
+// Crosscheck writes the reports of one file as text. There must be at least one.
+func Crosscheck(w io.Writer, checked []*crosscheck.Report, style CrosscheckStyle) error {
 	var text bytes.Buffer
 	for _, r := range checked {
 		k := r.Kernel
@@ -33,15 +40,15 @@ func (c *crosscheckCommand) writeText(w io.Writer, checked []*crosscheck.Report)
 			fmt.Fprintf(&text, "  %-6s  %-14s  %s\n", status, check.Name, check.Detail)
 		}
 		text.WriteByte('\n')
-		c.writeFindings(&text, r, kernel.SeverityError, shownFailures)
-		c.writeFindings(&text, r, kernel.SeverityNote, shownNotes)
+		style.writeFindings(&text, r, kernel.SeverityError, shownFailures)
+		style.writeFindings(&text, r, kernel.SeverityNote, shownNotes)
 	}
 	for _, d := range checked[0].Code.Module.Diagnostics {
 		if d.Severity != kernel.SeverityNote {
 			fmt.Fprintf(&text, "%s: %s: %s\n", safetext.Line(checked[0].Kernel.File), d.Severity, safetext.Line(d.Message))
 		}
 	}
-	if c.launch.launch == "" {
+	if style.MadeUpData {
 		fmt.Fprintln(&text, "With no --launch, one group ran on made-up data; --seed gives other data.")
 	}
 	fmt.Fprintln(&text, "This checks the analysis, and not the machine's constants.")
@@ -49,14 +56,14 @@ func (c *crosscheckCommand) writeText(w io.Writer, checked []*crosscheck.Report)
 	return err
 }
 
-func (c *crosscheckCommand) writeFindings(text *bytes.Buffer, r *crosscheck.Report, severity kernel.Severity, most int) {
+func (style CrosscheckStyle) writeFindings(text *bytes.Buffer, r *crosscheck.Report, severity kernel.Severity, most int) {
 	start, hidden := text.Len(), 0
 	shown := map[string]int{}
 	for _, f := range r.Findings {
 		if f.Failure != (severity == kernel.SeverityError) {
 			continue
 		}
-		if shown[f.Check]++; shown[f.Check] > most && !c.all {
+		if shown[f.Check]++; shown[f.Check] > most && !style.All {
 			hidden++
 			continue
 		}

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/driver"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/spf13/cobra"
+)
+
+// machineFlags are --asic and --set.
+type machineFlags struct{ driver.MachineChoice }
+
+func (f *machineFlags) register(cmd *cobra.Command) {
+	cmd.Flags().VarP((*chipValue)(&f.ASIC), "asic", "c", "chip, board or machine file `NAME` (default: the input's own target, else "+machines.Default+")")
+	complete(cmd, "asic", completeMachine)
+	f.registerSet(cmd)
+}
+
+// A chipValue refuses a second chip, with which RGA would compile for both.
+type chipValue string
+
+func (v *chipValue) Type() string   { return "string" }
+func (v *chipValue) String() string { return string(*v) }
+
+func (v *chipValue) Set(name string) error {
+	if *v != "" && string(*v) != name {
+		return errors.New("this command takes one chip; gcnca compare takes several")
+	}
+	*v = chipValue(name)
+	return nil
+}
+
+func (f *machineFlags) registerSet(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVar(&f.Sets, "set", nil, "override one machine figure, as `KEY=VALUE` (may be repeated)")
+	complete(cmd, "set", completeFigure)
+}
+
+// completeMachine also completes the last name of a list. Where no name fits,
+// the shell offers files.
+func completeMachine(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	before := typed[:strings.LastIndex(typed, ",")+1]
+	for _, entry := range machines.List() {
+		if name := before + entry.Name; strings.HasPrefix(name, typed) {
+			names = append(names, name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
+}
+
+func completeFigure(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var keys []string
+	for _, figure := range new(machines.Machine).Figures() {
+		if strings.HasPrefix(figure.Key, typed) {
+			keys = append(keys, cobra.CompletionWithDesc(figure.Key+"=", figure.Meaning))
+		}
+	}
+	return keys, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,45 @@
+package driver
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/gcnca/gcnca/machines"
+)
+
+// A MachineChoice says which machine an input is analyzed on.
+type MachineChoice struct {
+	// ASIC is a chip, a board or a machine file. "" is the input's own target, or
+	// else the default machine.
+	ASIC string
+	Sets []string // figures to override, each KEY=VALUE
+}
+
+type machineKey struct{ name, sets string }
+
+// Machine returns the machine for an input whose own target is given, or "".
+func (p *Pipeline) Machine(choice MachineChoice, target string) (*machines.Machine, error) {
+	if choice.ASIC != "" {
+		return p.LoadMachine(choice.ASIC, choice.Sets)
+	}
+	// A target comes from the input, so it never names a file.
+	return p.readMachine(cmp.Or(target, machines.Default), choice.Sets, machines.Builtin)
+}
+
+// LoadMachine returns a chip, a board or a machine file, with figures overridden by sets.
+func (p *Pipeline) LoadMachine(name string, sets []string) (*machines.Machine, error) {
+	return p.readMachine(name, sets, machines.Load)
+}
+
+func (p *Pipeline) readMachine(name string, sets []string, read func(string) (*machines.Machine, error)) (*machines.Machine, error) {
+	return p.machines.get(machineKey{name, fmt.Sprintf("%q", sets)}, func() (*machines.Machine, error) {
+		m, err := read(name)
+		if err != nil || len(sets) == 0 {
+			return m, err
+		}
+		if m, err = m.SetAll(sets...); err != nil {
+			return nil, fmt.Errorf("--set %w", err)
+		}
+		return m, nil
+	})
+}

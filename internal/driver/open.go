@@ -1,0 +1,144 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+)
+
+// A Source says how to read an input, and how to compile it if it is source.
+type Source struct {
+	Raw  bool   // the input is bare machine code
+	Kind string // the language, as compile.ParseKind takes it; "" detects it
+
+	Entry          string
+	Stage, Profile string // as compile.ParseStage takes them
+	// Link is the file with the other stage of a vertex and fragment pair, and
+	// LinkEntry is that stage's entry point.
+	Link, LinkEntry string
+	Tools           []string // each NAME=PATH
+	// Compile has its Chip, Tools and Link set for each compilation.
+	Compile compile.Options
+
+	// ISA is the file in which to save the compiled listing, or "".
+	ISA string
+	// Many says that these settings serve several files, or one for several chips.
+	// Each saved listing then gets the chip and the source's name in front of its own.
+	Many bool
+}
+
+// An Input is a loaded file.
+type Input struct {
+	Module *kernel.Module
+	// Compiled is nil for a listing or machine code, which is the same on every
+	// chip. Its diagnostics are also among the Module's.
+	Compiled *compile.Output
+	// listing is the file in which the compiled code was saved, or "".
+	listing string
+}
+
+// Open loads the file at path, or standard input for "-". It compiles source for
+// chip, which is anything that --asic takes, or "" for the default.
+func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Input, error) {
+	if s.Raw && s.Kind != "" {
+		return nil, errors.New("--raw and --source-kind contradict each other")
+	}
+	name, data, err := p.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	var kind compile.Kind
+	switch named := compile.KindOfName(path); {
+	case s.Kind != "":
+		if kind, err = compile.ParseKind(s.Kind, path, data); err != nil {
+			return nil, err
+		}
+	case !s.Raw && (compile.IsBinary(data) || named != "" && !hasPastedListing(named, data)):
+		kind = compile.Detect(path, data)
+	default:
+		module, err := load.Bytes(name, data, load.Options{Raw: s.Raw})
+		if err == nil {
+			s.warnOfUnusedFlags(module)
+			return &Input{Module: module}, nil
+		}
+		if !errors.Is(err, load.ErrNoCode) || s.Raw {
+			if named != "" && !s.Raw {
+				err = fmt.Errorf("%w\nnote: this is in a listing in a comment; --source-kind %s compiles the source instead", err, named)
+			}
+			return nil, err
+		}
+		if kind = compile.Detect(path, data); kind == "" && s.Profile != "" {
+			kind = compile.HLSL
+		}
+		if kind == "" {
+			return nil, err
+		}
+	}
+	return p.compile(ctx, compile.Source{Path: name, Data: data, Kind: kind, Entry: s.Entry}, chip, s)
+}
+
+// hasPastedListing looks only at comments, so that inline assembly and the
+// checks of an LLVM test do not pass for a listing.
+func hasPastedListing(kind compile.Kind, data []byte) bool {
+	if kind == compile.LLVMIR || kind == compile.SPIRV {
+		return false
+	}
+	_, err := load.Bytes("", compile.Comments(data), load.Options{})
+	return !errors.Is(err, load.ErrNoCode)
+}
+
+func (s *Source) warnOfUnusedFlags(module *kernel.Module) {
+	o := &s.Compile
+	if !s.Many && (len(o.Defines)+len(o.Includes)+len(o.Flags) > 0 || cmp.Or(o.Optimize, s.Entry, s.Stage, s.Profile, s.Link, s.ISA) != "") {
+		module.Diagnostics = append(module.Diagnostics, kernel.Diagnostic{
+			Severity: kernel.SeverityWarning, Code: diag.UnusedFlag.String(),
+			Message: "nothing was compiled, so the flags for source (such as -D, --entry and --isa) had no effect",
+		})
+	}
+}
+
+// Read returns the bytes of the file at path, or of standard input for "-", and
+// its name in reports and messages.
+func (p *Pipeline) Read(path string) (name string, data []byte, err error) {
+	if name = nameOf(path); IsPiped(path) {
+		data, err = p.readPipe(path)
+	} else {
+		data, err = readPath(path)
+	}
+	if err != nil {
+		return name, nil, &kernel.Error{File: name, Cause: textfile.Cause(err), Err: err}
+	}
+	return name, data, nil
+}
+
+func nameOf(path string) string {
+	if path == "-" {
+		return "<stdin>"
+	}
+	return path
+}
+
+func (p *Pipeline) readPipe(path string) ([]byte, error) {
+	return p.pipes.get(path, func() ([]byte, error) { return readPath(path) })
+}
+
+// IsPiped reports whether path is standard input, a pipe or a device, which cannot be read twice.
+func IsPiped(path string) bool {
+	info, err := os.Stat(path)
+	return path == "-" || err == nil && !info.Mode().IsRegular() && !info.IsDir()
+}
+
+func readPath(path string) ([]byte, error) {
+	if path == "-" {
+		return textfile.Read(os.Stdin, load.MaxFileBytes)
+	}
+	return textfile.ReadFile(path, load.MaxFileBytes)
+}

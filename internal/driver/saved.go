@@ -1,0 +1,105 @@
+package driver
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// IsReport reports whether path is a saved report, by its name or its first bytes.
+func (p *Pipeline) IsReport(path string) bool {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return false
+	}
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		return true
+	}
+	file, err := p.openReport(path)
+	if err != nil {
+		return false // the error shows when it is opened as code
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	start, _ := io.ReadAll(io.LimitReader(file, 1024))
+	return compare.IsReport(start)
+}
+
+// openReport streams a regular file, which may be larger than any listing.
+func (p *Pipeline) openReport(path string) (io.ReadCloser, error) {
+	if IsPiped(path) {
+		data, err := p.readPipe(path)
+		return io.NopCloser(bytes.NewReader(data)), err
+	}
+	return os.Open(path)
+}
+
+// ReadReport reads a report that was saved as JSON.
+func (p *Pipeline) ReadReport(ctx context.Context, path string) (*compare.Version, error) {
+	name := nameOf(path)
+	file, err := p.openReport(path)
+	if err != nil {
+		if cause := errors.Unwrap(err); cause != nil {
+			err = cause
+		}
+		return nil, &kernel.Error{File: name, Cause: "cannot read it: " + err.Error(), Err: err}
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	return compare.ReadReport(name, &stoppableReader{ctx, file})
+}
+
+// A stoppableReader fails once its context ends.
+type stoppableReader struct {
+	ctx context.Context
+	r   io.Reader
+}
+
+func (r *stoppableReader) Read(p []byte) (int, error) {
+	if err := r.ctx.Err(); err != nil {
+		return 0, err
+	}
+	return r.r.Read(p)
+}
+
+// SelectSaved applies the Kernel and Region of opts to a saved report.
+func SelectSaved(v *compare.Version, opts analysis.Options) error {
+	if v.Select(opts.Kernel, ""); v.Len() == 0 {
+		return fmt.Errorf("%s has no kernel %q", v.Name, opts.Kernel)
+	}
+	if v.Select("", opts.Region); v.Len() == 0 {
+		return fmt.Errorf("%s has no region %q", v.Name, opts.Region)
+	}
+	return nil
+}
+
+// CheckBaseline notes each kernel of now that breaks MaxRegression, which must be
+// set. It returns lines on what the budget did not cover, or covered in doubt.
+func (b *Budgets) CheckBaseline(baseline, now *compare.Version) ([]string, error) {
+	d := compare.Versions(baseline, now)
+	if err := b.CheckRegression(d); err != nil {
+		return nil, err
+	}
+	const mostNotes = 20
+	var notes []string
+	for _, k := range d.Added {
+		notes = append(notes, fmt.Sprintf("%s:%d:1: note: %s is not in the baseline, so --max-regression does not cover it", k.Listing, k.Line, k.Name))
+	}
+	for _, p := range d.Pairs {
+		for _, w := range p.Warnings {
+			if !p.Headline.Throughput.Exceeds(*b.MaxRegression) { // else its breach says so
+				notes = append(notes, fmt.Sprintf("%s:%d:1: warning: %s, against the baseline: %s", p.New.Listing, p.New.Line, p.New.Name, w.Message))
+			}
+		}
+	}
+	if len(notes) > mostNotes {
+		notes = append(notes[:mostNotes], fmt.Sprintf("note: and %d more; \"gcnca diff\" lists them", len(notes)-mostNotes))
+	}
+	return notes, nil
+}
