@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/occupancy"
 )
 
@@ -21,45 +22,47 @@ const (
 	nearBound = 0.75 // of the throughput, from which a bound has a part in it
 )
 
-type weighted struct {
+// A rankedCause has as its weight the throughput cycles that it could account for.
+type rankedCause struct {
 	Remark
 	weight float64
 }
 
-// An inquiry gathers the causes of one pair.
-type inquiry struct {
+// A causeFinder gathers the causes of one pair.
+type causeFinder struct {
 	*Pair
 	old, now      *digest
 	before, after *analysis.Region
-	causes        []weighted
+	causes        []rankedCause
 }
 
 func (p *Pair) explain(old, now *digest) {
-	q := &inquiry{Pair: p, old: old, now: now, before: old.Headline(), after: now.Headline()}
-	for _, ask := range []func(){q.spills, q.accesses, q.trips, q.occupancy, q.classes, q.prices, q.latency} {
+	f := &causeFinder{Pair: p, old: old, now: now, before: old.Headline(), after: now.Headline()}
+	for _, ask := range []func(){f.spills, f.accesses, f.trips, f.occupancy, f.classes, f.unitCosts, f.latency} {
 		ask()
 	}
-	slices.SortStableFunc(q.causes, func(a, b weighted) int { return cmp.Compare(b.weight, a.weight) })
+	slices.SortStableFunc(f.causes, func(a, b rankedCause) int { return cmp.Compare(b.weight, a.weight) })
 	var minor []Remark
-	for _, c := range q.causes {
+	for _, c := range f.causes {
 		if c.Minor {
 			minor = append(minor, c.Remark)
 		} else {
 			p.Causes = append(p.Causes, c.Remark)
 		}
 	}
-	if from, to := q.before.Bottleneck, q.after.Bottleneck; from != to {
+	if from, to := f.before.Bottleneck, f.after.Bottleneck; from != to {
 		p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
-			from, q.busy(from), to, q.busy(to))})
+			from, f.busy(from), to, f.busy(to))})
 	}
 	p.Causes = append(p.Causes, minor...)
 }
 
-func (q *inquiry) busy(limit string) string {
-	if q.moved(limit) == 0 {
-		return "still " + number(bound(q.after, limit))
+// busy words the change in a bound's cycles, as "64 -> 66" or "still 64".
+func (f *causeFinder) busy(limit string) string {
+	if f.moved(limit) == 0 {
+		return "still " + words.Rough(bound(f.after, limit))
 	}
-	return arrow(bound(q.before, limit), bound(q.after, limit))
+	return arrow(bound(f.before, limit), bound(f.after, limit))
 }
 
 func bound(r *analysis.Region, name string) float64 { return shareOf(r.Bounds, name) }
@@ -72,43 +75,46 @@ func shareOf(shares []analysis.Share, name string) float64 {
 }
 
 // add notes a cause that adds some cycles to a bound.
-func (q *inquiry) add(kind, limit string, cycles float64, format string, args ...any) {
-	gap := q.after.Throughput - q.before.Throughput
-	c := weighted{Remark{Kind: kind, Message: fmt.Sprintf(format, args...)}, math.Abs(cycles)}
-	c.Minor = cycles*gap <= 0 || c.weight < math.Abs(gap)*leastPart || !q.mayBind(limit)
-	q.causes = append(q.causes, c)
+func (f *causeFinder) add(kind, limit string, cycles float64, format string, args ...any) {
+	gap := f.after.Throughput - f.before.Throughput
+	c := rankedCause{Remark{Kind: kind, Message: fmt.Sprintf(format, args...)}, math.Abs(cycles)}
+	c.Minor = cycles*gap <= 0 || c.weight < math.Abs(gap)*leastPart || !f.mayBind(limit)
+	f.causes = append(f.causes, c)
 }
 
 // mayBind reports whether a bound is near enough to the throughput of either version to shape it.
-func (q *inquiry) mayBind(limit string) bool {
+func (f *causeFinder) mayBind(limit string) bool {
 	near := func(r *analysis.Region) bool {
 		return r.Bottleneck == limit || bound(r, limit) >= nearBound*r.Throughput
 	}
-	return near(q.before) || near(q.after)
+	return near(f.before) || near(f.after)
 }
 
 // addFirst notes a cause that leads whatever its cycles.
-func (q *inquiry) addFirst(kind, message string) {
-	q.causes = append(q.causes, weighted{Remark{Kind: kind, Message: message}, math.Inf(1)})
+func (f *causeFinder) addFirst(kind, message string) {
+	f.causes = append(f.causes, rankedCause{Remark{Kind: kind, Message: message}, math.Inf(1)})
 }
 
-func (q *inquiry) moved(limit string) float64 { return bound(q.after, limit) - bound(q.before, limit) }
+// moved gives the cycles that a bound gained.
+func (f *causeFinder) moved(limit string) float64 {
+	return bound(f.after, limit) - bound(f.before, limit)
+}
 
-func (q *inquiry) spills() {
+func (f *causeFinder) spills() {
 	var parts []string
-	for _, m := range q.Metrics[:3] {
+	for _, m := range f.Metrics[:spillMetrics] {
 		if m.Verdict != Same {
 			parts = append(parts, m.Label+" "+arrow(m.Old, m.New))
 		}
 	}
 	if len(parts) > 0 {
-		q.addFirst("spills", strings.Join(parts, ", "))
+		f.addFirst("spills", strings.Join(parts, ", "))
 	}
 }
 
-func (q *inquiry) accesses() {
-	oldConflicts, oldWays, oldLoose := q.old.countFlaws()
-	newConflicts, newWays, newLoose := q.now.countFlaws()
+func (f *causeFinder) accesses() {
+	oldConflicts, oldWays, oldUncoalesced := f.old.countSlowAccesses()
+	newConflicts, newWays, newUncoalesced := f.now.countSlowAccesses()
 	conflicts := func(k *digest, n, ways int) string {
 		switch {
 		case n == 0 && k.unknownLDS:
@@ -120,24 +126,24 @@ func (q *inquiry) accesses() {
 		}
 		return fmt.Sprintf("up to %d-way in %d accesses", ways, n)
 	}
-	// Their cycles are those that the port's classes gained at equal counts.
+	// With the same worst conflict, only the rise in the cost of an execution is put down to conflicts.
 	if oldConflicts != newConflicts || oldWays != newWays {
-		cycles := q.moved("lds")
+		cycles := f.moved("lds")
 		if oldWays == newWays {
-			cycles = q.dearer("lds")
+			cycles = f.costRise("lds")
 		}
-		q.add("bank-conflict", "lds", cycles, "bank conflicts: %s -> %s (LDS busy %s cycles)",
-			conflicts(q.old, oldConflicts, oldWays), conflicts(q.now, newConflicts, newWays), q.busy("lds"))
+		f.add("bank-conflict", "lds", cycles, "bank conflicts: %s -> %s (LDS busy %s cycles)",
+			conflicts(f.old, oldConflicts, oldWays), conflicts(f.now, newConflicts, newWays), f.busy("lds"))
 	}
-	if cycles := q.dearer("vmem"); oldLoose != newLoose && cycles*float64(newLoose-oldLoose) > 0 {
-		q.add("coalescing", "vmem", cycles, "buffer accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
-			oldLoose, newLoose, q.busy("vmem"))
+	if cycles := f.costRise("vmem"); oldUncoalesced != newUncoalesced && cycles*float64(newUncoalesced-oldUncoalesced) > 0 {
+		f.add("coalescing", "vmem", cycles, "buffer accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
+			oldUncoalesced, newUncoalesced, f.busy("vmem"))
 	}
 }
 
-// dearer gives the cycles that a port gained because each execution of a class costs more.
-func (q *inquiry) dearer(port string) (cycles float64) {
-	for _, c := range q.Classes {
+// costRise gives the cycles that a port gained because each execution of a class costs more.
+func (f *causeFinder) costRise(port string) (cycles float64) {
+	for _, c := range f.Classes {
 		if c.Port == port && c.Executions.Old > 0 {
 			cycles += c.Cycles.New - c.Executions.New*c.Cycles.Old/c.Executions.Old
 		}
@@ -146,22 +152,22 @@ func (q *inquiry) dearer(port string) (cycles float64) {
 }
 
 // trips notes known trip counts that changed. Assumed ones get a warning instead.
-func (q *inquiry) trips() {
+func (f *causeFinder) trips() {
 	var parts []string
 	var cycles float64
-	for _, r := range q.Regions {
-		if r != q.Headline && r.matched() && r.OldTrips != r.NewTrips && !r.assumed() {
+	for _, r := range f.Regions {
+		if r != f.Headline && r.matched() && r.OldTrips != r.NewTrips && !r.assumed() {
 			parts = append(parts, r.NewName+" "+arrow(r.OldTrips, r.NewTrips))
 			cycles += r.NewTrips*r.Throughput.New - r.OldTrips*r.Throughput.Old
 		}
 	}
 	if len(parts) > 0 {
-		q.add("trips", q.after.Bottleneck, cycles, "trips: %s", listed(parts, 3))
+		f.add("trips", f.after.Bottleneck, cycles, "trips: %s", firstFew(parts))
 	}
 }
 
-func (q *inquiry) occupancy() {
-	old, now := &q.old.Occupancy, &q.now.Occupancy
+func (f *causeFinder) occupancy() {
+	old, now := &f.old.Occupancy, &f.now.Occupancy
 	if old.WavesPerSIMD == now.WavesPerSIMD {
 		return
 	}
@@ -169,7 +175,7 @@ func (q *inquiry) occupancy() {
 	if old.WavesPerSIMD < now.WavesPerSIMD {
 		limiter = old.Limiter
 	}
-	a, b := &q.old.Resources, &q.now.Resources
+	a, b := &f.old.Resources, &f.now.Resources
 	resource := func(name string, before, after, allocatedBefore, allocatedAfter int) string {
 		if (before-after)*(allocatedBefore-allocatedAfter) <= 0 && allocatedBefore != allocatedAfter {
 			return "allocated " + name + " " + arrow(float64(allocatedBefore), float64(allocatedAfter))
@@ -191,52 +197,52 @@ func (q *inquiry) occupancy() {
 	why = cmp.Or(why, resource("group size", a.GroupSize, b.GroupSize, 0, 0),
 		resource("VGPRs", a.VGPRs, b.VGPRs, a.AllocatedVGPRs, b.AllocatedVGPRs),
 		resource("SGPRs", a.SGPRs, b.SGPRs, a.AllocatedSGPRs, b.AllocatedSGPRs), "limited by "+string(limiter))
-	cycles := ratio(q.after.Latency, q.after.Waves) - ratio(q.after.Latency, q.before.Waves)
-	q.add("occupancy", "latency", cycles, "%s waves: %s", arrow(old.WavesPerSIMD, now.WavesPerSIMD), why)
+	cycles := ratio(f.after.Latency, f.after.Waves) - ratio(f.after.Latency, f.before.Waves)
+	f.add("occupancy", "latency", cycles, "%s waves: %s", arrow(old.WavesPerSIMD, now.WavesPerSIMD), why)
 }
 
 // classes names, for each bottleneck that is a port, the classes whose count moved.
 // Where no such class did, it names those that moved most.
-func (q *inquiry) classes() {
+func (f *causeFinder) classes() {
 	found := false
-	for _, port := range slices.Compact([]string{q.before.Bottleneck, q.after.Bottleneck}) {
-		parts, cycles := q.counts(func(c ClassChange) bool { return c.Port == port })
+	for _, port := range slices.Compact([]string{f.before.Bottleneck, f.after.Bottleneck}) {
+		parts, cycles := f.counts(func(c ClassChange) bool { return c.Port == port })
 		if len(parts) > 0 {
 			found = true
-			q.add("classes", port, cycles, "%s (%s busy %s cycles)", listed(parts, 3), port, q.busy(port))
+			f.add("classes", port, cycles, "%s (%s busy %s cycles)", firstFew(parts), port, f.busy(port))
 		}
 	}
-	if parts, _ := q.counts(func(ClassChange) bool { return true }); !found && len(parts) > 0 {
-		cycles := ratio(shareOf(q.after.Time, "issue")-shareOf(q.before.Time, "issue"), q.after.Waves)
-		q.add("classes", "latency", cycles, "%s", listed(parts, 3))
+	if parts, _ := f.counts(func(ClassChange) bool { return true }); !found && len(parts) > 0 {
+		cycles := ratio(shareOf(f.after.Time, "issue")-shareOf(f.before.Time, "issue"), f.after.Waves)
+		f.add("classes", "latency", cycles, "%s", firstFew(parts))
 	}
 }
 
-// prices names the classes of which one execution costs more or less, as on another
+// unitCosts names the classes of which one execution costs more or less, as on another
 // machine or with another texel format, unless a conflict or coalescing has said why.
-func (q *inquiry) prices() {
+func (f *causeFinder) unitCosts() {
 	explained := map[string]string{"lds": "bank-conflict", "vmem": "coalescing"}
-	for _, port := range slices.Compact([]string{q.before.Bottleneck, q.after.Bottleneck}) {
-		if slices.ContainsFunc(q.causes, func(c weighted) bool { return c.Kind == explained[port] }) {
+	for _, port := range slices.Compact([]string{f.before.Bottleneck, f.after.Bottleneck}) {
+		if slices.ContainsFunc(f.causes, func(c rankedCause) bool { return c.Kind == explained[port] }) {
 			continue
 		}
 		var parts []string
-		for _, c := range q.Classes {
+		for _, c := range f.Classes {
 			price := change(round(ratio(c.Cycles.Old, c.Executions.Old)), round(ratio(c.Cycles.New, c.Executions.New)))
 			if c.Port == port && price.Old*price.New > 0 && !price.small() {
 				parts = append(parts, c.Name+" "+arrow(price.Old, price.New))
 			}
 		}
 		if len(parts) > 0 {
-			q.add("prices", port, q.dearer(port), "cycles for one instruction: %s (%s busy %s cycles)", listed(parts, 3), port, q.busy(port))
+			f.add("prices", port, f.costRise(port), "cycles for one instruction: %s (%s busy %s cycles)", firstFew(parts), port, f.busy(port))
 		}
 	}
 }
 
 // counts words the changes in the executions of some classes, and gives what they
 // cost at the cheaper side's price, which leaves out conflicts and coalescing.
-func (q *inquiry) counts(keep func(ClassChange) bool) (parts []string, cycles float64) {
-	for _, c := range q.Classes {
+func (f *causeFinder) counts(keep func(ClassChange) bool) (parts []string, cycles float64) {
+	for _, c := range f.Classes {
 		if c.Executions.Verdict == Same || !keep(c) {
 			continue
 		}
@@ -251,14 +257,14 @@ func (q *inquiry) counts(keep func(ClassChange) bool) (parts []string, cycles fl
 }
 
 // latency notes a lone wave's stalls that moved by a noticeable part of its time.
-func (q *inquiry) latency() {
-	least := max(q.before.Latency, q.after.Latency) * noisePercent / 100
-	if stall := q.after.WaitStall - q.before.WaitStall; math.Abs(stall) > least {
-		q.add("waits", "latency", ratio(stall, q.after.Waves), "waits stall a lone wave for %s cycles", arrow(q.before.WaitStall, q.after.WaitStall))
+func (f *causeFinder) latency() {
+	least := max(f.before.Latency, f.after.Latency) * noisePercent / 100
+	if stall := f.after.WaitStall - f.before.WaitStall; math.Abs(stall) > least {
+		f.add("waits", "latency", ratio(stall, f.after.Waves), "waits stall a lone wave for %s cycles", arrow(f.before.WaitStall, f.after.WaitStall))
 	}
 	others := func(r *analysis.Region) float64 { return r.Latency - r.WaitStall - shareOf(r.Time, "issue") }
-	if stall := others(q.after) - others(q.before); math.Abs(stall) > least && len(q.before.Time) > 0 && len(q.after.Time) > 0 {
-		q.add("latency", "latency", ratio(stall, q.after.Waves), "branches, barriers, fetch and busy ports stall a lone wave for %s cycles",
-			arrow(round(others(q.before)), round(others(q.after))))
+	if stall := others(f.after) - others(f.before); math.Abs(stall) > least && len(f.before.Time) > 0 && len(f.after.Time) > 0 {
+		f.add("latency", "latency", ratio(stall, f.after.Waves), "branches, barriers, fetch and busy ports stall a lone wave for %s cycles",
+			arrow(round(others(f.before)), round(others(f.after))))
 	}
 }

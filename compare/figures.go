@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -107,7 +108,8 @@ func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (gr
 	})
 }
 
-// mayMatter is false where no hybrid can feel the group, which saves analyzing them.
+// mayMatter is false where the group cannot affect k on any mix of the two machines,
+// which saves analyzing those mixes.
 func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
 	whole, headline := &k.Regions[0].Ports, &k.Headline().Ports
 	switch g.name {
@@ -116,7 +118,7 @@ func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
 	case l2Group:
 		return whole.L2+headline.L2 > 0
 	case launchGroup:
-		const margin = 8 // a hybrid may be faster than both machines
+		const margin = 8 // a mix may be faster than both machines
 		return margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(launchRate(from), launchRate(to))
 	}
 	return true
@@ -127,8 +129,8 @@ func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []stri
 	c := Cause{Name: g.name, Classes: classes}
 	if g.name == codeGroup {
 		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", s.to.Machine.Processor,
-			counted(float64(after.Instructions), "instruction", "instructions"), after.Resources.VGPRs,
-			number(float64(before.Instructions)), before.Resources.VGPRs)
+			words.CountFigure(float64(after.Instructions), "instruction"), after.Resources.VGPRs,
+			words.Rough(float64(before.Instructions)), before.Resources.VGPRs)
 		if sameCode(before, after) {
 			c.Detail = "a function that it calls was compiled otherwise"
 		}

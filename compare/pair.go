@@ -8,8 +8,9 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 )
 
-// noisePercent is the error of the scheduler's short run. A smaller change in
-// cycles says nothing, unless their bound, which is exact, moved the same way.
+// noisePercent is how far a scheduled throughput may be off, since only a sample of
+// passes is run. A smaller change in cycles says nothing,
+// unless their bound, which is exact, moved the same way.
 const noisePercent = 3
 
 // A metric is a figure that every pair and the totals show.
@@ -25,6 +26,9 @@ const (
 	latencyKey    = "latency_cycles"
 	stallKey      = "waitcnt_stall_cycles"
 )
+
+// spillMetrics is how many of the metrics, from the first, concern spills and scratch.
+const spillMetrics = 3
 
 var metrics = [...]metric{
 	{key: "spilled_vgprs", label: "spilled VGPRs", of: func(k *digest) float64 { return float64(k.Resources.SpilledVGPRs) }},

@@ -10,8 +10,8 @@ import (
 const unmatched = -1
 
 const (
-	// alike is the least likeness at which two loops of different names are one loop.
-	alike = 0.5
+	// leastLikeness is the least likeness at which two loops of different names are one loop.
+	leastLikeness = 0.5
 	// lookAhead is how many free loops are tried for each loop, which keeps the time linear.
 	lookAhead = 32
 )
@@ -20,7 +20,7 @@ const (
 //
 // Marks have the user's names, and go by those. A loop's name is a compiler's label,
 // which passes to another loop when code is added, so loops go by shape first: the
-// same name and instructions, the same instructions, the likest mix of instructions
+// same name and instructions, the same instructions, the most similar mix of instructions
 // at that depth, the same name, and at last the same place among the loops.
 func matchRegions(old, now []*analysis.Region) []int {
 	m := &matcher{old: old, now: now, match: slices.Repeat([]int{unmatched}, len(now)), taken: make([]bool, len(old))}
@@ -40,8 +40,8 @@ func matchRegions(old, now []*analysis.Region) []int {
 
 type matcher struct {
 	old, now []*analysis.Region
-	match    []int
-	taken    []bool
+	match    []int  // by new region: the old one, or unmatched
+	taken    []bool // by old region
 }
 
 type regionKey struct {
@@ -78,12 +78,12 @@ func (m *matcher) byKey(keyOf func(*analysis.Region) (regionKey, bool)) {
 		if !ok || m.match[i] != unmatched {
 			continue
 		}
-		// Of loops that only their mix of instructions tells apart, take the likest.
+		// Of loops that only their mix of instructions tells apart, take the most similar.
 		if candidates := free[key]; len(candidates) > 0 {
-			best := m.likest(candidates, r, func(*analysis.Region) float64 { return 0 })
+			best := m.mostAlike(candidates, r, func(*analysis.Region) float64 { return 0 })
 			if r.Loop == nil {
 				best = 0
-			} else if key.shape != (shape{}) && likeness(m.old[candidates[best]], r) < alike {
+			} else if key.shape != (shape{}) && likeness(m.old[candidates[best]], r) < leastLikeness {
 				continue
 			}
 			m.join(candidates[best], i)
@@ -98,7 +98,9 @@ func without(list []int, at int) []int {
 	return list[1:]
 }
 
-func (m *matcher) likest(candidates []int, r *analysis.Region, bonus func(*analysis.Region) float64) (best int) {
+// mostAlike returns the place, among the first candidates, of the one whose likeness
+// to r is greatest once its bonus is added.
+func (m *matcher) mostAlike(candidates []int, r *analysis.Region, bonus func(*analysis.Region) float64) (best int) {
 	most := -1.0
 	for at, i := range candidates[:min(len(candidates), lookAhead)] {
 		if score := likeness(m.old[i], r) + bonus(m.old[i]); score > most {
@@ -125,14 +127,14 @@ func (m *matcher) freeLoops() (old, now []int) {
 // byLikeness asks for a close likeness first, so that a new loop does not take
 // the partner of one that changed little.
 func (m *matcher) byLikeness() {
-	for _, least := range [...]float64{0.9, 0.7, alike} {
+	for _, least := range [...]float64{0.9, 0.7, leastLikeness} {
 		old, now := m.freeLoops()
 		for _, i := range now {
 			if len(old) == 0 {
 				break
 			}
 			r := m.now[i]
-			best := m.likest(old, r, func(other *analysis.Region) float64 {
+			best := m.mostAlike(old, r, func(other *analysis.Region) float64 {
 				if other.Name == r.Name {
 					return 0.05 // settles a near tie
 				}

@@ -21,6 +21,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 // mostExactGroups is how many groups are tried in every order.
@@ -226,7 +227,7 @@ func (s *swapper) inseparable() Cause {
 	for _, g := range s.groups {
 		names, c.Figures = append(names, g.name), append(c.Figures, g.figures...)
 	}
-	c.Detail = listed(names, len(names)) + ", which cannot be swapped one by one"
+	c.Detail = words.And(names) + ", which cannot be swapped one by one"
 	return c
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -148,7 +149,7 @@ func (s *search) between(low, high float64) *machines.Machine {
 		if value <= low || value >= high {
 			continue
 		}
-		if m, err := s.subject.Machine.Set(s.key, strconv.FormatFloat(value, 'f', -1, 64)); err == nil {
+		if m, err := s.subject.Machine.Set(s.key, words.Exact(value)); err == nil {
 			return m
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -24,7 +25,7 @@ type Version struct {
 // A digest is a kernel with only what a diff reads.
 type digest struct {
 	*analysis.Kernel
-	flaws []flaw
+	slowAccesses []slowAccess
 	// hazards are the diagnostics which say that the code may be wrong.
 	hazards []kernel.Diagnostic
 	// unknownLDS says that some LDS access is only assumed to have no conflict.
@@ -33,8 +34,9 @@ type digest struct {
 	partial bool
 }
 
-// A flaw is an LDS access with a bank conflict, or with no ways, a buffer access that does not coalesce.
-type flaw struct{ line, ways int32 }
+// A slowAccess is an LDS access with a bank conflict of several ways, or else a
+// buffer access that does not coalesce.
+type slowAccess struct{ line, ways int32 }
 
 // Add keeps what a diff needs of some kernels. It leaves them as they are.
 func (v *Version) Add(kernels ...*analysis.Kernel) {
@@ -54,7 +56,7 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 			d.Regions = append(d.Regions, &kept)
 		}
 		for _, note := range k.Diagnostics {
-			if note.Code == "missing-waitcnt" || note.Code == "missing-wait-states" {
+			if note.Code == diag.MissingWaitcnt.String() || note.Code == diag.MissingWaitStates.String() {
 				d.hazards = append(d.hazards, note)
 			}
 		}
@@ -66,17 +68,17 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 		for _, a := range k.Accesses {
 			d.unknownLDS = d.unknownLDS || a.Space == "lds" && a.From == analysis.Assumed
 			if a.ConflictWays > 1 || a.Space == "buffer" && !a.Coalesced {
-				d.flaws = append(d.flaws, flaw{int32(a.Line), int32(a.ConflictWays)})
+				d.slowAccesses = append(d.slowAccesses, slowAccess{int32(a.Line), int32(a.ConflictWays)})
 			}
 		}
 		v.kernels = append(v.kernels, d)
 	}
 }
 
-// countFlaws counts those of the headline. With no conflict the worst has one way.
-func (d *digest) countFlaws() (conflicts, worstWays, uncoalesced int) {
+// countSlowAccesses looks only within the headline's region. With no conflict, worstWays is 1.
+func (d *digest) countSlowAccesses() (conflicts, worstWays, uncoalesced int) {
 	r := d.Headline()
-	for _, f := range d.flaws {
+	for _, f := range d.slowAccesses {
 		switch {
 		case d.Focus > 0 && (int(f.line) < r.FirstLine || int(f.line) > r.LastLine):
 		case f.ways > 1:

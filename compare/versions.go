@@ -32,14 +32,14 @@ func Versions(old, now *Version) *Diff {
 	olds, news := candidates(old.kernels, oldKey), candidates(now.kernels, newKey)
 	matchKernels(olds, news)
 	for i := range news {
-		if k := &news[i]; k.partner != nil {
-			d.Pairs = append(d.Pairs, newPair(k.partner.digest, k.digest))
+		if k := &news[i]; k.match != nil {
+			d.Pairs = append(d.Pairs, newPair(k.match.digest, k.digest))
 		} else if !failed[k.file] {
 			d.Added = append(d.Added, k.place())
 		}
 	}
 	for i := range olds {
-		if k := &olds[i]; k.partner == nil && !failed[k.file] {
+		if k := &olds[i]; k.match == nil && !failed[k.file] {
 			d.Removed = append(d.Removed, k.place())
 		}
 	}
@@ -121,8 +121,8 @@ type kernelKey struct {
 // A candidate is a kernel in search of its other version.
 type candidate struct {
 	*digest
-	file    string // the key of its file
-	partner *candidate
+	file  string // the key of its file
+	match *candidate
 }
 
 func candidates(kernels []*digest, keyOf func(file string) string) []candidate {
@@ -142,7 +142,7 @@ func matchKernels(old, now []candidate) {
 		}
 		for _, k := range now {
 			if others := free[keyOf(k)]; len(others) > 0 {
-				k.partner, others[0].partner, free[keyOf(k)] = others[0], k, others[1:]
+				k.match, others[0].match, free[keyOf(k)] = others[0], k, others[1:]
 			}
 		}
 	}
@@ -152,7 +152,7 @@ func matchKernels(old, now []candidate) {
 		func(k *candidate) kernelKey { return kernelKey{file: k.file, name: k.Name, stage: k.Stage} },
 		func(k *candidate) kernelKey { return kernelKey{file: k.file, name: k.Name} },
 	} {
-		round(single(old), single(now), keyOf)
+		round(unpaired(old), unpaired(now), keyOf)
 	}
 	// A file's only kernel, then the only function beside it, then its only code of any kind.
 	for _, kind := range []func(*candidate) bool{
@@ -160,23 +160,23 @@ func matchKernels(old, now []candidate) {
 		func(k *candidate) bool { return k.Stage == kernel.Function },
 		func(*candidate) bool { return true },
 	} {
-		round(lone(old, kind), lone(now, kind), func(k *candidate) kernelKey { return kernelKey{file: k.file} })
+		round(onlyOfKind(old, kind), onlyOfKind(now, kind), func(k *candidate) kernelKey { return kernelKey{file: k.file} })
 	}
 }
 
-// single lists the candidates that have no partner yet.
-func single(all []candidate) (free []*candidate) {
+// unpaired lists the candidates that have no match yet.
+func unpaired(all []candidate) (free []*candidate) {
 	for i := range all {
-		if all[i].partner == nil {
+		if all[i].match == nil {
 			free = append(free, &all[i])
 		}
 	}
 	return free
 }
 
-// lone lists those of them that are the only ones of a kind in their files.
-func lone(all []candidate, kind func(*candidate) bool) []*candidate {
-	free, count := single(all), map[string]int{}
+// onlyOfKind lists the unpaired candidates that are the only ones of a kind in their files.
+func onlyOfKind(all []candidate, kind func(*candidate) bool) []*candidate {
+	free, count := unpaired(all), map[string]int{}
 	for _, k := range free {
 		count[k.File] = 0
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 func (r *RegionPair) matched() bool {
@@ -53,8 +54,8 @@ func machineName(k *digest) string {
 	return k.ASIC + " with " + strings.Join(slices.Sorted(slices.Values(k.Machine.Overrides)), ", ")
 }
 
-// unrolled is how much a loop with assumed trips must grow or shrink to look unrolled.
-const unrolled = 1.6
+// unrollFactor is how much a loop with assumed trips must grow or shrink to look unrolled.
+const unrollFactor = 1.6
 
 func (p *Pair) warnOfLoops(old, now *digest) {
 	var loops, trips, sizes []string
@@ -80,8 +81,8 @@ func (p *Pair) warnOfLoops(old, now *digest) {
 		case !r.assumed():
 			continue
 		case r.OldTrips != r.NewTrips && r != p.Headline:
-			trips = append(trips, fmt.Sprintf("%s %s (%s) -> %s (%s)", r.NewName, number(r.OldTrips), r.OldTripsFrom, number(r.NewTrips), r.NewTripsFrom))
-		case max(a, b) >= unrolled*min(a, b) && min(a, b) > 0:
+			trips = append(trips, fmt.Sprintf("%s %s (%s) -> %s (%s)", r.NewName, words.Rough(r.OldTrips), r.OldTripsFrom, words.Rough(r.NewTrips), r.NewTripsFrom))
+		case max(a, b) >= unrollFactor*min(a, b) && min(a, b) > 0:
 			sizes = append(sizes, r.NewName+" "+arrow(a, b))
 		default:
 			continue
@@ -91,14 +92,14 @@ func (p *Pair) warnOfLoops(old, now *digest) {
 	const mislead = "so the cycles may mislead; --trips sets the counts"
 	switch {
 	case len(loops) > 0 && p.Guessed:
-		p.warnf("loops", "the loops changed (%s) and trips are assumed, %s", listed(loops, 3), mislead)
+		p.warnf("loops", "the loops changed (%s) and trips are assumed, %s", firstFew(loops), mislead)
 	case len(loops) > 0:
-		p.warnf("loops", "the loops changed (%s), though their trips are known", listed(loops, 3))
+		p.warnf("loops", "the loops changed (%s), though their trips are known", firstFew(loops))
 	}
 	if len(trips) > 0 {
-		p.warnf("trips", "assumed trips changed: %s, %s", listed(trips, 3), mislead)
+		p.warnf("trips", "assumed trips changed: %s, %s", firstFew(trips), mislead)
 	}
 	if len(sizes) > 0 {
-		p.warnf("loops", "a loop with assumed trips changed size, as if unrolled (%s instructions), %s", listed(sizes, 3), mislead)
+		p.warnf("loops", "a loop with assumed trips changed size, as if unrolled (%s instructions), %s", firstFew(sizes), mislead)
 	}
 }

@@ -9,13 +9,14 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
 
 const (
 	compareRegions    = 12 // rows of the table of regions
-	compareLabelWidth = 24
+	machineLabelWidth = 24
 )
 
 // ComparisonText writes a comparison for a terminal.
@@ -38,7 +39,7 @@ func (p *printer) comparison(c *compare.Comparison) error {
 		if i > 0 {
 			p.line()
 		}
-		p.compareTitle(elide(t.Name, nameWidth) + " in " + t.File)
+		p.title(elide(t.Name, nameWidth) + " in " + t.File)
 		if len(t.Sweeps) > 0 {
 			p.compareSweep(t)
 		} else {
@@ -60,26 +61,26 @@ func (p *printer) comparison(c *compare.Comparison) error {
 // compareFunctions gives a row to each function, under the machines of a kernel's table.
 func (p *printer) compareFunctions(machines *compare.Table, functions []*compare.Table) {
 	p.heading("Functions", "Throughput cycles and bottleneck; --kernel NAME gives one in full.")
-	shown := diffFirst(p, functions, compareRegions)
-	var rows []compareRow
+	shown := firstUnlessAll(p, functions, compareRegions)
+	var rows []machineRow
 	for _, t := range shown {
-		row := compareRow{title: t.Name}
+		row := machineRow{title: t.Name}
 		for _, machine := range machines.Entries {
 			text := "-"
 			if at := slices.IndexFunc(t.Entries, func(e *compare.Entry) bool { return e.Label == machine.Label }); at >= 0 {
 				r := t.Entries[at].Kernel.Headline()
-				text = figure(r.Throughput) + " " + r.Bottleneck
+				text = words.Figure(r.Throughput) + " " + r.Bottleneck
 			}
 			row.cells = append(row.cells, text)
 		}
 		rows = append(rows, row)
 	}
-	p.compareColumns("function", machines, rows)
+	p.machineColumns("function", machines, rows)
 	p.dropped(len(functions)-len(shown), "functions")
 }
 
-// compareTitle opens the report of one kernel, or of a diff.
-func (p *printer) compareTitle(title string) {
+// title opens the report of one kernel, or of a diff.
+func (p *printer) title(title string) {
 	if p.markdown {
 		p.line("## ", escapeMarkdown(title))
 		return
@@ -89,53 +90,53 @@ func (p *printer) compareTitle(title string) {
 	}
 }
 
-// compareTable writes a table after a paragraph or another table.
-func (p *printer) compareTable(g *grid) {
-	p.compareBreak()
+// spacedTable writes a table after a paragraph or another table.
+func (p *printer) spacedTable(g *grid) {
+	p.blankLine()
 	p.table(g)
 }
 
-// compareBreak leaves the empty line that Markdown's blocks bring themselves.
-func (p *printer) compareBreak() {
+// blankLine leaves the empty line that Markdown's blocks bring themselves.
+func (p *printer) blankLine() {
 	if !p.markdown {
 		p.line()
 	}
 }
 
-// compareRatio spells a ratio, with three digits for a small one.
-func compareRatio(ratio float64) string {
+// ratioText spells a ratio, with three digits for a small one.
+func ratioText(ratio float64) string {
 	if ratio > 0 && ratio < 0.1 {
 		return strconv.FormatFloat(ratio, 'g', 2, 64) + "x"
 	}
 	if ratio >= 100 {
-		return figure(ratio) + "x"
+		return words.Figure(ratio) + "x"
 	}
 	return strconv.FormatFloat(ratio, 'f', 2, 64) + "x"
 }
 
-// compareDistance says how far a ratio is from 1, either way.
-func compareDistance(ratio float64) float64 { return math.Abs(math.Log(ratio)) }
+// distanceFromOne says how far a ratio is from 1, either way.
+func distanceFromOne(ratio float64) float64 { return math.Abs(math.Log(ratio)) }
 
-func compareLabel(e *compare.Entry) string { return elide(e.Label, compareLabelWidth) }
+func machineLabel(e *compare.Entry) string { return elide(e.Label, machineLabelWidth) }
 
-// A compareRow has a cell for each machine.
-type compareRow struct {
+// A machineRow has a cell for each machine.
+type machineRow struct {
 	title string
 	cells []string
 }
 
-// compareColumns writes a column for each machine, in as many tables as the page needs.
-func (p *printer) compareColumns(corner string, t *compare.Table, rows []compareRow) {
+// machineColumns writes a column for each machine, in as many tables as the page needs.
+func (p *printer) machineColumns(corner string, t *compare.Table, rows []machineRow) {
 	titleWidth := len(corner)
 	for _, row := range rows {
-		titleWidth = max(titleWidth, min(displayWidth(row.title), compareLabelWidth+2))
+		titleWidth = max(titleWidth, min(displayWidth(row.title), machineLabelWidth+2))
 	}
 	for first, end := 0, 0; first < len(t.Entries); first = end {
 		g := &grid{columns: []column{{corner, elided}}}
 		for used := titleWidth; end < len(t.Entries); end++ {
-			title := compareLabel(t.Entries[end])
+			title := machineLabel(t.Entries[end])
 			if len(t.Sweeps) == 1 {
-				title = compareSweptValue(t.Entries[end])
+				title = sweptValue(t.Entries[end])
 			}
 			width := len(title)
 			for _, row := range rows {
@@ -155,20 +156,20 @@ func (p *printer) compareColumns(corner string, t *compare.Table, rows []compare
 		if first == 0 && corner != "" {
 			p.table(g)
 		} else {
-			p.compareTable(g)
+			p.spacedTable(g)
 		}
 	}
 }
 
 func compareOccupancy(k *analysis.Kernel) string {
 	if k.Occupancy.Limiter == occupancy.None {
-		return figure(k.Occupancy.WavesPerSIMD)
+		return words.Figure(k.Occupancy.WavesPerSIMD)
 	}
-	return figure(k.Occupancy.WavesPerSIMD) + " (" + limiterTitle(k.Occupancy.Limiter) + ")"
+	return words.Figure(k.Occupancy.WavesPerSIMD) + " (" + limiterTitle(k.Occupancy.Limiter) + ")"
 }
 
-// compareRateUnit chooses the unit in which the slowest chip's rate keeps three digits.
-func compareRateUnit(t *compare.Table) (scale float64, word string) {
+// rateUnit chooses the unit in which the slowest chip's rate keeps three digits.
+func rateUnit(t *compare.Table) (scale float64, word string) {
 	if slices.ContainsFunc(t.Entries, func(e *compare.Entry) bool { return e.Kernel.WavesPerSecond < 1e6 }) {
 		return 1e3, "thousand"
 	}
@@ -179,13 +180,13 @@ func compareLaunch(k *analysis.Kernel) string {
 	if k.Dispatch == nil {
 		return ""
 	}
-	return figure(k.Dispatch.Microseconds)
+	return words.Figure(k.Dispatch.Microseconds)
 }
 
 func (p *printer) compareMachines(t *compare.Table) {
-	var rows []compareRow
+	var rows []machineRow
 	add := func(title string, always bool, cell func(e *compare.Entry) string) {
-		row := compareRow{title: title}
+		row := machineRow{title: title}
 		for _, e := range t.Entries {
 			row.cells = append(row.cells, cell(e))
 		}
@@ -195,27 +196,27 @@ func (p *printer) compareMachines(t *compare.Table) {
 	}
 	first := t.Entries[0].Kernel
 	add("board", true, func(e *compare.Entry) string {
-		return elide(strings.TrimPrefix(e.Kernel.Machine.Board, "Radeon "), compareLabelWidth)
+		return elide(strings.TrimPrefix(e.Kernel.Machine.Board, "Radeon "), machineLabelWidth)
 	})
 	add("units x MHz", true, func(e *compare.Entry) string {
-		return whole(e.Kernel.Machine.ComputeUnits) + " x " + figure(e.Kernel.Machine.ClockMHz)
+		return whole(e.Kernel.Machine.ComputeUnits) + " x " + words.Figure(e.Kernel.Machine.ClockMHz)
 	})
 	add("instructions", false, func(e *compare.Entry) string { return whole(e.Kernel.Instructions) })
 	add("VGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.VGPRs) })
 	add("SGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.SGPRs) })
 	add("scratch bytes", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.ScratchBytes) })
 	add("waves per SIMD", true, func(e *compare.Entry) string { return compareOccupancy(e.Kernel) })
-	add("latency cycles", true, func(e *compare.Entry) string { return figure(e.Kernel.Headline().Latency) })
+	add("latency cycles", true, func(e *compare.Entry) string { return words.Figure(e.Kernel.Headline().Latency) })
 	add("throughput cycles", true, func(e *compare.Entry) string {
 		return estimate(e.Kernel.Headline().Throughput, e.Kernel.Headline().Method)
 	})
-	add("cycles to the first", true, func(e *compare.Entry) string { return compareRatio(e.CycleRatio) })
+	add("cycles to the first", true, func(e *compare.Entry) string { return ratioText(e.CycleRatio) })
 	add("bottleneck", true, func(e *compare.Entry) string { return e.Kernel.Headline().Bottleneck })
-	scale, prefix := compareRateUnit(t)
-	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return figure(e.Kernel.WavesPerSecond / scale) })
-	add("rate to the first", true, func(e *compare.Entry) string { return compareRatio(e.RateRatio) })
+	scale, prefix := rateUnit(t)
+	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return words.Figure(e.Kernel.WavesPerSecond / scale) })
+	add("rate to the first", true, func(e *compare.Entry) string { return ratioText(e.RateRatio) })
 	add("launch, microseconds", first.Dispatch != nil, func(e *compare.Entry) string { return compareLaunch(e.Kernel) })
-	p.compareColumns("", t, rows)
+	p.machineColumns("", t, rows)
 }
 
 func (p *printer) compareRegions(t *compare.Table) {
@@ -228,19 +229,19 @@ func (p *printer) compareRegions(t *compare.Table) {
 		shares[r.Name] = max(shares[r.Name], r.Share)
 	}
 	kept, dropped := mostImportant(p, t.Regions, compareRegions, func(r *compare.RegionRow) float64 { return shares[r.Name] })
-	var rows []compareRow
+	var rows []machineRow
 	for _, r := range kept {
-		row := compareRow{title: elide(r.Name, compareLabelWidth+2)}
+		row := machineRow{title: elide(r.Name, machineLabelWidth+2)}
 		for _, cell := range r.Cells {
 			text := "-"
 			if cell != nil {
-				text = figure(cell.Throughput) + " " + cell.Bottleneck
+				text = words.Figure(cell.Throughput) + " " + cell.Bottleneck
 			}
 			row.cells = append(row.cells, text)
 		}
 		rows = append(rows, row)
 	}
-	p.compareColumns("region", t, rows)
+	p.machineColumns("region", t, rows)
 	p.dropped(dropped, "regions")
 }
 
@@ -268,14 +269,14 @@ func (p *printer) compareAssumptions(t *compare.Table) {
 	}
 	if len(items) > 0 {
 		p.heading("Assumed", "")
-		p.gap()
+		p.listGap()
 	}
 	for _, item := range items {
 		p.item("- ", item, "")
 	}
 	if warnings > 0 {
-		p.compareBreak()
-		p.paragraph("The kernel has " + plural(float64(warnings), "warning") + ", which gcnca analyze prints.")
+		p.blankLine()
+		p.paragraph("The kernel has " + words.CountFigure(float64(warnings), "warning") + ", which gcnca analyze prints.")
 	}
 }
 

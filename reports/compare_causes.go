@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 func (p *printer) compareAnswer(t *compare.Table) {
@@ -21,29 +22,29 @@ func (p *printer) compareAnswer(t *compare.Table) {
 		p.paragraph("Every whole chip runs it at the same rate.")
 	case fastest == first:
 		p.paragraph(fmt.Sprintf("%s is fastest as a whole chip; the slowest, %s, has %s its rate.",
-			compareLabel(first), compareLabel(slowest), compareRatio(slowest.RateRatio)))
+			machineLabel(first), machineLabel(slowest), ratioText(slowest.RateRatio)))
 	default:
 		p.paragraph(fmt.Sprintf("%s is fastest as a whole chip, with %s the rate of %s.",
-			compareLabel(fastest), compareRatio(fastest.RateRatio), compareLabel(first)))
+			machineLabel(fastest), ratioText(fastest.RateRatio), machineLabel(first)))
 	}
 	far := slices.MaxFunc(t.Entries, func(a, b *compare.Entry) int {
-		return cmp.Compare(compareDistance(a.CycleRatio), compareDistance(b.CycleRatio))
+		return cmp.Compare(distanceFromOne(a.CycleRatio), distanceFromOne(b.CycleRatio))
 	})
-	if len(far.Causes) > 0 && compareDistance(far.CycleRatio) >= 0.01 {
+	if len(far.Causes) > 0 && distanceFromOne(far.CycleRatio) >= 0.01 {
 		c := slices.MaxFunc(far.Causes, func(a, b compare.Cause) int { return cmp.Compare(a.CycleShare, b.CycleShare) })
 		part := "the chief cause"
 		if c.CycleShare <= 1 {
-			part = compareShare(c.CycleShare, 0) + " of that gap"
+			part = gapShare(c.CycleShare, 0) + " of that gap"
 		}
-		p.paragraph(fmt.Sprintf("%s takes %s the cycles; %s is the %s: %s.", compareLabel(far), compareRatio(far.CycleRatio), part, c.Name, c.Detail))
+		p.paragraph(fmt.Sprintf("%s takes %s the cycles; %s is the %s: %s.", machineLabel(far), ratioText(far.CycleRatio), part, c.Name, c.Detail))
 	}
 	var others, launchBound []string
 	for _, e := range t.Entries {
 		if e.LaunchBound {
-			launchBound = append(launchBound, compareLabel(e))
+			launchBound = append(launchBound, machineLabel(e))
 		}
 		if e.CodeDiffers {
-			others = append(others, compareLabel(e))
+			others = append(others, machineLabel(e))
 		}
 	}
 	if len(launchBound) > 0 {
@@ -51,7 +52,7 @@ func (p *printer) compareAnswer(t *compare.Table) {
 	}
 	switch {
 	case len(others) > 0:
-		p.paragraph("The source was compiled for each chip. The code for " + strings.Join(others, ", ") + " differs from that for " + compareLabel(first) + ".")
+		p.paragraph("The source was compiled for each chip. The code for " + strings.Join(others, ", ") + " differs from that for " + machineLabel(first) + ".")
 	case t.Compiled && len(t.Entries) > 1:
 		p.paragraph("The source was compiled for each chip, and gave the same code.")
 	}
@@ -60,29 +61,29 @@ func (p *printer) compareAnswer(t *compare.Table) {
 	}
 }
 
-func compareSigned(x float64) string {
+func signedFigure(x float64) string {
 	if x > 0 {
-		return "+" + figure(x)
+		return "+" + words.Figure(x)
 	}
 	return unlessZero(x)
 }
 
-// compareShare leaves out the share of a gap too small to divide.
-func compareShare(share, ratio float64) string {
+// gapShare leaves out the share of a gap too small to divide.
+func gapShare(share, ratio float64) string {
 	switch {
 	case share == 0 || math.Abs(ratio-1) < 0.01:
 		return ""
 	case math.Abs(share) < 0.005:
 		return "0%"
 	}
-	return figure(math.Round(100*share)) + "%"
+	return words.Figure(math.Round(100*share)) + "%"
 }
 
 func (p *printer) compareCauses(t *compare.Table) {
 	first := t.Entries[0]
 	explained := false
 	for _, e := range t.Entries[1:] {
-		title := compareLabel(e) + " against " + compareLabel(first)
+		title := machineLabel(e) + " against " + machineLabel(first)
 		causes := slices.DeleteFunc(slices.Clone(e.Causes), func(c compare.Cause) bool {
 			const unseen = 0.001
 			return math.Abs(c.RateFactor-1) < unseen && math.Abs(c.Cycles) < unseen*first.Kernel.Headline().Throughput
@@ -91,15 +92,15 @@ func (p *printer) compareCauses(t *compare.Table) {
 			p.heading(title, "No figure that differs makes a difference to this kernel.")
 			continue
 		}
-		cycles := compareRatio(e.CycleRatio) + " the cycles"
+		cycles := ratioText(e.CycleRatio) + " the cycles"
 		if e.CycleRatio == 1 {
 			cycles = "The same cycles"
 		}
-		p.heading(title, cycles+", and "+compareRatio(e.RateRatio)+" the whole chip's rate.")
+		p.heading(title, cycles+", and "+ratioText(e.RateRatio)+" the whole chip's rate.")
 		g := &grid{columns: []column{
 			{"cause", fixed}, {"cycles", numeric}, {"of gap", numeric}, {"rate", numeric}, {"of gap", numeric}, {"what differs", wrapped},
 		}}
-		// Shares of a gap that large causes leave by cancelling would only confuse.
+		// Where large causes cancel, their shares of the small gap that is left would only confuse.
 		cycleRatio, rateRatio := e.CycleRatio, e.RateRatio
 		for _, c := range causes {
 			if math.Abs(c.CycleShare) > 2 {
@@ -114,14 +115,14 @@ func (p *printer) compareCauses(t *compare.Table) {
 			if classes := c.Classes[:min(len(c.Classes), 4)]; len(classes) > 0 {
 				detail += " (" + strings.Join(classes, ", ") + strings.Repeat(", ...", min(len(c.Classes)-len(classes), 1)) + ")"
 			}
-			g.add(c.Name, compareSigned(c.Cycles), compareShare(c.CycleShare, cycleRatio),
-				compareRatio(c.RateFactor), compareShare(c.RateShare, rateRatio), detail)
+			g.add(c.Name, signedFigure(c.Cycles), gapShare(c.CycleShare, cycleRatio),
+				ratioText(c.RateFactor), gapShare(c.RateShare, rateRatio), detail)
 		}
 		p.table(g)
 		explained = true
 	}
 	if explained {
-		p.compareBreak()
+		p.blankLine()
 		p.paragraph("Each cause was swapped and the kernel analyzed again. Cycles add up to the gap, and rates multiply to the ratio; a negative share works against the gap.")
 	}
 }

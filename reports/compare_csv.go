@@ -57,7 +57,7 @@ func (s *sheet) compareKernel(e *compare.Entry, shown bool) {
 	}
 	var causes []string
 	for _, c := range e.Causes {
-		causes = append(causes, c.Name+": "+compareRatio(c.RateFactor)+" rate")
+		causes = append(causes, c.Name+": "+ratioText(c.RateFactor)+" rate")
 	}
 	s.text("causes", strings.Join(causes, "; "))
 	if !shown {
@@ -102,12 +102,12 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 	}
 	s.text("old_bottleneck", p.Headline.OldBottleneck)
 	s.text("new_bottleneck", p.Headline.NewBottleneck)
-	s.text("causes", diffJoin(p.Causes))
-	s.text("warnings", diffJoin(p.Warnings))
+	s.text("causes", joinRemarks(p.Causes))
+	s.text("warnings", joinRemarks(p.Warnings))
 	s.end()
 }
 
-func diffJoin(remarks []compare.Remark) string {
+func joinRemarks(remarks []compare.Remark) string {
 	messages := make([]string, len(remarks))
 	for i, r := range remarks {
 		messages[i] = r.Message

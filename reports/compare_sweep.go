@@ -7,35 +7,36 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
-func compareSweptValue(e *compare.Entry) string { return e.Label[strings.LastIndex(e.Label, "=")+1:] }
+func sweptValue(e *compare.Entry) string { return e.Label[strings.LastIndex(e.Label, "=")+1:] }
 
 func (p *printer) compareSweep(t *compare.Table) {
 	for _, v := range t.Sweeps {
 		own := v.Spans[v.OwnSpan]
-		lead := fmt.Sprintf("%s has %s = %s and is bound by %s", elide(v.Machine, compareLabelWidth), v.Key,
+		lead := fmt.Sprintf("%s has %s = %s and is bound by %s", elide(v.Machine, machineLabelWidth), v.Key,
 			strings.TrimSpace(v.Own+" "+v.Unit), own.Bottleneck)
 		switch {
 		case len(v.Spans) == 1:
-			p.paragraph(lead + ". That holds at every value tried, " + compareSpan(own) + ".")
+			p.paragraph(lead + ". That holds at every value tried, " + spanText(own) + ".")
 			continue
 		case own.From == own.To:
 			p.paragraph(lead + ". That holds at no other value tried.")
 		default:
-			p.paragraph(lead + ". That holds " + compareSpan(own) + ".")
+			p.paragraph(lead + ". That holds " + spanText(own) + ".")
 		}
-		p.gap()
+		p.listGap()
 		for i, s := range v.Spans {
 			if i != v.OwnSpan {
-				p.item("- ", "It is bound by "+s.Bottleneck+" "+compareSpan(s)+".", "")
+				p.item("- ", "It is bound by "+s.Bottleneck+" "+spanText(s)+".", "")
 			}
 		}
 	}
 	if r := t.Entries[0].Kernel.Headline(); r.Kind != analysis.KernelRegion {
 		p.paragraph("Cycles are for one " + passNoun(r) + " of " + elide(r.Name, nameWidth) + "; the chip's rate is for the whole kernel.")
 	}
-	scale, prefix := compareRateUnit(t)
+	scale, prefix := rateUnit(t)
 	g := &grid{columns: []column{
 		{"machine", elided}, {"value", numeric}, {"waves", numeric}, {"latency", numeric}, {"throughput", numeric}, {"ratio", numeric},
 		{"bottleneck", fixed}, {prefix + " waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
@@ -43,20 +44,20 @@ func (p *printer) compareSweep(t *compare.Table) {
 	for _, e := range t.Entries {
 		k, r := e.Kernel, e.Kernel.Headline()
 		machine := e.Label[:max(strings.LastIndex(e.Label, " "), 0)]
-		g.add(machine, compareSweptValue(e), figure(k.Occupancy.WavesPerSIMD), figure(r.Latency), estimate(r.Throughput, r.Method),
-			compareRatio(e.CycleRatio), r.Bottleneck, figure(k.WavesPerSecond/scale), compareRatio(e.RateRatio), compareLaunch(k))
+		g.add(machine, sweptValue(e), words.Figure(k.Occupancy.WavesPerSIMD), words.Figure(r.Latency), estimate(r.Throughput, r.Method),
+			ratioText(e.CycleRatio), r.Bottleneck, words.Figure(k.WavesPerSecond/scale), ratioText(e.RateRatio), compareLaunch(k))
 	}
-	p.compareTable(g)
+	p.spacedTable(g)
 	k, key := t.Entries[0].Kernel, t.Sweeps[0].Key
 	if level, ok := strings.CutPrefix(key, "latency."); ok && slices.Contains([]string{"l1", "l2", "dram"}, level) && level != k.Memory {
-		p.compareBreak()
+		p.blankLine()
 		p.paragraph("Vector memory is served from " + k.Memory + " here; --memory " + level + " makes every access feel " + key + ".")
 	}
 }
 
-func compareSpan(s compare.Span) string {
-	cycles := figure(s.FromCycles)
-	if to := figure(s.ToCycles); to != cycles {
+func spanText(s compare.Span) string {
+	cycles := words.Figure(s.FromCycles)
+	if to := words.Figure(s.ToCycles); to != cycles {
 		cycles += " to " + to
 	}
 	if s.From == s.To {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 // A Table says what each line of a CSV file stands for.
@@ -69,7 +70,7 @@ func (s *sheet) text(title, value string) {
 	s.cell(title, value)
 }
 
-func (s *sheet) number(title string, x float64) { s.cell(title, strconv.FormatFloat(x, 'f', -1, 64)) }
+func (s *sheet) number(title string, x float64) { s.cell(title, words.Exact(x)) }
 func (s *sheet) count(title string, n int)      { s.cell(title, strconv.Itoa(n)) }
 
 // end writes the line. The writer keeps its first error.

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -53,12 +54,12 @@ func (p *printer) diff(d *compare.Diff, details bool) error {
 // first pair if none did, and names those that it leaves out.
 func (p *printer) diffPairs(d *compare.Diff, top bool) {
 	var same []string
-	first, quiet := top, top && !slices.ContainsFunc(d.Pairs, diffChanged)
+	first, quiet := top, top && !slices.ContainsFunc(d.Pairs, hasChanged)
 	isFunction := func(pair *compare.Pair) bool { return pair.New.Stage == kernel.Function }
 	kernels := slices.DeleteFunc(slices.Clone(d.Pairs), isFunction)
 	functions := slices.DeleteFunc(slices.Clone(d.Pairs), func(pair *compare.Pair) bool { return !isFunction(pair) })
 	for _, pair := range slices.Concat(kernels, functions) {
-		if !diffChanged(pair) && !p.All && (!quiet || !first) {
+		if !hasChanged(pair) && !p.All && (!quiet || !first) {
 			same = append(same, elide(pair.New.Name, nameWidth))
 			continue
 		}
@@ -70,20 +71,20 @@ func (p *printer) diffPairs(d *compare.Diff, top bool) {
 	}
 	if top && len(same) > 0 {
 		p.heading("No figure changed", "")
-		shown := diffFirst(p, same, diffPlaces)
+		shown := firstUnlessAll(p, same, diffPlaces)
 		p.paragraph(strings.Join(shown, ", "))
 		p.dropped(len(same)-len(shown), "kernels")
 	}
 }
 
-func diffChanged(pair *compare.Pair) bool {
+func hasChanged(pair *compare.Pair) bool {
 	return len(pair.Warnings)+len(pair.Causes)+len(pair.Classes) > 0 ||
 		slices.ContainsFunc(pair.Metrics, func(m compare.Metric) bool { return m.Verdict != compare.Same }) ||
 		slices.ContainsFunc(pair.Regions, func(r *compare.RegionPair) bool { return r.Throughput.Verdict != compare.Same })
 }
 
-// diffBoth writes a name once if both versions have it.
-func diffBoth(old, now string) string {
+// oldToNew writes a name once if both versions have it.
+func oldToNew(old, now string) string {
 	if old == now || old == "" || now == "" {
 		return cmp.Or(now, old)
 	}
@@ -97,7 +98,7 @@ func diffPercent(c compare.Change) string {
 	case c.Old == 0:
 		return "from 0"
 	case size >= 1000:
-		return compareSigned(c.Percent) + "%"
+		return signedFigure(c.Percent) + "%"
 	case size < 0.1:
 		return fmt.Sprintf("%+.1g%%", c.Percent)
 	}
@@ -111,13 +112,13 @@ func diffVerdict(c compare.Change) string {
 	return string(c.Verdict)
 }
 
-func diffArrow(c compare.Change) string { return diffBoth(figure(c.Old), figure(c.New)) }
+func changeText(c compare.Change) string { return oldToNew(words.Figure(c.Old), words.Figure(c.New)) }
 
 func (p *printer) diffPair(pair *compare.Pair) {
-	p.compareTitle(diffBoth(elide(pair.Old.Name, nameWidth), elide(pair.New.Name, nameWidth)) + " on " + diffBoth(pair.Old.ASIC, pair.New.ASIC))
+	p.title(oldToNew(elide(pair.Old.Name, nameWidth), elide(pair.New.Name, nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
 	p.diffSides(pair.Old.File, pair.New.File)
 	p.paragraph(diffAnswer(pair))
-	p.gap()
+	p.listGap()
 	for _, c := range pair.Causes {
 		if c.Minor {
 			p.item("- ", "also: "+c.Message, inkFaint)
@@ -131,17 +132,17 @@ func (p *printer) diffPair(pair *compare.Pair) {
 	g := &grid{columns: []column{{"", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}}}
 	for _, m := range pair.Metrics {
 		if m.Old != 0 || m.New != 0 || m.Key == "scratch_bytes" {
-			g.add(m.Label, figure(m.Old), figure(m.New), diffPercent(m.Change), diffVerdict(m.Change))
+			g.add(m.Label, words.Figure(m.Old), words.Figure(m.New), diffPercent(m.Change), diffVerdict(m.Change))
 		}
 	}
 	g.add("occupancy limiter", pair.OldLimiter, pair.NewLimiter, "", "")
 	g.add("bottleneck", pair.Headline.OldBottleneck, pair.Headline.NewBottleneck, "", "")
-	p.compareTable(g)
+	p.spacedTable(g)
 	p.diffRegions(pair)
 	p.diffClasses(pair)
 	if len(pair.Assumptions) > 0 {
 		p.heading("Assumed", "")
-		p.gap()
+		p.listGap()
 	}
 	for _, a := range pair.Assumptions {
 		p.item("- ", compareAssumption(a), "")
@@ -154,9 +155,9 @@ func diffAnswer(pair *compare.Pair) string {
 	if r.Kind != analysis.KernelRegion {
 		unit = "cycles per " + passNoun(&analysis.Region{Kind: r.Kind}) + " of " + elide(r.NewName, nameWidth)
 	}
-	cycles := diffArrow(c) + " " + unit
+	cycles := changeText(c) + " " + unit
 	switch {
-	case !diffChanged(pair):
+	case !hasChanged(pair):
 		return "No figure changed: " + cycles + "."
 	case c.Verdict == compare.Same:
 		return "The same throughput: " + cycles + "."
@@ -173,9 +174,9 @@ func diffTrips(trips float64, from analysis.Origin) string {
 	case "":
 		return ""
 	case analysis.Assumed:
-		return figure(trips) + "?"
+		return words.Figure(trips) + "?"
 	}
-	return figure(trips)
+	return words.Figure(trips)
 }
 
 func (p *printer) diffRegions(pair *compare.Pair) {
@@ -195,15 +196,15 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 		if r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed {
 			remark = "Throughput cycles; a loop's are for one trip, and ? marks assumed trips."
 		}
-		old, now := figure(r.Throughput.Old), figure(r.Throughput.New)
+		old, now := words.Figure(r.Throughput.Old), words.Figure(r.Throughput.New)
 		switch r.Throughput.Verdict {
 		case compare.Added:
 			old = "-"
 		case compare.Removed:
 			now = "-"
 		}
-		g.add(diffBoth(r.OldName, r.NewName), diffBoth(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
-			old, now, diffPercent(r.Throughput), diffVerdict(r.Throughput), diffBoth(r.OldBottleneck, r.NewBottleneck))
+		g.add(oldToNew(r.OldName, r.NewName), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
+			old, now, diffPercent(r.Throughput), diffVerdict(r.Throughput), oldToNew(r.OldBottleneck, r.NewBottleneck))
 	}
 	p.heading("Regions", remark)
 	p.table(g)
@@ -216,15 +217,15 @@ func (p *printer) diffClasses(pair *compare.Pair) {
 	}
 	p.heading("Instruction classes that moved", "Executions, and cycles on the class's port, in one pass.")
 	g := &grid{columns: []column{{"class", elided}, {"port", elided}, {"executions", numeric}, {"cycles", numeric}, {"change", numeric}}}
-	shown := diffFirst(p, pair.Classes, diffClasses)
+	shown := firstUnlessAll(p, pair.Classes, diffClasses)
 	for _, c := range shown {
-		g.add(c.Name, c.Port, diffArrow(c.Executions), diffArrow(c.Cycles), compareSigned(c.Cycles.New-c.Cycles.Old))
+		g.add(c.Name, c.Port, changeText(c.Executions), changeText(c.Cycles), signedFigure(c.Cycles.New-c.Cycles.Old))
 	}
 	p.table(g)
 	p.dropped(len(pair.Classes)-len(shown), "classes")
 }
 
-func diffFirst[T any](p *printer, items []T, n int) []T {
+func firstUnlessAll[T any](p *printer, items []T, n int) []T {
 	if p.All {
 		return items
 	}
@@ -232,7 +233,7 @@ func diffFirst[T any](p *printer, items []T, n int) []T {
 }
 
 func (p *printer) diffSides(old, now string) {
-	if p.gap(); p.markdown {
+	if p.listGap(); p.markdown {
 		p.item("- old: ", old, "")
 		p.item("- new: ", now, "")
 		return

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 // The entries of a diff's lists, without Style.All.
@@ -26,7 +27,7 @@ func (p *printer) diffTotals(d *compare.Diff) {
 		}
 	}
 	title := fmt.Sprintf("%s in both versions: %s helped, %s hurt, %s the same",
-		plural(float64(len(d.Pairs)), "kernel"), whole(len(d.Helped)), whole(len(d.Hurt)), whole(others))
+		words.CountFigure(float64(len(d.Pairs)), "kernel"), whole(len(d.Helped)), whole(len(d.Hurt)), whole(others))
 	if len(d.Pairs) == 0 {
 		title = "No kernel is in both versions, by file and name"
 	}
@@ -38,7 +39,7 @@ func (p *printer) diffTotals(d *compare.Diff) {
 			title += ", " + whole(part.n) + " " + part.what
 		}
 	}
-	p.compareTitle(title)
+	p.title(title)
 	p.diffSides(d.Old, d.New)
 	if len(d.Pairs) == 0 {
 		return
@@ -55,14 +56,14 @@ func (p *printer) diffTotals(d *compare.Diff) {
 		}
 		affected := ""
 		if t.Helped+t.Hurt > 0 {
-			affected = figure(t.Affected.Old) + " -> " + figure(t.Affected.New)
+			affected = words.Figure(t.Affected.Old) + " -> " + words.Figure(t.Affected.New)
 		}
-		g.add(t.Label, figure(t.All.Old), figure(t.All.New), diffPercent(t.All), affected, diffPercent(t.Affected),
+		g.add(t.Label, words.Figure(t.All.Old), words.Figure(t.All.New), diffPercent(t.All), affected, diffPercent(t.Affected),
 			unlessZero(float64(t.Helped)), unlessZero(float64(t.Hurt)))
 	}
 	p.table(g)
 	if leftOut > 0 {
-		p.paragraph("The totals of cycles leave out " + plural(float64(leftOut), "kernel") + " in which loops with assumed trips changed.")
+		p.paragraph("The totals of cycles leave out " + words.CountFigure(float64(leftOut), "kernel") + " in which loops with assumed trips changed.")
 	}
 	p.diffAssumptions(d)
 }
@@ -113,15 +114,15 @@ func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 		return
 	}
 	p.heading(title, "")
-	p.gap()
-	shown, indent := diffFirst(p, pairs, diffMovers), "  "
+	p.listGap()
+	shown, indent := firstUnlessAll(p, pairs, diffMovers), "  "
 	if p.markdown {
 		indent = "  - "
 	}
 	for _, i := range shown {
 		pair := d.Pairs[i]
 		c := pair.Headline.Throughput
-		change := diffArrow(c) + " cycles"
+		change := changeText(c) + " cycles"
 		if c.Verdict != compare.Same {
 			change = diffPercent(c) + ", " + change
 		}
@@ -153,14 +154,14 @@ func (p *printer) diffCommand(indent, command string) {
 		}
 		p.line(indent, fence, " ", command, " ", fence)
 	default:
-		for _, line := range continued(command, pageWidth-len(indent)) {
+		for _, line := range shellLines(command, pageWidth-len(indent)) {
 			p.line(indent, p.paint(inkFaint, line))
 		}
 	}
 }
 
-// continued breaks a shell command between words, with a backslash at each break.
-func continued(command string, width int) (lines []string) {
+// shellLines breaks a shell command between words, with a backslash at each break.
+func shellLines(command string, width int) (lines []string) {
 	const mark = ` \`
 	start, space, quoted := 0, 0, false
 	for i := 0; i <= len(command); i++ {
@@ -196,8 +197,8 @@ func (p *printer) diffWarnings(d *compare.Diff, pairs []int) {
 	}
 	slices.SortStableFunc(messages, func(a, b string) int { return len(kernels[b]) - len(kernels[a]) })
 	p.heading("Warnings", "")
-	p.gap()
-	shown := diffFirst(p, messages, diffPlaces)
+	p.listGap()
+	shown := firstUnlessAll(p, messages, diffPlaces)
 	for _, message := range shown {
 		who := diffPlace(kernels[message][0])
 		if n := len(kernels[message]) - 1; n > 0 {
@@ -214,8 +215,8 @@ func (p *printer) diffUnpaired(d *compare.Diff) {
 			return
 		}
 		p.heading(title, "")
-		p.gap()
-		shown := diffFirst(p, items, diffPlaces)
+		p.listGap()
+		shown := firstUnlessAll(p, items, diffPlaces)
 		for _, item := range shown {
 			p.item("- ", item, "")
 		}

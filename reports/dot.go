@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 // A Graph says what a DOT file draws.
@@ -109,7 +110,7 @@ func (d *drawing) controlFlow() {
 	}
 	for id := first; id < end; id++ {
 		block := &d.k.Blocks[id]
-		head := plural(block.Executions, "run")
+		head := words.CountFigure(block.Executions, "run")
 		if block.Label != "" {
 			head = elide(block.Label, nameWidth) + ": " + head
 		}
@@ -130,7 +131,7 @@ func (d *drawing) controlFlow() {
 		}
 		d.node(id, attributes, lines...)
 		for _, e := range block.Edges {
-			label, attributes := figure(e.Executions), ""
+			label, attributes := words.Figure(e.Executions), ""
 			if e.Taken {
 				label += " taken"
 			}

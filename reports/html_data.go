@@ -81,19 +81,19 @@ func (c *htmlColumn[T]) add(value T) {
 	c.Index = append(c.Index, at)
 }
 
-// htmlSteps holds numbers as their differences, which are short.
-type htmlSteps struct {
+// htmlDeltas holds numbers as their differences, which are short.
+type htmlDeltas struct {
 	Steps []int `json:"steps,omitempty"`
 	last  int
 }
 
-func (s *htmlSteps) add(n int) { s.Steps, s.last = append(s.Steps, n-s.last), n }
+func (s *htmlDeltas) add(n int) { s.Steps, s.last = append(s.Steps, n-s.last), n }
 
 // htmlCode is what the rows of every region have in common.
 type htmlCode struct {
 	Text     []string               `json:"text"`
-	Lines    htmlSteps              `json:"lines"`
-	Offsets  htmlSteps              `json:"offsets"`
+	Lines    htmlDeltas             `json:"lines"`
+	Offsets  htmlDeltas             `json:"offsets"`
 	Timings  htmlColumn[htmlTiming] `json:"timings"`
 	Live     htmlColumn[[2]int16]   `json:"live"` // VGPRs and SGPRs
 	Labels   map[int]string         `json:"labels"`
@@ -130,7 +130,7 @@ func htmlCodeOf(rows []analysis.Row) htmlCode {
 
 type htmlRegion struct {
 	*analysis.Region
-	Rows  htmlSteps            `json:"rows"` // their places among the kernel's rows
+	Rows  htmlDeltas           `json:"rows"` // their places among the kernel's rows
 	Costs htmlColumn[htmlCost] `json:"costs"`
 }
 
@@ -166,7 +166,7 @@ func htmlRegionOf(r *analysis.Region, all []analysis.Row) htmlRegion {
 }
 
 type htmlDependencies struct {
-	To        htmlSteps          `json:"to"`
+	To        htmlDeltas         `json:"to"`
 	Distances []int              `json:"distances"` // back to the producer
 	Registers htmlColumn[string] `json:"registers"`
 	Carried   []int              `json:"carried"` // indexes of dependencies

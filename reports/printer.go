@@ -100,8 +100,8 @@ func (p *printer) item(marker, s, ink string) {
 	}
 }
 
-// gap parts a list from what is before it, where the format needs that.
-func (p *printer) gap() {
+// listGap parts a list from what is before it, where the format needs that.
+func (p *printer) listGap() {
 	if p.markdown {
 		p.line()
 	}

@@ -21,6 +21,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/google/go-cmp/cmp"
@@ -294,9 +295,9 @@ func TestFigureIsShortAndTrue(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		x := rapid.Float64Range(1, 10).Draw(t, "mantissa")
 		x, _ = strconv.ParseFloat(fmt.Sprintf("%ve%d", x, rapid.IntRange(0, 40).Draw(t, "power")), 64)
-		back, err := strconv.ParseFloat(strings.ReplaceAll(figure(x), ",", ""), 64)
-		if err != nil || len(figure(x)) > 11 || back < x*0.994 || back > x*1.006 || len(appendCell(nil, stallColumn, x)) > 7 {
-			t.Fatalf("%v is spelt %s and %s", x, figure(x), appendCell(nil, stallColumn, x))
+		back, err := strconv.ParseFloat(strings.ReplaceAll(words.Figure(x), ",", ""), 64)
+		if err != nil || len(words.Figure(x)) > 11 || back < x*0.994 || back > x*1.006 || len(appendCell(nil, stallColumn, x)) > 7 {
+			t.Fatalf("%v is spelt %s and %s", x, words.Figure(x), appendCell(nil, stallColumn, x))
 		}
 	})
 }
@@ -360,10 +361,10 @@ func TestSummaryKeepsLongNamesApart(t *testing.T) {
 func TestALongCommandIsContinued(t *testing.T) {
 	const command = `gcnca diff 'old one/it'\''s a.s' 'new one/a.s' --kernel k`
 	want := []string{`gcnca diff \`, ` 'old one/it'\''s a.s' \`, ` 'new one/a.s' \`, ` --kernel k`}
-	if diff := cmp.Diff(want, continued(command, 20)); diff != "" {
+	if diff := cmp.Diff(want, shellLines(command, 20)); diff != "" {
 		t.Error(diff)
 	}
-	if lines := continued(command, pageWidth); len(lines) != 1 {
+	if lines := shellLines(command, pageWidth); len(lines) != 1 {
 		t.Errorf("got %q", lines)
 	}
 }

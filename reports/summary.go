@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -25,8 +26,8 @@ func MarkdownSummary(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
 	return p.Flush()
 }
 
-// census counts kernels and functions apart.
-func census(kernels []*analysis.Kernel) string {
+// kernelCount counts kernels and functions apart.
+func kernelCount(kernels []*analysis.Kernel) string {
 	functions := 0
 	for _, k := range kernels {
 		if k.Stage == kernel.Function {
@@ -35,16 +36,16 @@ func census(kernels []*analysis.Kernel) string {
 	}
 	var counts []string
 	if functions < len(kernels) {
-		counts = append(counts, plural(float64(len(kernels)-functions), "kernel"))
+		counts = append(counts, words.CountFigure(float64(len(kernels)-functions), "kernel"))
 	}
 	if functions > 0 {
-		counts = append(counts, plural(float64(functions), "function"))
+		counts = append(counts, words.CountFigure(float64(functions), "function"))
 	}
 	return strings.Join(counts, " and ")
 }
 
-// alike reports whether the kernels are of one file, and whether on one machine.
-func alike(kernels []*analysis.Kernel) (oneFile, oneMachine bool) {
+// sameFileAndMachine reports whether the kernels are of one file, and whether on one machine.
+func sameFileAndMachine(kernels []*analysis.Kernel) (oneFile, oneMachine bool) {
 	return !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.File != kernels[0].File }),
 		!slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.ASIC != kernels[0].ASIC })
 }
@@ -53,8 +54,8 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	if len(kernels) == 0 {
 		return
 	}
-	first, title := kernels[0], census(kernels)
-	oneFile, oneMachine := alike(kernels)
+	first, title := kernels[0], kernelCount(kernels)
+	oneFile, oneMachine := sameFileAndMachine(kernels)
 	if folder := sharedFolder(kernels); oneFile {
 		title += " in " + elide(first.File, 60)
 	} else if folder != "" {
@@ -68,7 +69,7 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 		settings = append(settings, "--memory "+first.Memory)
 	}
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Waves != k.Occupancy.WavesPerSIMD }); i >= 0 {
-		settings = append(settings, "--waves "+figure(kernels[i].Headline().Waves))
+		settings = append(settings, "--waves "+words.Figure(kernels[i].Headline().Waves))
 	}
 	if len(settings) > 0 {
 		title += ", with " + strings.Join(settings, ", ")
@@ -78,7 +79,7 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 }
 
 func (p *printer) summaryTable(kernels []*analysis.Kernel) {
-	oneFile, oneMachine := alike(kernels)
+	oneFile, oneMachine := sameFileAndMachine(kernels)
 	folder, unit := sharedFolder(kernels), "Cycles: throughput per wave."
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
 		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
@@ -100,8 +101,8 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 		if k.Occupancy.Limiter == occupancy.None {
 			limiter = ""
 		}
-		g.add(file, k.Name, machine, whole(k.Resources.VGPRs), figure(k.Occupancy.WavesPerSIMD), limiter,
-			estimate(h.Throughput, h.Method), figure(h.Latency), h.Bottleneck, notes.of(k))
+		g.add(file, k.Name, machine, whole(k.Resources.VGPRs), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
+			estimate(h.Throughput, h.Method), words.Figure(h.Latency), h.Bottleneck, notes.of(k))
 	}
 	p.table(&g)
 	p.paragraph(notes.legend())

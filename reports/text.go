@@ -39,7 +39,7 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 			separate()
 			r := &kernelReport{p, k, k.Headline()}
 			if r.headline(); i == 0 && len(file) > 1 {
-				p.heading("This file", "It has "+census(file)+". The report of the first goes on below, and the others' follow; --kernel NAME picks one.")
+				p.heading("This file", "It has "+kernelCount(file)+". The report of the first goes on below, and the others' follow; --kernel NAME picks one.")
 				p.summaryTable(file)
 			}
 			r.explain()
@@ -62,7 +62,7 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 type kernelReport struct {
 	*printer
 	k     *analysis.Kernel
-	focus *analysis.Region
+	focus *analysis.Region // the region that the headline concerns
 }
 
 // explain writes what follows the headline.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 // The rows that each table keeps, unless Style.All is set.
@@ -50,12 +51,12 @@ func (r *kernelReport) regions() {
 	for _, at := range kept {
 		reg, trips, depth := *at, "", 1
 		if reg.Loop != nil {
-			if trips, depth = figure(reg.Trips)+" "+string(reg.TripsFrom), reg.Depth; reg.AtMost {
+			if trips, depth = words.Figure(reg.Trips)+" "+string(reg.TripsFrom), reg.Depth; reg.AtMost {
 				trips = "<=" + trips
 			}
 		}
 		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+reg.Name, regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
-			estimate(reg.Throughput, reg.Method), figure(reg.Latency), figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
+			estimate(reg.Throughput, reg.Method), words.Figure(reg.Latency), words.Figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
 		estimated = estimated || reg.Method == analysis.Bounded
 	}
 	r.table(&g)
@@ -83,13 +84,13 @@ func (r *kernelReport) bounds() {
 		var classes []string
 		for _, c := range f.Classes {
 			if c.Port == bound.Name && len(classes) < 2 && c.Cycles >= bound.Cycles/10 {
-				classes = append(classes, figure(c.Executions)+" x "+c.Name+" ("+figure(c.Cycles)+")")
+				classes = append(classes, words.Figure(c.Executions)+" x "+c.Name+" ("+words.Figure(c.Cycles)+")")
 			}
 		}
 		if len(classes) == 0 {
-			classes = append(classes, portTitle(bound.Name))
+			classes = append(classes, boundTitle(bound.Name))
 		}
-		g.add(bound.Name, figure(bound.Cycles), percent(bound.Cycles, f.Throughput), bar(bound.Cycles, f.Throughput, barWidth), strings.Join(classes, ", "))
+		g.add(bound.Name, words.Figure(bound.Cycles), percent(bound.Cycles, f.Throughput), bar(bound.Cycles, f.Throughput, barWidth), strings.Join(classes, ", "))
 	}
 	r.table(&g)
 }
@@ -99,10 +100,10 @@ func (r *kernelReport) loneTime() {
 	if len(f.Time) < 2 {
 		return
 	}
-	r.heading("A wave alone", "Where its "+plural(f.Latency, "cycle")+" of latency go.")
+	r.heading("A wave alone", "Where its "+words.CountFigure(f.Latency, "cycle")+" of latency go.")
 	g := grid{columns: []column{{"Reason", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"The wave is", wrapped}}}
 	for _, share := range f.Time {
-		g.add(share.Name, figure(share.Cycles), percent(share.Cycles, f.Latency), reasonTitle(share.Name))
+		g.add(share.Name, words.Figure(share.Cycles), percent(share.Cycles, f.Latency), reasonTitle(share.Name))
 	}
 	r.table(&g)
 }
@@ -160,8 +161,8 @@ func (r *kernelReport) levels() {
 	if len(r.k.Levels) == 0 || f.MemoryBytes == 0 {
 		return
 	}
-	r.heading("Memory", fmt.Sprintf("%s moved and %s done %s: %s for each byte.", plural(f.MemoryBytes, "byte"),
-		plural(f.Operations, "lane operation"), r.onePass(), figure(f.Operations/f.MemoryBytes)))
+	r.heading("Memory", fmt.Sprintf("%s moved and %s done %s: %s for each byte.", words.CountFigure(f.MemoryBytes, "byte"),
+		words.CountFigure(f.Operations, "lane operation"), r.onePass(), words.Figure(f.Operations/f.MemoryBytes)))
 	g := grid{columns: []column{{"Served from", fixed}, {"Throughput", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"", fixed}}}
 	estimated := false
 	for _, level := range r.k.Levels {
@@ -169,7 +170,7 @@ func (r *kernelReport) levels() {
 		if level.Name == r.k.Memory {
 			used = "(this report)"
 		}
-		g.add(level.Name, estimate(level.Throughput, level.Method), figure(level.Latency), level.Bottleneck, used)
+		g.add(level.Name, estimate(level.Throughput, level.Method), words.Figure(level.Latency), level.Bottleneck, used)
 		estimated = estimated || level.Method == analysis.Bounded
 	}
 	if r.table(&g); estimated {
@@ -183,17 +184,17 @@ func (r *kernelReport) dispatch() {
 		return
 	}
 	s := fmt.Sprintf("%s groups, or %s, take %s microseconds. The busiest compute unit runs ",
-		joinInts(d.Groups[:], "x"), plural(d.Waves, "wave"), figure(d.Microseconds))
+		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), words.Figure(d.Microseconds))
 	switch {
 	case d.TailGroups == 0:
-		s += plural(d.Rounds, "full round") + "."
+		s += words.CountFigure(d.Rounds, "full round") + "."
 	case d.Rounds == 0:
-		s += "only " + plural(float64(d.TailGroups), "group") + ", which do not fill it."
+		s += "only " + words.CountFigure(float64(d.TailGroups), "group") + ", which do not fill it."
 	default:
-		s += fmt.Sprintf("%s, then a tail of %s in %s microseconds.", plural(d.Rounds, "full round"), plural(float64(d.TailGroups), "group"), figure(d.TailMicroseconds))
+		s += fmt.Sprintf("%s, then a tail of %s in %s microseconds.", words.CountFigure(d.Rounds, "full round"), words.CountFigure(float64(d.TailGroups), "group"), words.Figure(d.TailMicroseconds))
 	}
 	if d.DRAMMicroseconds > 0 {
-		s += " If every byte went to or came from DRAM, that alone would take " + figure(d.DRAMMicroseconds) + " microseconds."
+		s += " If every byte went to or came from DRAM, that alone would take " + words.Figure(d.DRAMMicroseconds) + " microseconds."
 	}
 	r.heading("Dispatch", s)
 }

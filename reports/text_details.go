@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -43,13 +44,13 @@ func (r *kernelReport) waits() {
 	kept, dropped := mostImportant(r.printer, waits, mostWaits, func(w *analysis.Wait) float64 { return 100*w.Exposed + w.Stall })
 	for _, w := range kept {
 		counts, trip := w.Text, ""
-		if words := strings.Fields(w.Text); len(words) > 1 {
-			counts = strings.Join(words[1:], " ")
+		if fields := strings.Fields(w.Text); len(fields) > 1 {
+			counts = strings.Join(fields[1:], " ")
 		}
 		if w.Loop != "" {
-			trip = figure(w.TripStall)
+			trip = words.Figure(w.TripStall)
 		}
-		cells := []string{strconv.Itoa(w.Line), counts, figure(w.Stall), figure(w.Hidden), figure(w.Exposed), trip}
+		cells := []string{strconv.Itoa(w.Line), counts, words.Figure(w.Stall), words.Figure(w.Hidden), words.Figure(w.Exposed), trip}
 		next := func(operation, use string) {
 			g.add(append(cells, operation, use)...)
 			cells = make([]string, len(cells))
@@ -108,7 +109,7 @@ func (r *kernelReport) accesses() {
 		if level == r.k.Memory {
 			level = ""
 		}
-		g.add(lines, a.Mnemonic, a.Pattern, string(a.From), level, figure(a.Cycles))
+		g.add(lines, a.Mnemonic, a.Pattern, string(a.From), level, words.Figure(a.Cycles))
 	}
 	r.table(&g)
 	r.dropped(dropped, "cheaper patterns")
@@ -119,9 +120,9 @@ func (r *kernelReport) peak() {
 	if peak == nil || peak.VGPRs == 0 {
 		return
 	}
-	remark := fmt.Sprintf("%s live at line %d, of %d allocated", plural(float64(peak.VGPRs), "VGPR"), peak.Line, r.k.Resources.AllocatedVGPRs)
+	remark := fmt.Sprintf("%s live at line %d, of %d allocated", words.CountFigure(float64(peak.VGPRs), "VGPR"), peak.Line, r.k.Resources.AllocatedVGPRs)
 	if peak.SGPRs > 0 {
-		remark += fmt.Sprintf("; %s at line %d, of %d", plural(float64(peak.SGPRs), "SGPR"), peak.SGPRLine, r.k.Resources.AllocatedSGPRs)
+		remark += fmt.Sprintf("; %s at line %d, of %d", words.CountFigure(float64(peak.SGPRs), "SGPR"), peak.SGPRLine, r.k.Resources.AllocatedSGPRs)
 	}
 	r.heading("Register peak", remark+".")
 	if len(peak.Values) == 0 {
@@ -195,7 +196,7 @@ func (r *kernelReport) sourceLines() {
 		if s.Line == 0 {
 			place = "(no line)"
 		}
-		g.add(place, whole(s.Instructions), figure(s.Latency), percent(s.Latency, r.k.Regions[0].Latency), unlessZero(s.Stall), busiest.Name, unlessZero(busiest.Cycles))
+		g.add(place, whole(s.Instructions), words.Figure(s.Latency), percent(s.Latency, r.k.Regions[0].Latency), unlessZero(s.Stall), busiest.Name, unlessZero(busiest.Cycles))
 	}
 	r.table(&g)
 	r.dropped(dropped, "cheaper lines")
@@ -218,13 +219,13 @@ func (r *kernelReport) compiler() {
 	ours := map[string]string{
 		"sgprs": whole(res.AllocatedSGPRs), "vgprs": whole(res.AllocatedVGPRs), "code size": whole(k.CodeBytes),
 		"instructions": whole(k.Instructions), "lds size": whole(res.LDSBytes), "scratch size": whole(res.ScratchBytes),
-		"subgroups per simd": figure(k.Occupancy.WavesPerSIMD), "latency": figure(all.Latency),
+		"subgroups per simd": words.Figure(k.Occupancy.WavesPerSIMD), "latency": words.Figure(all.Latency),
 		"inverse throughput": estimate(all.Throughput, all.Method),
 	}
 	g := grid{columns: []column{{"Statistic", elided}, {"Driver", numeric}, {"gcnca", numeric}}}
 	for _, s := range c.Statistics {
 		if name := strings.ToLower(s.Name); name != "hash" && !strings.HasSuffix(name, " hash") {
-			g.add(s.Name, figure(s.Value), ours[name])
+			g.add(s.Name, words.Figure(s.Value), ours[name])
 		}
 	}
 	r.table(&g)
@@ -246,7 +247,7 @@ func (r *kernelReport) diagnostics() {
 		return
 	}
 	r.heading("Diagnostics", "")
-	r.gap()
+	r.listGap()
 	kept, dropped := mostImportant(r.printer, r.k.Diagnostics, mostDiagnostics, func(d *kernel.Diagnostic) float64 {
 		return float64(slices.Index([]kernel.Severity{kernel.SeverityNote, kernel.SeverityWarning, kernel.SeverityError}, d.Severity))
 	})
@@ -273,7 +274,7 @@ func (r *kernelReport) assumptions() {
 		return
 	}
 	r.heading("Assumptions", "")
-	r.gap()
+	r.listGap()
 	for _, a := range r.k.Assumptions {
 		s := a.Message + "."
 		if a.Flag != "" {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -25,7 +26,7 @@ func (r *kernelReport) fact(title, s, ink string) {
 func (r *kernelReport) headline() {
 	k, m := r.k, &r.k.Machine
 	const room = pageWidth - factTitleWidth
-	size := ": " + plural(float64(k.Instructions), "instruction") + ", " + plural(float64(k.CodeBytes), "byte")
+	size := ": " + words.CountFigure(float64(k.Instructions), "instruction") + ", " + words.CountFigure(float64(k.CodeBytes), "byte")
 	if k.Stage != kernel.Compute && k.Stage != "" && string(k.Stage) != k.Name {
 		size = " (" + string(k.Stage) + ")" + size
 	}
@@ -39,7 +40,7 @@ func (r *kernelReport) headline() {
 	}
 	name := elide(k.Name, max(names/2, names-displayWidth(file)))
 	r.fact("Kernel", name+" in "+elide(file, names-displayWidth(name))+size, "")
-	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, plural(float64(m.ComputeUnits), "compute unit"), figure(m.ClockMHz))
+	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, words.CountFigure(float64(m.ComputeUnits), "compute unit"), words.Figure(m.ClockMHz))
 	if len(m.Overrides) > 0 {
 		machine += ", changed"
 	}
@@ -73,7 +74,7 @@ func (r *kernelReport) headline() {
 		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
 	}
 	if d := k.Dispatch; d != nil {
-		r.fact("Dispatch", figure(d.Microseconds)+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
+		r.fact("Dispatch", words.Figure(d.Microseconds)+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
 	}
 	if slices.ContainsFunc(k.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == "pasted-listing" }) {
 		r.fact("Input", "the listing in the file's comment; the source was not compiled (--source-kind)", "")
@@ -94,7 +95,7 @@ func (r *kernelReport) resources() string {
 	res := &r.k.Resources
 	gloss := " allocated"
 	allocated := func(used, allocated int, noun string) string {
-		s := plural(float64(used), noun)
+		s := words.CountFigure(float64(used), noun)
 		if used != allocated {
 			s, gloss = fmt.Sprintf("%s (%d%s)", s, allocated, gloss), ""
 		}
@@ -136,19 +137,19 @@ func (r *kernelReport) resources() string {
 		b.WriteString(whole(res.ScratchBytes) + " B of scratch; ")
 	}
 	if res.SpilledVGPRs > 0 {
-		b.WriteString(plural(float64(res.SpilledVGPRs), "spilled VGPR") + "; ")
+		b.WriteString(words.CountFigure(float64(res.SpilledVGPRs), "spilled VGPR") + "; ")
 	}
 	if res.SpilledSGPRs > 0 {
-		b.WriteString(plural(float64(res.SpilledSGPRs), "spilled SGPR"))
+		b.WriteString(words.CountFigure(float64(res.SpilledSGPRs), "spilled SGPR"))
 	}
 	return strings.TrimSuffix(b.String(), "; ")
 }
 
 func (r *kernelReport) occupancy() string {
 	o := &r.k.Occupancy
-	s := plural(o.WavesPerSIMD, "wave") + " per SIMD"
+	s := words.CountFigure(o.WavesPerSIMD, "wave") + " per SIMD"
 	if o.Limiter == occupancy.None {
-		return s + ", the most that fit; " + plural(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
+		return s + ", the most that fit; " + words.CountFigure(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
 	}
 	s += ", limited by " + limiterTitle(o.Limiter)
 	for _, tied := range o.Tied {
@@ -166,18 +167,18 @@ func (r *kernelReport) throughput() string {
 	if r.k.Focus == 0 && r.k.Stage == kernel.Function {
 		pass = "call"
 	}
-	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), pass, plural(f.Waves, "wave"))
+	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), pass, words.CountFigure(f.Waves, "wave"))
 	if rate := r.k.WavesPerSecond; pass == "wave" && rate >= 1e6 {
-		s += "; chip: " + figure(rate/1e6) + "M waves/s"
+		s += "; chip: " + words.Figure(rate/1e6) + "M waves/s"
 	} else if pass == "wave" && rate >= 1 {
-		s += "; chip: " + figure(rate) + " waves/s"
+		s += "; chip: " + words.Figure(rate) + " waves/s"
 	}
 	return s
 }
 
 func (r *kernelReport) bottleneck() string {
 	f := r.focus
-	s, next := f.Bottleneck+" ("+portTitle(f.Bottleneck)+")", ""
+	s, next := f.Bottleneck+" ("+boundTitle(f.Bottleneck)+")", ""
 	if f.Bottleneck == "latency" {
 		s = "latency: too few waves to hide the stalls"
 	}
@@ -186,7 +187,7 @@ func (r *kernelReport) bottleneck() string {
 		case bound.Name == f.Bottleneck && bound.Name != "latency":
 			s += ", busy " + percent(bound.Cycles, f.Throughput) + " of the time"
 		case bound.Name != f.Bottleneck && next == "":
-			next = "; next is " + bound.Name + " at " + plural(bound.Cycles, "cycle")
+			next = "; next is " + bound.Name + " at " + words.CountFigure(bound.Cycles, "cycle")
 		}
 	}
 	return s + next
@@ -194,9 +195,9 @@ func (r *kernelReport) bottleneck() string {
 
 func (r *kernelReport) latency() string {
 	f := r.focus
-	s := plural(f.Latency, "cycle") + " for a wave alone"
+	s := words.CountFigure(f.Latency, "cycle") + " for a wave alone"
 	if f.Kind != analysis.KernelRegion {
-		s = plural(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
+		s = words.CountFigure(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
 	}
 	if f.Formula != "" {
 		s += ": " + elide(f.Formula, 60)
@@ -205,7 +206,7 @@ func (r *kernelReport) latency() string {
 		}
 	}
 	if f.Shortest < f.Latency {
-		s += "; shortest path " + figure(f.Shortest)
+		s += "; shortest path " + words.Figure(f.Shortest)
 	}
 	return s
 }

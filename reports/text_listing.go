@@ -12,6 +12,7 @@ package reports
 
 import (
 	"bytes"
+	"cmp"
 	"iter"
 	"math"
 	"slices"
@@ -19,26 +20,29 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
-// The listing's columns of figures, from the left.
+// The listing's columns of figures. Those of the ports are numbered last, since the
+// result says how many there are, but they stand between the lanes and the latency.
 const (
 	lineColumn = iota
 	runsColumn
 	lanesColumn
-	firstPortColumn
-	latencyColumn = iota + 8 // after the nine ports
+	latencyColumn
 	stallColumn
 	exposedColumn
 	criticalColumn
 	vgprColumn
 	sgprColumn
-	listingColumns
+	firstPortColumn
 )
 
-var listingTitles = [listingColumns]string{
-	"Line", "Runs", "Lanes", "valu", "salu", "smem", "vmem", "lds", "exp", "br", "l2", "dram", "Lat", "Stall", "Expo", "CP", "v", "s",
-}
+// shortPortTitles replace the names of ports that are too wide for a column.
+var shortPortTitles = map[string]string{"export": "exp", "branch": "br"}
+
+// firstToGo lists, by title, the columns that give way in turn when a line is too wide.
+var firstToGo = [...]string{"dram", "l2", "s", "Lanes", "br", "exp", "v", "Lat"}
 
 const (
 	deepestGutter   = 4  // the most bars drawn for the regions around a row
@@ -50,12 +54,15 @@ const (
 
 type listing struct {
 	*kernelReport
-	widths                 [listingColumns]int // 0 for a column that is not shown
-	gutter                 int
+	titles                 []string  // by column
+	widths                 []int     // by column; 0 for one that is not shown
+	figures                []float64 // by column, of the row at hand
+	leftToRight            []int     // the columns
+	gutter                 int       // the width of the bars at the left
 	textColumn, textWidth  int
-	vgprsDrawn, sgprsDrawn int
-	open                   []*analysis.Region
-	unopened               []*analysis.Region
+	vgprsDrawn, sgprsDrawn int                // in the ruler
+	open                   []*analysis.Region // around the row at hand, outermost first
+	unopened               []*analysis.Region // still to come
 	buffer                 []byte
 }
 
@@ -67,9 +74,10 @@ func (r *kernelReport) listing() {
 	if r.k.Focus > 0 {
 		l.unopened = nil
 	}
+	l.nameColumns()
 	leftOut := l.layOut()
 	r.heading("Listing", l.legend()+leftOut)
-	r.verbatim(plural(float64(len(r.focus.Rows)), "instruction"), func() {
+	r.verbatim(words.CountFigure(float64(len(r.focus.Rows)), "instruction"), func() {
 		l.header()
 		for index, row := range focusRows(r.k) {
 			l.closeRegions(index)
@@ -104,19 +112,35 @@ func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
 	}
 }
 
-func rowFigures(row *analysis.Row, figures *[listingColumns]float64) {
-	ports, critical := row.Ports, 0.0
-	if ports == nil {
-		ports = &analysis.Ports{}
+// nameColumns makes the columns, with one for each port of the result.
+func (l *listing) nameColumns() {
+	l.titles = []string{"Line", "Runs", "Lanes", "Lat", "Stall", "Expo", "CP", "v", "s"}
+	l.leftToRight = []int{lineColumn, runsColumn, lanesColumn}
+	for _, port := range l.focus.Ports.Shares() {
+		l.leftToRight = append(l.leftToRight, len(l.titles))
+		l.titles = append(l.titles, cmp.Or(shortPortTitles[port.Name], port.Name))
 	}
+	l.leftToRight = append(l.leftToRight, latencyColumn, stallColumn, exposedColumn, criticalColumn, vgprColumn, sgprColumn)
+	l.widths, l.figures = make([]int, len(l.titles)), make([]float64, len(l.titles))
+}
+
+// rowFigures returns a row's figures by column. They are good until the next call.
+func (l *listing) rowFigures(row *analysis.Row) []float64 {
+	clear(l.figures)
+	copy(l.figures, []float64{
+		lineColumn: float64(row.Line), runsColumn: row.Executions, lanesColumn: float64(row.ActiveLanes),
+		latencyColumn: float64(row.Latency), stallColumn: row.Stall, exposedColumn: row.Exposed,
+		vgprColumn: float64(row.LiveVGPRs), sgprColumn: float64(row.LiveSGPRs),
+	})
 	if row.Critical {
-		critical = 1
+		l.figures[criticalColumn] = 1
 	}
-	*figures = [...]float64{
-		float64(row.Line), row.Executions, float64(row.ActiveLanes),
-		ports.VALU, ports.SALU, ports.SMEM, ports.VMEM, ports.LDS, ports.Export, ports.Branch, ports.L2, ports.DRAM,
-		float64(row.Latency), row.Stall, row.Exposed, critical, float64(row.LiveVGPRs), float64(row.LiveSGPRs),
+	if row.Ports != nil {
+		for i, port := range row.Ports.Shares() {
+			l.figures[firstPortColumn+i] = port.Cycles
+		}
 	}
+	return l.figures
 }
 
 // appendCell spells a figure of the listing, in at most 7 characters but for a line.
@@ -133,21 +157,20 @@ func appendCell(b []byte, column int, x float64) []byte {
 	case x > 0 && x < 0.005:
 		return append(b, "<.01"...)
 	}
-	return appendExponent(b, x, 1)
+	return words.AppendExponent(b, x, 1)
 }
 
 // layOut sets the widths. It returns a sentence on any columns that had to give way.
 func (l *listing) layOut() string {
-	var figures, widest [listingColumns]float64
+	widest := make([]float64, len(l.widths))
 	var ends []int // of the regions around the row
 	regions, runsDiffer := l.unopened, false
 	for index, row := range focusRows(l.k) {
-		rowFigures(row, &figures)
-		for c, x := range figures {
+		for c, x := range l.rowFigures(row) {
 			// Among whole numbers below a million, the largest is the widest.
 			if x > widest[c] || x != math.Trunc(x) || widest[c] >= 1e6 && x > 0 {
 				l.buffer = appendCell(l.buffer[:0], c, x)
-				l.widths[c], widest[c] = max(l.widths[c], len(l.buffer), len(listingTitles[c])), max(widest[c], x)
+				l.widths[c], widest[c] = max(l.widths[c], len(l.buffer), len(l.titles[c])), max(widest[c], x)
 			}
 		}
 		runsDiffer = runsDiffer || row.Executions != 1 || row.ActiveLanes > 0
@@ -159,18 +182,19 @@ func (l *listing) layOut() string {
 			l.vgprsDrawn, l.sgprsDrawn = max(l.vgprsDrawn, len(ruler.VGPRs[index])), max(l.sgprsDrawn, len(ruler.SGPRs[index]))
 		}
 	}
-	l.widths[lineColumn] = max(l.widths[lineColumn], len(listingTitles[lineColumn]))
-	if l.widths[runsColumn] = max(l.widths[runsColumn], len(listingTitles[runsColumn])); !runsDiffer {
+	l.widths[lineColumn] = max(l.widths[lineColumn], len(l.titles[lineColumn]))
+	if l.widths[runsColumn] = max(l.widths[runsColumn], len(l.titles[runsColumn])); !runsDiffer {
 		l.widths[runsColumn] = 0
 	}
 	if l.k.Ruler != nil { // it takes the room of the costs
-		clear(l.widths[firstPortColumn:stallColumn])
-		clear(l.widths[exposedColumn:vgprColumn])
+		clear(l.widths[firstPortColumn:])
+		l.widths[latencyColumn], l.widths[exposedColumn], l.widths[criticalColumn] = 0, 0, 0
 	}
 	var leftOut []string
-	for _, c := range [...]int{latencyColumn - 1, latencyColumn - 2, sgprColumn, lanesColumn, latencyColumn - 3, latencyColumn - 4, vgprColumn, latencyColumn} {
-		if l.placeText(); l.textWidth < leastTextWidth && l.widths[c] > 0 {
-			l.widths[c], leftOut = 0, append(leftOut, listingTitles[c])
+	for _, title := range firstToGo {
+		c := slices.Index(l.titles, title)
+		if l.placeText(); l.textWidth < leastTextWidth && c >= 0 && l.widths[c] > 0 {
+			l.widths[c], leftOut = 0, append(leftOut, title)
 		}
 	}
 	if l.placeText(); l.k.Ruler != nil {
@@ -239,10 +263,10 @@ func (l *listing) header() {
 		l.line(strings.Repeat(" ", l.textColumn+l.textWidth), l.paint(inkFaint, string(tens)))
 	}
 	l.start()
-	for c, width := range l.widths {
-		if width > 0 {
-			l.padTo(len(l.buffer) + width + 1 - len(listingTitles[c]))
-			l.buffer = append(l.buffer, listingTitles[c]...)
+	for _, c := range l.leftToRight {
+		if width := l.widths[c]; width > 0 {
+			l.padTo(len(l.buffer) + width + 1 - len(l.titles[c]))
+			l.buffer = append(l.buffer, l.titles[c]...)
 		}
 	}
 	l.padTo(l.textColumn)
@@ -295,18 +319,16 @@ func (l *listing) closeRegions(index int) {
 }
 
 func (l *listing) row(index int, row *analysis.Row) {
-	var (
-		figures [listingColumns]float64
-		cell    [24]byte
-	)
-	rowFigures(row, &figures)
+	var cell [24]byte
+	figures := l.rowFigures(row)
 	l.start()
 	end := l.gutter
-	for c, width := range l.widths {
+	for _, c := range l.leftToRight {
+		width := l.widths[c]
 		if width == 0 {
 			continue
 		}
-		if end += width + 1; figures[c] != 0 || c == runsColumn || c >= vgprColumn {
+		if end += width + 1; figures[c] != 0 || c == runsColumn || c == vgprColumn || c == sgprColumn {
 			spelt := appendCell(cell[:0], c, figures[c])
 			l.padTo(end - len(spelt))
 			l.buffer = append(l.buffer, spelt...)

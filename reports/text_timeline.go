@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/words"
 )
 
 const (
@@ -77,18 +78,18 @@ func (r *kernelReport) timeline() {
 	}
 	ticks, step := ticksOf(events)
 	r.heading("Timeline", fmt.Sprintf("One wave alone, %s to a character: = stalled, I issuing, - delayed afterwards, "+
-		"e in flight, E done, ~ a folded stretch, > goes on past the edge.", plural(float64(step), "cycle")))
+		"e in flight, E done, ~ a folded stretch, > goes on past the edge.", words.CountFigure(float64(step), "cycle")))
 	tickAt := func(cycle int64) int {
 		at, _ := slices.BinarySearchFunc(ticks, cycle, func(t tick, cycle int64) int { return int(t.cycle - cycle) })
 		return at
 	}
-	r.verbatim(plural(float64(len(events)), "instruction")+" against time", func() {
+	r.verbatim(words.CountFigure(float64(len(events)), "instruction")+" against time", func() {
 		first := -1
 		for i := range events {
 			e := &events[i]
 			if first < 0 || tickAt(e.End) > first+stripWidth {
 				first = tickAt(e.Start)
-				r.line(r.paint(inkFaint, fmt.Sprintf("%7s %7s %-*s Instruction", "Line", "Issue", stripWidth+1, "|cycle "+figure(float64(e.Start)))))
+				r.line(r.paint(inkFaint, fmt.Sprintf("%7s %7s %-*s Instruction", "Line", "Issue", stripWidth+1, "|cycle "+words.Figure(float64(e.Start)))))
 			}
 			marks := make([]byte, 0, stripWidth+1)
 			for _, t := range ticks[first:min(first+stripWidth, len(ticks))] {
@@ -104,7 +105,7 @@ func (r *kernelReport) timeline() {
 			}
 			text, room := instructionText(&rows[e.Row]), max(pageWidth-len(line)-len(cause), len("s_..."))
 			if displayWidth(text) > room {
-				text = text[:fitting(text, room-len("..."))] + "..."
+				text = text[:fittingBytes(text, room-len("..."))] + "..."
 			}
 			r.line(line, text, cause)
 		}
