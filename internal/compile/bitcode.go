@@ -25,7 +25,7 @@ func bitcodeVersion(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }() // it was only read
 	head, err := io.ReadAll(io.LimitReader(file, 1024))
 	if err != nil {
 		return "", err

@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/gcnca/gcnca/internal/compile/amber"
+	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -37,7 +39,7 @@ type Source struct {
 	Entry string       // the entry point, or an Amber script's shader; "" for the default
 	Stage kernel.Stage // "" to infer it
 
-	minor int // asks for SPIR-V 1.minor, if that is above the default
+	spirvMinor int // asks for this minor version of SPIR-V 1, if that is above the default
 }
 
 // Options apply to every source of one compilation.
@@ -134,20 +136,20 @@ func chipNames() string {
 	for _, c := range chips {
 		names = append(names, c.name)
 	}
-	return strings.Join(names[:len(names)-1], ", ") + " and " + names[len(names)-1]
+	return words.And(names)
 }
 
 // A job is one compilation. All its programs run in dir, which is removed at the end.
 type job struct {
 	Options
-	ctx    context.Context
-	dir    string
-	out    Output
-	staged []stagedFile
-	tools  map[Tool]string
-	text   listing
-	// virtual holds the files that an Amber script defines.
-	virtual map[string]amber.Text
+	ctx     context.Context
+	dir     string
+	out     Output
+	staged  []stagedFile
+	tools   map[Tool]string // the paths of those chosen so far
+	listing listing
+	// virtualFiles are those that an Amber script defines.
+	virtualFiles map[string]amber.Text
 }
 
 // Compile compiles one source. It leaves no file and no process behind, also
@@ -180,7 +182,7 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.Path, err)
 	}
-	j.out.Listing = j.text.finish(&j.out)
+	j.out.Listing = j.listing.finish(&j.out)
 	return &j.out, nil
 }
 
@@ -226,16 +228,16 @@ func (s *Source) check(opts *Options) error {
 	return nil
 }
 
-func (j *job) warn(code, format string, args ...any) {
+func (j *job) warn(code diag.Code, format string, args ...any) {
 	j.remark(kernel.SeverityWarning, code, fmt.Sprintf(format, args...))
 }
 
-func (j *job) note(code, format string, args ...any) {
+func (j *job) note(code diag.Code, format string, args ...any) {
 	j.remark(kernel.SeverityNote, code, fmt.Sprintf(format, args...))
 }
 
-func (j *job) remark(severity kernel.Severity, code, message string) {
-	d := kernel.Diagnostic{Severity: severity, Code: code, Message: message}
+func (j *job) remark(severity kernel.Severity, code diag.Code, message string) {
+	d := kernel.Diagnostic{Severity: severity, Code: code.String(), Message: message}
 	if !slices.Contains(j.out.Diagnostics, d) {
 		j.out.Diagnostics = append(j.out.Diagnostics, d)
 	}

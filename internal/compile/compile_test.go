@@ -8,6 +8,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -81,7 +82,7 @@ func wantError(t *testing.T, err error, parts ...string) {
 
 func count(k *kernel.Kernel, mnemonic string) (n int) {
 	for i := range k.Code {
-		if k.Code[i].Op.String() == mnemonic {
+		if k.Code[i].Op == isa.MustOp(mnemonic) {
 			n++
 		}
 	}

@@ -132,7 +132,7 @@ func (j *job) stageHeader(header, beside string, names map[string]string) string
 	case "ags_shader_intrinsics_dx12.hlsl":
 		return j.stageOurs(base, strings.ReplaceAll(agsHeader, "AmdDxExtShader", "AmdExtD3DShader"))
 	}
-	if text, ok := j.virtual[filepath.ToSlash(name)]; ok {
+	if text, ok := j.virtualFiles[filepath.ToSlash(name)]; ok {
 		if names[name] == "" {
 			names[name] = j.stage(name, text.Body)
 		}

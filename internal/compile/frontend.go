@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -37,8 +38,8 @@ func (j *job) toSPIRV(src Source) (*spirv.Module, error) {
 		return nil, err
 	}
 	if m.SwizzlesVector() {
-		j.warn("compiler-fault", "%s: given a vector, swizzleInvocationsAMD moves only the first component in RADV's code for these chips; "+
-			"swizzle one component at a time", j.placeOr(src.Path, "swizzleInvocationsAMD"))
+		j.warn(diag.CompilerFault, "%s: given a vector, swizzleInvocationsAMD moves only the first component in RADV's code for these chips; "+
+			"swizzle one component at a time", j.placeOfOrPath(src.Path, "swizzleInvocationsAMD"))
 	}
 	// The driver checks nothing, and mostly crashes on an invalid module.
 	name := j.stage(src.Path, "")
@@ -56,7 +57,7 @@ func vulkanFor(minor int) string {
 
 func (j *job) assemble(src Source) (*spirv.Module, error) {
 	text := decode(src.Data)
-	minor := src.minor
+	minor := src.spirvMinor
 	if _, rest, ok := strings.Cut(text, "; Version: 1."); ok && rest != "" {
 		minor = int(rest[0] - '0')
 	}
@@ -122,8 +123,8 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 	}
 	// Below Vulkan 1.1, wave intrinsics give invalid SPIR-V and no error.
 	args := []string{"-V", "--target-env", "vulkan1.1", "-S", stage, "--auto-map-bindings", "--auto-map-locations"}
-	if src.minor > 0 {
-		args = append(args, "--target-env", fmt.Sprint("spirv1.", src.minor))
+	if src.spirvMinor > 0 {
+		args = append(args, "--target-env", fmt.Sprint("spirv1.", src.spirvMinor))
 	}
 	if src.Kind == HLSL {
 		// Each class of register (b, s, t, u) gets a range of bindings of its own.
@@ -134,13 +135,13 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 		}
 	}
 	if j.Optimize != "" {
-		j.note("unused-flag", "-O does not apply to shaders: the driver always optimizes")
+		j.note(diag.UnusedFlag, "-O does not apply to shaders: the driver always optimizes")
 	}
 	output := files[0].name + ".spv"
 	args = slices.Concat(args, macros, j.Flags, []string{"-o", output, files[0].name})
 	r, err := j.run(Glslang, args...)
 	if _, refused := errors.AsType[*ToolError](err); refused && src.Kind == GLSL && writtenForOpenGL(r.stdout) {
-		j.note("opengl-source", "the shader is written for OpenGL, and is compiled under Vulkan's relaxed rules, with loose uniforms in one block")
+		j.note(diag.OpenGLSource, "the shader is written for OpenGL, and is compiled under Vulkan's relaxed rules, with loose uniforms in one block")
 		r, err = j.run(Glslang, append([]string{"-R"}, args...)...)
 	}
 	if strings.Contains(r.stdout, "Entry point not found") { // only a warning to glslang, which compiles an empty shader
@@ -157,7 +158,7 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 	if m.HasInclusiveScan() { // which HLSL cannot ask for
 		for _, name := range []string{"WavePrefixSum", "WavePrefixProduct"} {
 			if place := placeOf(files, name); place != "" {
-				j.warn("compiler-fault", "%s: glslang makes %s inclusive, where HLSL's leaves the lane's own value out; "+
+				j.warn(diag.CompilerFault, "%s: glslang makes %s inclusive, where HLSL's leaves the lane's own value out; "+
 					"this code gives other values, and its cost differs a little", place, name)
 			}
 		}
@@ -170,8 +171,8 @@ func writtenForOpenGL(messages string) bool {
 		func(s string) bool { return strings.Contains(messages, s) })
 }
 
-// placeOr returns where the source first uses a word, or else the path.
-func (j *job) placeOr(path, word string) string {
+// placeOfOrPath returns where the source first uses a word, or else the path.
+func (j *job) placeOfOrPath(path, word string) string {
 	if place := placeOf(j.staged, word); place != "" {
 		return place
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/diag"
 )
 
 // Vulkan joins two stages by location. HLSL joins them by semantic, and OpenGL by
@@ -28,13 +29,13 @@ func (j *job) joinStages(vertex, pixel shader) error {
 	inputs, err := pixel.module.Varyings(pixel.EntryPoint)
 	for _, in := range inputs {
 		if !slices.ContainsFunc(written, func(out spirv.Slot) bool { return out.Location == in.First }) {
-			j.warn("unwritten-input", "the vertex shader does not write %s, so the code that reads it in the fragment shader is gone", titleOf(in))
+			j.warn(diag.UnwrittenInput, "the vertex shader does not write %s, so the code that reads it in the fragment shader is gone", varyingName(in))
 		}
 	}
 	return err
 }
 
-func titleOf(v spirv.Varying) string {
+func varyingName(v spirv.Varying) string {
 	return printable(cmp.Or(v.Semantic, v.Name, fmt.Sprint("location ", v.First)))
 }
 
@@ -56,7 +57,7 @@ func matchVaryings(vertex, pixel shader) error {
 		}
 		at := -1
 		for i, out := range outputs {
-			if at < 0 && !taken[i] && keyOf(vertex.kind, out) == key {
+			if at < 0 && !taken[i] && matchKey(vertex.kind, out) == key {
 				at = i
 			}
 		}
@@ -71,8 +72,8 @@ func matchVaryings(vertex, pixel shader) error {
 	return err
 }
 
-// keyOf returns what a language matches a varying by.
-func keyOf(kind Kind, v spirv.Varying) string {
+// matchKey returns what a language matches a varying by.
+func matchKey(kind Kind, v spirv.Varying) string {
 	if kind == GLSL {
 		return v.Name
 	}
@@ -83,7 +84,7 @@ func keyOf(kind Kind, v spirv.Varying) string {
 	return semantic
 }
 
-// inputKey is keyOf, but "" for a varying whose location the source states.
+// inputKey is matchKey, but "" for a varying whose location the source states.
 func (s shader) inputKey(v spirv.Varying) string {
 	name := v.Name[strings.LastIndex(v.Name, ".")+1:] // HLSL's are "input.member"
 	for _, f := range s.files {
@@ -93,5 +94,5 @@ func (s shader) inputKey(v spirv.Varying) string {
 			}
 		}
 	}
-	return keyOf(s.kind, v)
+	return matchKey(s.kind, v)
 }

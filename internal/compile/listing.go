@@ -166,12 +166,14 @@ type constantPointers struct {
 	pcs        map[isa.Reg]int // what s_getpc_b64 left in each register
 }
 
+var getPC, scalarAdd = isa.MustOp("s_getpc_b64"), isa.MustOp("s_add_u32")
+
 // addend returns the relocation's addend, if the instruction at that offset is such an add.
 func (c *constantPointers) addend(in *isa.Inst, at int) (int, bool) {
-	switch in.Op.String() {
-	case "s_getpc_b64":
+	switch in.Op {
+	case getPC:
 		c.pcs[in.Dst.Reg] = at + in.Size()
-	case "s_add_u32":
+	case scalarAdd:
 		pc, ok := c.pcs[in.Src[0].Reg]
 		delete(c.pcs, in.Dst.Reg)
 		target := pc + int(int32(in.Literal))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/gcnca/gcnca/internal/diag"
 )
 
 func (j *job) llvmIR(src Source) error {
@@ -18,10 +20,10 @@ func (j *job) llvmIR(src Source) error {
 		return err
 	}
 	if ir.droppedCPU != "" && processorOf(ir.droppedCPU) == "" && !strings.HasPrefix(ir.droppedCPU, "gfx60") {
-		j.warn("retargeted", "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
+		j.warn(diag.Retargeted, "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
 	}
 	if len(j.Defines)+len(j.Includes) > 0 {
-		j.note("unused-flag", "-D and -I do not apply to LLVM IR")
+		j.note(diag.UnusedFlag, "-D and -I do not apply to LLVM IR")
 	}
 	name := j.stage(src.Path, ir.text)
 	if err := j.write(name, []byte(ir.text)); err != nil {
@@ -82,7 +84,7 @@ func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 	if !strings.Contains(r.stdout, "@function") {
 		return errors.New("it compiles, but defines no kernel or function")
 	}
-	j.text.fromLLVM = true
+	j.listing.fromLLVM = true
 	inDebugSection, function := false, ""
 	for line := range strings.Lines(r.stdout) {
 		directive, rest, _ := strings.Cut(strings.TrimSpace(line), "\t")
@@ -104,7 +106,7 @@ func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 			line = j.restoreFileLine(line)
 		}
 		if !inDebugSection && !strings.HasPrefix(directive, ".cfi_") {
-			j.text.WriteString(line)
+			j.listing.WriteString(line)
 		}
 	}
 	return nil

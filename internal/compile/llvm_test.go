@@ -10,7 +10,10 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -18,7 +21,7 @@ func codeOf(m *kernel.Module) (code []string) {
 	for _, k := range m.Kernels {
 		for i := range k.Code {
 			in := k.Code[i].Inst
-			if in.Op.String() == "s_add_u32" || in.Op.String() == "s_addc_u32" {
+			if in.Op == isa.MustOp("s_add_u32") || in.Op == isa.MustOp("s_addc_u32") {
 				in.Literal = 0 // may be an address
 			}
 			code = append(code, in.String())
@@ -27,7 +30,7 @@ func codeOf(m *kernel.Module) (code []string) {
 	return code
 }
 
-func TestSharedKernelsCompile(t *testing.T) {
+func TestSharedKernelsCompileAndRun(t *testing.T) {
 	needs(t, Clang, Libclc)
 	paths := testenv.SharedGlob(t, "kernels/*/kernel.cl")
 	if testing.Short() {
@@ -52,6 +55,19 @@ func TestSharedKernelsCompile(t *testing.T) {
 			for _, call := range k.Calls {
 				if call.Callee == nil {
 					t.Errorf("%q is not linked in", call.Symbol)
+				}
+			}
+			l, err := launch.Load(filepath.Join(filepath.Dir(path), "launch.toml"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			outputs := slices.DeleteFunc(runLaunch(t, module, l), func(out emu.Output) bool { return out.Expect == nil })
+			if len(outputs) == 0 {
+				t.Error("the launch expects nothing")
+			}
+			for _, out := range outputs {
+				if wrong, first := out.Compare(out.Got, out.Expect, 1); wrong > 0 {
+					t.Errorf("%d elements of %s are wrong, first %+v", wrong, out.Name, first)
 				}
 			}
 		})

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/safetext"
 )
 
@@ -185,7 +186,7 @@ func (j *job) messages(output string) string {
 func (j *job) passWarnings(t Tool, output string) {
 	for line := range strings.Lines(j.messages(output)) {
 		if (strings.Contains(line, "warning: ") || strings.HasPrefix(line, "WARNING: ")) && !strings.Contains(line, "'#pragma once'") {
-			j.warn("compiler-warning", "%s: %s", t, strings.TrimSpace(line))
+			j.warn(diag.CompilerWarning, "%s: %s", t, strings.TrimSpace(line))
 		}
 	}
 }

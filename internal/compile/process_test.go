@@ -118,9 +118,7 @@ func TestCancelStopsTheProcessGroup(t *testing.T) {
 
 func TestMissingToolsNameTheirPackages(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	for _, row := range toolTable {
-		t.Setenv(row.tool.Variable(), "")
-	}
+	clearToolVariables(t)
 	for name, want := range map[string]string{"a.cl": "clang-19", "a.ll": "llvm-19"} {
 		_, err := Compile(t.Context(), sourceOf(name, smallIR), Options{})
 		wantError(t, err, name, "apt install "+want)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/amber"
+	"github.com/gcnca/gcnca/internal/diag"
 )
 
 // amber compiles each shader of a script once, as the first pipeline that holds
@@ -20,7 +21,7 @@ func (j *job) amber(src Source) error {
 	if err != nil {
 		return err
 	}
-	j.virtual = script.Files
+	j.virtualFiles = script.Files
 	pipelines := slices.Clone(script.Pipelines)
 	slices.SortStableFunc(pipelines, func(a, b *amber.Pipeline) int { return min(len(b.Runs), 1) - min(len(a.Runs), 1) })
 	for _, s := range script.Shaders {
@@ -39,14 +40,14 @@ func (j *job) amber(src Source) error {
 			}
 			differs := func(groups [3]int) bool { return groups != first[s].Runs[0] }
 			if len(p.Runs) > 0 && (p != first[s] || slices.ContainsFunc(p.Runs, differs)) {
-				j.note("several-runs", "the shader %q runs in more than one way; its first pipeline and first RUN are used", s.Name)
+				j.note(diag.SeveralRuns, "the shader %q runs in more than one way; its first pipeline and first RUN are used", s.Name)
 			}
 		}
 		if err := j.amberPipeline(src.Path, p, due); err != nil {
 			return err
 		}
 	}
-	if j.text.Len() == 0 {
+	if j.listing.Len() == 0 {
 		var names []string
 		for _, s := range script.Shaders {
 			names = append(names, fmt.Sprintf("%q (%s)", s.Name, printable(s.Stage)))
@@ -56,7 +57,8 @@ func (j *job) amber(src Source) error {
 	return nil
 }
 
-// amberPipeline compiles a pipeline, and lists those of its shaders that are due.
+// amberPipeline compiles a pipeline, and adds to the listing only the shaders in due,
+// which no earlier pipeline had.
 func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader) error {
 	var groups [3]int
 	if p.Runs != nil {
@@ -70,11 +72,11 @@ func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader)
 		switch {
 		case due == nil || a.Shader.Format == "PASSTHROUGH" || !listed && (unsupported != nil || openCL):
 			continue
-		case j.text.fromLLVM || openCL && j.text.Len() > 0: // the labels of two compilations would clash
-			j.warn("skipped-shader", "the shader %q is left out, since OpenCL C needs a listing of its own: select it with --entry", a.Shader.Name)
+		case j.listing.fromLLVM || openCL && j.listing.Len() > 0: // the labels of two compilations would clash
+			j.warn(diag.SkippedShader, "the shader %q is left out, since OpenCL C needs a listing of its own: select it with --entry", a.Shader.Name)
 			continue
 		case unsupported != nil && !openCL:
-			j.warn("skipped-shader", "the shader %q is left out: its stage, %s, is not compute, vertex or fragment", a.Shader.Name, printable(a.Stage))
+			j.warn(diag.SkippedShader, "the shader %q is left out: its stage, %s, is not compute, vertex or fragment", a.Shader.Name, printable(a.Stage))
 			continue
 		}
 		src, err := amberSource(path, a)
@@ -119,7 +121,7 @@ func (j *job) buildOptions(words []string) (kept []string) {
 		if len(word) > 2 && strings.HasPrefix(word, "-D") || slices.Contains(openCLOptions, word) {
 			kept = append(kept, word)
 		} else {
-			j.warn("unused-flag", "the script's compile option %q is not passed on; --compiler-flag can pass it", word)
+			j.warn(diag.UnusedFlag, "the script's compile option %q is not passed on; --compiler-flag can pass it", word)
 		}
 	}
 	return kept
@@ -159,7 +161,7 @@ var spirvVersions = map[string]int{"spv1.4": 4, "vulkan1.1spv1.4": 4, "spv1.5": 
 
 func amberSource(script string, a amber.Attachment) (src Source, err error) {
 	s := a.Shader
-	src = Source{Path: script, Data: []byte(inPlace(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage), minor: spirvVersions[s.Target]}
+	src = Source{Path: script, Data: []byte(atScriptLine(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage), spirvMinor: spirvVersions[s.Target]}
 	if s.File != "" {
 		src.Path = filepath.Join(filepath.Dir(script), s.File)
 		if src.Data, err = ReadSource(src.Path); err != nil {
@@ -187,9 +189,9 @@ func amberSource(script string, a amber.Attachment) (src Source, err error) {
 	return src, err
 }
 
-// inPlace puts blank lines before a block, so that a compiler's messages count
+// atScriptLine puts blank lines before a block, so that a compiler's messages count
 // the script's lines. A #version line stays on top, where GLSL ES needs it.
-func inPlace(t amber.Text) string {
+func atScriptLine(t amber.Text) string {
 	padding := strings.Repeat("\n", max(t.Line-1, 0))
 	if line, rest, _ := strings.Cut(t.Body, "\n"); strings.HasPrefix(strings.TrimSpace(line), "#version") {
 		return line + padding + "\n" + rest

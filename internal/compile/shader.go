@@ -122,7 +122,7 @@ func (j *job) pipeline(stages ...shader) error {
 			return fmt.Errorf("the driver made no code for the %s shader, which has no effect", s.Stage)
 		}
 		e := &reply.Executables[at]
-		name, err := j.text.addShader(s, e)
+		name, err := j.listing.addShader(s, e)
 		if err != nil {
 			return err
 		}

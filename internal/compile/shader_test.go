@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -153,7 +154,7 @@ func TestAGS(t *testing.T) {
 	k := module.Kernels[0]
 	var offsets []int32
 	for i := range k.Code {
-		if k.Code[i].Op.String() == "ds_swizzle_b32" {
+		if k.Code[i].Op == isa.MustOp("ds_swizzle_b32") {
 			offsets = append(offsets, k.Code[i].Imm)
 		}
 	}
@@ -201,11 +202,11 @@ func TestConstantDataAndScratch(t *testing.T) {
 		t.Errorf("declares %+v under %q", got, k.ABI.Convention)
 	}
 	// The code must still find the table where the loader has put it.
-	at := slices.IndexFunc(k.Code, func(in kernel.Instruction) bool { return in.Op.String() == "s_getpc_b64" })
+	at := slices.IndexFunc(k.Code, func(in kernel.Instruction) bool { return in.Op == isa.MustOp("s_getpc_b64") })
 	if at < 0 || len(module.Data) != 1 || !bytes.HasPrefix(module.Data[0].Bytes, []byte{0, 0xc0, 0xab, 0, 1, 0xc0, 0xab, 0}) {
 		t.Fatalf("no table in\n%s", out.Listing)
 	}
-	add := at + slices.IndexFunc(k.Code[at:], func(in kernel.Instruction) bool { return in.Op.String() == "s_add_u32" })
+	add := at + slices.IndexFunc(k.Code[at:], func(in kernel.Instruction) bool { return in.Op == isa.MustOp("s_add_u32") })
 	if got := uint32(k.Address) + k.Code[at+1].Offset + k.Code[add].Literal; uint64(got) != module.Data[0].Address {
 		t.Errorf("the code reads %#x, and the table is at %#x", got, module.Data[0].Address)
 	}

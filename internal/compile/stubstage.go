@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -16,10 +17,10 @@ func (j *job) stubStage(s shader) (shader, error) {
 	slots, stage, generate := s.module.Outputs, kernel.Pixel, fragmentStub
 	if s.Stage == kernel.Pixel {
 		slots, stage, generate = s.module.Inputs, kernel.Vertex, vertexStub
-		j.note("generated-partner", "the fragment shader is compiled behind a generated vertex shader that writes every input, "+
+		j.note(diag.GeneratedPartner, "the fragment shader is compiled behind a generated vertex shader that writes every input, "+
 			"for RGBA8 targets with no blending; --link gives the real one")
 	} else {
-		j.note("generated-partner", "the vertex shader is compiled ahead of a generated fragment shader that reads every output, "+
+		j.note(diag.GeneratedPartner, "the vertex shader is compiled ahead of a generated fragment shader that reads every output, "+
 			"with each attribute stored as its own type; --link gives the real one")
 	}
 	varyings, err := slots(s.EntryPoint)
