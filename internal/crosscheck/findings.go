@@ -52,7 +52,7 @@ type Finding struct {
 type findingKey struct {
 	check   check
 	at      place
-	variety int
+	variety int // tells apart the findings at one place: a register, or another instruction
 	failure bool
 }
 

@@ -62,6 +62,7 @@ func (ops *pendingOps) complete(counter isa.Counter, q emu.Queue, count int) {
 	ops.drop(queue, count)
 }
 
+// recountHeld takes out of held what only completed operations held.
 func (ops *pendingOps) recountHeld() {
 	ops.held = isa.Regs{}
 	for counter := range ops.queues {

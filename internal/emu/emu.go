@@ -98,7 +98,7 @@ type run struct {
 	spinStart *wave // the state against which detectSpin compares
 	fault     *Fault
 
-	misreadSpan [2]uint64 // a span of addresses that a kernel reads only by mistake
+	misreadSpan [2]uint64 // addresses that a kernel reads only if miscompiled; see watchMesaTail
 	// unwrittenRead is the SGPRs that were read with no value, and unwrittenNote
 	// the first place and the count of such reads.
 	unwrittenRead uint64

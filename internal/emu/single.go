@@ -67,12 +67,12 @@ func legacyProduct(a, b float64) float64 {
 
 func denormal(x uint32) bool { return x<<1-1 < 2*smallestNormal-1 }
 
-// odd reports whether a result is a denormal or a NaN.
-func odd(x uint32) bool { return denormal(x) || isNaN(x) }
+// isDenormalOrNaN reports whether a result is a denormal or a NaN.
+func isDenormalOrNaN(x uint32) bool { return denormal(x) || isNaN(x) }
 
-// usual runs the fast loop, on the host's own arithmetic, when rounding to
+// withFastLoop runs the fast loop, on the host's own arithmetic, when rounding to
 // nearest. That loop calls lane itself where it meets a denormal or a NaN.
-func usual(lane func(m *mode, a, b, c uint32) uint32, fast wholeFunc) wholeFunc {
+func withFastLoop(lane func(m *mode, a, b, c uint32) uint32, fast wholeFunc) wholeFunc {
 	return func(m *mode, d, a, b, c *vec) {
 		if m.round32 == ieee.Nearest {
 			fast(m, d, a, b, c)
@@ -104,7 +104,7 @@ func madLane(m *mode, a, b, c uint32) uint32 { return mad(m, a, b, c, product) }
 func addLoop(m *mode, d, a, b, _ *vec) {
 	for i := range d {
 		x := math.Float32bits(single(a[i]) + single(b[i]))
-		if denormal(a[i]) || denormal(b[i]) || odd(x) {
+		if denormal(a[i]) || denormal(b[i]) || isDenormalOrNaN(x) {
 			x = addLane(m, a[i], b[i], 0)
 		}
 		d[i] = x
@@ -114,7 +114,7 @@ func addLoop(m *mode, d, a, b, _ *vec) {
 func subtractLoop(m *mode, d, a, b, _ *vec) {
 	for i := range d {
 		x := math.Float32bits(single(a[i]) - single(b[i]))
-		if denormal(a[i]) || denormal(b[i]) || odd(x) {
+		if denormal(a[i]) || denormal(b[i]) || isDenormalOrNaN(x) {
 			x = subtractLane(m, a[i], b[i], 0)
 		}
 		d[i] = x
@@ -124,7 +124,7 @@ func subtractLoop(m *mode, d, a, b, _ *vec) {
 func multiplyLoop(m *mode, d, a, b, _ *vec) {
 	for i := range d {
 		x := math.Float32bits(single(a[i]) * single(b[i]))
-		if denormal(a[i]) || denormal(b[i]) || odd(x) {
+		if denormal(a[i]) || denormal(b[i]) || isDenormalOrNaN(x) {
 			x = multiplyLane(m, a[i], b[i], 0)
 		}
 		d[i] = x
@@ -135,7 +135,7 @@ func madLoop(m *mode, d, a, b, c *vec) {
 	for i := range d {
 		p := float32(single(a[i]) * single(b[i])) // the conversion stops Go from fusing
 		x := math.Float32bits(p + single(c[i]))
-		if denormal(a[i]) || denormal(b[i]) || denormal(c[i]) || denormal(math.Float32bits(p)) || odd(x) {
+		if denormal(a[i]) || denormal(b[i]) || denormal(c[i]) || denormal(math.Float32bits(p)) || isDenormalOrNaN(x) {
 			x = madLane(m, a[i], b[i], c[i])
 		}
 		d[i] = x
@@ -179,22 +179,22 @@ func extremeLoop(largest bool) wholeFunc {
 }
 
 func singleALU() table {
-	subtraction := usual(subtractLane, subtractLoop)
-	multiplyAdd := vector(f32, 3, usual(madLane, madLoop))
+	subtraction := withFastLoop(subtractLane, subtractLoop)
+	multiplyAdd := vector(f32, 3, withFastLoop(madLane, madLoop))
 	legacyMad := perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return mad(m, a, b, c, legacyProduct) })
 	inverse := func(x float64) float64 { return 1 / x }
 	inverseRoot := func(x float64) float64 { return 1 / math.Sqrt(x) }
 	infinite := single(infinity)
 	return table{
-		"v_add_f32":    vector(f32, 2, usual(addLane, addLoop)),
+		"v_add_f32":    vector(f32, 2, withFastLoop(addLane, addLoop)),
 		"v_sub_f32":    vector(f32, 2, subtraction),
 		"v_subrev_f32": vector(f32, 2, func(m *mode, d, a, b, c *vec) { subtraction(m, d, b, a, c) }),
-		"v_mul_f32":    vector(f32, 2, usual(multiplyLane, multiplyLoop)),
+		"v_mul_f32":    vector(f32, 2, withFastLoop(multiplyLane, multiplyLoop)),
 		"v_mad_f32":    multiplyAdd,
 		"v_mac_f32":    multiplyAdd,
 		"v_madmk_f32":  multiplyAdd,
 		"v_madak_f32":  multiplyAdd,
-		"v_fma_f32":    vector(f32, 3, usual(fmaLane, fmaLoop)),
+		"v_fma_f32":    vector(f32, 3, withFastLoop(fmaLane, fmaLoop)),
 
 		"v_mul_legacy_f32": singles(2, func(_ *mode, a, b, _ float64) float64 { return legacyProduct(a, b) }),
 		"v_mad_legacy_f32": legacyMad,

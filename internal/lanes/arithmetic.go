@@ -26,7 +26,7 @@ func (p *patterns) compute(op operation, signed bool, a, b value) value {
 	}
 	v.bits = resultBits(op, signed, a, b)
 	v.assumed |= assumed
-	return v.tidy()
+	return v.normalized()
 }
 
 // resultBits returns the bits that a result may have, from those of the operands alone.
@@ -95,7 +95,7 @@ func (p *patterns) inexact(op operation, signed bool, a, b value) value {
 			return value{assumed: AssumedBits}
 		}
 	case opMin, opMax:
-		// A clamp to a bound that all lanes share is taken not to bite.
+		// A min or max against a bound that all lanes share is assumed to change no lane.
 		if a.pattern == flat {
 			a, b = b, a
 		}
@@ -233,7 +233,7 @@ func (p *patterns) pick(s laneSet, yes, no value) value {
 	if v.assumed |= s.assumed; v.assumed != 0 {
 		v.bits = yes.bits | no.bits
 	}
-	return v.tidy()
+	return v.normalized()
 }
 
 // span returns the least and the most that a lane of v may hold, in the order of ordered.

@@ -103,7 +103,7 @@ func (e *evaluator) total(f *linear) value {
 	if f.failed {
 		return varying(allBits)
 	}
-	sum := shaped(exactly(f.constant), f.assumed)
+	sum := withShapeAssumption(exactly(f.constant), f.assumed)
 	for _, t := range f.terms[:f.count] {
 		if t.factor != 0 {
 			sum = e.compute(opAdd, false, sum, e.compute(opMul, false, e.word(t.node), exactly(t.factor)))
@@ -182,7 +182,7 @@ func (e *evaluator) wideCounter(l *loopShape, r ref) (c counter, offset uint64) 
 	}
 	return counter{
 		[2]value{e.word(e.nodes[lo].a), e.word(e.nodes[hi].a)},
-		[2]value{shaped(exactly(uint32(step)), assumed|alsoAssumed), exactly(uint32(step >> 32))},
+		[2]value{withShapeAssumption(exactly(uint32(step)), assumed|alsoAssumed), exactly(uint32(step >> 32))},
 	}, offset
 }
 

@@ -52,7 +52,7 @@ type maskMemo struct {
 
 func (e *evaluator) word(r ref) value { return e.results[r].value }
 
-func (e *evaluator) dead(reach ref) bool { return e.results[reach].lanes.never() }
+func (e *evaluator) unreachable(reach ref) bool { return e.results[reach].lanes.never() }
 
 func (e *evaluator) lanesOf(m mask) laneSet {
 	if m <= allLanes {
@@ -153,20 +153,20 @@ func (e *evaluator) pass(first, end ref, pass int) (changed bool) {
 			if v.bits != old.bits {
 				v.bits = ^lowBits(trailingZeros(v.bits))
 			}
-			if v.tidy() != old && pass >= widenAfter || pass == maxPasses {
+			if v.normalized() != old && pass >= widenAfter || pass == maxPasses {
 				v.align, v.bits = 0, allBits
 			}
 			if pass == maxPasses {
-				v = e.anything(n.uniform)
+				v = e.anyValue(n.uniform)
 			}
-			e.results[r].value = v.tidy()
-			changed = changed || v.tidy() != old
+			e.results[r].value = v.normalized()
+			changed = changed || v.normalized() != old
 		}
 	}
 	return changed
 }
 
-func (e *evaluator) anything(uniform bool) value {
+func (e *evaluator) anyValue(uniform bool) value {
 	if uniform {
 		return uniformWithin(allBits)
 	}
@@ -179,7 +179,7 @@ func (e *evaluator) runFirstTrips(first, end ref) {
 	open := e.open[:0]
 	for r := first; r <= end; r++ {
 		for len(open) > 0 && e.loops[open[len(open)-1]].end == r {
-			e.settle(&e.loops[open[len(open)-1]])
+			e.restoreSettled(&e.loops[open[len(open)-1]])
 			open = open[:len(open)-1]
 		}
 		if r == end || !e.need[r] {
@@ -201,18 +201,18 @@ func (e *evaluator) runFirstTrips(first, end ref) {
 	e.open = open
 }
 
-// nextOwn returns the node of l after r, passing over inner loops.
-func (g *graph) nextOwn(l *loopShape, r ref) ref {
+// nextOwnNode returns the node of l after r, passing over inner loops.
+func (g *graph) nextOwnNode(l *loopShape, r ref) ref {
 	for r++; r < l.end && g.nodes[r].op == opLoop; {
 		r = g.loops[g.nodes[r].a].end
 	}
 	return r
 }
 
-// settle gives a loop's own nodes back the values that cover every trip.
-func (e *evaluator) settle(l *loopShape) {
+// restoreSettled gives a loop's own nodes back the values that cover every trip.
+func (e *evaluator) restoreSettled(l *loopShape) {
 	e.epoch++
-	for r := e.nextOwn(l, l.first); r < l.end; r = e.nextOwn(l, r) {
+	for r := e.nextOwnNode(l, l.first); r < l.end; r = e.nextOwnNode(l, r) {
 		e.results[r] = e.settled[r-e.nest]
 	}
 }
@@ -239,7 +239,7 @@ func (e *evaluator) evaluateWord(n *node) value {
 	case opID, opLane:
 		return e.id(n)
 	case opOpaque:
-		if s := e.alike(n); s.uniform {
+		if s := e.operandsUniform(n); s.uniform {
 			return value{bits: allBits, assumed: s.assumed}
 		}
 		return varying(allBits)
@@ -249,7 +249,7 @@ func (e *evaluator) evaluateWord(n *node) value {
 			s.surely, s.maybe = s.surely>>32, s.maybe>>32
 		}
 		if v := exactly(uint32(s.maybe)); uint32(s.surely) == v.offset {
-			return shaped(v, s.assumed)
+			return withShapeAssumption(v, s.assumed)
 		}
 		return uniformWithin(allBits)
 	case opSelect:
@@ -257,7 +257,7 @@ func (e *evaluator) evaluateWord(n *node) value {
 	case opFirstLane:
 		s := e.lanesOf(n.mask())
 		if first := bits.TrailingZeros64(s.maybe); s.surely>>first&1 != 0 {
-			return shaped(e.oneLane(e.word(n.a), first), s.assumed)
+			return withShapeAssumption(e.oneLane(e.word(n.a), first), s.assumed)
 		}
 		if v := e.word(n.a); v.uniform() && n.flag {
 			return v
@@ -265,7 +265,7 @@ func (e *evaluator) evaluateWord(n *node) value {
 		return uniformWithin(allBits)
 	case opReadLane:
 		if lane := e.word(n.b); lane.constant() {
-			return shaped(e.oneLane(e.word(n.a), int(lane.offset%isa.Lanes)), lane.assumed)
+			return withShapeAssumption(e.oneLane(e.word(n.a), int(lane.offset%isa.Lanes)), lane.assumed)
 		}
 		return uniformWithin(allBits)
 	case opSpill:
@@ -278,8 +278,9 @@ func (e *evaluator) evaluateWord(n *node) value {
 	return v
 }
 
-// shaped marks a value as resting on the group's shape, if assumed says so. Its bits never do.
-func shaped(v value, assumed Assumptions) value {
+// withShapeAssumption marks a value as resting on the group's shape, if assumed says
+// so. It then forgets which bits may be set, since those must hold for any shape.
+func withShapeAssumption(v value, assumed Assumptions) value {
 	if assumed&AssumedShape != 0 {
 		v.assumed, v.bits = v.assumed|AssumedShape, allBits
 	}
@@ -291,11 +292,11 @@ func (e *evaluator) oneLane(v value, lane int) value {
 		return uniformWithin(v.bits)
 	}
 	v.pattern, v.offset = flat, e.lane(v, lane)
-	return v.tidy()
+	return v.normalized()
 }
 
-// alike tells whether the three operands of an opaque node are the same in every lane.
-func (e *evaluator) alike(n *node) laneSet {
+// operandsUniform tells whether the three operands of an opaque node are the same in every lane.
+func (e *evaluator) operandsUniform(n *node) laneSet {
 	a, b, c := e.word(n.a), e.word(n.b), e.word(ref(n.c))
 	return lanesUnknown(a.uniform() && b.uniform() && c.uniform()).assuming((a.assumed | b.assumed | c.assumed) & AssumedShape)
 }
@@ -317,7 +318,7 @@ func (e *evaluator) id(n *node) value {
 func (e *evaluator) evaluateMask(n *node) laneSet {
 	switch n.op {
 	case opOpaqueMask:
-		return e.alike(n)
+		return e.operandsUniform(n)
 	case opMask:
 		return e.lanesOf(n.mask())
 	case opPair:
@@ -352,7 +353,8 @@ func (e *evaluator) evaluateMask(n *node) laneSet {
 	return lanesUnknown(false)
 }
 
-// evaluateFlow tells whether a wave can get somewhere. Only "never" is a verdict, and only it has assumptions.
+// evaluateFlow tells whether a wave can reach an edge or a block. The answer is
+// "never", with what that rests on, or else unknown.
 func (e *evaluator) evaluateFlow(n *node) laneSet {
 	a, b := e.results[n.a].lanes, e.results[n.b].lanes
 	switch {

@@ -33,7 +33,7 @@ type branchTally struct{ seen, seenOnEntry bool }
 
 // record takes a probe's answer from values that cover every trip.
 func (e *evaluator) record(p *probe) {
-	dead := e.dead(p.reach)
+	dead := e.unreachable(p.reach)
 	switch p.kind {
 	case accessProbe:
 		tally := &e.accesses[p.index]
@@ -60,12 +60,12 @@ func (e *evaluator) record(p *probe) {
 func (e *evaluator) recordFirstTrip(p *probe) {
 	switch p.kind {
 	case branchProbe:
-		if taken := e.lanesOf(p.lanes); !e.dead(p.reach) {
+		if taken := e.lanesOf(p.lanes); !e.unreachable(p.reach) {
 			foldDirection(&e.facts.Branches[p.index].OnEntry, &e.branches[p.index].seenOnEntry, taken)
 		}
 	case accessProbe:
 		tally := &e.accesses[p.index]
-		if !tally.wave.Known() && !e.dead(p.reach) && len(e.loops) > 0 {
+		if !tally.wave.Known() && !e.unreachable(p.reach) && len(e.loops) > 0 {
 			if first := e.access(p); first.Known() && first.Active != 0 {
 				tally.wave = first
 				tally.wave.Assumed |= AssumedTrips
@@ -176,7 +176,7 @@ func (e *evaluator) recordFit(p *probe) {
 // recordLoop counts a loop's runs in this wave, and keeps the longest wave's.
 func (e *evaluator) recordLoop(index int) {
 	shape, kept := &e.loops[index], &e.facts.Loops[index]
-	if e.dead(shape.reach) {
+	if e.unreachable(shape.reach) {
 		kept.Assumed |= e.results[shape.reach].lanes.assumed
 		return
 	}

@@ -34,7 +34,7 @@ func (e *evaluator) countRuns(index int) Loop {
 	}
 	best := verdict{trip: never}
 	for _, x := range l.exits {
-		if e.dead(x.edge) {
+		if e.unreachable(x.edge) {
 			loop.Assumed |= e.results[x.edge].lanes.assumed
 			continue
 		}
@@ -51,7 +51,7 @@ func (e *evaluator) countRuns(index int) Loop {
 		loop.Divergent = loop.Divergent && (!best.together || loop.AtMost)
 	}
 	if !loop.Endless && (loop.Runs == 0 || loop.AtMost && loop.Runs > 1) {
-		e.stepThrough(l, &loop)
+		e.countRunsOneByOne(l, &loop)
 	}
 	return loop
 }
@@ -123,23 +123,23 @@ func (e *evaluator) solveLanes(l *loopShape, tested mask, test ref, holds, onAny
 	return v, v.together || e.within(l.back, tested)
 }
 
-// stepThrough evaluates a loop trip by trip, and improves on what is known of it if it can.
-func (e *evaluator) stepThrough(l *loopShape, loop *Loop) {
-	defer e.settle(l)
+// countRunsOneByOne evaluates a loop trip by trip, and improves on what is known of it if it can.
+func (e *evaluator) countRunsOneByOne(l *loopShape, loop *Loop) {
+	defer e.restoreSettled(l)
 	early := l.openEnded // an exit may already have been taken
 	var assumed Assumptions
 	for run := uint64(1); run <= maxSteppedRuns && e.stepsLeft > 0 && (loop.Runs == 0 || run <= loop.Runs); run++ {
 		e.runTrip(l, run == 1)
 		possible, decided, last := 0, false, kernel.None
 		for _, x := range l.exits {
-			if e.dead(x.edge) {
+			if e.unreachable(x.edge) {
 				decided = decided || !e.settled[x.edge-e.nest].lanes.never()
 				assumed |= e.results[x.edge].lanes.assumed
 			} else {
 				possible, last = possible+1, x.block
 			}
 		}
-		if e.dead(l.again) && possible > 0 {
+		if e.unreachable(l.again) && possible > 0 {
 			loop.Runs, loop.Exit, loop.AtMost = run, last, early || possible > 1
 			loop.Assumed |= assumed | e.results[l.again].lanes.assumed
 			return
@@ -164,7 +164,7 @@ func (e *evaluator) runTrip(l *loopShape, first bool) {
 	}
 	e.epoch++
 	phi := 0
-	for r := e.nextOwn(l, l.first); r < l.end; r = e.nextOwn(l, r) {
+	for r := e.nextOwnNode(l, l.first); r < l.end; r = e.nextOwnNode(l, r) {
 		e.stepsLeft--
 		switch n := &e.nodes[r]; {
 		case n.op == opPhi && first:
@@ -189,7 +189,7 @@ func (g *graph) isWaterfall(l *loopShape) (is, late bool) {
 	const maxTests = 8 // a descriptor has that many words
 	matching, tests := l.back, 0
 	var flags []ref
-	for r := g.nextOwn(l, l.first); r < l.end && tests < maxTests; r = g.nextOwn(l, r) {
+	for r := g.nextOwnNode(l, l.first); r < l.end && tests < maxTests; r = g.nextOwnNode(l, r) {
 		switch n := g.nodes[r]; {
 		case n.op == opPair && g.isPhiOf(l, n.a) && g.isPhiOf(l, n.b):
 			flags = append(flags, r)

@@ -51,8 +51,8 @@ func (v value) constant() bool { return v.pattern == flat && v.exact() }
 // zeros returns how many low bits are 0 in a value with a flat pattern.
 func (v value) zeros() uint8 { return min(v.align, trailingZeros(v.offset)) }
 
-// tidy brings a value into its one normal form.
-func (v value) tidy() value {
+// normalized brings a value into its one normal form.
+func (v value) normalized() value {
 	if v.pattern == noPattern {
 		return varying(v.bits)
 	}
@@ -206,7 +206,7 @@ func join(a, b value) value {
 	a.align = min(a.align, b.align, trailingZeros(a.offset-b.offset))
 	a.bits |= b.bits
 	a.assumed |= b.assumed
-	return a.tidy()
+	return a.normalized()
 }
 
 // A laneSet is what is known of a mask in one wave.
