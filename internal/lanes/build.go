@@ -19,7 +19,7 @@ type execGuess uint8
 const (
 	execKept      execGuess = iota // as on entry
 	execNarrowed                   // some of the lanes that entered
-	execArbitrary                  // anyValue: the guess that cannot be wrong
+	execArbitrary                  // anything: the guess that cannot be wrong
 )
 
 // maxWalks is how many walks may guess. The one after them does not.

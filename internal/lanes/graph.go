@@ -14,7 +14,7 @@ type operation uint8
 // Operands are nodes, and masks where a comment says so.
 const (
 	// Words: 32 bits for each lane.
-	opUnknown   operation = iota // anyValue with no bit outside the constant a
+	opUnknown   operation = iota // anything with no bit outside the constant a
 	opConstant                   // the constant a
 	opID                         // the work-item's id along axis a
 	opLane                       // the lane's number
