@@ -11,10 +11,12 @@ const (
 	NumCounters
 )
 
+var counterNames = [NumCounters]string{VMCnt: "vmcnt", ExpCnt: "expcnt", LGKMCnt: "lgkmcnt"}
+
 // String gives the counter's name in assembly.
 func (c Counter) String() string {
 	if c >= NumCounters {
 		return "unknown"
 	}
-	return waitCounters[c].name
+	return counterNames[c]
 }

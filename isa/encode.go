@@ -5,121 +5,68 @@ import (
 	"errors"
 )
 
-// Encode appends the instruction's bytes to code. It expects an Inst as Parse
-// or Decode makes them, and refuses one that ParseLenient let through with
-// registers that no encoding holds.
+// Encode appends the instruction's bytes in its own generation to code. It
+// expects an Inst as Parse or Decode makes them, and refuses one that
+// ParseLenient let through with registers that no encoding holds.
 func Encode(code []byte, in *Inst) ([]byte, error) {
-	if in.Op == 0 || in.Op >= gfx6.count {
+	g := in.Arch.generation()
+	f := g.format(in.Enc)
+	if !g.has(in.Op) || f.dwords == 0 {
 		return code, errors.New("no instruction to encode")
 	}
-	if err := in.checkOperands(); err != nil {
+	if err := g.checkOperands(in); err != nil {
 		return code, err
 	}
-	w := in.opcodeBits() | in.operandBits()
-	for _, f := range flagBits[in.Enc] {
-		if in.Has(f.flag) {
-			w |= 1 << f.bit
-		}
+	r := g.row(in.Op)
+	values := in.operandFields(r)
+	if values[opField] = uint32(r.code); in.Enc != r.enc {
+		values[opField] += uint32(g.format(r.enc).firstLongCode)
+	}
+	w := f.pack(&values, in.Flags)
+	for _, dword := range w[:f.dwords] {
+		code = binary.LittleEndian.AppendUint32(code, dword)
 	}
 	if in.HasLiteral() {
-		w |= word(in.Literal) << 32
+		code = binary.LittleEndian.AppendUint32(code, in.Literal)
 	}
-	if in.Size() == 4 {
-		return binary.LittleEndian.AppendUint32(code, uint32(w)), nil
-	}
-	return binary.LittleEndian.AppendUint64(code, uint64(w)), nil
+	return code, nil
 }
 
-func (in *Inst) opcodeBits() word {
-	r := in.Op.row()
-	number := word(r.code)
-	switch {
-	case in.Enc == VOP3 && r.enc == VOP2:
-		number += longVOP2
-	case in.Enc == VOP3 && r.enc == VOP1:
-		number += longVOP1
-	}
-	for _, f := range formats {
-		if f.enc == in.Enc {
-			return word(f.top)<<(32-f.topBits) | number<<f.opAt
-		}
-	}
-	return 0
-}
-
-// code returns the operand as a nine-bit source field.
-func (o Operand) code() word {
+// code returns the operand as a nine-bit source field. A field of eight bits
+// drops the top one, which leaves a VGPR's own number.
+func (o Operand) code() uint32 {
 	if o.Kind == Literal {
-		return word(literalCode)
+		return uint32(literalCode)
 	}
-	return word(o.Reg)
+	return uint32(o.Reg)
 }
 
-// low returns the operand as an eight-bit field.
-func (o Operand) low() word { return o.code() & 0xff }
-
-func (in *Inst) operandBits() word {
-	r, src, imm := in.Op.row(), &in.Src, word(uint16(in.Imm))
-	switch in.Enc {
-	case SOP1, SOP2, SOPC:
-		return src[0].low() | src[1].low()<<8 | in.Dst.low()<<16
-	case SOPK:
-		if src[0].Kind == Register {
-			return imm | src[0].low()<<16
-		}
-		return imm | in.Dst.low()<<16
-	case SOPP:
-		return imm
-	case SMRD:
-		w := src[1].low() | src[0].low()/2<<9 | in.Dst.low()<<15
-		if r.has(Load) && src[1].Kind == NoOperand {
-			w |= 1<<8 | imm&0xff
-		}
-		return w
-	case VOP1, VOP2, VOPC:
-		second := src[1]
-		if r.has(literalSrc1) {
-			second = src[2]
-		}
-		return src[0].code() | second.low()<<9 | in.Dst.low()<<17
-	case VOP3:
-		return in.longBits()
-	case VINTRP:
-		return src[0].low() | word(in.Mask) | imm&0xff<<8 | in.Dst.low()<<18
-	case DS:
-		return imm | src[0].low()<<32 | src[1].low()<<40 | src[2].low()<<48 | in.Dst.low()<<56
-	case MUBUF, MTBUF:
-		return imm&0xfff | word(in.Format)<<19 | src[0].low()<<32 | in.data().low()<<40 | src[2].low()/4<<48 | src[3].low()<<56
-	case MIMG:
-		return word(in.Mask)<<8 | src[0].low()<<32 | in.data().low()<<40 | src[2].low()/4<<48 | src[3].low()/4<<53
+// operandFields gives each field but the opcode its value. The format ignores those that it lacks.
+func (in *Inst) operandFields(r *row) fieldValues {
+	v := fieldValues{
+		dstField: in.Dst.code(), dataField: in.data().code(), immField: uint32(in.Imm), maskField: uint32(in.Mask),
+		formatField: uint32(in.Format), omodField: uint32(in.OMod), clampField: uint32(oneIf(in.Has(Clamp))),
 	}
-	return word(in.Mask) | imm&63<<4 | src[0].low()<<32 | src[1].low()<<40 | src[2].low()<<48 | src[3].low()<<56
-}
-
-func (in *Inst) longBits() word {
-	r := in.Op.row()
-	w := in.Dst.low() | word(in.OMod)<<59
-	if r.carries() {
-		w |= in.SDst.low() << 8
-	} else {
-		w |= in.SDst.low()
-	}
-	if in.Has(Clamp) {
-		w |= 1 << 11
-	}
-	for i, src := range in.Src[:3] {
-		if i == 2 && r.has(accumulates) {
-			break
-		}
-		w |= src.code() << (32 + 9*i)
-		if src.Abs {
-			w |= 1 << (8 + i)
-		}
-		if src.Neg {
-			w |= 1 << (61 + i)
+	for i, src := range in.Src {
+		if i != 2 || !r.hasSyntax(accumulates) {
+			v[srcField(i)] = src.code()
+			v[absField] |= uint32(oneIf(src.Abs)) << i
+			v[negField] |= uint32(oneIf(src.Neg)) << i
 		}
 	}
-	return w
+	switch {
+	case in.Enc == SOPK && in.Src[0].Kind == Register: // one field names the register, read or written
+		v[dstField] = v[src0Field]
+	case in.Enc == SMRD && r.has(Load) && in.Src[1].Kind == NoOperand:
+		v[useImmField] = 1
+	case in.Enc == VOP2 && r.hasSyntax(literalSrc1):
+		v[src1Field] = v[src2Field]
+	case r.carries():
+		v[sdstField] = in.SDst.code()
+	case r.enc == VOPC:
+		v[dstField] = in.SDst.code()
+	}
+	return v
 }
 
 // Equivalent reports whether an instruction's text and its hex mean the same.
@@ -148,11 +95,11 @@ func (in *Inst) essence() Inst {
 			src.Kind, src.Reg = Literal, 0
 		}
 	}
-	switch r := in.Op.row(); {
+	switch r := in.row(); {
 	case r.has(Branch):
 		e.Imm = 0
 	case r.has(Wait):
-		e.Imm = in.Waits().Imm()
+		e.SetWaits(in.Waits())
 	case r.enc == MIMG:
 		e.Mask, e.Src[0].Count = max(e.Mask, 1), 0
 	case r.enc == EXP:

@@ -77,7 +77,7 @@ func TestRecordedEncodings(t *testing.T) {
 		}
 	}
 	for op := range Ops() {
-		if !reached[op] && !op.Has(notInLLVM) {
+		if !reached[op] && !GFX6.generation().row(op).hasSyntax(notInLLVM) {
 			t.Errorf("no recorded case reaches %s", op)
 		}
 	}
@@ -105,6 +105,6 @@ func BenchmarkDecode(b *testing.B) {
 
 func BenchmarkTable(b *testing.B) {
 	for b.Loop() {
-		new(table).fill()
+		new(opList).fill()
 	}
 }

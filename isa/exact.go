@@ -12,19 +12,19 @@ func (in *Inst) AssemblesTo(code []byte) bool {
 	if !in.llvmAccepts() {
 		return false
 	}
-	again, _, err := Parse(in.String(), nil)
+	again, _, err := in.Arch.Parse(in.String(), nil)
 	if err != nil {
 		return false
 	}
-	encoded, err := Encode(make([]byte, 0, 8), &again)
+	encoded, err := Encode(make([]byte, 0, 4*maxDwords), &again)
 	return err == nil && bytes.Equal(encoded, code)
 }
 
 // llvmAccepts lists where llvm-mc is stricter than Parse.
 func (in *Inst) llvmAccepts() bool {
-	r := in.Op.row()
+	r := in.row()
 	switch {
-	case r.has(notInLLVM):
+	case r.hasSyntax(notInLLVM):
 		return false
 	case r.enc == VINTRP:
 		return in.Imm>>2 <= 32 && in.Mask < 3
@@ -47,8 +47,8 @@ func (in *Inst) llvmAccepts() bool {
 }
 
 func (in *Inst) llvmAcceptsVector() bool {
-	r := in.Op.row()
-	if in.Enc == VOP3 && (r.has(onlyShort) || r.src[0] == NoType) {
+	r := in.row()
+	if in.Enc == VOP3 && (r.hasSyntax(onlyShort) || r.src[0] == NoType) {
 		return false
 	}
 	if (in.Has(Clamp) || in.OMod != 0) && !r.dst.IsFloat() {

@@ -13,7 +13,7 @@ const maxNesting = 64
 // Eval computes a constant expression, with the operators and precedence of
 // llvm-mc. Its kind is Address if any symbol's is. An error is a *SyntaxError.
 func Eval(text string, syms Symbols) (int64, SymbolKind, error) {
-	s := scanner{text: text, syms: syms}
+	s := scanner{text: text, syms: syms, gen: GFX6.generation()}
 	n := s.expression()
 	if !s.atEnd() {
 		s.expected("the end of the expression")
@@ -167,7 +167,7 @@ func (s *scanner) atom(depth int) int64 {
 	n, kind := s.symbol(word)
 	switch {
 	case kind == Undefined:
-		s.failSuggesting(at, s.quote(at)+" is neither a register nor a defined symbol", nearestRegister(word))
+		s.failSuggesting(at, s.quote(at)+" is neither a register nor a defined symbol", s.gen.nearestRegister(word))
 	case kind == Address && s.address == "":
 		s.address = word
 	}

@@ -1,32 +1,14 @@
-// Package isa is the Southern Islands (gfx6) instruction set: one opcode table,
-// and the parser, printer, encoder and decoder that read it.
+// Package isa is the GCN instruction set: the opcodes, and the parser, printer,
+// encoder and decoder that read one record for each generation. The generation
+// that it has is Southern Islands (gfx6).
+//
+// An Inst carries its generation, and answers what depends on it: see Memory,
+// Uses, Waits, Plain and Mnemonic. The functions that take no Arch are gfx6's.
 package isa
 
-// An Op is a row of the opcode table. The zero Op is no instruction.
+// An Op is what an instruction does, whichever generation encodes it and however
+// that spells it. The zero Op is no instruction.
 type Op uint16
-
-// An Encoding is an instruction format.
-type Encoding uint8
-
-// The instruction formats of gfx6.
-const (
-	SOP1 Encoding = iota + 1
-	SOP2
-	SOPK
-	SOPC
-	SOPP
-	SMRD
-	VOP1
-	VOP2
-	VOPC
-	VOP3
-	VINTRP
-	DS
-	MUBUF
-	MTBUF
-	MIMG
-	EXP
-)
 
 // An OperandKind says where an operand's value is.
 type OperandKind uint8
@@ -116,3 +98,51 @@ type Inst struct {
 
 // Has reports whether any of the flags is set.
 func (in *Inst) Has(flags Flags) bool { return in.Flags&flags != 0 }
+
+func (in *Inst) row() *row { return in.Arch.generation().row(in.Op) }
+
+// Mnemonic returns the opcode as the instruction's generation spells it,
+// without _e32 or _e64.
+func (in *Inst) Mnemonic() string { return in.row().name }
+
+// HasTrait reports whether the opcode has any of the traits in the instruction's
+// generation. Use it for those that vary: ReadsM0 and NotOnChip.
+func (in *Inst) HasTrait(traits Trait) bool { return in.row().has(traits) }
+
+// Plain reports whether no modifier changes the values that the opcode computes
+// or the lanes that it reads and writes. A rule keyed by opcode holds only for
+// a plain instruction.
+func (in *Inst) Plain() bool {
+	s := &in.Src
+	return in.OMod == 0 && !in.Has(Clamp) && !s[0].Neg && !s[0].Abs && !s[1].Neg && !s[1].Abs && !s[2].Neg && !s[2].Abs
+}
+
+// HasLiteral reports whether a literal follows the instruction's first dword.
+func (in *Inst) HasLiteral() bool {
+	return in.Src[0].Kind == Literal || in.Src[1].Kind == Literal || in.Src[2].Kind == Literal
+}
+
+// Size returns the instruction's length in bytes.
+func (in *Inst) Size() int { return in.Arch.generation().format(in.Enc).size(in) }
+
+// BranchDelta returns the bytes from a direct branch's own start to its target.
+func (in *Inst) BranchDelta() (int, bool) {
+	if !in.Op.Has(Branch) {
+		return 0, false
+	}
+	return 4 + 4*int(int16(in.Imm)), true
+}
+
+// SetBranchDelta aims a direct branch at delta bytes from its own start, and
+// reports whether the encoding reaches that far.
+func (in *Inst) SetBranchDelta(delta int) bool {
+	dwords := delta/4 - 1
+	in.Imm = int32(int16(dwords))
+	return delta%4 == 0 && int(in.Imm) == dwords
+}
+
+// HWReg returns the hardware register and the bits of it that an s_getreg or
+// s_setreg names. MODE is register 1.
+func (in *Inst) HWReg() (id, first, bits int) {
+	return int(in.Imm & 63), int(in.Imm >> 6 & 31), int(in.Imm>>11&31) + 1
+}

@@ -89,22 +89,11 @@ type Memory struct {
 
 // Space returns Memory().Space, at less cost.
 func (in *Inst) Space() Space {
-	switch in.Enc {
-	case SMRD:
-		return SpaceScalar
-	case DS:
-		if in.Has(GDS) || in.Op.Class() == ClassGDS {
-			return SpaceGDS
-		}
-		return SpaceLDS
-	case MUBUF, MTBUF:
-		return SpaceBuffer
-	case MIMG:
-		return SpaceImage
-	case EXP:
-		return SpaceExport
+	space := in.Enc.facts().space
+	if space == SpaceLDS && (in.Has(GDS) || in.Op.Class() == ClassGDS) {
+		return SpaceGDS
 	}
-	return NoSpace
+	return space
 }
 
 // Queues returns the queues that the instruction joins, the one of its result
@@ -150,7 +139,7 @@ func (in *Inst) Memory() Memory {
 	m := Memory{Space: in.Space(), Load: op.Has(Load), Store: op.Has(Store), Atomic: op.Has(Atomic), Queues: in.Queues()}
 	switch m.Space {
 	case SpaceScalar:
-		m.Base, m.ScalarOffset, m.Offset = src[0], src[1], in.Imm*4
+		m.Base, m.ScalarOffset, m.Offset = src[0], src[1], in.Imm*in.Arch.generation().scalarOffsetBytes
 	case SpaceLDS, SpaceGDS:
 		if op.Has(CrossLane) { // ds_swizzle's offset is a pattern of lanes
 			m.Data[0] = src[0]

@@ -33,13 +33,27 @@ const (
 var exportTargets = [...]struct {
 	name         string
 	first, count int32
-}{{"mrtz", 8, 1}, {"null", 9, 1}, {"mrt", 0, 8}, {"pos", 12, 4}, {"param", 32, 32}}
+}{{"mrtz", 8, 1}, {"null", 9, 1}, {"mrt", 0, 8}, {"pos", FirstPositionTarget, 4}, {"param", FirstParameterTarget, 32}}
 
-var waitCounters = [...]struct {
-	name        string
-	at          uint8
-	full, limit int32 // LLVM's "no wait", and the most that the field holds
-}{{"vmcnt", 0, 15, 15}, {"expcnt", 4, 7, 7}, {"lgkmcnt", 8, 15, 31}}
+// is reports whether word is the lower-case ASCII name, in any case.
+func is(word, name string) bool {
+	if len(word) != len(name) {
+		return false
+	}
+	for i := range len(word) {
+		if lower(word[i]) != name[i] {
+			return false
+		}
+	}
+	return true
+}
+
+func lower(c byte) byte {
+	if c-'A' < 26 {
+		return c | 0x20
+	}
+	return c
+}
 
 func hasPrefix(word, prefix string) bool {
 	return len(word) >= len(prefix) && is(word[:len(prefix)], prefix)

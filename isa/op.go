@@ -54,24 +54,10 @@ const (
 	WritesSCC
 	ReadsVCC // besides any operand that names it: v_div_fmas and branches on VCCZ
 	ReadsM0
-	NotOnChip // llvm-mc assembles it for gfx6, but no gfx6 chip has it
+	NotOnChip // llvm-mc assembles it for the generation, but none of its chips has it
 
 	// Relative is either kind of relative addressing.
 	Relative = RelativeSrc | RelativeDst
-)
-
-// Traits that only the syntax needs.
-const (
-	onlyShort    Trait = 1 << (63 - iota) // a VOP1 or VOP2 opcode with no VOP3 form
-	scalarDst                             // a vector opcode whose Dst is an SGPR
-	literalSrc1                           // v_madmk
-	literalSrc2                           // v_madak
-	accumulates                           // Src[2] is Dst
-	takesImm                              // a SOPP opcode with an operand
-	takesSampler                          // an image opcode with a sampler
-	unsignedImm                           // a SOPK opcode that does not extend the sign
-	registerOnly                          // Src[0] cannot be a constant
-	notInLLVM                             // the chip has it, and llvm-mc does not
 )
 
 // A Type is the way in which an opcode reads or writes an operand.
@@ -93,23 +79,37 @@ const (
 	LaneMask // a bit for each lane, in a pair of scalar registers
 )
 
-// Dwords returns the number of registers that a value of the type takes.
-func (t Type) Dwords() int {
-	switch {
-	case t == NoType:
-		return 0
-	case t >= B64:
-		return 2
-	}
-	return 1
+// typeFacts are the name and the width of a Type.
+type typeFacts struct {
+	name    string
+	bits    int
+	isFloat bool
 }
+
+var types = [...]typeFacts{
+	NoType: {name: "none"},
+	B32:    {"b32", 32, false}, I32: {"i32", 32, false}, U32: {"u32", 32, false}, F32: {"f32", 32, true},
+	F16: {"f16", 16, true},
+	B64: {"b64", 64, false}, I64: {"i64", 64, false}, U64: {"u64", 64, false}, F64: {"f64", 64, true},
+	LaneMask: {"mask", 64, false},
+}
+
+func (t Type) facts() *typeFacts {
+	if int(t) >= len(types) {
+		t = NoType
+	}
+	return &types[t]
+}
+
+func (t Type) bits() int { return t.facts().bits }
+
+// Dwords returns the number of registers that a value of the type takes.
+func (t Type) Dwords() int { return (t.bits() + 31) >> 5 }
 
 // IsFloat reports whether t is F16, F32 or F64.
-func (t Type) IsFloat() bool { return t == F32 || t == F64 || t == F16 }
+func (t Type) IsFloat() bool { return t.facts().isFloat }
 
-func (t Type) String() string {
-	return [...]string{"none", "b32", "i32", "u32", "f32", "f16", "b64", "i64", "u64", "f64", "mask"}[t]
-}
+func (t Type) String() string { return t.facts().name }
 
 // A Condition is the set of outcomes for which a compare is true: "le" is
 // Less|Equal, and "nlt" is Equal|Greater|Unordered.
@@ -132,64 +132,49 @@ type Compare struct {
 	Signals    bool // any NaN raises an exception
 }
 
-// A form gives the types of an opcode's operands, by role.
-type form struct {
-	dst  Type
-	src  [3]Type
-	sdst Type
-}
-
-// A row is all that is known of an opcode.
-type row struct {
-	name   string
-	traits Trait
-	code   uint16
-	enc    Encoding
-	class  Class
-	form
-	compare Compare
-	// Of memory operations:
-	element    uint8 // bytes
-	dwords     uint8
-	minAddress uint8 // of an image, in VGPRs
-	maxAddress uint8
-}
-
-func (r *row) has(t Trait) bool { return r.traits&t != 0 }
-
-func (op Op) row() *row { return &gfx6.rows[op%maxOps] }
-
-// Lookup finds an opcode by its mnemonic or an older spelling of it, in either
-// case and without _e32 or _e64.
-func Lookup(name string) (Op, bool) {
-	op := gfx6.find(name)
-	return op, op != 0
-}
-
-// Ops yields every opcode, in rising order from 1.
-func Ops() iter.Seq[Op] {
-	return func(yield func(Op) bool) {
-		for op := Op(1); op < gfx6.count; op++ {
-			if !yield(op) {
-				return
-			}
-		}
+// row returns the opcode as the first generation that has it knows it.
+func (op Op) row() *row {
+	if int(op) >= len(allOps.rows) {
+		op = 0
 	}
+	return &allOps.rows[op]
 }
 
-// NumOps returns one more than the highest Op, the length of a table by opcode.
-func NumOps() int { return int(gfx6.count) }
+// Lookup is GFX6.Lookup.
+func Lookup(name string) (Op, bool) { return GFX6.Lookup(name) }
 
-// String returns the mnemonic as LLVM spells it, without _e32 or _e64.
+// Ops is GFX6.Ops. It yields every opcode from 1 to below NumOps.
+func Ops() iter.Seq[Op] { return GFX6.Ops() }
+
+// NumOps returns one more than the highest Op of gfx6.
+func NumOps() int { return allOps.ends[GFX6] }
+
+// NumAllOps returns one more than the highest Op of any generation: the length
+// of a table by opcode.
+func NumAllOps() int { return len(allOps.rows) }
+
+// MustOp returns the opcode whose Op.String is name, whichever generations have
+// it. It is for tables in a program's own text, and panics if there is none.
+func MustOp(name string) Op {
+	op, ok := allOps.byName[name]
+	if !ok {
+		panic("isa: no opcode is named " + name)
+	}
+	return op
+}
+
+// String returns the opcode's name, which no other opcode has. For an opcode of
+// gfx6 it is LLVM's mnemonic there, without _e32 or _e64. Show users Inst.Mnemonic.
 func (op Op) String() string { return op.row().name }
 
-// Encoding returns the opcode's shortest format.
+// Encoding returns the opcode's shortest format in the first generation that has it.
 func (op Op) Encoding() Encoding { return op.row().enc }
 
 // Class returns the opcode's cost class.
 func (op Op) Class() Class { return op.row().class }
 
-// Has reports whether the opcode has any of the traits.
+// Has reports whether the opcode has any of the traits in the first generation
+// that has it. Inst.HasTrait answers for an instruction's own.
 func (op Op) Has(traits Trait) bool { return op.row().has(traits) }
 
 // Compare describes the opcode if it is a compare. The second source of s_cmpk
@@ -227,21 +212,3 @@ func (op Op) AddressWidth() (least, most int) {
 	r := op.row()
 	return int(r.minAddress), int(r.maxAddress)
 }
-
-func (e Encoding) String() string {
-	names := [...]string{"", "SOP1", "SOP2", "SOPK", "SOPC", "SOPP", "SMRD", "VOP1", "VOP2", "VOPC", "VOP3",
-		"VINTRP", "DS", "MUBUF", "MTBUF", "MIMG", "EXP"}
-	if int(e) >= len(names) {
-		return ""
-	}
-	return names[e]
-}
-
-// IsSALU reports whether e is SOP1, SOP2, SOPK or SOPC.
-func (e Encoding) IsSALU() bool { return e >= SOP1 && e <= SOPC }
-
-// IsVALU reports whether e is VOP1, VOP2, VOPC, VOP3 or VINTRP.
-func (e Encoding) IsVALU() bool { return e >= VOP1 && e <= VINTRP }
-
-// IsVectorMemory reports whether e is MUBUF, MTBUF or MIMG.
-func (e Encoding) IsVectorMemory() bool { return e >= MUBUF && e <= MIMG }

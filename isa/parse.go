@@ -14,12 +14,12 @@ const (
 // relocation suffix, as in "table@rel32@lo". It may be nil.
 type Symbols func(name string) (int64, SymbolKind)
 
-// A SyntaxError says why text is not a gfx6 instruction.
+// A SyntaxError says why text is not an instruction of the generation that was asked for.
 type SyntaxError struct {
 	Column     int // of the fault's first byte, from 1
 	Length     int // in bytes
 	Cause      string
-	Suggestion string // the nearest valid spelling, or ""; with Generation, gfx6's name for the same opcode
+	Suggestion string // the nearest valid spelling, or ""; with Generation, this generation's name for the same opcode
 	Generation string // such as "gfx8", if the text is for that generation or a later one
 }
 
@@ -43,10 +43,18 @@ type Parsed struct {
 	Warning *SyntaxError
 }
 
+// Parse is GFX6.Parse.
+func Parse(text string, syms Symbols) (in Inst, label string, err error) {
+	return GFX6.Parse(text, syms)
+}
+
+// ParseLenient is GFX6.ParseLenient.
+func ParseLenient(text string, syms Symbols) (Parsed, error) { return GFX6.ParseLenient(text, syms) }
+
 // Parse reads one instruction, with no label before it and no line comment
 // after it. An error is a *SyntaxError.
-func Parse(text string, syms Symbols) (in Inst, label string, err error) {
-	p, err := ParseLenient(text, syms)
+func (a Arch) Parse(text string, syms Symbols) (in Inst, label string, err error) {
+	p, err := a.ParseLenient(text, syms)
 	if err == nil && p.Warning != nil {
 		err = p.Warning
 	}
@@ -55,8 +63,8 @@ func Parse(text string, syms Symbols) (in Inst, label string, err error) {
 
 // ParseLenient is Parse for listings. What is clear but cannot be encoded, such
 // as a misaligned register range, is a warning and no error.
-func ParseLenient(text string, syms Symbols) (Parsed, error) {
-	p := parser{scanner: scanner{text: text, syms: syms}}
+func (a Arch) ParseLenient(text string, syms Symbols) (Parsed, error) {
+	p := parser{scanner: scanner{text: text, syms: syms, gen: a.generation()}}
 	p.instruction()
 	if p.err != nil {
 		return Parsed{}, p.err
@@ -113,7 +121,7 @@ func (p *parser) opcode() {
 	p.mnemonic = at
 	op := Op(0)
 	if n := len(name) - len("_e32"); n > 0 && name[n] == '_' && lower(name[n+1]) == 'e' {
-		switch op = gfx6.find(name[:n]); {
+		switch op = p.gen.find(name[:n]); {
 		case !op.Encoding().IsVALU():
 			op = 0
 		case name[n+2:] == "32":
@@ -125,14 +133,14 @@ func (p *parser) opcode() {
 		}
 	}
 	if op == 0 {
-		op = gfx6.find(name)
+		op = p.gen.find(name)
 	}
 	if op == 0 {
 		p.unknownMnemonic(name, at)
 		return
 	}
-	p.row = op.row()
-	p.Inst.Op, p.Inst.Enc = op, p.row.enc
+	p.row = p.gen.row(op)
+	p.Inst.Op, p.Inst.Enc, p.Inst.Arch = op, p.row.enc, p.gen.arch
 }
 
 func (p *parser) warn(at span, cause string) {

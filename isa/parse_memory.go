@@ -81,7 +81,7 @@ func (p *parser) image() {
 		p.oldImageFields()
 	}
 	address, resource := p.operand(), p.operand()
-	if r.has(takesSampler) {
+	if r.hasSyntax(takesSampler) {
 		in.Src[3] = p.next(aScalar, 4)
 	}
 	p.modifiers()
@@ -97,7 +97,7 @@ func (p *parser) image() {
 	}
 	in.setData(p.check(&data, aVGPR, width).Reg)
 	in.Src[0] = p.check(&address, aVGPR, int(address.Count))
-	if in.Src[0].Count = max(address.Count, r.minAddress); !address.Reg.exists(int(in.Src[0].Count)) {
+	if in.Src[0].Count = max(address.Count, r.minAddress); !p.gen.exists(address.Reg, int(in.Src[0].Count)) {
 		p.wrongWidth(&address, int(r.minAddress))
 	}
 	if in.Has(R128) && resource.Count == 8 {

@@ -31,14 +31,14 @@ func (p *parser) modifier() {
 		if p.option(word) {
 			return
 		}
-	case enc >= VOP1 && enc <= VOP3 && is(word, "clamp"):
+	case enc.facts().modifiers && is(word, "clamp"):
 		in.Flags |= Clamp
 		return
-	case enc >= VOP1 && enc <= VOP3 && is(word, "vop3"):
+	case enc.facts().modifiers && is(word, "vop3"):
 		p.width = 64
 		return
 	case !p.row.has(Invalidate):
-		for _, f := range flagBits[enc] {
+		for _, f := range p.gen.format(enc).flags {
 			if is(word, f.name) {
 				in.Flags |= f.flag
 				return
@@ -67,7 +67,7 @@ func (p *parser) junkField(word string) bool {
 func (p *parser) option(name string) bool {
 	in, r := &p.Inst, p.row
 	isBuffer := (r.enc == MUBUF || r.enc == MTBUF) && !r.has(Invalidate)
-	isALU := r.enc >= VOP1 && r.enc <= VOP3
+	isALU := r.enc.facts().modifiers
 	switch {
 	case isBuffer && is(name, "offset"):
 		in.Imm = int32(p.bounded("offset", 0, 1<<12-1))

@@ -32,7 +32,7 @@ func (p *parser) atOperand() bool {
 	if next == ':' || next == '=' || is(word, "clamp") || is(word, "vop3") {
 		return false
 	}
-	_, isRegister := registerNamed(word)
+	_, isRegister := p.gen.registerNamed(word)
 	return comma || isRegister || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
 }
 
@@ -97,38 +97,6 @@ func (p *parser) constant(a *arg, inBars bool) {
 	}
 }
 
-// registerFile returns the first register and the size of the file that a prefix names.
-func registerFile(word string) (first Reg, size int, rest string) {
-	switch {
-	case word == "":
-	case lower(word[0]) == 'v':
-		return V0, NumVGPRs, word[1:]
-	case lower(word[0]) == 's':
-		return 0, NumSGPRs, word[1:]
-	case hasPrefix(word, "ttmp"):
-		return TTMP0, numTTMPs, word[4:]
-	}
-	return 0, 0, word
-}
-
-// registerNamed knows the registers that one word names. A number past its
-// file's end gives a Count of 0.
-func registerNamed(word string) (Operand, bool) {
-	first, size, rest := registerFile(word)
-	if n, ok := index(rest); ok && size > 0 {
-		if n >= size {
-			return register(first, 0), true
-		}
-		return register(first+Reg(n), 1), true
-	}
-	for i := range namedRegisters {
-		if named := &namedRegisters[i]; is(word, named.name) {
-			return register(named.reg, int(named.count)), true
-		}
-	}
-	return Operand{}, false
-}
-
 // register reads a register or a range of them if one is next, and keeps o's modifiers.
 func (p *parser) register(o *Operand) bool {
 	c := p.peek()
@@ -140,7 +108,7 @@ func (p *parser) register(o *Operand) bool {
 		return false
 	}
 	word, at := p.word()
-	first, size, rest := registerFile(word)
+	first, size, rest := p.gen.cutFilePrefix(word)
 	if n, ok := index(rest); ok && n < size {
 		o.Kind, o.Reg, o.Count = Register, first+Reg(n), 1
 		return true
@@ -156,13 +124,13 @@ func (p *parser) register(o *Operand) bool {
 		if found = register(first+Reg(low), int(high-low+1)); high >= int64(size) {
 			found.Count = 0
 		}
-	} else if found, ok = registerNamed(word); !ok {
+	} else if found, ok = p.gen.registerNamed(word); !ok {
 		p.pos = at.from
 		return false
 	}
 	if found.Count == 0 {
 		at = p.since(at.from)
-		p.fail(at, fmt.Sprintf("%s is past the last register, %s", p.quote(at), first+Reg(size)-1))
+		p.fail(at, fmt.Sprintf("%s is past the last register, %s", p.quote(at), p.gen.arch.RegName(first+Reg(size)-1)))
 	}
 	o.Kind, o.Reg, o.Count = Register, found.Reg, found.Count
 	return true
@@ -181,7 +149,7 @@ func (p *parser) registerList(o *Operand) {
 		if o.Count == 0 {
 			o.Reg = next.Reg
 		}
-		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == 16 || !o.Reg.exists(int(o.Count)+1) {
+		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == 16 || !p.gen.exists(o.Reg, int(o.Count)+1) {
 			p.fail(p.since(from), "a list must hold consecutive registers")
 		}
 		o.Count++
@@ -237,17 +205,17 @@ func (p *parser) check(a *arg, kinds allowed, count int) Operand {
 	case int(a.Count) != count:
 		p.wrongWidth(a, count)
 	case !a.aligned():
-		p.warn(a.at, fmt.Sprintf("%s does not start at a multiple of %d, so no encoding can hold it", a.Operand, alignment(a.Count)))
+		p.warn(a.at, fmt.Sprintf("%s does not start at a multiple of %d, so no encoding can hold it", p.gen.operandName(a.Operand), alignment(a.Count)))
 	}
 	return a.Operand
 }
 
 func (p *parser) wrongWidth(a *arg, count int) {
 	suggestion := ""
-	if o := register(a.Reg, count); a.Reg.exists(count) && o.aligned() {
-		suggestion = o.String()
+	if o := register(a.Reg, count); p.gen.exists(a.Reg, count) && o.aligned() {
+		suggestion = p.gen.operandName(o)
 	}
-	p.failSuggesting(a.at, fmt.Sprintf("%s needs %d bits here, and %s has %d", p.row.name, 32*count, a.Operand, 32*int(a.Count)), suggestion)
+	p.failSuggesting(a.at, fmt.Sprintf("%s needs %d bits here, and %s has %d", p.row.name, 32*count, p.gen.operandName(a.Operand), 32*int(a.Count)), suggestion)
 }
 
 // next reads and checks an operand that is not a constant.
@@ -275,7 +243,7 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 		}
 		o.Abs, o.Neg = false, false
 	}
-	if code, ok := inlineCode(bits, typ); ok && !a.forced {
+	if code, ok := p.gen.inlineCode(bits, typ); ok && !a.forced {
 		o.Kind, o.Reg = Inline, code
 		return o
 	}
@@ -293,13 +261,6 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 	}
 	p.literal, p.Inst.Literal, o.Reg = a.at, uint32(bits), literalCode
 	return o
-}
-
-func (t Type) bits() int {
-	if t == F16 {
-		return 16
-	}
-	return 32 * t.Dwords()
 }
 
 // fits reports whether n is a signed or an unsigned number of so many bits.
@@ -325,24 +286,4 @@ func (p *parser) constantBits(a *arg, typ Type) uint64 {
 	}
 	p.fail(a.at, fmt.Sprintf("%s does not fit in %d bits", p.quote(a.at), typ.bits()))
 	return 0
-}
-
-func inlineCode(bits uint64, typ Type) (Reg, bool) {
-	unused := 64 - typ.bits()
-	switch n := int64(bits) << unused >> unused; {
-	case n >= 0 && n <= 64:
-		return inlineZero + Reg(n), true
-	case n < 0 && n >= -16:
-		return inlineMinusOne + Reg(-n-1), true
-	}
-	for code := inlineHalf; code < inlineHalf+Reg(len(inlineFloats)); code++ {
-		want := inlineBits(code, typ)
-		if typ == F16 {
-			want = uint64(float16.Fromfloat32(math.Float32frombits(uint32(want))).Bits())
-		}
-		if bits == want {
-			return code, true
-		}
-	}
-	return 0, false
 }

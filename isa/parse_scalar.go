@@ -11,7 +11,7 @@ func (p *parser) scalarALU() {
 		in.Dst = p.next(aScalar, r.dst.Dwords())
 	}
 	kinds := aScalar | aConstant
-	if r.has(registerOnly) {
+	if r.hasSyntax(registerOnly) {
 		kinds = aScalar
 	}
 	for i, typ := range r.src {
@@ -27,7 +27,7 @@ func (p *parser) scalarConstant() {
 	if r.has(SetsHWReg) {
 		p.hwReg()
 		a, kinds := p.operand(), aScalar
-		if r.has(literalSrc1) {
+		if r.hasSyntax(literalSrc1) {
 			a.forced, kinds = true, aConstant
 		}
 		if in.Src[0] = p.source(&a, kinds, B32); in.Src[0].Reg.isFlag() {
@@ -70,7 +70,7 @@ func (p *parser) programControl() {
 		p.waits()
 	case r.has(Message):
 		p.message()
-	case r.has(takesImm), r.has(EndsProgram) && isDigit(p.peek()):
+	case r.hasSyntax(takesImm), r.has(EndsProgram) && isDigit(p.peek()):
 		p.imm16()
 	}
 }
@@ -89,7 +89,7 @@ func (p *parser) target() {
 	}
 	word, at := p.word()
 	if word != "" && (!isDigit(word[0]) || isLocalLabel(word)) {
-		if _, isRegister := registerNamed(word); isRegister || p.peek() == '[' {
+		if _, isRegister := p.gen.registerNamed(word); isRegister || p.peek() == '[' {
 			p.fail(at, p.row.name+" needs a label, not a register")
 		}
 		if _, kind := p.symbol(word); kind != Absolute {
@@ -113,7 +113,7 @@ func (p *parser) waits() {
 		p.imm16()
 		return
 	}
-	p.Inst.Imm = Waits{NoWait, NoWait, NoWait}.Imm()
+	p.Inst.SetWaits(noWaits)
 	for seen := 0; isLetter(p.peek()); {
 		p.counter(&seen)
 		if p.take('&') || p.take(',') {
@@ -134,26 +134,27 @@ func (p *parser) counter(seen *int) {
 	if saturates {
 		word = word[:len(word)-4]
 	}
-	for i, c := range waitCounters {
-		if !is(word, c.name) {
+	for i, name := range counterNames {
+		if !is(word, name) {
 			continue
 		}
 		if *seen&(1<<i) != 0 {
-			p.fail(at, c.name+" is given twice")
+			p.fail(at, name+" is given twice")
 		}
 		*seen |= 1 << i
 		p.want('(')
+		field := &p.gen.waitFields[i]
 		var n int64
 		if saturates {
-			n = min(p.bounded(c.name, 0, math.MaxInt64), int64(c.full))
+			n = min(p.bounded(name, 0, math.MaxInt64), int64(field.noWait))
 		} else {
-			n = p.bounded(c.name, 0, int64(c.limit))
+			n = p.bounded(name, 0, int64(field.largest()))
 		}
 		p.want(')')
-		p.Inst.Imm = p.Inst.Imm&^(c.limit<<c.at) | int32(n)<<c.at
+		p.Inst.Imm = field.set(p.Inst.Imm, int(n))
 		return
 	}
-	p.failSuggesting(at, p.quote(at)+" is not a counter", nearest(word, []string{"vmcnt", "expcnt", "lgkmcnt"}))
+	p.failSuggesting(at, p.quote(at)+" is not a counter", nearest(word, counterNames[:]))
 }
 
 func (p *parser) hwReg() {
@@ -224,7 +225,7 @@ func (p *parser) scalarMemory() {
 	case a.isFloat || a.forced || a.Neg || a.Abs || a.value < 0:
 		p.fail(a.at, "the offset must be a scalar register or from 0 to 255 dwords")
 	case a.value > math.MaxUint8:
-		p.later(a.at, "an offset above 255", "gfx7")
+		p.later(a.at, "an offset above 255", 7)
 	default:
 		in.Imm = int32(a.value)
 	}

@@ -19,13 +19,13 @@ func (p *parser) vectorALU() {
 	if p.err != nil {
 		return
 	}
-	if r.has(literalSrc1) && src[1].Kind == Register && src[2].Kind == Literal {
+	if r.hasSyntax(literalSrc1) && src[1].Kind == Register && src[2].Kind == Literal {
 		src[1], src[2] = src[2], src[1] // before LLVM 3.9 the constant came last
 	}
 	if r.enc != VOP3 {
 		p.chooseForm(&sdst, &src)
 	}
-	if r.has(scalarDst) {
+	if r.hasSyntax(scalarDst) {
 		in.Dst = p.check(&dst, aScalar, 1)
 	} else if r.dst != NoType {
 		in.Dst = p.check(&dst, aVGPR, r.dst.Dwords())
@@ -39,7 +39,7 @@ func (p *parser) vectorALU() {
 		case typ == NoType:
 		case typ == LaneMask:
 			in.Src[i] = p.laneMask(a)
-		case i == 2 && r.has(accumulates):
+		case i == 2 && r.hasSyntax(accumulates):
 			in.Src[i] = in.Dst
 		default:
 			a.forced = a.forced || r.isConstant(i)
@@ -62,16 +62,16 @@ func (p *parser) vectorALU() {
 
 // isConstant reports whether Src[i] is the constant of v_madmk or v_madak.
 func (r *row) isConstant(i int) bool {
-	return i == 1 && r.has(literalSrc1) || i == 2 && r.has(literalSrc2)
+	return i == 1 && r.hasSyntax(literalSrc1) || i == 2 && r.hasSyntax(literalSrc2)
 }
 
 func (r *row) sourceKinds(i int) allowed {
 	switch {
 	case r.isConstant(i):
 		return aConstant
-	case r.has(LaneSelect) && (i == 1 || !r.has(scalarDst)):
+	case r.has(LaneSelect) && (i == 1 || !r.hasSyntax(scalarDst)):
 		return aScalar | aConstant
-	case r.has(scalarDst | RelativeSrc), i > 0 && r.has(onlyShort):
+	case r.hasSyntax(scalarDst), r.has(RelativeSrc), i > 0 && r.hasSyntax(onlyShort):
 		return aVGPR
 	}
 	return aVGPR | aScalar | aConstant | aModifier
@@ -84,7 +84,7 @@ func (p *parser) vectorRoles(list []arg) (dst, sdst arg, src [3]arg) {
 	for _, typ := range r.src {
 		sources += int(oneIf(typ != NoType))
 	}
-	if r.has(accumulates) && len(list) != 4 {
+	if r.hasSyntax(accumulates) && len(list) != 4 {
 		sources--
 	}
 	want := int(oneIf(r.dst != NoType)+oneIf(r.sdst != NoType)) + sources
@@ -113,7 +113,7 @@ func (p *parser) vectorRoles(list []arg) (dst, sdst arg, src [3]arg) {
 		sdst, list = list[0], list[1:]
 	}
 	copy(src[:sources], list)
-	if r.has(accumulates) && sources == 3 && src[2].Operand != dst.Operand {
+	if r.hasSyntax(accumulates) && sources == 3 && src[2].Operand != dst.Operand {
 		p.fail(src[2].at, r.name+" takes 3 operands, and adds to its destination")
 	}
 	return dst, sdst, src
@@ -126,7 +126,7 @@ func startsWithMask(list []arg, r *row) bool {
 
 func (p *parser) laneMask(a *arg) Operand {
 	if a.Operand == register(VCCLo, 1) {
-		p.later(a.at, "a lane mask of 32 bits", "gfx10")
+		p.later(a.at, "a lane mask of 32 bits", 10)
 	}
 	return p.check(a, aScalar, 2)
 }
@@ -148,12 +148,12 @@ func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 		at, reason = sdst.at, "a mask other than vcc"
 	case r.src[2] == LaneMask && src[2].Operand != vcc:
 		at, reason = src[2].at, "a mask other than vcc"
-	case r.src[1] != NoType && !src[1].isVGPR() && !r.has(onlyShort):
+	case r.src[1] != NoType && !src[1].isVGPR() && !r.hasSyntax(onlyShort):
 		at, reason = src[1].at, "a second source that is not a VGPR"
 	}
 	switch {
 	case reason == "" && p.width != 64:
-	case r.has(literalSrc1 | literalSrc2):
+	case r.hasSyntax(literalSrc1 | literalSrc2):
 		p.fail(at, r.name+" has no 64-bit form, which modifiers need")
 	case p.width == 32:
 		p.failSuggesting(at, "the 32-bit form of "+r.name+" cannot take "+reason, r.name+"_e64")
@@ -164,7 +164,7 @@ func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 
 // secondScalar returns the first source that the one scalar bus has no room for, or -1.
 func (in *Inst) secondScalar() int {
-	r := in.Op.row()
+	r := in.row()
 	var bus Operand
 	switch {
 	case r.has(ReadsVCC):
@@ -177,7 +177,7 @@ func (in *Inst) secondScalar() int {
 	for i, src := range in.Src[:3] {
 		src.Neg, src.Abs = false, false
 		switch {
-		case src.Kind == NoOperand, src.Kind == Inline, src.Reg >= V0, src.Reg == LDSDirect:
+		case src.Kind == NoOperand, src.Kind == Inline, src.Reg.IsVector(), src.Reg == LDSDirect:
 		case i == 1 && r.has(LaneSelect) && src.Reg == M0:
 		case bus.Kind == NoOperand:
 			bus = src
@@ -191,7 +191,7 @@ func (in *Inst) secondScalar() int {
 func (p *parser) interpolation() {
 	in := &p.Inst
 	if p.width == 64 {
-		p.later(p.mnemonic, "the 64-bit form of "+p.row.name, "gfx8")
+		p.later(p.mnemonic, "the 64-bit form of "+p.row.name, 8)
 	}
 	in.Dst = p.next(aVGPR, 1)
 	if p.take(','); p.peek() == '[' { // LLVM 3 shows the accumulator

@@ -8,8 +8,9 @@ func (in Inst) String() string { return string(in.Append(make([]byte, 0, 64), ""
 // Append appends the instruction in llvm-mc's syntax. A branch shows label, or
 // its offset in dwords if label is "".
 func (in *Inst) Append(text []byte, label string) []byte {
-	r := in.Op.row()
-	p := printer{text: append(text, r.name...), in: in, separator: " "}
+	g := in.Arch.generation()
+	r := g.row(in.Op)
+	p := printer{text: append(text, r.name...), gen: g, in: in, separator: " "}
 	switch in.Enc {
 	case SOP1, SOP2, SOPC:
 		p.operands(in.Dst, in.Src[0], in.Src[1])
@@ -38,6 +39,7 @@ func (in *Inst) Append(text []byte, label string) []byte {
 
 type printer struct {
 	text      []byte
+	gen       *generation
 	in        *Inst
 	separator string
 }
@@ -94,7 +96,7 @@ func (p *printer) operand(o Operand) {
 	case NoOperand:
 		p.put("off")
 	case Register:
-		p.text = o.appendRegister(p.text)
+		p.text = p.gen.appendRegister(p.text, o)
 	case Inline:
 		p.text = appendInline(p.text, o.Reg)
 	case Literal:
@@ -104,7 +106,7 @@ func (p *printer) operand(o Operand) {
 }
 
 func (p *printer) flags(of Flags) {
-	for _, f := range flagBits[p.in.Enc] {
+	for _, f := range p.gen.format(p.in.Enc).flags {
 		if p.in.Has(f.flag & of) {
 			p.put(" ").put(f.name)
 		}
@@ -119,7 +121,7 @@ func (p *printer) option(name string, value int32) {
 }
 
 func (p *printer) immediate(label string) {
-	in, r := p.in, p.in.Op.row()
+	in, r := p.in, p.in.row()
 	if r.has(SetsHWReg) {
 		p.hwReg()
 		p.operands(in.Src[0])
@@ -141,7 +143,7 @@ func (p *printer) immediate(label string) {
 		p.message()
 	case r.enc == SOPK && !r.has(Branch):
 		p.next().hex(uint32(uint16(in.Imm)))
-	case r.has(takesImm|Branch) || in.Imm != 0:
+	case r.hasSyntax(takesImm) || r.has(Branch) || in.Imm != 0:
 		p.next().decimal(int(in.Imm))
 	}
 }
@@ -157,11 +159,13 @@ func (p *printer) hwReg() {
 
 // waits shows the fields that wait, and so hides the bits that mean nothing.
 func (p *printer) waits() {
-	imm := p.in.Waits().Imm()
-	none := p.in.Waits() == Waits{NoWait, NoWait, NoWait}
-	for _, c := range waitCounters {
-		if n := imm >> c.at & c.full; n != c.full || none {
-			p.put(" ").put(c.name).put("(").decimal(int(n)).put(")")
+	waits := p.in.Waits()
+	for c, n := range waits.byCounter() {
+		if waits == noWaits { // the operand cannot be empty
+			n = p.gen.waitFields[c].noWait
+		}
+		if n != NoWait {
+			p.put(" ").put(counterNames[c]).put("(").decimal(n).put(")")
 		}
 	}
 }
@@ -189,15 +193,15 @@ func (p *printer) message() {
 }
 
 func (p *printer) vector() {
-	in, r := p.in, p.in.Op.row()
+	in, r := p.in, p.in.row()
 	switch {
 	case in.Enc == VOP3 && r.enc != VOP3:
 		p.put("_e64")
-	case in.Enc != VOP3 && !r.has(onlyShort) && r.src[0] != NoType:
+	case in.Enc != VOP3 && !r.hasSyntax(onlyShort) && r.src[0] != NoType:
 		p.put("_e32")
 	}
 	p.operands(in.Dst, in.SDst, in.Src[0], in.Src[1])
-	if !r.has(accumulates) {
+	if !r.hasSyntax(accumulates) {
 		p.operands(in.Src[2])
 	}
 	if in.Has(Clamp) {

@@ -19,6 +19,7 @@ type scanner struct {
 	pos  int
 	err  *SyntaxError
 	syms Symbols
+	gen  *generation // whose names are known
 	// address is the first Address symbol of the latest expression.
 	address string
 }
@@ -202,7 +203,7 @@ func (s *scanner) named(n *names, what string, most int64) int64 {
 		return value
 	}
 	if word != "" && !isDigit(word[0]) && !s.defines(word) {
-		s.failSuggesting(at, s.quote(at)+" is not "+what+" of gfx6", n.nearest(word))
+		s.failSuggesting(at, s.quote(at)+" is not "+what+" of "+s.gen.name, n.nearest(word))
 		return 0
 	}
 	s.pos = at.from

@@ -1,6 +1,6 @@
 package isa
 
-func (t *table) addScalar() {
+func (t *opList) addScalar() {
 	sop2 := func(code int, f form, traits Trait, names string) { t.add(SOP2, code, f, ClassSALU, traits, names) }
 	sop2(0, to(U32, U32, U32), WritesSCC, "s_add_u32 s_sub_u32 - - - - - s_min_u32 - s_max_u32")
 	sop2(2, to(I32, I32, I32), WritesSCC, "s_add_i32 s_sub_i32 - - s_min_i32 - s_max_i32")
@@ -43,62 +43,65 @@ func (t *table) addScalar() {
 			"s_orn2_saveexec_b64 s_nand_saveexec_b64 s_nor_saveexec_b64 s_xnor_saveexec_b64")
 	sop1(44, to(B32, B32), WritesSCC, "s_quadmask_b32")
 	sop1(45, to(B64, B64), WritesSCC, "s_quadmask_b64")
-	sop1(46, to(B32, B32), RelativeSrc|ReadsM0|registerOnly, "s_movrels_b32")
-	sop1(47, to(B64, B64), RelativeSrc|ReadsM0|registerOnly, "s_movrels_b64")
+	sop1(46, to(B32, B32).with(registerOnly), RelativeSrc|ReadsM0, "s_movrels_b32")
+	sop1(47, to(B64, B64).with(registerOnly), RelativeSrc|ReadsM0, "s_movrels_b64")
 	sop1(48, to(B32, B32), RelativeDst|ReadsM0|PartialWrite, "s_movreld_b32")
 	sop1(49, to(B64, B64), RelativeDst|ReadsM0|PartialWrite, "s_movreld_b64")
 	sop1(52, to(I32, I32), WritesSCC, "s_abs_i32")
 
-	compares := func(enc Encoding, code int, f form, traits Trait, names string) {
-		rows := t.add(enc, code, f, ClassSALU, traits|WritesSCC, names)
+	compares := func(enc Encoding, code int, f form, names string) {
+		rows := t.add(enc, code, f, ClassSALU, WritesSCC, names)
 		for i, c := range [...]Condition{Equal, Less | Greater, Greater, Greater | Equal, Less, Less | Equal} {
 			rows[i].compare = Compare{Type: f.src[0], Condition: c}
 		}
 	}
-	compares(SOPC, 0, to(NoType, I32, I32), 0, "s_cmp_eq_i32 s_cmp_lg_i32=s_cmp_ne_i32 s_cmp_gt_i32 s_cmp_ge_i32 s_cmp_lt_i32 s_cmp_le_i32")
-	compares(SOPC, 6, to(NoType, U32, U32), 0, "s_cmp_eq_u32 s_cmp_lg_u32=s_cmp_ne_u32 s_cmp_gt_u32 s_cmp_ge_u32 s_cmp_lt_u32 s_cmp_le_u32")
+	compares(SOPC, 0, to(NoType, I32, I32), "s_cmp_eq_i32 s_cmp_lg_i32=s_cmp_ne_i32 s_cmp_gt_i32 s_cmp_ge_i32 s_cmp_lt_i32 s_cmp_le_i32")
+	compares(SOPC, 6, to(NoType, U32, U32), "s_cmp_eq_u32 s_cmp_lg_u32=s_cmp_ne_u32 s_cmp_gt_u32 s_cmp_ge_u32 s_cmp_lt_u32 s_cmp_le_u32")
 	t.add(SOPC, 12, to(NoType, B32, U32), ClassSALU, WritesSCC, "s_bitcmp0_b32 s_bitcmp1_b32")
 	t.add(SOPC, 14, to(NoType, B64, U32), ClassSALU, WritesSCC, "s_bitcmp0_b64 s_bitcmp1_b64")
 	t.add(SOPC, 16, to(NoType, B32, U32), ClassSALU, SetsVSkip, "s_setvskip")
 
 	t.add(SOPK, 0, to(I32), ClassSALU, 0, "s_movk_i32")
 	t.add(SOPK, 2, to(I32), ClassSALU, ReadsSCC|PartialWrite, "s_cmovk_i32")
-	compares(SOPK, 3, to(NoType, I32), 0, "s_cmpk_eq_i32 s_cmpk_lg_i32=s_cmpk_ne_i32 s_cmpk_gt_i32 s_cmpk_ge_i32 s_cmpk_lt_i32 s_cmpk_le_i32")
-	compares(SOPK, 9, to(NoType, U32), unsignedImm, "s_cmpk_eq_u32 s_cmpk_lg_u32=s_cmpk_ne_u32 s_cmpk_gt_u32 s_cmpk_ge_u32 s_cmpk_lt_u32 s_cmpk_le_u32")
+	compares(SOPK, 3, to(NoType, I32), "s_cmpk_eq_i32 s_cmpk_lg_i32=s_cmpk_ne_i32 s_cmpk_gt_i32 s_cmpk_ge_i32 s_cmpk_lt_i32 s_cmpk_le_i32")
+	compares(SOPK, 9, to(NoType, U32).with(unsignedImm), "s_cmpk_eq_u32 s_cmpk_lg_u32=s_cmpk_ne_u32 s_cmpk_gt_u32 s_cmpk_ge_u32 s_cmpk_lt_u32 s_cmpk_le_u32")
 	t.add(SOPK, 15, to(I32, I32), ClassSALU, ReadsDst|WritesSCC, "s_addk_i32")
 	t.add(SOPK, 16, to(I32, I32), ClassSALU, ReadsDst, "s_mulk_i32")
-	t.add(SOPK, 18, to(B32), ClassSALU, GetsHWReg|unsignedImm, "s_getreg_b32")
-	t.add(SOPK, 19, to(NoType, B32), ClassSALU8, SetsHWReg|unsignedImm, "s_setreg_b32")
-	t.add(SOPK, 21, to(NoType, B32), ClassSALU8, SetsHWReg|unsignedImm|literalSrc1, "s_setreg_imm32_b32")
+	t.add(SOPK, 18, to(B32).with(unsignedImm), ClassSALU, GetsHWReg, "s_getreg_b32")
+	t.add(SOPK, 19, to(NoType, B32).with(unsignedImm), ClassSALU8, SetsHWReg, "s_setreg_b32")
+	t.add(SOPK, 21, to(NoType, B32).with(unsignedImm|literalSrc1), ClassSALU8, SetsHWReg, "s_setreg_imm32_b32")
 }
 
-func (t *table) addProgramControl() {
+func (t *opList) addProgramControl() {
 	const fork = Fork | Conditional | ReadsExec | WritesExec
-	t.add(SOP1, 32, to(NoType, B64), ClassBranch, IndirectJump|registerOnly, "s_setpc_b64 - s_rfe_b64")
+	t.add(SOP1, 32, to(NoType, B64).with(registerOnly), ClassBranch, IndirectJump, "s_setpc_b64 - s_rfe_b64")
 	t.add(SOP1, 33, to(B64, B64), ClassBranch, Call|ReadsPC, "s_swappc_b64")
-	t.add(SOP1, 50, to(NoType, B32), ClassBranch, fork|registerOnly, "s_cbranch_join")
+	t.add(SOP1, 50, to(NoType, B32).with(registerOnly), ClassBranch, fork, "s_cbranch_join")
 	t.add(SOP2, 43, to(NoType, B64, B64), ClassBranch, fork, "s_cbranch_g_fork")
 	t.add(SOPK, 17, to(NoType, B64), ClassBranch, fork|Branch, "s_cbranch_i_fork")
 
-	sopp := func(code int, class Class, traits Trait, names string) {
+	bare := func(code int, class Class, traits Trait, names string) {
 		t.add(SOPP, code, form{}, class, traits, names)
 	}
-	const conditional = Branch | Conditional | takesImm
-	sopp(0, ClassNop, Nop|takesImm, "s_nop")
-	sopp(1, ClassEnd, EndsProgram, "s_endpgm")
-	sopp(2, ClassBranch, Branch|takesImm, "s_branch")
-	sopp(4, ClassBranch, conditional|ReadsSCC, "s_cbranch_scc0 s_cbranch_scc1")
-	sopp(6, ClassBranch, conditional|ReadsVCC, "s_cbranch_vccz s_cbranch_vccnz")
-	sopp(8, ClassBranch, conditional|ReadsExec, "s_cbranch_execz s_cbranch_execnz")
-	sopp(10, ClassControl, Barrier, "s_barrier")
-	sopp(11, ClassControl, takesImm, "s_setkill - s_sethalt")
-	sopp(12, ClassControl, Wait|takesImm, "s_waitcnt")
-	sopp(14, ClassSleep, Sleep|takesImm, "s_sleep")
-	sopp(15, ClassControl, SetsPriority|takesImm, "s_setprio")
-	sopp(16, ClassMessage, Message|ReadsM0|takesImm, "s_sendmsg s_sendmsghalt")
-	sopp(18, ClassBranch, Trap|takesImm, "s_trap")
-	sopp(19, ClassControl, Invalidate, "s_icache_inv")
-	sopp(20, ClassControl, takesImm, "s_incperflevel s_decperflevel")
-	sopp(22, ClassMessage, ReadsM0, "s_ttracedata")
-	sopp(23, ClassBranch, conditional, "s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user")
+	withImm := func(code int, class Class, traits Trait, names string) {
+		t.add(SOPP, code, form{syntax: takesImm}, class, traits, names)
+	}
+	const conditional = Branch | Conditional
+	withImm(0, ClassNop, Nop, "s_nop")
+	bare(1, ClassEnd, EndsProgram, "s_endpgm")
+	withImm(2, ClassBranch, Branch, "s_branch")
+	withImm(4, ClassBranch, conditional|ReadsSCC, "s_cbranch_scc0 s_cbranch_scc1")
+	withImm(6, ClassBranch, conditional|ReadsVCC, "s_cbranch_vccz s_cbranch_vccnz")
+	withImm(8, ClassBranch, conditional|ReadsExec, "s_cbranch_execz s_cbranch_execnz")
+	bare(10, ClassControl, Barrier, "s_barrier")
+	withImm(11, ClassControl, 0, "s_setkill - s_sethalt")
+	withImm(12, ClassControl, Wait, "s_waitcnt")
+	withImm(14, ClassSleep, Sleep, "s_sleep")
+	withImm(15, ClassControl, SetsPriority, "s_setprio")
+	withImm(16, ClassMessage, Message|ReadsM0, "s_sendmsg s_sendmsghalt")
+	withImm(18, ClassBranch, Trap, "s_trap")
+	bare(19, ClassControl, Invalidate, "s_icache_inv")
+	withImm(20, ClassControl, 0, "s_incperflevel s_decperflevel")
+	bare(22, ClassMessage, ReadsM0, "s_ttracedata")
+	withImm(23, ClassBranch, conditional, "s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user")
 }

@@ -2,17 +2,17 @@ package isa
 
 import "strings"
 
-func (t *table) addVector() {
+func (t *opList) addVector() {
 	f1, f2, f3 := to(F32, F32), to(F32, F32, F32), to(F32, F32, F32, F32)
 	d1, d2, d3 := to(F64, F64), to(F64, F64, F64), to(F64, F64, F64, F64)
 	i2, i3 := to(I32, I32, I32), to(I32, I32, I32, I32)
 	u2, u3 := to(U32, U32, U32), to(U32, U32, U32, U32)
 
 	t.add(VOP2, 0, to(B32, B32, B32, LaneMask), ClassVALU, 0, "v_cndmask_b32")
-	t.add(VOP2, 1, to(B32, B32, U32), ClassVALU, CrossLane|LaneSelect|scalarDst|onlyShort, "v_readlane_b32")
-	t.add(VOP2, 2, to(B32, B32, U32), ClassVALU, CrossLane|LaneSelect|PartialWrite|onlyShort, "v_writelane_b32")
+	t.add(VOP2, 1, to(B32, B32, U32).with(scalarDst|onlyShort), ClassVALU, CrossLane|LaneSelect, "v_readlane_b32")
+	t.add(VOP2, 2, to(B32, B32, U32).with(onlyShort), ClassVALU, CrossLane|LaneSelect|PartialWrite, "v_writelane_b32")
 	t.add(VOP2, 3, f2, ClassVALU, 0, "v_add_f32 v_sub_f32 v_subrev_f32 - v_mul_legacy_f32 v_mul_f32")
-	t.add(VOP2, 6, f3, ClassVALU, ReadsDst|accumulates, "v_mac_legacy_f32")
+	t.add(VOP2, 6, f3.with(accumulates), ClassVALU, ReadsDst, "v_mac_legacy_f32")
 	t.add(VOP2, 9, i2, ClassVALU, 0, "v_mul_i32_i24 v_mul_hi_i32_i24")
 	t.add(VOP2, 11, u2, ClassVALU, 0, "v_mul_u32_u24 v_mul_hi_u32_u24")
 	t.add(VOP2, 13, f2, ClassVALU, 0, "v_min_legacy_f32 v_max_legacy_f32 v_min_f32 v_max_f32")
@@ -23,9 +23,9 @@ func (t *table) addVector() {
 	t.add(VOP2, 23, to(I32, I32, U32), ClassVALU, 0, "v_ashr_i32")
 	t.add(VOP2, 24, to(I32, U32, I32), ClassVALU, 0, "v_ashrrev_i32")
 	t.add(VOP2, 27, to(B32, B32, B32), ClassVALU, 0, "v_and_b32 v_or_b32 v_xor_b32 v_bfm_b32")
-	t.add(VOP2, 31, f3, ClassVALU, ReadsDst|accumulates, "v_mac_f32")
-	t.add(VOP2, 32, f3, ClassVALU, literalSrc1|onlyShort, "v_madmk_f32")
-	t.add(VOP2, 33, f3, ClassVALU, literalSrc2|onlyShort, "v_madak_f32")
+	t.add(VOP2, 31, f3.with(accumulates), ClassVALU, ReadsDst, "v_mac_f32")
+	t.add(VOP2, 32, f3.with(literalSrc1|onlyShort), ClassVALU, 0, "v_madmk_f32")
+	t.add(VOP2, 33, f3.with(literalSrc2|onlyShort), ClassVALU, 0, "v_madak_f32")
 	t.add(VOP2, 34, to(U32, B32, U32), ClassVALU, 0, "v_bcnt_u32_b32 v_mbcnt_lo_u32_b32 v_mbcnt_hi_u32_b32")
 	t.add(VOP2, 37, i2.masked(), ClassVALU, 0, "v_add_i32 v_sub_i32 v_subrev_i32")
 	t.add(VOP2, 40, to(U32, U32, U32, LaneMask).masked(), ClassVALU, 0, "v_addc_u32 v_subb_u32 v_subbrev_u32")
@@ -37,7 +37,7 @@ func (t *table) addVector() {
 
 	t.add(VOP1, 0, form{}, ClassVALU, 0, "v_nop")[0].traits &^= ReadsExec
 	t.add(VOP1, 1, to(B32, B32), ClassVALU, 0, "v_mov_b32")
-	t.add(VOP1, 2, to(B32, B32), ClassVALU, CrossLane|scalarDst|onlyShort, "v_readfirstlane_b32")
+	t.add(VOP1, 2, to(B32, B32).with(scalarDst|onlyShort), ClassVALU, CrossLane, "v_readfirstlane_b32")
 	t.add(VOP1, 3, to(I32, F64), ClassCvt64, 0, "v_cvt_i32_f64")
 	t.add(VOP1, 4, to(F64, I32), ClassCvt64, 0, "v_cvt_f64_i32")
 	t.add(VOP1, 5, to(F32, I32), ClassCvt32, 0, "v_cvt_f32_i32")
@@ -104,7 +104,7 @@ func (t *table) addVector() {
 
 // addCompares builds the VOPC opcodes. The low bits of an opcode's number are
 // its Condition, and bit 4 says that it writes EXEC.
-func (t *table) addCompares() {
+func (t *opList) addCompares() {
 	floats := strings.Fields("f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru=t")
 	integers := strings.Fields("f lt eq le gt ne=lg ge t=tru")
 	add := func(code int, c Compare, condition string) {
@@ -123,9 +123,9 @@ func (t *table) addCompares() {
 			class = ClassInt64
 		}
 		condition, older, _ := strings.Cut(condition, "=")
-		t.add(VOPC, code, f, class, traits, prefix+"_"+condition+"_"+c.Type.String())[0].compare = c
-		if older != "" {
-			t.spell(prefix+"_"+older+"_"+c.Type.String(), t.count-1)
+		r := &t.add(VOPC, code, f, class, traits, prefix+"_"+condition+"_"+c.Type.String())[0]
+		if r.compare = c; older != "" {
+			r.olderName = prefix + "_" + older + "_" + c.Type.String()
 		}
 	}
 	for family, typ := range [...]Type{F32, F64, F32, F64, I32, I64, U32, U64} {

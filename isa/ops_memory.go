@@ -24,7 +24,7 @@ func expand(prefix, words, suffix string) string {
 	return names.String()
 }
 
-func (t *table) addScalarMemory() {
+func (t *opList) addScalarMemory() {
 	classes := [...]Class{ClassScalarLoad, ClassScalarLoad, ClassScalarLoad, ClassScalarLoad8, ClassScalarLoad16}
 	for i, width := range [...]string{"dword", "dwordx2", "dwordx4", "dwordx8", "dwordx16"} {
 		sized(t.add(SMRD, i, form{}, classes[i], Load|Returns, "s_load_"+width), 4, 1<<i)
@@ -36,7 +36,7 @@ func (t *table) addScalarMemory() {
 
 // addLDS builds the DS opcodes. Bit 5 of an atomic's number makes it return,
 // bit 6 makes it 64 bits wide, and bit 7 takes its source from LDS.
-func (t *table) addLDS() {
+func (t *opList) addLDS() {
 	ds := func(code int, f form, class Class, traits Trait, element int, names string) {
 		if f.dst != NoType {
 			traits |= Returns
@@ -101,7 +101,7 @@ func (t *table) addLDS() {
 	sized(t.add(DS, 53, to(B32, B32), ClassLDSRead32, CrossLane|Returns, "ds_swizzle_b32"), 0, 1)
 }
 
-func (t *table) addBuffers() {
+func (t *opList) addBuffers() {
 	loads := [...]Class{1: ClassBufferLoad1, ClassBufferLoad2, ClassBufferLoad4, ClassBufferLoad4}
 	load := func(enc Encoding, code int, traits Trait, element, dwords int, name string) {
 		sized(t.add(enc, code, form{}, loads[dwords], Load|Returns|traits, name), element, dwords)
@@ -139,12 +139,13 @@ func (t *table) addBuffers() {
 	t.add(MUBUF, 112, form{}, ClassInvalidate, Invalidate, "buffer_wbinvl1_sc buffer_wbinvl1")
 }
 
-func (t *table) addImages() {
-	image := func(code int, class Class, traits Trait, least, most int, words string) {
+func (t *opList) addImages() {
+	image := func(code int, class Class, traits Trait, least, most int, words string) []row {
 		rows := t.add(MIMG, code, form{}, class, traits, expand("image_", words, ""))
 		for i := range rows {
 			rows[i].minAddress, rows[i].maxAddress = uint8(least), uint8(most)
 		}
+		return rows
 	}
 	const load = Load | Returns | Formatted
 	image(0, ClassImageLoad, load, 1, 4, "load - load_pck load_pck_sgn")
@@ -155,7 +156,7 @@ func (t *table) addImages() {
 	image(15, ClassImageAtomic, Atomic, 1, 4, expand("atomic_", "swap - add sub rsub smin umin smax umax and or xor inc dec - fmin fmax", ""))
 	image(16, ClassImageAtomic, Atomic|CompareSwap, 1, 4, "atomic_cmpswap")
 	image(29, ClassImageAtomic, Atomic|CompareSwap, 1, 4, "atomic_fcmpswap")
-	image(96, ClassImageSample, Query|Returns|takesSampler, 1, 3, "get_lod")
+	image(96, ClassImageSample, Query|Returns, 1, 3, "get_lod")[0].syntax = takesSampler
 
 	// An address is one to three coordinates, two derivatives for each where
 	// they are explicit, and a VGPR for each of the offset, bias, reference,
@@ -178,7 +179,7 @@ func (t *table) addImages() {
 				for o, offset := range [...]string{"", "_o"} {
 					n := extra + c + o
 					number := code + i + o<<offsetBit + c<<(offsetBit-1)
-					image(number, class, load|takesSampler|traits, least+n, most+n, stem+reference+level+offset)
+					image(number, class, load|traits, least+n, most+n, stem+reference+level+offset)[0].syntax = takesSampler
 				}
 			}
 		}

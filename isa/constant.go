@@ -1,0 +1,101 @@
+package isa
+
+import (
+	"math"
+	"strconv"
+
+	"github.com/x448/float16"
+)
+
+// The codes of constants in a source field.
+const (
+	inlineZero     Reg = 128 // up to 64
+	inlineMinusOne Reg = 193 // down to -16
+	inlineLast     Reg = 208
+	inlineHalf     Reg = 240 // and the rest of inlineFloats
+	literalCode    Reg = 255
+)
+
+// inlineFloats are the constants from inlineHalf on. A generation has the first so many.
+var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4}
+
+// isInline reports whether a source field's code is one of the generation's constants.
+func (g *generation) isInline(code Reg) bool {
+	return code >= inlineZero && code <= inlineLast || code >= inlineHalf && code < inlineHalf+g.numInlineFloats
+}
+
+// inlineFloat returns NaN for a code that is no constant in any generation.
+func inlineFloat(code Reg) float64 {
+	if int(code-inlineHalf) >= len(inlineFloats) {
+		return math.NaN()
+	}
+	return inlineFloats[code-inlineHalf]
+}
+
+// Constant returns the bits of Src[i] if it is a constant, before Neg and Abs.
+// The upper half is zero for a 32-bit operand. A literal is the upper half of
+// an F64, is sign-extended to an I64, and is zero-extended to other types.
+func (in *Inst) Constant(i int) (bits uint64, ok bool) {
+	typ := in.Op.SrcType(i)
+	switch src := in.Src[i]; {
+	case src.Kind == Inline:
+		return inlineBits(src.Reg, typ), true
+	case src.Kind != Literal:
+		return 0, false
+	case typ == F64:
+		return uint64(in.Literal) << 32, true
+	case typ == I64:
+		return uint64(int32(in.Literal)), true
+	}
+	return uint64(in.Literal), true
+}
+
+func inlineInteger(code Reg) int64 {
+	if code >= inlineMinusOne {
+		return int64(inlineMinusOne) - 1 - int64(code)
+	}
+	return int64(code) - int64(inlineZero)
+}
+
+func inlineBits(code Reg, typ Type) uint64 {
+	wide := typ.Dwords() == 2
+	if code < inlineHalf {
+		if wide {
+			return uint64(inlineInteger(code))
+		}
+		return uint64(uint32(inlineInteger(code)))
+	}
+	f := inlineFloat(code)
+	if wide {
+		return math.Float64bits(f)
+	}
+	return uint64(math.Float32bits(float32(f)))
+}
+
+func appendInline(text []byte, code Reg) []byte {
+	if code >= inlineHalf {
+		return strconv.AppendFloat(text, inlineFloat(code), 'f', 1, 64)
+	}
+	return strconv.AppendInt(text, inlineInteger(code), 10)
+}
+
+// inlineCode returns the code of the constant that has these bits as a value of the type.
+func (g *generation) inlineCode(bits uint64, typ Type) (Reg, bool) {
+	unused := 64 - typ.bits()
+	switch n := int64(bits) << unused >> unused; {
+	case n >= 0 && n <= 64:
+		return inlineZero + Reg(n), true
+	case n < 0 && n >= -16:
+		return inlineMinusOne + Reg(-n-1), true
+	}
+	for code := inlineHalf; code < inlineHalf+g.numInlineFloats; code++ {
+		want := inlineBits(code, typ)
+		if typ == F16 {
+			want = uint64(float16.Fromfloat32(math.Float32frombits(uint32(want))).Bits())
+		}
+		if bits == want {
+			return code, true
+		}
+	}
+	return 0, false
+}

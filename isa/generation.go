@@ -1,0 +1,146 @@
+package isa
+
+import (
+	"iter"
+	"slices"
+	"strings"
+	"sync/atomic"
+)
+
+// A definition states one generation by what it changes in the one before.
+type definition struct {
+	name   string // as in a machine file
+	family string // AMD's name for it, for messages
+	major  int    // the first number of its chips' names, such as 6 for gfx601
+	addOps func(*opList)
+	edit   func(*generation)
+}
+
+// definitions lists the generations by Arch, oldest first.
+var definitions = []definition{
+	GFX6: {name: "gfx6", family: "Southern Islands", major: 6, addOps: addGFX6Ops, edit: defineGFX6},
+}
+
+// A generation is the record behind an Arch: all that the parser, the printer,
+// the encoder and the decoder need of it.
+type generation struct {
+	definition
+	arch Arch
+
+	// What the definitions' edits set.
+	rows              []row // by Op
+	formats           [numEncodings]format
+	numberedRegisters []registerFile
+	namedRegisters    []namedRegister // of two names for the same registers, the first is printed
+	numInlineFloats   Reg             // how many of inlineFloats a source field can name
+	waitFields        [NumCounters]waitField
+	scalarOffsetBytes int32 // the unit of a scalar load's constant offset
+	nopMask           int32 // the bits of its operand that s_nop reads
+	sleepMask         int32 // and those that s_sleep reads
+
+	// What index derives from those.
+	byName       map[string]Op
+	byCode       [numEncodings][]Op
+	byPrefix     []*format       // the longest prefix first
+	registerEnds [NumAllRegs]Reg // where a range from each register must stop; 0 if there is no such register
+}
+
+// generations holds the records that have been used, by Arch.
+var generations [256]atomic.Pointer[generation]
+
+func (a Arch) generation() *generation {
+	if g := generations[a].Load(); g != nil {
+		return g
+	}
+	return a.build()
+}
+
+// build applies the definitions up to a's own. Goroutines that race to it make
+// equal records, and all use the first.
+func (a Arch) build() *generation {
+	g := &generation{definition: definitions[a], arch: a}
+	for i, d := range definitions[:int(a)+1] {
+		g.rows = append(g.rows, allOps.rows[len(g.rows):allOps.ends[i]]...)
+		d.edit(g)
+	}
+	g.index()
+	generations[a].CompareAndSwap(nil, g)
+	return generations[a].Load()
+}
+
+// rowsOf yields, for an edit, the rows of the opcodes that Op.String names so.
+func (g *generation) rowsOf(names string) iter.Seq[*row] {
+	return func(yield func(*row) bool) {
+		for name := range strings.FieldsSeq(names) {
+			if !yield(&g.rows[MustOp(name)]) {
+				return
+			}
+		}
+	}
+}
+
+func (g *generation) index() {
+	for enc := range g.formats {
+		if f := &g.formats[enc]; f.dwords > 0 {
+			f.enc = Encoding(enc)
+			g.byCode[enc] = make([]Op, 1<<f.fields.width(opField))
+			g.byPrefix = append(g.byPrefix, f)
+		}
+	}
+	slices.SortStableFunc(g.byPrefix, func(a, b *format) int { return int(b.prefixBits) - int(a.prefixBits) })
+
+	g.byName = make(map[string]Op, len(g.rows))
+	for op := range g.ops() {
+		r := &g.rows[op]
+		g.byName[r.name], g.byCode[r.enc][r.code] = op, op
+		if r.olderName != "" && g.byName[r.olderName] == 0 {
+			g.byName[r.olderName] = op
+		}
+		// The lane operations have a long form on the chip, though not in LLVM.
+		if f := &g.formats[r.enc]; f.hasLongForm && !r.hasSyntax(literalSrc1|literalSrc2) {
+			g.byCode[VOP3][f.firstLongCode+r.code] = op
+		}
+	}
+	g.indexRegisters()
+}
+
+// has reports whether the generation has an opcode.
+func (g *generation) has(op Op) bool { return int(op) < len(g.rows) && g.rows[op].enc != 0 }
+
+func (g *generation) ops() iter.Seq[Op] {
+	return func(yield func(Op) bool) {
+		for op := range Op(len(g.rows)) {
+			if g.has(op) && !yield(op) {
+				return
+			}
+		}
+	}
+}
+
+// row returns the generation's row of an opcode, or the first row of one that a later generation adds.
+func (g *generation) row(op Op) *row {
+	if int(op) < len(g.rows) {
+		return &g.rows[op]
+	}
+	return op.row()
+}
+
+// find returns the opcode that a mnemonic in any case spells, or 0.
+func (g *generation) find(mnemonic string) Op {
+	if op, ok := g.byName[mnemonic]; ok || len(mnemonic) > longestWord {
+		return op
+	}
+	var folded [longestWord]byte // on the stack, where strings.ToLower would allocate
+	for i := range len(mnemonic) {
+		folded[i] = lower(mnemonic[i])
+	}
+	return g.byName[string(folded[:len(mnemonic)])]
+}
+
+// format returns the layout of an encoding, which has no dwords if the generation lacks it.
+func (g *generation) format(enc Encoding) *format {
+	if enc >= numEncodings {
+		enc = 0
+	}
+	return &g.formats[enc]
+}
