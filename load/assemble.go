@@ -13,11 +13,15 @@ import (
 // Assemble returns the machine code of a listing's kernels, each at its
 // address, with s_nop between them and the data that stands among them.
 // Calls among them are resolved.
-func Assemble(name string, data []byte) ([]byte, error) {
+// The listing must be for gfx6.
+func Assemble(name string, data []byte) ([]byte, error) { return AssembleWith(name, data, Options{}) }
+
+// AssembleWith is Assemble for an input that is read with options.
+func AssembleWith(name string, data []byte, opts Options) ([]byte, error) {
 	if len(data) > MaxFileBytes {
 		return nil, tooLarge(name)
 	}
-	m, _, err := decode(name, data, Options{})
+	m, _, err := decode(name, data, opts)
 	if err != nil {
 		return nil, err
 	}
@@ -26,8 +30,8 @@ func Assemble(name string, data []byte) ([]byte, error) {
 		text = cleanText(data)
 	}
 	spelled := spelledLines(text)
-	nop, _ := isa.Lookup("s_nop")
-	padding, _ := isa.Encode(nil, &isa.Inst{Op: nop, Enc: isa.SOPP})
+	nop := m.Arch.Inst(isa.MustOp("s_nop"))
+	padding, _ := isa.Encode(nil, &nop)
 	kernels := slices.SortedStableFunc(slices.Values(m.Kernels), func(a, b *kernel.Kernel) int { return cmp.Compare(a.Address, b.Address) })
 	var code []byte
 	for _, k := range kernels {

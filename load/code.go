@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/object"
 )
@@ -15,10 +16,15 @@ func isBinaryCode(name string, data []byte, opts Options) bool {
 }
 
 func readBinaryCode(name string, data []byte, opts Options) (*object.Program, error) {
+	read := object.Raw
 	if object.IsELF(data) && !opts.Raw {
-		return object.Read(name, data)
+		read = object.Read
 	}
-	return object.Raw(name, data)
+	return readAsFirstFitting(opts.archs(), func(arch isa.Arch) (*object.Program, error) { return read(name, data, arch) })
+}
+
+func readHex(name, text string, opts Options) (*object.Program, error) {
+	return readAsFirstFitting(opts.archs(), func(arch isa.Arch) (*object.Program, error) { return object.Hex(name, text, arch) })
 }
 
 // Disassemble writes an object, raw code or a hex dump as a listing that
@@ -32,7 +38,7 @@ func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
 	if isBinaryCode(name, data, opts) {
 		p, err = readBinaryCode(name, data, opts)
 	} else if text := cleanText(data); object.IsHex(text) {
-		p, err = object.Hex(name, text)
+		p, err = readHex(name, text, opts)
 	} else {
 		err = &kernel.Error{File: name, Cause: "this is not an ELF object or a hex dump", Err: ErrNoCode,
 			Suggestion: "if it is bare machine code, pass --raw"}

@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/listing"
 	"github.com/gcnca/gcnca/load/internal/marks"
@@ -28,10 +29,15 @@ func decode(name string, data []byte, opts Options) (*kernel.Module, commentMark
 	clean = bytes.TrimRight(clean, "\x00")
 	text := unsafe.String(unsafe.SliceData(clean), len(clean))
 	if object.IsHex(text) {
-		return moduleOf(object.Hex(name, text))
+		return moduleOf(readHex(name, text, opts))
 	}
-	m, events, err := listing.Read(name, text, listing.Limits{
+	limits := listing.Limits{
 		LineBytes: maxLineBytes, Instructions: maxInstructions, Annotations: maxAnnotations, DataBytes: maxDataBytes, MetadataBytes: maxMetadataBytes,
+	}
+	var events commentMarks
+	m, err := readAsFirstFitting(opts.archs(), func(arch isa.Arch) (m *kernel.Module, err error) {
+		m, events, err = listing.Read(name, text, arch, limits)
+		return m, err
 	})
 	if errors.Is(err, listing.ErrNoListing) {
 		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/marks"
@@ -37,9 +38,9 @@ func finish(m *kernel.Module, comments commentMarks) error {
 // warnOfMissingOpcodes names the first instruction that only an assembler has.
 func warnOfMissingOpcodes(k *kernel.Kernel) {
 	for i := range k.Code {
-		if in := &k.Code[i]; in.Op.Has(isa.NotOnChip) {
-			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "not-on-chip", Line: int(in.Line),
-				Message: in.Op.String() + " assembles, but no Southern Islands chip has it: split it in two, or check that this is not gfx7 code"})
+		if in := &k.Code[i]; in.HasTrait(isa.NotOnChip) {
+			k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: diag.NotOnChip.String(), Line: int(in.Line),
+				Message: in.Mnemonic() + " assembles, but no " + k.Arch.Family() + " chip has it: split it in two, or check that this is not gfx7 code"})
 			return
 		}
 	}
@@ -53,9 +54,9 @@ func dropUndefinedExports(k *kernel.Kernel) {
 	var exports []*kernel.Instruction
 	for i := range k.Code {
 		switch in := &k.Code[i]; {
-		case in.Dst.Kind == isa.Register && in.Dst.Reg+isa.Reg(in.Dst.Count) > undefined.Reg:
+		case in.Dst.Kind == isa.Register && in.Dst.Reg.IsVGPR() && in.Dst.Reg+isa.Reg(in.Dst.Count) > undefined.Reg:
 			return
-		case in.Enc == isa.EXP && slices.Contains(in.Src[:], undefined):
+		case in.Space() == isa.SpaceExport && slices.Contains(in.Src[:], undefined):
 			exports = append(exports, in)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
@@ -33,6 +34,9 @@ type Options struct {
 	// Raw says that the input is bare machine code. A name that ends in ".bin"
 	// implies it, unless the file is an ELF object.
 	Raw bool
+	// Archs are the generations that the input may be in. It is read as the oldest
+	// that neither its target nor its code contradicts. The empty set means gfx6 alone.
+	Archs isa.ArchSet
 }
 
 // File loads the file at path. Its error is a *kernel.Error or a *kernel.ErrorList.

@@ -151,9 +151,9 @@ func (r *resolver) step(k *kernel.Kernel, in *kernel.Instruction, known state) s
 	}
 	learnt, replaced := r.learn(k, in, known)
 	if replaced == nil {
-		var effects isa.Effects
-		in.Effects(&effects)
-		replaced = func(f fact) bool { return !f.scratch && effects.Writes.Has(f.reg) }
+		var uses isa.Uses
+		in.Uses(&uses)
+		replaced = func(f fact) bool { return !f.scratch && uses.Writes.Has(f.reg) }
 	}
 	if known = known.without(replaced); len(learnt) > 0 {
 		known = append(slices.Clip(known), learnt...)
@@ -168,43 +168,44 @@ func (r *resolver) learn(k *kernel.Kernel, in *kernel.Instruction, known state) 
 	value, isKnown := known.get(src)
 	isKnown = isKnown && in.Src[0].Kind == isa.Register
 	constant, isConstant := in.Constant(1)
-	slot := place{reg: in.Src[3].Reg, scratch: true, offset: in.Imm}
-	switch in.Op.String() {
-	case "s_getpc_b64":
+	access := in.Memory()
+	slot := place{reg: access.ScalarOffset.Reg, scratch: true, offset: access.Offset}
+	switch in.Op {
+	case sGetPC:
 		value, isKnown = uint32(k.Address)+in.Offset+uint32(in.Size()), true
-	case "s_mov_b32", "s_mov_b64":
+	case sMov32, sMov64:
 		if in.Src[0].Kind == isa.Literal {
 			value, isKnown = in.Literal, r.entries[uint64(in.Literal)] != nil || r.externals[uint64(in.Literal)] != ""
 		}
-	case "s_add_u32", "s_add_i32":
+	case sAddU32, sAddI32:
 		if in.Src[0].Kind == isa.Literal && in.Src[1].Kind == isa.Register {
 			value, isKnown = known.get(place{reg: in.Src[1].Reg})
 			constant, isConstant = uint64(in.Literal), true
 		}
 		value, isKnown = value+uint32(constant), isKnown && isConstant
-	case "s_sub_u32":
+	case sSubU32:
 		value, isKnown = value-uint32(constant), isKnown && isConstant
-	case "s_load_dwordx2":
-		if isKnown = isKnown && in.Src[1].Kind == isa.NoOperand; isKnown {
-			value, isKnown = r.load(uint64(value) + uint64(in.Imm)*4)
+	case sLoadPair:
+		if isKnown = isKnown && access.ScalarOffset.Kind == isa.NoOperand; isKnown {
+			value, isKnown = r.load(uint64(value) + uint64(access.Offset))
 		}
-	case "v_readlane_b32":
+	case vReadLane:
 		value, isKnown = known.get(place{reg: in.Src[0].Reg, lane: uint8(constant)})
 		isKnown = isKnown && isConstant
-	case "v_writelane_b32":
+	case vWriteLane:
 		if isKnown = isKnown && isConstant; isConstant {
 			dst.lane = uint8(constant)
 			replaced = func(f fact) bool { return f.place == dst }
 		}
-	case "v_mov_b32":
-		if in.Src[0].Kind == isa.Register && src.reg.IsVGPR() {
+	case vMov:
+		if in.Plain() && in.Src[0].Kind == isa.Register && src.reg.IsVGPR() {
 			return known.lanes(src, dst), nil
 		}
 		return nil, nil
-	case "buffer_store_dword":
-		return known.lanes(place{reg: in.Src[1].Reg}, slot), func(f fact) bool { f.lane = 0; return f.place == slot }
-	case "buffer_load_dword":
-		if in.Src[0].Kind == isa.NoOperand && in.Dst.Kind == isa.Register {
+	case bufferStoreDword:
+		return known.lanes(place{reg: access.Data[0].Reg}, slot), func(f fact) bool { f.lane = 0; return f.place == slot }
+	case bufferLoadDword:
+		if access.Address.Kind == isa.NoOperand && in.Dst.Kind == isa.Register {
 			return known.lanes(slot, dst), nil
 		}
 		return nil, nil

@@ -8,21 +8,21 @@ import (
 	"github.com/gcnca/gcnca/internal/textfile"
 )
 
-// A page is the listing as found in a file. Every line keeps its number: what
+// An extractedText is the listing as found in a file. Every line keeps its number: what
 // is not part of the listing is emptied, and a margin (a log's prefix, a mail's
 // quoting) is cut off.
-type page struct {
+type extractedText struct {
 	saved    string  // the file, without colour codes
 	text     string  // what is read
 	margins  []int32 // the bytes cut from each line, if any were
 	pastedAt int     // the line of the source comment that holds the listing, or 0
 }
 
-// pageBreak is the line that stands for the end of a fence or a source comment.
-const pageBreak = "\x00"
+// regionEnd is the line that stands for the end of a fence or a source comment.
+const regionEnd = "\x00"
 
-func (p *page) savedLine(number int) string {
-	for text := range strings.SplitSeq(p.saved, "\n") {
+func (x *extractedText) savedLine(number int) string {
+	for text := range strings.SplitSeq(x.saved, "\n") {
 		if number--; number == 0 {
 			return text
 		}
@@ -30,29 +30,29 @@ func (p *page) savedLine(number int) string {
 	return ""
 }
 
-func (p *page) margin(line int) int {
-	if line < 1 || line > len(p.margins) {
+func (x *extractedText) margin(line int) int {
+	if line < 1 || line > len(x.margins) {
 		return 0
 	}
-	return int(p.margins[line-1])
+	return int(x.margins[line-1])
 }
 
 // locate finds the listing in a file's text, and reports whether there is one.
-func (p *page) locate(text string) bool {
-	p.saved = textfile.StripColours(text)
-	p.text = p.saved
-	margin, found := commonMargin(p.text, false)
+func (x *extractedText) locate(text string) bool {
+	x.saved = textfile.StripColours(text)
+	x.text = x.saved
+	margin, found := commonMargin(x.text, false)
 	if found {
-		p.cutMargins(margin)
-		p.keepFences()
+		x.cutMargins(margin)
+		x.keepFences()
 	} else {
-		found = p.keepComments()
+		found = x.keepComments()
 	}
 	// LLVM's metadata is case-sensitive. Elsewhere the user's names keep their case.
-	if !strings.ContainsFunc(p.text, unicode.IsLower) && strings.Contains(p.text, ".AMDGPU") {
-		p.text = strings.ToLower(p.text)
+	if !strings.ContainsFunc(x.text, unicode.IsLower) && strings.Contains(x.text, ".AMDGPU") {
+		x.text = strings.ToLower(x.text)
 	}
-	return found || hasCodeLine(p.text)
+	return found || hasCodeLine(x.text)
 }
 
 // hasCodeLine finds the listings that have no line which is sure by itself: a
@@ -161,50 +161,50 @@ func commonMargin(text string, commented bool) (best margin, found bool) {
 
 func hasDigitAt(s string, i int) bool { return i < len(s) && isDigit(s[i]) }
 
-func (p *page) cutMargins(m margin) {
+func (x *extractedText) cutMargins(m margin) {
 	if len(m) == 0 {
 		return
 	}
 	var b strings.Builder
-	b.Grow(len(p.text))
-	p.margins = make([]int32, 0, strings.Count(p.text, "\n")+1)
-	for line := range strings.SplitSeq(p.text, "\n") {
+	b.Grow(len(x.text))
+	x.margins = make([]int32, 0, strings.Count(x.text, "\n")+1)
+	for line := range strings.SplitSeq(x.text, "\n") {
 		rest := m.cut(line)
 		if len(rest) == len(line) && slices.Contains(m, "/") {
 			rest = "" // source code around the comment
 		}
-		p.margins = append(p.margins, int32(len(line)-len(rest)))
+		x.margins = append(x.margins, int32(len(line)-len(rest)))
 		b.WriteString(rest)
 		b.WriteByte('\n')
 	}
-	p.text = b.String()
+	x.text = b.String()
 }
 
 // A region is the text between two offsets, which are at the edges of lines.
 type region struct{ start, end int }
 
 // keep empties all lines but those of the regions.
-func (p *page) keep(regions []region) {
+func (x *extractedText) keep(regions []region) {
 	var b strings.Builder
 	at := 0
 	for _, r := range regions {
-		b.WriteString(strings.Repeat("\n", strings.Count(p.text[at:r.start], "\n")))
-		b.WriteString(p.text[r.start:r.end])
-		if at = r.end; at < len(p.text) && p.text[at-1] == '\n' {
-			b.WriteString(pageBreak)
+		b.WriteString(strings.Repeat("\n", strings.Count(x.text[at:r.start], "\n")))
+		b.WriteString(x.text[r.start:r.end])
+		if at = r.end; at < len(x.text) && x.text[at-1] == '\n' {
+			b.WriteString(regionEnd)
 		}
 	}
-	p.text = b.String()
+	x.text = b.String()
 }
 
 // keepFences keeps what is inside Markdown's fences, if that is where the code is.
-func (p *page) keepFences() {
-	if !strings.Contains(p.text, "```") && !strings.Contains(p.text, "~~~") {
+func (x *extractedText) keepFences() {
+	if !strings.Contains(x.text, "```") && !strings.Contains(x.text, "~~~") {
 		return
 	}
 	var regions []region
 	at, start, hasCode := 0, -1, false
-	for line := range strings.Lines(p.text) {
+	for line := range strings.Lines(x.text) {
 		s := trim(strings.TrimSuffix(line, "\n"))
 		switch {
 		case !strings.HasPrefix(s, "```") && !strings.HasPrefix(s, "~~~"):
@@ -220,39 +220,39 @@ func (p *page) keepFences() {
 	}
 	// A fence with no code may hold a listing's statistics, so all are kept.
 	for _, r := range regions {
-		_, found := commonMargin(p.text[r.start:r.end], false)
+		_, found := commonMargin(x.text[r.start:r.end], false)
 		hasCode = hasCode || found
 	}
 	if hasCode {
-		p.keep(regions)
+		x.keep(regions)
 	}
 }
 
 // keepComments keeps the listings that are pasted into a source file's comments.
-func (p *page) keepComments() bool {
+func (x *extractedText) keepComments() bool {
 	var regions []region
 	for at := 0; ; {
-		opening := strings.Index(p.text[at:], "/*")
+		opening := strings.Index(x.text[at:], "/*")
 		if opening < 0 {
 			break
 		}
 		start := at + opening + len("/*")
-		inside, _, _ := strings.Cut(p.text[start:], "*/")
+		inside, _, _ := strings.Cut(x.text[start:], "*/")
 		if at = start + len(inside); isPastedListing(inside) {
 			regions = append(regions, region{start, at})
 		}
 	}
 	commented := len(regions) == 0
 	if !commented {
-		p.pastedAt = strings.Count(p.text[:regions[0].start], "\n") + 1
-		p.keep(regions)
-	} else if !isPastedListing(p.text) {
+		x.pastedAt = strings.Count(x.text[:regions[0].start], "\n") + 1
+		x.keep(regions)
+	} else if !isPastedListing(x.text) {
 		return false
 	}
-	m, found := commonMargin(p.text, commented)
-	p.cutMargins(m)
+	m, found := commonMargin(x.text, commented)
+	x.cutMargins(m)
 	if commented {
-		p.pastedAt = firstInstructionLine(p.text)
+		x.pastedAt = firstInstructionLine(x.text)
 	}
 	return found
 }

@@ -37,7 +37,7 @@ func (r *reader) refuseForeignHex() {
 	const fewest, share = 3, 3
 	if h := &r.hex; h.foreign >= fewest && h.foreign*share >= h.lines+h.remarks {
 		if r.refuseOtherLanguages(true); r.refusal == nil {
-			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the gfx6 words of their text", h.foreign, h.lines+h.remarks), h.firstForeign)
+			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the %s words of their text", h.foreign, h.lines+h.remarks, r.arch), h.firstForeign)
 			r.refusal.Suggestion += "; if you edited the text, delete the old words"
 		}
 	}
@@ -70,7 +70,7 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 		if !hasCode || !inFamily(body) {
 			continue
 		}
-		p, err := isa.ParseLenient(body, nil)
+		p, err := r.arch.ParseLenient(body, nil)
 		words := r.hexOf(l)
 		generation, reason := generationOfWords(p.Inst.Enc, &words), "the code words of "+firstWord(body)+" are those of that generation or a later one"
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" {
@@ -78,7 +78,7 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 				continue
 			}
 			if generation, reason = e.Generation, e.Cause; e.Suggestion != "" {
-				reason += "; gfx6 calls it " + strings.TrimSuffix(e.Suggestion, "_e64")
+				reason += "; " + r.arch.String() + " calls it " + strings.TrimSuffix(e.Suggestion, "_e64")
 			}
 		}
 		if n, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx")); n > latest {

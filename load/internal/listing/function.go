@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/marks"
@@ -53,7 +54,7 @@ func (r *reader) beginFunction(name string) *function {
 	r.stray = nil
 	if !r.open() || len(r.fn.Code) > 0 || r.fn.Name != "" {
 		r.endFunction()
-		r.fn = &function{Kernel: &kernel.Kernel{Module: r.module}, first: len(r.code)}
+		r.fn = &function{Kernel: &kernel.Kernel{Module: r.module, Arch: r.arch}, first: len(r.code)}
 		r.functions = append(r.functions, r.fn)
 	}
 	r.fn.Name = name
@@ -283,7 +284,7 @@ func (r *reader) followOffset(in *kernel.Instruction) {
 	})
 	if !found && offset != int64(f.size) {
 		index = len(f.Code)
-		r.warn(f, "branch-target", int(in.Line), "this branch's target is no instruction of the listing, so it is taken to leave the code")
+		r.warn(f, diag.BranchTarget, int(in.Line), "this branch's target is no instruction of the listing, so it is taken to leave the code")
 	}
 	in.Target = int32(index)
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -101,21 +102,21 @@ func (r *reader) instruction(text string, words hexWords) {
 	r.beforeInstruction()
 	shown, rewritten := "", r.is(dialectPyramid)
 	if rewritten {
-		text = fromPyramid(text)
+		text = fromPyramid(r.arch, text)
 	} else if n := len(text); isUpper(text[n-1]) && all(text[strings.LastIndexAny(text, " \t")+1:n-1], isDigit) {
 		text = strings.ToLower(text) // a numbered label, as in "S_BRANCH 1B"
 	}
-	p, err := isa.ParseLenient(text, r.resolve)
+	p, err := r.arch.ParseLenient(text, r.resolve)
 	if err != nil && r.module.Target != "" {
-		// Only a file that names a gfx6 chip may call an opcode by a later name.
+		// Only a file that names its chip may call an opcode by a later name.
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" && e.Suggestion != "" {
 			text = e.Suggestion + text[len(firstWord(text)):]
-			p, err = isa.ParseLenient(text, r.resolve)
+			p, err = r.arch.ParseLenient(text, r.resolve)
 		}
 	}
 	if p.NoDMask && (words.size > 0 || !r.is(dialectLLVM)) {
 		// AMD and CLRX leave out a dmask of 1, and nobody means to load no channel.
-		if q, qErr := isa.ParseLenient(text+" dmask:1", r.resolve); qErr == nil {
+		if q, qErr := r.arch.ParseLenient(text+" dmask:1", r.resolve); qErr == nil {
 			p = q
 		}
 	}
@@ -128,11 +129,10 @@ func (r *reader) instruction(text string, words hexWords) {
 	if err != nil {
 		r.syntaxError(err, column)
 		// A stand-in keeps the labels and the state of the function sound.
-		p = isa.Parsed{}
-		p.Inst, _, _ = isa.Parse("s_nop 0", nil)
+		p = isa.Parsed{Inst: r.nop()}
 	}
 	if p.Warning != nil {
-		r.warn(r.fn, "cannot-encode", r.line, p.Warning.Cause)
+		r.warn(r.fn, diag.CannotEncode, r.line, p.Warning.Cause)
 	}
 	if fromHex || rewritten || hasJunk(text, &p.Inst) {
 		shown = printed(p.Inst, p.Label)
@@ -149,6 +149,9 @@ func (r *reader) instruction(text string, words hexWords) {
 		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column, symbol: p.Symbol})
 	}
 }
+
+// nop returns "s_nop 0".
+func (r *reader) nop() isa.Inst { return r.arch.Inst(isa.MustOp("s_nop")) }
 
 // printed takes a copy, so that only an instruction that is printed goes to the heap.
 func printed(in isa.Inst, label string) string { return string(in.Append(nil, label)) }
@@ -170,7 +173,7 @@ func (r *reader) syntaxError(err error, column int) {
 // reconcile holds an instruction's text against its words, and reports whether
 // the words have overruled the text.
 func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
-	decoded, err := isa.Decode(words.bytes[:words.size])
+	decoded, err := r.arch.Decode(words.bytes[:words.size])
 	if err == nil && decoded.Size() != words.size {
 		err = errors.New("their length is wrong")
 	}
@@ -179,7 +182,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 	}
 	if textErr == nil && err == nil && (isa.Equivalent(&p.Inst, &decoded) || p.Symbol != "" && p.Inst.Op == decoded.Op) {
 		r.hex.lines++
-		if decoded.Enc == isa.MIMG {
+		if decoded.Space() == isa.SpaceImage {
 			decoded.Src[0].Count = p.Inst.Src[0].Count // the words do not hold it
 		}
 		p.Inst, p.Warning = decoded, nil
@@ -196,7 +199,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 	r.hex.lines++
 	syntax, _ := errors.AsType[*isa.SyntaxError](textErr)
 	if generation := generationOfWords(p.Inst.Enc, words); generation != "" || syntax != nil && syntax.Generation != "" && err != nil {
-		r.failAt(r.line, 0, "the code words are not gfx6", "") // refuseOtherLanguages names the generation
+		r.failAt(r.line, 0, "the code words are not "+r.arch.String(), "") // refuseOtherLanguages names the generation
 		return false
 	}
 	if textErr == nil && (err != nil || decoded.Op != p.Inst.Op) {
@@ -204,7 +207,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 	}
 	if err != nil {
 		if textErr == nil {
-			r.failAt(r.line, 0, "the code words on this line are no gfx6 instruction: "+err.Error(), "if the text is right, delete the words")
+			r.failAt(r.line, 0, "the code words on this line are no "+r.arch.String()+" instruction: "+err.Error(), "if the text is right, delete the words")
 		}
 		return false
 	}
@@ -217,7 +220,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 		label = p.Label
 	}
 	*p = isa.Parsed{Inst: decoded, Label: label}
-	r.warn(r.fn, "hex-mismatch", r.line, fmt.Sprintf("%s; taking the words, which are %s (delete them to use the text)", reason, printed(decoded, label)))
+	r.warn(r.fn, diag.HexMismatch, r.line, fmt.Sprintf("%s; taking the words, which are %s (delete them to use the text)", reason, printed(decoded, label)))
 	return true
 }
 
@@ -238,7 +241,7 @@ func (r *reader) followAddress(words hexWords) {
 		}
 	case words.address != h.next && !h.gaps:
 		h.gaps = true
-		r.warn(r.fn, "address-gap", r.line, fmt.Sprintf("this line is at address %#x where %#x should follow: lines were added, lost or changed", words.address, h.next))
+		r.warn(r.fn, diag.AddressGap, r.line, fmt.Sprintf("this line is at address %#x where %#x should follow: lines were added, lost or changed", words.address, h.next))
 	}
 	h.started, h.next = true, words.address
 }
@@ -260,7 +263,7 @@ func (r *reader) splitAtLabels() {
 
 // hasJunk reports whether the text shows bits that mean nothing, as CLRX's does.
 func hasJunk(text string, in *isa.Inst) bool {
-	unusedAddress := (in.Enc == isa.MUBUF || in.Enc == isa.MTBUF) && in.Src[0].Kind == isa.NoOperand && strings.Contains(text, " v128,")
+	unusedAddress := in.Space() == isa.SpaceBuffer && in.Src[0].Kind == isa.NoOperand && strings.Contains(text, " v128,")
 	return unusedAddress || strings.Contains(text, "=") || in.Op.Has(isa.Wait) && strings.Contains(text, ":")
 }
 
@@ -292,7 +295,7 @@ func tidy(text, label string) string {
 // What may be the start of an instruction waits for the next directive.
 func (r *reader) emitWords() {
 	for len(r.words) >= 4 && !r.stopped() {
-		in, err := isa.Decode(r.words)
+		in, err := r.arch.Decode(r.words)
 		if err != nil {
 			if len(r.words) < 8 && r.dataFollows() {
 				return

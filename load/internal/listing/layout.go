@@ -62,7 +62,7 @@ func (r *reader) placeFunction() {
 
 // pad adds the no-ops with which an assembler aligns code.
 func (r *reader) pad() {
-	nop, _, _ := isa.Parse("s_nop 0", nil)
+	nop := r.nop()
 	for (r.fn.Address+uint64(r.fn.size))%r.alignment != 0 && !r.stopped() {
 		r.emit(&nop, "s_nop 0", 1)
 	}

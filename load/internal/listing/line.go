@@ -219,12 +219,12 @@ func hasPrefix(s, prefix string) bool {
 	return ok
 }
 
-// lookup is isa.Lookup for a mnemonic that may name its encoding.
-func lookup(word string) (isa.Op, bool) {
+// lookup is Arch.Lookup for a mnemonic that may name its encoding.
+func lookup(arch isa.Arch, word string) (isa.Op, bool) {
 	if n := len(word) - len("_e32"); n > 0 && (strings.EqualFold(word[n:], "_e32") || strings.EqualFold(word[n:], "_e64")) {
 		word = word[:n]
 	}
-	return isa.Lookup(word)
+	return arch.Lookup(word)
 }
 
 func isAssignment(s string) bool {

@@ -1,9 +1,8 @@
-// Package listing reads assembly text in every dialect that tools print for
-// gfx6.
+// Package listing reads assembly text in every dialect that tools print.
 //
 // The dialects differ in what surrounds the instructions, so one reader walks
 // the lines and each dialect's file handles its own headers and directives.
-// First the listing is found among whatever was saved with it (page.go). Each
+// First the listing is found among whatever was saved with it (extract.go). Each
 // line is then split into labels, a statement and comments. Instructions are
 // laid out one after another, as an assembler would. Branches are resolved when
 // their function ends, and literals that name addresses when the file does.
@@ -19,6 +18,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
@@ -45,12 +45,13 @@ const (
 )
 
 type reader struct {
-	page
+	extractedText
+	arch    isa.Arch // the generation that the listing is read as
 	limits  Limits
 	module  *kernel.Module
 	errs    kernel.ErrorList
-	refusal *kernel.Error  // ends the reading, and is then the only error
-	warned  map[string]int // diagnostics so far, by code
+	refusal *kernel.Error     // ends the reading, and is then the only error
+	warned  map[diag.Code]int // diagnostics so far, by code
 
 	// The line being read.
 	line      int
@@ -79,10 +80,10 @@ type reader struct {
 	mesa mesaState
 }
 
-// Read returns the kernels of a listing, with no graphs yet, and for each the
-// marks that its comments set.
-func Read(name, text string, limits Limits) (*kernel.Module, map[*kernel.Kernel][]marks.Event, error) {
-	r := &reader{limits: limits, module: &kernel.Module{File: name, Dialect: dialectBare}, warned: map[string]int{}}
+// Read returns the kernels of a listing for arch, with no graphs yet, and for
+// each the marks that its comments set.
+func Read(name, text string, arch isa.Arch, limits Limits) (*kernel.Module, map[*kernel.Kernel][]marks.Event, error) {
+	r := &reader{arch: arch, limits: limits, module: &kernel.Module{File: name, Dialect: dialectBare, Arch: arch}, warned: map[diag.Code]int{}}
 	found := r.locate(text)
 	if found {
 		r.readLines()
@@ -131,7 +132,7 @@ func (r *reader) readLines() {
 			r.refuse(&kernel.Error{Line: r.line, Cause: fmt.Sprintf("the line is longer than the limit of %d bytes", r.limits.LineBytes)})
 		case r.llvm.yamlLine > 0:
 			r.metadataLine()
-		case r.raw == pageBreak:
+		case r.raw == regionEnd:
 			r.inComment = false
 			if r.fn != nil && len(r.fn.Code) > 0 && r.is(dialectBare) {
 				r.endFunction()
@@ -175,7 +176,7 @@ func (r *reader) readLine() {
 func (r *reader) statement(l line) {
 	labels, body := cutLabels(l.statement)
 	word := firstWord(body)
-	_, known := lookup(word)
+	_, known := lookup(r.arch, word)
 	known = (known || r.is(dialectPyramid) && hasPrefix(word, "exp_")) && !strings.HasPrefix(trim(body[len(word):]), "=")
 	defineLabels := func() {
 		for labels != "" {
@@ -227,7 +228,7 @@ func (r *reader) isProseAtEdge(body string) bool {
 	if startsRegister(trim(body[len(firstWord(body)):])) || !isProse(body) {
 		return false
 	}
-	_, err := isa.ParseLenient(body, r.resolve)
+	_, err := r.arch.ParseLenient(body, r.resolve)
 	return err != nil
 }
 
@@ -237,7 +238,7 @@ func (r *reader) strayLine(text, cause, suggestion string) {
 	}
 	r.refuseObjdump(text)
 	if r.mayBeCode(text) {
-		r.warn(nil, "ignored-text", r.line, "this line is taken for text around the listing, though it looks like code")
+		r.warn(nil, diag.IgnoredText, r.line, "this line is taken for text around the listing, though it looks like code")
 	}
 }
 
@@ -245,12 +246,12 @@ func (r *reader) strayLine(text, cause, suggestion string) {
 // mnemonic, or has the form of a macro's use.
 func (r *reader) mayBeCode(text string) bool {
 	if at := findInstruction(r.raw); at > 0 && (strings.Contains(r.raw[at:], ",") || !strings.ContainsFunc(r.raw[:at], unicode.IsLetter)) {
-		_, err := isa.ParseLenient(splitLine(r.raw[at:], false, new(bool), false).statement, nil)
+		_, err := r.arch.ParseLenient(splitLine(r.raw[at:], false, new(bool), false).statement, nil)
 		return err == nil
 	}
 	word := firstWord(text)
 	operands := trim(text[len(word):])
-	if _, known := lookup(word); known && inFamily(word) {
+	if _, known := lookup(r.arch, word); known && inFamily(word) {
 		return true
 	}
 	return word != "" && isLetter(word[0]) && operands != "" && isSpace(text[len(word)]) && !isTypeName(word) && !strings.ContainsAny(operands, "=(){}") &&
@@ -299,7 +300,7 @@ func (r *reader) finish() {
 	r.finishStages()
 	if r.pastedAt > 0 {
 		r.module.Diagnostics = append(r.module.Diagnostics, kernel.Diagnostic{
-			Severity: kernel.SeverityNote, Code: "pasted-listing", Line: r.pastedAt,
+			Severity: kernel.SeverityNote, Code: diag.PastedListing.String(), Line: r.pastedAt,
 			Message: "the listing in this comment was read, and not the source around it; --source-kind compiles the source",
 		})
 	}
@@ -320,9 +321,9 @@ func (r *reader) suggestDialect(dialect string) {
 
 func (r *reader) stopped() bool { return r.refusal != nil || r.errs.More }
 
-// target takes the processor that a header names, and refuses any but gfx6.
+// target takes the processor that a header names, and refuses one of another generation.
 func (r *reader) target(name string) {
-	chip, other := meta.Target(name)
+	chip, other := meta.Target(name, r.arch)
 	if other != "" {
 		r.refuseGeneration(other, "the file names the target "+name, r.line)
 	} else if chip != "" && r.module.Target == "" {
@@ -365,7 +366,7 @@ func (r *reader) place(e *kernel.Error) {
 const maxWarnings = 20
 
 // warn adds a warning to a function, or to the module if f is nil.
-func (r *reader) warn(f *function, code string, line int, message string) {
+func (r *reader) warn(f *function, code diag.Code, line int, message string) {
 	switch r.warned[code]++; {
 	case r.warned[code] > maxWarnings:
 		return
@@ -376,5 +377,5 @@ func (r *reader) warn(f *function, code string, line int, message string) {
 	if f != nil {
 		list = &f.Diagnostics
 	}
-	*list = append(*list, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: code, Line: line, Message: message})
+	*list = append(*list, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: code.String(), Line: line, Message: message})
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -187,7 +188,7 @@ func (r *reader) llvmComment(text string) bool {
 	}
 	switch key = strings.ToLower(key); key {
 	case "chip":
-		if chip, _ := meta.Target(trim(value)); chip != "" {
+		if chip, _ := meta.Target(trim(value), r.arch); chip != "" {
 			r.module.Target = chip
 		}
 	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
@@ -258,7 +259,7 @@ func shapeOf(text string) [3]int {
 func (r *reader) finishLLVM() {
 	l := &r.llvm
 	if l.yamlLine > 0 {
-		r.warn(nil, "bad-metadata", l.yamlLine, "the metadata has no end, so the group size and the arguments are unknown; the file may be cut short")
+		r.warn(nil, diag.BadMetadata, l.yamlLine, "the metadata has no end, so the group size and the arguments are unknown; the file may be cut short")
 	}
 	for _, f := range r.functions {
 		if f.config.end > 0 {

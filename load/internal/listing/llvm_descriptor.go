@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -120,7 +121,7 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 			d.DynamicStack = err == nil && value != 0
 		case register == nil && count == nil && s.key != "reserve_vcc":
 		case err != nil:
-			r.warn(f, "bad-metadata", s.line, "the value of "+s.key+" cannot be computed, and is left out")
+			r.warn(f, diag.BadMetadata, s.line, "the value of "+s.key+" cannot be computed, and is left out")
 		case register != nil && !field.Set(register, value), value < 0 || value > math.MaxInt32:
 			r.failAt(s.line, 0, fmt.Sprintf("%s cannot be %d", s.key, value), "")
 		case count != nil:
@@ -132,7 +133,7 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
 		if !rsrc.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/rsrc.VGPRBlock)) ||
 			!rsrc.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs+reserved-1, 0)/rsrc.SGPRBlock)) {
-			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than gfx6 has", "")
+			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than "+r.arch.String()+" has", "")
 		}
 		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {
 			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count))
@@ -156,7 +157,7 @@ func (r *reader) metadataLine() {
 	case hasPrefix(s, ".end_amd"):
 		if m, err := meta.ParseYAML([]byte(l.yaml.String())); err != nil {
 			reason, _, _ := strings.Cut(err.Error(), "\n")
-			r.warn(nil, "bad-metadata", l.yamlLine, "the metadata cannot be read, so the group size and the arguments are unknown ("+reason+")")
+			r.warn(nil, diag.BadMetadata, l.yamlLine, "the metadata cannot be read, so the group size and the arguments are unknown ("+reason+")")
 		} else {
 			l.metadata = append(l.metadata, m)
 		}

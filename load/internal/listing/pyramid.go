@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -31,7 +32,7 @@ func (r *reader) detectPyramid() {
 		if at > 0 && isDigit(s[at-1]) || strings.Contains(s, "lkgmcnt") || strings.Contains(s, "ds[") || strings.Contains(s, "[lo]") ||
 			strings.HasPrefix(s[len(firstWord(s)):], "(") || strings.HasPrefix(s, "exp_fp16") {
 			r.module.Dialect = dialectPyramid
-			r.warn(nil, "lossy-listing", 0, "Pyramid's text leaves out some operands: masks and carries are taken to be VCC, long encodings to be short "+
+			r.warn(nil, diag.LossyListing, 0, "Pyramid's text leaves out some operands: masks and carries are taken to be VCC, long encodings to be short "+
 				"where they can be, and image addresses as narrow as they can be; dependencies, live registers and code size may be off")
 			return
 		}
@@ -67,6 +68,7 @@ func fieldsOf(s, separators string) []string {
 
 // A pyramidLine is an instruction in lower case, in parts.
 type pyramidLine struct {
+	arch     isa.Arch
 	name     string
 	op       isa.Op
 	argument string // in brackets after the mnemonic
@@ -74,9 +76,9 @@ type pyramidLine struct {
 }
 
 // fromPyramid returns a line in llvm-mc's syntax, or as it is if its form is not known.
-func fromPyramid(text string) string {
+func fromPyramid(arch isa.Arch, text string) string {
 	lower := strings.ToLower(text)
-	l := pyramidLine{name: firstWord(lower)}
+	l := pyramidLine{arch: arch, name: firstWord(lower)}
 	l.operands = lower[len(l.name):]
 	if inside, ok := strings.CutPrefix(l.operands, "("); ok {
 		l.argument, l.operands, _ = strings.Cut(inside, ")")
@@ -86,9 +88,9 @@ func fromPyramid(text string) string {
 		l.name = "exp"
 	}
 	var known bool
-	if l.op, known = lookup(l.name); !known {
+	if l.op, known = lookup(arch, l.name); !known {
 		l.name += "_b32" // as V_MOVRELD is printed
-		if l.op, known = lookup(l.name); !known {
+		if l.op, known = lookup(arch, l.name); !known {
 			return text
 		}
 	}
@@ -203,7 +205,7 @@ func (l *pyramidLine) arithmetic() string {
 		forms = append(forms, first, l.name+" "+rest[0]) // one of the two is a dummy
 	}
 	for _, form := range forms {
-		if _, err := isa.ParseLenient(form+modifiers, nil); err == nil {
+		if _, err := l.arch.ParseLenient(form+modifiers, nil); err == nil {
 			return form + modifiers
 		}
 	}

@@ -12,7 +12,8 @@ import (
 )
 
 // These tests tell code from the prose and the source code around it. They look
-// at a line's form, so that a misspelt instruction is still taken for one.
+// at a line's form, so that a misspelt instruction is still taken for one. gfx6's
+// mnemonics serve them for every generation, whose others they know by that form.
 
 // families are the words with which the mnemonics of GCN and RDNA begin.
 var families = [...]string{"s_", "v_", "ds_", "buffer_", "tbuffer_", "image_", "flat_", "global_", "scratch_"}
@@ -25,7 +26,7 @@ func inFamily(word string) bool {
 func startsInstruction(s string) bool {
 	word := firstWord(s)
 	operands := trim(s[len(word):])
-	_, known := lookup(word)
+	_, known := lookup(isa.GFX6, word)
 	switch {
 	case !inFamily(word):
 		return known && strings.Contains(operands, ",") && !isProse(s) && isLetter(operands[0])
@@ -78,7 +79,7 @@ type mnemonic struct {
 
 var mnemonicsByLength = sync.OnceValue(func() map[int][]mnemonic {
 	byLength := map[int][]mnemonic{}
-	for op := range isa.Ops() {
+	for op := range isa.GFX6.Ops() {
 		name := op.String()
 		byLength[len(name)] = append(byLength[len(name)], mnemonic{name, letterSet(name)})
 	}

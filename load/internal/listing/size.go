@@ -30,7 +30,7 @@ func (r *reader) refusePlainExcess(lines int) {
 			labels++
 		} else if word == "" {
 			continue
-		} else if _, ok := lookup(word); ok {
+		} else if _, ok := lookup(r.arch, word); ok {
 			instructions++
 		}
 		switch {

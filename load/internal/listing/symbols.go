@@ -176,7 +176,7 @@ func (r *reader) resolveLiterals() {
 		in := &x.fn.Code[x.index]
 		r.here = x.fn.Address + uint64(in.Offset) + 4
 		text := r.withRelocation(x.text)
-		p, err := isa.ParseLenient(text, r.resolve)
+		p, err := r.arch.ParseLenient(text, r.resolve)
 		if r.line = x.line; err != nil {
 			r.syntaxError(err, x.column)
 		} else {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -102,13 +103,13 @@ func Pair(k *kernel.Kernel, events []Event, maxDepth int) *kernel.Error {
 		mark int
 	}
 	var open []openRegion
-	warn := func(code string, line int, format string, name string) {
-		k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: code, Line: line, Message: fmt.Sprintf(format, name)})
+	warn := func(code diag.Code, line int, format string, name string) {
+		k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: code.String(), Line: line, Message: fmt.Sprintf(format, name)})
 	}
 	finish := func(region openRegion, end int) {
 		mark := &k.Marks[region.mark]
 		if mark.End = end; end == mark.First {
-			warn("empty-mark", region.Line, "the region %s holds no instruction, and is left out; a compiler may have moved the code past its marks", mark.Name)
+			warn(diag.EmptyMark, region.Line, "the region %s holds no instruction, and is left out; a compiler may have moved the code past its marks", mark.Name)
 		}
 	}
 	names := newNamer(events)
@@ -132,7 +133,7 @@ func Pair(k *kernel.Kernel, events []Event, maxDepth int) *kernel.Error {
 		open = slices.Delete(open, i, i+1)
 	}
 	for _, region := range open {
-		warn("open-mark", region.Line, "the region %s is never closed, so it runs to the end of its function", k.Marks[region.mark].Name)
+		warn(diag.OpenMark, region.Line, "the region %s is never closed, so it runs to the end of its function", k.Marks[region.mark].Name)
 		finish(region, len(k.Code))
 	}
 	k.Marks = slices.DeleteFunc(k.Marks, func(m kernel.Mark) bool { return m.First == m.End })

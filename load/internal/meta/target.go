@@ -1,41 +1,51 @@
 package meta
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// chips gives the names by which files know a chip or a family. A row's first
-// word is the gfx6 chip, or else the generation.
-var chips = [...]string{
-	"tahiti gfx600",
-	"pitcairn gfx601",
-	"capeverde verde",
-	"oland gfx602",
-	"hainan",
-	"gfx7 ci ci_asic gcn1.1 bonaire hawaii kaveri kabini mullins spectre spooky kalindi",
-	"gfx8 vi vi_asic gcn1.2 iceland topaz tonga fiji carrizo stoney ellesmere baffin polaris10 polaris11 polaris12 vegam dummy goose horse",
-	"gfx9 ai gcn1.4 vega vega10 vega12 vega20 raven raven2 renoir",
-	"gfx10 gcn1.5 navi navi10 navi12 navi14 navi21 navi22 navi23 navi24",
-	"gfx11 navi31 navi32 navi33",
-	"VLIW r600 rv670 rv710 rv730 rv770 cedar redwood juniper cypress sumo barts turks caicos cayman aruba evergreen",
+// processors gives the names by which files know a chip or a family.
+var processors = [...]struct {
+	generation string
+	chip       string // gcnca's name, if it has a machine for the chip
+	names      string
+}{
+	{"gfx6", "tahiti", "tahiti gfx600"},
+	{"gfx6", "pitcairn", "pitcairn gfx601"},
+	{"gfx6", "capeverde", "capeverde verde"},
+	{"gfx6", "oland", "oland gfx602"},
+	{"gfx6", "hainan", "hainan"},
+	{"gfx7", "", "ci ci_asic gcn1.1 bonaire hawaii kaveri kabini mullins spectre spooky kalindi"},
+	{"gfx8", "", "vi vi_asic gcn1.2 iceland topaz tonga fiji carrizo stoney ellesmere baffin polaris10 polaris11 polaris12 vegam dummy goose horse"},
+	{"gfx9", "", "ai gcn1.4 vega vega10 vega12 vega20 raven raven2 renoir"},
+	{"gfx10", "", "gcn1.5 navi navi10 navi12 navi14 navi21 navi22 navi23 navi24"},
+	{"gfx11", "", "navi31 navi32 navi33"},
+	{"VLIW", "", "r600 rv670 rv710 rv730 rv770 cedar redwood juniper cypress sumo barts turks caicos cayman aruba evergreen"},
 }
 
-// Target looks up a processor's name, such as "Tahiti", "gfx601" or "CI". For a
-// gfx6 chip it returns gcnca's name for it, and for any other the generation,
-// such as "gfx9". Both are empty for the family's name or an unknown one.
-func Target(name string) (chip, otherGeneration string) {
+// Target looks up a processor's name, such as "Tahiti", "gfx601" or "CI", in a
+// file that is being read as arch. For a chip of that generation it returns
+// gcnca's name for it, and for any other the generation, such as "gfx9". Both are
+// empty for the name of arch's family or an unknown one.
+func Target(name string, arch isa.Arch) (chip, otherGeneration string) {
+	chip, generation := processor(name)
+	if generation == arch.String() {
+		return chip, ""
+	}
+	return "", generation
+}
+
+// processor returns the chip and the generation that a name stands for, where they are known.
+func processor(name string) (chip, generation string) {
 	name, _, _ = strings.Cut(strings.ToLower(name), ":") // features follow a colon
-	for _, row := range chips {
-		names := strings.Fields(row)
-		switch {
-		case !slices.Contains(names, name):
-		case strings.HasPrefix(row, "gfx"), names[0] == "VLIW":
-			return "", names[0]
-		default:
-			return names[0], ""
+	for _, p := range processors {
+		if slices.Contains(strings.Fields(p.names), name) {
+			return p.chip, p.generation
 		}
 	}
 	number, ok := strings.CutPrefix(name, "gfx")
@@ -47,7 +57,7 @@ func Target(name string) (chip, otherGeneration string) {
 	} else if len(number) >= 3 {
 		number = number[:len(number)-2] // minor version and stepping
 	}
-	if number == "6" || number == "" || strings.Trim(number, "0123456789") != "" {
+	if number == "" || strings.Trim(number, "0123456789") != "" {
 		return "", ""
 	}
 	return "", "gfx" + number
@@ -75,12 +85,16 @@ func Triple(target string) (kernel.Convention, string) {
 	return kernel.Unstated, processor
 }
 
-// OtherGeneration returns the refusal of code that is not gfx6. The evidence
-// says what gave it away. The caller adds the place.
+// ErrOtherGeneration is what errors.Is finds in the refusals that OtherGeneration makes.
+var ErrOtherGeneration = errors.New("the code is for another generation")
+
+// OtherGeneration returns the refusal of code that is not of the generation that it
+// is being read as. The evidence says what gave it away. The caller adds the place.
 func OtherGeneration(generation, evidence string) *kernel.Error {
 	return &kernel.Error{
 		Cause:      "this is " + generation + " code: " + evidence,
 		Suggestion: "gcnca reads Southern Islands (gfx6) code only; compile for tahiti, pitcairn, verde, oland or hainan",
+		Err:        ErrOtherGeneration,
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
@@ -54,8 +55,8 @@ func inFile(name string, p *Program, err error) (*Program, error) {
 }
 
 // Raw reads bare machine code as one kernel.
-func Raw(name string, data []byte) (*Program, error) {
-	p := &Program{Module: &kernel.Module{File: name, Dialect: "raw"}}
+func Raw(name string, data []byte, arch isa.Arch) (*Program, error) {
+	p := &Program{Module: &kernel.Module{File: name, Dialect: "raw", Arch: arch}}
 	k := &kernel.Kernel{Name: "main"}
 	err := p.add(k, data, false)
 	if err == nil {
@@ -77,15 +78,16 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 	if len(code) == 0 {
 		return failf("%s holds no code", k.Name)
 	}
+	k.Arch = p.Module.Arch
 	unpadded := unpaddedSize(code)
 	k.Code = make([]kernel.Instruction, 0, min(len(code)/5, meta.MaxInstructions))
 	// Code[:whole], which ends at wholeSize, is never left for what follows it.
 	at, farthest, whole, wholeSize := 0, 0, 0, 0
 	for at < len(code) && (exact || at < unpadded || at != wholeSize || whole == 0) {
-		in, err := isa.Decode(code[at:])
+		in, err := k.Arch.Decode(code[at:])
 		if later := laterGeneration(code[at:], &in, err); later != nil || err != nil {
 			if !exact && whole > 0 {
-				k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "trailing-data",
+				k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: diag.TrailingData.String(),
 					Message: fmt.Sprintf("the last %d bytes cannot be reached and are not all instructions; they were taken as data", len(code)-wholeSize)})
 				k.Code, at = k.Code[:whole], wholeSize
 				p.Module.Data = append(p.Module.Data, kernel.Segment{Name: k.Name, Address: k.Address + uint64(at), Bytes: code[at:]})
@@ -137,7 +139,7 @@ func rebuildLabels(k *kernel.Kernel, number, size int) error {
 		to := int(in.Offset) + delta
 		index, found := slices.BinarySearchFunc(k.Code, to, func(in kernel.Instruction, to int) int { return int(in.Offset) - to })
 		if !found && to != size {
-			return failf("at byte %#x of %s: %s leads to byte %#x, where no instruction of it starts", in.Offset, k.Name, in.Op, to)
+			return failf("at byte %#x of %s: %s leads to byte %#x, where no instruction of it starts", in.Offset, k.Name, in.Mnemonic(), to)
 		}
 		in.Target = int32(index)
 		targets = append(targets, index)

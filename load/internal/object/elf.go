@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -56,9 +57,9 @@ func (s *section) loaded() bool { return s.Flags&elf.SHF_ALLOC != 0 }
 func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 && s.Type == elf.SHT_PROGBITS }
 
 // Read reads a relocatable object or a code object.
-func Read(name string, data []byte) (*Program, error) {
+func Read(name string, data []byte, arch isa.Arch) (*Program, error) {
 	r := &reader{
-		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf"}, externals: map[uint64]string{}},
+		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf", Arch: arch}, externals: map[uint64]string{}},
 		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{}, ldsLiterals: map[uint64]link.LDSVariable{},
 	}
 	return inFile(name, r.Program, r.read(data))
@@ -120,17 +121,16 @@ func (r *reader) open(data []byte) (err error) {
 
 // setMachine reads the EF_AMDGPU_MACH field of the header's flags.
 func (r *reader) setMachine(mach byte) error {
-	const gfx6, gfx602 = 0x20, 0x3a
+	evidence := fmt.Sprintf("its ELF header names machine %#x", mach)
+	if processor, ok := processorsByMachine[mach]; ok {
+		return r.setTarget(processor, evidence)
+	}
 	between := func(first, last byte) bool { return mach >= first && mach <= last }
 	family := "gfx9 or later"
 	switch {
 	case mach == 0:
 		return nil
-	case mach == gfx6, mach == gfx6+1:
-		return r.setTarget(fmt.Sprintf("gfx60%d", mach-gfx6), "")
-	case mach == gfx602:
-		return r.setTarget("gfx602", "")
-	case mach < gfx6:
+	case mach < 0x20:
 		family = "VLIW"
 	case between(0x22, 0x26), mach == 0x3b:
 		family = "gfx7"
@@ -145,11 +145,14 @@ func (r *reader) setMachine(mach byte) error {
 	case mach == 0x48, mach == 0x4e:
 		family = "gfx12"
 	}
-	return meta.OtherGeneration(family, fmt.Sprintf("its ELF header names machine %#x", mach))
+	return meta.OtherGeneration(family, evidence)
 }
 
+// processorsByMachine names the values of EF_AMDGPU_MACH whose code can be read.
+var processorsByMachine = map[byte]string{0x20: "gfx600", 0x21: "gfx601", 0x3a: "gfx602"}
+
 func (r *reader) setTarget(processor, evidence string) error {
-	chip, other := meta.Target(processor)
+	chip, other := meta.Target(processor, r.Module.Arch)
 	if other != "" {
 		return meta.OtherGeneration(other, evidence)
 	}

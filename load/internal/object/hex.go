@@ -133,10 +133,10 @@ func IsHex(text string) bool {
 }
 
 // Hex reads a dump of raw code or of an ELF file.
-func Hex(name, text string) (*Program, error) {
-	p, err := readDump(name, text, false)
+func Hex(name, text string, arch isa.Arch) (*Program, error) {
+	p, err := readDump(name, text, arch, false)
 	if err != nil || !p.ends() {
-		if swapped, again := readDump(name, text, true); again == nil && swapped.ends() {
+		if swapped, again := readDump(name, text, arch, true); again == nil && swapped.ends() {
 			return swapped, nil
 		}
 	}
@@ -150,15 +150,15 @@ func (p *Program) ends() bool {
 	return code[len(code)-1].Op.Has(isa.EndsProgram | isa.IndirectJump | isa.Branch)
 }
 
-func readDump(name, text string, dwordsInOrder bool) (*Program, error) {
+func readDump(name, text string, arch isa.Arch, dwordsInOrder bool) (*Program, error) {
 	data, err := dumpBytes(text, dwordsInOrder)
 	switch {
 	case err != nil:
 		return inFile(name, nil, err)
 	case IsELF(data):
-		return Read(name, data)
+		return Read(name, data, arch)
 	}
-	p, err := Raw(name, data)
+	p, err := Raw(name, data, arch)
 	if err == nil {
 		p.Module.Dialect = "hex"
 	}

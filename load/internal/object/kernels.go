@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
@@ -168,7 +169,7 @@ func (r *reader) readConfig(programs []*kernel.Kernel) {
 		}
 	}
 	if len(runs) > 0 && len(runs) != len(kernels) {
-		r.Module.Diagnostics = append(r.Module.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: "unmatched-config",
+		r.Module.Diagnostics = append(r.Module.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: diag.UnmatchedConfig.String(),
 			Message: fmt.Sprintf(".AMDGPU.config describes %d programs and the code holds %d, so it was not used", len(runs), len(kernels))})
 		return
 	}

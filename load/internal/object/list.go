@@ -113,13 +113,10 @@ func (l *lister) code(b body) {
 			}
 			calls = calls[1:]
 		}
-		switch code := b.bytes[in.Offset:][:in.Size()]; {
-		case in.AssemblesTo(code):
+		if code := b.bytes[in.Offset:][:in.Size()]; in.AssemblesTo(code) {
 			l.linef("\t%s%s", in.Text, note)
-		case len(code) == 4:
-			l.linef("\t.long 0x%08x ; %s", dword(code, 0), in.Text)
-		default:
-			l.linef("\t.long 0x%08x, 0x%08x ; %s", dword(code, 0), dword(code, 4), in.Text)
+		} else {
+			l.linef("\t.long %s ; %s", spellDwords(code), in.Text)
 		}
 	}
 	for _, label := range labels {
@@ -173,4 +170,13 @@ func (l *lister) resources(k *kernel.Kernel) {
 	if d.GroupShape[0] > 0 {
 		l.linef("; GroupShape: %d,%d,%d", d.GroupShape[0], d.GroupShape[1], d.GroupShape[2])
 	}
+}
+
+// spellDwords gives code as the operands of a .long directive.
+func spellDwords(code []byte) string {
+	var dwords []string
+	for at := 0; at < len(code); at += 4 {
+		dwords = append(dwords, fmt.Sprintf("0x%08x", dword(code, at)))
+	}
+	return strings.Join(dwords, ", ")
 }
