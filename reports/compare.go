@@ -165,7 +165,7 @@ func compareOccupancy(k *analysis.Kernel) string {
 	if k.Occupancy.Limiter == occupancy.None {
 		return words.Figure(k.Occupancy.WavesPerSIMD)
 	}
-	return words.Figure(k.Occupancy.WavesPerSIMD) + " (" + limiterTitle(k.Occupancy.Limiter) + ")"
+	return words.Figure(k.Occupancy.WavesPerSIMD) + " (" + words.Resource(k.Occupancy.Limiter) + ")"
 }
 
 // rateUnit chooses the unit in which the slowest chip's rate keeps three digits.

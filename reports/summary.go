@@ -91,7 +91,7 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 	}}
 	var notes summaryNotes
 	for _, k := range kernels {
-		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, limiterTitle(k.Occupancy.Limiter), k.Headline()
+		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, words.Resource(k.Occupancy.Limiter), k.Headline()
 		if oneFile {
 			file = ""
 		}

@@ -151,9 +151,9 @@ func (r *kernelReport) occupancy() string {
 	if o.Limiter == occupancy.None {
 		return s + ", the most that fit; " + words.CountFigure(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
 	}
-	s += ", limited by " + limiterTitle(o.Limiter)
+	s += ", limited by " + words.Resource(o.Limiter)
 	for _, tied := range o.Tied {
-		s += " and " + limiterTitle(tied)
+		s += " and " + words.Resource(tied)
 	}
 	if o.Next != nil {
 		s += "; " + o.Next.Text

@@ -10,7 +10,6 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
-	"github.com/gcnca/gcnca/occupancy"
 )
 
 // nameWidth is the most that a name takes within a sentence.
@@ -126,18 +125,6 @@ func reasonTitle(name string) string {
 		return "in the functions that it calls"
 	}
 	return "waiting for the " + boundTitle(name) + " port"
-}
-
-func limiterTitle(limiter occupancy.Limiter) string {
-	switch limiter {
-	case occupancy.VGPRs:
-		return "VGPRs"
-	case occupancy.SGPRs:
-		return "SGPRs"
-	case occupancy.LDS:
-		return "LDS"
-	}
-	return string(limiter)
 }
 
 // passNoun names one pass through a region.

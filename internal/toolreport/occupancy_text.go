@@ -6,16 +6,11 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/occupancy"
 	"github.com/jedib0t/go-pretty/v6/table"
 )
-
-func limiterName(limiter occupancy.Limiter) string {
-	return map[occupancy.Limiter]string{
-		occupancy.None: "none", occupancy.VGPRs: "VGPRs", occupancy.SGPRs: "SGPRs", occupancy.LDS: "LDS", occupancy.Groups: "groups",
-	}[limiter]
-}
 
 func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 	r, u := &e.Occupancy, &e.Usage
@@ -31,9 +26,9 @@ func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 	}
 	line("Occupancy", "%v of %d waves per SIMD; a compute unit holds %d x %d (groups x waves)",
 		r.WavesPerSIMD, m.Unit.WavesPerSIMD, r.Groups, r.WavesPerGroup)
-	limiters := []string{limiterName(r.Limiter)}
+	limiters := []string{words.Resource(r.Limiter)}
 	for _, tied := range r.Tied {
-		limiters = append(limiters, limiterName(tied))
+		limiters = append(limiters, words.Resource(tied))
 	}
 	line("Limiter", "%s", strings.Join(limiters, " and "))
 	if r.Next != nil {

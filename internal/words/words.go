@@ -23,7 +23,7 @@ func plural(noun string) string {
 	switch {
 	case strings.HasSuffix(noun, "ch"), strings.HasSuffix(noun, "ss"):
 		return noun + "es"
-	case len(noun) > 1 && noun[len(noun)-1] == 'y' && !strings.Contains("aeiou", noun[len(noun)-2:len(noun)-1]):
+	case len(noun) > 1 && noun[len(noun)-1] == 'y' && !strings.ContainsAny(noun[len(noun)-2:], "aeiou"):
 		return noun[:len(noun)-1] + "ies"
 	}
 	return noun + "s"
@@ -87,4 +87,18 @@ func Lines(lines []int) string {
 		names[i] = strconv.Itoa(line)
 	}
 	return Form(len(lines), "line ", "lines ") + List(names)
+}
+
+// Resource spells the name that JSON gives to a limiter of occupancy as people
+// write it: "VGPRs" for "vgprs".
+func Resource[S ~string](name S) string {
+	switch name {
+	case "vgprs":
+		return "VGPRs"
+	case "sgprs":
+		return "SGPRs"
+	case "lds":
+		return "LDS"
+	}
+	return string(name)
 }
