@@ -27,7 +27,7 @@ order, with no header or data section. "-" is standard input or output.`,
 			if err != nil {
 				return err
 			}
-			code, err := load.Assemble(name, data)
+			code, err := load.AssembleWith(name, data, driver.LoadOptions(false))
 			if err != nil {
 				return err
 			}

@@ -10,7 +10,7 @@ import (
 
 func newDisasmCommand() *cobra.Command {
 	var output string
-	var opts load.Options
+	var raw bool
 	cmd := &cobra.Command{
 		Use:   "disasm FILE",
 		Short: "Disassemble an object file, raw code or a hex dump",
@@ -23,10 +23,10 @@ and llvm-mc accept. A report on machine code counts its lines in this listing.`,
 			if err != nil {
 				return err
 			}
-			return writeOutput(cmd, output, func(w io.Writer) error { return load.Disassemble(w, name, data, opts) })
+			return writeOutput(cmd, output, func(w io.Writer) error { return load.Disassemble(w, name, data, driver.LoadOptions(raw)) })
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the listing to `FILE`")
-	cmd.Flags().BoolVar(&opts.Raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
+	cmd.Flags().BoolVar(&raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
 	return cmd
 }

@@ -47,7 +47,7 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 			return nil, err
 		}
 	}
-	module, err := load.Bytes(cmp.Or(listing, src.Path+" (compiled listing)"), out.Listing, load.Options{})
+	module, err := load.Bytes(cmp.Or(listing, src.Path+" (compiled listing)"), out.Listing, LoadOptions(false))
 	if err != nil {
 		return nil, err
 	}

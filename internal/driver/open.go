@@ -10,6 +10,7 @@ import (
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -45,6 +46,12 @@ type Input struct {
 	listing string
 }
 
+// LoadOptions let the loader read code of every generation. Raw says that the
+// input is bare machine code.
+func LoadOptions(raw bool) load.Options {
+	return load.Options{Raw: raw, Archs: isa.ArchSetOf(isa.Archs()...)}
+}
+
 // Open loads the file at path, or standard input for "-". It compiles source for
 // chip, which is anything that --asic takes, or "" for the default.
 func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Input, error) {
@@ -64,7 +71,7 @@ func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Inpu
 	case !s.Raw && (compile.IsBinary(data) || named != "" && !hasPastedListing(named, data)):
 		kind = compile.Detect(path, data)
 	default:
-		module, err := load.Bytes(name, data, load.Options{Raw: s.Raw})
+		module, err := load.Bytes(name, data, LoadOptions(s.Raw))
 		if err == nil {
 			s.warnOfUnusedFlags(module)
 			return &Input{Module: module}, nil
@@ -91,7 +98,7 @@ func hasPastedListing(kind compile.Kind, data []byte) bool {
 	if kind == compile.LLVMIR || kind == compile.SPIRV {
 		return false
 	}
-	_, err := load.Bytes("", compile.Comments(data), load.Options{})
+	_, err := load.Bytes("", compile.Comments(data), LoadOptions(false))
 	return !errors.Is(err, load.ErrNoCode)
 }
 
