@@ -35,11 +35,11 @@ const (
 	Trilinear
 )
 
-// Export targets, which finish in order within each kind.
-const (
-	firstPosition  = 12
-	firstParameter = 32
-)
+// queueOrders gives the order that the operations of each queue keep.
+var queueOrders = [isa.MaxQueues]Order{
+	isa.QueueVectorMemory: OrderVMEM, isa.QueueLDS: OrderLDS, isa.QueueGDS: OrderGDS,
+	isa.QueueColourExports: OrderColour, isa.QueuePositionExports: OrderPosition, isa.QueueParameterExports: OrderParameter,
+}
 
 func (m *Model) addMemory() {
 	machine := m.machine
@@ -51,7 +51,7 @@ func (m *Model) addMemory() {
 
 	lds := func(class isa.Class, port, unit int) {
 		c := holding(IssueLDS, issue)
-		c.PairPort, c.Pipe, c.Order, c.Raises[isa.LGKMCnt] = uint16(port), float32(unit), OrderLDS, 1
+		c.PairPort, c.Pipe = uint16(port), float32(unit)
 		m.classes[class] = c
 	}
 	l := &machine.LDS
@@ -67,28 +67,35 @@ func (m *Model) addMemory() {
 	lds(isa.ClassLDSSrc2x64, l.Source2x64Port, l.Source2x64)
 	lds(isa.ClassGDS, l.Write32Port, l.Write32)
 
-	vector := holding(IssueVMEM, issue)
-	vector.Order = OrderVMEM
-	for class := isa.ClassBufferLoad1; class <= isa.ClassImageGather; class++ {
-		m.classes[class] = vector
-	}
-
 	export := holding(IssueExport, issue)
-	export.Pipe, export.Raises[isa.ExpCnt] = float32(machine.Export.Cycles), 1
+	export.Pipe = float32(machine.Export.Cycles)
 	export.Latency = int32(max(machine.Export.Latency, machine.Export.Cycles))
 	m.classes[isa.ClassExport] = export
 }
 
-func (m *Model) memory(c *Cost, in *isa.Inst, access *Access) {
-	switch c.Category {
-	case IssueScalar:
+// joinQueues sets the order that an operation keeps, and the counters that it raises.
+func (m *Model) joinQueues(c *Cost, in *isa.Inst) {
+	queues := in.Queues()
+	c.Order = queueOrders[queues[0]]
+	for _, q := range queues {
+		if q != isa.NoQueue && (q != isa.QueueStoreData || m.machine.Counters.StoresRaiseExp) {
+			c.Raises[q.Counter()] = 1
+		}
+	}
+}
+
+func (m *Model) memory(c *Cost, in *isa.Inst, space isa.Space, access *Access) {
+	if space.IsVectorMemory() { // all its classes issue alike
+		*c = holding(IssueVMEM, m.machine.Cycles.MemoryIssue)
+	}
+	m.joinQueues(c, in)
+	switch {
+	case space == isa.SpaceScalar:
 		m.scalarLoad(c, in, access)
-	case IssueLDS:
-		m.dataShare(c, in, access)
-	case IssueVMEM:
+	case space.IsDataShare():
+		m.dataShare(c, space, access)
+	case space.IsVectorMemory():
 		m.vectorMemory(c, in, access)
-	default:
-		c.Order = exportOrder(in.Imm)
 	}
 	if access.Latency > 0 {
 		c.Latency = access.Latency
@@ -98,21 +105,10 @@ func (m *Model) memory(c *Cost, in *isa.Inst, access *Access) {
 	c.Latency = max(c.Latency, int32(min(math.Ceil(float64(own)), math.MaxInt32)))
 }
 
-func exportOrder(target int32) Order {
-	switch {
-	case target >= firstParameter:
-		return OrderParameter
-	case target >= firstPosition:
-		return OrderPosition
-	}
-	return OrderColour
-}
-
 func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
 	machine, dwords := m.machine, in.Op.Dwords()
 	c.Port = SMEM
 	c.Pipe = float32(ceilDiv(max(dwords, 1), machine.SMEM.DwordsPerCycle))
-	c.Raises[isa.LGKMCnt] = 1
 	if dwords > 1 {
 		c.Raises[isa.LGKMCnt] = uint8(machine.Counters.WideScalarLoad)
 	}
@@ -122,11 +118,11 @@ func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
 	}
 }
 
-func (m *Model) dataShare(c *Cost, in *isa.Inst, access *Access) {
+func (m *Model) dataShare(c *Cost, space isa.Space, access *Access) {
 	latency := m.machine.Latency.LDS
-	if in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS {
+	if space == isa.SpaceGDS {
 		latency = m.machine.Latency.GDS
-		c.Category, c.Port, c.Order, c.PairPort, c.Raises[isa.ExpCnt] = IssueExport, Export, OrderGDS, 0, 1
+		c.Category, c.Port, c.PairPort = IssueExport, Export, 0
 	}
 	// The banks work while the port moves data, so only the excess shows.
 	conflict := 0
@@ -139,21 +135,17 @@ func (m *Model) dataShare(c *Cost, in *isa.Inst, access *Access) {
 
 func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 	machine := m.machine
-	if in.Op.Has(isa.Invalidate) {
-		c.Pipe = float32(machine.VMEM.Invalidate)
+	if in.Op.Has(isa.Invalidate) { // it raises no counter, but keeps its place in the pipe
+		c.Pipe, c.Order = float32(machine.VMEM.Invalidate), OrderVMEM
 		return
 	}
 	writes := in.Op.Has(isa.Store | isa.Atomic)
-	c.Raises[isa.VMCnt] = 1
-	if writes && machine.Counters.StoresRaiseExp {
-		c.Raises[isa.ExpCnt] = 1
-	}
 	_, moved := m.Bytes(in, *access)
 	var pipe, extra int // extra is what the latency of a plain load leaves out
 	switch {
 	case in.Op.Has(isa.Atomic):
 		pipe = m.atomicCycles(in)
-	case in.Op.Encoding() != isa.MIMG:
+	case in.Space() != isa.SpaceImage:
 		pipe = m.bufferCycles(in, access)
 		extra = max(ceilDiv(moved, machine.Cache.L1BytesPerCycle)-pipe, 0)
 		pipe += extra
@@ -261,9 +253,9 @@ func (m *Model) sampleCycles(in *isa.Inst, access *Access) int {
 // elementBytes returns the size of what one lane of a vector access touches.
 func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
 	switch {
-	case in.Op.Encoding() == isa.MIMG:
+	case in.Space() == isa.SpaceImage:
 		return cmp.Or(int(access.TexelBytes), m.machine.Assume.TexelBytes)
-	case in.Op.Has(isa.Formatted) && in.Op.Encoding() == isa.MUBUF: // the format is the descriptor's
+	case in.Op.Has(isa.Formatted) && !in.Memory().Typed: // the format is the descriptor's
 		return cmp.Or(int(access.TexelBytes), m.machine.Assume.ElementBytes, int(access.Pattern.ElementBytes), laneBytes(in))
 	case in.Op.Has(isa.Formatted):
 		return cmp.Or(int(access.TexelBytes), int(access.Pattern.ElementBytes), laneBytes(in))
@@ -275,7 +267,7 @@ func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
 // between the caches for it: whole lines, and once for lanes that share one. With
 // unknown addresses the two are equal. Both are zero for other instructions.
 func (m *Model) Bytes(in *isa.Inst, access Access) (requested, moved int) {
-	if !in.Op.Encoding().IsVectorMemory() || in.Op.Has(isa.Query|isa.Invalidate) {
+	if !in.Space().IsVectorMemory() || in.Op.Has(isa.Query|isa.Invalidate) {
 		return 0, 0
 	}
 	element, pattern := m.elementBytes(in, &access), &access.Pattern
@@ -284,7 +276,7 @@ func (m *Model) Bytes(in *isa.Inst, access Access) (requested, moved int) {
 	}
 	lines, lineBytes := int(pattern.Lines), m.machine.Cache.LineBytes
 	switch {
-	case in.Op.Encoding() == isa.MIMG: // the tiling is unknown: take the texels to share lines
+	case in.Space() == isa.SpaceImage: // the tiling is unknown: take the texels to share lines
 		lines = ceilDiv(int(pattern.Elements)*element, lineBytes)
 	case element != int(pattern.ElementBytes) && pattern.ElementBytes != 0: // the stride follows the element
 		lines = min(ceilDiv(lines*element, int(pattern.ElementBytes)), int(pattern.Elements))

@@ -36,7 +36,8 @@ func holding(category Category, cycles int) Cost {
 	return Cost{Category: category, Port: category.Port(), Hold: uint16(cycles), Slot: uint16(cycles), Latency: int32(cycles)}
 }
 
-func internal(cycles int) Cost { return Cost{Hold: uint16(cycles), Latency: int32(cycles)} }
+// slotless is the cost of an instruction that holds its wave and no slot.
+func slotless(cycles int) Cost { return Cost{Hold: uint16(cycles), Latency: int32(cycles)} }
 
 func (m *Model) addALUs() {
 	c := &m.machine.Cycles
@@ -57,25 +58,25 @@ func (m *Model) addControl() {
 	m.classes[isa.ClassBranch] = holding(IssueBranch, c.Branch)
 	m.classes[isa.ClassEnd] = holding(IssueBranch, c.Control)
 	m.classes[isa.ClassMessage] = holding(IssueBranch, c.Message)
-	m.classes[isa.ClassControl] = internal(c.Control)
+	m.classes[isa.ClassControl] = slotless(c.Control)
 }
 
 // Cost returns what an instruction costs. The access counts only for memory
 // instructions.
 func (m *Model) Cost(in *isa.Inst, place Place, access Access) Cost {
-	class := in.Op.Class()
+	class, space := in.Op.Class(), in.Space()
 	c := m.classes[class]
 	switch {
+	case space != isa.NoSpace:
+		m.memory(&c, in, space, &access)
 	case c.Category == IssueVector:
 		m.vectorALU(&c, in)
 	case class == isa.ClassSALU || class == isa.ClassSALU8:
 		m.scalarALU(&c, in)
 	case class == isa.ClassBranch:
 		m.branch(&c, in, place)
-	case c.Category == IssueInternal || c.Category == IssueBranch:
-		m.control(&c, in)
 	default:
-		m.memory(&c, in, &access)
+		m.control(&c, in)
 	}
 	if in.Size() > 4 {
 		c.Fetch = m.longFetch(place.Offset, int(c.Hold))
@@ -88,7 +89,7 @@ func (m *Model) vectorALU(c *Cost, in *isa.Inst) {
 	// Of the opcodes that write scalar registers, the carry-writing adds and the
 	// lane reads delay the scalar unit; compares and v_div_scale do not.
 	carries := in.SDst.Kind == isa.Register && in.Op.Encoding() == isa.VOP2
-	if carries || in.Dst.Kind == isa.Register && !in.Dst.Reg.IsVGPR() {
+	if carries || in.Dst.Kind == isa.Register && !in.Dst.Reg.IsVector() {
 		c.Flags |= DelaysSALU
 		c.SGPRs = scalarBits(in.Dst) | scalarBits(in.SDst)
 	}
@@ -114,6 +115,7 @@ func isMask(o isa.Operand) bool {
 	return o.Kind == isa.Register && (o.Reg&^1 == isa.VCCLo || o.Reg&^1 == isa.ExecLo)
 }
 
+// scalarBits returns an operand's registers in the form of Cost.SGPRs.
 func scalarBits(o isa.Operand) uint64 {
 	if o.Kind != isa.Register || o.Reg > isa.ExecHi {
 		return 0
@@ -130,16 +132,16 @@ func (m *Model) control(c *Cost, in *isa.Inst) {
 		// isa.NoWait is -1, which narrows to NoWait.
 		c.Wait = [isa.NumCounters]uint8{isa.VMCnt: uint8(waits.VM), isa.ExpCnt: uint8(waits.Exp), isa.LGKMCnt: uint8(waits.LGKM)}
 	case op.Has(isa.Nop):
-		*c = internal(cycles.Nop * int(in.Imm&7+1))
+		*c = slotless(cycles.Nop * in.WaitStates())
 	case op.Has(isa.Sleep):
-		*c = internal(max(cycles.Sleep*int(in.Imm&7), cycles.Control))
+		*c = slotless(max(cycles.Sleep*in.SleepPeriods(), cycles.Control))
 	case op.Has(isa.Barrier):
 		c.Flags |= Barrier
 	case op.Has(isa.SetsPriority):
 		c.Flags |= SetsPriority
 		c.Priority = uint8(in.Imm & 3)
 	case op.Has(isa.Message):
-		c.Raises[isa.LGKMCnt] = 1
+		m.joinQueues(c, in)
 		c.Latency = int32(m.machine.Latency.Message)
 	}
 }
@@ -171,7 +173,7 @@ func (m *Model) branch(c *Cost, in *isa.Inst, place Place) {
 // position returns the index of an offset's dword in its fetch block.
 func (m *Model) position(offset uint32) int { return int(offset/4) & (m.machine.Fetch.BlockDwords - 1) }
 
-// longFetch returns the delay of an 8-byte instruction. One that takes n > 1
+// longFetch returns the delay of an instruction of more than a dword. One that takes n > 1
 // turns has none in the block's last n dwords.
 func (m *Model) longFetch(offset uint32, hold int) uint16 {
 	fetch, turn := &m.machine.Fetch, m.machine.Unit.TurnCycles

@@ -50,23 +50,23 @@ type Pattern struct {
 	Lines uint8
 }
 
-// Pattern boils an access's addresses down. It returns the zero Pattern if they
+// Pattern reduces an access's addresses to what its cost depends on. It returns the zero Pattern if they
 // are not known, or cannot matter.
 func (m *Model) Pattern(in *isa.Inst, lanes *Lanes) Pattern {
 	if lanes == nil || lanes.Address == nil || !in.Op.Has(isa.Load|isa.Store|isa.Atomic) {
 		return Pattern{}
 	}
 	p := Pattern{Known: true, Active: uint8(bits.OnesCount64(lanes.Active))}
-	switch in.Op.Encoding() {
-	case isa.DS:
-		if in.Src[0].Kind != isa.Register { // ds_append and ds_consume have no lane addresses
+	switch access := in.Memory(); {
+	case access.Space.IsDataShare():
+		if access.Address.Kind != isa.Register { // ds_append and ds_consume have no lane addresses
 			return Pattern{}
 		}
-		m.bankPattern(&p, in, lanes)
-	case isa.MUBUF, isa.MTBUF:
-		m.bufferPattern(&p, in, lanes)
-	case isa.MIMG:
+		m.bankPattern(&p, in, uint32(access.Offset), lanes)
+	case access.Space == isa.SpaceImage:
 		m.imagePattern(&p, lanes)
+	case access.Space.IsVectorMemory():
+		m.bufferPattern(&p, in, lanes)
 	default:
 		return Pattern{}
 	}
@@ -91,11 +91,11 @@ func distinct(values []uint64) []uint64 {
 // bankPattern finds the busiest bank for each run of lanes that the hardware
 // checks together. The addresses of a two-address form are served one after the
 // other; their offsets move every lane alike, so both have the same conflicts.
-func (m *Model) bankPattern(p *Pattern, in *isa.Inst, lanes *Lanes) {
+func (m *Model) bankPattern(p *Pattern, in *isa.Inst, offset uint32, lanes *Lanes) {
 	lds := &m.machine.LDS
 	words := ceilDiv(in.Op.ElementBytes(), lds.BankBytes) // in an element
 	shift := bits.TrailingZeros(uint(words * lds.BankBytes))
-	offset, addresses := uint32(uint16(in.Imm)), 1
+	addresses := 1
 	if in.Op.Has(isa.TwoAddress) {
 		offset, addresses = 0, 2
 	}
@@ -202,7 +202,7 @@ var formatBytes = [16]uint8{1: 1, 2, 2, 4, 4, 4, 4, 4, 4, 4, 8, 8, 12, 16}
 
 // laneBytes returns how much memory one lane of a buffer instruction touches.
 func laneBytes(in *isa.Inst) int {
-	if size := formatBytes[in.Format&15]; in.Op.Encoding() == isa.MTBUF && size != 0 {
+	if size := formatBytes[in.Format&15]; size != 0 && in.Memory().Typed {
 		return int(size)
 	}
 	if size := in.Op.ElementBytes(); size == 1 || size == 2 {
