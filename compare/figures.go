@@ -91,9 +91,10 @@ func idleRate(key string, used map[string]bool) bool {
 }
 
 func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (groups []group) {
-	after, used := to.Figures(), classesOf(kernels)
-	for i, f := range from.Figures() {
-		if f.Value == after[i].Value || idleRate(f.Key, used) {
+	used := classesOf(kernels)
+	for _, f := range from.Figures() {
+		after, shared := to.Figure(f.Key)
+		if !shared || f.Value == after.Value || idleRate(f.Key, used) {
 			continue
 		}
 		name := groupName(f.Key)
@@ -101,7 +102,7 @@ func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (gr
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{name: name})
 		}
-		groups[at].figures = append(groups[at].figures, FigureChange{f.Key, f.Value, after[i].Value, f.Unit})
+		groups[at].figures = append(groups[at].figures, FigureChange{f.Key, f.Value, after.Value, f.Unit})
 	}
 	return slices.DeleteFunc(groups, func(g group) bool {
 		return !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return g.mayMatter(k, from, to) })
@@ -128,6 +129,7 @@ func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
 func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []string) Cause {
 	c := Cause{Name: g.name, Classes: classes}
 	if g.name == codeGroup {
+		c.Figures = g.figures
 		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", s.to.Machine.Processor,
 			words.CountFigure(float64(after.Instructions), "instruction"), after.Resources.VGPRs,
 			words.Rough(float64(before.Instructions)), before.Resources.VGPRs)

@@ -3,7 +3,8 @@ package compare
 // Why two machines differ is measured. Their differing figures fall into groups
 // (figures.go), and code that was compiled for each is one group more. A hybrid
 // is the first machine with some groups taken from the second; the input is
-// analyzed again on each hybrid that is needed.
+// analyzed again on each hybrid that is needed. A hybrid is always of its code's
+// generation, so the figures that hold for one generation only go with the code.
 //
 // A group that changes nothing when it is swapped first, and nothing when it is
 // swapped last, is dropped. The effect of each other group depends on what was
@@ -22,6 +23,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // mostExactGroups is how many groups are tried in every order.
@@ -64,13 +66,41 @@ type swapper struct {
 func newSwapper(from, to *Subject, before, after *analysis.Result) *swapper {
 	s := &swapper{from: from, to: to}
 	s.groups = differingGroups(from.Machine, to.Machine, slices.Concat(before.Kernels, after.Kernels))
-	if from.Module != to.Module && !slices.EqualFunc(before.Kernels, after.Kernels, sameCode) {
+	if from.Machine.Arch != to.Machine.Arch {
+		s.groups = withGenerationGroup(s.groups, from.Machine, to.Machine)
+	} else if from.Module != to.Module && !slices.EqualFunc(before.Kernels, after.Kernels, sameCode) {
 		s.groups = append(s.groups, group{name: codeGroup})
 	}
 	s.all = 1<<len(s.groups) - 1
 	s.hybrids = map[mask]map[kernelID]outcome{s.all: outcomesOf(after)}
 	s.hybrids[0] = outcomesOf(before)
 	return s
+}
+
+// withGenerationGroup adds the group of the code, for machines of two generations.
+// It takes the figures that only the second machine has, and each group that one
+// of the machines cannot take from the other, such as a wider counter.
+func withGenerationGroup(groups []group, from, to *machines.Machine) []group {
+	code := group{name: codeGroup}
+	for _, f := range to.Figures() {
+		if _, shared := from.Figure(f.Key); !shared {
+			code.figures = append(code.figures, FigureChange{Key: f.Key, To: f.Value, Unit: f.Unit})
+		}
+	}
+	var free []group
+	for _, g := range groups {
+		var forward, backward []string
+		for _, f := range g.figures {
+			forward, backward = append(forward, f.Key+"="+f.To), append(backward, f.Key+"="+f.From)
+		}
+		_, forwardErr := from.SetAll(forward...)
+		if _, backwardErr := to.SetAll(backward...); forwardErr != nil || backwardErr != nil {
+			code.figures = append(code.figures, g.figures...)
+		} else {
+			free = append(free, g)
+		}
+	}
+	return append(free, code)
 }
 
 // run analyzes those hybrids that are new, and reports whether all have the kernel.
@@ -102,7 +132,7 @@ func (s *swapper) analyze(ctx context.Context, swapped mask) map[kernelID]outcom
 			assignments = append(assignments, f.Key+"="+f.To)
 		}
 	}
-	machine, err := s.from.Machine.SetAll(assignments...)
+	machine, err := s.from.Machine.WithArch(code.Machine.Arch, assignments...)
 	if err != nil {
 		return nil
 	}
