@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/lint"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -106,7 +107,7 @@ func (r *report) noteWaitEdits(edits []timedEdit) (noted []timedEdit) {
 		if luck := e.gain - own; luck >= 1 {
 			message += fmt.Sprintf(", %s of them because later code shifts in its fetch blocks", number(luck))
 		}
-		r.note(kernel.SeverityNote, lint.NeedlessWaitcnt, e.Index, message)
+		r.note(kernel.SeverityNote, diag.NeedlessWaitcnt.String(), e.Index, message)
 	}
 	return noted
 }

@@ -29,7 +29,7 @@ func claimsOf(k *kernel.Kernel, m *machines.Machine, overrides occupancy.Overrid
 		live: make([]isa.Regs, len(k.Code)), waits: code.Waits(lint.Limits(m)),
 	}
 	for i, sets := range code.Liveness().Sets(0, len(k.Code)) {
-		copy(c.live[i][:], sets.Before[:])
+		c.live[i] = sets.Before
 	}
 	c.resources, _ = occupancy.ResourcesOf(m, k, overrides)
 	shape := c.resources.GroupShape

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/emu"
-	"github.com/gcnca/gcnca/internal/lint"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
@@ -258,7 +258,7 @@ func TestRandomPrograms(t *testing.T) {
 		r := run(t, parse(t, text), m, Options{
 			Run: emu.Options{Seed: uint64(seed), MaxSteps: 100_000}, Resources: occupancy.Overrides{GroupShape: shape, LDSBytes: &lds},
 		})
-		warned := slices.ContainsFunc(r.Kernel.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == lint.MissingWaitcnt })
+		warned := slices.ContainsFunc(r.Kernel.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == diag.MissingWaitcnt.String() })
 		// The lint does not follow relative addressing or calls' arguments, and only main is linted.
 		excused := !careful && (warned || strings.Contains(text, "movrel") || strings.Contains(text, "swappc") || strings.Contains(text, "image_"))
 		at := slices.IndexFunc(r.Findings, func(f Finding) bool { return f.Failure && (f.Check != "in-flight" || !excused) })

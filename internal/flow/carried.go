@@ -17,14 +17,14 @@ type Carry struct {
 
 // A blockSummary holds the registers that a block reads before it ends their
 // values, those that it writes, and those whose values it ends.
-type blockSummary struct{ exposed, written, ended isa.RegSet }
+type blockSummary struct{ readFirst, written, ended isa.Regs }
 
 type carryWalk struct {
 	*Code
 	live      *Liveness
 	summaries []blockSummary
-	alive     []isa.RegSet // by block: the values that pass between it and the header
-	consumer  [isa.NumRegs]int
+	alive     []isa.Regs // by block: the values that pass between it and the header
+	consumer  [isa.NumAllRegs]int
 	work      []int
 }
 
@@ -35,7 +35,7 @@ func (c *Code) Carried() [][]Carry {
 	if len(k.Loops) == 0 {
 		return nil
 	}
-	w := &carryWalk{Code: c, live: c.Liveness(), summaries: make([]blockSummary, len(k.Blocks)), alive: make([]isa.RegSet, len(k.Blocks))}
+	w := &carryWalk{Code: c, live: c.Liveness(), summaries: make([]blockSummary, len(k.Blocks)), alive: make([]isa.Regs, len(k.Blocks))}
 	for b := range k.Blocks {
 		if k.Blocks[b].Loop != kernel.None {
 			w.summarise(b)
@@ -59,7 +59,7 @@ func (w *carryWalk) summarise(b int) {
 					s.ended.Add(r, 1)
 				}
 			case !s.ended.Has(r):
-				s.exposed.Add(r, 1)
+				s.readFirst.Add(r, 1)
 			}
 		}
 	}
@@ -67,22 +67,19 @@ func (w *carryWalk) summarise(b int) {
 
 // consumers returns the registers that a loop writes and whose values at its
 // header it reads, and notes the first reader of each.
-func (w *carryWalk) consumers(l int) isa.RegSet {
+func (w *carryWalk) consumers(l int) isa.Regs {
 	k, loop := w.Kernel, &w.Kernel.Loops[l]
-	var wanted, found isa.RegSet
+	var wanted, found isa.Regs
 	for _, b := range loop.Blocks {
 		wanted.Include(&w.summaries[b].written)
-		w.alive[b] = isa.RegSet{}
+		w.alive[b] = isa.Regs{}
 	}
-	entry := w.live.entry(loop.Header)
-	for i := range 4 {
-		wanted[i] &= entry[0][i]
-		wanted[4+i] &= entry[len(entry)-1][i]
-	}
+	needed := w.live.neededByActive(loop.Header)
+	wanted = *intersect(&wanted, &needed, &found)
 	w.alive[loop.Header] = wanted
 	for _, b := range loop.Blocks {
 		alive, block := w.alive[b], &k.Blocks[b]
-		for r := range intersect(&alive, &w.summaries[b].exposed, &found).All() {
+		for r := range intersect(&alive, &w.summaries[b].readFirst, &found).All() {
 			found.Add(r, 1)
 			sites := w.sitesIn(r, block.First, block.End)
 			w.consumer[r] = sites[slices.IndexFunc(sites, func(s site) bool { return !s.role().Writes() })].index()
@@ -98,10 +95,10 @@ func (w *carryWalk) consumers(l int) isa.RegSet {
 }
 
 // producers finds the last write of each wanted register before a back edge.
-func (w *carryWalk) producers(l int, wanted isa.RegSet) []Carry {
+func (w *carryWalk) producers(l int, wanted isa.Regs) []Carry {
 	k, loop := w.Kernel, &w.Kernel.Loops[l]
 	var carries []Carry
-	var found isa.RegSet
+	var found isa.Regs
 	w.reachBackEdge(l, &wanted)
 	for _, b := range slices.Backward(loop.Blocks) {
 		block := &k.Blocks[b]
@@ -121,10 +118,10 @@ func (w *carryWalk) producers(l int, wanted isa.RegSet) []Carry {
 
 // reachBackEdge sets alive to the wanted registers whose values can go from each
 // block's exit to a back edge of the loop.
-func (w *carryWalk) reachBackEdge(l int, wanted *isa.RegSet) {
+func (w *carryWalk) reachBackEdge(l int, wanted *isa.Regs) {
 	k, loop := w.Kernel, &w.Kernel.Loops[l]
 	for _, b := range loop.Blocks {
-		w.alive[b] = isa.RegSet{}
+		w.alive[b] = isa.Regs{}
 	}
 	w.work = append(w.work[:0], loop.Header)
 	for next := 0; next < len(w.work); next++ {
@@ -144,8 +141,8 @@ func (w *carryWalk) reachBackEdge(l int, wanted *isa.RegSet) {
 }
 
 // intersect returns the registers in both a and b, less those of except.
-func intersect(a, b, except *isa.RegSet) *isa.RegSet {
-	var both isa.RegSet
+func intersect(a, b, except *isa.Regs) *isa.Regs {
+	var both isa.Regs
 	for i := range both {
 		both[i] = a[i] & b[i] &^ except[i]
 	}

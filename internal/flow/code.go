@@ -3,7 +3,7 @@
 // covers. New prepares a kernel once; each analysis then runs alone, on demand.
 // Every result is keyed by an instruction's index in the kernel's Code.
 //
-// The facts of a VGPR are those of each lane: see masks.go.
+// The facts of a vector register are those of each lane: see masks.go.
 package flow
 
 import (
@@ -19,11 +19,12 @@ import (
 type Code struct {
 	Kernel *kernel.Kernel
 
-	touches    []Touch
-	touchStart []int32
-	anyLane    map[int]*isa.RegSet // by call: the VGPRs that it may touch in sleeping lanes too
-	certain    isa.RegSet          // what some instruction reads or writes for certain
-	order      []int32             // the reachable blocks, by Order
+	touches     []Touch
+	touchStart  []int32
+	anyLane     map[int]*isa.Regs // by call: the vector registers that it may touch in sleeping lanes too
+	certain     isa.Regs          // what some instruction reads or writes for certain
+	vectorFiles int               // 1 for the VGPRs, or 2 if some instruction may touch an AGPR
+	order       []int32           // the reachable blocks, by Order
 
 	masks    masks
 	index    *touchIndex
@@ -62,7 +63,7 @@ func (t Touch) Role() Role { return Role(t & (1<<roleBits - 1)) }
 
 // New prepares a kernel whose graph is built.
 func New(k *kernel.Kernel) *Code {
-	c := &Code{Kernel: k, order: make([]int32, len(k.Blocks))}
+	c := &Code{Kernel: k, vectorFiles: 1, order: make([]int32, len(k.Blocks))}
 	reachable := 0
 	for b := range k.Blocks {
 		if place := k.Blocks[b].Order; place != kernel.None {
@@ -83,24 +84,24 @@ func (c *Code) listTouches() {
 	code := c.Kernel.Code
 	c.touchStart = make([]int32, len(code)+1)
 	c.touches = make([]Touch, 0, 6*len(code))
-	var e isa.Effects
+	var uses isa.Uses
 	var hidden *hiddenOperands
 	for i := range code {
 		in := &code[i]
-		in.Effects(&e)
-		var mayWrite isa.RegSet
+		in.Uses(&uses)
+		var mayWrite isa.Regs
 		if in.Op.Has(isa.Relative|isa.Call|isa.IndirectJump) && in.Target == kernel.None {
 			if hidden == nil {
-				hidden, c.anyLane = newHiddenOperands(c), map[int]*isa.RegSet{}
+				hidden, c.anyLane = newHiddenOperands(c), map[int]*isa.Regs{}
 			}
-			hidden.add(i, &e, &mayWrite)
+			hidden.add(i, &uses, &mayWrite)
 		}
-		c.appendTouches(&e.Reads, Read)
-		c.appendTouches(&e.MayRead, MayRead)
-		if e.Partial {
-			c.appendTouches(&e.Writes, PartialWrite)
+		c.appendTouches(&uses.Reads, Read)
+		c.appendTouches(&uses.MayRead, MayRead)
+		if uses.Partial {
+			c.appendTouches(&uses.Writes, PartialWrite)
 		} else {
-			c.appendTouches(&e.Writes, Write)
+			c.appendTouches(&uses.Writes, Write)
 		}
 		if hidden != nil {
 			c.appendTouches(&mayWrite, MayWrite)
@@ -109,11 +110,15 @@ func (c *Code) listTouches() {
 	}
 }
 
-func (c *Code) appendTouches(set *isa.RegSet, role Role) {
+func (c *Code) appendTouches(set *isa.Regs, role Role) {
 	for w, word := range set {
-		if word != 0 && role.Certain() {
+		if word == 0 {
+			continue
+		}
+		if role.Certain() {
 			c.certain[w] |= word
 		}
+		c.vectorFiles = max(c.vectorFiles, fileOf(isa.Reg(w*64))+1)
 		for ; word != 0; word &= word - 1 {
 			c.touches = append(c.touches, Touch((w*64+bits.TrailingZeros64(word))<<roleBits|int(role)))
 		}
@@ -128,7 +133,7 @@ func (s site) role() Role { return Role(s & (1<<roleBits - 1)) }
 
 // A touchIndex lists the sites of each register, in code order.
 type touchIndex struct {
-	start [isa.NumRegs + 1]int32
+	start [isa.NumAllRegs + 1]int32
 	sites []site
 }
 
@@ -139,10 +144,10 @@ func (c *Code) newIndex(onlyWrites bool) *touchIndex {
 			x.start[t.Reg()+1]++
 		}
 	}
-	for r := range isa.NumRegs {
+	for r := range isa.NumAllRegs {
 		x.start[r+1] += x.start[r]
 	}
-	x.sites = make([]site, x.start[isa.NumRegs])
+	x.sites = make([]site, x.start[isa.NumAllRegs])
 	next := x.start
 	for i := range c.Kernel.Code {
 		for _, t := range c.Touches(i) {

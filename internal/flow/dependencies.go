@@ -97,7 +97,7 @@ func (c *Code) Dependencies() *Dependencies {
 		w.moverOf[b+1] = int32(len(w.movers))
 	}
 	d := &Dependencies{start: make([]int32, len(k.Code)+1)}
-	for r := range isa.Reg(isa.NumRegs) {
+	for r := range isa.Reg(isa.NumAllRegs) {
 		if w.follow(r); w.overflow {
 			d.Incomplete = append(d.Incomplete, r)
 		}
@@ -157,7 +157,7 @@ func (w *reachWalk) follow(r isa.Reg) {
 func (w *reachWalk) block(b int, record bool) {
 	w.state = append(w.state[:0], w.entries[b]...)
 	var movers []int32
-	if w.reg.IsVGPR() {
+	if w.reg.IsVector() {
 		movers = w.movers[w.moverOf[b]:w.moverOf[b+1]]
 	}
 	moveUpTo := func(end int) {
@@ -173,7 +173,7 @@ func (w *reachWalk) block(b int, record bool) {
 		i := s.index()
 		moveUpTo(i)
 		reach := rings(1)
-		if w.reg.IsVGPR() {
+		if w.reg.IsVector() {
 			reach = w.reachOf(i, w.reg)
 		}
 		if s.role().Writes() {
@@ -188,7 +188,7 @@ func (w *reachWalk) block(b int, record bool) {
 // lane returns the constant lane that a v_readlane or v_writelane names, or
 // None. Spills put many SGPRs in one VGPR, and these tell them apart.
 func (w *reachWalk) lane(i int) int {
-	if in := &w.Kernel.Code[i]; w.reg.IsVGPR() && in.Op.Has(isa.LaneSelect) {
+	if in := &w.Kernel.Code[i]; w.reg.IsVector() && in.Op.Has(isa.LaneSelect) {
 		if lane, ok := in.Constant(1); ok {
 			return int(lane % isa.Lanes)
 		}
@@ -244,9 +244,9 @@ func (w *reachWalk) bounded(defs []definition) []definition {
 func (w *reachWalk) cross(from, to int) {
 	k := w.Kernel
 	x, back, needed := w.crossing(from, to), w.isBackEdge(from, to), rings(1)
-	if w.reg.IsVGPR() {
+	if w.reg.IsVector() {
 		needed = 0
-		for r, needs := range w.live.entry(to)[1:] {
+		for r, needs := range w.live.ringsAt(to, fileOf(w.reg)) {
 			if needs.has(w.reg) {
 				needed |= 1 << r
 			}
@@ -254,7 +254,7 @@ func (w *reachWalk) cross(from, to int) {
 	}
 	w.arriving = w.arriving[:0]
 	for _, d := range w.state {
-		if w.reg.IsVGPR() {
+		if w.reg.IsVector() {
 			d.direct, d.carried = x.apply(d.direct)&needed, x.apply(d.carried)&needed
 		}
 		if d.carried == 0 || !k.InLoop(to, int(d.loop)) {

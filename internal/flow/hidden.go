@@ -3,15 +3,9 @@ package flow
 import (
 	"sort"
 
+	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-)
-
-// LLVM's calling convention passes arguments, results and the stack in the
-// registers below these, and a callee may change them.
-const (
-	argumentVGPRs = 32
-	argumentSGPRs = 34
 )
 
 // hiddenOperands supplies the registers that an instruction may touch without
@@ -20,18 +14,18 @@ type hiddenOperands struct {
 	code *Code
 	registerEnds
 	callees map[*kernel.Kernel]*footprint
-	unread  isa.RegSet // written, and not read since, in Code[:scanned]
+	unread  isa.Regs // written, and not read since, in Code[:scanned]
 	scanned int
 }
 
 // A footprint is what a call may read and write.
 type footprint struct {
-	reads, writes isa.RegSet
-	anyLane       isa.RegSet // the VGPRs that it may touch in lanes that are asleep at the call
+	reads, writes isa.Regs
+	anyLane       isa.Regs // the vector registers that it may touch in lanes that are asleep at the call
 }
 
 // registerEnds are past the highest registers that some code names or declares.
-type registerEnds struct{ endSGPR, endVGPR isa.Reg }
+type registerEnds struct{ endSGPR, endVGPR, endAGPR isa.Reg }
 
 func newHiddenOperands(c *Code) *hiddenOperands {
 	h := &hiddenOperands{code: c, callees: map[*kernel.Kernel]*footprint{}}
@@ -39,66 +33,72 @@ func newHiddenOperands(c *Code) *hiddenOperands {
 	return h
 }
 
+// cover raises the ends to take in the registers of k.
 func (ends *registerEnds) cover(k *kernel.Kernel) {
 	ends.endVGPR = max(ends.endVGPR, isa.V0+isa.Reg(min(max(k.Declared.VGPRs, 0), isa.NumVGPRs)))
-	var e isa.Effects
-	var named isa.RegSet
+	var uses isa.Uses
+	var named isa.Regs
 	for i := range k.Code {
-		k.Code[i].Effects(&e)
-		named.Include(&e.Reads)
-		named.Include(&e.Writes)
+		k.Code[i].Uses(&uses)
+		named.Include(&uses.Reads)
+		named.Include(&uses.Writes)
 	}
 	for r := range named.All() {
-		if r.IsSGPR() {
-			ends.endSGPR = max(ends.endSGPR, r+1)
-		} else if r.IsVGPR() {
-			ends.endVGPR = max(ends.endVGPR, r+1)
+		if end := ends.of(r); r.IsSGPR() || r.IsVector() {
+			*end = max(*end, r+1)
 		}
 	}
 }
 
-// widen adds what relative addressing may reach to an instruction's effects.
-func (ends *registerEnds) widen(in *isa.Inst, e *isa.Effects, mayWrite *isa.RegSet) {
+// of returns the end of the file that r is in.
+func (ends *registerEnds) of(r isa.Reg) *isa.Reg {
+	switch {
+	case r.IsAGPR():
+		return &ends.endAGPR
+	case r.IsVGPR():
+		return &ends.endVGPR
+	}
+	return &ends.endSGPR
+}
+
+// widen adds what relative addressing may reach to an instruction's uses.
+func (ends *registerEnds) widen(in *isa.Inst, uses *isa.Uses, mayWrite *isa.Regs) {
 	if in.Op.Has(isa.RelativeSrc) {
-		ends.addFrom(&e.MayRead, in.Src[0].Reg)
+		ends.addFrom(&uses.MayRead, in.Src[0].Reg)
 	}
 	if in.Op.Has(isa.RelativeDst) {
-		e.Writes = isa.RegSet{}
+		uses.Writes = isa.Regs{}
 		ends.addFrom(mayWrite, in.Dst.Reg)
 	}
 }
 
-// add widens the effects of instruction i. Instructions come in code order.
-func (h *hiddenOperands) add(i int, e *isa.Effects, mayWrite *isa.RegSet) {
+// add widens the uses of instruction i. Instructions come in code order.
+func (h *hiddenOperands) add(i int, uses *isa.Uses, mayWrite *isa.Regs) {
 	in := &h.code.Kernel.Code[i]
-	h.widen(&in.Inst, e, mayWrite)
+	h.widen(&in.Inst, uses, mayWrite)
 	call := CallAt(h.code.Kernel, i)
 	switch {
 	case call != nil || in.Op.Has(isa.Call):
 		f := h.footprintOf(call)
-		e.MayRead, *mayWrite = f.reads, f.writes
-		mayWrite.Exclude(&e.Writes)
-		if f.anyLane != (isa.RegSet{}) {
+		uses.MayRead, *mayWrite = f.reads, f.writes
+		mayWrite.Exclude(&uses.Writes)
+		if f.anyLane != (isa.Regs{}) {
 			h.code.anyLane[i] = &f.anyLane
 		}
 	case in.Op.Has(isa.IndirectJump):
-		e.MayRead = h.results(i)
+		uses.MayRead = h.results(i)
 	}
-	e.MayRead.Exclude(&e.Reads)
+	uses.MayRead.Exclude(&uses.Reads)
 }
 
 // addFrom adds a register and all those of its kind above it.
-func (ends *registerEnds) addFrom(set *isa.RegSet, base isa.Reg) {
-	end := ends.endSGPR
-	if base.IsVGPR() {
-		end = ends.endVGPR
-	}
-	set.Add(base, max(int(end)-int(base), 1))
+func (ends *registerEnds) addFrom(set *isa.Regs, base isa.Reg) {
+	set.Add(base, max(int(*ends.of(base))-int(base), 1))
 }
 
 // results guesses what a return hands back: no listing says, so it is whatever
 // the code above wrote and did not read, and v0 in any case.
-func (h *hiddenOperands) results(at int) isa.RegSet {
+func (h *hiddenOperands) results(at int) isa.Regs {
 	for ; h.scanned < at; h.scanned++ {
 		for _, t := range h.code.Touches(h.scanned) {
 			r := t.Reg()
@@ -147,16 +147,16 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 		}
 	}
 	if !whole {
-		var passed isa.RegSet
-		passed.Add(0, min(argumentSGPRs, int(h.endSGPR)))
-		passed.Add(isa.V0, min(argumentVGPRs, int(h.endVGPR-isa.V0)))
+		var passed isa.Regs
+		passed.Add(0, min(callconv.ArgumentSGPRs, int(h.endSGPR)))
+		passed.Add(isa.V0, min(callconv.ArgumentVGPRs, int(h.endVGPR-isa.V0)))
 		f.reads.Include(&passed)
 		f.writes.Include(&passed)
 		f.writes.Add(isa.VCCLo, 2)
 		f.writes.Add(isa.SCC, 1)
 	}
 	// A callee hands back the mask that it was given.
-	var exec isa.RegSet
+	var exec isa.Regs
 	exec.Add(isa.ExecLo, 2)
 	f.writes.Exclude(&exec)
 	return f
@@ -168,36 +168,36 @@ const maxCalleeScan = 1 << 14
 // scan adds what the first instructions of a callee write, and what they read
 // before its first block has replaced it.
 func (f *footprint) scan(callee *kernel.Kernel, instructions int, ends registerEnds) {
-	var e isa.Effects
-	var replaced isa.RegSet
+	var uses isa.Uses
+	var replaced isa.Regs
 	straight, allAwake, covered := true, false, false
 	for i := range min(len(callee.Code), instructions) {
 		in := &callee.Code[i].Inst
-		in.Effects(&e)
+		in.Uses(&uses)
 		if in.Op.Has(isa.Relative) {
 			if !covered {
 				ends.cover(callee)
 			}
 			covered = true
-			ends.widen(in, &e, &f.writes)
+			ends.widen(in, &uses, &f.writes)
 		}
-		e.Reads.Include(&e.MayRead)
+		uses.Reads.Include(&uses.MayRead)
 		if allAwake || in.Op.Has(isa.LaneSelect) {
-			for word := isa.V0 / 64; word < isa.NumRegs/64; word++ {
-				f.anyLane[word] |= e.Reads[word] | e.Writes[word]
-				f.reads[word] |= e.Reads[word]
+			for word := isa.V0 / 64; word < isa.NumAllRegs/64; word++ {
+				f.anyLane[word] |= uses.Reads[word] | uses.Writes[word]
+				f.reads[word] |= uses.Reads[word]
 			}
 		}
-		e.Reads.Exclude(&replaced)
-		f.reads.Include(&e.Reads)
-		f.writes.Include(&e.Writes)
-		if e.Writes.Has(isa.ExecLo) {
+		uses.Reads.Exclude(&replaced)
+		f.reads.Include(&uses.Reads)
+		f.writes.Include(&uses.Writes)
+		if uses.Writes.Has(isa.ExecLo) {
 			// A function wakes other lanes with a constant mask, to save a whole VGPR.
 			_, allAwake = in.Constant(0)
 			straight = false
 		}
-		if straight = straight && !in.Op.Has(isa.Branch); straight && !e.Partial {
-			replaced.Include(&e.Writes)
+		if straight = straight && !in.Op.Has(isa.Branch); straight && !uses.Partial {
+			replaced.Include(&uses.Writes)
 		}
 	}
 }

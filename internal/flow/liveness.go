@@ -17,30 +17,24 @@ type Liveness struct {
 	// of the counts before and after it. SGPRs includes VCC.
 	VGPRs []uint16
 	SGPRs []uint8
+	// AGPRs is like VGPRs, and is nil unless the code may touch an AGPR.
+	AGPRs []uint16
 	// PeakVGPRs and PeakSGPRs are the first instructions with the highest
 	// counts, or kernel.None if there is no code.
 	PeakVGPRs, PeakSGPRs int
 
-	code    *Code
-	needs   []bank  // at each block's entry: the scalars, then a bank for each ring
-	start   []int32 // by block, into needs
-	defined []isa.RegSet
-	keeps   []bool // by instruction: a sleeping lane needs the old value of a VGPR that it writes
+	code         *Code
+	needs        []bank  // at each block's entry: the scalars, then for each vector file a bank for each ring
+	start        []int32 // by block, into needs
+	defined      []isa.Regs
+	sleeperKeeps []bool // by instruction: a sleeping lane needs the old value of a register that it writes
 }
-
-// A bank is half of a RegSet: the scalar registers or the VGPRs.
-type bank [4]uint64
-
-func (b *bank) add(r isa.Reg)      { b[r>>6&3] |= 1 << (r & 63) }
-func (b *bank) remove(r isa.Reg)   { b[r>>6&3] &^= 1 << (r & 63) }
-func (b *bank) has(r isa.Reg) bool { return b[r>>6&3]>>(r&63)&1 != 0 }
-func (b *bank) include(c *bank)    { b[0] |= c[0]; b[1] |= c[1]; b[2] |= c[2]; b[3] |= c[3] }
 
 // A demand is the registers that are needed at a point.
 type demand struct {
 	scalars bank
-	rings   [maxDepth + 1]bank
-	spare   [maxDepth + 1]bank // room for undoMove
+	rings   [maxVectorFiles][maxDepth + 1]bank // by vector file, then by ring
+	spare   [maxDepth + 1]bank                 // room for undoMove
 }
 
 // Liveness returns the kernel's liveness, which it computes once.
@@ -55,7 +49,7 @@ func (c *Code) Liveness() *Liveness {
 		return l
 	}
 	for b := range k.Blocks {
-		l.start[b+1] = l.start[b] + 2 + int32(c.masks.depth[k.Blocks[b].First])
+		l.start[b+1] = l.start[b] + 1 + int32(c.vectorFiles*l.ringCount(b))
 	}
 	l.needs = make([]bank, l.start[len(k.Blocks)])
 	var d demand
@@ -65,10 +59,13 @@ func (c *Code) Liveness() *Liveness {
 			c.undoMove(i, &d)
 			c.undoTouches(i, &d)
 		}
-		entry := l.entry(b)
-		changed := entry[0] != d.scalars || !slices.Equal(entry[1:], d.rings[:len(entry)-1])
-		entry[0] = d.scalars
-		copy(entry[1:], d.rings[:])
+		changed := *l.scalarsAt(b) != d.scalars
+		*l.scalarsAt(b) = d.scalars
+		for file := range c.vectorFiles {
+			entry := l.ringsAt(b, file)
+			changed = changed || !slices.Equal(entry, d.rings[file][:len(entry)])
+			copy(entry, d.rings[file][:])
+		}
 		return changed
 	})
 	l.findDefined()
@@ -76,15 +73,26 @@ func (c *Code) Liveness() *Liveness {
 	return l
 }
 
-func (l *Liveness) entry(b int) []bank { return l.needs[l.start[b]:l.start[b+1]] }
+// scalarsAt returns the scalar registers that are needed at a block's entry.
+func (l *Liveness) scalarsAt(b int) *bank { return &l.needs[l.start[b]] }
+
+// ringsAt returns, by ring, the registers of a vector file that are needed at a block's entry.
+func (l *Liveness) ringsAt(b, file int) []bank {
+	n := l.ringCount(b)
+	return l.needs[int(l.start[b])+1+file*n:][:n]
+}
+
+func (l *Liveness) ringCount(b int) int {
+	return int(l.code.masks.depth[l.code.Kernel.Blocks[b].First]) + 1
+}
 
 // neededAt reports whether any lane needs a register at a block's entry.
 func (l *Liveness) neededAt(b int, r isa.Reg) bool {
-	entry := l.entry(b)
-	if !r.IsVGPR() {
-		return entry[0].has(r)
+	if !r.IsVector() {
+		return l.scalarsAt(b).has(r)
 	}
-	for i := 1; i < len(entry); i++ {
+	entry := l.ringsAt(b, fileOf(r))
+	for i := range entry {
 		if entry[i].has(r) {
 			return true
 		}
@@ -92,23 +100,39 @@ func (l *Liveness) neededAt(b int, r isa.Reg) bool {
 	return false
 }
 
+// neededByActive returns the registers that the active lanes need at a block's entry.
+func (l *Liveness) neededByActive(b int) (needed isa.Regs) {
+	*bankOf(&needed, scalarFile) = *l.scalarsAt(b)
+	for file := range l.code.vectorFiles {
+		entry := l.ringsAt(b, file)
+		*bankOf(&needed, file) = entry[len(entry)-1]
+	}
+	return needed
+}
+
 // atExit sets d to what a block's successors need.
 func (l *Liveness) atExit(b int, d *demand) {
-	depth := l.code.masks.exitDepth[b]
+	c, depth := l.code, l.code.masks.exitDepth[b]
 	d.scalars = bank{}
-	clear(d.rings[:depth+1])
-	for _, to := range l.code.Kernel.Blocks[b].Succs() {
+	for file := range c.vectorFiles {
+		clear(d.rings[file][:depth+1])
+	}
+	for _, to := range c.Kernel.Blocks[b].Succs() {
 		if to == kernel.None {
 			continue
 		}
-		entry, x := l.entry(to), l.code.crossing(b, to)
-		d.scalars.include(&entry[0])
-		for r := range depth + 1 {
-			gather(&d.rings[r], entry[1:], x.apply(1<<r))
+		x := c.crossing(b, to)
+		d.scalars.include(l.scalarsAt(to))
+		for file := range c.vectorFiles {
+			entry := l.ringsAt(to, file)
+			for r := range depth + 1 {
+				gather(&d.rings[file][r], entry, x.apply(1<<r))
+			}
 		}
 	}
 }
 
+// gather adds to a bank those of some rings.
 func gather(into *bank, banks []bank, from rings) {
 	for ; from != 0; from &= from - 1 {
 		into.include(&banks[bits.TrailingZeros32(uint32(from))])
@@ -121,10 +145,13 @@ func (c *Code) undoMove(i int, d *demand) {
 	if m.kind == stay {
 		return
 	}
-	after := append(d.spare[:0], d.rings[:m.depthAfter()+1]...)
-	for r := range c.masks.depth[i] + 1 {
-		d.rings[r] = bank{}
-		gather(&d.rings[r], after, m.apply(1<<r))
+	for file := range c.vectorFiles {
+		banks := &d.rings[file]
+		after := append(d.spare[:0], banks[:m.depthAfter()+1]...)
+		for r := range c.masks.depth[i] + 1 {
+			banks[r] = bank{}
+			gather(&banks[r], after, m.apply(1<<r))
+		}
 	}
 }
 
@@ -133,12 +160,12 @@ const readsSleepers = isa.LaneSelect | isa.Call | isa.IndirectJump
 
 // undoTouches takes d back across the reads and writes of instruction i.
 func (c *Code) undoTouches(i int, d *demand) {
-	active := &d.rings[c.masks.depth[i]]
+	depth := c.masks.depth[i]
 	touches := c.Touches(i)
 	for j := len(touches) - 1; j >= 0; j-- {
 		r, role, b := touches[j].Reg(), touches[j].Role(), &d.scalars
-		if r.IsVGPR() {
-			b = active
+		if r.IsVector() {
+			b = &d.rings[fileOf(r)][depth]
 		}
 		if role == Write {
 			b.remove(r)
@@ -150,28 +177,28 @@ func (c *Code) undoTouches(i int, d *demand) {
 		return
 	}
 	for _, t := range touches {
-		if r := t.Reg(); r.IsVGPR() && !t.Role().Writes() {
+		if r := t.Reg(); r.IsVector() && !t.Role().Writes() {
 			for reach := c.reachOf(i, r); reach != 0; reach &= reach - 1 {
-				d.rings[bits.TrailingZeros32(uint32(reach))].add(r)
+				d.rings[fileOf(r)][bits.TrailingZeros32(uint32(reach))].add(r)
 			}
 		}
 	}
 }
 
 // inputs returns the registers that may hold a value when the kernel starts.
-func (l *Liveness) inputs() isa.RegSet {
+func (l *Liveness) inputs() isa.Regs {
 	c, k := l.code, l.code.Kernel
 	inputs := c.certain
-	var ids isa.RegSet
-	ids.Add(isa.V0, len(k.Declared.GroupShape))
 	if k.Stage == kernel.Compute && k.ABI.Convention != kernel.Unstated {
-		copy(inputs[4:], ids[4:])
+		// Of the vector registers, only those of the work-item ids can be set.
+		clear(inputs[isa.V0/64:])
+		inputs.Add(isa.V0, len(k.Declared.GroupShape))
 		return inputs
 	}
 	// A VGPR that holds spilled SGPRs is never written whole, and is no input.
-	var seen isa.RegSet
+	var seen isa.Regs
 	for _, t := range c.touches {
-		if r := t.Reg(); r.IsVGPR() && !seen.Has(r) {
+		if r := t.Reg(); r.IsVector() && !seen.Has(r) {
 			seen.Add(r, 1)
 			if t.Role() == PartialWrite {
 				inputs[r>>6] &^= 1 << (r & 63)
@@ -181,9 +208,9 @@ func (l *Liveness) inputs() isa.RegSet {
 	if len(k.Calls) > 0 {
 		inputs.Add(isa.V0, 1)
 	}
-	launched := l.entry(0)[1:]
-	for w := range 4 {
-		inputs[4+w] &= launched[len(launched)-1][w]
+	launched := l.neededByActive(0)
+	for file := range maxVectorFiles {
+		bankOf(&inputs, file).intersect(bankOf(&launched, file))
 	}
 	return inputs
 }
@@ -192,7 +219,7 @@ func (l *Liveness) inputs() isa.RegSet {
 // Every block of a loop can reach every other, so they share one set.
 func (l *Liveness) findDefined() {
 	c, k := l.code, l.code.Kernel
-	l.defined = make([]isa.RegSet, len(k.Blocks))
+	l.defined = make([]isa.Regs, len(k.Blocks))
 	l.defined[0] = l.inputs()
 	for place := 0; place < len(c.order); {
 		group := []int{int(c.order[place])}
@@ -201,7 +228,7 @@ func (l *Liveness) findDefined() {
 			group = k.Loops[loop].Blocks
 		}
 		place += len(group)
-		var defined isa.RegSet
+		var defined isa.Regs
 		for _, b := range group {
 			defined.Include(&l.defined[b])
 			for _, t := range c.touches[c.touchStart[k.Blocks[b].First]:c.touchStart[k.Blocks[b].End]] {
@@ -221,7 +248,7 @@ func (l *Liveness) findDefined() {
 }
 
 // LiveSets are the registers that are live around an instruction.
-type LiveSets struct{ Before, After isa.RegSet }
+type LiveSets struct{ Before, After isa.Regs }
 
 // A liveWalk goes backwards through a block and yields the live sets.
 type liveWalk struct {
@@ -236,7 +263,7 @@ type firstWrite struct {
 	reg   isa.Reg
 }
 
-func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *bank)) {
+func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *vectorBanks)) {
 	c, block := w.code, &w.code.Kernel.Blocks[b]
 	defined := w.defined[b]
 	w.fresh = w.fresh[:0]
@@ -249,25 +276,36 @@ func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *bank))
 		}
 	}
 	w.atExit(b, &w.demand)
-	var asleep bank
+	var asleep vectorBanks
 	var sets LiveSets
-	var active *bank
-	fill := func(set *isa.RegSet) {
-		for i := range 4 {
-			set[i] = w.scalars[i] & defined[i]
-			set[4+i] = (active[i] | asleep[i]) & defined[4+i]
+	var depth uint8
+	fill := func(set *isa.Regs) {
+		live, has := bankOf(set, scalarFile), bankOf(&defined, scalarFile)
+		for i := range live {
+			live[i] = w.scalars[i] & has[i]
+		}
+		for file := range c.vectorFiles {
+			live, has, active := bankOf(set, file), bankOf(&defined, file), &w.rings[file][depth]
+			for i := range live {
+				live[i] = (active[i] | asleep[file][i]) & has[i]
+			}
+		}
+	}
+	gatherAsleep := func() {
+		for file := range c.vectorFiles {
+			gather(&asleep[file], w.rings[file][:], 1<<depth-1)
 		}
 	}
 	for i := block.End - 1; i >= block.First; i-- {
 		if c.masks.moves[i].kind != stay || i == block.End-1 {
 			c.undoMove(i, &w.demand)
-			active, asleep = &w.rings[c.masks.depth[i]], bank{}
-			gather(&asleep, w.rings[:], 1<<c.masks.depth[i]-1)
+			depth, asleep = c.masks.depth[i], vectorBanks{}
+			gatherAsleep()
 		}
 		fill(&sets.After)
 		c.undoTouches(i, &w.demand)
 		if c.Kernel.Code[i].Op.Has(readsSleepers) {
-			gather(&asleep, w.rings[:], 1<<c.masks.depth[i]-1)
+			gatherAsleep()
 		}
 		for n := len(w.fresh) - 1; n >= 0 && w.fresh[n].index == i; n-- {
 			defined[w.fresh[n].reg>>6] &^= 1 << (w.fresh[n].reg & 63)
@@ -288,15 +326,21 @@ func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *bank))
 
 func (l *Liveness) count() {
 	k := l.code.Kernel
-	l.VGPRs, l.SGPRs, l.keeps = make([]uint16, len(k.Code)), make([]uint8, len(k.Code)), make([]bool, len(k.Code))
+	l.VGPRs, l.SGPRs, l.sleeperKeeps = make([]uint16, len(k.Code)), make([]uint8, len(k.Code)), make([]bool, len(k.Code))
+	if l.code.vectorFiles > agprFile {
+		l.AGPRs = make([]uint16, len(k.Code))
+	}
 	w := liveWalk{Liveness: l}
 	for b := range k.Blocks {
-		w.block(b, func(i int, sets *LiveSets, asleep *bank) {
-			l.VGPRs[i] = uint16(max(countVGPRs(&sets.Before), countVGPRs(&sets.After)))
+		w.block(b, func(i int, sets *LiveSets, asleep *vectorBanks) {
+			l.VGPRs[i] = sets.most(vgprFile)
+			if l.AGPRs != nil {
+				l.AGPRs[i] = sets.most(agprFile)
+			}
 			l.SGPRs[i] = uint8(max(countSGPRs(&sets.Before), countSGPRs(&sets.After)))
-			if dst := &k.Code[i].Dst; dst.Reg.IsVGPR() {
+			if dst := &k.Code[i].Dst; dst.Reg.IsVector() {
 				for r := range isa.Reg(dst.Count) {
-					l.keeps[i] = l.keeps[i] || asleep.has(dst.Reg+r)
+					l.sleeperKeeps[i] = l.sleeperKeeps[i] || asleep[fileOf(dst.Reg)].has(dst.Reg+r)
 				}
 			}
 		})
@@ -305,11 +349,12 @@ func (l *Liveness) count() {
 	l.PeakSGPRs = slices.Index(l.SGPRs, slices.Max(l.SGPRs))
 }
 
-func countVGPRs(s *isa.RegSet) int {
-	return bits.OnesCount64(s[4]) + bits.OnesCount64(s[5]) + bits.OnesCount64(s[6]) + bits.OnesCount64(s[7])
+// most returns the larger of a vector file's counts before and after the instruction.
+func (s *LiveSets) most(file int) uint16 {
+	return uint16(max(bankOf(&s.Before, file).count(), bankOf(&s.After, file).count()))
 }
 
-func countSGPRs(s *isa.RegSet) int {
+func countSGPRs(s *isa.Regs) int {
 	const throughVCC = 2<<(isa.VCCHi-64) - 1
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]&throughVCC)
 }
@@ -321,7 +366,7 @@ func (l *Liveness) Sets(first, end int) []LiveSets {
 	all := make([]LiveSets, end-first)
 	w := liveWalk{Liveness: l}
 	for b := k.BlockAt(first); b < len(k.Blocks) && k.Blocks[b].First < end; b++ {
-		w.block(b, func(i int, sets *LiveSets, _ *bank) {
+		w.block(b, func(i int, sets *LiveSets, _ *vectorBanks) {
 			if i >= first && i < end {
 				all[i-first] = *sets
 			}
@@ -332,5 +377,5 @@ func (l *Liveness) Sets(first, end int) []LiveSets {
 
 // ends reports whether the touch at a site ends the register's value in every lane that needs it.
 func (l *Liveness) ends(s site, r isa.Reg) bool {
-	return s.role() == Write && (!r.IsVGPR() || !l.keeps[s.index()])
+	return s.role() == Write && (!r.IsVector() || !l.sleeperKeeps[s.index()])
 }

@@ -22,7 +22,7 @@ package flow
 // analyses keep their facts for each ring and follow these moves, which is how
 // they see that no lane above needs the v1 that it came with. maskvalues.go
 // finds the moves. Where it cannot tell, a lane may go to several rings, so a
-// strange mask costs precision and never truth.
+// mask that is not understood makes the facts less precise, but not wrong.
 
 import (
 	"math/bits"
@@ -122,7 +122,7 @@ func (c *Code) crossing(from, to int) crossing {
 	return x
 }
 
-// reach returns the rings on whose VGPRs an instruction acts.
+// reach returns the rings on whose vector registers an instruction acts.
 func (c *Code) reach(i int) rings {
 	if c.Kernel.Code[i].Op.Has(isa.LaneSelect) {
 		return c.allRings(i)
@@ -130,7 +130,7 @@ func (c *Code) reach(i int) rings {
 	return 1 << c.masks.depth[i]
 }
 
-// reachOf is reach for one VGPR, which matters at a call.
+// reachOf is reach for one vector register, which matters at a call.
 func (c *Code) reachOf(i int, r isa.Reg) rings {
 	if c.anyLane != nil && c.anyLane[i] != nil && c.anyLane[i].Has(r) {
 		return c.allRings(i)

@@ -9,6 +9,7 @@ import (
 	"github.com/gcnca/gcnca/isa"
 )
 
+// A relation says how a mask stands to the mask of one level of the stack.
 type relation uint8
 
 const (
@@ -60,7 +61,7 @@ const (
 )
 
 var logics = sync.OnceValue(func() []logic {
-	table := make([]logic, isa.NumOps())
+	table := make([]logic, isa.NumAllOps())
 	for l, names := range [...][]string{
 		copyLogic:       {"s_mov_b64"},
 		andLogic:        {"s_and_b64", "s_and_saveexec_b64"},
@@ -73,8 +74,7 @@ var logics = sync.OnceValue(func() []logic {
 		branchIfLanes:   {"s_cbranch_execnz"},
 	} {
 		for _, name := range names {
-			op, _ := isa.Lookup(name)
-			table[op] = logic(l)
+			table[isa.MustOp(name)] = logic(l)
 		}
 	}
 	return table
@@ -104,7 +104,7 @@ func (l logic) apply(a, b maskValue) maskValue {
 		if a == emptyMask || b == emptyMask {
 			return a
 		} else if a == outer && adjacent {
-			return outer.less()
+			return outer.withoutNextLevel()
 		}
 		return mask(within, a.level())
 	case orLogic:
@@ -121,15 +121,15 @@ func (l logic) apply(a, b maskValue) maskValue {
 		if inner == emptyMask {
 			return outer
 		} else if adjacent && outer.relation() == equal {
-			return outer.less()
+			return outer.withoutNextLevel()
 		}
 		return mask(within, outer.level())
 	}
 	return unknownMask
 }
 
-// less describes v without the next level's mask.
-func (v maskValue) less() maskValue {
+// withoutNextLevel describes v without the next level's mask.
+func (v maskValue) withoutNextLevel() maskValue {
 	if v.relation() == equal {
 		return mask(ring, v.level())
 	}

@@ -16,9 +16,9 @@ const maxNeedBlocks = 32
 // order of the code. It returns kernel.None if there is none, as for a store on vmcnt.
 func (ws *Waits) FirstNeed(wait int, p Pending) int {
 	k := ws.code.Kernel
-	var guard isa.RegSet
+	var guard isa.Regs
 	Guard(&k.Code[p.Op].Inst, p.Queue, &guard)
-	if guard == (isa.RegSet{}) {
+	if guard == (isa.Regs{}) {
 		return kernel.None
 	}
 	home := k.BlockAt(wait)
@@ -45,7 +45,7 @@ func (ws *Waits) FirstNeed(wait int, p Pending) int {
 }
 
 // needIn returns the first instruction of Code[first:end] that needs the guarded registers.
-func (ws *Waits) needIn(guard *isa.RegSet, q Queue, first, end int) int {
+func (ws *Waits) needIn(guard *isa.Regs, q isa.Queue, first, end int) int {
 	// Most needs follow their wait closely, and are found without the index.
 	const near = 8
 	c := ws.code

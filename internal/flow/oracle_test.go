@@ -22,7 +22,7 @@ type wave struct {
 	masks   map[isa.Reg]uint8
 	written map[isa.Reg]*[oracleLanes]int // the step, from 1, of each lane's last write
 	path    []int
-	queues  [NumQueues][]issued
+	queues  [isa.MaxQueues][]issued
 }
 
 type issued struct {
@@ -106,8 +106,8 @@ func TestRunsStayWithinTheFacts(t *testing.T) {
 
 func (w *wave) checkValues(in *isa.Inst, sets []LiveSets, deps *Dependencies, fail func(int, string, any)) {
 	i := w.path[len(w.path)-1]
-	var e isa.Effects
-	in.Effects(&e)
+	var e isa.Uses
+	in.Uses(&e)
 	for r := range e.Reads.All() {
 		if !sets[i].Before.Has(r) {
 			fail(i, "reads a dead register", r)
@@ -142,17 +142,17 @@ func (w *wave) checkValues(in *isa.Inst, sets []LiveSets, deps *Dependencies, fa
 func (w *wave) checkQueues(k *kernel.Kernel, waits *Waits, fail func(int, string, any)) {
 	i := w.path[len(w.path)-1]
 	in := &k.Code[i].Inst
-	var e isa.Effects
-	in.Effects(&e)
+	var e isa.Uses
+	in.Uses(&e)
 	own := smallLimits.Queues(in)
 	for q, queue := range w.queues {
-		q := Queue(q)
+		q := isa.Queue(q)
 		for _, f := range queue {
 			r := k.Code[f.op].Dst.Reg
-			clash := e.Reads.Has(r) || e.Writes.Has(r) && (own[0] != q || q == ScalarLoads)
-			if q == StoreData {
+			clash := e.Reads.Has(r) || e.Writes.Has(r) && (own[0] != q || q == isa.QueueScalarLoads)
+			if q == isa.QueueStoreData {
 				r = k.Code[f.op].Src[1].Reg
-				clash = e.Writes.Has(r) && slices.Contains(w.queues[VectorMemory], f)
+				clash = e.Writes.Has(r) && slices.Contains(w.queues[isa.QueueVectorMemory], f)
 			} else if k.Code[f.op].Dst.Kind != isa.Register {
 				continue
 			}
@@ -161,7 +161,7 @@ func (w *wave) checkQueues(k *kernel.Kernel, waits *Waits, fail func(int, string
 				fail(i, "an unreported conflict on", r)
 			}
 		}
-		if n := Counts(in)[q.Counter()]; n == 0 || n != isa.NoWait && q != ScalarLoads {
+		if n := Counts(in)[q.Counter()]; n == 0 || n != isa.NoWait && q != isa.QueueScalarLoads {
 			done := max(len(queue)-n, 0)
 			for _, f := range queue[:done] {
 				if !slices.ContainsFunc(waits.At(i).Covered, func(p Pending) bool { return int(p.Op) == f.op && p.Queue == q }) {
@@ -172,9 +172,9 @@ func (w *wave) checkQueues(k *kernel.Kernel, waits *Waits, fail func(int, string
 		}
 	}
 	for _, q := range own {
-		if q != NoQueue {
+		if q != isa.NoQueue {
 			w.queues[q] = append(w.queues[q], issued{i, w.masks[isa.ExecLo]})
-			if q != ScalarLoads && len(w.queues[q]) > smallLimits.Of(q.Counter()) {
+			if q != isa.QueueScalarLoads && len(w.queues[q]) > smallLimits.Of(q.Counter()) {
 				w.queues[q] = w.queues[q][1:]
 			}
 		}
@@ -215,9 +215,9 @@ func TestFactsEqualThoseOfAllPaths(t *testing.T) {
 			}
 			r, q := in.Dst.Reg, smallLimits.Queues(in)[0]
 			reads, ends := make([]bool, len(k.Code)), make([]bool, len(k.Code))
-			var e isa.Effects
+			var e isa.Uses
 			follow(k, op, func(i, _ int) int {
-				k.Code[i].Effects(&e)
+				k.Code[i].Uses(&e)
 				if reads[i] = e.Reads.Has(r); e.Writes.Has(r) {
 					return -1
 				}
@@ -225,14 +225,14 @@ func TestFactsEqualThoseOfAllPaths(t *testing.T) {
 			})
 			conflicts := false
 			follow(k, op, func(i, age int) int {
-				k.Code[i].Effects(&e)
+				k.Code[i].Uses(&e)
 				own := smallLimits.Queues(&k.Code[i].Inst)[0]
-				conflicts = conflicts || q != NoQueue && (e.Reads.Has(r) || e.Writes.Has(r) && (own != q || q == ScalarLoads))
-				if n := Counts(&k.Code[i].Inst)[q.Counter()]; q != NoQueue && n != isa.NoWait && age >= n {
+				conflicts = conflicts || q != isa.NoQueue && (e.Reads.Has(r) || e.Writes.Has(r) && (own != q || q == isa.QueueScalarLoads))
+				if n := Counts(&k.Code[i].Inst)[q.Counter()]; q != isa.NoQueue && n != isa.NoWait && age >= n {
 					ends[i] = true
 					return -1
 				}
-				if own == q && q != ScalarLoads {
+				if own == q && q != isa.QueueScalarLoads {
 					return (age+2)%(smallLimits.VM+1) - 1
 				}
 				return age

@@ -22,104 +22,49 @@ type Limits struct {
 // Of returns a counter's limit.
 func (l Limits) Of(c isa.Counter) int { return [isa.NumCounters]int{l.VM, l.Exp, l.LGKM}[c] }
 
-// A Queue is a kind of operation on one counter. The operations of a queue end
-// in the order of their issue, but for those of ScalarLoads; those of different
-// queues overtake each other.
-type Queue uint8
-
-// The queues, grouped by counter.
-const (
-	NoQueue Queue = iota
-	VectorMemory
-
-	StoreData
-	GDSData
-	ColourExports
-	PositionExports
-	ParameterExports
-
-	LDS
-	GDS
-	Messages
-	ScalarLoads
-	NumQueues
-)
-
-// Counter returns the counter that a queue raises.
-func (q Queue) Counter() isa.Counter {
-	switch {
-	case q >= LDS:
-		return isa.LGKMCnt
-	case q >= StoreData:
-		return isa.ExpCnt
+// Queues returns the queues that an instruction joins on this machine. The
+// second, or both, may be isa.NoQueue.
+func (l Limits) Queues(in *isa.Inst) [2]isa.Queue {
+	queues := in.Queues()
+	if queues[1] == isa.QueueStoreData && !l.StoresRaiseExp {
+		queues[1] = isa.NoQueue
 	}
-	return isa.VMCnt
-}
-
-// The first export targets of their kinds.
-const (
-	positionTarget  = 12
-	parameterTarget = 32
-)
-
-// Queues returns the queues that an instruction joins. The second, or both, may be NoQueue.
-func (l Limits) Queues(in *isa.Inst) [2]Queue {
-	switch {
-	case in.Enc == isa.SOPP && in.Op.Has(isa.Message):
-		return [2]Queue{Messages}
-	case in.Enc != isa.SMRD && (in.Enc < isa.DS || in.Op.Has(isa.Invalidate)):
-		return [2]Queue{}
-	case in.Enc == isa.SMRD:
-		return [2]Queue{ScalarLoads}
-	case in.Enc == isa.DS && (in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS):
-		return [2]Queue{GDS, GDSData}
-	case in.Enc == isa.DS:
-		return [2]Queue{LDS}
-	case in.Enc == isa.EXP && in.Imm >= parameterTarget:
-		return [2]Queue{ParameterExports}
-	case in.Enc == isa.EXP && in.Imm >= positionTarget:
-		return [2]Queue{PositionExports}
-	case in.Enc == isa.EXP:
-		return [2]Queue{ColourExports}
-	case l.StoresRaiseExp && in.Op.Has(isa.Store|isa.Atomic):
-		return [2]Queue{VectorMemory, StoreData}
-	}
-	return [2]Queue{VectorMemory}
+	return queues
 }
 
 // Guard adds to a set the registers that an operation holds while it is in a
 // queue. On expcnt these are sources that it has yet to read, and which must not
 // be written. On the other counters they are its results, which must not be touched.
-func Guard(op *isa.Inst, q Queue, set *isa.RegSet) {
+func Guard(op *isa.Inst, q isa.Queue, set *isa.Regs) {
 	add := func(o *isa.Operand) {
 		if o.Kind == isa.Register {
 			set.Add(o.Reg, int(o.Count))
 		}
 	}
-	switch q {
-	case StoreData:
-		add(&op.Src[1])
-	case GDSData:
-		add(&op.Src[1])
-		add(&op.Src[2])
-	case ColourExports, PositionExports, ParameterExports:
-		for i := range op.Src {
-			add(&op.Src[i])
-		}
-		set.Add(isa.ExecLo, 2)
-	default:
+	if q.Counter() != isa.ExpCnt {
 		add(&op.Dst)
+		return
+	}
+	if op.Op.Has(isa.CrossLane) { // a swizzle stores nothing
+		return
+	}
+	access := op.Memory()
+	for i := range access.Data {
+		add(&access.Data[i])
+	}
+	if access.Space == isa.SpaceExport {
+		set.Add(isa.ExecLo, 2)
 	}
 }
 
 // Clashes reports whether a touch of a guarded register has to wait. Sources may
 // be read, and a load may overwrite the result of an earlier one in its own
 // ordered queue. The toucher's first queue is own.
-func Clashes(guarding Queue, role Role, own Queue) bool {
+func Clashes(guarding isa.Queue, role Role, own isa.Queue) bool {
 	if guarding.Counter() == isa.ExpCnt {
 		return role.Writes()
 	}
-	return !role.Writes() || guarding != own || guarding == ScalarLoads
+	return !role.Writes() || guarding != own || !guarding.InOrder()
 }
 
 // DrainsOnEntry reports whether a function starts by waiting for everything, as

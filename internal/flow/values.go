@@ -20,10 +20,10 @@ type Value struct {
 func (l *Liveness) ValuesAt(index int) []Value {
 	sets := l.Sets(index, index+1)[0]
 	sgprsAfter := countSGPRs(&sets.After) > countSGPRs(&sets.Before)
-	vgprsAfter := countVGPRs(&sets.After) > countVGPRs(&sets.Before)
+	vgprsAfter := bankOf(&sets.After, vgprFile).count() > bankOf(&sets.Before, vgprFile).count()
 	var values []Value
 	search := valueSearch{Liveness: l, seen: make([]bool, len(l.code.Kernel.Blocks))}
-	for r := range isa.Reg(isa.NumRegs) {
+	for r := range isa.A0 {
 		set, point := &sets.Before, index
 		if r.IsVGPR() && vgprsAfter || !r.IsVGPR() && sgprsAfter {
 			set, point = &sets.After, index+1

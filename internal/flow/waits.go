@@ -18,14 +18,15 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 // The most operations that are followed at once: in all, and of those that hold
 // no register. Only long runs of scalar loads or of branches reach them.
 const (
-	MaxInFlight    = 160
-	maxUnguardings = 64
+	MaxInFlight         = 160
+	maxWithoutRegisters = 64
 )
 
 // Waits holds what each s_waitcnt covers, and what none does.
@@ -43,7 +44,7 @@ type Waits struct {
 	Truncated, Unchecked int
 
 	code    *Code
-	entries [][]flight // by block
+	entries [][]pendingOp // by block
 }
 
 // A Wait is an s_waitcnt with the operations that it may have to wait for.
@@ -55,7 +56,7 @@ type Wait struct {
 // A Pending is an operation that may be in flight.
 type Pending struct {
 	Op    int32
-	Queue Queue
+	Queue isa.Queue
 	// Age is the fewest later operations that its queue can have taken. In a
 	// Wait, it is the fewest for which the wait proves the operation done, or
 	// NotProved.
@@ -73,32 +74,42 @@ type Conflict struct {
 	Pending Pending
 }
 
-// A flight is an operation in one queue.
-type flight struct {
-	op     int32
-	ages   uint32
-	lanes  rings
-	queue  Queue
-	guards bool
+// A pendingOp is an operation in one queue. Each block's entry keeps a list of
+// them, so it is packed into two words.
+type pendingOp struct {
+	ages  uint64 // bit n: its queue may have taken n later operations
+	lanes rings
+	tag   uint32 // twice its key, plus guardsTag
 }
 
-func (f flight) key() int { return int(f.op)*int(NumQueues) + int(f.queue) }
+// guardsTag marks an operation that holds registers: see Guard.
+const guardsTag = 1
 
-func (f flight) pending() Pending {
-	return Pending{f.op, f.queue, int8(bits.TrailingZeros32(f.ages))}
+func newPendingOp(index int, q isa.Queue, lanes rings) pendingOp {
+	return pendingOp{ages: 1, lanes: lanes, tag: uint32(index*isa.MaxQueues+int(q)) << 1}
+}
+
+// key orders operations by their instruction's index, and then by queue.
+func (p pendingOp) key() int         { return int(p.tag >> 1) }
+func (p pendingOp) index() int       { return p.key() / isa.MaxQueues }
+func (p pendingOp) queue() isa.Queue { return isa.Queue(p.key() % isa.MaxQueues) }
+func (p pendingOp) guards() bool     { return p.tag&guardsTag != 0 }
+
+func (p pendingOp) pending() Pending {
+	return Pending{int32(p.index()), p.queue(), int8(bits.TrailingZeros64(p.ages))}
 }
 
 // Waits follows the operations in flight through the whole kernel. A call ends
 // them all, unless its callee is known not to start with a full wait.
 func (c *Code) Waits(limits Limits) *Waits {
 	k := c.Kernel
-	ws := &Waits{Limits: limits, code: c, entries: make([][]flight, len(k.Blocks)), Truncated: kernel.None, Unchecked: kernel.None}
-	w := &flightWalk{Waits: ws}
+	ws := &Waits{Limits: limits, code: c, entries: make([][]pendingOp, len(k.Blocks)), Truncated: kernel.None, Unchecked: kernel.None}
+	w := &pendingWalk{Waits: ws}
 	dirty := make([]bool, len(k.Blocks))
 	for b := range dirty {
 		dirty[b] = true
 	}
-	var arriving, merged, arena []flight
+	var arriving, merged, arena []pendingOp
 	c.solveForward(dirty, func(b int) {
 		if k.Blocks[b].Succs() == [2]int{kernel.None, kernel.None} {
 			return
@@ -113,9 +124,8 @@ func (c *Code) Waits(limits Limits) *Waits {
 			for i := range arriving {
 				arriving[i].lanes = x.apply(arriving[i].lanes)
 			}
-			merged = mergeSorted(merged[:0], ws.entries[to], arriving, flight.key, func(a, b flight) flight {
-				a.ages, a.lanes, a.guards = a.ages|b.ages, a.lanes|b.lanes, a.guards || b.guards
-				return a
+			merged = mergeSorted(merged[:0], ws.entries[to], arriving, pendingOp.key, func(a, b pendingOp) pendingOp {
+				return pendingOp{a.ages | b.ages, a.lanes | b.lanes, a.tag | b.tag}
 			})
 			if merged = ws.bounded(merged, k.Blocks[to].First); !slices.Equal(merged, ws.entries[to]) {
 				ws.entries[to], dirty[to] = store(&arena, ws.entries[to], merged), true
@@ -135,18 +145,18 @@ func (c *Code) Waits(limits Limits) *Waits {
 }
 
 // bounded drops the earliest operations that are past the bounds.
-func (ws *Waits) bounded(state []flight, at int) []flight {
-	if len(state) <= maxUnguardings {
+func (ws *Waits) bounded(state []pendingOp, at int) []pendingOp {
+	if len(state) <= maxWithoutRegisters {
 		return state
 	}
 	unguarding := 0
-	for _, f := range state {
-		if !f.guards {
+	for _, p := range state {
+		if !p.guards() {
 			unguarding++
 		}
 	}
-	extraGuarding := len(state) - unguarding - (MaxInFlight - maxUnguardings)
-	extra := unguarding - maxUnguardings
+	extraGuarding := len(state) - unguarding - (MaxInFlight - maxWithoutRegisters)
+	extra := unguarding - maxWithoutRegisters
 	note := func(first *int) {
 		if *first == kernel.None || at < *first {
 			*first = at
@@ -158,8 +168,8 @@ func (ws *Waits) bounded(state []flight, at int) []flight {
 		return state
 	}
 	note(&ws.Truncated)
-	return slices.DeleteFunc(state, func(f flight) bool {
-		if f.guards {
+	return slices.DeleteFunc(state, func(p pendingOp) bool {
+		if p.guards() {
 			extraGuarding--
 			return extraGuarding >= 0
 		}
@@ -181,7 +191,7 @@ func (ws *Waits) At(index int) *Wait {
 // operations that may be in flight just before it, by Op.
 func (ws *Waits) InFlight(indexes ...int) [][]Pending {
 	k := ws.code.Kernel
-	w := flightWalk{Waits: ws}
+	w := pendingWalk{Waits: ws}
 	all := make([][]Pending, len(indexes))
 	block, at := kernel.None, 0
 	for n, index := range indexes {
@@ -191,8 +201,8 @@ func (ws *Waits) InFlight(indexes ...int) [][]Pending {
 		}
 		w.advance(block, at, index)
 		at = index
-		for _, f := range w.state {
-			all[n] = append(all[n], f.pending())
+		for _, p := range w.state {
+			all[n] = append(all[n], p.pending())
 		}
 	}
 	return all

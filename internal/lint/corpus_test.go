@@ -6,7 +6,9 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -24,11 +26,11 @@ func compilersGetNoFalseAlarm(t *testing.T, corpus codetest.Corpus) {
 		report := check(k, m)
 		// Multi2C put no wait between this one's first nine scalar loads and their uses.
 		earned := filepath.Base(k.Module.File) == "m2c-Template.s"
-		if earned && !slices.ContainsFunc(report.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == MissingWaitcnt }) {
+		if earned && !slices.ContainsFunc(report.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == diag.MissingWaitcnt.String() }) {
 			t.Errorf("%s: no missing wait was found", k.Module.File)
 		}
 		for _, d := range report.Diagnostics {
-			if d.Code == MissingWaitcnt && (!earned || d.Line > 31) || d.Code == MissingWaitStates {
+			if d.Code == diag.MissingWaitcnt.String() && (!earned || d.Line > 31) || d.Code == diag.MissingWaitStates.String() {
 				t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
 			}
 		}
@@ -97,7 +99,7 @@ func whyUnfound(code *flow.Code, waits *flow.Waits, wait *flow.Wait) string {
 	case worst == harmless:
 		return "the counter fills, or the program ends"
 	case !slices.ContainsFunc(wait.Covered, func(p flow.Pending) bool {
-		return p.Queue != flow.StoreData || slices.ContainsFunc(waits.InFlight(wait.Index)[0], func(q flow.Pending) bool { return q.Op == p.Op && q.Queue == flow.VectorMemory })
+		return p.Queue != isa.QueueStoreData || slices.ContainsFunc(waits.InFlight(wait.Index)[0], func(q flow.Pending) bool { return q.Op == p.Op && q.Queue == isa.QueueVectorMemory })
 	}):
 		return "vmcnt has shown the store done"
 	case k.Code[wait.Index].Waits().VM == waits.Limits.VM-1 && !slices.ContainsFunc(wait.Covered, func(p flow.Pending) bool {

@@ -55,9 +55,6 @@ func (e *Edit) Describe(k *kernel.Kernel) string {
 	return "remove this wait: nothing needs it"
 }
 
-// largestCount is the highest count that each field can wait for.
-var largestCount = [isa.NumCounters]int{14, 6, 14}
-
 // How many instructions one operation is followed for, and how many all of a
 // kernel's are: a fixed number, and more for each instruction of the kernel.
 const (
@@ -66,21 +63,22 @@ const (
 	stepsPerInstruction = 8
 )
 
-// A fate is what would become of an operation if its wait were not there.
-type fate uint8
+// A verdict says whether an operation needs the wait that ends it. Of two, the higher holds.
+type verdict uint8
 
 const (
-	harmless fate = iota // a later wait ends it in time
-	needed
-	ordered // the wait orders it against other memory operations
+	harmless verdict = iota // a later wait ends it in time
+	needed                  // an instruction would touch its registers too soon
+	ordered                 // the wait orders it against other memory operations
 )
 
 type editSearch struct {
 	*flow.Code
 	limits    flow.Limits
-	allowance int
+	largest   waitCounts
+	allowance int            // the steps that are left
 	unsafe    map[int32]bool // operations that lack a wait somewhere
-	ordering  int            // the latest wait that was left alone for ordering memory
+	lastFence int            // the latest wait that was left alone for ordering memory
 
 	wait, block int
 	reliesOn    []int
@@ -97,8 +95,8 @@ func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool) []Edit {
 	if waits.Unchecked != kernel.None || !knowsAllInFlight(k) {
 		return nil
 	}
-	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel}
-	s.unsafe, s.ordering = map[int32]bool{}, math.MinInt
+	s := &editSearch{Code: code, limits: waits.Limits, largest: largestCounts(k.Arch), allowance: stepsPerKernel}
+	s.unsafe, s.lastFence = map[int32]bool{}, math.MinInt
 	for _, c := range waits.Conflicts {
 		s.unsafe[c.Pending.Op] = true
 	}
@@ -134,8 +132,8 @@ func (s *editSearch) listIsWhole(wait *flow.Wait) bool {
 
 // examine appends the edits of the current wait.
 func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool) []Edit {
-	counts := [isa.NumCounters]int{isa.NoWait, isa.NoWait, isa.NoWait}
-	var neededQueues [flow.NumQueues]bool
+	counts := noWaits
+	var neededQueues [isa.MaxQueues]bool
 	s.moveTo = s.Kernel.Blocks[s.block].End - 1
 	endsStore := false
 	for _, p := range covered {
@@ -145,31 +143,31 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 		if p.Age == flow.NotProved {
 			continue
 		}
-		fate := s.follow(p)
-		if fate == ordered {
-			s.ordering = s.wait
+		verdict := s.follow(p)
+		if verdict == ordered {
+			s.lastFence = s.wait
 			return edits
 		}
 		endsStore = endsStore || p.Queue.Counter() != isa.ExpCnt && changesMemory(&s.Kernel.Code[p.Op].Inst)
-		if c, age := p.Queue.Counter(), provingCount(p); fate == needed {
+		if c, age := p.Queue.Counter(), s.largest.proving(p); verdict == needed {
 			neededQueues[p.Queue] = true
 			if counts[c] == isa.NoWait || age < counts[c] {
 				counts[c] = age
 			}
 		}
 	}
-	edit := func(kind EditKind, before int, counts [isa.NumCounters]int) Edit {
+	edit := func(kind EditKind, before int, counts waitCounts) Edit {
 		in := s.Kernel.Code[s.wait].Inst
-		in.Imm = isa.Waits{VM: counts[isa.VMCnt], Exp: counts[isa.ExpCnt], LGKM: counts[isa.LGKMCnt]}.Imm()
+		in.SetWaits(counts.waits())
 		slices.Sort(s.reliesOn)
 		s.reliesOn = slices.Compact(s.reliesOn)
 		return Edit{kind, s.wait, before, in, append([]int(nil), s.reliesOn...)}
 	}
-	if neededQueues == [flow.NumQueues]bool{} {
+	if neededQueues == [isa.MaxQueues]bool{} {
 		// No register needs the wait. One that ends a store, or drains both kinds of
-		// memory as a compiler's fence does, is then there for memory, and so is its twin.
-		if w := s.Kernel.Code[s.wait].Waits(); endsStore || w.VM == 0 && w.LGKM == 0 || s.ordering == s.wait-1 {
-			s.ordering = s.wait
+		// memory as a compiler's fence does, is then there for memory, and so is a wait straight after it.
+		if w := s.Kernel.Code[s.wait].Waits(); endsStore || w.VM == 0 && w.LGKM == 0 || s.lastFence == s.wait-1 {
+			s.lastFence = s.wait
 			return edits
 		}
 		if isSpacer || s.adjoinsFence() {
@@ -179,7 +177,7 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 	}
 	if slices.ContainsFunc(covered, func(p flow.Pending) bool {
 		n := counts[p.Queue.Counter()]
-		return p.Age != flow.NotProved && (n == isa.NoWait || provingCount(p) < n)
+		return p.Age != flow.NotProved && (n == isa.NoWait || s.largest.proving(p) < n)
 	}) {
 		edits = append(edits, edit(Loosen, kernel.None, counts))
 	}
@@ -189,18 +187,10 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 	return edits
 }
 
-// provingCount returns the loosest count that proves an operation done.
-func provingCount(p flow.Pending) int {
-	if p.Queue == flow.ScalarLoads {
-		return 0
-	}
-	return min(int(p.Age), largestCount[p.Queue.Counter()])
-}
-
 // raiseForMove raises the counts by the operations that the wait would pass on
 // its way down, and reports whether it would pass any instruction but waits.
-func (s *editSearch) raiseForMove(counts *[isa.NumCounters]int, neededQueues *[flow.NumQueues]bool) bool {
-	var passed [flow.NumQueues]int
+func (s *editSearch) raiseForMove(counts *waitCounts, neededQueues *[isa.MaxQueues]bool) bool {
+	var passed [isa.MaxQueues]int
 	passes := false
 	for i := s.wait + 1; i < s.moveTo; i++ {
 		in := &s.Kernel.Code[i].Inst
@@ -210,13 +200,14 @@ func (s *editSearch) raiseForMove(counts *[isa.NumCounters]int, neededQueues *[f
 		}
 		passes = passes || !in.Op.Has(isa.Wait)
 		for _, q := range s.limits.Queues(in) {
-			passed[q]++
+			if q.InOrder() {
+				passed[q]++
+			}
 		}
 	}
-	passed[flow.ScalarLoads] = 0
-	least := largestCount
+	least := s.largest
 	for q, isNeeded := range neededQueues {
-		if c := flow.Queue(q).Counter(); isNeeded {
+		if c := isa.Queue(q).Counter(); isNeeded {
 			least[c] = min(least[c], counts[c]+passed[q])
 		}
 	}

@@ -1,194 +1,167 @@
 package lint
 
-// Some pairs of instructions need others between them, because the hardware does
-// not check. Each rule starts from the second of a pair, which is the rarer, and
-// looks back a few instructions along every path for the first.
+// The search for each rule of hazard_rules.go starts from the second of its pair,
+// which is usually the rarer, and looks back a few instructions along every path
+// for the first.
 
 import (
+	"math"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
-// The hardware register that holds the modes, and its bit that skips vector instructions.
-const (
-	modeRegister = 1
-	vskipBit     = 28
-)
-
-// A cause is a kind of instruction that starts a hazard.
-type cause uint8
-
-const (
-	valuWrite   cause = iota // of the rule's registers, as their latest writer
-	saluWrite                // likewise
-	interpWrite              // likewise
-	setsHWReg                // the one that the second instruction names
-	setvskip
-	setsVskipBit
-)
-
-// A rule is what one instruction needs of those before it.
-type rule struct {
-	cause  cause
-	states int
-	first  isa.Reg
-	regs   uint16 // bit n stands for register first+n
-}
-
-func onRegisters(c cause, states int, first isa.Reg, count uint8) rule {
-	return rule{c, states, first, 1<<count - 1}
-}
-
 // A hazard is a pair of instructions that are too close.
 type hazard struct {
 	first, second int
-	rule          rule
-	reg           isa.Reg
-	found         int // wait states between them
+	rule          *hazardRule
+	reg           isa.Reg // that the first writes, if the rule has registers
+	needs, has    int     // wait states between them
 }
+
+func (h *hazard) lacks() int { return h.needs - h.has }
 
 type hazardSearch struct {
 	code    *flow.Code
-	states  *machines.WaitStates
-	worst   hazard
-	waits   []int  // on the path being searched
-	spacers []bool // by instruction: a wait that also serves as a wait state
-	// setsVskip saves a search from every vector instruction in the usual kernel.
-	setsVskip bool
+	figures *machines.WaitStates
+	spacers []bool // by instruction: an s_waitcnt that is also needed as a wait state
+
+	// These describe the search from one instruction.
+	second int
+	rule   *hazardRule
+	states int   // the rule's figure
+	waits  []int // the s_waitcnts on the path so far
+	worst  hazard
 }
 
-// missingWaitStates reports hazards, and returns the waits that prevent others.
-func (f *findings) missingWaitStates(code *flow.Code, states *machines.WaitStates) []bool {
-	k := f.kernel
-	s := &hazardSearch{code: code, states: states, spacers: make([]bool, len(k.Code))}
-	for i := range k.Code {
-		s.setsVskip = s.setsVskip || k.Code[i].Enc == isa.SOPK && writesVskip(&k.Code[i].Inst)
+// findHazards returns each instruction's worst hazard, and marks the s_waitcnts
+// without which there would be more.
+func findHazards(code *flow.Code, rules []hazardRule, figures *machines.WaitStates) (hazards []hazard, spacers []bool) {
+	k := code.Kernel
+	s := &hazardSearch{code: code, figures: figures, spacers: make([]bool, len(k.Code))}
+	active := activeRules(k, rules, figures)
+	// Most instructions have none of the traits that the rules ask of a second one.
+	var traits isa.Trait
+	for _, rule := range active {
+		traits |= rule.second.traits
 	}
-	var hazards []hazard
-	var rules []rule
+	traitless := slices.DeleteFunc(slices.Clone(active), func(r *hazardRule) bool { return r.second.traits != 0 })
 	for b := range k.Blocks {
 		for i := k.Blocks[b].First; i < k.Blocks[b].End && k.Blocks[b].Order != kernel.None; i++ {
-			s.worst = hazard{first: kernel.None, second: i}
-			rules = s.rulesOf(rules[:0], &k.Code[i].Inst)
-			for _, r := range rules {
-				if r.states > 0 {
-					s.search(r, b, i, 0)
+			in := &k.Code[i].Inst
+			s.second, s.worst = i, hazard{}
+			candidates := traitless
+			if in.Op.Has(traits) {
+				candidates = active
+			}
+			for _, rule := range candidates {
+				if rule.second.includes(in) {
+					s.apply(rule, b)
 				}
 			}
-			if s.worst.first != kernel.None {
+			if s.worst.lacks() > 0 {
 				hazards = append(hazards, s.worst)
 			}
 		}
 	}
-	f.addEach(MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
-		const longestNop = 8
-		h := hazards[i]
-		what, lacking := "a hardware register", h.rule.states-h.found
-		if h.rule.cause <= interpWrite {
-			what = h.reg.String()
-		}
-		more := ""
-		if lacking > longestNop {
-			more = ", and more to make up the rest,"
-		}
-		f.add(kernel.SeverityWarning, MissingWaitStates, h.second, "%s needs %s after %s writes %s, and has %d; put s_nop %d%s before this line",
-			k.Code[h.second].Op, count(h.rule.states, "wait state"), f.name(h.first), what, h.found, min(lacking, longestNop)-1, more)
-	})
-	return s.spacers
+	return hazards, s.spacers
 }
 
-// rulesOf appends the rules that an instruction is the second of.
-func (s *hazardSearch) rulesOf(rules []rule, in *isa.Inst) []rule {
-	w := s.states
-	operand := func(c cause, states int, o *isa.Operand) {
-		if o.Kind == isa.Register && o.Reg.IsVGPR() == (c == interpWrite) {
-			rules = append(rules, onRegisters(c, states, o.Reg, o.Count))
+func activeRules(k *kernel.Kernel, rules []hazardRule, figures *machines.WaitStates) []*hazardRule {
+	active := make([]*hazardRule, 0, len(rules))
+	for r := range rules {
+		rule := &rules[r]
+		applies := !rule.rareFirst
+		for i := 0; i < len(k.Code) && !applies; i++ {
+			applies = rule.first.includes(&k.Code[i].Inst)
+		}
+		if applies && rule.states(figures) > 0 {
+			active = append(active, rule)
 		}
 	}
-	switch {
-	case in.Enc.IsVALU():
-		if in.Op.Has(isa.ReadsVCC) {
-			rules = append(rules, onRegisters(valuWrite, w.VALUToDivFmas, isa.VCCLo, 2))
-		}
-		if in.Op.Has(isa.LaneSelect) {
-			operand(valuWrite, w.VALUToLaneSelect, &in.Src[1])
-		}
-		if in.Op.Has(isa.CrossLane) {
-			operand(interpWrite, w.InterpToReadlane, &in.Src[0])
-		}
-		for _, src := range &in.Src {
-			if src.Kind == isa.Register && src.Reg == isa.VCCZ {
-				rules = append(rules, onRegisters(valuWrite, w.VALUToZeroFlag, isa.VCCLo, 2))
-			} else if src.Kind == isa.Register && src.Reg == isa.ExecZ {
-				rules = append(rules, onRegisters(valuWrite, w.VALUToZeroFlag, isa.ExecLo, 2))
-			}
-		}
-	case in.Enc == isa.SMRD:
-		operand(valuWrite, w.VALUToSMRD, &in.Src[0])
-		operand(valuWrite, w.VALUToSMRD, &in.Src[1])
-		if in.Op.Has(isa.ScalarBuffer) {
-			operand(saluWrite, w.SALUToBufferLoad, &in.Src[0])
-		}
-	case in.Enc.IsVectorMemory():
-		operand(valuWrite, w.VALUToVMEM, &in.Src[2])
-		operand(valuWrite, w.VALUToVMEM, &in.Src[3])
-	case in.Op.Has(isa.GetsHWReg):
-		rules = append(rules, rule{cause: setsHWReg, states: w.SetregToGetreg})
-		if id, _, _ := in.HWReg(); id == modeRegister {
-			rules = append(rules, rule{cause: setvskip, states: w.SetvskipToGetreg})
-		}
-	case in.Op.Has(isa.SetsHWReg):
-		rules = append(rules, rule{cause: setsHWReg, states: w.SetregToSetreg})
-	case in.Enc == isa.SOPP && in.Op.Has(isa.ReadsVCC):
-		// VCC is the top two of the SGPRs that a wave is given.
-		if n := s.code.Kernel.Declared.AllocatedSGPRs; n >= 2 && n <= isa.NumSGPRs {
-			rules = append(rules, onRegisters(saluWrite, w.VCCAliasToBranch, isa.Reg(n-2), 2))
-		}
-	case in.Op.Class() == isa.ClassMessage || in.Has(isa.GDS):
-		rules = append(rules, onRegisters(saluWrite, w.M0ToMessage, isa.M0, 1))
-	}
-	if s.setsVskip && in.Enc >= isa.VOP1 {
-		rules = append(rules, rule{cause: setsVskipBit, states: w.VskipToVector})
-	}
-	return rules
+	return active
 }
 
-// search looks back from the point before Code[end] in block b, where found wait
-// states are known. Waits are kept apart, to learn which ones cannot be spared.
-// The rule's states bound the recursion.
-func (s *hazardSearch) search(r rule, b, end, found int) {
+// apply searches for a rule's first instruction before the second, which is in block b.
+func (s *hazardSearch) apply(rule *hazardRule, b int) {
+	s.rule, s.states = rule, rule.states(s.figures)
+	if rule.registers == nil {
+		s.search(isa.Regs{}, b, s.second, 0)
+		return
+	}
+	k := s.code.Kernel
+	for _, o := range rule.registers(k, &k.Code[s.second].Inst) {
+		if o.Kind == isa.Register {
+			var wanted isa.Regs
+			wanted.Add(o.Reg, int(o.Count))
+			s.search(wanted, b, s.second, 0)
+		}
+	}
+}
+
+// search looks back from the point before Code[end] in block b, for the latest
+// writers of the wanted registers. The wait states passed so far are found, and
+// those of s.waits, which are kept apart to learn which ones cannot be spared.
+// The rule's figure bounds the recursion.
+func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 	k := s.code.Kernel
 	defer func(n int) { s.waits = s.waits[:n] }(len(s.waits))
 	for i := end - 1; i >= k.Blocks[b].First; i-- {
 		in := &k.Code[i].Inst
 		if in.Op.Has(isa.Wait) {
-			if s.waits = append(s.waits, i); len(s.waits) >= 2*r.states {
+			if s.waits = append(s.waits, i); len(s.waits) >= 2*s.states {
 				s.keepWaits()
 				return
 			}
 			continue
 		}
-		if reg, starts := s.starts(&r, i); starts {
-			s.keepWaits()
-			all := found + len(s.waits)
-			if r.states-all > s.worst.rule.states-s.worst.found {
-				s.worst = hazard{i, s.worst.second, r, reg, all}
+		reg, writes := s.takeWrites(&wanted, i)
+		if (writes || s.rule.registers == nil) && s.rule.first.includes(in) &&
+			(s.rule.related == nil || s.rule.related(in, &k.Code[s.second].Inst)) {
+			if needs := s.recordPair(i, reg, found); needs >= s.states {
+				return // no earlier instruction can lack more
 			}
-			return
 		}
-		found++
-		if in.Op.Has(isa.Nop) {
-			found += int(in.Imm & 7)
-		}
-		if found >= r.states || r.cause <= interpWrite && r.regs == 0 || in.Op.Has(isa.Call) {
+		found += in.WaitStates()
+		if found >= s.states || writes && wanted == (isa.Regs{}) || in.Op.Has(isa.Call) {
 			return
 		}
 	}
 	for _, pred := range k.Blocks[b].Preds {
-		s.search(r, pred, k.Blocks[pred].End, found)
+		s.search(wanted, pred, k.Blocks[pred].End, found)
 	}
+}
+
+// takeWrites removes from wanted what instruction i writes for certain, and
+// returns the lowest such register.
+func (s *hazardSearch) takeWrites(wanted *isa.Regs, i int) (lowest isa.Reg, writes bool) {
+	for _, t := range slices.Backward(s.code.Touches(i)) {
+		if r, role := t.Reg(), t.Role(); role.Writes() && role.Certain() && wanted.Has(r) {
+			wanted[r/64] &^= 1 << (r % 64)
+			lowest, writes = r, true
+		}
+	}
+	return lowest, writes
+}
+
+// recordPair notes the pair that starts at first, and returns the wait states that it needs.
+func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int) {
+	h := hazard{first: first, second: s.second, rule: s.rule, reg: reg, needs: s.states, has: found + len(s.waits)}
+	if s.rule.statesAfter != nil {
+		h.needs = s.rule.statesAfter(s.figures, &s.code.Kernel.Code[first].Inst)
+	}
+	if found < h.needs {
+		s.keepWaits()
+	}
+	if h.lacks() > s.worst.lacks() {
+		s.worst = h
+	}
+	return h.needs
 }
 
 func (s *hazardSearch) keepWaits() {
@@ -197,35 +170,20 @@ func (s *hazardSearch) keepWaits() {
 	}
 }
 
-// starts reports whether instruction i is the first of a rule's pair. If it is
-// not, the registers that it writes leave the rule.
-func (s *hazardSearch) starts(r *rule, i int) (isa.Reg, bool) {
-	code := s.code.Kernel.Code
-	in := &code[i].Inst
-	switch r.cause {
-	case setsHWReg:
-		set, _, _ := in.HWReg()
-		used, _, _ := code[s.worst.second].HWReg()
-		return 0, in.Op.Has(isa.SetsHWReg) && set == used
-	case setvskip:
-		return 0, in.Op.Has(isa.SetsVSkip)
-	case setsVskipBit:
-		return 0, writesVskip(in)
-	}
-	isCause := r.cause == valuWrite && in.Enc.IsVALU() || r.cause == saluWrite && in.Enc.IsSALU() || r.cause == interpWrite && in.Enc == isa.VINTRP
-	for _, t := range s.code.Touches(i) {
-		bit := uint16(1) << (t.Reg() - r.first)
-		if role := t.Role(); role.Writes() && role.Certain() && r.regs&bit != 0 {
-			if isCause {
-				return t.Reg(), true
-			}
-			r.regs &^= bit
+func (f *findings) missingWaitStates(hazards []hazard) {
+	k := f.kernel
+	nop := isa.Inst{Arch: k.Arch, Op: isa.MustOp("s_nop"), Imm: math.MaxUint16}
+	longestNop := nop.WaitStates()
+	f.addEach(diag.MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
+		h := &hazards[i]
+		what, more := "a hardware register", ""
+		if h.rule.registers != nil {
+			what = k.Arch.RegName(h.reg)
 		}
-	}
-	return 0, false
-}
-
-func writesVskip(in *isa.Inst) bool {
-	id, first, bits := in.HWReg()
-	return in.Op.Has(isa.SetsHWReg) && id == modeRegister && first <= vskipBit && vskipBit < first+bits
+		if h.lacks() > longestNop {
+			more = ", and more to make up the rest,"
+		}
+		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s writes %s, and has %d; put s_nop %d%s before this line",
+			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.name(h.first), what, h.has, min(h.lacks(), longestNop)-1, more)
+	})
 }

@@ -7,20 +7,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
-)
-
-// The codes of the diagnostics.
-const (
-	MissingWaitcnt    = "missing-waitcnt"
-	MissingWaitStates = "missing-wait-states"
-	NeedlessWaitcnt   = "needless-waitcnt" // for the caller, once it has timed an Edit
-	Scratch           = "scratch"
-	CodeSize          = "code-size"
-	WaitsIncomplete   = "waits-incomplete"
 )
 
 // MaxPerCode is how many diagnostics of one code a kernel gets. One more gives
@@ -45,7 +36,8 @@ func Limits(m *machines.Machine) flow.Limits {
 func Check(code *flow.Code, waits *flow.Waits, m *machines.Machine) Report {
 	f := &findings{kernel: code.Kernel}
 	f.missingWaits(waits)
-	spacers := f.missingWaitStates(code, &m.WaitStates)
+	hazards, spacers := findHazards(code, hazardRules, &m.WaitStates)
+	f.missingWaitStates(hazards)
 	f.scratch()
 	f.codeSize(m.Cache.InstructionBytes)
 	slices.SortStableFunc(f.list, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
@@ -58,8 +50,8 @@ type findings struct {
 }
 
 // add reports on the instruction at an index, or on no place if that is kernel.None.
-func (f *findings) add(severity kernel.Severity, code string, index int, format string, args ...any) {
-	d := kernel.Diagnostic{Severity: severity, Code: code, Message: fmt.Sprintf(format, args...)}
+func (f *findings) add(severity kernel.Severity, code diag.Code, index int, format string, args ...any) {
+	d := kernel.Diagnostic{Severity: severity, Code: code.String(), Message: fmt.Sprintf(format, args...)}
 	if index != kernel.None {
 		d.Line, d.Column = int(f.kernel.Code[index].Line), int(f.kernel.Code[index].Column)
 	}
@@ -67,7 +59,7 @@ func (f *findings) add(severity kernel.Severity, code string, index int, format 
 }
 
 // addEach calls report for the first MaxPerCode of n findings, and counts the others.
-func (f *findings) addEach(code string, n int, indexOf func(i int) int, report func(i int)) {
+func (f *findings) addEach(code diag.Code, n int, indexOf func(i int) int, report func(i int)) {
 	for i := range min(n, MaxPerCode) {
 		report(i)
 	}
@@ -79,17 +71,14 @@ func (f *findings) addEach(code string, n int, indexOf func(i int) int, report f
 // name describes an instruction by its mnemonic and line.
 func (f *findings) name(index int) string {
 	in := &f.kernel.Code[index]
-	return fmt.Sprintf("the %s on line %d", in.Op, in.Line)
+	return fmt.Sprintf("the %s on line %d", in.Mnemonic(), in.Line)
 }
 
 func (f *findings) missingWaits(waits *flow.Waits) {
-	conflicts := waits.Conflicts
-	f.addEach(MissingWaitcnt, len(conflicts), func(i int) int { return conflicts[i].Index }, func(i int) {
+	conflicts, largest := waits.Conflicts, largestCounts(f.kernel.Arch)
+	f.addEach(diag.MissingWaitcnt, len(conflicts), func(i int) int { return conflicts[i].Index }, func(i int) {
 		c := conflicts[i]
-		counter, count := c.Pending.Queue.Counter(), int(c.Pending.Age)
-		if c.Pending.Queue == flow.ScalarLoads {
-			count = 0
-		}
+		counter := c.Pending.Queue.Counter()
 		use, state := "read", "may still be loading it"
 		if c.Touch.Role().Writes() {
 			use = "overwritten"
@@ -97,14 +86,14 @@ func (f *findings) missingWaits(waits *flow.Waits) {
 		if counter == isa.ExpCnt {
 			state = "may not have read it yet"
 		}
-		f.add(kernel.SeverityWarning, MissingWaitcnt, c.Index, "%s is %s while %s %s; put s_waitcnt %s(%d) before this line",
-			c.Touch.Reg(), use, f.name(int(c.Pending.Op)), state, counter, min(count, largestCount[counter]))
+		f.add(kernel.SeverityWarning, diag.MissingWaitcnt, c.Index, "%s is %s while %s %s; put s_waitcnt %s(%d) before this line",
+			f.kernel.Arch.RegName(c.Touch.Reg()), use, f.name(int(c.Pending.Op)), state, counter, largest.proving(c.Pending))
 	})
 	if waits.Unchecked != kernel.None {
-		f.add(kernel.SeverityWarning, WaitsIncomplete, waits.Unchecked,
+		f.add(kernel.SeverityWarning, diag.WaitsIncomplete, waits.Unchecked,
 			"too many operations may be in flight here to follow them all, so a missing wait for an early one can go unreported")
 	} else if waits.Truncated != kernel.None {
-		f.add(kernel.SeverityNote, WaitsIncomplete, waits.Truncated,
+		f.add(kernel.SeverityNote, diag.WaitsIncomplete, waits.Truncated,
 			"too many stores may be in flight here to follow them all, so later waits list only the latest")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
@@ -79,7 +80,7 @@ func TestDiagnostics(t *testing.T) {
 func TestScratch(t *testing.T) {
 	k := codetest.Load(t, "s_endpgm")
 	k.Declared = kernel.Resources{ScratchBytes: 16, SpilledVGPRs: 1}
-	if d := check(k, pitcairn(t)).Diagnostics; len(d) != 1 || d[0].Code != Scratch || !strings.Contains(d[0].Message, "16 bytes of scratch memory for each lane and spills 1 VGPR;") {
+	if d := check(k, pitcairn(t)).Diagnostics; len(d) != 1 || d[0].Code != diag.Scratch.String() || !strings.Contains(d[0].Message, "16 bytes of scratch memory for each lane and spills 1 VGPR;") {
 		t.Errorf("got %v", d)
 	}
 }

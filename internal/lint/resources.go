@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -14,10 +16,10 @@ func (f *findings) scratch() {
 		uses = append(uses, fmt.Sprintf("uses %d bytes of scratch memory for each lane", d.ScratchBytes))
 	}
 	if d.SpilledVGPRs > 0 {
-		uses = append(uses, "spills "+count(d.SpilledVGPRs, "VGPR"))
+		uses = append(uses, "spills "+words.Count(d.SpilledVGPRs, "VGPR"))
 	}
 	if d.SpilledSGPRs > 0 {
-		uses = append(uses, "spills "+count(d.SpilledSGPRs, "SGPR"))
+		uses = append(uses, "spills "+words.Count(d.SpilledSGPRs, "SGPR"))
 	}
 	severity, cure := kernel.SeverityWarning, "each access is a vector memory operation: index private arrays with constants, inline calls, or move the data to LDS"
 	switch {
@@ -28,14 +30,7 @@ func (f *findings) scratch() {
 	case d.ScratchBytes <= 0:
 		severity, cure = kernel.SeverityNote, "they go to the lanes of a VGPR, at one vector instruction for each move: keep fewer uniform values live"
 	}
-	f.add(severity, Scratch, f.firstIndex(), "the code %s; %s", strings.Join(uses, " and "), cure)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	f.add(severity, diag.Scratch, f.firstIndex(), "the code %s; %s", strings.Join(uses, " and "), cure)
 }
 
 func (f *findings) firstIndex() int {
@@ -74,12 +69,12 @@ func (f *findings) codeSize(cacheBytes int) {
 		}
 	}
 	for _, l := range large {
-		f.add(kernel.SeverityWarning, CodeSize, k.Blocks[k.Loops[l].Header].First,
+		f.add(kernel.SeverityWarning, diag.CodeSize, k.Blocks[k.Loops[l].Header].First,
 			"loop %s is %d bytes and the instruction cache holds %d, so each trip can miss it, which the cycles leave out; unroll less, or split the loop",
 			k.Loops[l].Name, loopBytes[l], cacheBytes)
 	}
 	if len(large) == 0 {
-		f.add(kernel.SeverityWarning, CodeSize, 0,
+		f.add(kernel.SeverityWarning, diag.CodeSize, 0,
 			"the code is %d bytes and the instruction cache holds %d, so waves can miss it, which the cycles leave out; unroll or inline less", total, cacheBytes)
 	}
 }

@@ -13,42 +13,42 @@ func isFence(in *isa.Inst) bool {
 	switch {
 	case in.Op.Has(isa.Barrier | isa.Message | isa.Invalidate | isa.Atomic | isa.Call | isa.IndirectJump | isa.Trap | isa.Fork):
 		return true
-	case in.Enc == isa.SMRD:
+	case isScalarMemory(in):
 		return !in.Op.Has(isa.Load) // s_memtime: the wait is part of what is timed
 	}
-	return in.Enc == isa.DS && (in.Has(isa.GDS) || in.Op.Class() == isa.ClassGDS)
+	return in.Space() == isa.SpaceGDS
 }
 
 func changesMemory(in *isa.Inst) bool {
 	return in.Op.Has(isa.Store) || in.Has(isa.ToLDS) || isFence(in)
 }
 
-func isAccess(in *isa.Inst) bool { return in.Enc == isa.SMRD || in.Enc >= isa.DS }
+func isAccess(in *isa.Inst) bool { return in.Space() != isa.NoSpace }
 
 // branchesOnVCC reports whether in tests VCCZ, which a scalar load in flight can corrupt.
-func branchesOnVCC(in *isa.Inst) bool { return in.Enc == isa.SOPP && in.Op.Has(isa.ReadsVCC) }
+func branchesOnVCC(in *isa.Inst) bool { return in.Op.Has(isa.Branch) && in.Op.Has(isa.ReadsVCC) }
 
-// A subject is an operation that is being followed.
-type subject struct {
-	queue   flow.Queue
-	guard   isa.RegSet
-	data    isa.RegSet // a store's sources, which its end on vmcnt frees too
-	changes bool       // it acts on more than registers
-	visible bool       // that, or it is a coherent load: its order can matter to other waves
+// A pendingOp is an operation that is being followed.
+type pendingOp struct {
+	queue   isa.Queue
+	guard   isa.Regs
+	data    isa.Regs // a store's sources, which its end on vmcnt frees too
+	changes bool     // it acts on more than registers
+	visible bool     // that, or it is a coherent load: its order can matter to other waves
 }
 
-// follow finds the fate of an operation that the current wait ends.
-func (s *editSearch) follow(p flow.Pending) fate {
+// follow finds the verdict of an operation that the current wait ends.
+func (s *editSearch) follow(p flow.Pending) verdict {
 	k := s.Kernel
-	op := &k.Code[p.Op].Inst
-	sub := subject{queue: p.Queue}
-	flow.Guard(op, p.Queue, &sub.guard)
+	in := &k.Code[p.Op].Inst
+	op := pendingOp{queue: p.Queue}
+	flow.Guard(in, p.Queue, &op.guard)
 	if p.Queue.Counter() != isa.ExpCnt {
-		sub.changes = changesMemory(op)
-		sub.visible = sub.changes || op.Has(isa.GLC|isa.SLC)
+		op.changes = changesMemory(in)
+		op.visible = op.changes || in.Has(isa.GLC|isa.SLC)
 	}
-	if p.Queue == flow.VectorMemory && s.limits.StoresRaiseExp {
-		flow.Guard(op, flow.StoreData, &sub.data)
+	if p.Queue == isa.QueueVectorMemory && s.limits.StoresRaiseExp {
+		flow.Guard(in, isa.QueueStoreData, &op.data)
 	}
 	s.paths = append(s.paths[:0], path{s.block, s.wait + 1, int(p.Age)})
 	s.visited = s.visited[:0]
@@ -58,26 +58,26 @@ func (s *editSearch) follow(p flow.Pending) fate {
 	for len(s.paths) > 0 && result != ordered {
 		at := s.paths[len(s.paths)-1]
 		s.paths = s.paths[:len(s.paths)-1]
-		result = max(result, s.walk(&sub, at, &steps))
+		result = max(result, s.walk(&op, at, &steps))
 	}
 	return result
 }
 
 // walk follows an operation to the end of a block, and queues the successors.
-func (s *editSearch) walk(sub *subject, at path, steps *int) fate {
+func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 	k, block := s.Kernel, &s.Kernel.Blocks[at.block]
-	counter := sub.queue.Counter()
+	counter := op.queue.Counter()
 	for i := at.index; i < block.End; i++ {
 		in := &k.Code[i].Inst
 		if *steps <= 0 {
-			if sub.visible {
+			if op.visible {
 				return ordered
 			}
 			return s.neededAt(at, i)
 		}
 		*steps--
 		if in.Op.Has(isa.Wait) {
-			if n := flow.Counts(in)[counter]; i != s.wait && n != isa.NoWait && (n == 0 || at.age >= n && sub.queue != flow.ScalarLoads) {
+			if n := flow.Counts(in)[counter]; i != s.wait && n != isa.NoWait && (n == 0 || at.age >= n && op.queue.InOrder()) {
 				s.reliesOn = append(s.reliesOn, i)
 				return harmless
 			}
@@ -85,18 +85,18 @@ func (s *editSearch) walk(sub *subject, at path, steps *int) fate {
 		}
 		queues := s.limits.Queues(in)
 		switch {
-		case isFence(in), sub.visible && isAccess(in), sub.changes && in.Op.Has(isa.EndsProgram):
+		case isFence(in), op.visible && isAccess(in), op.changes && in.Op.Has(isa.EndsProgram):
 			return ordered
-		case sub.queue == flow.ScalarLoads && branchesOnVCC(in):
+		case op.queue == isa.QueueScalarLoads && branchesOnVCC(in):
 			return ordered
-		case s.clashes(sub, i, queues[0]), in.Op.Has(isa.Store) && counter != isa.ExpCnt:
+		case s.clashes(op, i, queues[0]), in.Op.Has(isa.Store) && counter != isa.ExpCnt:
 			// A store may publish that a load is done, so no load is let past one.
-			if sub.changes {
+			if op.changes {
 				return ordered
 			}
 			return s.neededAt(at, i)
 		}
-		if sub.queue != flow.ScalarLoads && slices.Contains(queues[:], sub.queue) {
+		if op.queue.InOrder() && slices.Contains(queues[:], op.queue) {
 			if at.age++; at.age >= s.limits.Of(counter) {
 				return harmless
 			}
@@ -123,7 +123,7 @@ func (s *editSearch) enter(p path, steps *int) {
 }
 
 // neededAt notes how far down the wait could move.
-func (s *editSearch) neededAt(at path, i int) fate {
+func (s *editSearch) neededAt(at path, i int) verdict {
 	if at.block == s.block && at.index > s.wait {
 		s.moveTo = min(s.moveTo, i)
 	}
@@ -131,9 +131,9 @@ func (s *editSearch) neededAt(at path, i int) fate {
 }
 
 // clashes reports whether instruction i may touch what the operation holds.
-func (s *editSearch) clashes(sub *subject, i int, own flow.Queue) bool {
+func (s *editSearch) clashes(op *pendingOp, i int, own isa.Queue) bool {
 	for _, t := range s.Touches(i) {
-		if sub.guard.Has(t.Reg()) && flow.Clashes(sub.queue, t.Role(), own) || t.Role().Writes() && sub.data.Has(t.Reg()) {
+		if op.guard.Has(t.Reg()) && flow.Clashes(op.queue, t.Role(), own) || t.Role().Writes() && op.data.Has(t.Reg()) {
 			return true
 		}
 	}
