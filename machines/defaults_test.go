@@ -52,10 +52,10 @@ func TestEveryNewFigureHasADefault(t *testing.T) {
 // release's file without it.
 func pretendAdded(t *testing.T, key string) (path string) {
 	t.Helper()
-	real, table := schema, readSchema()
+	original, table := schema, readSchema()
 	table.byKey[key].added = true
 	schema = func() *fieldTable { return table }
-	t.Cleanup(func() { schema = real })
+	t.Cleanup(func() { schema = original })
 	text, err := os.ReadFile(releaseFile)
 	if err != nil {
 		t.Fatal(err)
