@@ -1,6 +1,10 @@
 package sched
 
-import "github.com/gcnca/gcnca/model"
+import (
+	"iter"
+
+	"github.com/gcnca/gcnca/model"
+)
 
 // A Reason says why a wave could not issue.
 type Reason uint8
@@ -60,20 +64,27 @@ type Event struct {
 	Blame, BlameNumber int
 }
 
+// Reasons yields each reason for which the wave stalled, with its cycles.
+func (e *Event) Reasons() iter.Seq2[Reason, int64] {
+	return func(yield func(Reason, int64) bool) {
+		for reason, left := 0, e.Stall; left != 0 && reason < len(e.Stalls); reason++ {
+			if cycles := e.Stalls[reason]; cycles != 0 {
+				if left -= cycles; !yield(Reason(reason), cycles) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // A Listener hears each event. The event is valid, and read-only, during the call.
 type Listener func(*Event)
 
-// stall records a stall of n turns. Like blame, it does nothing on a nil event.
+// stall records a stall of n turns. It does nothing on a nil event.
 func (e *Event) stall(r Reason, n int64) {
 	if e != nil {
 		e.Stalls[r] += n * turn
 		e.Stall += n * turn
-	}
-}
-
-func (e *Event) blame(f *flight) {
-	if e != nil {
-		e.Blame, e.BlameNumber = int(f.op), int(f.number)
 	}
 }
 

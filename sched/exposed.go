@@ -55,7 +55,7 @@ func (s *Scheduler) estimateExposed(p Program, load Load, r *Result, exposed []f
 	if total == 0 {
 		// The lone wave never waits: blame the instructions that use the port.
 		s.Lone(p, false, func(e *Event) {
-			busy := p.Ops[e.Op].Busy(simds)[r.Busiest]
+			busy := p.Ops[e.Op].Pressure(simds).Busy(r.Busiest)
 			exposed[e.Op] += busy
 			total += busy
 		})

@@ -33,7 +33,11 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 	}
 	w := &s.lone
 	w.reset()
-	w.pass(&p, false, nil)
+	var unheard Listener
+	if listen != nil {
+		unheard = func(*Event) {} // events are kept up, since a heard wait may blame an earlier one
+	}
+	w.pass(&p, false, unheard)
 
 	// Brent's search for a cycle: compare with a state kept at doubling distances.
 	limit := int(max(settlePasses, settleInstructions/n))
@@ -42,7 +46,7 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 		w.kept = w.state(w.kept[:0])
 		from := w.now
 		for passes = 0; passes < window && !repeated; passes++ {
-			w.pass(&p, false, nil)
+			w.pass(&p, false, unheard)
 			w.latest = w.state(w.latest[:0])
 			repeated = slices.Equal(w.kept, w.latest)
 		}
@@ -50,7 +54,7 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 	}
 	if listen != nil {
 		from := w.now
-		w.origin = from
+		w.epoch = from
 		w.renumber()
 		for range passes {
 			w.pass(&p, false, listen)
@@ -65,7 +69,7 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 type loneWave struct {
 	rules  *rules
 	now    int64
-	origin int64       // the turn that events call 0
+	epoch  int64       // the turn that events call 0
 	before model.Flags // of the last instruction
 	history
 	pipes pipes
@@ -75,7 +79,7 @@ type loneWave struct {
 }
 
 func (w *loneWave) reset() {
-	w.now, w.origin, w.before, w.pipes = 0, 0, 0, pipes{}
+	w.now, w.epoch, w.before, w.pipes = 0, 0, 0, pipes{}
 	w.history.reset(w.rules)
 	w.event = Event{Blame: -1}
 }
@@ -85,10 +89,6 @@ func (w *loneWave) pass(p *Program, kernel bool, listen Listener) {
 	if listen != nil {
 		e = &w.event
 	}
-	special := model.Waits | model.TestsMask | model.TestsSCC
-	if !w.rules.saluAlways {
-		special |= model.DelaysSALU | model.AwaitsVALU
-	}
 	for i := p.spanFrom(0); i < len(p.Path); {
 		span, following := p.Path[i], p.spanFrom(i+1)
 		w.event.Span = i
@@ -96,18 +96,10 @@ func (w *loneWave) pass(p *Program, kernel bool, listen Listener) {
 		for j := range ops {
 			c, last := &ops[j], j == len(ops)-1
 			w.event.Op = int(span.First) + j
-			if last || uint16(c.Flags&special)|c.NotTaken != 0 || outlivesIssue(c) {
-				w.issue(c, last && span.Taken, last && kernel && following == len(p.Path), e)
-				if e != nil {
-					listen(e)
-					e.forget()
-				}
-			} else {
-				w.issuePlain(c)
-				if e != nil {
-					listen(e)
-					e.Stall, e.Stalls[Fetch], e.Stalls[SALUDelay] = 0, 0, 0
-				}
+			w.issue(c, last && span.Taken, last && kernel && following == len(p.Path), e)
+			if e != nil {
+				listen(e)
+				e.forget()
 			}
 			w.before = c.Flags
 			w.event.Number++
@@ -116,7 +108,7 @@ func (w *loneWave) pass(p *Program, kernel bool, listen Listener) {
 	}
 }
 
-// issue applies the general rules to c. Its stalls go to e.
+// issue brings the wave past c. Its times and stalls go to e, unless that is nil.
 func (w *loneWave) issue(c *model.Cost, taken, drain bool, e *Event) {
 	issue, hold := w.earliest(w.rules, c, w.before, w.now, e), holdTurns(c)
 	next, ready := issue+hold, issue+max(hold, turns(int64(c.Latency)))
@@ -124,8 +116,7 @@ func (w *loneWave) issue(c *model.Cost, taken, drain bool, e *Event) {
 		w.delaySALU(w.rules, c, issue)
 	}
 	if outlivesIssue(c) {
-		f := flight{op: int32(w.event.Op), number: int32(w.event.Number)}
-		next, ready = w.launch(&w.pipes, c, f, 0, issue, next, e)
+		next, ready = w.launch(&w.pipes, c, 0, issue, next, e)
 	}
 	delay := branchTurns(c, taken)
 	next += delay
@@ -133,26 +124,9 @@ func (w *loneWave) issue(c *model.Cost, taken, drain bool, e *Event) {
 	if drain {
 		next = w.drained(next, e)
 	}
-	w.moveOn(issue, hold, ready, next)
-}
-
-// issuePlain is issue for an instruction that can meet only a late fetch and the
-// VALU-to-SALU delay. These come too irregularly to predict, so it has no branch.
-func (w *loneWave) issuePlain(c *model.Cost) {
-	awaits := -int64(c.Flags / model.AwaitsVALU & 1)
-	delays := -int64(c.Flags / model.DelaysSALU & 1)
-	fetched := w.now + turns(c.Fetch)
-	issue, hold := max(fetched, w.saluFrom&awaits), holdTurns(c)
-	w.saluFrom = max(w.saluFrom, (issue+w.rules.saluDelay)&delays)
-	e := &w.event
-	e.Stall, e.Stalls[Fetch], e.Stalls[SALUDelay] = (issue-w.now)*turn, (fetched-w.now)*turn, (issue-fetched)*turn
-	w.moveOn(issue, hold, issue+max(hold, turns(int64(c.Latency))), issue+hold)
-}
-
-// moveOn fills in the event's times, and brings the wave to turn next.
-func (w *loneWave) moveOn(issue, hold, ready, next int64) {
-	e := &w.event
-	e.Start, e.Issue, e.Ready, e.Held = (w.now-w.origin)*turn, (issue-w.origin)*turn, (ready-w.origin)*turn, hold*turn
+	if e != nil {
+		e.Start, e.Issue, e.Ready, e.Held = (w.now-w.epoch)*turn, (issue-w.epoch)*turn, (ready-w.epoch)*turn, hold*turn
+	}
 	w.now = next
 }
 
@@ -161,7 +135,7 @@ func (w *loneWave) renumber() {
 	for i := range w.counters {
 		c := &w.counters[i]
 		for j := range min(c.raised, counterRing) {
-			c.flights[j].number -= int32(w.event.Number)
+			c.origins[j].number -= int32(w.event.Number)
 		}
 	}
 	w.event = Event{Blame: -1}
@@ -183,12 +157,8 @@ func (w *loneWave) state(to []int64) []int64 {
 	ahead(w.pipes.free[:], w.now*ticksPerTurn)
 	ahead(w.pipes.pairFree[:], w.now*ticksPerTurn)
 	for i := range w.counters {
-		for n := 0; ; n++ {
-			f := w.counters[i].blocker(n)
-			if f == nil || f.falls <= w.now {
-				break
-			}
-			to = append(to, f.falls-w.now)
+		for n := 0; w.counters[i].downTo(n) > w.now; n++ {
+			to = append(to, w.counters[i].downTo(n)-w.now)
 		}
 		to = append(to, 0)
 	}

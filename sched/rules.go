@@ -115,19 +115,13 @@ func (h *history) earliest(r *rules, c *model.Cost, before model.Flags, at int64
 		at = from
 	}
 	if c.Flags&model.Waits != 0 {
-		var last *flight
-		var reason Reason
-		until := at
+		last, until := 0, at // the counter that falls last
 		for i, most := range c.Wait {
-			if f := h.counters[i].blocker(int(most)); f != nil && f.falls > until {
-				last, reason, until = f, Reason(i), f.falls
+			if falls := h.counters[i].downTo(int(most)); falls > until {
+				last, until = i, falls
 			}
 		}
-		if last != nil {
-			e.stall(reason, until-at)
-			e.blame(last)
-			at = until
-		}
+		at = h.counters[last].await(int(c.Wait[last]), at, Reason(last), e)
 	}
 	if raises(c) {
 		for i, n := range c.Raises {
@@ -149,10 +143,10 @@ func (h *history) delaySALU(r *rules, c *model.Cost, now int64) {
 	}
 }
 
-// launch sends c through the pipes and raises its counters. The flight names c, and
-// the wave would go on in turn next. It returns the turn in which the wave does go on,
-// and the one in which the result is usable.
-func (h *history) launch(p *pipes, c *model.Cost, f flight, simd int, now, next int64, e *Event) (resume, ready int64) {
+// launch sends c through the pipes and raises its counters. The wave would go on in
+// turn next. It returns the turn in which the wave does go on, and the one in which the
+// result is usable.
+func (h *history) launch(p *pipes, c *model.Cost, simd int, now, next int64, e *Event) (resume, ready int64) {
 	service := p.serve(c, simd, now)
 	ready = service.done
 	if c.Order != model.AnyOrder {
@@ -169,12 +163,12 @@ func (h *history) launch(p *pipes, c *model.Cost, f flight, simd int, now, next 
 		return next, ready
 	}
 	for i, n := range c.Raises {
-		f.falls = ready
+		falls := ready
 		if isa.Counter(i) == isa.ExpCnt && c.Category == model.IssueVMEM {
-			f.falls = service.leftPipe
+			falls = service.leftPipe
 		}
 		for range n {
-			h.counters[i].raise(f)
+			h.counters[i].raise(falls, e)
 		}
 	}
 	return next, ready

@@ -103,14 +103,14 @@ func (u *unit) stepWithExtras(w *wave, s *step, now int64) {
 		return
 	}
 	if s.extras&launches != 0 {
-		w.launch(&u.pipes, &u.Ops[w.op], flight{}, w.simd.index, now, 0, nil)
+		w.launch(&u.pipes, &u.Ops[w.op], w.simd.index, now, 0, nil)
 	}
 	w.advance(s, now)
 	if s.extras&counts != 0 {
 		// The rings start as zeros, so a counter that is low enough gives a past turn.
 		for i := range w.counters {
 			c := &w.counters[i]
-			w.at = max(w.at, c.at(c.raised-1-int(s.most[i])).falls)
+			w.at = max(w.at, c.falls[ring(c.raised-1-int(s.most[i]))])
 		}
 	}
 	u.file(w, now)

@@ -123,10 +123,8 @@ func (u *unit) run(limit int64) {
 func (u *unit) issue(w *wave, now int64) {
 	c := &u.Ops[w.op]
 	var e *Event
-	f := flight{op: w.op}
 	if u.tracer != nil {
 		e = u.tracer.issue(u, w, now)
-		f.number = int32(e.Number)
 	}
 	next := now + holdTurns(c)
 	if c.Flags&model.DelaysSALU != 0 {
@@ -134,7 +132,7 @@ func (u *unit) issue(w *wave, now int64) {
 	}
 	if outlivesIssue(c) {
 		var ready int64
-		next, ready = w.launch(&u.pipes, c, f, w.simd.index, now, next, e)
+		next, ready = w.launch(&u.pipes, c, w.simd.index, now, next, e)
 		if e != nil {
 			e.Ready = ready*turn + int64(e.SIMD)
 		}
