@@ -1,66 +1,72 @@
 package analysis
 
 import (
+	"context"
 	"math"
 
+	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/sched"
 )
 
 // launchRate gives the most waves that the chip starts in a cycle.
-func (r *report) launchRate() float64 {
-	chip := &r.machine.Chip
-	if r.Stage == kernel.Pixel { // each shader engine has one rasteriser
+func launchRate(s *study) float64 {
+	chip := &s.setup.machine.Chip
+	if s.fn.kernel.Stage == kernel.Pixel { // each shader engine has one rasteriser
 		return float64(chip.ShaderEngines) / float64(chip.PixelLaunchCycles)
 	}
 	return float64(chip.ShaderEngines) / float64(chip.WaveLaunchCycles)
 }
 
 // runRate gives the waves that the chip's SIMDs finish in a cycle.
-func (r *report) runRate() float64 {
-	return float64(r.machine.Chip.ComputeUnits*r.machine.Unit.SIMDs) / r.regions[0].steady.cycles
+func runRate(s *study) float64 {
+	m := s.setup.machine
+	return float64(m.Chip.ComputeUnits*m.Unit.SIMDs) / s.whole().steady.Cycles
+}
+
+func wavesPerSecond(s *study) float64 {
+	return words.Round(min(runRate(s), launchRate(s)) * s.setup.machine.Chip.ClockMHz * 1e6)
 }
 
 // timeDispatch follows the busiest compute unit: full rounds at the steady rate,
 // and then the groups that are left, which hide less of each other's latency.
-func (r *report) timeDispatch() error {
-	chip, whole := &r.machine.Chip, r.regions[0]
-	r.WavesPerSecond = round(min(r.runRate(), r.launchRate()) * chip.ClockMHz * 1e6)
-	if r.opts.Groups == [3]int{} || !whole.measure.launched() {
-		return nil
+func timeDispatch(ctx context.Context, s *study) (*Dispatch, error) {
+	chip, whole := &s.setup.machine.Chip, s.whole()
+	if s.setup.opts.Groups == [3]int{} || !whole.measure.Launched() {
+		return nil, nil
 	}
 	d := &Dispatch{}
 	groups := 1.0
-	for i, n := range r.opts.Groups {
+	for i, n := range s.setup.opts.Groups {
 		d.Groups[i] = max(n, 1)
 		groups *= float64(d.Groups[i])
 	}
-	simds, groupWaves := float64(r.machine.Unit.SIMDs), r.load.GroupWaves
+	simds, groupWaves := float64(s.setup.machine.Unit.SIMDs), s.load.GroupWaves
 	d.Waves = groups * float64(groupWaves)
 	own := math.Ceil(groups / float64(chip.ComputeUnits))
-	slots := float64(max(1, r.load.Waves/groupWaves))
+	slots := float64(max(1, s.load.Waves/groupWaves))
 	d.Rounds, d.TailGroups = math.Floor(own/slots), int(math.Mod(own, slots))
 
-	latency := whole.measure.lone.total
-	cycles := d.Rounds * max(latency, slots*float64(groupWaves)/simds*whole.steady.cycles)
+	latency := whole.measure.Lone.Total
+	cycles := d.Rounds * max(latency, slots*float64(groupWaves)/simds*whole.steady.Cycles)
 	if d.TailGroups > 0 {
-		always, load := unlimited, sched.Load{Waves: d.TailGroups * groupWaves, GroupWaves: groupWaves}
-		s, err := whole.measure.throughput(load, &always, false)
+		load := sched.Load{Waves: d.TailGroups * groupWaves, GroupWaves: groupWaves}
+		steady, err := whole.measure.Throughput(ctx, load, timing.Unlimited())
 		if err != nil {
-			return err
+			return nil, err
 		}
 		// A wave that has no sharer on its SIMD still takes that SIMD's whole pass.
-		busiestSIMD := math.Ceil(float64(load.Waves)/simds) * whole.measure.pressure.Ports()[model.VALU]
-		tail := max(latency, busiestSIMD, float64(load.Waves)/simds*s.cycles)
+		busiestSIMD := math.Ceil(float64(load.Waves)/simds) * whole.measure.Work.Pressure.Busy(model.VALU)
+		tail := max(latency, busiestSIMD, float64(load.Waves)/simds*steady.Cycles)
 		cycles += tail
-		d.TailMicroseconds = round(tail / chip.ClockMHz)
+		d.TailMicroseconds = words.Round(tail / chip.ClockMHz)
 	}
-	d.Microseconds = round(max(cycles, d.Waves/r.launchRate()) / chip.ClockMHz)
+	d.Microseconds = words.Round(max(cycles, d.Waves/launchRate(s)) / chip.ClockMHz)
 
-	fromDRAM := (&variant{level: model.FromDRAM}).timing(r.unit).workOf(whole.measure.pass)
-	perWave := fromDRAM.pressure.Ports()[model.DRAM] / simds / float64(chip.ComputeUnits)
-	d.DRAMMicroseconds = round(d.Waves * perWave / chip.ClockMHz)
-	r.Dispatch = d
-	return nil
+	fromDRAM := s.fn.timed.AtLevel(model.FromDRAM).WorkOf(whole.measure.Pass)
+	perWave := fromDRAM.Pressure.Busy(model.DRAM) / simds / float64(chip.ComputeUnits)
+	d.DRAMMicroseconds = words.Round(d.Waves * perWave / chip.ClockMHz)
+	return d, nil
 }

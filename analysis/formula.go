@@ -1,74 +1,78 @@
 package analysis
 
+// A latency that rests on assumed trips is also given as a formula in them.
+
 import (
 	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// A unitLoop is a loop of the kernel or of a function that it calls.
-type unitLoop struct {
-	unit *unit
-	loop int
-}
-
-// A term is an assumed loop of a pass that lies in no other assumed loop of it.
+// A term is an assumed loop of a pass, or of a function that it calls, that lies in no
+// other assumed loop of it.
 type term struct {
-	unitLoop
+	fn      *function
+	loop    int
 	entries float64
 }
 
 // formulaVariables name the trips of the loops in a formula.
 var formulaVariables = [...]string{"N", "M", "K", "J"}
 
-func (m *measure) formulaTerms() (terms []term) {
-	u, graph := m.timing.unit, m.course.graph
-	first, end := m.flow.Inner()
-	covered := make([]bool, end-first)
-	for l := first; l < end; l++ {
-		own, parent := m.course.loopOf[l], graph.Loops[l].Parent
-		if m.flow.Entries(l) == 0 || own == kernel.None {
+// calleeTerms remembers the largest terms of each function that has been called.
+type calleeTerms map[*function][]term
+
+func (c calleeTerms) of(callee *function) []term {
+	terms, ok := c[callee]
+	if !ok {
+		terms = largest(formulaTerms(callee, callee.timed.Whole(), c))
+		c[callee] = terms
+	}
+	return terms
+}
+
+func formulaTerms(fn *function, pass *timing.Pass, callees calleeTerms) (terms []term) {
+	loops := pass.InnerLoops()
+	covered := make([]bool, len(loops))
+	for l, loop := range loops {
+		if loop.Entries == 0 || loop.Loop == kernel.None {
 			continue
 		}
-		covered[l-first] = parent >= first && covered[parent-first]
-		if !covered[l-first] && u.counts[own].from == Assumed {
-			covered[l-first] = true
-			terms = append(terms, term{unitLoop{u, own}, m.flow.Entries(l)})
+		covered[l] = loop.Parent >= 0 && covered[loop.Parent]
+		if !covered[l] && fn.loops[loop.Loop].from == Assumed {
+			covered[l] = true
+			terms = append(terms, term{fn, loop.Loop, loop.Entries})
 		}
 	}
-	if len(m.timing.calls) == 0 {
+	if len(fn.callees) == 0 {
 		return terms
 	}
-	found := map[unitLoop]int{}
-	for s := range m.stretches() {
-		if l := graph.Blocks[s.block].Loop; s.runs == 0 || l >= first && covered[l-first] {
+	found := map[term]int{} // by the term with no entries
+	for b := range pass.Blocks() {
+		if l := pass.InnerLoopOf(b); b.Runs == 0 || l >= 0 && covered[l] {
 			continue
 		}
-		for _, c := range m.timing.callsIn(s.first, s.end) {
-			for _, t := range c.callee.largestTerms() {
-				at, ok := found[t.unitLoop]
+		for _, c := range fn.timed.CallsIn(b.First, b.End) {
+			for _, t := range callees.of(fn.callees[c.Index]) {
+				bare := term{fn: t.fn, loop: t.loop}
+				at, ok := found[bare]
 				if !ok {
-					at, found[t.unitLoop] = len(terms), len(terms)
-					terms = append(terms, term{unitLoop: t.unitLoop})
+					at, found[bare] = len(terms), len(terms)
+					terms = append(terms, bare)
 				}
-				terms[at].entries += s.runs * t.entries
+				terms[at].entries += b.Runs * t.entries
 			}
 		}
 	}
 	return terms
 }
 
-// largestTerms gives a callee's terms, as many as a formula shows.
-func (t *timing) largestTerms() []term {
-	if !t.hasTerms {
-		t.terms, t.hasTerms = largest(t.pass.formulaTerms()), true
-	}
-	return t.terms
-}
-
+// largest gives as many terms as a formula shows.
 func largest(terms []term) []term {
 	slices.SortStableFunc(terms, func(a, b term) int { return cmp.Compare(b.slope(), a.slope()) })
 	return terms[:min(len(terms), len(formulaVariables))]
@@ -76,36 +80,37 @@ func largest(terms []term) []term {
 
 // slope gives the cycles that one more trip of the loop adds to the pass.
 func (t term) slope() float64 {
-	u := t.unit
-	if u.tripLatency[t.loop] == 0 {
-		u.tripLatency[t.loop] = round(u.timing.measure(newPass(LoopRegion, u.whole, t.loop)).lone.total)
+	trip, timed := &t.fn.tripLatency[t.loop], t.fn.timed
+	if *trip == 0 {
+		*trip = words.Round(timed.Measure(timed.Trip(t.loop)).Lone.Total)
 	}
-	return round(t.entries * u.tripLatency[t.loop])
+	return words.Round(t.entries * *trip)
 }
 
 // writeFormulas gives each latency that rests on assumed trips as a constant plus
 // the steady trip of each loop. Past the largest few, loops join the constant.
-func (r *report) writeFormulas() {
-	for _, reg := range r.regions {
-		if reg.Kind == LoopRegion {
-			r.tripLatency[reg.loop] = reg.Latency
+func writeFormulas(fn *function, regions []*region) {
+	for _, reg := range regions {
+		if reg.loop != kernel.None {
+			fn.tripLatency[reg.loop] = reg.out.Latency
 		}
 	}
-	for _, reg := range r.regions {
-		constant := reg.Latency
+	for _, reg := range regions {
+		out := reg.out
+		constant := out.Latency
 		var text strings.Builder
 		for i, t := range largest(reg.terms) {
-			constant -= t.slope() * t.unit.tripsOf(t.loop)
-			fmt.Fprintf(&text, " + %s × %s", number(t.slope()), formulaVariables[i])
-			reg.FormulaLoops = append(reg.FormulaLoops, t.unit.kernel.Loops[t.loop].Name)
+			constant -= t.slope() * t.fn.trips(t.loop)
+			fmt.Fprintf(&text, " + %s × %s", words.Precise(t.slope()), formulaVariables[i])
+			out.FormulaLoops = append(out.FormulaLoops, t.fn.kernel.Loops[t.loop].Name)
 		}
 		switch sum := strings.TrimPrefix(text.String(), " + "); {
-		case sum == "" || round(constant) == 0:
-			reg.Formula = sum
+		case sum == "" || words.Round(constant) == 0:
+			out.Formula = sum
 		case constant < 0: // the last trip leaves before its end
-			reg.Formula = sum + " - " + number(-constant)
+			out.Formula = sum + " - " + words.Precise(-constant)
 		default:
-			reg.Formula = number(constant) + " + " + sum
+			out.Formula = words.Precise(constant) + " + " + sum
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -74,16 +75,6 @@ const (
 	WithTimeline                    // Timeline
 )
 
-// A Profile counts what a run did in one kernel or function, over all its waves.
-type Profile struct {
-	// By index in Code: its executions, those that branched, and the sum of their active lanes.
-	Executions, Taken, Lanes []uint64
-	// Patterns counts, by index in Code, the executions that had each pattern of addresses.
-	Patterns map[int]map[model.Pattern]uint64
-	// TexelBytes gives, by index in Code, the texel size that an image instruction met.
-	TexelBytes map[int]int
-}
-
 // A Load is what the user says of one memory instruction.
 type Load struct {
 	Level      model.Level
@@ -92,4 +83,32 @@ type Load struct {
 	TexelBytes int  // 0 leaves the default
 	Filter     model.Filter
 	Anisotropy int // the taps of an anisotropic filter; 0 for none
+}
+
+func (o *Options) check(m *machines.Machine) error {
+	if o.Waves < 0 || o.Waves > m.Unit.WavesPerSIMD {
+		return fmt.Errorf("a SIMD of %s holds 1 to %d waves, not %d", m.Name, m.Unit.WavesPerSIMD, o.Waves)
+	}
+	if o.Memory > model.FromDRAM {
+		return fmt.Errorf("there is no memory level %d", o.Memory)
+	}
+	if g := o.Groups; g != [3]int{} && (g[0] < 1 || g[1] < 0 || g[2] < 0) {
+		return fmt.Errorf("a dispatch cannot have %d,%d,%d groups", g[0], g[1], g[2])
+	}
+	for _, label := range sortedKeys(o.Trips) {
+		if trips := o.Trips[label]; !(trips >= 0 && trips <= MaxTrips) {
+			return fmt.Errorf("the trips of %s must be from 0 to %.0e, not %v", label, float64(MaxTrips), trips)
+		}
+	}
+	for _, line := range sortedKeys(o.Branches) {
+		if odds := o.Branches[line]; !(odds >= 0 && odds <= 1) {
+			return fmt.Errorf("the probability of the branch on line %d must be from 0 to 1, not %v", line, odds)
+		}
+	}
+	for _, line := range sortedKeys(o.Loads) {
+		if l := o.Loads[line]; l.Level > model.FromDRAM || l.Latency < 0 || l.Latency > MaxLoadLatency || l.TexelBytes < 0 || l.TexelBytes > 16 {
+			return fmt.Errorf("the level, latency or texel size of the load on line %d is out of range", line)
+		}
+	}
+	return nil
 }

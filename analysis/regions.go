@@ -2,8 +2,11 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
@@ -13,153 +16,146 @@ import (
 const mostCarried = 64
 
 // measureRegions times every region: the kernel first, and then the others by their
-// share of it, so that the allowance goes where the time does.
-func (r *report) measureRegions() error {
-	always := unlimited
-	if err := r.measureRegion(r.regions[0], &always); err != nil {
-		return err
-	}
-	r.shareOut()
-	budget := allowance(regionAllowance + regionAllowanceEach*len(r.kernel.Code))
-	if r.opts.Full {
-		budget = unlimited
-	}
-	others := slices.Clone(r.regions[1:])
-	slices.SortStableFunc(others, func(a, b *region) int { return cmp.Compare(b.Share, a.Share) })
-	for _, reg := range others {
-		spend := &budget
-		if reg == r.focus() {
-			spend = &always
-		}
-		if err := r.measureRegion(reg, spend); err != nil {
-			return err
-		}
-	}
-	r.writeFormulas()
-	r.listCarried()
-	return nil
-}
-
-func (r *report) passOf(reg *region) (*pass, error) {
-	switch reg.Kind {
-	case KernelRegion:
-		return r.wholePass(), nil
-	case LoopRegion:
-		return newPass(LoopRegion, r.whole, reg.loop), nil
-	}
-	c, err := r.courseOf(reg.First, reg.End)
-	if err != nil {
+// share of it, so that the budget goes where the time does.
+func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
+	if err := measureRegion(ctx, s, s.whole(), timing.Unlimited()); err != nil {
 		return nil, err
 	}
-	return newPass(MarkedRegion, c, kernel.None), nil
+	shareOut(s.fn, s.regions)
+	shared := s.setup.budget(regionBudget + regionBudgetEach*len(s.fn.kernel.Code))
+	others := slices.Clone(s.regions[1:])
+	slices.SortStableFunc(others, func(a, b *region) int { return cmp.Compare(b.out.Share, a.out.Share) })
+	for _, reg := range others {
+		budget := shared
+		if reg == s.focus {
+			budget = timing.Unlimited()
+		}
+		if err := measureRegion(ctx, s, reg, budget); err != nil {
+			return nil, err
+		}
+	}
+	writeFormulas(s.fn, s.regions)
+	listCarried(s)
+	regions := make([]*Region, len(s.regions))
+	for i, reg := range s.regions {
+		regions[i] = reg.out
+	}
+	return regions, nil
 }
 
-func (r *report) measureRegion(reg *region, budget *allowance) error {
-	p, err := r.passOf(reg)
-	if err = cmp.Or(err, r.ctx.Err()); err != nil {
+func (r *region) passIn(f *timing.Function) (*timing.Pass, error) {
+	switch r.out.Kind {
+	case KernelRegion:
+		return f.Whole(), nil
+	case LoopRegion:
+		return f.Trip(r.loop), nil
+	}
+	return f.Range(r.out.First, r.out.End)
+}
+
+func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Budget) error {
+	pass, err := reg.passIn(s.fn.timed)
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	m := r.timing.measure(p)
-	kept := reg == r.regions[0] || reg == r.focus()
-	withRows := kept || r.opts.Detail&WithRows != 0
-	if reg.steady, err = m.throughput(r.load, budget, withRows); err != nil {
-		return err
-	}
-	r.describeRegion(reg, m)
+	m := s.fn.timed.Measure(pass)
+	kept := reg == s.whole() || reg == s.focus
+	withRows := kept || s.setup.opts.Detail&WithRows != 0
+	throughput := m.Throughput
 	if withRows {
-		r.fillRows(reg, m)
+		throughput = m.ExposedThroughput
 	}
-	if reg.Kind == LoopRegion {
-		r.describeLoop(reg, m)
+	if reg.steady, err = throughput(ctx, s.load, budget); err != nil {
+		return err
 	}
-	reg.Shortest = round(m.shortestLatency())
-	reg.terms = m.formulaTerms()
+	reg.out.Waves = float64(s.load.Waves) / float64(s.setup.machine.Unit.SIMDs)
+	describeTime(reg.out, m, &reg.steady)
+	describeWork(reg.out, &m.Work)
+	if withRows {
+		reg.out.Rows, reg.steady.Exposed = listRows(s, m, &reg.steady), nil
+	}
+	if reg.loop != kernel.None {
+		describeLoop(s.fn, reg, m)
+	}
+	reg.terms = formulaTerms(s.fn, pass, s.setup.calleeTerms)
 	if kept {
 		reg.measure = m
 	}
 	return nil
 }
 
-func (r *report) describeRegion(reg *region, m *measure) {
-	for s := range m.stretches() {
-		reg.Instructions += s.end - s.first
-	}
-	reg.Executed = round(m.executed)
-	reg.Waves = float64(r.load.Waves) / float64(r.machine.Unit.SIMDs)
-	reg.Throughput, reg.Method, reg.Bottleneck = round(reg.steady.cycles), reg.steady.method, reg.steady.bottleneck
-	reg.Latency, reg.WaitStall = round(m.lone.total), round(m.lone.waitStall())
-	reg.Time = append(make([]Share, 0, 4), Share{"issue", round(m.lone.issue)})
-	reg.Time = m.lone.reasons.appendShares(reg.Time)
+func describeTime(out *Region, m *timing.Measure, steady *timing.Steady) {
+	out.Instructions = m.Pass.Instructions()
+	out.Throughput, out.Method, out.Bottleneck = words.Round(steady.Cycles), Method(steady.Method), steady.Bottleneck
+	out.Latency, out.WaitStall = words.Round(m.Lone.Total), words.Round(m.Lone.WaitStall())
+	out.Shortest = words.Round(m.ShortestLatency())
+	out.Time = appendShares(append(make([]Share, 0, 4), Share{"issue", words.Round(m.Lone.Issue)}), &m.Lone.Reasons)
 
-	reg.Ports = portsOf(m.pressure.Ports())
-	reg.Bounds = make([]Share, 0, 4)
-	for _, port := range reg.Ports.Shares() {
+	out.Ports = portsOf(&m.Work.Pressure)
+	out.Bounds = make([]Share, 0, 4)
+	for port := range out.Ports.All() {
 		if port.Cycles > 0 {
-			reg.Bounds = append(reg.Bounds, port)
+			out.Bounds = append(out.Bounds, port)
 		}
 	}
-	reg.Bounds = append(reg.Bounds, Share{"latency", round(reg.steady.latencyBound)})
-	sortShares(reg.Bounds)
-
-	reg.Classes = make([]Class, 0, 4)
-	for class, work := range m.classes {
-		if work.executions > 0 {
-			reg.Classes = append(reg.Classes, Class{isa.Class(class).String(), work.port.String(), round(work.executions), round(work.cycles)})
-		}
-		if work.port == model.VALU {
-			reg.Operations += work.executions * isa.Lanes
-		}
-	}
-	slices.SortStableFunc(reg.Classes, func(a, b Class) int { return cmp.Compare(b.Cycles, a.Cycles) })
-	reg.MemoryBytes, reg.Operations = round(m.bytes), round(reg.Operations)
+	out.Bounds = append(out.Bounds, Share{"latency", words.Round(steady.LatencyBound)})
+	sortShares(out.Bounds)
 }
 
-func portsOf(busy [model.NumPorts]float64) Ports {
-	return Ports{
-		VALU: round(busy[model.VALU]), SALU: round(busy[model.SALU]), SMEM: round(busy[model.SMEM]),
-		VMEM: round(busy[model.VMEM]), LDS: round(busy[model.LDS]), Export: round(busy[model.Export]),
-		Branch: round(busy[model.Branch]), L2: round(busy[model.L2]), DRAM: round(busy[model.DRAM]),
+func describeWork(out *Region, work *timing.Work) {
+	out.Classes = make([]Class, 0, 4)
+	for class, w := range work.Classes {
+		if w.Executions > 0 {
+			out.Classes = append(out.Classes, Class{isa.Class(class).String(), w.Port.String(), words.Round(w.Executions), words.Round(w.Cycles)})
+		}
+		if w.Port == model.VALU {
+			out.Operations += w.Executions * isa.Lanes
+		}
 	}
+	slices.SortStableFunc(out.Classes, func(a, b Class) int { return cmp.Compare(b.Cycles, a.Cycles) })
+	out.Executed, out.MemoryBytes, out.Operations = words.Round(work.Executed), words.Round(work.Bytes), words.Round(out.Operations)
+}
+
+// appendShares appends the reasons that took time, largest first.
+func appendShares(shares []Share, time *timing.Breakdown) []Share {
+	before := len(shares)
+	for reason, cycles := range time {
+		if cycles > 0 {
+			shares = append(shares, Share{timing.Reason(reason).String(), words.Round(cycles)})
+		}
+	}
+	sortShares(shares[before:])
+	return shares
 }
 
 func sortShares(shares []Share) {
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Cycles, a.Cycles) })
 }
 
-func (u *unit) tripsOf(loop int) float64 {
-	trips := u.whole.plan.Runs(loop)
-	if u.counts[loop].testsOnly {
-		trips--
-	}
-	return round(trips)
-}
-
-func (r *report) describeLoop(reg *region, m *measure) {
-	l := reg.loop
-	loop, facts := &r.kernel.Loops[l], &r.facts.Loops[l]
-	reg.Loop = &Loop{
-		Trips: r.tripsOf(l), TripsFrom: r.counts[l].from, HeaderRuns: round(r.whole.plan.Runs(l)),
-		AtMost: facts.AtMost && r.counts[l].from == Inferred, Depth: loop.Depth,
+func describeLoop(fn *function, reg *region, m *timing.Measure) {
+	k, l := fn.kernel, reg.loop
+	loop, facts, from := &k.Loops[l], &fn.evidence.facts.Loops[l], fn.loops[l].from
+	reg.out.Loop = &Loop{
+		Trips: fn.trips(l), TripsFrom: from, HeaderRuns: words.Round(fn.timed.Plan().Runs(l)),
+		AtMost: facts.AtMost && from == Inferred, Depth: loop.Depth,
 		Waterfall: facts.Waterfall, Divergent: facts.Divergent, Irreducible: loop.Irreducible,
 	}
-	if r.counts[l].Runs == 0 && reg.Passes == 0 {
-		reg.Trips, reg.HeaderRuns = 0, 0
+	if fn.timed.Listing().Loops[l].Runs == 0 && reg.out.Passes == 0 {
+		reg.out.Trips, reg.out.HeaderRuns = 0, 0
 	}
-	for _, s := range m.lone.stalls {
-		if index := int(s.index); isWaitStall(s.reason) && r.kernel.Blocks[r.kernel.BlockAt(index)].Loop == l {
-			if r.tripStalls == nil {
-				r.tripStalls = map[int]float64{}
-			}
-			r.tripStalls[index] += s.cycles
+	for _, stall := range m.Lone.Stalls {
+		if stall.Reason.IsWait() && k.Blocks[k.BlockAt(int(stall.Index))].Loop == l {
+			reg.waitStalls = append(reg.waitStalls, stall)
 		}
 	}
 }
 
-// shareOut sets each region's passes and share of the kernel's latency.
-func (r *report) shareOut() {
-	k, whole := r.kernel, r.regions[0]
+// shareOut sets each region's passes and share of the kernel's latency. The first
+// region is the kernel, and has its rows.
+func shareOut(fn *function, regions []*region) {
+	k, whole := fn.kernel, regions[0].out
 	whole.Passes, whole.Share = 1, 1
-	if len(r.regions) == 1 {
+	if len(regions) == 1 {
 		return
 	}
 	// Sums are taken for each region anew, as differences of running sums would lose small regions after huge ones.
@@ -181,46 +177,47 @@ func (r *report) shareOut() {
 			loopTime[parent] += loopTime[l]
 		}
 	}
-	flow := r.wholePass().flow
-	for _, reg := range r.regions[1:] {
-		var spent float64
-		if reg.Kind == LoopRegion {
-			spent, reg.Passes = loopTime[reg.loop], round(flow.Entries(reg.loop)*r.tripsOf(reg.loop))
+	loops := fn.timed.Whole().InnerLoops()
+	for _, reg := range regions[1:] {
+		var spent, passes float64
+		if reg.loop != kernel.None {
+			spent, passes = loopTime[reg.loop], loops[reg.loop].Entries*fn.trips(reg.loop)
 		} else {
-			spent, reg.Passes = time(reg.First, reg.End), round(r.entriesOf(reg))
+			spent, passes = time(reg.out.First, reg.out.End), entriesOf(fn, reg.out)
 		}
-		reg.Share = round(min(1, spent/whole.Latency))
+		reg.out.Passes, reg.out.Share = words.Round(passes), words.Round(min(1, spent/whole.Latency))
 	}
 }
 
 // entriesOf gives how often the kernel's pass comes to a mark's start from outside it.
-func (r *report) entriesOf(mark *region) float64 {
-	k, flow := r.kernel, r.wholePass().flow
-	b := k.BlockAt(mark.First)
-	entries, _ := flow.Block(b)
-	if k.Blocks[b].First < mark.First {
+func entriesOf(fn *function, mark *Region) float64 {
+	k, pass := fn.kernel, fn.timed.Whole()
+	block := &k.Blocks[k.BlockAt(mark.First)]
+	entries, _ := pass.Runs(mark.First)
+	if block.First < mark.First {
 		return entries
 	}
-	for _, pred := range k.Blocks[b].Preds {
+	for _, pred := range block.Preds {
 		if last := k.Blocks[pred].End - 1; last >= mark.First && last < mark.End {
-			_, taken := flow.Block(pred)
+			_, taken := pass.Runs(last)
 			entries -= taken
 		}
 	}
 	return max(entries, 0)
 }
 
-func (r *report) listCarried() {
-	if r.figuresOnly() || len(r.kernel.Loops) == 0 {
+func listCarried(s *study) {
+	k := s.fn.kernel
+	if s.code == nil || len(k.Loops) == 0 {
 		return
 	}
-	carried := r.code().Carried()
-	for _, reg := range r.regions {
-		if reg.Kind != LoopRegion {
+	carried := s.code.code.Carried()
+	for _, reg := range s.regions {
+		if reg.loop == kernel.None {
 			continue
 		}
 		for _, c := range carried[reg.loop][:min(len(carried[reg.loop]), mostCarried)] {
-			reg.Carried = append(reg.Carried, Dependency{c.Producer, c.Consumer, c.Reg.String(), true})
+			reg.out.Carried = append(reg.out.Carried, Dependency{c.Producer, c.Consumer, s.regName(c.Reg), true})
 		}
 	}
 }

@@ -83,27 +83,6 @@ type Share struct {
 	Cycles float64 `json:"cycles"`
 }
 
-// Ports is each port's busy time, in the unit of Region.Throughput.
-type Ports struct {
-	VALU   float64 `json:"valu"`
-	SALU   float64 `json:"salu"`
-	SMEM   float64 `json:"smem"`
-	VMEM   float64 `json:"vmem"`
-	LDS    float64 `json:"lds"`
-	Export float64 `json:"export"`
-	Branch float64 `json:"branch"`
-	L2     float64 `json:"l2"`
-	DRAM   float64 `json:"dram"`
-}
-
-// Shares lists the ports in the order of their fields.
-func (p *Ports) Shares() [9]Share {
-	return [...]Share{
-		{"valu", p.VALU}, {"salu", p.SALU}, {"smem", p.SMEM}, {"vmem", p.VMEM}, {"lds", p.LDS},
-		{"export", p.Export}, {"branch", p.Branch}, {"l2", p.L2}, {"dram", p.DRAM},
-	}
-}
-
 // A Class is the work of one cost class in one pass.
 type Class struct {
 	Name       string  `json:"name"`

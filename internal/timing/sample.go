@@ -1,25 +1,17 @@
-package analysis
+package timing
 
 import "github.com/gcnca/gcnca/sched"
 
-// A path that repeats its code is thinned to thinInstructions, or to the region's
-// own length if that is more, in pieces of thinPiece. A piece is long enough for
-// most loads to keep their waits.
-const (
-	thinInstructions = 2000
-	thinPiece        = 125
-)
-
-// thin keeps evenly spaced pieces of a path, about so many instructions in all,
+// samplePath keeps evenly spaced pieces of a path, about so many instructions in all,
 // so that each part of the code keeps its share of the pass.
-func thin(spans []sched.Span, instructions int) []sched.Span {
+func samplePath(spans []sched.Span, instructions int) []sched.Span {
 	length := int(sched.Program{Path: spans}.Len())
-	pieces := max(2, instructions/thinPiece)
+	pieces := max(2, instructions/pieceInstructions)
 	var kept []sched.Span
 	at, passed := 0, 0 // a span, and the instructions before it
 	for piece := range pieces {
-		from := piece * (length - thinPiece) / (pieces - 1)
-		for end := from + thinPiece; from < end; {
+		from := piece * (length - pieceInstructions) / (pieces - 1)
+		for end := from + pieceInstructions; from < end; {
 			span := spans[at]
 			spanEnd := passed + int(span.End-span.First)
 			if from >= spanEnd {

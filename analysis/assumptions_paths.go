@@ -1,0 +1,122 @@
+package analysis
+
+// What is assumed of the way through the code: trips, branches and calls.
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/kernel"
+)
+
+// mostAssumedLoops is how many assumptions a kernel's trips get. The last stands for all the rest.
+const mostAssumedLoops = 8
+
+func assumedTrips(s *study, scopes []scope) []Assumption {
+	var headlines, others []Assumption
+	var irreducible places
+	for _, sc := range scopes {
+		k := sc.fn.kernel
+		for l := range k.Loops {
+			name, header := k.Loops[l].Name, k.Blocks[k.Loops[l].Header].First
+			trips := words.CountPrecise(sc.fn.trips(l), "trip", "trips")
+			a := Assumption{
+				Topic: "trips", Message: tripsMessage(sc, l, trips, s.setup.machine.Assume.Trips),
+				Flag: "--trips " + name + "=N", Brief: trips + " of " + name,
+				Headline: sc.inHeadline(header) && (sc.fn != s.fn || s.focus.loop != l),
+			}
+			switch {
+			case a.Message == "":
+			case a.Headline:
+				headlines = append(headlines, a)
+			default:
+				others = append(others, a)
+			}
+			if k.Loops[l].Irreducible {
+				irreducible.add(sc, header)
+			}
+		}
+	}
+	list := slices.Concat(headlines, others)
+	if len(list) > mostAssumedLoops {
+		rest, more := &list[mostAssumedLoops-1], len(list)-mostAssumedLoops+1
+		rest.Message = fmt.Sprintf("The trips of %d more loops are assumed; the regions give each", more)
+		rest.Brief, rest.Flag = fmt.Sprintf("trips of %d more loops", more), "--trips LABEL=N"
+		list = list[:mostAssumedLoops]
+	}
+	return append(list, irreducible.state("trips", "A loop with several entries has its trips counted at its header, on LINES", "", "")...)
+}
+
+// tripsMessage says what a loop's count rests on, or gives "" if it is certain.
+func tripsMessage(sc scope, l int, trips string, usual int) string {
+	k := sc.fn.kernel
+	name, facts, count := k.Loops[l].Name, &sc.fn.evidence.facts.Loops[l], &sc.fn.loops[l]
+	switch asked := sc.fn.timed.Listing().Loops[l].Runs; {
+	case count.from == Assumed && facts.Waterfall:
+		return fmt.Sprintf("%s is a waterfall loop, with one trip for each distinct value among the lanes (1 to 64); %s assumed", name, trips)
+	case count.from == Assumed && count.nested:
+		return fmt.Sprintf("The trips of %s are not known; %s assumed inside another assumed loop, and %d once that has a count", name, trips, usual)
+	case count.from == Assumed:
+		return fmt.Sprintf("The trips of %s are not known; %s assumed", name, trips)
+	case count.from == Inferred && facts.AtMost:
+		return fmt.Sprintf("%s makes at most %s; it is taken not to leave early", name, trips)
+	case count.from == Inferred && facts.Assumed != 0:
+		return fmt.Sprintf("%s makes %s, given that %s", name, trips, strings.Join(facts.Assumed.Phrases(), "; "))
+	case asked < 1 && sc.inHeadline(k.Blocks[k.Loops[l].Header].First):
+		return fmt.Sprintf("The path enters %s, so it makes one trip and not %s", name, words.Precise(asked))
+	}
+	return ""
+}
+
+func assumedBranches(s *study, scopes []scope) []Assumption {
+	// A mark that holds a loop's exit without the loop has no trips to decide that branch.
+	markGuesses := func(fn *function, index int) bool {
+		return fn == s.fn && s.focus.out.Kind == MarkedRegion && s.focus.measure.Pass.GuessesOutsideLoops(index)
+	}
+	var uniform, divergent, shaped places
+	for _, sc := range scopes {
+		fn := sc.fn
+		for b, branch := range fn.timed.Listing().Branches {
+			block, facts := &fn.kernel.Blocks[b], &fn.evidence.facts.Branches[b]
+			switch last := block.End - 1; {
+			case !branch.Conditional || block.Order == kernel.None || fn.setByTrips(b) && !markGuesses(fn, last):
+			case branch.Known:
+				if _, from := decideBranch(fn.kernel, b, &fn.evidence); from == Inferred && facts.Assumed != 0 && facts.Direction != lanes.Undecided {
+					shaped.add(sc, last)
+				}
+			case facts.Divergent:
+				divergent.add(sc, last)
+			default:
+				uniform.add(sc, last)
+			}
+		}
+	}
+	const flag = "--branch LINE=taken|not|P"
+	return slices.Concat(
+		uniform.state("branches", "The direction of the branch on LINES is not known; the longest path is taken", "the longest path", flag),
+		divergent.state("branches", "Lanes may disagree at the branch on LINES; both sides are taken to run", "both sides of divergent branches", flag),
+		shaped.state("branches", "The direction of the branch on LINES follows from the work-item ids, given that the group is one row",
+			"a group of one row", "--group-size X,Y,Z"),
+	)
+}
+
+func assumedCalls(scopes []scope) []Assumption {
+	var unknown, all places
+	for _, sc := range scopes {
+		for _, c := range sc.fn.timed.Listing().Calls {
+			all.add(sc, c.Index)
+		}
+		for _, index := range sc.fn.unknownCalls {
+			unknown.add(sc, index)
+			all.add(sc, index)
+		}
+	}
+	return slices.Concat(
+		unknown.state("calls", "The call on LINES goes to code that the file does not hold, or is recursive; only the jump is counted",
+			"callees not shown cost nothing", ""),
+		all.state("calls", "A callee is taken to leave EXEC and the scratch descriptor as it found them", "", ""),
+	)
+}

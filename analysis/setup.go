@@ -1,0 +1,53 @@
+package analysis
+
+import (
+	"sync"
+
+	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
+)
+
+// The scheduler's budgets, in issued instructions. The whole kernel and the focus are
+// always scheduled. The other regions share one budget that grows with the code. The
+// advice, the memory levels and the wave curve share a fixed one, which is smaller for
+// each kernel of a file of very many.
+const (
+	regionBudget        = 1_500_000
+	regionBudgetEach    = 40 // more for each instruction
+	whatIfBudget        = 200_000
+	whatIfBudgetForFile = 20 * whatIfBudget
+)
+
+// A setup is what all the kernels of one analysis have in common.
+type setup struct {
+	module      *kernel.Module
+	machine     *machines.Machine
+	opts        *Options
+	kernels     int // that are analyzed
+	timer       *timing.Timer
+	figures     func() []machines.Figure
+	rowPorts    portCache
+	calleeTerms calleeTerms
+}
+
+func newSetup(module *kernel.Module, machine *machines.Machine, opts *Options, kernels int) *setup {
+	return &setup{
+		module: module, machine: machine, opts: opts, kernels: kernels,
+		timer: timing.New(machine), figures: sync.OnceValue(machine.Figures),
+		rowPorts: newPortCache(machine.Unit.SIMDs), calleeTerms: calleeTerms{},
+	}
+}
+
+// budget returns a budget of so many issues, which Options.Full lifts.
+func (s *setup) budget(issues int) *timing.Budget {
+	if s.opts.Full {
+		return timing.Unlimited()
+	}
+	return new(timing.Budget(issues))
+}
+
+func (s *setup) errorAt(k *kernel.Kernel, index int, cause string) error {
+	in := &k.Code[index]
+	return &kernel.Error{File: s.module.File, Line: int(in.Line), Column: int(in.Column), Cause: cause}
+}
