@@ -167,7 +167,19 @@ func waitcnt(w *wave, in *op) {
 	if w.step == nil {
 		return
 	}
-	w.step.Waits, w.step.Wait = true, generations[in.Arch].waits(in.Imm)
+	w.step.Waits, w.step.Wait = true, decodeWaits(in.Imm)
+}
+
+// decodeWaits reads the operand of s_waitcnt without package isa, so that the
+// cross-check can catch a mistake there.
+func decodeWaits(imm int32) Counters {
+	count := func(field, full int32) int {
+		if field >= full {
+			return NoWait
+		}
+		return int(field)
+	}
+	return Counters{VM: count(imm&15, 15), Exp: count(imm>>4&7, 7), LGKM: count(imm>>8&31, 15)}
 }
 
 func sendMessage(w *wave, _ *op) {

@@ -1,7 +1,6 @@
 package emu
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,12 +27,16 @@ func TestEveryOpcodeHasSemanticsOrIsDocumented(t *testing.T) {
 	}
 }
 
-func TestAnUnknownGenerationIsNotRunAsAnother(t *testing.T) {
-	k := assemble(t, "s_waitcnt vmcnt(0)")
-	k.Code[0].Arch = isa.Arch(len(isa.Archs()))
-	_, err := Run(t.Context(), k, Options{})
-	if fault, ok := errors.AsType[*Fault](err); !ok || fault.Kind != Unsupported {
-		t.Errorf("got %v, want a fault of kind %s", err, Unsupported)
+// The simulator follows gfx6 in its wait fields, modifiers, descriptors and their
+// range checks, M0 as the limit of the LDS, the LDS granule, and the counters that
+// each operation raises. It would run another generation's code by those rules with
+// no error. Before listing one here, make each rule follow it, or refuse its code.
+func TestTheSimulatorKnowsEveryGeneration(t *testing.T) {
+	known := map[isa.Arch]bool{isa.GFX6: true}
+	for _, arch := range isa.Archs() {
+		if !known[arch] {
+			t.Errorf("%s code would be run as if it were gfx6's", arch)
+		}
 	}
 }
 

@@ -73,9 +73,6 @@ func (r *run) enter(k *kernel.Kernel) *function {
 func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), isa.NumVGPRs) }
 
 func (r *run) handlerOf(in *isa.Inst) handler {
-	if generations[in.Arch] == nil {
-		return unknownGeneration
-	}
 	if h := r.semantics[in.Op]; h != nil {
 		return h
 	}
