@@ -19,7 +19,7 @@ var fixedCommands string
 var (
 	// analyzeViews are the ways in which analyze prints many files.
 	analyzeViews = []string{
-		"--format json --ruler --timeline", "--details", "--details --all --ruler --timeline", "--summary",
+		"--format json", "--details", "--details --all --ruler --timeline", "--summary",
 		"--format markdown --details", "--format html", "--format csv", "--format csv --table regions", "--format csv --table rows",
 		"--format dot", "--format dot --graph dependencies",
 	}
@@ -45,6 +45,8 @@ func allCases(w *workspace, o options) []testCase {
 		"shared/faults/*/*.s", "shared/examples/waterfall-rga.hlsl", "shared/listings-later/*/*", "shared/listings-cdna/*/*",
 	}
 	l.analyzeTogether("testdata", own, true)
+	// A timeline in JSON takes megabytes for each kernel, so it is left to a few files.
+	l.analyzeEach("testdata/examples/*.s", "--format json --ruler --timeline")
 	l.eachFile(own)
 	l.eachKernel("testdata/kernels/*/launch.toml")
 	l.analyzeTogether("shared", shared, !o.quick)
