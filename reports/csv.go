@@ -94,7 +94,7 @@ func (s *sheet) ports(ports *analysis.Ports) {
 	if ports == nil {
 		ports = &analysis.Ports{}
 	}
-	for _, port := range ports.Shares() {
+	for port := range ports.All() {
 		s.number(port.Name, port.Cycles)
 	}
 }

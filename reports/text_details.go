@@ -187,7 +187,7 @@ func (r *kernelReport) sourceLines() {
 	kept, dropped := mostImportant(r.printer, r.k.SourceLines, mostSourceLines, func(s *analysis.SourceLine) float64 { return s.Latency })
 	for _, s := range kept {
 		var busiest analysis.Share
-		for _, port := range s.Ports.Shares() {
+		for port := range s.Ports.All() {
 			if port.Cycles > busiest.Cycles {
 				busiest = port
 			}

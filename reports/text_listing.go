@@ -116,7 +116,7 @@ func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
 func (l *listing) nameColumns() {
 	l.titles = []string{"Line", "Runs", "Lanes", "Lat", "Stall", "Expo", "CP", "v", "s"}
 	l.leftToRight = []int{lineColumn, runsColumn, lanesColumn}
-	for _, port := range l.focus.Ports.Shares() {
+	for port := range l.focus.Ports.All() {
 		l.leftToRight = append(l.leftToRight, len(l.titles))
 		l.titles = append(l.titles, cmp.Or(shortPortTitles[port.Name], port.Name))
 	}
@@ -136,8 +136,10 @@ func (l *listing) rowFigures(row *analysis.Row) []float64 {
 		l.figures[criticalColumn] = 1
 	}
 	if row.Ports != nil {
-		for i, port := range row.Ports.Shares() {
-			l.figures[firstPortColumn+i] = port.Cycles
+		column := firstPortColumn
+		for port := range row.Ports.All() {
+			l.figures[column] = port.Cycles
+			column++
 		}
 	}
 	return l.figures

@@ -1,14 +1,8 @@
 package analysis
 
 import (
-	"fmt"
-
-	"github.com/gcnca/gcnca/internal/advice"
-	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/lanes"
-	"github.com/gcnca/gcnca/internal/lint"
 	"github.com/gcnca/gcnca/internal/timing"
-	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
@@ -98,72 +92,4 @@ func (c patternCache) of(costs *model.Model, in *isa.Inst, found *lanes.Access, 
 		c[key] = pattern
 	}
 	return pattern
-}
-
-// listAccesses describes each access, and warns of bank conflicts.
-func listAccesses(s *study) (list []Access) {
-	fn := s.fn
-	accesses := fn.timed.Listing().Accesses
-	phrases := map[lanes.Assumptions][]string{}
-	conflicts := 0
-	for at, origin := range fn.accessOrigins {
-		a := &accesses[at]
-		in := &fn.kernel.Code[a.Index].Inst
-		space := patternSpace(in)
-		if space == isa.NoSpace {
-			continue
-		}
-		if _, ok := phrases[origin.rests]; !ok {
-			phrases[origin.rests] = origin.rests.Phrases()
-		}
-		cost := fn.timed.Cost(a.Index)
-		out := Access{
-			Line: fn.line(a.Index), Mnemonic: in.Mnemonic(), Space: spaceNames[space], Pattern: describePattern(a, space),
-			From: origin.from, Rests: phrases[origin.rests], Coalesced: a.Pattern.Coalesced,
-			Cycles: words.Round(cost.Pressure(s.setup.machine.Unit.SIMDs).Busy(cost.Port)),
-		}
-		if space != isa.SpaceLDS {
-			out.Level = levelNames[a.At(s.setup.opts.Memory).Level]
-		} else {
-			out.ConflictWays = a.WorstWays()
-		}
-		if extra := words.Round(fn.timed.ConflictCycles(a)); extra > 0 {
-			if conflicts++; conflicts <= lint.MaxPerCode {
-				s.note(kernel.SeverityWarning, diag.BankConflict, a.Index, fmt.Sprintf(
-					"%s has a %s, and keeps LDS busy for %s cycles instead of %s; %s",
-					out.Mnemonic, out.Pattern, words.Precise(out.Cycles), words.Precise(out.Cycles-extra), advice.ConflictCure(in.Op.Has(isa.Atomic))))
-			}
-		}
-		list = append(list, out)
-	}
-	if conflicts > lint.MaxPerCode {
-		s.note(kernel.SeverityWarning, diag.BankConflict, kernel.None, fmt.Sprintf("%d more accesses have bank conflicts", conflicts-lint.MaxPerCode))
-	}
-	return list
-}
-
-func describePattern(a *timing.Access, space isa.Space) string {
-	p := a.Pattern
-	switch {
-	case space == isa.SpaceLDS && a.WorstWays() > 1 && len(a.Mix) > 1:
-		return fmt.Sprintf("bank conflict of up to %d ways", a.WorstWays())
-	case space == isa.SpaceLDS && p.Ways > 1:
-		return fmt.Sprintf("%d-way bank conflict", p.Ways)
-	case space == isa.SpaceLDS:
-		return "no bank conflict"
-	case space == isa.SpaceImage && p.Scattered:
-		return "scattered texels"
-	case space == isa.SpaceImage:
-		return "neighbouring texels"
-	case !p.Known:
-		return "not coalesced"
-	}
-	lines := words.Count(int(p.Lines), "cache line")
-	switch {
-	case p.Coalesced:
-		return "coalesced, " + lines
-	case p.Scattered:
-		return "scattered, " + lines
-	}
-	return "contiguous, " + lines
 }

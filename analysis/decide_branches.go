@@ -1,10 +1,8 @@
 package analysis
 
 import (
-	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/route"
-	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -54,28 +52,4 @@ func decideBranch(k *kernel.Kernel, block int, e *evidence) (route.Branch, Origi
 func (fn *function) setByTrips(block int) bool {
 	loop := fn.kernel.Blocks[block].Loop
 	return loop != kernel.None && fn.timed.Plan().Exit(loop) == block
-}
-
-func listBranches(s *study) (branches []Branch) {
-	fn, k := s.fn, s.fn.kernel
-	for b, asked := range fn.timed.Listing().Branches {
-		block := &k.Blocks[b]
-		if !asked.Conditional || block.Order == kernel.None {
-			continue
-		}
-		_, from := decideBranch(k, b, &fn.evidence)
-		out := Branch{
-			Line: fn.line(block.End - 1), Divergent: fn.evidence.facts.Branches[b].Divergent,
-			Taken: words.Round(fn.timed.Plan().Odds(b)), From: from,
-		}
-		if fn.setByTrips(b) {
-			out.Loop, out.From = k.Loops[block.Loop].Name, fn.loops[block.Loop].from
-			if from == FromUser && words.Round(asked.Odds) != out.Taken {
-				s.note(kernel.SeverityNote, diag.BranchOverruled, block.End-1,
-					"this branch is the way out of "+out.Loop+", so the loop's trips set its probability")
-			}
-		}
-		branches = append(branches, out)
-	}
-	return branches
 }
