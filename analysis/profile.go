@@ -19,6 +19,12 @@ type Profile struct {
 	Patterns map[int]map[model.Pattern]uint64
 	// TexelBytes gives, by index in Code, the texel size that an image instruction met.
 	TexelBytes map[int]int
+	// Callees counts, by the index of a call in Code, how often it reached each function.
+	Callees map[int]map[*kernel.Kernel]uint64
+	// Waves is nil, or splits the counts among the waves of a group. Entry i sums the i-th busiest
+	// wave of every group, by instructions executed with its callees', ties going by wave number.
+	// The profiles of the functions that a kernel calls use the same ranks. Entries have no Waves.
+	Waves []*Profile
 }
 
 func (p *Profile) fits(k *kernel.Kernel) bool {
