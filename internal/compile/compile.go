@@ -40,6 +40,8 @@ type Source struct {
 	Stage kernel.Stage // "" to infer it
 
 	spirvMinor int // asks for this minor version of SPIR-V 1, if that is above the default
+	// virtualFolder is where it lies among an Amber script's virtual files, or "" for a file on disk.
+	virtualFolder string
 }
 
 // Options apply to every source of one compilation.
@@ -148,8 +150,9 @@ type job struct {
 	staged  []stagedFile
 	tools   map[Tool]string // the paths of those chosen so far
 	listing listing
-	// virtualFiles are those that an Amber script defines.
+	// The files that an Amber script defines, and the folder of that script.
 	virtualFiles map[string]amber.Text
+	scriptFolder string
 }
 
 // Compile compiles one source. It leaves no file and no process behind, also

@@ -26,7 +26,7 @@ func needs(t *testing.T, tools ...Tool) {
 		if tool == RADV && !radv.Built {
 			t.Skip("this build has no driver loader")
 		}
-		if path, _ := (&job{Options: Options{Chip: "pitcairn"}}).find(tool); path == "" {
+		if path, _ := (&job{Options: Options{Chip: "pitcairn"}, ctx: t.Context(), dir: t.TempDir()}).find(tool); path == "" {
 			testenv.Missing(t, string(tool))
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
+	"github.com/gcnca/gcnca/internal/diag"
 )
 
 const driverTitle = "Mesa's RADV driver"
@@ -33,14 +34,10 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	if err := os.Symlink(self, filepath.Join(j.dir, radv.Disassembler)); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
-	input, err := json.Marshal(request)
-	if err != nil {
-		return nil, err
-	}
-	reply, err := j.runChild(invocation{path: self, env: radv.Environ(j.Chip, ""), stdin: input})
+	reply, err := j.runChild(self, request, "")
 	if err == nil && reply.Error != "" {
 		if shim := radv.FindShim(library); shim != "" {
-			reply, err = j.runChild(invocation{path: self, env: radv.Environ(j.Chip, shim), stdin: input})
+			reply, err = j.runOnShim(self, request, shim)
 		}
 	}
 	if err == nil && reply.Error != "" {
@@ -49,9 +46,32 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	return reply, err
 }
 
-func (j *job) runChild(child invocation) (*radv.Reply, error) {
-	child.strays = radv.CodeFiles
-	_, err := j.execute(driverTitle, child)
+// shimChip is the only gfx6 chip that the shim of Mesa 26 lists.
+const shimChip = "pitcairn"
+
+// runOnShim serves a Mesa with no null device. The shim aborts on a chip that it
+// does not list, so an empty request first tells that from a crash in the shader.
+func (j *job) runOnShim(self string, request radv.Request, shim string) (*radv.Reply, error) {
+	if request.Chip != shimChip {
+		_, err := j.runChild(self, radv.Request{Library: request.Library, Chip: request.Chip}, shim)
+		if _, refused := errors.AsType[*ToolError](err); refused {
+			j.note(diag.Retargeted, "this Mesa has no %s device, so the code is that for %s: the same instruction set, "+
+				"but the driver may choose other instructions for another chip", request.Chip, shimChip)
+			request.Chip = shimChip
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	return j.runChild(self, request, shim)
+}
+
+// runChild has this program, at the path self, host the driver for one request.
+func (j *job) runChild(self string, request radv.Request, shim string) (*radv.Reply, error) {
+	input, err := json.Marshal(request)
+	if err != nil {
+		return nil, err
+	}
+	_, err = j.execute(driverTitle, invocation{path: self, env: radv.Environ(request.Chip, shim), stdin: input, strays: radv.CodeFiles})
 	if failure, ok := errors.AsType[*ToolError](err); ok {
 		// Go catches a signal in the library, names it, and prints stacks that help no user.
 		if before, after, found := strings.Cut("\n"+failure.Messages, "\nSIG"); found {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/compile/amber"
 	"github.com/gcnca/gcnca/internal/textfile"
 )
 
@@ -33,6 +34,8 @@ type stagedFile struct {
 	path string // as the user knows it
 	text string
 	ours bool // a header of ours, in place of the user's
+	// virtualFolder is where it lies among an Amber script's virtual files, or "" for a file on disk.
+	virtualFolder string
 }
 
 // decode returns a file as UTF-8, with "\n" at the end of a line.
@@ -65,10 +68,11 @@ func (j *job) write(name string, data []byte) error {
 
 // stageWithIncludes writes a text and the files that it includes, and returns
 // them all, the text first.
-func (j *job) stageWithIncludes(path, text string) ([]stagedFile, error) {
+func (j *job) stageWithIncludes(src Source, text string) ([]stagedFile, error) {
 	first := len(j.staged)
-	j.stage(path, text)
-	names := map[string]string{}
+	j.stage(src.Path, text)
+	j.staged[first].virtualFolder = src.virtualFolder
+	names := map[headerPlace]string{}
 	for i := first; i < len(j.staged); i++ {
 		if len(j.staged)-first > maxStagedFiles {
 			return nil, fmt.Errorf("it includes more than %d files", maxStagedFiles)
@@ -84,7 +88,7 @@ func (j *job) stageWithIncludes(path, text string) ([]stagedFile, error) {
 				}
 				continue
 			}
-			if name := j.stageHeader(header, filepath.Dir(file.path), names); name != "" {
+			if name := j.stageHeader(header, file, names); name != "" {
 				lines[n] = before + `"` + name + `"` + after
 			}
 		}
@@ -123,7 +127,7 @@ func cutInclude(line string) (before, header, after string) {
 
 // stageHeader returns the staged name of an included file. It returns "" for
 // one that it cannot read: that is the compiler's to report, if its line counts.
-func (j *job) stageHeader(header, beside string, names map[string]string) string {
+func (j *job) stageHeader(header string, includer stagedFile, names map[headerPlace]string) string {
 	name := filepath.FromSlash(strings.ReplaceAll(header[1:len(header)-1], `\`, "/"))
 	base := strings.ToLower(filepath.Base(name))
 	switch base { // AMD's own headers encode each intrinsic as atomics that only AMD's compiler undoes
@@ -132,33 +136,64 @@ func (j *job) stageHeader(header, beside string, names map[string]string) string
 	case "ags_shader_intrinsics_dx12.hlsl":
 		return j.stageOurs(base, strings.ReplaceAll(agsHeader, "AmdDxExtShader", "AmdExtD3DShader"))
 	}
-	if text, ok := j.virtualFiles[filepath.ToSlash(name)]; ok {
-		if names[name] == "" {
-			names[name] = j.stage(name, text.Body)
+	for _, place := range j.headerPlaces(name, header[0] == '"', includer) {
+		if names[place] == "" {
+			names[place] = j.stageFrom(place)
 		}
-		return names[name]
-	}
-	folders := j.Includes
-	if filepath.IsAbs(name) {
-		folders = []string{""}
-	} else if header[0] == '"' {
-		folders = append([]string{beside}, folders...)
-	}
-	for _, folder := range folders {
-		path := filepath.Join(folder, name)
-		if names[path] == "" {
-			data, err := ReadSource(path)
-			if err != nil {
-				continue
-			}
-			names[path] = j.stage(path, decode(data))
+		if names[place] != "" {
+			return names[place]
 		}
-		return names[path]
 	}
 	if base == "gcnca_marks.h" {
 		return j.stageOurs(base, marksHeader)
 	}
 	return ""
+}
+
+// A headerPlace is a path on disk, or among an Amber script's virtual files.
+type headerPlace struct {
+	path    string
+	virtual bool
+}
+
+// headerPlaces lists where to look for an included file, in order. A name in
+// quotes is first sought beside the file that includes it.
+func (j *job) headerPlaces(name string, quoted bool, includer stagedFile) []headerPlace {
+	virtual := func(folder string) headerPlace {
+		return headerPlace{amber.VirtualPath(filepath.Join(folder, name)), true}
+	}
+	onDisk := func(folder string) headerPlace { return headerPlace{filepath.Join(folder, name), false} }
+	places := []headerPlace{virtual("")}
+	switch {
+	case filepath.IsAbs(name):
+		return append(places, onDisk(""))
+	case quoted && includer.virtualFolder != "":
+		places = []headerPlace{virtual(includer.virtualFolder), virtual(""), onDisk(filepath.Join(j.scriptFolder, includer.virtualFolder))}
+	case quoted:
+		places = []headerPlace{onDisk(filepath.Dir(includer.path)), virtual("")}
+	}
+	for _, folder := range j.Includes {
+		places = append(places, onDisk(folder))
+	}
+	return places
+}
+
+// stageFrom returns the staged name of the file at a place, or "" if there is none.
+func (j *job) stageFrom(place headerPlace) string {
+	if !place.virtual {
+		data, err := ReadSource(place.path)
+		if err != nil {
+			return ""
+		}
+		return j.stage(place.path, decode(data))
+	}
+	text, ok := j.virtualFiles[place.path]
+	if !ok {
+		return ""
+	}
+	name := j.stage(place.path, text.Body)
+	j.staged[len(j.staged)-1].virtualFolder = filepath.Dir(place.path)
+	return name
 }
 
 func (j *job) stageOurs(path, text string) string {

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -106,18 +107,21 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 	if src.Kind == GLSL && entry != "main" {
 		return nil, fmt.Errorf("--entry %s: a GLSL shader always starts at main", entry)
 	}
-	files, err := j.stageWithIncludes(src.Path, text)
-	if err != nil {
-		return nil, err
-	}
-	if src.Stage == "" {
-		src.Stage = inferStage(src, text)
-	}
-	stage, err := glslangStage(src.Stage)
+	files, err := j.stageWithIncludes(src, text)
 	if err != nil {
 		return nil, err
 	}
 	macros, err := j.preprocessorArgs(src.Path)
+	if err != nil {
+		return nil, err
+	}
+	if src.Stage = cmp.Or(src.Stage, inferStage(src, text)); src.Stage == "" {
+		// What would tell the stage may be in an include that is missing.
+		if err := j.preprocess(src.Kind, files[0].name, macros); err != nil {
+			return nil, err
+		}
+	}
+	stage, err := glslangStage(src.Stage)
 	if err != nil {
 		return nil, err
 	}
@@ -140,17 +144,20 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 	output := files[0].name + ".spv"
 	args = slices.Concat(args, macros, j.Flags, []string{"-o", output, files[0].name})
 	r, err := j.run(Glslang, args...)
-	if _, refused := errors.AsType[*ToolError](err); refused && src.Kind == GLSL && writtenForOpenGL(r.stdout) {
+	if _, refused := errors.AsType[*ToolError](err); refused && src.Kind == GLSL && writtenForOpenGL(r.bothStreams()) {
 		j.note(diag.OpenGLSource, "the shader is written for OpenGL, and is compiled under Vulkan's relaxed rules, with loose uniforms in one block")
 		r, err = j.run(Glslang, append([]string{"-R"}, args...)...)
 	}
-	if strings.Contains(r.stdout, "Entry point not found") { // only a warning to glslang, which compiles an empty shader
+	if lacksOnlyEntryPoint(r.bothStreams()) {
 		return nil, fmt.Errorf("it has no function %s: name the entry point with --entry", entry)
+	}
+	if failure, ok := errors.AsType[*ToolError](err); ok {
+		failure.Messages = withoutLines(failure.Messages, noEntryPoint)
 	}
 	if err != nil {
 		return nil, err
 	}
-	j.passWarnings(Glslang, r.stdout)
+	j.passWarnings(Glslang, r.bothStreams())
 	m, err := j.readModule(Glslang, output)
 	if err != nil || src.Kind != HLSL {
 		return m, err
@@ -164,6 +171,36 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 		}
 	}
 	return m, m.LowerAGS()
+}
+
+// noEntryPoint is glslang's warning that HLSL lacks its function. It also follows
+// any error that ends the reading before that function.
+const noEntryPoint = "Entry point not found"
+
+func lacksOnlyEntryPoint(log string) bool {
+	return strings.Contains(log, noEntryPoint) && !strings.Contains(withoutLines(log, "Linking "), "ERROR: ")
+}
+
+func withoutLines(text, containing string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, containing) }), "\n")
+}
+
+// preprocess returns the error of a staged file's #include or #error lines, if any.
+func (j *job) preprocess(kind Kind, name string, macros []string) error {
+	args := slices.Concat([]string{"-E", "-S", "comp"}, macros, []string{name})
+	if kind == HLSL {
+		args = append(args, "-D")
+	}
+	r, err := j.execute(string(Glslang), j.command(j.tools[Glslang], args...))
+	failure, refused := errors.AsType[*ToolError](err)
+	if !refused {
+		return err
+	}
+	// Other errors may come from the made-up stage.
+	if failure.Messages = j.messages(r.stderr); strings.Contains(r.stderr, "'#include'") || strings.Contains(r.stderr, "'#error'") {
+		return failure
+	}
+	return nil
 }
 
 func writtenForOpenGL(messages string) bool {

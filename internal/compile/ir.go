@@ -13,7 +13,7 @@ type retargeted struct {
 	text       string
 	triple     string
 	foreign    bool   // it was made for another target, or for none
-	droppedCPU string // a "target-cpu" attribute, which would have overruled -mcpu
+	droppedCPU string // the processor of its triple or of a "target-cpu" attribute, which would have overruled -mcpu
 }
 
 // readFirst is AMDGPU's intrinsic. Like those that HLSL front ends emit, it is
@@ -75,13 +75,16 @@ func widenedReader(name, suffix string) string {
 func retarget(text string) (retargeted, error) {
 	ir := retargeted{triple: mesaTriple}
 	lines := strings.Split(text, "\n")
-	native := false
-	for _, line := range lines {
-		if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "target triple"); ok {
-			if parts := strings.Split(rest, `"`); len(parts) > 2 && strings.HasPrefix(parts[1], "amdgcn") {
-				ir.triple, native = parts[1], true
-			}
-		}
+	arch, rest, _ := strings.Cut(statedTriple(text), "-")
+	subarch, renamed := strings.CutPrefix(arch, "amdgpu")
+	native := renamed || arch == "amdgcn"
+	if native {
+		// From LLVM 23 on the first word may be "amdgpu" and a processor's version, as in
+		// amdgpu6.01. That would overrule -mcpu, and every release takes "amdgcn" for it.
+		ir.triple = strings.TrimSuffix("amdgcn-"+rest, "-")
+	}
+	if renamed && subarch != "" {
+		ir.droppedCPU = arch
 	}
 
 	started, defines := false, false
@@ -130,6 +133,18 @@ func retarget(text string) (retargeted, error) {
 	ir.foreign = !native
 	ir.text = strings.Join(lines, "\n") + "\n"
 	return ir, nil
+}
+
+// statedTriple returns the target triple of IR, or "".
+func statedTriple(ir string) string {
+	for line := range strings.Lines(ir) {
+		if rest, ok := strings.CutPrefix(strings.TrimSpace(line), "target triple"); ok {
+			if parts := strings.Split(rest, `"`); len(parts) > 2 {
+				return parts[1]
+			}
+		}
+	}
+	return ""
 }
 
 // opensEntity reports whether a line can be the first of an LLVM module.

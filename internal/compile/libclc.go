@@ -8,8 +8,23 @@ import (
 	"strings"
 )
 
-// mesaTriple is the target for which libclc is built.
-const mesaTriple = "amdgcn-mesa-mesa3d"
+// Up to release 22, libclc has a file for each chip under mesaTriple. From 23 on it
+// has only libclc.bc for amdhsa, in a folder that is named after its triple.
+const (
+	mesaTriple = "amdgcn-mesa-mesa3d"
+	hsaTriple  = "amdgcn-amd-amdhsa"
+)
+
+// tripleOf returns the target of a libclc, which its name or its folder's name gives.
+func tripleOf(libclc string) string {
+	switch name := filepath.Join(filepath.Base(filepath.Dir(libclc)), filepath.Base(libclc)); {
+	case strings.Contains(name, "-mesa3d") || !strings.Contains(name, "-amdhsa"):
+		return mesaTriple
+	case strings.Contains(name, "-amdhsa-llvm"):
+		return hsaTriple + "-llvm"
+	}
+	return hsaTriple
+}
 
 // A pairing is a clang, and a libclc for it to link.
 type pairing struct {
@@ -20,12 +35,9 @@ type pairing struct {
 
 func (p pairing) sameRelease() bool { return p.clangRelease == p.libclcRelease && p.clangRelease > 0 }
 
-// linkArgs makes clang link libraries ahead of libclc, so that their functions win.
-func (p pairing) linkArgs(libraries ...string) (args []string) {
-	if !p.sameRelease() {
-		args = slices.Clone(noCodeObjectVersion)
-	}
-	for _, library := range append(libraries, p.libclc) {
+// linkArgs makes clang link libraries. Of two functions with one name, the first wins.
+func linkArgs(libraries ...string) (args []string) {
+	for _, library := range libraries {
 		args = append(args, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", library)
 	}
 	return args
@@ -34,6 +46,14 @@ func (p pairing) linkArgs(libraries ...string) (args []string) {
 // noCodeObjectVersion keeps clang's default version out of a module. That default
 // differs between releases, and modules that state different versions do not link.
 var noCodeObjectVersion = []string{"-Xclang", "-mcode-object-version=none"}
+
+// versionArgs lets clang link the libclc of another release, unless the user chose a version.
+func (j *job) versionArgs(p pairing) []string {
+	if p.sameRelease() || slices.ContainsFunc(j.Flags, func(flag string) bool { return strings.HasPrefix(flag, "-mcode-object-version") }) {
+		return nil
+	}
+	return noCodeObjectVersion
+}
 
 // chooseOpenCLTools finds a clang and a libclc that work together: the first two
 // of one release, or else the first two that link a trial kernel.
@@ -84,25 +104,44 @@ func (j *job) tryPairing(p pairing) error {
 	if p.clangRelease > 0 && p.libclcRelease > p.clangRelease {
 		return fmt.Errorf("clang %d cannot read the bitcode of LLVM %d", p.clangRelease, p.libclcRelease)
 	}
-	trial := j.command(p.clang, slices.Concat(p.linkArgs(), j.targetArgs("2"), []string{"-S", "-o", "-", "-"})...)
+	trial := j.command(p.clang, slices.Concat(linkArgs(p.libclc), j.targetArgs(tripleOf(p.libclc), "2"), j.versionArgs(p), []string{"-S", "-o", "-", "-"})...)
 	trial.stdin = []byte("kernel void trial(global float *p) { *p = sqrt(*p); }")
 	_, err := j.execute(string(Clang), trial)
 	return err
 }
 
-func (j *job) libclcName() string { return j.Chip + "-" + mesaTriple + ".bc" }
-
-// findLibclc lists the copies of libclc beside each clang, and then the system's.
-func (j *job) findLibclc() []string {
-	var prefixes, paths []string
-	clangs, _ := j.candidates(Clang) // a bad choice of clang is reported when clang is sought
-	for _, clang := range clangs {
-		prefixes = append(prefixes, filepath.Dir(filepath.Dir(clang)))
-	}
-	for _, prefix := range append(prefixes, "/usr", "/usr/local", "/opt/homebrew") {
-		for _, dir := range []string{"lib", "share", "lib64"} {
-			paths = append(paths, filepath.Join(prefix, dir, "clc", j.libclcName()))
+// libclcIn lists the copies of libclc for the job's chip in some folders.
+func (j *job) libclcIn(folders ...string) []string {
+	var paths []string
+	for _, folder := range folders {
+		paths = append(paths, filepath.Join(folder, j.Chip+"-"+mesaTriple+".bc"))
+		for _, triple := range []string{"amdgcn-amd-amdhsa-llvm", "amdgpu-amd-amdhsa-llvm", hsaTriple} {
+			paths = append(paths, filepath.Join(folder, triple, "libclc.bc"))
 		}
+		paths = append(paths, filepath.Join(folder, "libclc.bc"))
 	}
 	return distinctFiles(paths)
+}
+
+// findLibclc lists the copies of libclc that belong to each clang, and then the system's.
+func (j *job) findLibclc() []string {
+	var folders []string
+	addPrefix := func(prefix string) {
+		for _, dir := range []string{"lib", "share", "lib64"} {
+			folders = append(folders, filepath.Join(prefix, dir, "clc"))
+		}
+	}
+	clangs, _ := j.candidates(Clang) // a bad choice of clang is reported when clang is sought
+	for _, clang := range clangs {
+		addPrefix(filepath.Dir(filepath.Dir(clang)))
+		// A clang that does not answer has no library of its own.
+		if answer, err := j.ask(Clang, clang, "-print-resource-dir"); err == nil && filepath.IsAbs(answer.stdout) {
+			lib := filepath.Join(strings.TrimSpace(answer.stdout), "lib")
+			folders = append(folders, filepath.Join(lib, "libclc"), lib)
+		}
+	}
+	for _, prefix := range []string{"/usr", "/usr/local", "/opt/homebrew"} {
+		addPrefix(prefix)
+	}
+	return j.libclcIn(folders...)
 }

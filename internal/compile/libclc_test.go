@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // script writes a shell script that stands in for a tool.
@@ -116,4 +117,29 @@ func TestBitcodeIsReadByTheReleaseOfLLC(t *testing.T) {
 	if reader := out.Steps[0]; reader.Tool != LLVMDis || majorOf(reader.Version) != 19 {
 		t.Errorf("the first step is %+v", reader)
 	}
+}
+
+// libclc 23 has one file, for amdhsa, in clang's resource folder.
+func TestLibclcInTheResourceFolder(t *testing.T) {
+	clang := testenv.Tool(t, "clang-22")
+	clearToolVariables(t)
+	root := t.TempDir()
+	resources, source := filepath.Join(root, "resources"), filepath.Join(root, "libclc.ll")
+	writeFile(t, source, strings.Replace(string(sourceAt(t, "testdata/faulty-libclc.ll").Data), mesaTriple, "amdgcn-amd-amdhsa-llvm", 1))
+	library := assembleIR(t, "llvm-as-22", source, filepath.Join(resources, "lib", "amdgcn-amd-amdhsa-llvm", "libclc.bc"))
+	wrapper := filepath.Join(root, "bin", "clang")
+	script(t, wrapper, `[ "$1" = -print-resource-dir ] && exec echo `+resources+"\nexec "+clang+` "$@"`)
+
+	for _, opts := range []Options{
+		{Tools: Overrides{Clang: wrapper}},
+		{Tools: Overrides{Clang: clang, Libclc: filepath.Dir(library)}, Flags: []string{"-mcode-object-version=4"}},
+	} {
+		out, module := build(t, sourceOf("a.cl", workItemKernel), opts)
+		if convention := module.Kernels[0].ABI.Convention; convention != kernel.AMDHSA || strings.Contains(remarks(out, "compiler-warning"), "triple") {
+			t.Errorf("compiled for %q, with %v", convention, out.Diagnostics)
+		}
+		wantWords(t, module, workItemLaunch, workItemWords())
+	}
+	_, err := Compile(t.Context(), sourceOf("a.cl", emptyKernel), Options{Tools: Overrides{Libclc: root}})
+	wantError(t, err, "--tool libclc", "holds no libclc for pitcairn")
 }

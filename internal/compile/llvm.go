@@ -19,7 +19,7 @@ func (j *job) llvmIR(src Source) error {
 	if err != nil {
 		return err
 	}
-	if ir.droppedCPU != "" && processorOf(ir.droppedCPU) == "" && !strings.HasPrefix(ir.droppedCPU, "gfx60") {
+	if ir.droppedCPU != "" && !isGFX6(ir.droppedCPU) {
 		j.warn(diag.Retargeted, "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
 	}
 	if len(j.Defines)+len(j.Includes) > 0 {
@@ -42,6 +42,11 @@ func (j *job) llvmIR(src Source) error {
 		return err
 	}
 	return j.takeAssembly(LLC, r, groupShapes(ir.text))
+}
+
+// isGFX6 takes a chip, a gfx number, or a triple's first word such as amdgpu6.01.
+func isGFX6(name string) bool {
+	return processorOf(name) != "" || strings.HasPrefix(name, "gfx60") || strings.HasPrefix(name, "amdgpu6")
 }
 
 func (j *job) irText(src Source) (string, error) {

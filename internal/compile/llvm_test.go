@@ -248,3 +248,26 @@ func TestGenericPointersGetAHint(t *testing.T) {
 	_, err := Compile(t.Context(), sourceOf("a.ll", "define i32 @f(ptr %p) {\n%r = load i32, ptr %p\nret i32 %r\n}"), Options{})
 	wantError(t, err, "no generic pointers")
 }
+
+func TestTriplesOfLLVM23KeepTheirSystem(t *testing.T) {
+	needs(t, LLC)
+	for triple, c := range map[string]struct {
+		convention kernel.Convention
+		madeFor    string
+	}{
+		"amdgpu6.00-amd-amdhsa":      {kernel.AMDHSA, ""},
+		"amdgpu6-amd-amdhsa-unknown": {kernel.AMDHSA, ""},
+		"amdgpu-mesa-mesa3d":         {kernel.Mesa3D, ""},
+		"amdgpu6.01":                 {kernel.OldMesa, ""},
+		"amdgpu9.0a-amd-amdhsa":      {kernel.AMDHSA, "amdgpu9.0a"},
+	} {
+		ir := "target triple = \"" + triple + "\"\ndefine amdgpu_kernel void @k() {\nret void\n}"
+		out, module := build(t, sourceOf("a.ll", ir), Options{Chip: "oland"})
+		if got := module.Kernels[0].ABI.Convention; got != c.convention || module.Target != "oland" {
+			t.Errorf("%s: compiled for %q on %s", triple, got, module.Target)
+		}
+		if warning := remarks(out, "retargeted"); (warning == "") != (c.madeFor == "") || !strings.Contains(warning, c.madeFor) {
+			t.Errorf("%s: the warning is %q", triple, warning)
+		}
+	}
+}

@@ -20,7 +20,7 @@ func (j *job) openCL(src Source, options ...string) error {
 	if err != nil {
 		return err
 	}
-	files, err := j.stageWithIncludes(src.Path, decode(src.Data))
+	files, err := j.stageWithIncludes(src, decode(src.Data))
 	if err != nil {
 		return err
 	}
@@ -28,20 +28,20 @@ func (j *job) openCL(src Source, options ...string) error {
 	if err != nil {
 		return err
 	}
-	common := slices.Concat(j.targetArgs(cmp.Or(j.Optimize, "2")), groupSizeMacros(), options, macros, j.Flags,
-		[]string{"-S", "-o", "-", files[0].name})
-	// The IR shows which built-in functions are called, and reqd_work_group_size,
-	// which this target's assembly does not state.
+	common := slices.Concat(j.targetArgs(tripleOf(tools.libclc), cmp.Or(j.Optimize, "2")), j.versionArgs(tools),
+		groupSizeMacros(), options, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
+	// The IR shows what the work-item library must suit, and reqd_work_group_size,
+	// which the assembly for Mesa does not state.
 	ir, err := j.execute(string(Clang), j.command(tools.clang, append([]string{"-emit-llvm", "-Xclang", "-disable-llvm-passes"}, common...)...))
 	if err != nil {
 		return err
 	}
-	if err := j.buildWorkItemLibrary(strings.Contains(ir.stdout, "async_work_group_")); err != nil {
+	if err := j.buildWorkItemLibrary(ir.stdout); err != nil {
 		return err
 	}
 	// Line tables give .loc lines. Unlike full debug information, they do not change the code.
 	lineTables := []string{"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=."}
-	code, err := j.run(Clang, slices.Concat(tools.linkArgs(workItemLibrary), lineTables, common)...)
+	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, common)...)
 	if err != nil {
 		return err
 	}
@@ -49,9 +49,9 @@ func (j *job) openCL(src Source, options ...string) error {
 }
 
 // targetArgs makes clang compile OpenCL C for the job's chip, at a level of optimization.
-func (j *job) targetArgs(level string) []string {
+func (j *job) targetArgs(triple, level string) []string {
 	return []string{
-		"-x", "cl", "-cl-std=CL1.2", "-O" + level, "-target", mesaTriple, "-mcpu=" + j.Chip,
+		"-x", "cl", "-cl-std=CL1.2", "-O" + level, "-target", triple, "-mcpu=" + j.Chip,
 		"-nogpulib", "-fno-crash-diagnostics", "-fno-color-diagnostics",
 	}
 }
@@ -67,12 +67,16 @@ func groupSizeMacros() (args []string) {
 	return args
 }
 
-// buildWorkItemLibrary compiles workitem.cl with the clang that will link it,
-// so that the bitcode is always of a version that it reads.
-func (j *job) buildWorkItemLibrary(withGroupCopies bool) error {
-	args := slices.Concat(j.targetArgs("2"), noCodeObjectVersion, []string{"-fno-ident", "-emit-llvm", "-c", "-o", workItemLibrary, "-"})
-	if withGroupCopies {
+// buildWorkItemLibrary compiles workitem.cl with the clang that will link it, and
+// for the target of the user's IR, which a flag may have changed.
+func (j *job) buildWorkItemLibrary(userIR string) error {
+	args := slices.Concat(j.targetArgs(cmp.Or(statedTriple(userIR), mesaTriple), "2"), noCodeObjectVersion,
+		[]string{"-fno-ident", "-emit-llvm", "-c", "-o", workItemLibrary, "-"})
+	if strings.Contains(userIR, "async_work_group_") {
 		args = append(args, "-DGROUP_COPIES")
+	}
+	if strings.Contains(userIR, `_code_object_version", i32 400}`) {
+		args = append(args, "-DCODE_OBJECT_4")
 	}
 	build := j.command(j.tools[Clang], args...)
 	build.stdin = workItemSource

@@ -124,3 +124,9 @@ func TestWorkItemFunctionsDoNotComeFromLibclc(t *testing.T) {
 		})
 	}
 }
+
+func TestWorkItemFunctionsFollowATargetFlag(t *testing.T) {
+	tools := Overrides{Clang: testenv.Tool(t, "clang-19"), Libclc: faultyLibclc(t, "llvm-as-19")}
+	_, module := build(t, sourceOf("a.cl", workItemKernel), Options{Tools: tools, Flags: []string{"--target=" + hsaTriple}})
+	wantWords(t, module, workItemLaunch, workItemWords())
+}

@@ -76,6 +76,10 @@ type invocation struct {
 
 type result struct{ stdout, stderr string }
 
+// bothStreams is for a program that may print on either. glslang's log is on
+// standard output before version 16.5, and on standard error from then on.
+func (r result) bothStreams() string { return r.stdout + "\n" + r.stderr }
+
 func (j *job) command(path string, args ...string) invocation {
 	return invocation{path: path, args: args, env: os.Environ()}
 }
@@ -119,8 +123,8 @@ func (j *job) execute(title string, inv invocation) (result, error) {
 		return r, &TimeoutError{title, limit}
 	case errors.As(err, &exit):
 		failure := &ToolError{Program: title, Messages: j.messages(r.stderr)}
-		if failure.Messages == "" { // glslang reports on standard output
-			failure.Messages = j.messages(r.stdout)
+		if failure.Messages == "" || Tool(title) == Glslang {
+			failure.Messages = j.messages(r.bothStreams())
 		}
 		if !exit.Exited() {
 			failure.Crash = strings.TrimPrefix(exit.String(), "signal: ")

@@ -21,7 +21,7 @@ func (j *job) amber(src Source) error {
 	if err != nil {
 		return err
 	}
-	j.virtualFiles = script.Files
+	j.virtualFiles, j.scriptFolder = script.Files, filepath.Dir(src.Path)
 	pipelines := slices.Clone(script.Pipelines)
 	slices.SortStableFunc(pipelines, func(a, b *amber.Pipeline) int { return min(len(b.Runs), 1) - min(len(a.Runs), 1) })
 	for _, s := range script.Shaders {
@@ -162,7 +162,9 @@ var spirvVersions = map[string]int{"spv1.4": 4, "vulkan1.1spv1.4": 4, "spv1.5": 
 func amberSource(script string, a amber.Attachment) (src Source, err error) {
 	s := a.Shader
 	src = Source{Path: script, Data: []byte(atScriptLine(s.Text)), Entry: a.Entry, Stage: stageOfWord(a.Stage), spirvMinor: spirvVersions[s.Target]}
-	if s.File != "" {
+	if s.File == "" {
+		src.virtualFolder = filepath.Dir(s.Virtual) // "." for a shader in the script's own text
+	} else {
 		src.Path = filepath.Join(filepath.Dir(script), s.File)
 		if src.Data, err = ReadSource(src.Path); err != nil {
 			return src, err

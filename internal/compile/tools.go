@@ -148,8 +148,11 @@ func (j *job) candidates(t Tool) ([]string, error) {
 	default:
 		var info os.FileInfo
 		if info, err = os.Stat(path); err == nil && t == Libclc && info.IsDir() {
-			path = filepath.Join(path, j.libclcName())
-			_, err = os.Stat(path)
+			copies := j.libclcIn(path)
+			if copies == nil {
+				return nil, fmt.Errorf("%s: %s holds no libclc for %s", origin, path, j.Chip)
+			}
+			path = copies[0]
 		}
 	}
 	if err == nil {
@@ -216,27 +219,34 @@ func distinctFiles(paths []string) (distinct []string) {
 	return distinct
 }
 
-// versions remembers each program's version, for runs over many files.
-var versions sync.Map
+// answers remembers what each program has said about itself, for runs over many files.
+var answers sync.Map
+
+// ask runs a program with one flag that only prints a fact, such as --version.
+func (j *job) ask(t Tool, path, flag string) (result, error) {
+	question := [2]string{path, flag}
+	if answer, ok := answers.Load(question); ok {
+		return answer.(result), nil
+	}
+	answer, err := j.execute(string(t), j.command(path, flag))
+	if err == nil {
+		answers.Store(question, answer)
+	}
+	return answer, err
+}
 
 // version returns the first dotted number that a program prints for --version.
 func (j *job) version(t Tool, path string) (string, error) {
-	if v, ok := versions.Load(path); ok {
-		return v.(string), nil
-	}
-	result, err := j.execute(string(t), j.command(path, "--version"))
+	answer, err := j.ask(t, path, "--version")
 	if err != nil {
 		return "", err
 	}
-	version := ""
-	for word := range strings.FieldsFuncSeq(result.stdout+" "+result.stderr, func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) {
+	for word := range strings.FieldsFuncSeq(answer.bothStreams(), func(r rune) bool { return r != '.' && (r < '0' || r > '9') }) {
 		if word = strings.Trim(word, "."); strings.Contains(word, ".") {
-			version = word
-			break
+			return word, nil
 		}
 	}
-	versions.Store(path, version)
-	return version, nil
+	return "", nil
 }
 
 // release returns a program's major version, or 0 if it tells none.

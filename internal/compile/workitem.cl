@@ -2,8 +2,7 @@
  * for Mesa read the kernel's own arguments as sizes, with no error.
  *
  * Sizes come from the HSA dispatch packet, whose word 1 holds the group's width
- * and height, word 2 its depth, and words 3 to 5 the size of the grid. Mesa puts
- * the number of dimensions and three offsets after the kernel's arguments. */
+ * and height, word 2 its depth, and words 3 to 5 the size of the grid. */
 
 #define BUILTIN __attribute__((overloadable, always_inline))
 #define PACKET ((constant uint *)__builtin_amdgcn_dispatch_ptr())
@@ -45,9 +44,20 @@ BUILTIN size_t get_num_groups(uint axis) {
   return whole + (grid != whole * group);
 }
 
+#if __is_target_os(amdhsa)
+/* The hidden arguments hold three 64-bit offsets: at byte 40 from code object 5 on. */
+#ifdef CODE_OBJECT_4
+#define GLOBAL_OFFSETS ((constant ulong *)HIDDEN_ARGUMENTS)
+#else
+#define GLOBAL_OFFSETS ((constant ulong *)HIDDEN_ARGUMENTS + 5)
+#endif
+BUILTIN uint get_work_dim(void) { return PACKET[0] >> 16 & 3; }
+BUILTIN size_t get_global_offset(uint axis) { return axis < 3 ? GLOBAL_OFFSETS[axis] : 0; }
+#else
+/* Mesa's hidden arguments are the number of dimensions and three 32-bit offsets. */
 BUILTIN uint get_work_dim(void) { return HIDDEN_ARGUMENTS[0]; }
-
 BUILTIN size_t get_global_offset(uint axis) { return axis < 3 ? (HIDDEN_ARGUMENTS + axis)[1] : 0; }
+#endif
 
 BUILTIN size_t get_global_id(uint axis) {
   return get_group_id(axis) * get_local_size(axis) + get_local_id(axis) + get_global_offset(axis);

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -15,8 +16,11 @@ import (
 type Script struct {
 	Shaders   []*Shader
 	Pipelines []*Pipeline
-	Files     map[string]Text // the virtual files
+	Files     map[string]Text // the virtual files, by their VirtualPath
 }
+
+// VirtualPath gives the one spelling of a virtual file's name.
+func VirtualPath(name string) string { return path.Clean(strings.ReplaceAll(name, `\`, "/")) }
 
 // A Text is a block of a script.
 type Text struct {
@@ -27,11 +31,12 @@ type Text struct {
 // A Shader is a SHADER command.
 type Shader struct {
 	Text
-	Name   string
-	Stage  string // Amber's word for it
-	Format string // GLSL, HLSL, SPIRV-ASM, SPIRV-HEX, OPENCL-C or PASSTHROUGH
-	File   string // the file that holds it, if Body does not
-	Target string // its TARGET_ENV, such as spv1.5
+	Name    string
+	Stage   string // Amber's word for it
+	Format  string // GLSL, HLSL, SPIRV-ASM, SPIRV-HEX, OPENCL-C or PASSTHROUGH
+	File    string // the file that holds it, if Body does not
+	Virtual string // the VirtualPath of the virtual file that Body comes from, if any
+	Target  string // its TARGET_ENV, such as spv1.5
 }
 
 // A Pipeline is a PIPELINE or DERIVE_PIPELINE block.
@@ -111,7 +116,7 @@ func (p *parser) command(words []string) (err error) {
 	case verb == "SHADER" && len(args) >= 3:
 		return p.shader(args)
 	case verb == "VIRTUAL_FILE" && len(args) == 1:
-		p.Files[strings.Trim(args[0], `"`)], err = p.block()
+		p.Files[VirtualPath(strings.Trim(args[0], `"`))], err = p.block()
 	case verb == "PIPELINE" && len(args) == 2:
 		p.open(args[1], nil)
 	case verb == "DERIVE_PIPELINE" && len(args) == 3:
@@ -161,7 +166,8 @@ func (p *parser) shader(args []string) (err error) {
 	p.Shaders = append(p.Shaders, s)
 	switch virtual := after(args[3:], "VIRTUAL_FILE"); {
 	case virtual != "":
-		if s.Text = p.Files[virtual]; s.Line == 0 {
+		s.Virtual = VirtualPath(virtual)
+		if s.Text = p.Files[s.Virtual]; s.Line == 0 {
 			return fmt.Errorf("there is no virtual file %q", virtual)
 		}
 	case s.File == "" && s.Format != "PASSTHROUGH":

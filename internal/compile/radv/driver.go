@@ -117,7 +117,7 @@ func (d *driver) open(chip string) string {
 	}
 	// A driver that ignores the chip that we asked for would compile for the machine's real GPU.
 	if name := goString(properties.name[:]); !strings.Contains(strings.ToLower(name), chip) {
-		d.err = fmt.Errorf("it offers no %s device; from Mesa 26 on that takes the package mesa-drm-shim, and only pitcairn is there", chip)
+		d.err = fmt.Errorf("it offers no %s device; from Mesa 26 on that takes the package mesa-drm-shim", chip)
 	}
 
 	var enabled features
