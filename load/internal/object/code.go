@@ -107,7 +107,7 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 			farthest = max(farthest, at+delta)
 		}
 		at += in.Size()
-		if in.Op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !in.Op.Has(isa.Conditional) && farthest < at {
+		if neverFallsThrough(&in) && farthest < at {
 			whole, wholeSize = len(k.Code), at
 		}
 	}
@@ -117,6 +117,10 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 	p.bodies = append(p.bodies, body{k, code, at})
 	p.Module.Kernels = append(p.Module.Kernels, k)
 	return nil
+}
+
+func neverFallsThrough(in *isa.Inst) bool {
+	return in.Op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !in.Op.Has(isa.Conditional)
 }
 
 func unpaddedSize(code []byte) int {

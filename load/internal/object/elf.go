@@ -38,6 +38,8 @@ type reader struct {
 	file     *elf.File
 	sections []section
 	symbols  []elf.Symbol
+	dynamic  []elf.Symbol // those that a linked file exports
+	stripped bool         // symbols are only those, so local functions have none
 	// top is the first address that nothing uses yet.
 	top       uint64
 	made      map[string]uint64 // the addresses of undefined symbols
@@ -69,7 +71,7 @@ func (r *reader) read(data []byte) error {
 	if err := r.open(data); err != nil {
 		return err
 	}
-	if err := r.layOut(data); err != nil {
+	if err := r.readTables(data); err != nil {
 		return err
 	}
 	notes, err := r.readNotes()
@@ -160,11 +162,31 @@ func (r *reader) setTarget(processor, evidence string) error {
 	return nil
 }
 
-// layOut gives each section its bytes and its address. A linked file keeps its
-// own addresses, and an unlinked one's sections follow each other from 0.
-func (r *reader) layOut(data []byte) error {
+// readTables finds the sections and the symbols.
+func (r *reader) readTables(data []byte) error {
+	if len(r.file.Sections) <= 1 && r.file.Type != elf.ET_REL { // The first section is always empty.
+		return r.readProgramHeaders(data)
+	}
+	if err := r.layOut(data, r.file.Sections, uint64(len(data))); err != nil {
+		return err
+	}
+	var err, dynamicErr error
+	r.dynamic, dynamicErr = r.file.DynamicSymbols() // Without them, a relocation that needs one is refused.
+	if r.symbols, err = r.file.Symbols(); errors.Is(err, elf.ErrNoSymbols) {
+		r.symbols, r.stripped, err = r.dynamic, true, dynamicErr
+	}
+	if err != nil && !errors.Is(err, elf.ErrNoSymbols) {
+		return failf("the symbol table is corrupt: %v", err)
+	}
+	return nil
+}
+
+// layOut gives each section its bytes and its address. A linked file keeps its own
+// addresses, and an unlinked one's sections follow each other from 0. Sections
+// that together hold more than mostBytes must overlap.
+func (r *reader) layOut(data []byte, sections []*elf.Section, mostBytes uint64) error {
 	var held, zeros uint64
-	for i, s := range r.file.Sections {
+	for i, s := range sections {
 		placed := section{Section: s, address: s.Addr}
 		switch size := uint64(len(data)); {
 		case s.Type == elf.SHT_NULL:
@@ -177,7 +199,7 @@ func (r *reader) layOut(data []byte) error {
 		case s.Flags&elf.SHF_COMPRESSED != 0 && (placed.loaded() || s.Type != elf.SHT_PROGBITS):
 			return failf("section %d (%s) is compressed, which only debug sections may be", i, s.Name)
 		default:
-			if held += s.FileSize; held > size {
+			if held += s.FileSize; held > mostBytes {
 				return failf("section %d (%s) at byte %#x overlaps another", i, s.Name, s.Offset)
 			}
 			placed.bytes = bytes.Clone(data[s.Offset:][:s.FileSize]) // Relocations change it.
@@ -192,13 +214,6 @@ func (r *reader) layOut(data []byte) error {
 			r.top = max(r.top, placed.address+s.Size)
 		}
 		r.sections = append(r.sections, placed)
-	}
-	var err error
-	if r.symbols, err = r.file.Symbols(); errors.Is(err, elf.ErrNoSymbols) {
-		r.symbols, err = r.file.DynamicSymbols()
-	}
-	if err != nil && !errors.Is(err, elf.ErrNoSymbols) {
-		return failf("the symbol table is corrupt: %v", err)
 	}
 	return nil
 }

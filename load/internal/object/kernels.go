@@ -60,6 +60,9 @@ func (r *reader) entries() map[*section][]entry {
 				typed[s] = append(typed[s], e)
 			}
 		}
+		if r.stripped {
+			typed[s] = r.withUnnamedFunctions(s, typed[s])
+		}
 	}
 	return typed
 }

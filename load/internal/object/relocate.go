@@ -40,15 +40,11 @@ func (r *reader) relocate() error {
 	r.got.Name, r.got.Address = ".got", (r.top+255)&^255
 	var loaded []*section
 	for i := range r.sections {
-		if s := &r.sections[i]; s.loaded() && len(s.bytes) > 0 {
+		if s := &r.sections[i]; s.loaded() && len(s.bytes) > 0 && s.Type != elf.SHT_REL && s.Type != elf.SHT_RELA { //nolint:misspell // ELF's own name.
 			loaded = append(loaded, s)
 		}
 	}
 	slices.SortStableFunc(loaded, func(a, b *section) int { return cmp.Compare(a.address, b.address) })
-	var dynamic []elf.Symbol
-	if r.file.Type != elf.ET_REL {
-		dynamic, _ = r.file.DynamicSymbols() // Without them, a relocation that needs one is refused below.
-	}
 	for _, table := range r.sections {
 		size, symbols := 24, r.symbols
 		switch {
@@ -62,7 +58,7 @@ func (r *reader) relocate() error {
 		case r.file.Type != elf.ET_REL && !table.loaded():
 			continue // The linker has applied these.
 		case r.file.Type != elf.ET_REL:
-			symbols = dynamic
+			symbols = r.dynamic
 		case int(table.Info) >= len(r.sections):
 			return failf("%s applies to section %d, which does not exist", table.Name, table.Info)
 		case !r.sections[table.Info].loaded():
