@@ -85,3 +85,15 @@ func BenchmarkBlankLines(b *testing.B) {
 		}
 	}
 }
+
+func TestPALStatesTheGroup(t *testing.T) {
+	version3 := readFile(t, "testdata/pal-group-size.ll")
+	// COMPUTE_NUM_THREAD_X to Z, as keys and values.
+	const registers = "define amdgpu_cs void @k() {\nret void\n}\n!amdgpu.pal.metadata = !{!0}\n!0 = !{i32 11783, i32 8, i32 11784, i32 4, i32 11785, i32 2}"
+	for ir, want := range map[string][3]int{version3: {128, 1, 1}, registers: {8, 4, 2}} {
+		for _, format := range []string{"asm", "obj"} {
+			m := mustLoadText(t, runTool(t, "llc-19", ir, "-mtriple=amdgcn-amd-amdpal -mcpu=pitcairn -filetype="+format))
+			expect(t, format, m.Kernels[0].Declared.GroupShape, want)
+		}
+	}
+}

@@ -2,6 +2,7 @@ package meta
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,7 @@ type palStage struct {
 	SGPRs        int    `yaml:".sgpr_count" msgpack:".sgpr_count"`
 	LDSBytes     int    `yaml:".lds_size" msgpack:".lds_size"`
 	ScratchBytes int    `yaml:".scratch_memory_size" msgpack:".scratch_memory_size"`
+	GroupShape   []int  `yaml:".threadgroup_dimensions" msgpack:".threadgroup_dimensions"`
 }
 
 // OldPAL reads the earlier form of amdpal's metadata: keys and values in turn.
@@ -81,13 +83,31 @@ func (p *pipeline) apply(byName map[string]*kernel.Kernel) {
 			d.VGPRs, d.SGPRs, d.From = stage.VGPRs, stage.SGPRs, ".vgpr_count and .sgpr_count"
 		}
 		d.LDSBytes, d.ScratchBytes = cmp.Or(d.LDSBytes, stage.LDSBytes), cmp.Or(d.ScratchBytes, stage.ScratchBytes)
-		k.Stage = StageOfConfig(hardware.rsrc1)
+		if k.Stage = StageOfConfig(hardware.rsrc1); k.Stage == kernel.Compute {
+			d.GroupShape = cmp.Or(p.groupShape(stage), d.GroupShape)
+		}
 		for _, address := range [...]uint32{hardware.rsrc1, hardware.rsrc1 + 4} {
 			if value, ok := p.Registers[palRegister(address/4)]; ok {
 				SetConfig(k, address, value)
 			}
 		}
 	}
+}
+
+// groupShape returns a compute stage's group, or zeros. Version 3 of the metadata
+// states it in the stage, and earlier ones in the registers COMPUTE_NUM_THREAD_X to Z.
+func (p *pipeline) groupShape(stage palStage) (shape [3]int) {
+	const numThreadX, fullGroupMask = 0x2e07, 0xffff
+	for axis := range shape {
+		shape[axis] = int(p.Registers[palRegister(numThreadX+axis)] & fullGroupMask)
+	}
+	if len(stage.GroupShape) == len(shape) {
+		shape = [3]int(stage.GroupShape)
+	}
+	if slices.Min(shape[:]) < 1 {
+		return [3]int{}
+	}
+	return shape
 }
 
 // soleProgram returns the file's only code, or its only code that is no function, or nil.
