@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -66,15 +67,15 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 		if cause, suggestion := otherLanguage(l.statement); cause != "" {
 			r.refuse(&kernel.Error{Line: number, Cause: cause, Suggestion: suggestion})
 		}
-		_, body := cutLabels(l.statement)
-		if !hasCode || !inFamily(body) {
+		labels, body := cutLabels(l.statement)
+		if !hasCode || !inFamily(body) || !r.isInstructionLine(number, labels, body) {
 			continue
 		}
 		p, err := r.arch.ParseLenient(body, nil)
 		words := r.hexOf(l)
 		generation, reason := generationOfWords(p.Inst.Enc, &words), "the code words of "+firstWord(body)+" are those of that generation or a later one"
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" {
-			if e.Suggestion != "" && r.module.Target != "" {
+			if r.module.Target != "" { // The file names its chip, so this line's own error says more.
 				continue
 			}
 			if generation, reason = e.Generation, e.Cause; e.Suggestion != "" {
@@ -88,6 +89,16 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 	if latest > 0 {
 		r.refuseGeneration(fmt.Sprint("gfx", latest), evidence, at)
 	}
+}
+
+// isInstructionLine tells code from the metadata, prose and source around it, in which
+// a word such as global_buffer may pass for a later generation's mnemonic.
+func (r *reader) isInstructionLine(number int, labels, body string) bool {
+	if labels != "" && body == firstWord(body) { // as in YAML's "key: value"
+		return false
+	}
+	failed := slices.ContainsFunc(r.errs.Errors, func(e *kernel.Error) bool { return e.Line == number })
+	return startsInstruction(body) || failed && resemblesInstruction(body) && !isAssignment(body)
 }
 
 // otherLanguage recognises a statement of AMD IL, of VLIW code or of LLVM 3.4.

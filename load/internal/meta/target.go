@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -64,25 +65,43 @@ func processor(name string) (chip, generation string) {
 }
 
 // Triple splits a target such as "amdgcn-amd-amdhsa--gfx601" into the calling
-// convention and the processor's name.
+// convention and the processor's name. From LLVM 23 on the first word may name
+// the processor instead, as in "amdgpu6.01-amd-amdhsa".
 func Triple(target string) (kernel.Convention, string) {
 	parts := strings.SplitN(target, "-", 5)
-	if len(parts) < 3 {
-		return kernel.Unstated, ""
-	}
-	processor := ""
+	name := ""
 	if len(parts) > 3 {
-		processor, _, _ = strings.Cut(parts[len(parts)-1], "+")
+		name, _, _ = strings.Cut(parts[len(parts)-1], "+")
+	}
+	if _, generation := processor(name); generation == "" {
+		name = cmp.Or(subarchProcessor(parts[0]), name)
+	}
+	if len(parts) < 3 {
+		return kernel.Unstated, name
 	}
 	switch parts[2] {
 	case "amdhsa":
-		return kernel.AMDHSA, processor
+		return kernel.AMDHSA, name
 	case "mesa3d":
-		return kernel.Mesa3D, processor
+		return kernel.Mesa3D, name
 	case "", "unknown":
-		return kernel.OldMesa, processor
+		return kernel.OldMesa, name
 	}
-	return kernel.Unstated, processor
+	return kernel.Unstated, name
+}
+
+// subarchProcessor turns "amdgpu9.0a" into "gfx90a", and a family such as
+// "amdgpu9" or "amdgpu9.4" into "gfx9". Any other word gives "".
+func subarchProcessor(word string) string {
+	version, ok := strings.CutPrefix(word, "amdgpu")
+	major, minorAndStepping, _ := strings.Cut(version, ".")
+	switch {
+	case !ok || major == "":
+		return ""
+	case len(minorAndStepping) == 2:
+		return "gfx" + major + minorAndStepping
+	}
+	return "gfx" + major
 }
 
 // ErrOtherGeneration is what errors.Is finds in the refusals that OtherGeneration makes.
