@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // Options say how the kernel is launched.
@@ -26,6 +27,19 @@ type Facts struct {
 	Branches   []Branch   // by block; the zero Branch where the block has no conditional branch
 	Loops      []Loop     // by loop
 	Multiplies []Multiply // one for each reachable v_mul_lo_u32 and v_mul_lo_i32, in code order
+
+	// Classes partitions the group's waves, if they differ in anything that costs time.
+	// The fields above hold only what is true of the whole group.
+	Classes []Class
+	// Callees holds the facts of functions as these waves call them, directly or not,
+	// where known arguments make those better than the function's own.
+	Callees map[*kernel.Kernel]*Facts
+}
+
+// A Class is waves of a group that behave alike.
+type Class struct {
+	Waves []int  // in rising order
+	Facts *Facts // what holds for these waves; it has no Classes
 }
 
 // Access returns the facts of the memory instruction at an index in Code, or nil.
