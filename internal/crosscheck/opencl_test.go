@@ -1,0 +1,134 @@
+package crosscheck
+
+import (
+	"cmp"
+	"errors"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/randcl"
+	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
+)
+
+var (
+	openCLCount  = flag.Int("cl.count", 0, "how many random OpenCL programs to build")
+	openCLSeed   = flag.Uint64("cl.seed", 0, "the seed of the first random OpenCL program")
+	openCLChip   = flag.String("cl.chip", "pitcairn", "the chip for random OpenCL programs")
+	openCLLevels = flag.String("cl.levels", "0123", "the optimization levels of random OpenCL programs")
+	openCLKeep   = flag.String("cl.keep", "", "the folder for failing OpenCL programs (default: a new temporary one)")
+)
+
+const (
+	// throughputTolerance is how far the static throughput may lie from that with the launch.
+	throughputTolerance = 0.05
+	programsPerFile     = 10
+)
+
+func TestOpenCLThroughputNeedsNoLaunch(t *testing.T) {
+	worst := 0.0
+	eachOpenCLBuild(t, randcl.Constants, func(t *testing.T, k *kernel.Kernel, m *machines.Machine, ran *Report) {
+		result, err := analysis.Analyze(t.Context(), k.Module, m, analysis.Options{Kernel: k.Name})
+		if err != nil {
+			t.Fatal(err)
+		}
+		at := slices.IndexFunc(result.Kernels, func(found *analysis.Kernel) bool { return found.Name == k.Name })
+		static, launched := result.Kernels[at].Regions[0].Throughput, ran.Kernel.Regions[0].Throughput
+		gap := math.Abs(static/launched - 1)
+		if worst = max(worst, gap); !(gap <= throughputTolerance) {
+			t.Errorf("throughput: static %.1f, with the launch %.1f: %+.1f%%", static, launched, 100*(static/launched-1))
+		}
+	})
+	t.Logf("the throughput is at worst %.2f%% apart", 100*worst)
+}
+
+func TestOpenCLThatBranchesOnDataPasses(t *testing.T) {
+	eachOpenCLBuild(t, randcl.Data, func(*testing.T, *kernel.Kernel, *machines.Machine, *Report) {})
+}
+
+// eachOpenCLBuild cross-checks each program at each level, and hands the report to more.
+func eachOpenCLBuild(t *testing.T, mode randcl.Mode, more func(*testing.T, *kernel.Kernel, *machines.Machine, *Report)) {
+	if *openCLCount == 0 {
+		t.Skip("needs -cl.count")
+	}
+	m, err := machines.Load(*openCLChip)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var all []randcl.Program
+	for i := range uint64(*openCLCount) {
+		all = append(all, randcl.Generate(*openCLSeed+i, mode))
+	}
+	builds, passed, worst := 0, 0, 0.0
+	for programs := range slices.Chunk(all, programsPerFile) {
+		for level := range strings.SplitSeq(*openCLLevels, "") {
+			module, listing := buildOpenCL(t, programs, level)
+			for _, p := range programs {
+				builds++
+				t.Run(p.Name+"-O"+level, func(t *testing.T) {
+					defer keepIfFailed(t, p, listing)
+					l, err := launch.Parse(p.Name+".toml", []byte(p.Launch))
+					if err != nil {
+						t.Fatal(err)
+					}
+					k := module.Kernels[slices.IndexFunc(module.Kernels, func(k *kernel.Kernel) bool { return k.Name == p.Name })]
+					ran := run(t, k, m, Options{Run: emu.Options{Launch: l}})
+					worst = max(worst, math.Abs(ran.Kernel.Regions[0].Latency/ran.RunCycles-1))
+					wantNoFailure(t, ran)
+					if more(t, k, m, ran); !t.Failed() {
+						passed++
+					}
+				})
+			}
+		}
+	}
+	t.Logf("%d of %d builds passed; the latency is at worst %.2f%% apart", passed, builds, 100*worst)
+}
+
+func buildOpenCL(t *testing.T, programs []randcl.Program, level string) (*kernel.Module, []byte) {
+	t.Helper()
+	var source []byte
+	for _, p := range programs {
+		source = append(source, p.Source...)
+	}
+	out, err := compile.Compile(t.Context(), compile.Source{Path: "random.cl", Data: source, Kind: compile.OpenCL}, compile.Options{Chip: *openCLChip, Optimize: level})
+	if _, missing := errors.AsType[*compile.MissingError](err); missing {
+		testenv.Missing(t, err.Error())
+	} else if err != nil {
+		t.Fatalf("from %s on, at -O%s: %v", programs[0].Name, level, err)
+	}
+	module, err := load.Bytes("random.s", out.Listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
+	if err != nil {
+		t.Fatalf("from %s on, at -O%s: %v", programs[0].Name, level, err)
+	}
+	return module, out.Listing
+}
+
+// keepIfFailed leaves a failing program's source and launch, and the listing in which the failures' lines count.
+func keepIfFailed(t *testing.T, p randcl.Program, listing []byte) {
+	if !t.Failed() {
+		return
+	}
+	folder := cmp.Or(*openCLKeep, filepath.Join(os.TempDir(), fmt.Sprint("gcnca-random-", os.Getpid())))
+	base := filepath.Join(folder, t.Name())
+	err := errors.Join(
+		os.MkdirAll(filepath.Dir(base), 0o750), os.WriteFile(base+".cl", []byte(p.Source), 0o600),
+		os.WriteFile(base+".toml", []byte(p.Launch), 0o600), os.WriteFile(base+".s", listing, 0o600))
+	if err != nil {
+		t.Error(err)
+	}
+	t.Logf("kept as %s.cl, .toml and .s", base)
+}
