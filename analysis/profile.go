@@ -17,7 +17,7 @@ type Profile struct {
 	Executions, Taken, Lanes []uint64
 	// Patterns counts, by index in Code, the executions that had each pattern of addresses.
 	Patterns map[int]map[model.Pattern]uint64
-	// TexelBytes gives, by index in Code, the texel size that an image instruction met.
+	// TexelBytes gives, by index in Code, the largest texel size that an image instruction met.
 	TexelBytes map[int]int
 	// Callees counts, by the index of a call in Code, how often it reached each function.
 	Callees map[int]map[*kernel.Kernel]uint64

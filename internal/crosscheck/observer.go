@@ -104,6 +104,7 @@ func (c *checker) function(k *kernel.Kernel) *function {
 
 // Start implements emu.Observer.
 func (c *checker) Start(started *emu.Wave) {
+	c.Profiler.Start(started)
 	for len(c.waves) <= started.InGroup {
 		c.waves = append(c.waves, &wave{stream: c.scheduler.Stream()})
 	}
@@ -144,6 +145,7 @@ func (c *checker) Step(s *emu.Step) {
 
 // End implements emu.Observer.
 func (c *checker) End(ended *emu.Wave, finished bool) {
+	c.Profiler.End(ended, finished)
 	w := c.waves[ended.InGroup]
 	c.wave = w.number
 	for i, f := range w.frames {

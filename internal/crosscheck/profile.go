@@ -1,7 +1,7 @@
 package crosscheck
 
 import (
-	"math/bits"
+	"cmp"
 	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -17,12 +17,13 @@ import (
 // A Profiler is an emu.Observer that counts what a run does, in the form that
 // the analysis takes. Patterns depend on the machine's banks and cache lines.
 type Profiler struct {
-	// Profiles has an entry for each kernel and function that ran.
+	// Profiles has an entry for each kernel and function that ran. A group's counts
+	// enter it when the group ends, since only then are its waves' ranks known.
 	Profiles map[*kernel.Kernel]*analysis.Profile
 
 	model           *model.Model
-	kernel          *kernel.Kernel // of the latest step
-	profile         *analysis.Profile
+	tallies         []*waveTally // by place in the group
+	running         int          // waves
 	addresses, rows [isa.Lanes]uint64
 }
 
@@ -32,50 +33,61 @@ func NewProfiler(m *machines.Machine) *Profiler {
 }
 
 // Start implements emu.Observer.
-func (*Profiler) Start(*emu.Wave) {}
+func (p *Profiler) Start(w *emu.Wave) {
+	for len(p.tallies) <= w.InGroup {
+		p.tallies = append(p.tallies, &waveTally{functions: map[*kernel.Kernel]*tally{}})
+	}
+	p.running++
+}
 
 // End implements emu.Observer.
-func (*Profiler) End(*emu.Wave, bool) {}
+func (p *Profiler) End(*emu.Wave, bool) {
+	if p.running--; p.running > 0 {
+		return
+	}
+	ranked := slices.SortedStableFunc(slices.Values(p.tallies), func(a, b *waveTally) int { return cmp.Compare(b.steps, a.steps) })
+	for rank, w := range ranked {
+		for k, t := range w.functions {
+			whole := p.profileOf(k)
+			if t.addTo(whole); whole.Waves != nil {
+				t.addTo(whole.Waves[rank])
+			}
+			t.clear()
+		}
+		w.steps, w.caller = 0, nil
+	}
+}
 
 // Step implements emu.Observer.
 func (p *Profiler) Step(s *emu.Step) { p.count(s) }
 
-// count adds a step to its profile, and returns what the step shows of its memory access.
+// count adds a step to its wave's tally, and returns what the step shows of its memory access.
 func (p *Profiler) count(s *emu.Step) (access model.Access) {
-	if s.Kernel != p.kernel {
-		p.enter(s.Kernel)
+	if s.Memory.Space != emu.NoSpace {
+		access = p.accessOf(&s.Kernel.Code[s.Index].Inst, &s.Memory)
 	}
-	profile, i := p.profile, s.Index
-	profile.Executions[i]++
-	profile.Lanes[i] += uint64(bits.OnesCount64(s.Exec))
-	if s.Taken {
-		profile.Taken[i]++
-	}
-	if s.Memory.Space == emu.NoSpace {
-		return access
-	}
-	access = p.accessOf(&s.Kernel.Code[i].Inst, &s.Memory)
-	if access.TexelBytes > 0 {
-		profile.TexelBytes[i] = int(access.TexelBytes)
-	}
-	if access.Pattern.Known {
-		if profile.Patterns[i] == nil {
-			profile.Patterns[i] = map[model.Pattern]uint64{}
-		}
-		profile.Patterns[i][access.Pattern]++
-	}
+	p.tallies[s.Wave.InGroup].count(s, access)
 	return access
 }
 
-func (p *Profiler) enter(k *kernel.Kernel) {
+func (p *Profiler) profileOf(k *kernel.Kernel) *analysis.Profile {
 	if p.Profiles[k] == nil {
-		n := len(k.Code)
-		p.Profiles[k] = &analysis.Profile{
-			Executions: make([]uint64, n), Taken: make([]uint64, n), Lanes: make([]uint64, n),
-			Patterns: map[int]map[model.Pattern]uint64{}, TexelBytes: map[int]int{},
+		whole := newProfile(len(k.Code))
+		if len(p.tallies) > 1 {
+			for range p.tallies {
+				whole.Waves = append(whole.Waves, newProfile(len(k.Code)))
+			}
 		}
+		p.Profiles[k] = whole
 	}
-	p.kernel, p.profile = k, p.Profiles[k]
+	return p.Profiles[k]
+}
+
+func newProfile(instructions int) *analysis.Profile {
+	return &analysis.Profile{
+		Executions: make([]uint64, instructions), Taken: make([]uint64, instructions), Lanes: make([]uint64, instructions),
+		Patterns: map[int]map[model.Pattern]uint64{}, TexelBytes: map[int]int{}, Callees: map[int]map[*kernel.Kernel]uint64{},
+	}
 }
 
 func (p *Profiler) accessOf(in *isa.Inst, memory *emu.Memory) (access model.Access) {
