@@ -97,6 +97,9 @@ func (w *wave) vectorAtomic(in *op, exec uint64, f update, operands, size int, a
 	}
 	if in.Has(isa.GLC) {
 		w.setResults(in.Src[1].Reg, dwordsIn(size), exec)
+		if in.Space() == isa.SpaceImage {
+			w.setStatus(in, dwordsIn(size), exec)
+		}
 	}
 	w.issue(VectorQueue, Counters{VM: 1, Exp: 1})
 }

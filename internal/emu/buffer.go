@@ -16,6 +16,7 @@ type buffer struct {
 	base, stride, records    uint64
 	elementSize, indexStride uint64 // of a swizzled buffer
 	swizzled, addsLane       bool
+	unbound                  bool // its data format is the invalid one, so nothing is in range
 	selects                  uint32
 	format                   texel.Format
 }
@@ -37,8 +38,8 @@ func (w *wave) buffer(first isa.Reg, size int) buffer {
 		stride: uint64(bufferStride.of(d)), records: uint64(bufferRecords.of(d)),
 		elementSize: 2 << bufferElementSize.of(d), indexStride: 8 << bufferIndexStride.of(d),
 		swizzled: bufferSwizzle.of(d) != 0, addsLane: bufferAddLane.of(d) != 0,
-		selects: channelSelects.of(d),
-		format:  texel.Format{Data: uint8(bufferData.of(d)), Number: texel.Number(bufferNumber.of(d))},
+		selects: channelSelects.of(d), unbound: bufferData.of(d) == 0,
+		format: texel.Format{Data: uint8(bufferData.of(d)), Number: texel.Number(bufferNumber.of(d))},
 	}
 }
 
@@ -68,9 +69,6 @@ func (w *wave) openBuffer(in *op, size int) bufferAccess {
 	if in.Has(isa.OffEn | isa.Addr64) {
 		a.offset = w.vgpr(next, a.exec)
 	}
-	if in.Has(isa.TFE) {
-		w.fail(Unsupported, noLane, "the tfe modifier is not simulated")
-	}
 	return a
 }
 
@@ -96,10 +94,23 @@ func (a *bufferAccess) address(lane int, at uint32) (uint64, bool) {
 // aligned is address for an access of size bytes, with a note if it is out of range.
 func (a *bufferAccess) aligned(lane int, at uint32, size int) (uint64, bool) {
 	address, inRange := a.address(lane, at)
-	if !inRange {
+	switch {
+	case a.unbound:
+		a.note("a buffer's descriptor had no data format, so the access read zero or wrote nothing")
+	case !inRange:
 		a.note("a buffer access lay beyond its descriptor's range, so it read zero or wrote nothing")
 	}
-	return address &^ uint64(min(size, 4)-1), inRange
+	return address &^ uint64(min(size, 4)-1), inRange && !a.unbound
+}
+
+// holds reports whether all of a lane's element is in range. Formats and atomics
+// are not cut short. An element may reach past its record's stride, as vertices do.
+func (a *bufferAccess) holds(lane, size int) bool {
+	_, ok := a.aligned(lane, 0, size)
+	if ok && a.stride == 0 && size > 4 {
+		_, ok = a.aligned(lane, uint32(size-4), 4)
+	}
+	return ok
 }
 
 func (a *bufferAccess) record(size int, loads, stores bool) {
@@ -116,6 +127,7 @@ func (a *bufferAccess) record(size int, loads, stores bool) {
 func (a *bufferAccess) deliver(count int) {
 	if !a.in.Has(isa.ToLDS) {
 		a.setResults(a.in.Dst.Reg, count, a.exec)
+		a.setStatus(a.in, count, a.exec)
 		a.issue(VectorQueue, Counters{VM: 1})
 		return
 	}
@@ -127,6 +139,14 @@ func (a *bufferAccess) deliver(count int) {
 		}
 	}
 	a.issue(VectorQueue, Counters{VM: 1})
+}
+
+// setStatus accounts for the VGPR that tfe and lwe add after count results. The
+// chip changes it only where a page or a mip level is missing, which none is here.
+func (w *wave) setStatus(in *op, count int, exec uint64) {
+	if in.Has(isa.TFE | isa.LWE) {
+		w.target(in.Dst.Reg+isa.Reg(count), exec)
+	}
 }
 
 // stored reads the count VGPRs that a store takes its data from.
@@ -180,23 +200,26 @@ func (w *wave) openFormatted(in *op, count int) (bufferAccess, bool) {
 	}
 	a := w.openBuffer(in, size)
 	if in.Enc == isa.MTBUF {
-		a.format, a.selects = typed, inOrder
-	} else if a.format.Data == 0 { // a null descriptor
-		a.format, a.records, a.stride = texel.Dwords(count), 0, 0
+		a.format, a.unbound = typed, a.unbound || typed.Data == 0
 	}
-	if !a.format.Known() {
+	if a.unbound {
+		a.format.Data = texel.Dwords(count).Data
+	} else if !a.format.Known() {
 		w.fail(Unsupported, noLane, "%s is not simulated", a.format)
+		return a, false
 	}
-	return a, a.format.Known()
+	if in.Enc == isa.MTBUF {
+		a.selects = ownChannels(a.format)
+	}
+	return a, true
 }
 
-// pieces accesses the parts of a lane's element that are in range, a dword at a time.
+// pieces accesses a lane's element a dword at a time.
 func (a *bufferAccess) pieces(lane int, element []byte, access func(lane int, address uint64, bytes []byte)) {
 	unit := cmp.Or(a.format.ChannelBits()/8, len(element))
 	for at := 0; at < len(element); at += 4 {
-		if address, ok := a.aligned(lane, uint32(at), unit); ok {
-			access(lane, address, element[at:min(at+4, len(element))])
-		}
+		address, _ := a.address(lane, uint32(at))
+		access(lane, address&^uint64(unit-1), element[at:min(at+4, len(element))])
 	}
 }
 
@@ -209,9 +232,15 @@ func formattedLoad(count int) handler {
 		element := w.run.element[:a.format.Bytes()]
 		a.record(len(element), true, false)
 		for lane := range lanesOf(a.exec) {
-			clear(element)
-			a.pieces(lane, element, w.loadBytes)
-			for i, value := range selectChannels(a.format.Load(element), a.selects, a.format.One()) {
+			var channels [4]uint32
+			if a.holds(lane, len(element)) {
+				a.pieces(lane, element, w.loadBytes)
+				channels = a.format.Load(element)
+				if twin, ok := a.format.UnsignedAlpha(); ok && w.run.rules.unsignedAlpha {
+					channels[3] = twin.Load(element)[3]
+				}
+			}
+			for i, value := range selectChannels(channels, a.selects, a.format.One()) {
 				w.run.result[i][lane] = value
 			}
 		}
@@ -219,6 +248,7 @@ func formattedLoad(count int) handler {
 	}
 }
 
+// formattedStore writes whole elements, with zero for the channels that it is not given.
 func formattedStore(count int) handler {
 	return func(w *wave, in *op) {
 		a, ok := w.openFormatted(in, count)
@@ -233,11 +263,10 @@ func formattedStore(count int) handler {
 			for i := range count {
 				registers[i] = data[i][lane]
 			}
-			if count < a.format.Channels() {
-				a.pieces(lane, element, w.loadBytes)
+			if a.holds(lane, len(element)) {
+				a.format.Store(element, placeChannels(registers, a.selects))
+				a.pieces(lane, element, w.storeBytes)
 			}
-			a.format.Store(element, placeChannels(registers, a.selects), count)
-			a.pieces(lane, element, w.storeBytes)
 		}
 	}
 }
@@ -246,7 +275,10 @@ func bufferAtomic(f update, operands, size int) handler {
 	return func(w *wave, in *op) {
 		a := w.openBuffer(in, size)
 		a.record(size, true, true)
-		w.vectorAtomic(in, a.exec, f, operands, size, func(lane int) (uint64, bool) { return a.aligned(lane, 0, size) })
+		w.vectorAtomic(in, a.exec, f, operands, size, func(lane int) (uint64, bool) {
+			address, _ := a.address(lane, 0)
+			return address &^ 3, a.holds(lane, size)
+		})
 	}
 }
 

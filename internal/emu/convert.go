@@ -64,7 +64,7 @@ func conversions() table {
 		"v_cvt_flr_i32_f32": flooring(0),
 		"v_cvt_rpi_i32_f32": flooring(0.5),
 
-		"v_cvt_f16_f32":       perLane(b32, 1, func(m *mode, a, _, _ uint32) uint32 { return ieee.Half.Round(m.in(a), m.round32) }),
+		"v_cvt_f16_f32":       perLane(f16, 1, func(m *mode, a, _, _ uint32) uint32 { return ieee.Half.Round(m.in(a), m.round32) }),
 		"v_cvt_pkrtz_f16_f32": packing(func(m *mode, x uint32) uint32 { return ieee.Half.Round(m.in(x), ieee.ToZero) }),
 		"v_cvt_f32_f16":       perLane(f32, 1, func(_ *mode, a, _, _ uint32) uint32 { return widenHalf(a) }),
 

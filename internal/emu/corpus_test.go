@@ -77,3 +77,23 @@ func everyBuildGivesItsOutputs(t *testing.T, corpus codetest.Corpus) {
 		}
 	}
 }
+
+func checkBuild(t *testing.T, b codetest.Build, listing string) {
+	t.Helper()
+	l, err := launch.Load(b.Launch())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if result := check(t, loadFile(t, listing), l); len(result.Notes) > 0 {
+		t.Errorf("notes: %+v", result.Notes)
+	}
+}
+
+// Southern Islands computes with halves through conversions, which carry the modifiers.
+func TestLaterKernelsOnSouthernIslands(t *testing.T) {
+	for _, b := range codetest.Builds(t, "gfx601") {
+		if filepath.Base(filepath.Dir(b.Dir)) == "kernels-later" {
+			t.Run(b.Name(), func(t *testing.T) { checkBuild(t, b, b.Listing(t)) })
+		}
+	}
+}

@@ -53,6 +53,9 @@ var (
 	samplerClamps       = field{0, 9}
 	samplerCompare      = field{12, 3}
 	samplerUnnormalised = field{15, 1}
+	samplerDegamma      = field{20, 1}
+	samplerTruncate     = field{27, 1}
+	samplerFacesApart   = field{28, 1}
 	samplerMagnify      = field{84, 2}
 	samplerMinify       = field{86, 2}
 	samplerDepthFilter  = field{88, 2}
@@ -77,6 +80,13 @@ func selectChannels(channels [4]uint32, selects, one uint32) (out [4]uint32) {
 	return out
 }
 
+// selectsOf returns the selects that drivers give a format: its own channels, and
+// 0, 0, 0 and 1 for the rest. Those constants hold out of range and on a border too.
+func selectsOf(f texel.Format) uint32 { return ownChannels(f) | bit[uint32](f.Channels() < 4)<<9 }
+
+// ownChannels selects a format's channels in order, and zero for the rest.
+func ownChannels(f texel.Format) uint32 { return inOrder & (1<<(3*f.Channels()) - 1) }
+
 // placeChannels undoes selectChannels, for a store.
 func placeChannels(registers [4]uint32, selects uint32) (channels [4]uint32) {
 	for i := 3; i >= 0; i-- {
@@ -92,7 +102,7 @@ func bufferDescriptor(base uint64, bytes uint32, stride int, format texel.Format
 	bufferBaseHigh.set(words, uint32(base>>32))
 	bufferStride.set(words, uint32(stride))
 	bufferRecords.set(words, bytes/uint32(max(stride, 1)))
-	channelSelects.set(words, inOrder)
+	channelSelects.set(words, selectsOf(format))
 	bufferNumber.set(words, uint32(format.Number))
 	bufferData.set(words, uint32(format.Data))
 	return words
@@ -115,7 +125,7 @@ func imageDescriptor(base uint64, r *launch.Resource) []uint32 {
 	imageNumber.set(words, uint32(r.Format.Number))
 	imageWidth.set(words, uint32(r.Size[0]-1))
 	imageHeight.set(words, uint32(r.Size[1]-1))
-	channelSelects.set(words, inOrder)
+	channelSelects.set(words, selectsOf(r.Format))
 	imageKind.set(words, uint32(r.Shape))
 	imageDepth.set(words, uint32(r.Size[2]-1))
 	imagePitch.set(words, uint32(r.Size[0]-1))
@@ -123,8 +133,14 @@ func imageDescriptor(base uint64, r *launch.Resource) []uint32 {
 	return words
 }
 
-func samplerDescriptor(s *launch.Sampling) []uint32 {
+// samplerDescriptor makes a point sampler truncate if the driver would, and the launch does not say.
+func samplerDescriptor(s *launch.Sampling, driverTruncates bool) []uint32 {
 	words := make([]uint32, 4)
+	truncates := driverTruncates && s.Filter != bilinear
+	if s.Truncate != nil {
+		truncates = *s.Truncate
+	}
+	samplerTruncate.set(words, bit[uint32](truncates))
 	samplerClamps.set(words, s.Address|s.Address<<3|s.Address<<6)
 	samplerCompare.set(words, s.Compare)
 	samplerUnnormalised.set(words, bit[uint32](s.Unnormalised))

@@ -81,6 +81,7 @@ type Note struct {
 type run struct {
 	temporaries
 	Options
+	rules      generation
 	launch     *launch.Launch // never nil
 	tally      Result
 	functions  map[*kernel.Kernel]*function
@@ -129,7 +130,11 @@ func Run(ctx context.Context, k *kernel.Kernel, opts Options) (*Result, error) {
 
 func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 	opts.MaxSteps = cmp.Or(opts.MaxSteps, DefaultMaxSteps)
-	r := &run{Options: opts, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: semantics(), changes: 1}
+	rules, err := generationOf(k.Arch)
+	if err != nil {
+		return nil, err
+	}
+	r := &run{Options: opts, rules: rules, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: semantics(), changes: 1}
 	r.byAddress = []*kernel.Kernel{k}
 	if k.Module != nil {
 		r.byAddress = slices.SortedStableFunc(slices.Values(k.Module.Kernels), func(a, b *kernel.Kernel) int {

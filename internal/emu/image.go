@@ -26,9 +26,12 @@ type imageAccess struct {
 	pitch   int32
 	selects uint32
 	format  texel.Format
-	// guessed is set if the descriptor was not. The image then has no more
+	// guessed is set if the descriptor gives no image. There are then no more
 	// coordinates than the instruction's address holds.
 	guessed bool
+	// unbound is set if the data format is the invalid one, as in a null descriptor.
+	// No texel lies within such an image.
+	unbound bool
 	read    int // address VGPRs so far
 	record  *Memory
 }
@@ -52,6 +55,10 @@ func (w *wave) openImage(in *op) (imageAccess, bool) {
 		a.base, a.shape, a.guessed = unsetBase(d), pick(in.Has(isa.DA), launch.Image2DArray, launch.Image2D), true
 		a.size, a.pitch = [3]int32{unsetImageSide, unsetImageSide, 1}, unsetImageSide
 		a.selects, a.format = inOrder, texel.Dwords(1)
+	case a.format.Data == 0:
+		a.unbound, a.guessed, a.shape = true, true, max(a.shape, launch.Image1D)
+		a.format.Data = texel.Dwords(1).Data
+		w.note("an image's descriptor had no data format, so the access read zero or wrote nothing")
 	case a.shape < launch.Image1D:
 		w.fail(WildAddress, noLane, "the SGPRs from %s hold no image descriptor", in.Src[2].Reg)
 		return a, false
@@ -65,8 +72,8 @@ func (w *wave) openImage(in *op) (imageAccess, bool) {
 		first := int32(imageFirstSlice.of(d))
 		a.base, a.size[2] = a.address([3]int32{2: first}), max(int32(imageLastSlice.of(d))-first, 0)+1
 	}
-	if in.Has(isa.TFE | isa.LWE) {
-		lacking = "the tfe or lwe modifier"
+	if in.Mask&15 == 0 {
+		a.unbound, a.selects = true, 0
 	}
 	if lacking != "" {
 		w.fail(Unsupported, noLane, "%s is not simulated", lacking)
@@ -112,7 +119,7 @@ func (a *imageAccess) address(at [3]int32) uint64 {
 }
 
 func (a *imageAccess) holds(at [3]int32) bool {
-	return uint32(at[0]) < uint32(a.size[0]) && uint32(at[1]) < uint32(a.size[1]) && uint32(at[2]) < uint32(a.size[2])
+	return !a.unbound && uint32(at[0]) < uint32(a.size[0]) && uint32(at[1]) < uint32(a.size[1]) && uint32(at[2]) < uint32(a.size[2])
 }
 
 func (a *imageAccess) recordTexel(lane int, at [3]int32) {
@@ -132,6 +139,9 @@ func (a *imageAccess) texels(mip, loads, stores bool) func(lane int) (uint64, bo
 	return func(lane int) (uint64, bool) {
 		at := [3]int32{int32(v[0][lane]), int32(v[1][lane]), int32(v[2][lane])}
 		a.recordTexel(lane, at)
+		if a.unbound {
+			return 0, false
+		}
 		if !a.holds(at) || level[lane] != 0 {
 			a.note("a texel lay outside its image, so it read zero or wrote nothing")
 			return 0, false
@@ -140,7 +150,8 @@ func (a *imageAccess) texels(mip, loads, stores bool) func(lane int) (uint64, bo
 	}
 }
 
-// enabled counts the channels that dmask enables. Hardware takes 0 as 1.
+// enabled counts the channels that dmask enables. With none, the image counts as
+// unbound and one VGPR is still written.
 func enabled(in *op) (mask uint64, count int) {
 	mask = uint64(max(in.Mask&15, 1))
 	return mask, bits.OnesCount64(mask)
@@ -158,6 +169,7 @@ func (a *imageAccess) setChannels(lane int, channels [4]uint32) {
 
 func (a *imageAccess) deliver(count int) {
 	a.setResults(a.in.Dst.Reg, count, a.exec)
+	a.setStatus(a.in, count, a.exec)
 	a.issue(VectorQueue, Counters{VM: 1})
 }
 
@@ -183,14 +195,16 @@ func imageLoad(mip bool, how conversion) handler {
 				clear(w.run.element[:])
 				w.loadBytes(lane, address, w.run.element[:size])
 				if how == formatted {
-					channels = selectChannels(a.format.Load(w.run.element[:]), a.selects, a.format.One())
+					channels = a.format.Load(w.run.element[:])
 				} else {
 					for i := range channels {
 						channels[i] = binary.LittleEndian.Uint32(w.run.element[4*i:])
 					}
 				}
 			}
-			if how == packedSigned {
+			if how == formatted {
+				channels = selectChannels(channels, a.selects, a.format.One())
+			} else if how == packedSigned {
 				channels[0] = uint32(signExtend(uint64(channels[0]), min(size, 4)))
 			}
 			a.setChannels(lane, channels)
@@ -216,9 +230,9 @@ func imageStore(mip bool, how conversion) handler {
 				registers[channel] = data[bits.OnesCount64(mask&(1<<channel-1))][lane]
 			}
 			if how == formatted {
-				a.format.Store(w.run.element[:], placeChannels(registers, a.selects), 4)
+				a.format.Store(w.run.element[:], placeChannels(registers, a.selects))
 			} else {
-				texel.Dwords(4).Store(w.run.element[:], registers, 4)
+				texel.Dwords(4).Store(w.run.element[:], registers)
 			}
 			if address, ok := locate(lane); ok {
 				w.storeBytes(lane, address, w.run.element[:a.format.Bytes()])
@@ -254,8 +268,11 @@ func imageSize(w *wave, in *op) {
 	if a.shape == launch.Image1DArray {
 		size[1] = size[2]
 	}
+	if a.unbound {
+		size = [4]uint32{}
+	}
 	for lane := range lanesOf(a.exec) {
-		a.setChannels(lane, pick(level[lane] == 0, size, [4]uint32{3: 1}))
+		a.setChannels(lane, pick(level[lane] == 0, size, [4]uint32{3: size[3]}))
 	}
 	_, count := enabled(in)
 	a.deliver(count)

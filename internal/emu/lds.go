@@ -10,6 +10,9 @@ import (
 // shareBytes is the span of a data share's addresses.
 const shareBytes = 1 << 16
 
+// limitMask holds the bits of M0 that limit an LDS access.
+const limitMask = 2*shareBytes - 1
+
 func (r *run) resetLDS() {
 	if clear(r.lds); r.hasNoLaunch() {
 		fillSeeded(r.lds, r.Seed, 0)
@@ -29,7 +32,7 @@ type share struct {
 func (w *wave) openShare(in *op, size int, loads, stores bool) share {
 	s := share{wave: w, exec: w.exec(), global: in.Has(isa.GDS)}
 	m0 := w.sgpr(isa.M0)
-	s.bytes = w.run.lds[:min(uint64(m0), uint64(len(w.run.lds)))]
+	s.bytes = w.run.lds[:min(uint64(m0&limitMask), uint64(len(w.run.lds)))]
 	if s.global {
 		if w.run.gds == nil {
 			w.run.gds = make([]byte, shareBytes)
@@ -111,6 +114,11 @@ func (a shareAccess) run(w *wave, in *op) {
 		data[n] = w.data(n, in.Src[1+n].Reg, a.size, s.exec, s.global)
 	}
 	for n, offset := range offsets {
+		if n > 0 && offset == offsets[0] { // one access, of the first data
+			dwords := dwordsIn(a.size)
+			copy(w.run.result[dwords:], w.run.result[:dwords])
+			break
+		}
 		for lane := range lanesOf(s.exec) {
 			element := s.element(n, lane, base[lane], offset, a.size)
 			old := getInteger(element)

@@ -13,8 +13,11 @@ const (
 	modeVSkip     = 1 << 28
 )
 
-// Fields and special values of the two float formats.
+// Fields and special values of the float formats.
 const (
+	signBit16  = 1 << 15
+	infinity16 = 0x1f << 10
+
 	signBit        = 1 << 31
 	infinity       = 0xff << 23
 	quietBit       = 1 << 22
@@ -70,6 +73,7 @@ func flush64(x, floor uint64) uint64 {
 func single(x uint32) float32 { return math.Float32frombits(x) }
 func double(x uint64) float64 { return math.Float64frombits(x) }
 
+func isNaN16(x uint32) bool { return x&(signBit16-1) > infinity16 }
 func isNaN(x uint32) bool   { return x&^signBit > infinity }
 func isNaN64(x uint64) bool { return x&^signBit64 > infinity64 }
 

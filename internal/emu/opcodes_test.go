@@ -27,19 +27,6 @@ func TestEveryOpcodeHasSemanticsOrIsDocumented(t *testing.T) {
 	}
 }
 
-// The simulator follows gfx6 in its wait fields, modifiers, descriptors and their
-// range checks, M0 as the limit of the LDS, the LDS granule, and the counters that
-// each operation raises. It would run another generation's code by those rules with
-// no error. Before listing one here, make each rule follow it, or refuse its code.
-func TestTheSimulatorKnowsEveryGeneration(t *testing.T) {
-	known := map[isa.Arch]bool{isa.GFX6: true}
-	for _, arch := range isa.Archs() {
-		if !known[arch] {
-			t.Errorf("%s code would be run as if it were gfx6's", arch)
-		}
-	}
-}
-
 func TestWorkItemIDsCanShareARegister(t *testing.T) {
 	k := assemble(t, "s_endpgm")
 	r, err := newRun(k, Options{GroupSize: [3]int{4, 4, 4}})

@@ -40,6 +40,9 @@ type op struct {
 	vector       bool  // s_setvskip skips it
 	scalarOffset int32 // the constant of a scalar load, in bytes
 	executions   int64
+	// signs are the bits on which abs and neg act: a half's sign, and else the top
+	// bit, even of an integer.
+	signs [3]uint32
 }
 
 // A function is a kernel or function that a run has entered.
@@ -57,6 +60,9 @@ func (r *run) enter(k *kernel.Kernel) *function {
 	for i := range k.Code {
 		in := &k.Code[i]
 		fn.ops[i] = op{Instruction: in, run: r.handlerOf(&in.Inst), vector: in.Enc.IsVector()}
+		for n := range fn.ops[i].signs {
+			fn.ops[i].signs[n] = pick[uint32](in.Op.SrcType(n) == isa.F16, signBit16, signBit)
+		}
 		if in.Space() == isa.SpaceScalar {
 			fn.ops[i].scalarOffset = in.Memory().Offset
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/texel"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -44,6 +45,8 @@ type sampler struct {
 	clamps     uint32
 	compare    relation
 	normalised bool
+	truncates  bool // coordinates, where it would else round them to the filter's steps
+	seamless   bool // a cube's filter reaches into the next face
 	linear     [3]bool
 	border     [4]uint32
 }
@@ -52,6 +55,8 @@ type sampler struct {
 const (
 	bilinear      = 1
 	pointDepth    = 1
+	linearDepth   = 2
+	halfBorder    = 4
 	opaqueBlack   = 1
 	opaqueWhite   = 2
 	borderInTable = 3
@@ -84,11 +89,24 @@ func (form sampleForm) open(w *wave, in *op) (sampler, bool) {
 	s := sampler{
 		imageAccess: a, sampleForm: form, clamps: samplerClamps.of(d), compare: relation(samplerCompare.of(d)),
 		normalised: samplerUnnormalised.of(d) == 0 && !in.Has(isa.Unorm),
+		truncates:  samplerTruncate.of(d) != 0, seamless: a.shape == launch.ImageCube && samplerFacesApart.of(d) == 0,
+	}
+	if s.compare&(less|greater) == less|greater { // "ne" and "always" hold of a NaN
+		s.compare |= unordered
+	}
+	if samplerDegamma.of(d) != 0 && a.format.Number == texel.Unorm && a.format.ChannelBits() == 8 {
+		s.format.Number = texel.SRGB
+	}
+	linear := filter == bilinear && !a.format.Integer()
+	if form.gather {
+		linear = !a.format.Integer() || !w.run.rules.nearestIntegerTap
 	}
 	for axis := range a.dimensions() {
-		s.linear[axis] = form.gather || filter == bilinear && !a.format.Integer()
+		s.linear[axis] = linear
 	}
-	s.linear[2] = s.linear[2] && samplerDepthFilter.of(d) != pointDepth
+	if depth := samplerDepthFilter.of(d); a.dimensions() == 3 && (depth == pointDepth || depth == linearDepth) {
+		s.linear[2] = depth == linearDepth && !a.format.Integer()
+	}
 	for i := range s.border {
 		s.border[i] = a.format.One() * bit[uint32](border == opaqueWhite || border == opaqueBlack && i == 3)
 	}
@@ -135,28 +153,37 @@ func (form sampleForm) run(w *wave, in *op) {
 	s.deliver(pick(form.gather, 4, count))
 }
 
+// The filter places a sample in steps of this part of a texel.
+const filterSteps = 256
+
 // position returns the first texel of a sample, and on each axis the weight of
-// the next one, in the steps of 1/256 that the filter has.
+// the next one.
 func (s *sampler) position(lane int, coordinates [3]*vec, offsets uint32) (corner [3]int32, weights [3]float64) {
 	const far = 1 << 30
 	for axis := range s.dimensions() {
-		x := float64(single(coordinates[axis][lane]))
+		x, size := float64(single(coordinates[axis][lane])), float64(s.size[axis])
 		if s.shape == launch.ImageCube {
 			x-- // a face runs from 1 to 2
 		}
 		if s.normalised {
-			x = float64(x * float64(s.size[axis]))
+			x = float64(x * size)
+		}
+		x = pick(s.truncates, math.Floor, math.Round)(x*filterSteps)/filterSteps + float64(int32(offsets<<(26-8*axis))>>26)
+		if mode := s.clamps >> (3 * axis) & 7; mode&^1 == halfBorder || s.seamless {
+			// The sample stays within the image, though half of its filter may not.
+			x = min(max(x, pick(mode&1 == 0 || s.seamless, 0, -size)), size-pick(s.linear[axis], 0, 0.5))
 		}
 		if s.linear[axis] {
-			x = math.Round((x-0.5)*256) / 256
+			x -= 0.5
 		}
-		corner[axis] = int32(saturate(math.Floor(x), -far, far)) + int32(offsets<<(26-8*axis))>>26
+		corner[axis] = int32(saturate(math.Floor(x), -far, far))
 		if s.linear[axis] && math.Abs(x) < far {
 			weights[axis] = x - math.Floor(x)
 		}
 	}
 	if s.dimensions() < 3 {
-		slice := int32(saturate(math.RoundToEven(float64(single(coordinates[2][lane]))), 0, far))
+		whole := pick(s.truncates, math.Floor, math.RoundToEven)
+		slice := int32(saturate(whole(float64(single(coordinates[2][lane]))), 0, far))
 		if s.shape == launch.ImageCube {
 			slice = slice/8*6 + slice%8 // cubes are eight faces apart in the coordinate
 		}
@@ -165,9 +192,23 @@ func (s *sampler) position(lane int, coordinates [3]*vec, offsets uint32) (corne
 	return corner, weights
 }
 
+// acrossEdge moves a texel that lies just outside a cube's face to the next face.
+// Past a corner, where no texel lies, it takes one of the three that meet there.
+func (s *sampler) acrossEdge(at [3]int32) [3]int32 {
+	side := float64(s.size[0])
+	u, v := (2*float64(at[0])+1)/side-1, (2*float64(at[1])+1)/side-1
+	if max(math.Abs(u), math.Abs(v)) < 1 {
+		return at
+	}
+	d := [6][3]float64{{1, -v, -u}, {-1, -v, u}, {u, 1, v}, {u, -1, -v}, {u, -v, 1}, {-u, -v, -1}}[at[2]%6]
+	f := cubeFace(d[0], d[1], d[2])
+	texelAt := func(x float64) int32 { return int32(saturate((x/math.Abs(f.major)+1)/2*side, 0, side-1)) }
+	return [3]int32{texelAt(f.s), texelAt(f.t), at[2]/6*6 + int32(f.id)}
+}
+
 // wrap brings a coordinate into the image, or leaves it outside for the border.
-// The modes come in pairs, of which the second mirrors: repeat, clamp to the
-// edge, and twice clamp to the border.
+// The modes come in pairs, of which the second mirrors: repeat, and clamp to the
+// edge, half way to the border and to the border.
 func wrap(x, size int32, mode uint32) int32 {
 	switch {
 	case mode == 0:
@@ -178,11 +219,17 @@ func wrap(x, size int32, mode uint32) int32 {
 	case mode&1 != 0:
 		x = max(x, -1-x)
 	}
-	return pick(mode < 4, median(x, 0, size-1), x)
+	return pick(mode < halfBorder, median(x, 0, size-1), x)
 }
 
 // fetch returns one texel or, with a reference, the outcome of comparing with it.
 func (s *sampler) fetch(lane int, at [3]int32, reference uint32) [4]uint32 {
+	if s.unbound {
+		return selectChannels([4]uint32{}, s.selects, s.format.One())
+	}
+	if s.seamless {
+		at = s.acrossEdge(at)
+	}
 	for axis := range s.dimensions() {
 		at[axis] = wrap(at[axis], s.size[axis], s.clamps>>(3*axis)&7)
 	}
@@ -193,6 +240,9 @@ func (s *sampler) fetch(lane int, at [3]int32, reference uint32) [4]uint32 {
 	}
 	if s.reference {
 		a, b := single(reference), single(channels[0])
+		if s.format.Number == texel.Unorm {
+			a = min(max(a, 0), 1)
+		}
 		passed := math.Float32bits(float32(s.compare.lanes(bit[uint64](a <= b), bit[uint64](a >= b)) & 1))
 		return [4]uint32{passed, passed, passed, passed}
 	}

@@ -31,7 +31,12 @@ register = [{at = "s[0:3]", descriptor = "raw"}, {at = "s[4:7]", descriptor = "r
 
 func onFixture(t *testing.T, text string, observer Observer) (*Result, error) {
 	t.Helper()
-	l, err := launch.Parse("fixture.toml", []byte(fixture))
+	return onLaunch(t, fixture, text, observer)
+}
+
+func onLaunch(t *testing.T, launchText, text string, observer Observer) (*Result, error) {
+	t.Helper()
+	l, err := launch.Parse("fixture.toml", []byte(launchText))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,10 +46,7 @@ func onFixture(t *testing.T, text string, observer Observer) (*Result, error) {
 func TestWorkedCases(t *testing.T) {
 	f := math.Float32bits
 	const ones = math.MaxUint32
-	for _, c := range []struct {
-		text string
-		want []uint32 // v9, from lane 0
-	}{
+	work(t, fixture, []worked{
 		{"buffer_load_dword v9, v1, s[0:3], 0 offen offset:250", []uint32{0xfbfaf9f8, 0xfffefdfc, 0}},
 		{"buffer_load_sbyte v9, v0, s[0:3], 64 offen offset:63", []uint32{127, 0xffffff80}},
 		{"buffer_load_ushort v9, v0, s[4:7], 0 idxen offset:6", []uint32{0x0706, 0x0f0e, 0x1716, 0x1f1e, 0}},
@@ -52,7 +54,7 @@ func TestWorkedCases(t *testing.T) {
 		{"buffer_load_format_xy v[8:9], v0, s[4:7], 0 idxen", []uint32{1, 9, 17, 25, 0}},
 		{"buffer_load_format_xyzw v[6:9], v0, s[4:7], 0 idxen", []uint32{1}},
 		{"tbuffer_load_format_x v9, off, s[0:3], 51 format:[BUF_DATA_FORMAT_8,BUF_NUM_FORMAT_UNORM]", []uint32{f(0.2)}},
-		{"v_mov_b32 v2, -1; buffer_store_format_x v2, v0, s[4:7], 0 idxen; buffer_load_dword v9, v0, s[4:7], 0 idxen", []uint32{0x030201ff}},
+		{"v_mov_b32 v2, -1; buffer_store_format_x v2, v0, s[4:7], 0 idxen; buffer_load_dword v9, v0, s[4:7], 0 idxen", []uint32{0x030200ff}},
 		{"s_bitset1_b32 s5, 31; s_bitset1_b32 s7, 23; s_bitset1_b32 s7, 19; s_mov_b64 exec, 3; buffer_load_dword v9, off, s[4:7], 0", []uint32{0x03020100, 0x07060504}},
 		{"s_mov_b32 m0, 8; buffer_load_dword v1, s[0:3], 0 offen lds; s_mov_b32 m0, -1; ds_read_b32 v9, v1", []uint32{0, 0, 0x03020100}},
 		{"s_buffer_load_dwordx2 s[40:41], s[0:3], 63; v_mov_b32 v9, s40; v_or_b32 v9, s41, v9", []uint32{0xfffefdfc}},
@@ -114,9 +116,20 @@ func TestWorkedCases(t *testing.T) {
 		{"v_mov_b32 v2, -1; v_add_f32_e64 v9, v2, v2 clamp", []uint32{0}},
 		{"s_setreg_imm32_b32 hwreg(HW_REG_MODE, 4, 2), 3; v_add_f32_e64 v9, 1.0, 1.0 mul:2", []uint32{f(2)}},
 		{"v_mov_b32 v2, 0x7f800001; s_setreg_imm32_b32 hwreg(HW_REG_MODE, 9, 1), 1; v_max_f32 v9, 1.0, v2", []uint32{0x7fc00001}},
-	} {
+	})
+}
+
+// A worked case is some instructions, and what they leave in v9 from lane 0.
+type worked struct {
+	text string
+	want []uint32
+}
+
+func work(t *testing.T, launchText string, cases []worked) {
+	t.Helper()
+	for _, c := range cases {
 		got := make([]uint32, len(c.want))
-		_, err := onFixture(t, c.text, steps(func(s *Step) {
+		_, err := onLaunch(t, launchText, c.text, steps(func(s *Step) {
 			for lane := range got {
 				got[lane] = s.Value(isa.V0+9, lane)
 			}
@@ -171,6 +184,8 @@ func TestStepsTellWhatWasTouched(t *testing.T) {
 		"buffer_store_dwordx2 v[2:3], v1, s[0:3], 0 offen":    {reads: []Access{v(1, 5, false), v(2, 5, true), v(3, 5, true)}, raises: Counters{VM: 1, Exp: 1}},
 		"image_load v4, v[0:3], s[0:7] dmask:1":               {reads: []Access{v(0, 5, false), v(1, 5, false)}, writes: []Access{v(4, 5, true)}, raises: Counters{VM: 1}},
 		"v_lshlrev_b32 v1, 3, v0; ds_read_u8 v2, v1 offset:7": {reads: []Access{v(1, 5, false)}, writes: []Access{v(2, 5, true)}, raises: Counters{LGKM: 1}, ldsEnd: 24},
+		"buffer_load_dword v[4:5], off, s[0:3], 0 tfe":        {writes: []Access{v(4, 5, true), v(5, 5, true)}, raises: Counters{VM: 1}},
+		"image_load v[4:5], v[0:1], s[0:7] dmask:1 lwe":       {reads: []Access{v(0, 5, false), v(1, 5, false)}, writes: []Access{v(4, 5, true), v(5, 5, true)}, raises: Counters{VM: 1}},
 		"s_load_dwordx4 s[0:3], s[0:1], 0":                    {raises: Counters{LGKM: 2}},
 	} {
 		var got touched

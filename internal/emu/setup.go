@@ -159,7 +159,7 @@ func (b *builder) words(v *launch.Value, count int) []uint32 {
 	case r.Kind == launch.Image:
 		return imageDescriptor(b.addresses[r], r)[:count]
 	case r.Kind == launch.Sampler:
-		return samplerDescriptor(&r.Sampling)
+		return samplerDescriptor(&r.Sampling, b.convention == kernel.RADV)
 	default:
 		return bufferDescriptor(b.addresses[r], uint32(len(r.Data)), r.Stride, r.Format)
 	}

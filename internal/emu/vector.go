@@ -3,6 +3,7 @@ package emu
 import (
 	"math/bits"
 
+	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -48,6 +49,13 @@ func (w *wave) commit(in *op, result kind, exec uint64, d *vec) {
 		for i, x := range d {
 			if !isNaN(x) || in.Has(isa.Clamp) && m.has(modeDX10Clamp) {
 				d[i] = m.out(m.modify(float64(single(x)), in.OMod, in.Has(isa.Clamp), m.floorOut != 0))
+			}
+		}
+	}
+	if m := &w.mode; result == f16 && (in.OMod != 0 || in.Has(isa.Clamp)) {
+		for i, x := range d {
+			if !isNaN16(x) || in.Has(isa.Clamp) && m.has(modeDX10Clamp) {
+				d[i] = ieee.Half.Round(m.modify(ieee.Half.Value(x), in.OMod, in.Has(isa.Clamp), m.floorOut64 != 0), m.round32)
 			}
 		}
 	}

@@ -202,6 +202,7 @@ const (
 	none kind = iota
 	b32
 	f32
+	f16 // in the low half
 	b64
 	i64 // differs from b64 in how a literal widens
 	f64
@@ -272,7 +273,7 @@ func signMasks[T uint32 | uint64](o *isa.Operand, sign T) (cleared, flipped T) {
 // The caller must not write to the result.
 func (w *wave) source(in *op, n int, lanes uint64) *vec {
 	o, tmp := &in.Src[n], &w.run.src[n]
-	cleared, flipped := signMasks[uint32](o, signBit)
+	cleared, flipped := signMasks(o, in.signs[n])
 	if !isVGPR(o) {
 		broadcast(tmp, uint32(w.scalar(in, n, b32))&^cleared^flipped)
 		return tmp

@@ -106,6 +106,7 @@ type Resource struct {
 type Sampling struct {
 	Filter, Address, Compare, Border uint32
 	Unnormalised                     bool
+	Truncate                         *bool // nil leaves it to the convention
 }
 
 // A Value is what fills registers or a table's entry. One field is set.

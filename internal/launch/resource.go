@@ -113,7 +113,7 @@ func channelType(f texel.Format) Type {
 }
 
 func (s section) readSampler(r *Resource) {
-	s.allow("name filter address compare border unnormalized")
+	s.allow("name filter address compare border unnormalized truncate")
 	// A word's place in its list is its number in the descriptor.
 	r.Sampling = Sampling{
 		Filter:       uint32(choice(s, "filter", "point", "linear")),
@@ -121,6 +121,9 @@ func (s section) readSampler(r *Resource) {
 		Compare:      uint32(choice(s, "compare", "never", "lt", "eq", "le", "gt", "ne", "ge", "always")),
 		Border:       uint32(choice(s, "border", "transparent", "black", "white")),
 		Unnormalised: s.flag("unnormalized"),
+	}
+	if s.has("truncate") {
+		r.Sampling.Truncate = new(s.flag("truncate"))
 	}
 }
 

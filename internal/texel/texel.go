@@ -141,15 +141,22 @@ func (f Format) Load(element []byte) [4]uint32 {
 	return channels
 }
 
-// Store converts the first count channels into an element, and leaves the rest.
-func (f Format) Store(element []byte, channels [4]uint32, count int) {
+// UnsignedAlpha reports whether f is a signed 2_10_10_10, and if so returns its
+// unsigned twin.
+func (f Format) UnsignedAlpha() (Format, bool) {
+	const twoBitAlpha = 9
+	signed := f.Number == Snorm || f.Number == Sscaled || f.Number == Sint
+	return Format{f.Data, f.Number &^ 1}, signed && f.Data == twoBitAlpha
+}
+
+// Store converts registers to an element.
+func (f Format) Store(element []byte, channels [4]uint32) {
 	var padded [16]byte
-	copy(padded[:], element)
 	at := 0
-	for i, width := range layouts[f.Data].widths[:min(count, f.Channels())] {
+	for i, width := range layouts[f.Data].widths {
 		word, mask := padded[at/32*4:], uint32(1<<width-1)<<(at%32)
 		field := f.numberOf(i).store(channels[i], width) << (at % 32)
-		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)&^mask|field&mask)
+		binary.LittleEndian.PutUint32(word, binary.LittleEndian.Uint32(word)|field&mask)
 		at += width
 	}
 	copy(element, padded[:f.Bytes()])

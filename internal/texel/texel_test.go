@@ -32,7 +32,7 @@ func TestKnownElements(t *testing.T) {
 	} {
 		f, _ := Parse(c.format)
 		stored := make([]byte, f.Bytes())
-		if f.Store(stored, c.channels, 4); f.Load(c.element) != c.channels || !bytes.Equal(stored, c.element) {
+		if f.Store(stored, c.channels); f.Load(c.element) != c.channels || !bytes.Equal(stored, c.element) {
 			t.Errorf("%s: loads %#x, stores %#x", c.format, f.Load(c.element), stored)
 		}
 	}
@@ -42,7 +42,7 @@ func TestStoresSaturate(t *testing.T) {
 	for format, want := range map[string][]byte{"8_8_8_8_unorm": {0, 255, 0, 128}, "8_8_8_8_snorm": {0x81, 127, 0, 64}, "8_8_8_8_srgb": {0, 255, 0, 128}} {
 		f, _ := Parse(format)
 		got := make([]byte, 4)
-		if f.Store(got, floats(-3, 3, float32(math.NaN()), 0.5), 4); !bytes.Equal(got, want) {
+		if f.Store(got, floats(-3, 3, float32(math.NaN()), 0.5)); !bytes.Equal(got, want) {
 			t.Errorf("%s stores %v, want %v", format, got, want)
 		}
 	}
@@ -52,7 +52,7 @@ func TestEveryByteSurvivesALoadAndStore(t *testing.T) {
 	for _, number := range []Number{Unorm, Uscaled, Sscaled, Uint, Sint, SnormOGL, SRGB} {
 		for b := range 256 {
 			f, got := Format{1, number}, []byte{0}
-			if f.Store(got, f.Load([]byte{byte(b)}), 1); int(got[0]) != b {
+			if f.Store(got, f.Load([]byte{byte(b)})); int(got[0]) != b {
 				t.Errorf("%s turns %d into %d", f, b, got[0])
 			}
 		}
