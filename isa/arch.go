@@ -6,15 +6,25 @@ import (
 	"strings"
 )
 
-// An Arch is a generation of the instruction set. Its number means nothing
+// An Arch is an instruction set: a generation, or a variant that some of a
+// generation's targets have. Its number means nothing
 // outside this package: ask an Arch or an Inst for what differs. But for String,
 // their methods panic on a value that Archs does not list.
 type Arch uint8
 
-// GFX6 is Southern Islands, and the zero Arch.
-const GFX6 Arch = 0
+// The instruction sets. Each variant follows its generation.
+const (
+	GFX6   Arch = iota // Southern Islands, and the zero Arch
+	GFX7               // Sea Islands
+	GFX8               // Volcanic Islands
+	GFX801             // gfx8 with xnack_mask
+	GFX810             // gfx801 with two d16 channels in a register
+	GFX9               // Vega
+	GFX904             // gfx9 with v_fma_mix in place of v_mad_mix
+	GFX906             // gfx904 with dot products, v_fmac_f32 and v_xnor_b32
+)
 
-// Archs returns every generation, oldest first.
+// Archs returns every instruction set, oldest first.
 func Archs() []Arch {
 	all := make([]Arch, len(definitions))
 	for i := range all {
@@ -46,6 +56,23 @@ func (a Arch) String() string {
 // Family returns AMD's name for the generation, such as "Southern Islands".
 func (a Arch) Family() string { return definitions[a].family }
 
+// Generation returns the instruction set that a is a variant of, or else a.
+func (a Arch) Generation() Arch {
+	for definitions[a].isVariant {
+		a--
+	}
+	return a
+}
+
+// Major returns the first number of its targets' names, such as 8 for gfx803.
+func (a Arch) Major() int { return definitions[a].major }
+
+// Has reports whether the instruction set has an opcode.
+func (a Arch) Has(op Op) bool { return a.generation().has(op) }
+
+// HasEncoding reports whether the instruction set has a format.
+func (a Arch) HasEncoding(e Encoding) bool { return a.generation().format(e).dwords > 0 }
+
 // Lookup finds one of the generation's opcodes by its mnemonic or an older
 // spelling of it, in either case and without _e32 or _e64.
 func (a Arch) Lookup(mnemonic string) (Op, bool) {
@@ -64,6 +91,27 @@ func (a Arch) MaxCount(c Counter) int { return a.generation().waitFields[c].larg
 
 // SGPRs returns how many numbered SGPRs code can name.
 func (a Arch) SGPRs() int { return a.generation().fileSize(0) }
+
+// IsSGPR reports whether r is a numbered SGPR. From gfx8 on, 102 and 103 are not.
+func (a Arch) IsSGPR(r Reg) bool { return int(r) < a.SGPRs() }
+
+// FlatScratch returns the low register of flat_scratch, if the instruction set has it.
+func (a Arch) FlatScratch() (Reg, bool) {
+	r := a.generation().flatScratch
+	return r, r != 0
+}
+
+// XNACKMask returns the low register of xnack_mask, if the instruction set has it.
+func (a Arch) XNACKMask() (Reg, bool) {
+	r := a.generation().xnackMask
+	return r, r != 0
+}
+
+// TrapRegs returns ttmp0 and the number of such registers.
+func (a Arch) TrapRegs() (first Reg, count int) {
+	first, count, _ = a.generation().cutFilePrefix("ttmp")
+	return first, count
+}
 
 // VectorRegs returns how many vector registers code can name, AGPRs included.
 func (a Arch) VectorRegs() int {

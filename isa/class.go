@@ -60,11 +60,28 @@ const (
 	ClassImageGather   // gathers
 	ClassExport        // exp
 
-	// NumClasses is one more than the last class.
+	// NumClasses is one more than the last class of gfx6.
 	NumClasses
 )
 
-var classNames = [NumClasses]string{
+// The cost classes that came after gfx6. FLAT, global and scratch opcodes have the buffer classes.
+const (
+	ClassMad64       = NumClasses + iota // v_mad_u64_u32 and v_mad_i64_i32
+	ClassTrans16                         // f16 rcp, rsq, sqrt, exp, log, sin and cos
+	ClassSwap                            // v_swap_b32
+	ClassScalarStore                     // scalar stores and atomics
+	ClassLDSRead128                      // read_b96 and read_b128
+	ClassLDSWrite96                      // write_b96
+	ClassLDSWrite128                     // write_b128
+	ClassLDSPermute                      // ds_permute_b32 and ds_bpermute_b32
+
+	numAllClasses
+)
+
+// MaxClasses is above every Class of every generation: the length of a table by class.
+const MaxClasses Class = 72
+
+var classNames = [numAllClasses]string{
 	"valu", "cvt32", "trans32", "mul32", "qsad", "div32", "fma32", "add64", "div_scale64",
 	"cvt64", "int64", "mul64", "trans64", "interp",
 	"salu", "salu8", "branch", "nop", "sleep", "control", "end", "message",
@@ -73,11 +90,26 @@ var classNames = [NumClasses]string{
 	"lds_write2x64", "lds_exchange2x64", "lds_src2_32", "lds_src2_64", "gds",
 	"buffer_load1", "buffer_load2", "buffer_load4", "buffer_store", "buffer_atomic", "buffer_cmpswap",
 	"invalidate", "image_load", "image_store", "image_atomic", "image_sample", "image_gather", "export",
+	"mad64", "trans16", "swap", "scalar_store", "lds_read128", "lds_write96", "lds_write128", "lds_permute",
+}
+
+// Classes returns the cost classes of the instruction set's opcodes, in rising order.
+func (a Arch) Classes() (classes []Class) {
+	var used [MaxClasses]bool
+	for op := range a.Ops() {
+		used[op.Class()] = true
+	}
+	for c := range numAllClasses {
+		if used[c] {
+			classes = append(classes, c)
+		}
+	}
+	return classes
 }
 
 // String returns the class's key in a machine file.
 func (c Class) String() string {
-	if c >= NumClasses {
+	if c >= numAllClasses {
 		return "unknown"
 	}
 	return classNames[c]

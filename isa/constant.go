@@ -17,7 +17,10 @@ const (
 )
 
 // inlineFloats are the constants from inlineHalf on. A generation has the first so many.
-var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4}
+var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4, inverseTwoPi}
+
+// inverseTwoPi is 1/(2 pi) as the hardware has it: the last bit is below the nearest f64's.
+const inverseTwoPi = 0x1.45f306dc9c882p-3
 
 // isInline reports whether a source field's code is one of the generation's constants.
 func (g *generation) isInline(code Reg) bool {
@@ -35,10 +38,19 @@ func inlineFloat(code Reg) float64 {
 // Constant returns the bits of Src[i] if it is a constant, before Neg and Abs.
 // The upper half is zero for a 32-bit operand. A literal is the upper half of
 // an F64, is sign-extended to an I64, and is zero-extended to other types.
+//
+// From gfx8 on, an inline float is an f16 in the low half for an F16 or PackedF16
+// source, and an f32 for a 16-bit integer. An inline integer always fills 32 bits.
 func (in *Inst) Constant(i int) (bits uint64, ok bool) {
 	typ := in.Op.SrcType(i)
 	switch src := in.Src[i]; {
 	case src.Kind == Inline:
+		if in.Op.Has(Mixed) && in.Mods.OpSelHi>>i&1 != 0 {
+			typ = F16
+		}
+		if typ.isHalf() && src.Reg >= inlineHalf && in.Arch.generation().halfConstants {
+			return halfBits(inlineFloat(src.Reg)), true
+		}
 		return inlineBits(src.Reg, typ), true
 	case src.Kind != Literal:
 		return 0, false
@@ -49,6 +61,10 @@ func (in *Inst) Constant(i int) (bits uint64, ok bool) {
 	}
 	return uint64(in.Literal), true
 }
+
+func (t Type) isHalf() bool { return t == F16 || t == PackedF16 }
+
+func halfBits(f float64) uint64 { return uint64(float16.Fromfloat32(float32(f)).Bits()) }
 
 func inlineInteger(code Reg) int64 {
 	if code >= inlineMinusOne {
@@ -90,8 +106,8 @@ func (g *generation) inlineCode(bits uint64, typ Type) (Reg, bool) {
 	}
 	for code := inlineHalf; code < inlineHalf+g.numInlineFloats; code++ {
 		want := inlineBits(code, typ)
-		if typ == F16 {
-			want = uint64(float16.Fromfloat32(math.Float32frombits(uint32(want))).Bits())
+		if typ.isHalf() {
+			want = halfBits(inlineFloat(code))
 		}
 		if bits == want {
 			return code, true

@@ -34,7 +34,8 @@ func (a Arch) Decode(code []byte) (Inst, error) {
 		return Inst{}, fmt.Errorf("%08X is %s opcode %d, which %s does not have", w[0], f.enc, d.fields[opField], g.name)
 	}
 	d.row = &g.rows[op]
-	in := Inst{Op: op, Enc: f.enc, Arch: a, Flags: f.unpackFlags(&w)}
+	in := Inst{Op: op, Enc: f.enc, Arch: a}
+	f.unpackFlags(&w, &in)
 	d.operands(&in)
 	if len(code) < f.size(&in) {
 		return Inst{}, ErrTruncated
@@ -54,7 +55,7 @@ func (a Arch) Decode(code []byte) (Inst, error) {
 // formatOf returns the format of the instruction that starts with a dword, or nil.
 func (g *generation) formatOf(first uint32) *format {
 	for _, f := range g.byPrefix {
-		if first>>(32-f.prefixBits) == f.prefix {
+		if first>>(32-f.prefixBits) == f.prefix && first&f.segmentMask == f.segment {
 			return f
 		}
 	}

@@ -5,7 +5,7 @@ package isa
 type Uses struct {
 	Reads Regs
 	// MayRead is the rest of an image address, which the descriptor may not
-	// call for, and the base of a relative source.
+	// call for, the base of a relative source, and flat_scratch for a flat address.
 	MayRead Regs
 	Writes  Regs
 	// Partial says that the written registers may keep their old values, even
@@ -41,7 +41,7 @@ func (in *Inst) Uses(u *Uses) {
 		count := int(src.Count)
 		switch {
 		case i == 0 && r.enc == MIMG:
-			least := int(r.minAddress)
+			least, _ := in.AddressWidth()
 			u.Reads.Add(src.Reg, least)
 			u.MayRead.Add(src.Reg+Reg(least), count-least)
 		case i == 0 && r.has(RelativeSrc):
@@ -54,6 +54,7 @@ func (in *Inst) Uses(u *Uses) {
 			u.Reads.Add(SCC, 1)
 		case src.Reg == LDSDirect:
 			u.Reads.Add(M0, 1)
+		case src.Reg.isFlag(): // nothing writes an aperture
 		default:
 			u.Reads.Add(src.Reg, count)
 		}
@@ -76,7 +77,7 @@ func (in *Inst) Uses(u *Uses) {
 	if r.has(ReadsSCC) {
 		u.Reads.Add(SCC, 1)
 	}
-	if r.has(ReadsM0) || in.Has(ToLDS) {
+	if r.has(ReadsM0) || in.Has(ToLDS|GDS) {
 		u.Reads.Add(M0, 1)
 	}
 	if r.has(WritesExec) {
@@ -85,4 +86,47 @@ func (in *Inst) Uses(u *Uses) {
 	if r.has(WritesSCC) {
 		u.Writes.Add(SCC, 1)
 	}
+	if in.Arch != GFX6 {
+		in.addLaterUses(u, r)
+	}
+}
+
+func (in *Inst) addLaterUses(u *Uses, r *row) {
+	if in.keepsDst(r) {
+		u.Reads.Add(in.Dst.Reg+Reg(in.Dst.Count)-1, 1)
+		u.Partial = true
+	}
+	if r.has(WritesM0) {
+		u.Writes.Add(M0, 1)
+	}
+	if r.has(WritesSrc) {
+		u.Writes.Add(in.Src[0].Reg, 1)
+	}
+	switch {
+	case r.enc == SCRATCH, r.has(ScalarScratch):
+		u.Reads.Add(in.Arch.generation().flatScratch, 2)
+	case r.enc == FLAT:
+		u.MayRead.Add(in.Arch.generation().flatScratch, 2)
+	}
+}
+
+// IndexedUses is Uses for an instruction that runs in index mode. As with relative
+// addressing, an indexed source may be read, and an indexed Dst is a partial write.
+func (in *Inst) IndexedUses(u *Uses, mode IndexMode) {
+	if mode == 0 || !in.Enc.IsVALU() {
+		in.Uses(u)
+		return
+	}
+	direct := *in
+	var indexed Regs
+	for i, src := range in.Src[:3] {
+		if mode>>i&1 != 0 && src.isVGPR() && !in.Op.Has(WritesSrc) {
+			indexed.Add(src.Reg, int(src.Count))
+			direct.Src[i] = Operand{}
+		}
+	}
+	direct.Uses(u)
+	u.MayRead.Include(&indexed)
+	u.Reads.Add(M0, 1)
+	u.Partial = u.Partial || mode&IndexDst != 0 && in.Dst.isVGPR()
 }

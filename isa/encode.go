@@ -22,7 +22,7 @@ func Encode(code []byte, in *Inst) ([]byte, error) {
 	if values[opField] = uint32(r.code); in.Enc != r.enc {
 		values[opField] += uint32(g.format(r.enc).firstLongCode)
 	}
-	w := f.pack(&values, in.Flags)
+	w := f.pack(&values, in)
 	for _, dword := range w[:f.dwords] {
 		code = binary.LittleEndian.AppendUint32(code, dword)
 	}

@@ -22,6 +22,13 @@ const (
 	MTBUF
 	MIMG
 	EXP
+	SMEM // takes the place of SMRD from gfx8 on
+	FLAT
+	GLOBAL
+	SCRATCH
+	VOP3P
+	SDWA // a VOP1, VOP2 or VOPC opcode on parts of registers
+	DPP  // a VOP1, VOP2 or VOPC opcode that takes Src[0] from other lanes
 	numEncodings
 )
 
@@ -50,6 +57,14 @@ var encodings = [numEncodings]encodingFacts{
 	MTBUF:  {name: "MTBUF", space: SpaceBuffer},
 	MIMG:   {name: "MIMG", space: SpaceImage},
 	EXP:    {name: "EXP", space: SpaceExport},
+
+	SMEM:    {name: "SMEM", space: SpaceScalar},
+	FLAT:    {name: "FLAT", space: SpaceFlat},
+	GLOBAL:  {name: "GLOBAL", space: SpaceGlobal},
+	SCRATCH: {name: "SCRATCH", space: SpaceScratch},
+	VOP3P:   {name: "VOP3P", valu: true, modifiers: true},
+	SDWA:    {name: "SDWA", valu: true, modifiers: true},
+	DPP:     {name: "DPP", valu: true, modifiers: true},
 }
 
 func (e Encoding) facts() *encodingFacts {
@@ -67,7 +82,7 @@ func (e Encoding) IsSALU() bool { return e.facts().salu }
 // IsVALU reports whether e is a vector ALU format, interpolation included.
 func (e Encoding) IsVALU() bool { return e.facts().valu }
 
-// IsVectorMemory reports whether e reaches memory through the vector caches, as buffer and image formats do.
+// IsVectorMemory reports whether e reaches memory through the vector caches, as buffer, image and FLAT formats do.
 func (e Encoding) IsVectorMemory() bool { return e.facts().space.IsVectorMemory() }
 
 // IsVector reports whether e works lane by lane: a vector ALU, LDS, vector memory or export format.

@@ -12,8 +12,13 @@ type format struct {
 	// hasLongForm says that its opcodes are also VOP3's, from firstLongCode on.
 	hasLongForm   bool
 	firstLongCode uint16
-	fields        layout
-	flags         []flagBit // in the order in which they are printed
+	// segment is what the first dword has under segmentMask, where formats share a prefix.
+	segment, segmentMask uint32
+	// marker is the first source of a VOP1, VOP2 or VOPC dword that this format's own dword follows.
+	marker       Reg
+	signedOffset bool
+	fields       layout
+	flags        []flagBit // in the order in which they are printed
 }
 
 // size returns the length in bytes of an instruction in the format. Only a
@@ -55,6 +60,18 @@ const (
 	negField // a bit for each source
 	clampField
 	omodField
+	useSrc1Field // 1 if a scalar access adds src1Field to its offset
+	opSelField
+	opSelHiField
+	dstPartField // and the next five: of SDWA
+	unusedField
+	src0PartField
+	src1PartField
+	useSDstField // 1 if a compare writes sdstField, and 0 if it writes VCC
+	scalarField  // a bit for each source that is not a VGPR
+	controlField // and the next two: of DPP
+	rowMaskField
+	bankMaskField
 	numFields
 )
 
@@ -118,25 +135,37 @@ func (l layout) width(f field) (bits uint8) {
 // A flagBit is the place and the name of a one-bit modifier.
 type flagBit struct {
 	flag Flags
+	mod  ModFlags
 	at   uint8
-	name string
+	name string // "" if it is written in another way
 }
 
-func (f *format) unpackFlags(w *words) (flags Flags) {
+func flagAt(flag Flags, at uint8, name string) flagBit {
+	return flagBit{flag: flag, at: at, name: name}
+}
+func modAt(mod ModFlags, at uint8, name string) flagBit { return flagBit{mod: mod, at: at, name: name} }
+
+func (b *flagBit) isSet(in *Inst) bool { return in.Has(b.flag) || in.Mods.Has(b.mod) }
+
+func (b *flagBit) set(in *Inst) {
+	in.Flags |= b.flag
+	in.Mods.Flags |= b.mod
+}
+
+func (f *format) unpackFlags(w *words, in *Inst) {
 	for _, b := range f.flags {
 		if w[b.at/32]>>(b.at%32)&1 != 0 {
-			flags |= b.flag
+			b.set(in)
 		}
 	}
-	return flags
 }
 
 // pack lays out an instruction, but for its literal.
-func (f *format) pack(v *fieldValues, flags Flags) words {
+func (f *format) pack(v *fieldValues, in *Inst) words {
 	w := f.fields.pack(v)
-	w[0] |= f.prefix << (32 - f.prefixBits)
+	w[0] |= f.prefix<<(32-f.prefixBits) | f.segment
 	for _, b := range f.flags {
-		if flags&b.flag != 0 {
+		if b.isSet(in) {
 			w[b.at/32] |= 1 << (b.at % 32)
 		}
 	}

@@ -3,7 +3,6 @@ package isa
 import (
 	"iter"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -12,13 +11,22 @@ type definition struct {
 	name   string // as in a machine file
 	family string // AMD's name for it, for messages
 	major  int    // the first number of its chips' names, such as 6 for gfx601
-	addOps func(*opList)
-	edit   func(*generation)
+	// isVariant says that it differs from the one before in a few opcodes or registers only.
+	isVariant bool
+	addOps    func(*opList)     // may be nil
+	edit      func(*generation) // may be nil
 }
 
 // definitions lists the generations by Arch, oldest first.
 var definitions = []definition{
-	GFX6: {name: "gfx6", family: "Southern Islands", major: 6, addOps: addGFX6Ops, edit: defineGFX6},
+	GFX6:   {name: "gfx6", family: "Southern Islands", major: 6, addOps: addGFX6Ops, edit: defineGFX6},
+	GFX7:   {name: "gfx7", family: "Sea Islands", major: 7, addOps: addGFX7Ops, edit: defineGFX7},
+	GFX8:   {name: "gfx8", family: "Volcanic Islands", major: 8, addOps: addGFX8Ops, edit: defineGFX8},
+	GFX801: {name: "gfx801", family: "Volcanic Islands", major: 8, isVariant: true, edit: defineGFX801},
+	GFX810: {name: "gfx810", family: "Volcanic Islands", major: 8, isVariant: true, edit: defineGFX810},
+	GFX9:   {name: "gfx9", family: "Vega", major: 9, addOps: addGFX9Ops, edit: defineGFX9},
+	GFX904: {name: "gfx904", family: "Vega", major: 9, isVariant: true, addOps: addGFX904Ops, edit: defineGFX904},
+	GFX906: {name: "gfx906", family: "Vega", major: 9, isVariant: true, addOps: addGFX906Ops},
 }
 
 // A generation is the record behind an Arch: all that the parser, the printer,
@@ -28,15 +36,21 @@ type generation struct {
 	arch Arch
 
 	// What the definitions' edits set.
-	rows              []row // by Op
-	formats           [numEncodings]format
-	numberedRegisters []registerFile
-	namedRegisters    []namedRegister // of two names for the same registers, the first is printed
-	numInlineFloats   Reg             // how many of inlineFloats a source field can name
-	waitFields        [NumCounters]waitField
-	scalarOffsetBytes int32 // the unit of a scalar load's constant offset
-	nopMask           int32 // the bits of its operand that s_nop reads
-	sleepMask         int32 // and those that s_sleep reads
+	rows                                       []row // by Op
+	formats                                    [numEncodings]format
+	numberedRegisters                          []registerFile
+	namedRegisters                             []namedRegister // of two names for the same registers, the first is printed
+	numInlineFloats                            Reg             // how many of inlineFloats a source field can name
+	waitFields                                 [NumCounters]waitField
+	scalarOffsetBytes                          int32 // the unit of a scalar load's constant offset
+	nopMask                                    int32 // the bits of its operand that s_nop reads
+	sleepMask                                  int32 // and those that s_sleep reads
+	flatScratch, xnackMask                     Reg   // 0 if there is none
+	halfConstants                              bool  // an inline float is an f16 for an f16 operand
+	packedD16                                  bool  // two 16-bit channels share a register
+	d16KeepsHalf                               bool  // a load of an odd number of those keeps the half that is left
+	hwRegs, messages, systemOps, numberFormats names
+	firstAdded                                 int // the first Op that the definition being applied adds
 
 	// What index derives from those.
 	byName       map[string]Op
@@ -58,31 +72,25 @@ func (a Arch) generation() *generation {
 // build applies the definitions up to a's own. Goroutines that race to it make
 // equal records, and all use the first.
 func (a Arch) build() *generation {
-	g := &generation{definition: definitions[a], arch: a}
+	g := &generation{definition: definitions[a], arch: a, rows: make([]row, 0, allOps.ends[a])}
 	for i, d := range definitions[:int(a)+1] {
-		g.rows = append(g.rows, allOps.rows[len(g.rows):allOps.ends[i]]...)
-		d.edit(g)
+		g.firstAdded = len(g.rows)
+		g.rows = append(g.rows, allOps.rows[g.firstAdded:allOps.ends[i]]...)
+		if d.edit != nil {
+			d.edit(g)
+		}
 	}
 	g.index()
 	generations[a].CompareAndSwap(nil, g)
 	return generations[a].Load()
 }
 
-// rowsOf yields, for an edit, the rows of the opcodes that Op.String names so.
-func (g *generation) rowsOf(names string) iter.Seq[*row] {
-	return func(yield func(*row) bool) {
-		for name := range strings.FieldsSeq(names) {
-			if !yield(&g.rows[MustOp(name)]) {
-				return
-			}
-		}
-	}
-}
-
 func (g *generation) index() {
 	for enc := range g.formats {
 		if f := &g.formats[enc]; f.dwords > 0 {
-			f.enc = Encoding(enc)
+			if f.enc = Encoding(enc); f.marker != 0 {
+				continue
+			}
 			g.byCode[enc] = make([]Op, 1<<f.fields.width(opField))
 			g.byPrefix = append(g.byPrefix, f)
 		}

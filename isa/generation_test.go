@@ -23,37 +23,7 @@ func define(t *testing.T, d definition) Arch {
 	return a
 }
 
-// sketchOfGFX9 makes one change of each kind that gfx9 makes to gfx6. It moves
-// two opcodes of VOP2 and one of DS, and drops the rest of those formats.
-var sketchOfGFX9 = definition{
-	name: "sketch", family: "Vega", major: 9,
-	addOps: func(t *opList) { t.add(VOP2, 52, to(U32, U32, U32), ClassVALU, 0, "v_add_nc_u32") },
-	edit: func(g *generation) {
-		for i := range g.rows[:NumOps()] {
-			if r := &g.rows[i]; r.enc == VOP2 || r.enc == DS || r.enc == VOP3 || r.enc == VOPC || r.enc == VOP1 && r.code != 1 {
-				r.enc = 0
-			}
-		}
-		row := func(name string) *row { return &g.rows[MustOp(name)] }
-		add, ldexp, read := row("v_add_i32"), row("v_ldexp_f32"), row("ds_read_b32")
-		add.name, add.enc, add.code = "v_add_co_u32", VOP2, 25
-		ldexp.enc, ldexp.code = VOP3, 0x288
-		read.enc, read.traits = DS, read.traits&^ReadsM0
-		row("v_add_nc_u32").name = "v_add_u32"
-
-		g.formats[VOP1].firstLongCode = 0x140
-		g.formats[VOP3].fields[4] = bitsAt(opField, 16, 10)
-		g.formats[DS].fields[1] = bitsAt(opField, 17, 8)
-		g.formats[EXP].prefix = 0b110001
-		g.numberedRegisters = []registerFile{{"v", V0, NumVGPRs}, {"s", 0, 102}, {"ttmp", 108, 16}}
-		g.namedRegisters = append(g.namedRegisters, namedRegister{"flat_scratch", 102, 2})
-		g.waitFields[VMCnt] = waitField{runs: layout{bitsAt(immField, 0, 4), bitsAt(immField, 14, 2).from(4)}, noWait: 63}
-		g.scalarOffsetBytes, g.nopMask = 1, 15
-	},
-}
-
-func TestADefinitionAloneChangesTheCodec(t *testing.T) {
-	sketch := define(t, sketchOfGFX9)
+func TestGFX9ChangesTheCodec(t *testing.T) {
 	// The bytes are those of llvm-mc 19 for gfx900.
 	for text, want := range map[string]string{
 		"v_add_co_u32_e32 v0, vcc, v1, v2":    "01050032",
@@ -67,7 +37,7 @@ func TestADefinitionAloneChangesTheCodec(t *testing.T) {
 		"s_cselect_b64 flat_scratch, 0, -1":   "80c1e685",
 		"s_waitcnt vmcnt(20)":                 "744f8cbf",
 	} {
-		in, _, err := sketch.Parse(text, nil)
+		in, _, err := GFX9.Parse(text, nil)
 		if err != nil {
 			t.Errorf("%s: %v", text, err)
 			continue
@@ -76,14 +46,13 @@ func TestADefinitionAloneChangesTheCodec(t *testing.T) {
 		if got := hex.EncodeToString(code); got != want {
 			t.Errorf("%s: got %s (%v), want %s", text, got, err, want)
 		}
-		if decoded, err := sketch.Decode(code); decoded != in || decoded.String() != text {
+		if decoded, err := GFX9.Decode(code); decoded != in || decoded.String() != text {
 			t.Errorf("%s: decodes to %v (%v)", text, decoded, err)
 		}
 	}
 }
 
 func TestAnInstructionAnswersForItsGeneration(t *testing.T) {
-	sketch := define(t, sketchOfGFX9)
 	answers := func(a Arch) string {
 		add, wait := a.Inst(MustOp("v_add_i32")), a.Inst(MustOp("s_waitcnt"))
 		wait.SetWaits(Waits{VM: 20, Exp: NoWait, LGKM: 0})
@@ -97,8 +66,8 @@ func TestAnInstructionAnswersForItsGeneration(t *testing.T) {
 			a.RegName(112), a.SGPRs(), hasShift)
 	}
 	for a, want := range map[Arch]string{
-		GFX6:   "v_add_i32 {-1 -1 0} 15 true 16 2 ttmp0 104 true\n",
-		sketch: "v_add_co_u32 {20 -1 0} 63 false 4 10 ttmp4 102 false\n",
+		GFX6: "v_add_i32 {-1 -1 0} 15 true 16 2 ttmp0 104 true\n",
+		GFX9: "v_add_co_u32 {20 -1 0} 63 false 4 10 ttmp4 102 false\n",
 	} {
 		if got := answers(a); got != want {
 			t.Errorf("%s: got %swant %s", a, got, want)
@@ -111,12 +80,12 @@ func TestAnInstructionAnswersForItsGeneration(t *testing.T) {
 }
 
 func TestAFormatMayHaveFourDwords(t *testing.T) {
-	wide := define(t, definition{name: "wide", addOps: func(*opList) {}, edit: func(g *generation) {
-		g.formats[DS].dwords, g.formats[DS].fields[5] = 4, bitsAt(dstField, 120, 8)
+	wide := define(t, definition{name: "wide", edit: func(g *generation) {
+		g.formats[DS].dwords, g.formats[DS].fields = 4, g.formats[DS].fields.with(bitsAt(dstField, 120, 8))
 	}})
 	in, _, _ := wide.Parse("ds_read_b32 v7, v2", nil)
 	code, _ := Encode(nil, &in)
-	if got := hex.EncodeToString(code); got != "0000d8d8020000000000000000000007" || in.Size() != 16 {
+	if got := hex.EncodeToString(code); got != "00006cd8020000000000000000000007" || in.Size() != 16 {
 		t.Fatalf("got %s of size %d", got, in.Size())
 	}
 	if decoded, err := wide.Decode(code); decoded != in {

@@ -12,15 +12,15 @@ func addGFX6Ops(t *opList) {
 	t.addLDS()
 	t.addBuffers()
 	t.addImages()
+	for _, name := range [...]string{"v_qsad_u8", "buffer_atomic_rsub", "buffer_atomic_rsub_x2"} {
+		t.rows[t.byName[name]].syntax |= notInLLVM
+	}
 	for _, name := range [...]string{"buffer_load_dwordx3", "buffer_store_dwordx3"} {
 		t.rows[t.byName[name]].traits |= NotOnChip
 	}
 }
 
 func defineGFX6(g *generation) {
-	for r := range g.rowsOf("v_qsad_u8 buffer_atomic_rsub buffer_atomic_rsub_x2") {
-		r.syntax |= notInLLVM
-	}
 	g.formats = gfx6Formats()
 	g.numberedRegisters = []registerFile{{"v", V0, NumVGPRs}, {"s", 0, NumSGPRs}, {"ttmp", TTMP0, 12}}
 	g.namedRegisters = []namedRegister{
@@ -39,6 +39,7 @@ func defineGFX6(g *generation) {
 		LGKMCnt: {runs: layout{bitsAt(immField, 8, 5)}, noWait: 15},
 	}
 	g.scalarOffsetBytes, g.nopMask, g.sleepMask = 4, 7, 7
+	g.hwRegs, g.messages, g.systemOps, g.numberFormats = hwRegNames, messageNames, sysOpNames, numberFormatNames
 }
 
 func gfx6Formats() [numEncodings]format {
@@ -78,23 +79,23 @@ func gfx6Formats() [numEncodings]format {
 		DS: {prefix: 0b110110, prefixBits: 6, dwords: 2,
 			fields: layout{bitsAt(immField, 0, 16), bitsAt(opField, 18, 8),
 				bitsAt(src0Field, 32, 8), bitsAt(src1Field, 40, 8), bitsAt(src2Field, 48, 8), bitsAt(dstField, 56, 8)},
-			flags: []flagBit{{GDS, 17, "gds"}}},
+			flags: []flagBit{flagAt(GDS, 17, "gds")}},
 		MUBUF: {prefix: 0b111000, prefixBits: 6, dwords: 2,
 			fields: buffer(bitsAt(opField, 18, 7)),
-			flags: []flagBit{{IdxEn, 13, "idxen"}, {OffEn, 12, "offen"}, {Addr64, 15, "addr64"},
-				{GLC, 14, "glc"}, {SLC, 54, "slc"}, {ToLDS, 16, "lds"}, {TFE, 55, "tfe"}}},
+			flags: []flagBit{flagAt(IdxEn, 13, "idxen"), flagAt(OffEn, 12, "offen"), flagAt(Addr64, 15, "addr64"),
+				flagAt(GLC, 14, "glc"), flagAt(SLC, 54, "slc"), flagAt(ToLDS, 16, "lds"), flagAt(TFE, 55, "tfe")}},
 		MTBUF: {prefix: 0b111010, prefixBits: 6, dwords: 2,
 			fields: buffer(bitsAt(opField, 16, 3), bitsAt(formatField, 19, 7)),
-			flags: []flagBit{{IdxEn, 13, "idxen"}, {OffEn, 12, "offen"}, {Addr64, 15, "addr64"},
-				{GLC, 14, "glc"}, {SLC, 54, "slc"}, {TFE, 55, "tfe"}}},
+			flags: []flagBit{flagAt(IdxEn, 13, "idxen"), flagAt(OffEn, 12, "offen"), flagAt(Addr64, 15, "addr64"),
+				flagAt(GLC, 14, "glc"), flagAt(SLC, 54, "slc"), flagAt(TFE, 55, "tfe")}},
 		MIMG: {prefix: 0b111100, prefixBits: 6, dwords: 2,
 			fields: layout{bitsAt(maskField, 8, 4), bitsAt(opField, 18, 7), bitsAt(src0Field, 32, 8), bitsAt(dataField, 40, 8),
 				bitsAt(src2Field, 48, 5).from(2), bitsAt(src3Field, 53, 5).from(2)},
-			flags: []flagBit{{Unorm, 12, "unorm"}, {GLC, 13, "glc"}, {SLC, 25, "slc"}, {R128, 15, "r128"},
-				{TFE, 16, "tfe"}, {LWE, 17, "lwe"}, {DA, 14, "da"}}},
+			flags: []flagBit{flagAt(Unorm, 12, "unorm"), flagAt(GLC, 13, "glc"), flagAt(SLC, 25, "slc"), flagAt(R128, 15, "r128"),
+				flagAt(TFE, 16, "tfe"), flagAt(LWE, 17, "lwe"), flagAt(DA, 14, "da")}},
 		EXP: {prefix: 0b111110, prefixBits: 6, dwords: 2,
 			fields: layout{bitsAt(maskField, 0, 4), bitsAt(immField, 4, 6),
 				bitsAt(src0Field, 32, 8), bitsAt(src1Field, 40, 8), bitsAt(src2Field, 48, 8), bitsAt(src3Field, 56, 8)},
-			flags: []flagBit{{Done, 11, "done"}, {Compr, 10, "compr"}, {VM, 12, "vm"}}},
+			flags: []flagBit{flagAt(Done, 11, "done"), flagAt(Compr, 10, "compr"), flagAt(VM, 12, "vm")}},
 	}
 }

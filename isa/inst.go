@@ -1,6 +1,6 @@
 // Package isa is the GCN instruction set: the opcodes, and the parser, printer,
-// encoder and decoder that read one record for each generation. The generation
-// that it has is Southern Islands (gfx6).
+// encoder and decoder that read one record for each generation. It has gfx6
+// (Southern Islands) to gfx9 (Vega).
 //
 // An Inst carries its generation, and answers what depends on it: see Memory,
 // Uses, Waits, Plain and Mnemonic. The functions that take no Arch are gfx6's.
@@ -61,29 +61,33 @@ const (
 //	SOP1/2/C      sdst                  ssrc0   ssrc1
 //	SOPK          sdst                  the register read, if any           simm16
 //	SOPP                                                                    simm16
-//	SMRD          sdst                  sbase   soffset                     dword offset
+//	SMRD          sdst                  sbase   soffset                     dword offset (4)
+//	SMEM          loaded                sbase   soffset  stored             byte offset
 //	VOP1/2/3      vdst    carry out     src0    src1     src2 (1)
 //	VOPC                  the mask      src0    src1
 //	VINTRP        vdst                  vsrc                                (2)
 //	DS            vdst                  addr    data0    data1              offset (3)
 //	MUBUF, MTBUF  loaded                vaddr   stored   resource  soffset  offset
 //	MIMG          loaded                vaddr   stored   resource  sampler
+//	FLAT formats  loaded                vaddr   stored   saddr              offset
 //	EXP                                 vsrc0   vsrc1    vsrc2     vsrc3    target
 //
 // (1) Also the carry in, v_cndmask's mask and v_mac's accumulator. The constant
 // of v_madmk and v_madak is a Literal source, in the order a*b+c. The SGPR that
 // v_readlane and v_readfirstlane write is Dst.
-// (2) Attribute<<2 | channel; v_interp_mov's parameter is in Mask.
+// (2) Attribute<<2 | channel; v_interp_mov's parameter is in Mask. The long
+// and the 16-bit interpolations keep these roles, with a second source in Src[1].
 // (3) offset1<<8 | offset0 in the two-address forms.
+// (4) On gfx7 it may be a Literal in Src[1] instead.
 //
-// Imm is sign-extended for branches and for SOPK opcodes of type i32, and is
-// not negative otherwise. The constant of s_setreg_imm32_b32 is a Literal in
+// Imm is sign-extended for branches, signed offsets and SOPK opcodes of type i32,
+// and is not negative otherwise. The constant of s_setreg_imm32_b32 is a Literal in
 // Src[0]. A vector atomic has its data in Src[1], and a Dst only with GLC. A
 // buffer load with ToLDS has no Dst. A compressed export has its two registers
 // in Src[0] and Src[1].
 type Inst struct {
 	Op      Op
-	Enc     Encoding // VOP3 for the long form of a VOP1, VOP2 or VOPC opcode
+	Enc     Encoding // VOP3, SDWA or DPP for those forms of a VOP1, VOP2 or VOPC opcode
 	OMod    uint8    // 0 none, 1 times 2, 2 times 4, 3 halved
 	Flags   Flags
 	Mask    uint8 // an image's dmask; an export's enabled channels
@@ -94,6 +98,7 @@ type Inst struct {
 	SDst    Operand
 	Src     [4]Operand
 	Arch    Arch // the generation that gives the fields their meaning
+	Mods    Mods
 }
 
 // Has reports whether any of the flags is set.
@@ -106,15 +111,25 @@ func (in *Inst) row() *row { return in.Arch.generation().row(in.Op) }
 func (in *Inst) Mnemonic() string { return in.row().name }
 
 // HasTrait reports whether the opcode has any of the traits in the instruction's
-// generation. Use it for those that vary: ReadsM0 and NotOnChip.
-func (in *Inst) HasTrait(traits Trait) bool { return in.row().has(traits) }
+// generation. Use it for those that vary: ReadsM0, KeepsHalf and NotOnChip.
+func (in *Inst) HasTrait(traits Trait) bool {
+	return in.row().has(traits) || traits&ReadsM0 != 0 && in.Has(GDS)
+}
 
 // Plain reports whether no modifier changes the values that the opcode computes
 // or the lanes that it reads and writes. A rule keyed by opcode holds only for
 // a plain instruction.
 func (in *Inst) Plain() bool {
-	s := &in.Src
-	return in.OMod == 0 && !in.Has(Clamp) && !s[0].Neg && !s[0].Abs && !s[1].Neg && !s[1].Abs && !s[2].Neg && !s[2].Abs
+	s, plain := &in.Src, Mods{}
+	switch in.Enc {
+	case SDWA, DPP:
+		return false
+	case VOP3P:
+		plain.OpSelHi = in.row().defaultOpSelHi()
+	case SMEM:
+		return true
+	}
+	return in.Mods == plain && in.OMod == 0 && !in.Has(Clamp) && !s[0].Neg && !s[0].Abs && !s[1].Neg && !s[1].Abs && !s[2].Neg && !s[2].Abs
 }
 
 // HasLiteral reports whether a literal follows the instruction's first dword.

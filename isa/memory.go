@@ -5,17 +5,23 @@ type Space uint8
 
 // The spaces.
 const (
-	NoSpace     Space = iota // not a memory instruction
-	SpaceScalar              // memory through the scalar cache; s_memtime too
-	SpaceLDS                 // the local data share; ds_swizzle too
-	SpaceGDS                 // the global data share
-	SpaceBuffer              // memory through a buffer descriptor
-	SpaceImage               // memory through an image descriptor
-	SpaceExport              // the next stage of the graphics pipeline
+	NoSpace      Space = iota // not a memory instruction
+	SpaceScalar               // memory through the scalar cache; s_memtime too
+	SpaceLDS                  // the local data share; ds_swizzle too
+	SpaceGDS                  // the global data share
+	SpaceBuffer               // memory through a buffer descriptor
+	SpaceImage                // memory through an image descriptor
+	SpaceExport               // the next stage of the graphics pipeline
+	SpaceFlat                 // global memory, LDS or scratch, as each lane's 64-bit address decides
+	SpaceGlobal               // memory at a 64-bit address
+	SpaceScratch              // each lane's private memory, at an offset from flat_scratch
 )
 
 // IsVectorMemory reports whether the space is reached through the vector caches.
-func (s Space) IsVectorMemory() bool { return s == SpaceBuffer || s == SpaceImage }
+func (s Space) IsVectorMemory() bool { return s == SpaceBuffer || s == SpaceImage || s.IsFlat() }
+
+// IsFlat reports whether the space is reached with no descriptor: SpaceFlat, SpaceGlobal or SpaceScratch.
+func (s Space) IsFlat() bool { return s == SpaceFlat || s == SpaceGlobal || s == SpaceScratch }
 
 // IsDataShare reports whether the space is LDS or GDS.
 func (s Space) IsDataShare() bool { return s == SpaceLDS || s == SpaceGDS }
@@ -33,7 +39,7 @@ type Queue uint8
 // The queues.
 const (
 	NoQueue           Queue = iota
-	QueueVectorMemory       // buffer and image operations
+	QueueVectorMemory       // buffer, image, global and scratch operations
 	// QueueStoreData holds vector stores and atomics until their data is read.
 	// The machine says whether they do raise its counter.
 	QueueStoreData
@@ -44,7 +50,9 @@ const (
 	QueueLDS
 	QueueGDS
 	QueueMessages
-	QueueScalarLoads
+	QueueScalarLoads // scalar stores and atomics too
+	QueueFlat        // FLAT operations on vmcnt
+	QueueFlatLDS     // the same operations on lgkmcnt
 )
 
 // MaxQueues is above every Queue of every generation: the length of a table by queue.
@@ -55,13 +63,14 @@ var queueCounters = [MaxQueues]Counter{
 	QueueStoreData:    ExpCnt, QueueGDSData: ExpCnt,
 	QueueColourExports: ExpCnt, QueuePositionExports: ExpCnt, QueueParameterExports: ExpCnt,
 	QueueLDS: LGKMCnt, QueueGDS: LGKMCnt, QueueMessages: LGKMCnt, QueueScalarLoads: LGKMCnt,
+	QueueFlat: VMCnt, QueueFlatLDS: LGKMCnt,
 }
 
 // Counter returns the counter that the queue's operations raise.
 func (q Queue) Counter() Counter { return queueCounters[q%MaxQueues] }
 
 // InOrder reports whether the queue's operations end in the order of their issue.
-func (q Queue) InOrder() bool { return q != QueueScalarLoads }
+func (q Queue) InOrder() bool { return q != QueueScalarLoads && q != QueueFlat && q != QueueFlatLDS }
 
 // Memory describes an instruction's access, whatever format encodes it. An
 // operand that the access does not have is the zero Operand. What it loads is Inst.Dst.
@@ -72,12 +81,14 @@ type Memory struct {
 	Load, Store, Atomic bool
 	// Typed says that Inst.Format gives a buffer's data format, and not its descriptor.
 	Typed bool
+	// D16 says that a format converts to or from channels of 16 bits, and PackedD16 that two share a register.
+	D16, PackedD16 bool
 
 	Address      Operand    // the VGPRs that give each lane's address, index or coordinates
-	Base         Operand    // the SGPRs that hold the descriptor, or a scalar load's address
-	ScalarOffset Operand    // a scalar register or constant that is added, in bytes
+	Base         Operand    // the SGPRs that hold the descriptor, or a 64-bit address: a scalar access's, or a global one's saddr
+	ScalarOffset Operand    // a scalar register or constant that is added, in bytes: a scratch access's saddr too
 	Sampler      Operand    // the SGPRs that hold an image's sampler
-	Data         [4]Operand // the VGPRs that are stored, combined with memory or exported
+	Data         [4]Operand // the registers that are stored, combined with memory or exported
 
 	// Offset is the constant that is added to the address, in bytes. A TwoAddress
 	// opcode has another for its second element. For an LDSSource opcode it is
@@ -110,7 +121,9 @@ func (in *Inst) Queues() [2]Queue {
 		return [2]Queue{QueueLDS}
 	case SpaceGDS:
 		return [2]Queue{QueueGDS, QueueGDSData}
-	case SpaceBuffer, SpaceImage:
+	case SpaceFlat:
+		return [2]Queue{QueueFlat, QueueFlatLDS}
+	case SpaceBuffer, SpaceImage, SpaceGlobal, SpaceScratch:
 		if in.Op.Has(Store | Atomic) {
 			return [2]Queue{QueueVectorMemory, QueueStoreData}
 		}
@@ -139,9 +152,17 @@ func (in *Inst) Memory() Memory {
 	m := Memory{Space: in.Space(), Load: op.Has(Load), Store: op.Has(Store), Atomic: op.Has(Atomic), Queues: in.Queues()}
 	switch m.Space {
 	case SpaceScalar:
-		m.Base, m.ScalarOffset, m.Offset = src[0], src[1], in.Imm*in.Arch.generation().scalarOffsetBytes
+		m.Base, m.ScalarOffset, m.Data[0], m.Offset = src[0], src[1], src[2], in.Imm
+		if src[1].Kind == Literal {
+			m.ScalarOffset, m.Offset = Operand{}, int32(in.Literal)
+		}
+		m.Offset *= in.Arch.generation().scalarOffsetBytes
+	case SpaceFlat, SpaceGlobal:
+		m.Address, m.Data[0], m.Base, m.Offset = src[0], src[1], src[2], in.Imm
+	case SpaceScratch:
+		m.Address, m.Data[0], m.ScalarOffset, m.Offset = src[0], src[1], src[2], in.Imm
 	case SpaceLDS, SpaceGDS:
-		if op.Has(CrossLane) { // ds_swizzle's offset is a pattern of lanes
+		if op.row().swizzles() { // ds_swizzle's offset is a pattern of lanes
 			m.Data[0] = src[0]
 			break
 		}
@@ -161,5 +182,10 @@ func (in *Inst) Memory() Memory {
 	case SpaceExport:
 		m.Data = *src
 	}
+	m.D16 = in.hasHalfChannels(op.row())
+	m.PackedD16 = m.D16 && in.Arch.generation().packedD16
 	return m
 }
+
+// swizzles reports whether a DS opcode's offset is a pattern of lanes.
+func (r *row) swizzles() bool { return r.has(CrossLane) && r.class != ClassLDSPermute }

@@ -10,7 +10,7 @@ const (
 	Branch       Trait = 1 << iota // has a target relative to itself
 	Conditional                    // a branch or fork that may fall through
 	Fork                           // s_cbranch_i_fork, s_cbranch_g_fork and s_cbranch_join
-	Call                           // s_swappc_b64
+	Call                           // s_swappc_b64, and s_call_b64, which is a Branch too
 	IndirectJump                   // s_setpc_b64 and s_rfe_b64: a return, or a jump through registers
 	ReadsPC                        // s_getpc_b64 and s_swappc_b64
 	EndsProgram                    // s_endpgm
@@ -56,6 +56,17 @@ const (
 	ReadsM0
 	NotOnChip // llvm-mc assembles it for the generation, but none of its chips has it
 
+	WritesM0       // besides any operand that names it
+	WritesSrc      // v_swap_b32: Src[0] is written too
+	StartsIndexing // s_set_gpr_idx_on
+	EndsIndexing   // s_set_gpr_idx_off
+	Mixed          // v_mad_mix* and v_fma_mix*: each source is an f32 or an f16
+	HalfData       // a memory operation whose data, or each channel of it, takes half a register
+	HighHalf       // that half, or a 16-bit result, is the high one
+	KeepsHalf      // the other half of Dst keeps its value
+	LaneAddressed  // ds_*_addtid_b32: the address is M0[15:0] + offset + 4 * lane
+	ScalarScratch  // s_scratch_*: its SGPR offset counts 64 bytes
+
 	// Relative is either kind of relative addressing.
 	Relative = RelativeSrc | RelativeDst
 )
@@ -76,7 +87,13 @@ const (
 	I64
 	U64
 	F64
-	LaneMask // a bit for each lane, in a pair of scalar registers
+	LaneMask    // a bit for each lane, in a pair of scalar registers
+	I16         // in the low half of a dword
+	U16         // in the low half of a dword
+	PackedInt16 // two 16-bit integers that a VOP3P opcode picks from
+	PackedF16   // two f16 that a VOP3P opcode picks from
+	B96
+	B128
 )
 
 // typeFacts are the name and the width of a Type.
@@ -92,6 +109,9 @@ var types = [...]typeFacts{
 	F16: {"f16", 16, true},
 	B64: {"b64", 64, false}, I64: {"i64", 64, false}, U64: {"u64", 64, false}, F64: {"f64", 64, true},
 	LaneMask: {"mask", 64, false},
+	I16:      {"i16", 16, false}, U16: {"u16", 16, false},
+	PackedInt16: {"2xi16", 32, false}, PackedF16: {"2xf16", 32, true},
+	B96: {"b96", 96, false}, B128: {"b128", 128, false},
 }
 
 func (t Type) facts() *typeFacts {
@@ -106,7 +126,7 @@ func (t Type) bits() int { return t.facts().bits }
 // Dwords returns the number of registers that a value of the type takes.
 func (t Type) Dwords() int { return (t.bits() + 31) >> 5 }
 
-// IsFloat reports whether t is F16, F32 or F64.
+// IsFloat reports whether t is F16, PackedF16, F32 or F64.
 func (t Type) IsFloat() bool { return t.facts().isFloat }
 
 func (t Type) String() string { return t.facts().name }
@@ -203,7 +223,8 @@ func (op Op) ElementBytes() int { return int(op.row().element) }
 
 // Dwords returns how many registers' worth of memory an operation loads, stores
 // or updates for each lane, or in all if it is scalar. A comparand does not
-// count. It is 0 for an image, whose dmask decides.
+// count. It is 0 for an image, whose dmask decides. For a d16 format it
+// counts the channels, of which two may share a register.
 func (op Op) Dwords() int { return int(op.row().dwords) }
 
 // AddressWidth returns the fewest and the most address VGPRs that an image

@@ -13,7 +13,9 @@ func (o Operand) isVGPR() bool   { return o.Kind == Register && o.Reg.IsVGPR() }
 func (o Operand) isScalar() bool { return o.Kind == Register && o.Reg < inlineZero }
 
 // isFlag reports whether r is a source that serves at any width.
-func (r Reg) isFlag() bool { return r >= VCCZ && r <= LDSDirect }
+func (r Reg) isFlag() bool {
+	return r >= VCCZ && r <= LDSDirect || r >= SharedBase && r <= ExitingWaveID
+}
 
 // alignment is the number that the first of count scalar registers must be a multiple of.
 func alignment(count uint8) Reg { return Reg(min(max(count, 1), 4)) }
@@ -47,22 +49,48 @@ func (in *Inst) addressWidth() int {
 	return bits.OnesCount16(uint16(in.Flags & (OffEn | IdxEn)))
 }
 
-// dataWidth is the number of data VGPRs that a buffer or image operation names.
-func (in *Inst) dataWidth() int {
-	r := in.row()
-	n := int(r.dwords)
+// channels is the number of values that a memory operation moves for each lane.
+func (in *Inst) channels(r *row) int {
 	switch {
 	case r.has(Gather):
-		n = 4
+		return 4
 	case r.enc == MIMG:
-		n = max(1, bits.OnesCount8(in.Mask))
+		return max(1, bits.OnesCount8(in.Mask))
 	case r.has(CompareSwap):
-		n *= 2
+		return 2 * int(r.dwords)
+	}
+	return int(r.dwords)
+}
+
+// hasHalfChannels reports whether a format converts to or from channels of 16 bits.
+func (in *Inst) hasHalfChannels(r *row) bool {
+	return in.Mods.Has(D16) || r.has(HalfData) && r.has(Formatted)
+}
+
+// dataWidth is the number of registers that a memory operation's data field names.
+func (in *Inst) dataWidth() int {
+	r := in.row()
+	n := in.channels(r)
+	if in.hasHalfChannels(r) && in.Arch.generation().packedD16 {
+		n = (n + 1) / 2
 	}
 	if in.Has(TFE) && (r.enc == MIMG || r.has(Load)) {
 		n++
 	}
 	return n
+}
+
+// AddressWidth is Op.AddressWidth, but knows that A16 packs two coordinates into a register.
+func (in *Inst) AddressWidth() (least, most int) {
+	r := in.row()
+	if !in.Mods.Has(A16) || r.maxAddress == 1 {
+		return int(r.minAddress), int(r.maxAddress)
+	}
+	least = int(r.minAddress) - int(oneIf(r.hasLevel))
+	if r.has(Gradient) {
+		return least, least + 3
+	}
+	return least, least + 1
 }
 
 // setData gives the data registers of a buffer or image operation their roles.

@@ -23,10 +23,12 @@ var allOps opList
 func init() { allOps.fill() }
 
 func (t *opList) fill() {
-	const roomForRows = 1024 // only spares the list its growing
+	const roomForRows = 1400 // only spares the list its growing
 	*t = opList{rows: make([]row, 1, roomForRows), byName: make(map[string]Op, roomForRows)}
 	for _, d := range definitions {
-		d.addOps(t)
+		if d.addOps != nil {
+			d.addOps(t)
+		}
 		t.ends = append(t.ends, len(t.rows))
 	}
 }
@@ -41,7 +43,7 @@ func (t *opList) add(enc Encoding, code int, f form, class Class, traits Trait, 
 		if spellings != "-" {
 			name, older, _ := strings.Cut(spellings, "=")
 			t.byName[name] = Op(len(t.rows))
-			t.rows = append(t.rows, row{name: name, olderName: older, enc: enc, code: uint16(code), form: f, class: class, traits: traits})
+			t.rows = append(t.rows, row{op: Op(len(t.rows)), name: name, olderName: older, enc: enc, code: uint16(code), form: f, class: class, traits: traits})
 		}
 		code++
 	}
@@ -53,6 +55,7 @@ type row struct {
 	name      string
 	olderName string // another spelling that is read, or ""
 	traits    Trait
+	op        Op
 	code      uint16   // in the opcode field of enc
 	enc       Encoding // the shortest format; 0 in a generation that dropped the opcode
 	class     Class
@@ -63,6 +66,7 @@ type row struct {
 	dwords     uint8
 	minAddress uint8 // of an image, in VGPRs
 	maxAddress uint8
+	hasLevel   bool // a mip level or a clamp follows the coordinates
 }
 
 func (r *row) has(t Trait) bool { return r.traits&t != 0 }
@@ -79,16 +83,21 @@ type form struct {
 type syntaxTrait uint16
 
 const (
-	onlyShort    syntaxTrait = 1 << iota // a VOP1 or VOP2 opcode with no VOP3 form in llvm-mc
-	scalarDst                            // a vector opcode whose Dst is an SGPR
-	literalSrc1                          // v_madmk and s_setreg_imm32_b32: a literal is always among the sources
-	literalSrc2                          // v_madak
-	accumulates                          // Src[2] is Dst
-	takesImm                             // a SOPP opcode with an operand
-	takesSampler                         // an image opcode with a sampler
-	unsignedImm                          // a SOPK opcode that does not extend the sign
-	registerOnly                         // Src[0] cannot be a constant
-	notInLLVM                            // the chip has it, and llvm-mc does not
+	onlyShort      syntaxTrait = 1 << iota // a VOP1 or VOP2 opcode with no VOP3 form in llvm-mc
+	scalarDst                              // a vector opcode whose Dst is an SGPR
+	literalSrc1                            // v_madmk and s_setreg_imm32_b32: a literal is always among the sources
+	literalSrc2                            // v_madak
+	accumulates                            // Src[2] is Dst
+	takesImm                               // a SOPP opcode with an operand, or an SMEM one with a number for data
+	takesSampler                           // an image opcode with a sampler
+	unsignedImm                            // a SOPK opcode that does not extend the sign
+	registerOnly                           // Src[0] cannot be a constant
+	notInLLVM                              // the chip has it, and llvm-mc does not
+	noModifiers                            // a memory opcode with no offset or flags
+	takesIndexMode                         // Imm is an IndexMode
+	takesAddress                           // a scalar memory opcode that has an address, though it moves no data
+	takesOpSel                             // a VOP3 opcode that picks halves
+	storesFromLDS                          // buffer_store_lds_dword, which names no VGPR
 )
 
 func (f *form) hasSyntax(t syntaxTrait) bool { return f.syntax&t != 0 }
@@ -110,4 +119,12 @@ func (f form) masked() form {
 func (f form) with(t syntaxTrait) form {
 	f.syntax |= t
 	return f
+}
+
+// sources returns how many sources there are, an accumulator or a mask included.
+func (f *form) sources() (n int) {
+	for _, typ := range f.src {
+		n += int(oneIf(typ != NoType))
+	}
+	return n
 }

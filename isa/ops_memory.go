@@ -139,11 +139,31 @@ func (t *opList) addBuffers() {
 	t.add(MUBUF, 112, form{}, ClassInvalidate, Invalidate, "buffer_wbinvl1_sc buffer_wbinvl1")
 }
 
+// addLikeBuffers adds, in a FLAT format, a twin of each wanted buffer opcode that moves
+// unformatted data. It has the same number, once any moves are applied to those of gfx6.
+func (t *opList) addLikeBuffers(enc Encoding, prefix string, moves []move, wanted func(*row) bool) {
+	for i := range len(t.rows) {
+		r := &t.rows[i]
+		if r.enc != MUBUF || r.has(Formatted|Invalidate) || r.hasSyntax(storesFromLDS) || !wanted(r) {
+			continue
+		}
+		code, exists := r.code, true
+		if moves != nil && i < t.ends[GFX6] {
+			code, exists = moved(code, moves)
+		}
+		if exists {
+			twin := t.add(enc, int(code), form{}, r.class, r.traits&^NotOnChip, prefix+strings.TrimPrefix(r.name, "buffer_"))
+			sized(twin, int(r.element), int(r.dwords))
+		}
+	}
+}
+
 func (t *opList) addImages() {
 	image := func(code int, class Class, traits Trait, least, most int, words string) []row {
 		rows := t.add(MIMG, code, form{}, class, traits, expand("image_", words, ""))
 		for i := range rows {
 			rows[i].minAddress, rows[i].maxAddress = uint8(least), uint8(most)
+			rows[i].hasLevel = strings.Contains(words, "_mip")
 		}
 		return rows
 	}
@@ -179,7 +199,8 @@ func (t *opList) addImages() {
 				for o, offset := range [...]string{"", "_o"} {
 					n := extra + c + o
 					number := code + i + o<<offsetBit + c<<(offsetBit-1)
-					image(number, class, load|traits, least+n, most+n, stem+reference+level+offset)[0].syntax = takesSampler
+					r := &image(number, class, load|traits, least+n, most+n, stem+reference+level+offset)[0]
+					r.syntax, r.hasLevel = takesSampler, level == "_l" || strings.HasSuffix(level, "_cl")
 				}
 			}
 		}

@@ -102,47 +102,50 @@ func (t *opList) addVector() {
 	t.add(VINTRP, 2, to(F32), ClassInterp, ReadsM0, "v_interp_mov_f32")
 }
 
-// addCompares builds the VOPC opcodes. The low bits of an opcode's number are
-// its Condition, and bit 4 says that it writes EXEC.
+// addCompares builds the VOPC opcodes of gfx6. Bit 4 of an opcode's number says that it writes EXEC.
 func (t *opList) addCompares() {
-	floats := strings.Fields("f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru=t")
-	integers := strings.Fields("f lt eq le gt ne=lg ge t=tru")
-	add := func(code int, c Compare, condition string) {
-		prefix, traits := "v_cmp", Trait(0)
-		if c.Signals {
-			prefix = "v_cmps"
-		}
-		if c.WritesExec {
-			prefix, traits = prefix+"x", WritesExec
-		}
-		f, class := to(NoType, c.Type, c.Type).masked(), ClassVALU
-		if c.Class {
-			f.src[1] = B32
-		}
-		if c.Type.Dwords() == 2 {
-			class = ClassInt64
-		}
-		condition, older, _ := strings.Cut(condition, "=")
-		r := &t.add(VOPC, code, f, class, traits, prefix+"_"+condition+"_"+c.Type.String())[0]
-		if r.compare = c; older != "" {
-			r.olderName = prefix + "_" + older + "_" + c.Type.String()
-		}
-	}
 	for family, typ := range [...]Type{F32, F64, F32, F64, I32, I64, U32, U64} {
-		conditions := integers
-		if typ.IsFloat() {
-			conditions = floats
-		}
 		for x := range 2 {
-			for i, name := range conditions {
-				c := Compare{Type: typ, Condition: Condition(i), WritesExec: x == 1, Signals: family == 2 || family == 3}
-				add(family<<5|x<<4|i, c, name)
-			}
+			t.addConditions(family<<5|x<<4, Compare{Type: typ, WritesExec: x == 1, Signals: family == 2 || family == 3})
 		}
 	}
 	for i, typ := range [...]Type{F32, F64} {
 		for x := range 2 {
-			add(136+i<<5+x<<4, Compare{Type: typ, Class: true, WritesExec: x == 1}, "class")
+			t.addCompare(136+i<<5+x<<4, Compare{Type: typ, Class: true, WritesExec: x == 1}, "class")
 		}
+	}
+}
+
+// addConditions adds a compare for each Condition, which is the low bits of its number.
+func (t *opList) addConditions(code int, c Compare) {
+	conditions := "f lt eq le gt ne=lg ge t=tru"
+	if c.Type.IsFloat() {
+		conditions = "f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru=t"
+	}
+	for name := range strings.FieldsSeq(conditions) {
+		t.addCompare(code+int(c.Condition), c, name)
+		c.Condition++
+	}
+}
+
+func (t *opList) addCompare(code int, c Compare, condition string) {
+	prefix, traits := "v_cmp", Trait(0)
+	if c.Signals {
+		prefix = "v_cmps"
+	}
+	if c.WritesExec {
+		prefix, traits = prefix+"x", WritesExec
+	}
+	f, class := to(NoType, c.Type, c.Type).masked(), ClassVALU
+	if c.Class {
+		f.src[1] = B32
+	}
+	if c.Type.Dwords() == 2 {
+		class = ClassInt64
+	}
+	condition, older, _ := strings.Cut(condition, "=")
+	r := &t.add(VOPC, code, f, class, traits, prefix+"_"+condition+"_"+c.Type.String())[0]
+	if r.compare = c; older != "" {
+		r.olderName = prefix + "_" + older + "_" + c.Type.String()
 	}
 }

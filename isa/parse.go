@@ -95,7 +95,7 @@ func (p *parser) instruction() {
 		p.scalarConstant()
 	case SOPP:
 		p.programControl()
-	case SMRD:
+	case SMRD, SMEM:
 		p.scalarMemory()
 	case VINTRP:
 		p.interpolation()

@@ -27,6 +27,16 @@ const (
 	A0        Reg = 512 // the first accumulation register, in generations that have them
 )
 
+// Sources from gfx9 on, which can only be read. A 64-bit read of an aperture gives
+// its first or last address, and a 32-bit one the low half of that.
+const (
+	SharedBase Reg = 235 + iota
+	SharedLimit
+	PrivateBase
+	PrivateLimit
+	ExitingWaveID // src_pops_exiting_wave_id
+)
+
 // The sizes that the encodings fix.
 const (
 	NumSGPRs = 104
@@ -38,7 +48,7 @@ const (
 	NumAllRegs = NumRegs + NumAGPRs
 )
 
-// IsSGPR reports whether r is one of s0 to s103.
+// IsSGPR reports whether r is one of s0 to s103, as on gfx6. Arch.IsSGPR serves every generation.
 func (r Reg) IsSGPR() bool { return r < NumSGPRs }
 
 // IsVGPR reports whether r is one of v0 to v255.

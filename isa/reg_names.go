@@ -34,7 +34,10 @@ func (g *generation) indexRegisters() {
 
 // exists reports whether count registers from r lie within one file or one named pair.
 func (g *generation) exists(r Reg, count int) bool {
-	return r.isFlag() || r < NumAllRegs && int(r)+count <= int(g.registerEnds[r])
+	if r.isFlag() {
+		count = 1
+	}
+	return r < NumAllRegs && int(r)+count <= int(g.registerEnds[r])
 }
 
 // fileSize returns the number of registers in the file that starts at first, or 0 if there is none.

@@ -22,8 +22,8 @@ func TestEveryNewFigureHasADefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	hasDefault := map[string]bool{}
-	for _, arch := range isa.Archs() {
-		family, err := familyOf(arch)
+	for _, entry := range List() {
+		family, err := familyOf(mustLoad(t, entry.Name).Arch)
 		if err != nil {
 			t.Fatal(err)
 		}

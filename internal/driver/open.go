@@ -46,10 +46,10 @@ type Input struct {
 	listing string
 }
 
-// LoadOptions let the loader read code of every generation. Raw says that the
+// LoadOptions let the loader read code of the generations that it knows. Raw says that the
 // input is bare machine code.
 func LoadOptions(raw bool) load.Options {
-	return load.Options{Raw: raw, Archs: isa.ArchSetOf(isa.Archs()...)}
+	return load.Options{Raw: raw, Archs: isa.ArchSetOf(isa.GFX6)}
 }
 
 // Open loads the file at path, or standard input for "-". It compiles source for
