@@ -31,7 +31,7 @@ func compareLevels(ctx context.Context, s *study) ([]Level, error) {
 				return nil, err
 			}
 		}
-		levels[level] = Level{levelNames[level], words.Round(steady.Cycles), Method(steady.Method), words.Round(m.Lone.Total), steady.Bottleneck}
+		levels[level] = Level{levelNames[level], words.Round(steady.Cycles), Method(steady.Method), words.Round(m.Lone.Total), steady.Bottleneck, 0}
 	}
 	// A farther level is never shown as faster than a nearer one.
 	for level := int(asked) + 1; level < len(levels); level++ {
@@ -63,7 +63,7 @@ func drawCurve(ctx context.Context, s *study) (*Curve, error) {
 			}
 		}
 		best = min(best, steady.Cycles)
-		curve.Points = append(curve.Points, Point{waves, words.Round(steady.Cycles), Method(steady.Method)})
+		curve.Points = append(curve.Points, Point{waves, words.Round(steady.Cycles), Method(steady.Method), 0})
 	}
 	for _, p := range curve.Points {
 		if curve.Enough = p.Waves; p.Throughput <= best*(1+advice.Noticeable) {

@@ -7,6 +7,9 @@ type Curve struct {
 	Points []Point `json:"points"`
 	// Enough is the fewest waves that come within 3% of the best throughput.
 	Enough int `json:"enough_waves"`
+	// Estimated says that Enough rests on a point that was not scheduled, or that lies
+	// within its error of the 3%.
+	Estimated bool `json:"enough_waves_estimated,omitempty"`
 }
 
 // A Point is the throughput at one number of waves.
@@ -14,6 +17,7 @@ type Point struct {
 	Waves      int     `json:"waves"`
 	Throughput float64 `json:"throughput_cycles"`
 	Method     Method  `json:"throughput_from"`
+	Error      float64 `json:"throughput_error_cycles,omitempty"` // as Region.Error
 }
 
 // A Level gives the figures with vector memory served from one level.
@@ -23,6 +27,7 @@ type Level struct {
 	Method     Method  `json:"throughput_from"`
 	Latency    float64 `json:"latency_cycles"`
 	Bottleneck string  `json:"bottleneck"`
+	Error      float64 `json:"throughput_error_cycles,omitempty"` // as Region.Error
 }
 
 // An Advice is a change, with the gain that the model gives for it.
@@ -35,6 +40,7 @@ type Advice struct {
 	Gain   float64 `json:"gain_cycles"`
 	After  float64 `json:"throughput_cycles"`
 	Method Method  `json:"throughput_from"`
+	Error  float64 `json:"throughput_error_cycles,omitempty"` // of After, as Region.Error
 }
 
 // A Dispatch is the time of a whole launch.

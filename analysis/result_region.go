@@ -32,10 +32,16 @@ type Region struct {
 
 	Waves float64 `json:"waves"` // for each SIMD
 	// Throughput is the time that a SIMD spends on one pass of one wave, while all
-	// its waves repeat the region.
+	// its waves repeat the region. Where a group's waves differ, it is their mean.
 	Throughput float64 `json:"throughput_cycles"`
 	Method     Method  `json:"throughput_from"`
-	// Latency is the time of one wave that is alone on its compute unit.
+	// Error is how far a scheduled Throughput may lie from that of a run without end,
+	// with 95% confidence. It says nothing of how far the model lies from a chip.
+	Error float64 `json:"throughput_error_cycles,omitempty"`
+	// AtLeast says that the pass makes a call that could not be timed, so that its cycles are lower bounds.
+	AtLeast bool `json:"at_least,omitempty"`
+	// Latency is the time of one wave that is alone on its compute unit. Where a group's
+	// waves differ, it is the slowest one's, with its waits for the others at barriers.
 	Latency float64 `json:"latency_cycles"`
 	// Shortest is the latency if each unknown branch takes its shortest side.
 	Shortest float64 `json:"shortest_latency_cycles"`
@@ -57,9 +63,22 @@ type Region struct {
 	MemoryBytes float64 `json:"memory_bytes"`
 	Operations  float64 `json:"vector_operations"`
 
+	// WaveClasses is filled where the waves of a group differ, slowest first. Every other
+	// count and time of the region is then a mean over these waves.
+	WaveClasses []WaveClass `json:"wave_classes,omitempty"`
+
 	// Rows is filled for the kernel and the focus, and for other regions as
 	// Options.Detail asks.
 	Rows []Row `json:"rows"`
+}
+
+// A WaveClass is those waves of a group that take the same way through a region.
+type WaveClass struct {
+	// Waves numbers them within the group. With a run's counts, 0 is the busiest.
+	Waves    []int   `json:"waves"`
+	Executed float64 `json:"executed_instructions"`
+	// Latency is such a wave's own time, without its waits for the others.
+	Latency float64 `json:"latency_cycles"`
 }
 
 // A Loop is what a loop has beyond other regions.
