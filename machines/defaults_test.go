@@ -73,8 +73,8 @@ func TestAnOldFileTakesTheDefault(t *testing.T) {
 	if got, _ := m.Figure(key); got != want || m.Latency.ScalarMiss != chip.Latency.ScalarMiss {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
-	if got := m.References(); len(got) != 1 || got[want.Source] != chip.References()[want.Source] {
-		t.Errorf("the source %s is not spelt out alone: %v", want.Source, got)
+	if got := m.References(); len(got) >= len(chip.References()) || got[want.Source] != chip.References()[want.Source] {
+		t.Errorf("the source %s is not spelt out, or unused ones are: %v", want.Source, got)
 	}
 	stating := mustLoad(t, writeFile(t, filepath.Join(filepath.Dir(old), "new.toml"), "extends = 'old.toml'\n"+key+" = 77"))
 	if got, _ := stating.Figure(key); got.Value != "77" || got.Grade != User {

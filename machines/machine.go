@@ -221,13 +221,16 @@ type Cache struct {
 	InstructionBytes int `fig:"instruction_bytes bytes 256 16777216" doc:"instruction cache; larger code gets a warning"`
 }
 
-// Counters describes the three wait counters.
+// Counters describes the three wait counters, and the faults of VCCZ that code must work around.
 type Counters struct {
 	VM             int  `fig:"vmcnt_max operations 1 vmcnt" doc:"vmcnt when full"`
 	Exp            int  `fig:"expcnt_max operations 1 7" doc:"expcnt when full"`
 	LGKM           int  `fig:"lgkmcnt_max operations 2 31" doc:"lgkmcnt when full"`
 	WideScalarLoad int  `fig:"wide_scalar_load counts 1 2" doc:"what a scalar load of more than a dword adds to lgkmcnt"`
 	StoresRaiseExp bool `fig:"stores_raise_expcnt" doc:"vector stores and atomics raise expcnt until their data is read"`
+
+	ScalarLoadCorruptsVCCZ bool `fig:"scalar_load_corrupts_vccz" added:"true" doc:"the end of a scalar load may corrupt VCCZ, until VCC is next written"`
+	HalfWriteLeavesVCCZ    bool `fig:"half_write_leaves_vccz" added:"true" doc:"a write of only vcc_lo or vcc_hi does not update VCCZ"`
 }
 
 // WaitStates gives how many instructions of a wave must stand between two
