@@ -113,12 +113,12 @@ func gainingWaitEdits(ctx context.Context, s *Subject, edits []waitEdit) ([]wait
 // compatibleWaitEdits keeps, best first, edits that are safe all together, with a note for each.
 // One that gains only because the code after it lands elsewhere in its fetch blocks is dropped.
 func compatibleWaitEdits(s *Subject, edits []waitEdit) (kept []waitEdit, notes []Note) {
-	changed, needed := map[int]bool{}, map[int]bool{}
+	var together lint.EditSet
 	for _, e := range edits {
 		if len(kept) == lint.MaxPerCode {
 			break
 		}
-		if needed[e.Index] || slices.ContainsFunc(e.ReliesOn, func(w int) bool { return changed[w] }) {
+		if !together.Admits(e.Edit) {
 			continue
 		}
 		unshifted := changeOf(e)
@@ -127,10 +127,8 @@ func compatibleWaitEdits(s *Subject, edits []waitEdit) (kept []waitEdit, notes [
 		if own < 1 {
 			continue
 		}
-		changed[e.Index], kept = true, append(kept, e)
-		for _, w := range e.ReliesOn {
-			needed[w] = true
-		}
+		together.Add(e.Edit)
+		kept = append(kept, e)
 		message := fmt.Sprintf("%s; a lone wave gains %s in a pass through %s",
 			e.Describe(s.Kernel), words.CountPrecise(e.gain, "cycle", "cycles"), s.Focus.Name)
 		if shifted := e.gain - own; shifted >= 1 {

@@ -14,6 +14,7 @@ const (
 	MissingWaitcnt Code = iota
 	NeedlessWaitcnt
 	MissingWaitStates
+	StaleVCCZ
 	BankConflict
 	Scratch
 	CodeSize
@@ -66,6 +67,7 @@ var names = [numCodes]string{
 	MissingWaitcnt:    "missing-waitcnt",
 	NeedlessWaitcnt:   "needless-waitcnt",
 	MissingWaitStates: "missing-wait-states",
+	StaleVCCZ:         "stale-vccz",
 	BankConflict:      "bank-conflict",
 	Scratch:           "scratch",
 	CodeSize:          "code-size",

@@ -22,6 +22,7 @@ type Code struct {
 	touches     []Touch
 	touchStart  []int32
 	anyLane     map[int]*isa.Regs // by call: the vector registers that it may touch in sleeping lanes too
+	indexes     map[int]index     // by instruction, for those with relative addressing
 	certain     isa.Regs          // what some instruction reads or writes for certain
 	vectorFiles int               // 1 for the VGPRs, or 2 if some instruction may touch an AGPR
 	order       []int32           // the reachable blocks, by Order

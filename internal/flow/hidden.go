@@ -61,21 +61,15 @@ func (ends *registerEnds) of(r isa.Reg) *isa.Reg {
 	return &ends.endSGPR
 }
 
-// widen adds what relative addressing may reach to an instruction's uses.
-func (ends *registerEnds) widen(in *isa.Inst, uses *isa.Uses, mayWrite *isa.Regs) {
-	if in.Op.Has(isa.RelativeSrc) {
-		ends.addFrom(&uses.MayRead, in.Src[0].Reg)
-	}
-	if in.Op.Has(isa.RelativeDst) {
-		uses.Writes = isa.Regs{}
-		ends.addFrom(mayWrite, in.Dst.Reg)
-	}
-}
-
 // add widens the uses of instruction i. Instructions come in code order.
 func (h *hiddenOperands) add(i int, uses *isa.Uses, mayWrite *isa.Regs) {
 	in := &h.code.Kernel.Code[i]
-	h.widen(&in.Inst, uses, mayWrite)
+	if in.Op.Has(isa.Relative) {
+		if h.code.indexes == nil {
+			h.code.indexes = findIndexes(h.code.Kernel)
+		}
+		h.widen(&in.Inst, h.code.indexes[i], uses, mayWrite)
+	}
 	call := CallAt(h.code.Kernel, i)
 	switch {
 	case call != nil || in.Op.Has(isa.Call):
@@ -89,11 +83,6 @@ func (h *hiddenOperands) add(i int, uses *isa.Uses, mayWrite *isa.Regs) {
 		uses.MayRead = h.results(i)
 	}
 	uses.MayRead.Exclude(&uses.Reads)
-}
-
-// addFrom adds a register and all those of its kind above it.
-func (ends *registerEnds) addFrom(set *isa.Regs, base isa.Reg) {
-	set.Add(base, max(int(*ends.of(base))-int(base), 1))
 }
 
 // results guesses what a return hands back: no listing says, so it is whatever
@@ -179,7 +168,7 @@ func (f *footprint) scan(callee *kernel.Kernel, instructions int, ends registerE
 				ends.cover(callee)
 			}
 			covered = true
-			ends.widen(in, &uses, &f.writes)
+			ends.widen(in, index{}, &uses, &f.writes)
 		}
 		uses.Reads.Include(&uses.MayRead)
 		if allAwake || in.Op.Has(isa.LaneSelect) {

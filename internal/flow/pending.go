@@ -198,7 +198,8 @@ func (w *pendingWalk) recordConflicts(i int, own isa.Queue) {
 		Guard(&w.code.Kernel.Code[p.index()].Inst, p.queue(), &guard)
 		for _, t := range touches {
 			r := t.Reg()
-			if guard.Has(r) && t.Role().Certain() && Clashes(p.queue(), t.Role(), own) && (!r.IsVector() || p.lanes&reach != 0) && !w.isStored(p) {
+			if guard.Has(r) && (t.Role().Certain() || w.code.isUnknownBase(i, t)) && Clashes(p.queue(), t.Role(), own) &&
+				(!r.IsVector() || p.lanes&reach != 0) && !w.isStored(p) {
 				w.reported[p.index()] = true
 				w.Conflicts = append(w.Conflicts, Conflict{i, t, p.pending()})
 				break

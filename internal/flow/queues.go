@@ -52,7 +52,10 @@ func Guard(op *isa.Inst, q isa.Queue, set *isa.Regs) {
 	for i := range access.Data {
 		add(&access.Data[i])
 	}
-	if access.Space == isa.SpaceExport {
+	if access.Space == isa.SpaceGDS {
+		add(&access.Address)
+	}
+	if access.Space == isa.SpaceExport || access.Space == isa.SpaceGDS {
 		set.Add(isa.ExecLo, 2)
 	}
 }

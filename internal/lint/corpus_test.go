@@ -30,7 +30,7 @@ func compilersGetNoFalseAlarm(t *testing.T, corpus codetest.Corpus) {
 			t.Errorf("%s: no missing wait was found", k.Module.File)
 		}
 		for _, d := range report.Diagnostics {
-			if d.Code == diag.MissingWaitcnt.String() && (!earned || d.Line > 31) || d.Code == diag.MissingWaitStates.String() {
+			if d.Code == diag.MissingWaitcnt.String() && (!earned || d.Line > 31) || d.Code == diag.MissingWaitStates.String() || d.Code == diag.StaleVCCZ.String() {
 				t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
 			}
 		}
@@ -64,7 +64,7 @@ func deleteEachWait(t *testing.T, corpus codetest.Corpus) {
 				t.Fatal(err)
 			}
 			outcome := "found"
-			if len(flow.New(edited).Waits(Limits(m)).Conflicts) == 0 {
+			if len(flow.New(edited).Waits(Limits(m)).Conflicts)+len(findStaleReads(edited, &m.Counters)) == 0 {
 				outcome = whyUnfound(code, waits, wait)
 			}
 			if tally[outcome]++; outcome == "" {
@@ -82,7 +82,7 @@ func whyUnfound(code *flow.Code, waits *flow.Waits, wait *flow.Wait) string {
 	if k.Stage == kernel.Function && wait.Index == 0 {
 		return "a function's entry"
 	}
-	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel, wait: wait.Index, block: k.BlockAt(wait.Index)}
+	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel, wait: wait.Index, block: k.BlockAt(wait.Index), repairsVCCZ: findVCCZRepairs(k)}
 	worst := harmless
 	for _, p := range wait.Covered {
 		if p.Age != flow.NotProved {

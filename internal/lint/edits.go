@@ -17,6 +17,7 @@ import (
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // An EditKind is a way to make a wait cheaper.
@@ -29,15 +30,33 @@ const (
 	Move                       // delete it, and put Inst before Code[Before], later in its block
 )
 
-// An Edit changes one s_waitcnt without causing a missing wait or wait state.
+// An Edit changes one s_waitcnt without causing a missing wait, a missing wait state or a stale VCCZ.
 type Edit struct {
 	Kind   EditKind
 	Index  int // of the wait
 	Before int // for Move; else kernel.None
 	Inst   isa.Inst
-	// ReliesOn lists the later waits that take over its work. Edits may be made
-	// together only if none changes a wait on which another relies.
+	// ReliesOn lists the later waits that take over its work.
 	ReliesOn []int
+}
+
+// An EditSet holds edits that are safe all together. The zero EditSet is empty.
+type EditSet struct{ changed, reliedOn map[int]bool }
+
+// Admits reports whether an edit may join the set: no wait is changed twice, or both changed and relied on.
+func (s *EditSet) Admits(e *Edit) bool {
+	return !s.changed[e.Index] && !s.reliedOn[e.Index] && !slices.ContainsFunc(e.ReliesOn, func(w int) bool { return s.changed[w] })
+}
+
+// Add puts in an edit that the set admits.
+func (s *EditSet) Add(e *Edit) {
+	if s.changed == nil {
+		s.changed, s.reliedOn = map[int]bool{}, map[int]bool{}
+	}
+	s.changed[e.Index] = true
+	for _, w := range e.ReliesOn {
+		s.reliedOn[w] = true
+	}
 }
 
 // Describe says what to do, as a sentence without its full stop.
@@ -74,11 +93,12 @@ const (
 
 type editSearch struct {
 	*flow.Code
-	limits    flow.Limits
-	largest   waitCounts
-	allowance int            // the steps that are left
-	unsafe    map[int32]bool // operations that lack a wait somewhere
-	lastFence int            // the latest wait that was left alone for ordering memory
+	limits      flow.Limits
+	largest     waitCounts
+	allowance   int            // the steps that are left
+	unsafe      map[int32]bool // operations that lack a wait somewhere
+	repairsVCCZ []bool         // by instruction; nil if scalar loads do VCCZ no harm
+	lastFence   int            // the latest wait that was left alone for ordering memory
 
 	wait, block int
 	reliesOn    []int
@@ -90,13 +110,16 @@ type editSearch struct {
 // A path is a place that an operation reaches, with its age there.
 type path struct{ block, index, age int }
 
-func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool) []Edit {
+func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool, m *machines.Machine) []Edit {
 	k := code.Kernel
-	if waits.Unchecked != kernel.None || !knowsAllInFlight(k) {
+	if waits.Unchecked != kernel.None || !knowsAllInFlight(k, waits.Limits) || skipsVectors(k) {
 		return nil
 	}
 	s := &editSearch{Code: code, limits: waits.Limits, largest: largestCounts(k.Arch), allowance: stepsPerKernel}
 	s.unsafe, s.lastFence = map[int32]bool{}, math.MinInt
+	if m.Counters.ScalarLoadCorruptsVCCZ {
+		s.repairsVCCZ = findVCCZRepairs(k)
+	}
 	for _, c := range waits.Conflicts {
 		s.unsafe[c.Pending.Op] = true
 	}
@@ -111,16 +134,35 @@ func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool) []Edit {
 		// A function's first wait is for whatever its caller left in flight.
 		forCaller := k.Stage == kernel.Function && s.wait == 0
 		if k.Blocks[s.block].Order != kernel.None && !forCaller && (waits.Truncated == kernel.None || s.listIsWhole(wait)) {
-			edits = s.examine(edits, wait.Covered, spacers[s.wait])
+			edits = s.examine(edits, wait.Covered, spacers[s.wait] || s.followsPC())
 		}
 	}
 	return edits
 }
 
-// knowsAllInFlight reports whether no other function can leave operations in flight in k.
-func knowsAllInFlight(k *kernel.Kernel) bool {
-	return (k.Stage != kernel.Function || flow.DrainsOnEntry(k)) &&
-		!slices.ContainsFunc(k.Calls, func(c kernel.Call) bool { return c.Callee != nil && !flow.DrainsOnEntry(c.Callee) })
+// skipsVectors reports whether the code may turn vector instructions off, so that
+// the counters need not see the operations that the listing shows.
+func skipsVectors(k *kernel.Kernel) bool {
+	for i := range k.Code {
+		if in := &k.Code[i].Inst; in.Op.Has(isa.SetsVSkip) || in.Op.Has(isa.SetsHWReg) && namesVskip(in) {
+			return true
+		}
+	}
+	return false
+}
+
+// followsPC reports whether the wait lies among the two additions that make an
+// address from s_getpc_b64. Their constants depend on where they stand.
+func (s *editSearch) followsPC() bool {
+	const additions, reach = 2, 8
+	for i, others := s.wait-1, 0; i >= max(0, s.wait-reach) && others < additions; i-- {
+		if op := s.Kernel.Code[i].Op; op.Has(isa.ReadsPC) {
+			return !op.Has(isa.Call)
+		} else if !op.Has(isa.Wait) {
+			others++
+		}
+	}
+	return false
 }
 
 // listIsWhole reports whether a wait is only on expcnt, whose operations all hold
@@ -130,8 +172,8 @@ func (s *editSearch) listIsWhole(wait *flow.Wait) bool {
 	return w.VM == isa.NoWait && w.LGKM == isa.NoWait
 }
 
-// examine appends the edits of the current wait.
-func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool) []Edit {
+// examine appends the edits of the current wait. One that is pinned can only be loosened.
+func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isPinned bool) []Edit {
 	counts := noWaits
 	var neededQueues [isa.MaxQueues]bool
 	s.moveTo = s.Kernel.Blocks[s.block].End - 1
@@ -170,7 +212,7 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 			s.lastFence = s.wait
 			return edits
 		}
-		if isSpacer || s.adjoinsFence() {
+		if isPinned || s.adjoinsFence() {
 			return edits
 		}
 		return append(edits, edit(Remove, kernel.None, counts))
@@ -181,7 +223,7 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isSpacer bool
 	}) {
 		edits = append(edits, edit(Loosen, kernel.None, counts))
 	}
-	if !isSpacer && s.raiseForMove(&counts, &neededQueues) {
+	if !isPinned && s.raiseForMove(&counts, &neededQueues) {
 		edits = append(edits, edit(Move, s.moveTo, counts))
 	}
 	return edits
@@ -194,7 +236,7 @@ func (s *editSearch) raiseForMove(counts *waitCounts, neededQueues *[isa.MaxQueu
 	passes := false
 	for i := s.wait + 1; i < s.moveTo; i++ {
 		in := &s.Kernel.Code[i].Inst
-		if isFence(in) || i > s.wait+stepsPerOperation {
+		if isFence(in) || in.Op.Has(isa.ReadsPC) || i > s.wait+stepsPerOperation {
 			s.moveTo = i
 			break
 		}
@@ -228,7 +270,7 @@ func (s *editSearch) adjoinsFence() bool {
 	for _, step := range [...]int{-1, 1} {
 		for i, n := s.wait+step, 0; i >= 0 && i < len(code) && n < reach; i, n = i+step, n+1 {
 			in := &code[i].Inst
-			if isFence(in) || step > 0 && branchesOnVCC(in) {
+			if isFence(in) || step > 0 && s.repairsVCCZ != nil && readsVCCZ(in) {
 				return true
 			}
 			if isAccess(in) || step < 0 && !in.Op.Has(isa.Wait) {

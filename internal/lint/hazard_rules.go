@@ -23,6 +23,9 @@ type hazardRule struct {
 	// rareFirst skips the rule in a kernel with no first instruction, which saves a
 	// search from each of many second ones.
 	rareFirst bool
+	// suspected says that the sources disagree on which chips have the hazard. Where
+	// the rule is off it reports nothing, but no edit takes a wait from between the pair.
+	suspected bool
 }
 
 // A kind is the instructions that have one of some traits and pass a test. Either
@@ -62,7 +65,7 @@ var hazardRules = []hazardRule{
 		states: func(w *machines.WaitStates) int { return w.SALUToBufferLoad },
 	}, {
 		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: scalarAddress,
-		states: func(w *machines.WaitStates) int { return w.VALUToVMEM },
+		states: func(w *machines.WaitStates) int { return w.VALUToVMEM }, suspected: true,
 	}, {
 		first: kind{traits: isa.SetsHWReg}, second: kind{traits: isa.GetsHWReg}, related: sameHWReg,
 		states: func(w *machines.WaitStates) int { return w.SetregToGetreg },
@@ -77,11 +80,18 @@ var hazardRules = []hazardRule{
 		states: func(w *machines.WaitStates) int { return w.VCCAliasToBranch },
 	}, {
 		first: kind{test: isSALU}, second: kind{test: isMessageOrGDS}, registers: fixed(isa.M0, 1),
-		states: func(w *machines.WaitStates) int { return w.M0ToMessage },
+		states: func(w *machines.WaitStates) int { return w.M0ToMessage }, suspected: true,
 	}, {
 		first: kind{traits: isa.SetsHWReg, test: namesVskip}, second: kind{test: isVector}, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.VskipToVector },
 	},
+}
+
+// intoOtherCode is suspected before a call or a return, since the code that comes
+// next may start with the second instruction of any rule.
+var intoOtherCode = hazardRule{
+	first:  kind{test: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }},
+	states: func(*machines.WaitStates) int { return 0 }, suspected: true,
 }
 
 // The hardware register that holds the modes, and its bit that skips vector instructions.
@@ -99,12 +109,7 @@ func isVectorMemory(in *isa.Inst) bool  { return in.Space().IsVectorMemory() }
 func isMessageOrGDS(in *isa.Inst) bool  { return in.Op.Class() == isa.ClassMessage || in.Has(isa.GDS) }
 
 func readsZeroFlag(in *isa.Inst) bool {
-	for i := range in.Src {
-		if src := &in.Src[i]; src.Kind == isa.Register && (src.Reg == isa.VCCZ || src.Reg == isa.ExecZ) {
-			return isVALU(in)
-		}
-	}
-	return false
+	return isVALU(in) && (hasSource(in, isa.VCCZ) || hasSource(in, isa.ExecZ))
 }
 
 func namesMode(in *isa.Inst) bool {

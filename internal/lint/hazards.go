@@ -29,14 +29,16 @@ func (h *hazard) lacks() int { return h.needs - h.has }
 type hazardSearch struct {
 	code    *flow.Code
 	figures *machines.WaitStates
+	longest int    // of the figures
 	spacers []bool // by instruction: an s_waitcnt that is also needed as a wait state
 
 	// These describe the search from one instruction.
-	second int
-	rule   *hazardRule
-	states int   // the rule's figure
-	waits  []int // the s_waitcnts on the path so far
-	worst  hazard
+	second  int
+	rule    *hazardRule
+	states  int   // the rule's figure
+	reports bool  // the rule is on; else it only keeps waits in place
+	waits   []int // the s_waitcnts on the path so far
+	worst   hazard
 }
 
 // findHazards returns each instruction's worst hazard, and marks the s_waitcnts
@@ -44,6 +46,9 @@ type hazardSearch struct {
 func findHazards(code *flow.Code, rules []hazardRule, figures *machines.WaitStates) (hazards []hazard, spacers []bool) {
 	k := code.Kernel
 	s := &hazardSearch{code: code, figures: figures, spacers: make([]bool, len(k.Code))}
+	for r := range rules {
+		s.longest = max(s.longest, rules[r].states(figures))
+	}
 	active := activeRules(k, rules, figures)
 	// Most instructions have none of the traits that the rules ask of a second one.
 	var traits isa.Trait
@@ -67,6 +72,9 @@ func findHazards(code *flow.Code, rules []hazardRule, figures *machines.WaitStat
 			if s.worst.lacks() > 0 {
 				hazards = append(hazards, s.worst)
 			}
+			if in.Op.Has(isa.Call) || i == k.Blocks[b].End-1 && leavesForOtherCode(k, &k.Blocks[b]) {
+				s.apply(&intoOtherCode, b)
+			}
 		}
 	}
 	return hazards, s.spacers
@@ -80,7 +88,7 @@ func activeRules(k *kernel.Kernel, rules []hazardRule, figures *machines.WaitSta
 		for i := 0; i < len(k.Code) && !applies; i++ {
 			applies = rule.first.includes(&k.Code[i].Inst)
 		}
-		if applies && rule.states(figures) > 0 {
+		if applies && (rule.states(figures) > 0 || rule.suspected) {
 			active = append(active, rule)
 		}
 	}
@@ -90,6 +98,9 @@ func activeRules(k *kernel.Kernel, rules []hazardRule, figures *machines.WaitSta
 // apply searches for a rule's first instruction before the second, which is in block b.
 func (s *hazardSearch) apply(rule *hazardRule, b int) {
 	s.rule, s.states = rule, rule.states(s.figures)
+	if s.reports = s.states > 0; !s.reports {
+		s.states = s.longest
+	}
 	if rule.registers == nil {
 		s.search(isa.Regs{}, b, s.second, 0)
 		return
@@ -128,9 +139,16 @@ func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 			}
 		}
 		found += in.WaitStates()
-		if found >= s.states || writes && wanted == (isa.Regs{}) || in.Op.Has(isa.Call) {
+		if found >= s.states || writes && wanted == (isa.Regs{}) {
 			return
 		}
+		if in.Op.Has(isa.Call) {
+			s.keepWaits() // the callee may end with a first instruction
+			return
+		}
+	}
+	if b == 0 && k.Stage == kernel.Function {
+		s.keepWaits()
 	}
 	for _, pred := range k.Blocks[b].Preds {
 		s.search(wanted, pred, k.Blocks[pred].End, found)
@@ -158,7 +176,7 @@ func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int)
 	if found < h.needs {
 		s.keepWaits()
 	}
-	if h.lacks() > s.worst.lacks() {
+	if s.reports && h.lacks() > s.worst.lacks() {
 		s.worst = h
 	}
 	return h.needs

@@ -1,4 +1,4 @@
-// Package lint finds faults in a kernel's waits and wait states, uses of scratch,
+// Package lint finds faults in a kernel's waits, wait states and VCCZ, uses of scratch,
 // code that outgrows the instruction cache, and waits that could be cheaper.
 package lint
 
@@ -38,10 +38,11 @@ func Check(code *flow.Code, waits *flow.Waits, m *machines.Machine) Report {
 	f.missingWaits(waits)
 	hazards, spacers := findHazards(code, hazardRules, &m.WaitStates)
 	f.missingWaitStates(hazards)
+	f.staleVCCZ(findStaleReads(code.Kernel, &m.Counters))
 	f.scratch()
 	f.codeSize(m.Cache.InstructionBytes)
 	slices.SortStableFunc(f.list, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
-	return Report{f.list, findEdits(code, waits, spacers)}
+	return Report{f.list, findEdits(code, waits, spacers, m)}
 }
 
 type findings struct {
@@ -86,8 +87,12 @@ func (f *findings) missingWaits(waits *flow.Waits) {
 		if counter == isa.ExpCnt {
 			state = "may not have read it yet"
 		}
-		f.add(kernel.SeverityWarning, diag.MissingWaitcnt, c.Index, "%s is %s while %s %s; put s_waitcnt %s(%d) before this line",
-			f.kernel.Arch.RegName(c.Touch.Reg()), use, f.name(int(c.Pending.Op)), state, counter, largest.proving(c.Pending))
+		verb := "is"
+		if !c.Touch.Role().Certain() {
+			verb = "may be"
+		}
+		f.add(kernel.SeverityWarning, diag.MissingWaitcnt, c.Index, "%s %s %s while %s %s; put s_waitcnt %s(%d) before this line",
+			f.kernel.Arch.RegName(c.Touch.Reg()), verb, use, f.name(int(c.Pending.Op)), state, counter, largest.proving(c.Pending))
 	})
 	if waits.Unchecked != kernel.None {
 		f.add(kernel.SeverityWarning, diag.WaitsIncomplete, waits.Unchecked,

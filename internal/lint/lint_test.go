@@ -49,6 +49,17 @@ func TestDiagnostics(t *testing.T) {
 		"a: / use1 / load1 / s_cbranch_scc0 a":                                           "2: v1 is read",
 		"s_and_saveexec_b64 s[8:9], vcc / load1 / s_andn2_b64 exec, s[8:9], exec / set1": "",
 		"s_and_saveexec_b64 s[8:9], vcc / load1 / s_mov_b64 exec, s[8:9] / set1":         "4: v1 is overwritten",
+		"ds_write_b32 v1, v2 gds / set1":                                                 "expcnt(0)",
+		"ds_write_b32 v1, v2 gds / s_mov_b64 exec, 0":                                    "expcnt(0)",
+
+		"load2 / s_mov_b32 m0, 1 / v_movrels_b32 v8, v1":                                           "3: v2 is read",
+		"load2 / s_movk_i32 m0, 2 / v_movreld_b32 v0, v8":                                          "3: v2 is overwritten",
+		"load1 / s_mov_b32 m0, 1 / v_movrelsd_b32 v1, v1 / work":                                   "",
+		"scalar / s_mov_b32 m0, 2 / s_movrels_b64 s[8:9], s[2:3]":                                  "3: s4 is read",
+		"load1 / s_mov_b32 m0, s9 / v_movrels_b32 v8, v1":                                          "3: v1 may be read",
+		"scalar / s_mov_b32 m0, s9 / s_movreld_b32 s4, 0":                                          "3: s4 may be overwritten",
+		"load2 / s_mov_b32 m0, s9 / v_movrels_b32 v8, v1":                                          "",
+		"load1 / s_mov_b32 m0, 1 / s_cbranch_scc0 a / s_mov_b32 m0, 0 / a: / v_movrels_b32 v8, v1": "v1 may be read",
 
 		"v_readfirstlane_b32 s0, v0 / work / scalar":                                "3: s_load_dword needs 4 wait states after the v_readfirstlane_b32 on line 1 writes s0, and has 1; put s_nop 2",
 		"v_readfirstlane_b32 s0, v0 / s_nop 2 / work / scalar":                      "",
@@ -67,13 +78,19 @@ func TestDiagnostics(t *testing.T) {
 		strings.Repeat("work / ", 8193):                                "the code is 32772 bytes",
 		"a: / " + strings.Repeat("work / ", 8192) + "s_cbranch_scc0 a": "loop a is 32772 bytes",
 	} {
-		var got string
-		for _, d := range check(codetest.Load(t, expand(code)), m).Diagnostics {
-			got += fmt.Sprintf("%d: %s\n", d.Line, d.Message)
-		}
-		if !strings.Contains(got, want) || strings.Count(got, "\n") != min(len(want), 1) {
-			t.Errorf("%.100s\n got %swant %s", code, got, want)
-		}
+		requireDiagnostic(t, codetest.Load(t, expand(code)), m, code, want)
+	}
+}
+
+// requireDiagnostic wants one diagnostic that holds some words, or none if they are "".
+func requireDiagnostic(t *testing.T, k *kernel.Kernel, m *machines.Machine, code, want string) {
+	t.Helper()
+	var got string
+	for _, d := range check(k, m).Diagnostics {
+		got += fmt.Sprintf("%d: %s\n", d.Line, d.Message)
+	}
+	if !strings.Contains(got, want) || strings.Count(got, "\n") != min(len(want), 1) {
+		t.Errorf("%.100s\n got %swant %s", code, got, want)
 	}
 }
 
@@ -102,8 +119,22 @@ func TestEdits(t *testing.T) {
 		"s_waitcnt vmcnt(0) / s_barrier":                                                "",
 		"scalar / s_waitcnt lgkmcnt(0) / s_cbranch_vccz a / a: / work":                  "",
 		"v_readfirstlane_b32 s0, v0 / s_nop 2 / s_waitcnt vmcnt(0) / scalar":            "",
+
+		"scalar / compare / drain / repair / v_mov_b32 v1, s4 / vote":                                  "",
+		"scalar / drain / work / compare / v_mov_b32 v1, s4 / vote":                                    "2: move this wait down to before line 4;",
+		"scalar / drain / compare / v_mov_b32 v1, s4 / compare / vote":                                 "2: move this wait down to before line 4;",
+		"scalar / drain / s_nop 7 / compare / v_mov_b32 v1, s4 / s_nop 7 / s_setpc_b64 s[30:31]":       "2: move this wait down to before line 4;",
+		"lds1 / drain / load2 / use1":                                                                  "",
+		"load2 / s_waitcnt vmcnt(0) / s_mov_b32 m0, s9 / v_movrels_b32 v8, v1 / use2":                  "2: move this wait down to before line 4;",
+		"load1 / s_waitcnt vmcnt(0) / image_sample v1, v[2:3], s[0:7], s[8:11] dmask:1":                "",
+		"lds1 / ds_write_b32 v0, v2 / drain / v_mov_b32 v2, lds_direct / use1":                         "",
+		"load1 / s_waitcnt vmcnt(0) / s_setvskip 1, 0 / load2 / s_setvskip 0, 0 / use1":                "",
+		"s_getpc_b64 s[4:5] / s_waitcnt vmcnt(0) / s_add_u32 s4, s4, 64":                               "",
+		"v_readfirstlane_b32 s0, v0 / s_nop 3 / s_waitcnt lgkmcnt(0) / load1":                          "",
+		"v_readfirstlane_b32 s0, v0 / s_nop 4 / s_waitcnt lgkmcnt(0) / load1":                          "3: remove this wait: nothing needs it;",
+		"v_readfirstlane_b32 s0, v0 / drain / s_branch a / load1 / a: / s_swappc_b64 s[30:31], s[8:9]": "",
 	} {
-		k := codetest.Load(t, expand(code)+" / s_endpgm")
+		k := codetest.Load(t, expand(expandVCC(code))+" / s_endpgm")
 		var got string
 		for _, e := range check(k, m).Edits {
 			got += fmt.Sprintf("%d: %s;", k.Code[e.Index].Line, e.Describe(k))

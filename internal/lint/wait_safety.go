@@ -23,25 +23,28 @@ func changesMemory(in *isa.Inst) bool {
 	return in.Op.Has(isa.Store) || in.Has(isa.ToLDS) || isFence(in)
 }
 
-func isAccess(in *isa.Inst) bool { return in.Space() != isa.NoSpace }
+// isAccess reports whether in touches memory. Interpolation and lds_direct read LDS.
+func isAccess(in *isa.Inst) bool {
+	return in.Space() != isa.NoSpace || isInterpolation(in) || hasSource(in, isa.LDSDirect)
+}
 
-// branchesOnVCC reports whether in tests VCCZ, which a scalar load in flight can corrupt.
-func branchesOnVCC(in *isa.Inst) bool { return in.Op.Has(isa.Branch) && in.Op.Has(isa.ReadsVCC) }
+func usesSampler(in *isa.Inst) bool { return in.Op.Has(isa.Sample | isa.Gather) }
 
 // A pendingOp is an operation that is being followed.
 type pendingOp struct {
 	queue   isa.Queue
 	guard   isa.Regs
 	data    isa.Regs // a store's sources, which its end on vmcnt frees too
-	changes bool     // it acts on more than registers
-	visible bool     // that, or it is a coherent load: its order can matter to other waves
+	samples bool
+	changes bool // it acts on more than registers
+	visible bool // that, or it is a coherent load: its order can matter to other waves
 }
 
 // follow finds the verdict of an operation that the current wait ends.
 func (s *editSearch) follow(p flow.Pending) verdict {
 	k := s.Kernel
 	in := &k.Code[p.Op].Inst
-	op := pendingOp{queue: p.Queue}
+	op := pendingOp{queue: p.Queue, samples: usesSampler(in)}
 	flow.Guard(in, p.Queue, &op.guard)
 	if p.Queue.Counter() != isa.ExpCnt {
 		op.changes = changesMemory(in)
@@ -87,10 +90,10 @@ func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 		switch {
 		case isFence(in), op.visible && isAccess(in), op.changes && in.Op.Has(isa.EndsProgram):
 			return ordered
-		case op.queue == isa.QueueScalarLoads && branchesOnVCC(in):
+		case op.queue == isa.QueueScalarLoads && s.repairsVCCZ != nil && readsVCCZ(in):
 			return ordered
-		case s.clashes(op, i, queues[0]), in.Op.Has(isa.Store) && counter != isa.ExpCnt:
-			// A store may publish that a load is done, so no load is let past one.
+		case op.queue == isa.QueueScalarLoads && s.repairsVCCZ != nil && s.repairsVCCZ[i],
+			s.clashes(op, i, queues[0]), mustFollow(op.queue, in):
 			if op.changes {
 				return ordered
 			}
@@ -102,7 +105,7 @@ func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 			}
 		}
 	}
-	if block.Exits && !k.Code[block.End-1].Op.Has(isa.EndsProgram) {
+	if leavesForOtherCode(k, block) {
 		return ordered // the code is a fragment, and what follows it is not known
 	}
 	for _, to := range block.Succs() {
@@ -111,6 +114,16 @@ func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 		}
 	}
 	return harmless
+}
+
+// mustFollow reports whether an access may rely on a plain load being done. A store
+// may publish that it is. A read of LDS may be of a flag, which says that data in
+// other memory is ready.
+func mustFollow(load isa.Queue, in *isa.Inst) bool {
+	if load.Counter() == isa.ExpCnt {
+		return false
+	}
+	return in.Op.Has(isa.Store) || load == isa.QueueLDS && in.Op.Has(isa.Load) && in.Space() != isa.SpaceLDS
 }
 
 // enter queues a path, unless its block has been entered at no greater an age.
@@ -132,6 +145,9 @@ func (s *editSearch) neededAt(at path, i int) verdict {
 
 // clashes reports whether instruction i may touch what the operation holds.
 func (s *editSearch) clashes(op *pendingOp, i int, own isa.Queue) bool {
+	if usesSampler(&s.Kernel.Code[i].Inst) != op.samples {
+		own = isa.NoQueue // LLVM does not trust samples and other loads to write in order
+	}
 	for _, t := range s.Touches(i) {
 		if op.guard.Has(t.Reg()) && flow.Clashes(op.queue, t.Role(), own) || t.Role().Writes() && op.data.Has(t.Reg()) {
 			return true
