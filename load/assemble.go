@@ -49,7 +49,7 @@ func AssembleWith(name string, data []byte, opts Options) ([]byte, error) {
 				continue
 			}
 			inst := in.Inst
-			if in.Target != kernel.None && !inst.SetBranchDelta(offsetOf(k, int(in.Target))-int(in.Offset)) {
+			if in.Op.Has(isa.Branch) && in.Target != kernel.None && !inst.SetBranchDelta(offsetOf(k, int(in.Target))-int(in.Offset)) {
 				return nil, errorAt(name, text, in, "the branch's target is more than 128 KiB away")
 			}
 			if code, err = isa.Encode(code, &inst); err != nil {

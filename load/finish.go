@@ -7,10 +7,12 @@ import (
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/marks"
 )
 
-// finish does what every format needs: it makes regions of the marks, and builds the graphs.
+// finish does what every format needs: it makes regions of the marks and functions of
+// the subroutines, and builds the graphs.
 func finish(m *kernel.Module, comments commentMarks) error {
 	var errs kernel.ErrorList
 	for _, k := range m.Kernels {
@@ -21,16 +23,23 @@ func finish(m *kernel.Module, comments commentMarks) error {
 		if e == nil && len(k.Code) == 0 {
 			e = &kernel.Error{Cause: k.Name + " holds no instruction but marks"}
 		}
-		if e == nil {
-			if err := k.BuildGraph(); err != nil && !errors.As(err, &e) {
-				return err
-			}
-		}
 		if e != nil {
 			e.File = m.File
 			errs.Add(e)
 		}
 		slices.SortStableFunc(k.Diagnostics, func(a, b kernel.Diagnostic) int { return a.Line - b.Line })
+	}
+	if err := errs.Err(); err != nil {
+		return err
+	}
+	link.SplitSubroutines(m)
+	for _, k := range m.Kernels {
+		err := k.BuildGraph()
+		if e, ok := errors.AsType[*kernel.Error](err); ok {
+			errs.Add(e)
+		} else if err != nil {
+			return err
+		}
 	}
 	return errs.Err()
 }

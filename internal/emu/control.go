@@ -85,9 +85,18 @@ func branchIf(condition func(w *wave) bool) handler {
 }
 
 func (w *wave) jump(address uint64) {
-	switch fn, index, ok := w.run.locate(address); {
+	// Functions may share code, so a return goes to the one that called, and a jump stays in its own.
+	if to, ok := w.run.returns[address]; ok {
+		w.goTo(to.fn, to.index)
+		return
+	}
+	if index, ok := indexAt(w.fn.Kernel, address); ok {
+		w.goTo(w.fn, index)
+		return
+	}
+	switch to, ok := w.run.locate(address); {
 	case ok:
-		w.goTo(fn, index)
+		w.goTo(to.fn, to.index)
 	case address == w.fn.addressOf(len(w.fn.Code)) || address == returnAddress || w.run.hasNoLaunch():
 		w.goTo(w.fn, len(w.fn.Code))
 	default:
@@ -98,9 +107,10 @@ func (w *wave) jump(address uint64) {
 func call(w *wave, in *op) {
 	address := w.scalar(in, 0, b64)
 	w.setSGPR64(in.Dst.Reg, w.fn.addressOf(w.pc))
-	switch fn, index, ok := w.run.locate(address); {
+	switch to, ok := w.run.locate(address); {
 	case ok:
-		w.goTo(fn, index)
+		w.run.returns[w.fn.addressOf(w.pc)] = location{w.fn, w.pc}
+		w.goTo(to.fn, to.index)
 	case w.run.launch.SkipMissingCalls:
 		w.note("a call to code that is not in the file was skipped")
 		if w.step != nil {

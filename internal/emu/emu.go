@@ -87,8 +87,9 @@ type run struct {
 	tally      Result
 	functions  map[*kernel.Kernel]*function
 	byAddress  []*kernel.Kernel
-	semantics  []handler // by opcode
-	vgprs      int       // how many a wave may have changed
+	returns    map[uint64]location // by return address: where the latest call with it goes on
+	semantics  []handler           // by opcode
+	vgprs      int                 // how many a wave may have changed
 	memory     memory
 	memoryUsed int64 // of the limit on a launch
 	lds, gds   []byte
@@ -139,6 +140,7 @@ func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 		return nil, err
 	}
 	r := &run{Options: opts, rules: rules, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: semantics(), changes: 1}
+	r.returns = map[uint64]location{}
 	r.byAddress = []*kernel.Kernel{k}
 	if k.Module != nil {
 		r.byAddress = slices.SortedStableFunc(slices.Values(k.Module.Kernels), func(a, b *kernel.Kernel) int {

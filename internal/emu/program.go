@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
 	"sync"
 
 	"github.com/gcnca/gcnca/isa"
@@ -96,27 +97,37 @@ func (fn *function) addressOf(index int) uint64 {
 	return fn.Address + uint64(last.Offset) + uint64(last.Size())
 }
 
-// locate returns the instruction at an address.
-func (r *run) locate(address uint64) (*function, int, bool) {
-	i, found := slices.BinarySearchFunc(r.byAddress, address, func(k *kernel.Kernel, address uint64) int {
-		return cmp.Compare(k.Address, address)
+// A location is an instruction of a function.
+type location struct {
+	fn    *function
+	index int
+}
+
+// locate returns the instruction at an address. A subroutine lies within its host's
+// addresses and may share code with it, so the function that starts nearest wins.
+func (r *run) locate(address uint64) (location, bool) {
+	candidates := r.byAddress[:sort.Search(len(r.byAddress), func(i int) bool { return r.byAddress[i].Address > address })]
+	var afterGap location
+	for _, k := range slices.Backward(candidates) {
+		index, found := indexAt(k, address)
+		if found {
+			return location{r.enter(k), index}, true
+		}
+		// Offsets have gaps where the loader took out a mark.
+		inGap := index < len(k.Code) && (index == 0 || uint64(k.Code[index-1].Offset)+uint64(k.Code[index-1].Size()) <= address-k.Address)
+		if inGap && (afterGap.fn == nil || k.Address+uint64(k.Code[index].Offset) < afterGap.address()) {
+			afterGap = location{r.enter(k), index}
+		}
+	}
+	return afterGap, afterGap.fn != nil
+}
+
+func (l location) address() uint64 { return l.fn.Address + uint64(l.fn.Code[l.index].Offset) }
+
+func indexAt(k *kernel.Kernel, address uint64) (int, bool) {
+	return slices.BinarySearchFunc(k.Code, address, func(in kernel.Instruction, address uint64) int {
+		return cmp.Compare(k.Address+uint64(in.Offset), address)
 	})
-	if !found {
-		i--
-	}
-	if i < 0 {
-		return nil, 0, false
-	}
-	k := r.byAddress[i]
-	index, found := slices.BinarySearchFunc(k.Code, address-k.Address, func(in kernel.Instruction, offset uint64) int {
-		return cmp.Compare(uint64(in.Offset), offset)
-	})
-	// Offsets have gaps where the loader took out a mark.
-	inGap := index < len(k.Code) && (index == 0 || uint64(k.Code[index-1].Offset)+uint64(k.Code[index-1].Size()) <= address-k.Address)
-	if !found && !inGap {
-		return nil, 0, false
-	}
-	return r.enter(k), index, true
 }
 
 // coverage counts the instructions of the entry and of all that it calls.
