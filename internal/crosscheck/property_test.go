@@ -30,7 +30,9 @@ type generator struct {
 	// careful says that every memory operation is waited for at once.
 	careful bool
 	calls   bool
-	full    bool // every lane holds a work-item, so waking one finds defined ids
+	// subroutines says that callees have no symbol, and wait neither on entry nor before they return.
+	subroutines bool
+	full        bool // every lane holds a work-item, so waking one finds defined ids
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(g, format+"\n", args...) }
@@ -217,12 +219,23 @@ func (g *generator) control(depth int) {
 }
 
 func (g *generator) call(name string, link int) {
+	if g.subroutines {
+		g.line("s_getpc_b64 s[36:37]\n%s:\ns_add_u32 s36, s36, %s-%[1]s\ns_addc_u32 s37, s37, 0", g.label(), name)
+		g.line("s_swappc_b64 s[%d:%d], s[36:37]", link, link+1)
+		return
+	}
 	g.line("s_getpc_b64 s[36:37]\ns_add_u32 s36, s36, %s@rel32@lo+4\ns_addc_u32 s37, s37, %[1]s@rel32@hi+12", name)
 	g.line("s_swappc_b64 s[%d:%d], s[36:37]", link, link+1)
 }
 
 // function writes a function that returns by the pair at link. Its depth keeps it from its callers' masks.
 func (g *generator) function(name string, link int, body func()) {
+	if g.subroutines {
+		g.line("%s:", name)
+		body()
+		g.line("s_setpc_b64 s[%d:%d]", link, link+1)
+		return
+	}
 	g.line(".type %s,@function\n%[1]s:\ns_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)", name)
 	body()
 	g.line("s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\ns_setpc_b64 s[%d:%d]\n.Lend_%s:\n.size %[3]s, .Lend_%[3]s-%[3]s", link, link+1, name)
@@ -231,6 +244,7 @@ func (g *generator) function(name string, link int, body func()) {
 func randomProgram(seed uint64, full bool) (text string, careful bool) {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), full: full}
 	g.careful, g.calls = g.IntN(2) == 0, g.IntN(4) == 0
+	g.subroutines = seed%2 == 1
 	g.line(".text\n.globl main\n.type main,@function\nmain:\ns_mov_b32 m0, -1")
 	g.line("s_mov_b32 s9, %#x\ns_mov_b32 s10, -1\ns_mov_b32 s11, 0xf000\ns_lshl_b32 s8, s8, 8", g.IntN(3)*4<<16)
 	for v := range 7 {
@@ -239,7 +253,9 @@ func randomProgram(seed uint64, full bool) (text string, careful bool) {
 	for range 3 {
 		g.block(0)
 	}
-	g.line("s_endpgm\n.Lend_main:\n.size main, .Lend_main-main")
+	if g.line("s_endpgm"); !g.subroutines {
+		g.line(".Lend_main:\n.size main, .Lend_main-main")
+	}
 	if g.calls {
 		g.function("outer", 30, func() { g.block(3); g.call("inner", 38); g.block(3) })
 		g.function("inner", 38, func() { g.block(3) })
