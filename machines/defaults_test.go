@@ -22,7 +22,7 @@ func TestEveryNewFigureHasADefault(t *testing.T) {
 		t.Fatal(err)
 	}
 	hasDefault := map[string]bool{}
-	for _, entry := range List() {
+	for _, entry := range All() {
 		family, err := familyOf(mustLoad(t, entry.Name).Arch)
 		if err != nil {
 			t.Fatal(err)
@@ -39,7 +39,7 @@ func TestEveryNewFigureHasADefault(t *testing.T) {
 			t.Errorf(`%s: a figure that %s lacks, and no other, needs the tag added:"true" and a graded value in a family's file`, f.key, releaseFile)
 		}
 	}
-	for _, entry := range List() {
+	for _, entry := range All() {
 		m := mustLoad(t, entry.Name)
 		before := m.TOML()
 		if err := m.takeDefaults(); err != nil || m.TOML() != before {
@@ -84,8 +84,9 @@ func TestAnOldFileTakesTheDefault(t *testing.T) {
 
 func TestAFigureThatTheFamilyLeavesOutIsUnused(t *testing.T) {
 	const key, want = "chip.bus_bits", "chip.bus_bits: a gfx6 machine has no such figure"
+	all := len(mustLoad(t, Default).Figures())
 	m := mustLoad(t, pretendAdded(t, key))
-	if _, ok := m.Figure(key); ok || strings.Contains(m.TOML(), "bus_bits") || len(m.Figures()) != len(schema().fields)-1 {
+	if _, ok := m.Figure(key); ok || strings.Contains(m.TOML(), "bus_bits") || len(m.Figures()) != all-1 {
 		t.Error("the figure is listed")
 	}
 	_, fromSet := m.Set(key, "64")
@@ -102,19 +103,20 @@ func TestGenerations(t *testing.T) {
 	if err := m.CheckArch(isa.GFX6); err != nil || strings.Contains(m.TOML(), "isa =") {
 		t.Errorf("gfx6 is refused (%v), or printed although it is the default", err)
 	}
-	const other = isa.Arch(200)
-	if err := m.CheckArch(other); err == nil || !strings.Contains(err.Error(), "but machine mine runs gfx6") {
+	if err := m.CheckArch(isa.GFX7); err == nil || !strings.Contains(err.Error(), "but machine mine runs gfx6") {
 		t.Errorf("code of another generation gave %v", err)
 	}
-	m.Arch = other
-	if !strings.Contains(m.TOML(), "\nisa = ") {
-		t.Error("another generation is not printed")
+	vega := mustLoad(t, "radeonvii")
+	if err := vega.CheckArch(isa.GFX9); err != nil || !strings.Contains(vega.TOML(), "\nisa = \"gfx906\"") {
+		t.Errorf("a variant refuses its generation's code (%v), or is not printed", err)
 	}
-	if _, err := m.WithArch(isa.GFX6, "latency.l1=99"); err != nil {
-		t.Error(err)
-	}
-	m.Counters.VM = 63
-	if _, err := m.WithArch(isa.GFX6); err == nil || err.Error() != "counters.vmcnt_max (63) must not exceed 15 on gfx6" {
+	if _, err := vega.WithArch(isa.GFX6); err == nil || err.Error() != "counters.vmcnt_max (63) must not exceed 15 on gfx6" {
 		t.Errorf("a figure past the new generation's range gave %v", err)
+	}
+	if older, err := vega.WithArch(isa.GFX6, "counters.vmcnt_max=15"); err != nil || len(older.Figures()) != len(m.Figures()) {
+		t.Errorf("the figures of later generations stay (%v)", err)
+	}
+	if newer, err := m.WithArch(isa.GFX9); err != nil || newer.Cycles.Swap != vega.Cycles.Swap {
+		t.Errorf("the figures of later generations have no defaults (%v)", err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/BurntSushi/toml"
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/isa"
 )
 
 const (
@@ -110,8 +111,9 @@ func (f *file) apply(m *Machine, stated func(*field)) error {
 			return err
 		}
 	}
-	if !f.builtin && f.tree["processor"] != nil && !isProcessor(m.Processor) {
-		return f.errorAt("want LLVM's name of a chip, such as tahiti or verde, got "+describe(m.Processor), "processor")
+	if !f.builtin && f.tree["processor"] != nil && !isProcessor(m.Processor, m.Arch) {
+		example, _ := defaultProcessor(m.Arch)
+		return f.errorAt(fmt.Sprintf("want LLVM's name of a %s chip, such as %s, got %s", m.Arch.Generation(), example, describe(m.Processor)), "processor")
 	}
 	return nil
 }
@@ -120,9 +122,9 @@ func isSection(name string) bool {
 	return slices.ContainsFunc(schema().fields, func(f field) bool { return strings.HasPrefix(f.key, name+".") })
 }
 
-func isProcessor(name string) bool {
+func isProcessor(name string, arch isa.Arch) bool {
 	m, err := Builtin(name)
-	return err == nil && m.Processor == name
+	return err == nil && m.Processor == name && m.CheckArch(arch) == nil
 }
 
 func (f *file) applyReferences(m *Machine, table map[string]any) error {

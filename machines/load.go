@@ -1,7 +1,6 @@
 package machines
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -133,6 +132,8 @@ func build(top *file) (*Machine, error) {
 	if top.tree["board"] == nil && m.Board != "" {
 		m.Board = "based on " + m.Board
 	}
-	m.Processor = cmp.Or(m.Processor, Default)
-	return m, nil
+	if m.Processor == "" {
+		m.Processor, err = defaultProcessor(m.Arch)
+	}
+	return m, err
 }

@@ -1,4 +1,4 @@
-// Package machines describes Southern Islands chips and boards. Every hardware
+// Package machines describes GCN chips and boards. Every hardware
 // figure lives in a TOML file, with a grade that says how far to trust it and a
 // source. Load reads a built-in machine or a user's file.
 package machines
@@ -15,9 +15,9 @@ import "github.com/gcnca/gcnca/isa"
 type Machine struct {
 	Name      string // such as "pitcairn" or "hd7850"
 	Board     string // such as "Radeon HD 7870"
-	Processor string // LLVM's name for the chip, such as "verde"; Mesa's is the same in upper case
+	Processor string // LLVM's name for the chip, such as "verde" or "gfx900"
 	Target    string // such as "gfx601"
-	// Arch is the generation of the code that it runs: the key isa in a file.
+	// Arch is the instruction set of the code that it runs: the key isa in a file.
 	Arch isa.Arch
 
 	Chip       Chip       `fig:"chip"`
@@ -54,6 +54,8 @@ type Chip struct {
 	ShaderEngines       int     `fig:"shader_engines engines 1 64" doc:"shader engines"`
 	WaveLaunchCycles    int     `fig:"wave_launch_cycles cycles 1 1024" doc:"time for one engine to launch a compute wave"`
 	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave"`
+
+	XNACK bool `fig:"xnack" added:"true" doc:"memory instructions are replayed after a page fault"`
 }
 
 // Unit is the shape of a compute unit. The figures that admit one value only
@@ -74,10 +76,14 @@ type Registers struct {
 	VGPRGranule  int `fig:"vgpr_granule registers 1 64" doc:"step in which VGPRs are allocated"`
 	MaxVGPRs     int `fig:"max_vgprs registers 4 vector_regs" doc:"most VGPRs for a wave"`
 	SGPRsPerSIMD int `fig:"sgprs_per_simd registers 8 4096" doc:"SGPRs that a SIMD's waves share"`
-	SGPRGranule  int `fig:"sgpr_granule registers 1 64" doc:"step in which SGPRs are allocated"`
+	SGPRGranule  int `fig:"sgpr_granule registers 1 128" doc:"step in which SGPRs are allocated"`
 	MaxSGPRs     int `fig:"max_sgprs registers 8 128" doc:"most SGPRs for a wave, VCC included"`
 	VCCSGPRs     int `fig:"vcc_sgprs registers 0 8" doc:"SGPRs that VCC takes"`
 	TrapSGPRs    int `fig:"trap_sgprs registers 0 64" doc:"SGPRs that a trap handler adds"`
+
+	// A wave reserves the largest of these and VCCSGPRs that applies, not their sum.
+	FlatScratchSGPRs int `fig:"flat_scratch_sgprs registers 0 16" added:"true" doc:"SGPRs that a wave with flat_scratch reserves, VCC included"`
+	XNACKSGPRs       int `fig:"xnack_sgprs registers 0 16" added:"true" doc:"SGPRs that a wave with xnack_mask reserves, VCC included"`
 }
 
 // Cycles gives how long an instruction of each class holds its wave.
@@ -106,6 +112,10 @@ type Cycles struct {
 	Control     int `fig:"control cycles 4 1024" doc:"a wait or barrier that is already met, s_setprio, s_endpgm"`
 	Message     int `fig:"message cycles 4 1024" doc:"s_sendmsg"`
 	MemoryIssue int `fig:"memory_issue cycles 4 1024" doc:"issue of an LDS, vector memory or export instruction"`
+
+	Mad64   int `fig:"mad64 cycles 4 1024" added:"true" doc:"32-bit integer multiply with a 64-bit add"`
+	Trans16 int `fig:"trans16 cycles 4 1024" added:"true" doc:"f16 transcendentals"`
+	Swap    int `fig:"swap cycles 4 1024" added:"true" doc:"v_swap_b32"`
 }
 
 // Fetch holds the delays that hold one wave and no unit. A position is a
@@ -124,7 +134,7 @@ type Fetch struct {
 	SCCBranch        int  `fig:"scc_branch cycles 0 64" doc:"delay of a branch on SCC straight after a write of SCC, VCC or EXEC"`
 }
 
-// SMEM holds the costs of scalar loads.
+// SMEM holds the costs of scalar loads. Scalar stores and atomics issue as narrow loads do.
 type SMEM struct {
 	Issue          int `fig:"issue cycles 4 1024" doc:"issue of a load of up to 4 dwords"`
 	IssueX8        int `fig:"issue_x8 cycles 4 1024" doc:"issue of a load of 8 dwords"`
@@ -162,9 +172,20 @@ type LDS struct {
 	Source2x32     int `fig:"src2_32 cycles 1 128" doc:"unit time: a 32-bit src2 operation"`
 	Source2x64Port int `fig:"src2_64_port cycles 1 128" doc:"port time: a 64-bit src2 operation"`
 	Source2x64     int `fig:"src2_64 cycles 1 128" doc:"unit time: a 64-bit src2 operation"`
+
+	ReadB128Port  int `fig:"read_b128_port cycles 1 128" added:"true" doc:"port time: ds_read_b96, ds_read_b128"`
+	ReadB128      int `fig:"read_b128 cycles 1 128" added:"true" doc:"unit time: ds_read_b96, ds_read_b128"`
+	WriteB96Port  int `fig:"write_b96_port cycles 1 128" added:"true" doc:"port time: ds_write_b96"`
+	WriteB96      int `fig:"write_b96 cycles 1 128" added:"true" doc:"unit time: ds_write_b96"`
+	WriteB128Port int `fig:"write_b128_port cycles 1 128" added:"true" doc:"port time: ds_write_b128"`
+	WriteB128     int `fig:"write_b128 cycles 1 128" added:"true" doc:"unit time: ds_write_b128"`
+	PermutePort   int `fig:"permute_port cycles 1 128" added:"true" doc:"port time: ds_permute_b32, ds_bpermute_b32"`
+	Permute       int `fig:"permute cycles 1 128" added:"true" doc:"unit time: ds_permute_b32, ds_bpermute_b32"`
+	FlatPort      int `fig:"flat_port cycles 0 128" added:"true" doc:"port time: a flat access, which goes to LDS as well as to vector memory"`
 }
 
 // VMEM gives the vector memory pipe's time for one instruction that hits L1.
+// Flat, global and scratch accesses cost what buffer accesses do.
 type VMEM struct {
 	CoalesceLanes          int  `fig:"coalesce_lanes lanes 1 64" doc:"a load coalesces if each aligned run of so many lanes reads one element or adjacent ones"`
 	StoresCoalesce         bool `fig:"stores_coalesce" doc:"one-channel stores coalesce as loads do"`
@@ -192,6 +213,9 @@ type VMEM struct {
 	GradientFactor         int  `fig:"gradient_factor times 1 4" doc:"a sample with explicit gradients against one without"`
 	MaxAnisotropy          int  `fig:"max_anisotropy times 1 16" doc:"most that anisotropic filtering multiplies a sample by"`
 	Invalidate             int  `fig:"invalidate cycles 1 256" doc:"L1 invalidation"`
+
+	// LoadConsecutive is zero on a machine without the figure: LoadCoalesced then holds.
+	LoadConsecutive float64 `fig:"load_consecutive cycles 1 256" added:"true" doc:"buffer load, one channel, coalesced, unless all lanes read one element"`
 }
 
 // Export holds the costs of exports.

@@ -58,7 +58,7 @@ func TestPeakRates(t *testing.T) {
 func TestBuiltinsAreSourcedAndReadBack(t *testing.T) {
 	shortName := regexp.MustCompile(`\b[A-Z]{3,}[0-9]?\b`)
 	taken := map[string]bool{}
-	for _, entry := range List() {
+	for _, entry := range All() {
 		m := mustLoad(t, entry.Name)
 		for _, name := range append(entry.Aliases, entry.Name) {
 			if got := mustLoad(t, strings.ToUpper(name)).Name; got != entry.Name || taken[fold(name)] {
@@ -81,7 +81,7 @@ func TestBuiltinsAreSourcedAndReadBack(t *testing.T) {
 			t.Errorf("%s reads back changed:\n%s", m.Name, diff)
 		}
 	}
-	if files, _ := builtin.ReadDir("builtin"); len(files) != len(List())+len(families) {
+	if files, _ := builtin.ReadDir("builtin"); len(files) != len(All())+len(families) {
 		t.Error("a built-in file is not listed")
 	}
 	for name, want := range map[string]string{"Cape Verde": "capeverde", "AMD Radeon R9 280X": "hd7970-ghz", "FirePro W2100": "r7-240"} {
@@ -156,7 +156,7 @@ func TestBadFiles(t *testing.T) {
 	writeFile(t, filepath.Join(dir, "other.toml"), "extends = './m.toml'")
 	check("extends = 'other.toml'", "other.toml:1: extends: the files form a cycle")
 	check("extends = 'gone.toml'", "m.toml:1: extends: ")
-	check("extends = 'gfx900'", "only gfx600, gfx601 and gfx602")
+	check("extends = 'gfx1030'", "only gfx600, gfx601, ")
 	check("extends = 'si'", "chip.compute_units: missing")
 	check("", "missing")
 	check(strings.Repeat("a.", 50000)+"a = 1", "too many brackets")
@@ -204,7 +204,7 @@ func FuzzLoad(f *testing.F) {
 			return
 		}
 		back, err := build(&file{path: "fuzz.toml", text: m.TOML()})
-		if err == nil && back.TOML() != m.TOML() || err != nil && isProcessor(m.Processor) {
+		if err == nil && back.TOML() != m.TOML() || err != nil && isProcessor(m.Processor, m.Arch) {
 			t.Fatalf("the machine does not read back: %v", err)
 		}
 	})

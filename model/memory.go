@@ -35,9 +35,10 @@ const (
 	Trilinear
 )
 
-// queueOrders gives the order that the operations of each queue keep.
+// queueOrders gives the order that the operations of each queue keep. A flat access
+// is timed as one to global memory, where it keeps its place among the others.
 var queueOrders = [isa.MaxQueues]Order{
-	isa.QueueVectorMemory: OrderVMEM, isa.QueueLDS: OrderLDS, isa.QueueGDS: OrderGDS,
+	isa.QueueVectorMemory: OrderVMEM, isa.QueueFlat: OrderVMEM, isa.QueueLDS: OrderLDS, isa.QueueGDS: OrderGDS,
 	isa.QueueColourExports: OrderColour, isa.QueuePositionExports: OrderPosition, isa.QueueParameterExports: OrderParameter,
 }
 
@@ -48,6 +49,7 @@ func (m *Model) addMemory() {
 	m.classes[isa.ClassScalarLoad] = holding(IssueScalar, smem.Issue)
 	m.classes[isa.ClassScalarLoad8] = holding(IssueScalar, smem.IssueX8)
 	m.classes[isa.ClassScalarLoad16] = holding(IssueScalar, smem.IssueX16)
+	m.classes[isa.ClassScalarStore] = holding(IssueScalar, smem.Issue)
 
 	lds := func(class isa.Class, port, unit int) {
 		c := holding(IssueLDS, issue)
@@ -65,6 +67,10 @@ func (m *Model) addMemory() {
 	lds(isa.ClassLDSExchange2x64, l.Write2x64Port, l.Exchange2x64)
 	lds(isa.ClassLDSSrc2x32, l.Source2x32Port, l.Source2x32)
 	lds(isa.ClassLDSSrc2x64, l.Source2x64Port, l.Source2x64)
+	lds(isa.ClassLDSRead128, l.ReadB128Port, l.ReadB128)
+	lds(isa.ClassLDSWrite96, l.WriteB96Port, l.WriteB96)
+	lds(isa.ClassLDSWrite128, l.WriteB128Port, l.WriteB128)
+	lds(isa.ClassLDSPermute, l.PermutePort, l.Permute)
 	lds(isa.ClassGDS, l.Write32Port, l.Write32)
 
 	export := holding(IssueExport, issue)
@@ -88,10 +94,13 @@ func (m *Model) memory(c *Cost, in *isa.Inst, space isa.Space, access *Access) {
 	if space.IsVectorMemory() { // all its classes issue alike
 		*c = holding(IssueVMEM, m.machine.Cycles.MemoryIssue)
 	}
+	if space == isa.SpaceFlat {
+		c.PairPort = uint16(m.machine.LDS.FlatPort)
+	}
 	m.joinQueues(c, in)
 	switch {
 	case space == isa.SpaceScalar:
-		m.scalarLoad(c, in, access)
+		m.scalarMemory(c, in, access)
 	case space.IsDataShare():
 		m.dataShare(c, space, access)
 	case space.IsVectorMemory():
@@ -105,7 +114,7 @@ func (m *Model) memory(c *Cost, in *isa.Inst, space isa.Space, access *Access) {
 	c.Latency = max(c.Latency, int32(min(math.Ceil(float64(own)), math.MaxInt32)))
 }
 
-func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
+func (m *Model) scalarMemory(c *Cost, in *isa.Inst, access *Access) {
 	machine, dwords := m.machine, in.Op.Dwords()
 	c.Port = SMEM
 	c.Pipe = float32(ceilDiv(max(dwords, 1), machine.SMEM.DwordsPerCycle))
@@ -113,7 +122,7 @@ func (m *Model) scalarLoad(c *Cost, in *isa.Inst, access *Access) {
 		c.Raises[isa.LGKMCnt] = uint8(machine.Counters.WideScalarLoad)
 	}
 	c.Latency = int32(machine.Latency.ScalarHit)
-	if access.ScalarMiss {
+	if access.ScalarMiss || in.Op.Has(isa.Atomic) { // L2 does the atomics
 		c.Latency = int32(machine.Latency.ScalarMiss)
 	}
 }
@@ -141,21 +150,20 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 	}
 	writes := in.Op.Has(isa.Store | isa.Atomic)
 	_, moved := m.Bytes(in, *access)
-	var pipe, extra int // extra is what the latency of a plain load leaves out
+	var extra int // what the latency of a plain load leaves out
 	switch {
 	case in.Op.Has(isa.Atomic):
-		pipe = m.atomicCycles(in)
+		c.Pipe = float32(m.atomicCycles(in))
 	case in.Space() != isa.SpaceImage:
-		pipe = m.bufferCycles(in, access)
-		extra = max(ceilDiv(moved, machine.Cache.L1BytesPerCycle)-pipe, 0)
-		pipe += extra
+		plain := m.bufferCycles(in, access)
+		c.Pipe = max(plain, float32(ceilDiv(moved, machine.Cache.L1BytesPerCycle)))
+		extra = int(c.Pipe - plain)
 	case in.Op.Has(isa.Sample | isa.Gather):
-		pipe = m.sampleCycles(in, access)
-		extra = pipe
+		extra = m.sampleCycles(in, access)
+		c.Pipe = float32(extra)
 	default:
-		pipe = m.imageCycles(in, access)
+		c.Pipe = float32(m.imageCycles(in, access))
 	}
-	c.Pipe = float32(pipe)
 
 	latency := machine.Latency.L1
 	if writes || access.Level >= FromL2 { // L1 writes through, and L2 does the atomics
@@ -188,23 +196,25 @@ func (m *Model) atomicCycles(in *isa.Inst) int {
 	}
 }
 
-func (m *Model) bufferCycles(in *isa.Inst, access *Access) int {
+func (m *Model) bufferCycles(in *isa.Inst, access *Access) float32 {
 	v, pattern := &m.machine.VMEM, &access.Pattern
 	switch element := m.elementBytes(in, access); {
+	case pattern.Coalesced && pattern.Elements > 1 && v.LoadConsecutive > 0:
+		return float32(v.LoadConsecutive)
 	case pattern.Coalesced:
-		return v.LoadCoalesced
+		return float32(v.LoadCoalesced)
 	case in.Op.Has(isa.Store):
-		return v.Store
+		return float32(v.Store)
 	case in.Op.Dwords() == 2:
-		return v.LoadTwoChannels
+		return float32(v.LoadTwoChannels)
 	case !pattern.Scattered || element <= 8:
-		return v.Load
+		return float32(v.Load)
 	case element == 12:
-		return v.LoadThreeScattered
+		return float32(v.LoadThreeScattered)
 	case pattern.Unaligned:
-		return v.LoadWideUnaligned
+		return float32(v.LoadWideUnaligned)
 	}
-	return v.LoadWideScattered
+	return float32(v.LoadWideScattered)
 }
 
 func (m *Model) imageCycles(in *isa.Inst, access *Access) int {
@@ -263,7 +273,7 @@ func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
 	return laneBytes(in)
 }
 
-// Bytes returns what one wave's buffer or image access asks for, and what moves
+// Bytes returns what one wave's vector memory access asks for, and what moves
 // between the caches for it: whole lines, and once for lanes that share one. With
 // unknown addresses the two are equal. Both are zero for other instructions.
 func (m *Model) Bytes(in *isa.Inst, access Access) (requested, moved int) {

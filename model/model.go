@@ -12,7 +12,7 @@ import (
 // place in the code and the memory access.
 type Model struct {
 	machine *machines.Machine
-	classes [isa.NumClasses]Cost
+	classes [isa.MaxClasses]Cost
 }
 
 // A Place is where an instruction stands, in bytes from a start that is aligned
@@ -46,8 +46,11 @@ func (m *Model) addALUs() {
 		isa.ClassQSAD: c.QSAD, isa.ClassDiv32: c.Div32, isa.ClassFMA32: c.FMA32, isa.ClassAdd64: c.Add64,
 		isa.ClassDivScale64: c.DivScale64, isa.ClassCvt64: c.Cvt64, isa.ClassInt64: c.Int64,
 		isa.ClassMul64: c.Mul64, isa.ClassTrans64: c.Trans64, isa.ClassInterp: c.Interp,
+		isa.ClassMad64: c.Mad64, isa.ClassTrans16: c.Trans16, isa.ClassSwap: c.Swap,
 	} {
-		m.classes[class] = holding(IssueVector, cycles)
+		if cycles > 0 {
+			m.classes[class] = holding(IssueVector, cycles)
+		}
 	}
 	m.classes[isa.ClassSALU] = holding(IssueScalar, c.SALU)
 	m.classes[isa.ClassSALU8] = holding(IssueScalar, c.SALU8)
@@ -149,7 +152,7 @@ func (m *Model) control(c *Cost, in *isa.Inst) {
 func (m *Model) branch(c *Cost, in *isa.Inst, place Place) {
 	cycles, fetch := &m.machine.Cycles, &m.machine.Fetch
 	taken := cycles.BranchTaken
-	if !in.Op.Has(isa.Branch) || in.Op.Has(isa.Fork) {
+	if !in.Op.Has(isa.Branch) || in.Op.Has(isa.Fork|isa.Call) {
 		taken = cycles.Jump
 	}
 	if in.Op.Has(isa.Branch) && place.Target > place.Offset {

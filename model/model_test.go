@@ -45,17 +45,22 @@ func TestEveryOpcodeHasACost(t *testing.T) {
 		"fetch.target_cycles=64", "fetch.not_taken_cycles=64", "chip.compute_units=1024", "chip.clock_mhz=10000",
 		"chip.dram_gb_per_s=1", "chip.dram_write_efficiency=0.1", "lds.banks=1", "cache.line_bytes=256"}
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, m := range []*Model{modelOf(t, "tahiti"), modelOf(t, "hainan", slowest...), modelOf(t, "oland", "cache.line_bytes=16", "vmem.coalesce_lanes=64")} {
-		for op := range isa.Ops() {
-			in := &isa.Inst{Op: op, Enc: op.Encoding(), Imm: 7, Src: [4]isa.Operand{{Kind: isa.Register, Count: 1}}}
+	models := []*Model{modelOf(t, "hainan", slowest...), modelOf(t, "renoir", slowest...), modelOf(t, "oland", "cache.line_bytes=16", "vmem.coalesce_lanes=64")}
+	for _, entry := range machines.All() {
+		models = append(models, modelOf(t, entry.Name))
+	}
+	for _, m := range models {
+		for op := range m.machine.Arch.Ops() {
+			in := new(m.machine.Arch.Inst(op))
+			in.Imm, in.Src[0] = 7, isa.Operand{Kind: isa.Register, Count: 1}
 			lanes := lanesAt(func(int) int { return int(random.Uint64() >> random.IntN(64)) })
 			lanes.Active = random.Uint64() >> random.IntN(65)
 			c := m.Cost(in, Place{Offset: 252, Target: 508}, Access{Pattern: m.Pattern(in, lanes), Level: FromDRAM})
 			if c.Hold < 4 || c.Hold > 8192 || c.Taken > 8192 || c.Latency < 4 || (c.Slot == 0) != (c.Category == IssueInternal) {
-				t.Errorf("%s: %+v", op, c)
+				t.Errorf("%s on %s: %+v", op, m.machine.Name, c)
 			}
 			if op.Has(isa.Load|isa.Store|isa.Atomic) && (c.Pipe <= 0 || c.Raises == [isa.NumCounters]uint8{}) {
-				t.Errorf("%s uses no pipe or counter: %+v", op, c)
+				t.Errorf("%s on %s uses no pipe or counter: %+v", op, m.machine.Name, c)
 			}
 		}
 	}

@@ -14,8 +14,8 @@ import (
 type Lanes struct {
 	Active uint64 // a bit for each lane that runs
 	// Address holds, for LDS, the address register alone, before the instruction's
-	// offsets; for a buffer, the whole byte address, after them; and for an image,
-	// the first coordinate in texels.
+	// offsets; for an image, the first coordinate in texels; and for other vector
+	// memory, the whole byte address, after the offsets and any swizzle.
 	Address *[isa.Lanes]uint64
 	// Row holds an image's second coordinate, or is nil.
 	Row *[isa.Lanes]uint64
@@ -93,7 +93,8 @@ func distinct(values []uint64) []uint64 {
 // other; their offsets move every lane alike, so both have the same conflicts.
 func (m *Model) bankPattern(p *Pattern, in *isa.Inst, offset uint32, lanes *Lanes) {
 	lds := &m.machine.LDS
-	words := ceilDiv(in.Op.ElementBytes(), lds.BankBytes) // in an element
+	// The words that an element spans, a power of two: 96 bits are aligned as 128 are.
+	words := 1 << bits.Len(uint(ceilDiv(in.Op.ElementBytes(), lds.BankBytes)-1))
 	shift := bits.TrailingZeros(uint(words * lds.BankBytes))
 	addresses := 1
 	if in.Op.Has(isa.TwoAddress) {

@@ -20,8 +20,10 @@ func (h *highest) raise(count, line int) {
 // codeUse is what a kernel's instructions, and those of its callees, show.
 type codeUse struct {
 	vgprs, sgprs highest
-	vcc, barrier bool
-	ldsLine      int // of the first LDS access, or 0
+	// The pairs of registers that take SGPRs beyond the numbered ones.
+	vcc, flatScratch, xnackMask bool
+	barrier                     bool
+	ldsLine                     int // of the first LDS access, or 0
 }
 
 func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
@@ -38,10 +40,25 @@ func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
 			}
 		}
 	}
-	if use.vcc {
-		use.sgprs.count += m.Registers.VCCSGPRs
-	}
+	// Replay writes xnack_mask unasked. A file with a count has settled whether it is on.
+	use.xnackMask = use.xnackMask || m.Chip.XNACK && k.Declared.SGPRs == 0 && k.Declared.AllocatedSGPRs == 0
+	use.sgprs.count += use.extraSGPRs(&m.Registers)
 	return use
+}
+
+// extraSGPRs counts the SGPRs that a wave reserves. The pairs have fixed places
+// at the top of its allocation, so the lowest in use reserves those above it.
+func (use *codeUse) extraSGPRs(file *machines.Registers) (extra int) {
+	if use.vcc {
+		extra = file.VCCSGPRs
+	}
+	if use.xnackMask {
+		extra = max(extra, file.XNACKSGPRs)
+	}
+	if use.flatScratch {
+		extra = max(extra, file.FlatScratchSGPRs)
+	}
+	return extra
 }
 
 func (use *codeUse) add(in *kernel.Instruction) {
@@ -56,6 +73,7 @@ func (use *codeUse) add(in *kernel.Instruction) {
 		use.name(in, src)
 	}
 	use.vcc = use.vcc || in.Op.Has(isa.ReadsVCC)
+	use.flatScratch = use.flatScratch || space == isa.SpaceScratch
 	use.barrier = use.barrier || in.Op.Has(isa.Barrier)
 	touchesLDS := in.Has(isa.ToLDS) || space == isa.SpaceLDS && in.Op.Has(isa.Load|isa.Store|isa.Atomic)
 	if touchesLDS && use.ldsLine == 0 {
@@ -73,5 +91,10 @@ func (use *codeUse) name(in *kernel.Instruction, o isa.Operand) {
 		use.sgprs.raise(int(o.Reg)+int(o.Count), int(in.Line))
 	case o.Reg == isa.VCCLo || o.Reg == isa.VCCHi || o.Reg == isa.VCCZ:
 		use.vcc = true
+	default:
+		flatScratch, hasFlatScratch := in.Arch.FlatScratch()
+		xnackMask, hasXNACKMask := in.Arch.XNACKMask()
+		use.flatScratch = use.flatScratch || hasFlatScratch && o.Reg&^1 == flatScratch
+		use.xnackMask = use.xnackMask || hasXNACKMask && o.Reg&^1 == xnackMask
 	}
 }

@@ -42,7 +42,7 @@ func (f *machineFlags) registerSet(cmd *cobra.Command) {
 func completeMachine(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var names []string
 	before := typed[:strings.LastIndex(typed, ",")+1]
-	for _, entry := range machines.List() {
+	for _, entry := range machines.All() {
 		if name := before + entry.Name; strings.HasPrefix(name, typed) {
 			names = append(names, name)
 		}

@@ -8,7 +8,7 @@ import (
 // Work is what a pass asks of the ports, callees included.
 type Work struct {
 	Pressure model.Pressure
-	Classes  [isa.NumClasses]ClassWork
+	Classes  [isa.MaxClasses]ClassWork
 	Executed float64 // instructions
 	Bytes    float64 // moved by vector memory
 }

@@ -47,7 +47,7 @@ func Machines(w io.Writer, format string) error {
 	var list []machineSummary
 	boards := PlainTable("Name", "Board", "Chip", "Target", "Units", "MHz", "GB/s", "f64 rate")
 	names := PlainTable("Name", "Also accepted")
-	for _, entry := range machines.List() {
+	for _, entry := range machines.All() {
 		m, err := machines.Builtin(entry.Name)
 		if err != nil {
 			return err
