@@ -11,7 +11,6 @@ import (
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/emu"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -32,7 +31,6 @@ type generator struct {
 	calls   bool
 	// subroutines says that callees have no symbol, and wait neither on entry nor before they return.
 	subroutines bool
-	full        bool // every lane holds a work-item, so waking one finds defined ids
 }
 
 func (g *generator) line(format string, args ...any) { fmt.Fprintf(g, format+"\n", args...) }
@@ -145,7 +143,7 @@ func (g *generator) control(depth int) {
 		g.block(depth + 1)
 		g.line("s_add_i32 %s, %[1]s, 1\ns_cmp_lt_u32 %[1]s, %d\ns_cbranch_scc1 %s", counter, g.IntN(6), first)
 	case 10: // an early end, or a stretch in whole quads or in all lanes
-		if g.IntN(3) == 0 || !g.full {
+		if g.IntN(3) == 0 {
 			g.line("v_cmp_%s vcc, %s, %s\ns_cbranch_vccnz %s\ns_endpgm\n%[4]s:", g.relation(), g.source(), g.vgpr(), first)
 			return
 		}
@@ -241,8 +239,8 @@ func (g *generator) function(name string, link int, body func()) {
 	g.line("s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)\ns_setpc_b64 s[%d:%d]\n.Lend_%s:\n.size %[3]s, .Lend_%[3]s-%[3]s", link, link+1, name)
 }
 
-func randomProgram(seed uint64, full bool) (text string, careful bool) {
-	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0)), full: full}
+func randomProgram(seed uint64) (text string, careful bool) {
+	g := &generator{Rand: rand.New(rand.NewPCG(seed, 0))}
 	g.careful, g.calls = g.IntN(2) == 0, g.IntN(4) == 0
 	g.subroutines = seed%2 == 1
 	g.line(".text\n.globl main\n.type main,@function\nmain:\ns_mov_b32 m0, -1")
@@ -270,7 +268,7 @@ func TestRandomPrograms(t *testing.T) {
 	lds, failed, worst := 1<<15, 0, 0.0
 	for seed := *firstSeed; seed < *firstSeed+*programs && failed < 5; seed++ {
 		shape := [][3]int{{64, 1, 1}, {128, 1, 1}, {8, 8, 1}, {24, 3, 1}, {}}[seed%5]
-		text, careful := randomProgram(uint64(seed), shape[0]*shape[1]%isa.Lanes == 0)
+		text, careful := randomProgram(uint64(seed))
 		r := run(t, parse(t, text), m, Options{
 			Run: emu.Options{Seed: uint64(seed), MaxSteps: 100_000}, Resources: occupancy.Overrides{GroupShape: shape, LDSBytes: &lds},
 		})
