@@ -8,6 +8,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -28,7 +29,7 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 	}
 	setup := newSetup(module, machine, &opts, len(selected))
 	planner := newPlanner(setup)
-	result := &Result{Schema: Schema, Kernels: []*Kernel{}}
+	result := &Result{Schema: Schema, Version: version.String(), Kernels: []*Kernel{}}
 	var otherRegions []string
 	for _, k := range selected {
 		if err := ctx.Err(); err != nil {

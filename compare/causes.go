@@ -3,7 +3,8 @@ package compare
 // The causes of a change between two versions are read from their figures, since a
 // saved report cannot be analyzed again. Each cause gets the throughput cycles that
 // it could account for, which orders them. One is minor if those are few, work against
-// the change, or fall on a bound that is far from binding in both versions.
+// the change, or fall on a bound that is far from binding in both versions. A change
+// within the noise has only minor causes.
 
 import (
 	"cmp"
@@ -20,6 +21,7 @@ import (
 const (
 	leastPart = 0.1  // of the change in throughput, below which a cause is minor
 	nearBound = 0.75 // of the throughput, from which a bound has a part in it
+	leastMove = 0.03 // of a price or a lone wave's time, below which its change goes unmentioned
 )
 
 // A rankedCause has as its weight the throughput cycles that it could account for.
@@ -50,11 +52,30 @@ func (p *Pair) explain(old, now *digest) {
 			p.Causes = append(p.Causes, c.Remark)
 		}
 	}
-	if from, to := f.before.Bottleneck, f.after.Bottleneck; from != to {
-		p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
+	from, to := f.before.Bottleneck, f.after.Bottleneck
+	if len(p.Causes) == 0 && f.changed() {
+		switch {
+		case !f.boundExplains(from) && !f.boundExplains(to):
+			p.Causes = append(p.Causes, Remark{Kind: "unknown", Message: "no cause was found: no count, resource or bound moved enough to account for it"})
+		case from == to:
+			p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bound of %s went %s cycles", to, f.busy(to))})
+		}
+	}
+	if from != to {
+		p.Causes = append(p.Causes, Remark{Kind: "bound", Minor: !f.changed(), Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
 			from, f.busy(from), to, f.busy(to))})
 	}
 	p.Causes = append(p.Causes, minor...)
+}
+
+// changed reports whether the throughput moved by more than its noise.
+func (f *causeFinder) changed() bool {
+	return f.Headline.Throughput.Verdict == Helped || f.Headline.Throughput.Verdict == Hurt
+}
+
+// boundExplains reports whether a bound moved with the throughput, and at least half as far.
+func (f *causeFinder) boundExplains(limit string) bool {
+	return ratio(f.moved(limit), f.after.Throughput-f.before.Throughput) >= 0.5
 }
 
 // busy words the change in a bound's cycles, as "64 -> 66" or "still 64".
@@ -78,7 +99,7 @@ func shareOf(shares []analysis.Share, name string) float64 {
 func (f *causeFinder) add(kind, limit string, cycles float64, format string, args ...any) {
 	gap := f.after.Throughput - f.before.Throughput
 	c := rankedCause{Remark{Kind: kind, Message: fmt.Sprintf(format, args...)}, math.Abs(cycles)}
-	c.Minor = cycles*gap <= 0 || c.weight < math.Abs(gap)*leastPart || !f.mayBind(limit)
+	c.Minor = !f.changed() || cycles*gap <= 0 || c.weight < math.Abs(gap)*leastPart || !f.mayBind(limit)
 	f.causes = append(f.causes, c)
 }
 
@@ -229,7 +250,7 @@ func (f *causeFinder) unitCosts() {
 		var parts []string
 		for _, c := range f.Classes {
 			price := change(round(ratio(c.Cycles.Old, c.Executions.Old)), round(ratio(c.Cycles.New, c.Executions.New)))
-			if c.Port == port && price.Old*price.New > 0 && !price.small() {
+			if c.Port == port && price.Old*price.New > 0 && math.Abs(price.Percent) >= 100*leastMove {
 				parts = append(parts, c.Name+" "+arrow(price.Old, price.New))
 			}
 		}
@@ -258,7 +279,7 @@ func (f *causeFinder) counts(keep func(ClassChange) bool) (parts []string, cycle
 
 // latency notes a lone wave's stalls that moved by a noticeable part of its time.
 func (f *causeFinder) latency() {
-	least := max(f.before.Latency, f.after.Latency) * noisePercent / 100
+	least := max(f.before.Latency, f.after.Latency) * leastMove
 	if stall := f.after.WaitStall - f.before.WaitStall; math.Abs(stall) > least {
 		f.add("waits", "latency", ratio(stall, f.after.Waves), "waits stall a lone wave for %s cycles", arrow(f.before.WaitStall, f.after.WaitStall))
 	}

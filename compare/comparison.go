@@ -8,7 +8,8 @@ import "github.com/gcnca/gcnca/analysis"
 // A Comparison is one input on several machines. Its JSON is that of an
 // analysis.Result with one more field.
 type Comparison struct {
-	Schema int `json:"schema"`
+	Schema  int    `json:"schema"`
+	Version string `json:"gcnca_version"`
 	// Kernels holds each kernel of the input on each machine, in the order of the
 	// tables and their entries.
 	Kernels []*analysis.Kernel `json:"kernels"`
@@ -40,6 +41,8 @@ type Entry struct {
 	// RateRatio the whole chip's waves per second.
 	CycleRatio float64 `json:"cycle_ratio"`
 	RateRatio  float64 `json:"rate_ratio"`
+	// WithinNoise says that the cycles differ from the first entry's by no more than their errors.
+	WithinNoise bool `json:"cycles_within_noise,omitempty"`
 	// LaunchBound says that the chip cannot start waves as fast as it could run them.
 	LaunchBound bool `json:"launch_bound,omitempty"`
 	// CodeDiffers says that the compiler made other code than for the first entry.
@@ -50,7 +53,8 @@ type Entry struct {
 
 // A Cause is a group of machine figures, or the compiled code, with its measured
 // part in the gap between two machines. A share is 1 for the whole gap, negative
-// for a cause that works against it, and 0 where there is no gap.
+// for a cause that works against it, and 0 where the gap is none or noise. Effects
+// within the throughputs' errors are summed in a last one, the NoiseCause.
 type Cause struct {
 	Name    string         `json:"name"`   // such as "f64 rate"
 	Detail  string         `json:"detail"` // such as "f64 runs at 1/16 rate, not 1/4"
@@ -65,6 +69,9 @@ type Cause struct {
 	RateFactor float64 `json:"rate_factor"`
 	RateShare  float64 `json:"rate_share"`
 }
+
+// NoiseCause is the name of the Cause that holds what is too small to tell from noise.
+const NoiseCause = "noise"
 
 // A FigureChange is a machine figure on the first machine and on another.
 type FigureChange struct {
@@ -89,6 +96,7 @@ type RegionCell struct {
 	Bottleneck string  `json:"bottleneck"`
 	// Ratio divides Throughput by the first cell's; it is 0 if there is none.
 	Ratio float64 `json:"cycle_ratio"`
+	Basis
 }
 
 // Verdicts says how the headline's bottleneck depends on one figure of one machine.
@@ -110,4 +118,8 @@ type Span struct {
 	Bottleneck string  `json:"bottleneck"`
 	FromCycles float64 `json:"from_throughput_cycles"`
 	ToCycles   float64 `json:"to_throughput_cycles"`
+	// Estimated says that some value's throughput came from the bounds, and AtLeast
+	// that the cycles are lower bounds.
+	Estimated bool `json:"estimated,omitempty"`
+	AtLeast   bool `json:"at_least,omitempty"`
 }

@@ -10,6 +10,12 @@ type Diff struct {
 	Schema int    `json:"schema"`
 	Old    string `json:"old"`
 	New    string `json:"new"`
+	// OldVersion and NewVersion are those of the gcnca that made each side's figures.
+	// A report of the first release has none.
+	OldVersion string `json:"old_gcnca_version"`
+	NewVersion string `json:"new_gcnca_version"`
+	// Warnings concern every pair. Their one kind is "version".
+	Warnings []Remark `json:"warnings"`
 	// Pairs are the kernels that both versions have, in the order of the new one.
 	Pairs []*Pair `json:"kernels"`
 	// Totals sums each metric over the pairs, spills and scratch first.
@@ -41,7 +47,7 @@ type Verdict string
 // The verdicts.
 const (
 	Same    Verdict = "same"
-	Noise   Verdict = "noise" // cycles that moved by under 3% while their largest bound stood still
+	Noise   Verdict = "noise" // a throughput that moved by no more than the two sides' errors
 	Helped  Verdict = "helped"
 	Hurt    Verdict = "hurt"
 	Added   Verdict = "added"   // only for a region
@@ -70,10 +76,10 @@ type Pair struct {
 	NewLimiter string `json:"new_limiter"`
 	// Causes say what changed, the likeliest cause of the change in cycles first.
 	// Their kinds: "spills", "occupancy", "bank-conflict", "coalescing", "trips",
-	// "classes", "waits", "latency" and "bound".
+	// "classes", "waits", "latency", "prices", "bound" and, for a change that none of them explains, "unknown".
 	Causes []Remark `json:"causes"`
 	// Warnings say why the cycles may mislead. Their kinds: "hazards", "loops",
-	// "trips", "machine" and "settings".
+	// "trips", "calls", "machine" and "settings".
 	Warnings []Remark `json:"warnings"`
 	// Assumptions are what the new version's headline rests on.
 	Assumptions []analysis.Assumption `json:"assumptions"`
@@ -98,7 +104,8 @@ type Metric struct {
 type Remark struct {
 	Kind    string `json:"kind"`
 	Message string `json:"message"`
-	// Minor marks a cause that the bottleneck hides, or that works against the change.
+	// Minor marks what does not explain the change: it is small, the bottleneck hides it,
+	// it works against the change, or the change is noise.
 	Minor bool `json:"minor,omitempty"`
 }
 
@@ -112,6 +119,10 @@ type RegionPair struct {
 	Latency       Change              `json:"latency_cycles"`
 	OldBottleneck string              `json:"old_bottleneck"`
 	NewBottleneck string              `json:"new_bottleneck"`
+	OldBasis      Basis               `json:"old_basis"`
+	NewBasis      Basis               `json:"new_basis"`
+	// Noise is the largest change in throughput that the two sides' errors can make.
+	Noise float64 `json:"noise_cycles"`
 	// The trips are those of a loop.
 	OldTrips     float64         `json:"old_trips,omitempty"`
 	NewTrips     float64         `json:"new_trips,omitempty"`

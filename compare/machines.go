@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"golang.org/x/sync/errgroup"
@@ -116,7 +117,7 @@ type origin struct {
 
 // lineUp makes a table for each kernel. Source may give a kernel for some chips only.
 func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*Entry]origin) {
-	c := &Comparison{Schema: analysis.Schema, Kernels: []*analysis.Kernel{}, Tables: []*Table{}}
+	c := &Comparison{Schema: analysis.Schema, Version: version.String(), Kernels: []*analysis.Kernel{}, Tables: []*Table{}}
 	tables, origins := map[kernelID]*Table{}, map[*Entry]origin{}
 	for s, result := range results {
 		for i, id := range identify(result.Kernels) {
@@ -137,6 +138,7 @@ func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*E
 		for _, e := range t.Entries {
 			e.Index, c.Kernels = len(c.Kernels), append(c.Kernels, e.Kernel)
 			e.CycleRatio = round(ratio(e.Kernel.Headline().Throughput, first.Headline().Throughput))
+			e.WithinNoise = withinNoise(e.Kernel.Headline(), first.Headline())
 			e.RateRatio = round(ratio(e.Kernel.WavesPerSecond, first.WavesPerSecond))
 		}
 		t.lineUpRegions()
@@ -165,7 +167,7 @@ func (t *Table) lineUpRegions() {
 				t.Regions = append(t.Regions, RegionRow{Name: r.Name, Kind: r.Kind, Cells: make([]*RegionCell, len(t.Entries))})
 			}
 			cells := t.Regions[row].Cells
-			cells[column] = &RegionCell{Throughput: r.Throughput, Latency: r.Latency, Bottleneck: r.Bottleneck}
+			cells[column] = &RegionCell{Throughput: r.Throughput, Latency: r.Latency, Bottleneck: r.Bottleneck, Basis: basisOf(r)}
 			if cells[0] != nil {
 				cells[column].Ratio = round(ratio(r.Throughput, cells[0].Throughput))
 			}

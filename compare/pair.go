@@ -8,11 +8,6 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 )
 
-// noisePercent is how far a scheduled throughput may be off, since only a sample of
-// passes is run. A smaller change in cycles says nothing,
-// unless their bound, which is exact, moved the same way.
-const noisePercent = 3
-
 // A metric is a figure that every pair and the totals show.
 type metric struct {
 	key, label string
@@ -64,19 +59,9 @@ func change(before, after float64) Change {
 	return c
 }
 
-func (c Change) small() bool { return c.Old != 0 && math.Abs(c.Percent) < noisePercent }
-
-// largestBound is 0 for a saved report that has no bounds.
-func largestBound(r *analysis.Region) (largest float64) {
-	for _, b := range r.Bounds {
-		largest = max(largest, b.Cycles)
-	}
-	return largest
-}
-
 func throughputChange(old, now *analysis.Region) Change {
 	c := change(old.Throughput, now.Throughput)
-	if c.Verdict != Same && c.small() && change(largestBound(old), largestBound(now)).Verdict != c.Verdict {
+	if withinNoise(old, now) {
 		c.Verdict = Noise
 	}
 	return c
@@ -131,12 +116,14 @@ func newRegionPair(old, now *analysis.Region) *RegionPair {
 	r := &RegionPair{Kind: cmp.Or(now, old).Kind}
 	if old != nil {
 		r.OldName, r.OldBottleneck, r.Throughput.Old, r.Latency.Old = old.Name, old.Bottleneck, old.Throughput, old.Latency
+		r.OldBasis = basisOf(old)
 		if old.Loop != nil {
 			r.OldTrips, r.OldTripsFrom = old.Trips, old.TripsFrom
 		}
 	}
 	if now != nil {
 		r.NewName, r.NewBottleneck, r.Throughput.New, r.Latency.New = now.Name, now.Bottleneck, now.Throughput, now.Latency
+		r.NewBasis = basisOf(now)
 		if now.Loop != nil {
 			r.NewTrips, r.NewTripsFrom = now.Trips, now.TripsFrom
 		}
@@ -148,6 +135,7 @@ func newRegionPair(old, now *analysis.Region) *RegionPair {
 		r.Throughput.Verdict, r.Latency.Verdict = Removed, Removed
 	default:
 		r.Throughput, r.Latency = throughputChange(old, now), change(old.Latency, now.Latency)
+		r.Noise = noiseBetween(old, now)
 	}
 	return r
 }
@@ -182,7 +170,7 @@ func classNamed(classes []analysis.Class, name string) (analysis.Class, bool) {
 	return analysis.Class{}, false
 }
 
-// Exceeds reports whether the figure rose by more than a percentage.
+// Exceeds reports whether the figure rose by more than a percentage, and by more than its noise.
 func (c Change) Exceeds(percent float64) bool {
-	return c.Verdict != Added && (c.Percent > percent || c.Old == 0 && c.New > 0)
+	return c.Verdict != Added && c.Verdict != Noise && (c.Percent > percent || c.Old == 0 && c.New > 0)
 }

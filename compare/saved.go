@@ -41,9 +41,12 @@ func IsReport(start []byte) bool {
 // ignores fields that it does not know.
 func ReadReport(name string, r io.Reader) (*Version, error) {
 	lines := &lineCounter{r: bufio.NewReaderSize(decoded(r), 64<<10)}
-	s := &savedReport{Decoder: json.NewDecoder(lines), version: &Version{Name: name}}
+	s := &savedReport{Decoder: json.NewDecoder(lines), version: &Version{Name: name, savedBy: new(string)}}
 	err := s.read()
 	if err == nil {
+		if s.version.madeBy() == "" {
+			s.version.allowForMissingErrors()
+		}
 		return s.version, nil
 	}
 	e := &kernel.Error{File: name, Cause: err.Error(), Err: err}
@@ -85,6 +88,10 @@ func (s *savedReport) read() error {
 				err = fmt.Errorf(`%w: "schema" is not a whole number`, errNoReport)
 			} else if err == nil && schema != nil && *schema > analysis.Schema {
 				err = fmt.Errorf("this report has schema %d, and this gcnca reads schema %d; use a later gcnca", *schema, analysis.Schema)
+			}
+		case key == "gcnca_version":
+			if err = s.Decode(s.version.savedBy); isTypeError(err) {
+				err = errors.New(`the report is damaged: "gcnca_version" is not text`)
 			}
 		case key == "kernels":
 			fault, err = s.readKernels()
@@ -179,6 +186,7 @@ type savedRegion struct {
 	Executed     float64 `json:"executed_instructions"`
 	Waves        float64
 	Throughput   *float64 `json:"throughput_cycles"`
+	Basis
 	Latency      *float64 `json:"latency_cycles"`
 	WaitStall    *float64 `json:"waitcnt_stall_cycles"`
 	Bottleneck   *string
@@ -251,6 +259,7 @@ func (s *savedRegion) region() (r *analysis.Region, err error) {
 		Throughput: needFigure(&err, throughputKey, s.Throughput), Latency: needFigure(&err, latencyKey, s.Latency),
 		WaitStall: needFigure(&err, stallKey, s.WaitStall), FirstLine: s.FirstLine, LastLine: s.LastLine,
 		Instructions: s.Instructions, Executed: s.Executed, Waves: s.Waves, Time: s.Time, Bounds: s.Bounds, Classes: s.Classes,
+		Method: s.Method, Error: needFigure(&err, "throughput_error_cycles", &s.Error), AtLeast: s.AtLeast,
 	}
 	if r.Kind == analysis.LoopRegion {
 		r.Loop = &analysis.Loop{Trips: needFigure(&err, "trips", s.Trips), TripsFrom: need(&err, "trips_from", s.TripsFrom), Depth: s.Depth}

@@ -10,13 +10,14 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	buildversion "github.com/gcnca/gcnca/internal/version"
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
 )
 
 func savedSample(t fataler) (kernels []*analysis.Kernel, report string) {
 	kernels = analyze(t, "é.s", "v_lshlrev_b32 v1, 7, v0\n"+loop("l", 0, "ds_read_b32 v2, v1\n")+fetch)
-	return kernels, string(must(json.MarshalIndent(analysis.Result{Schema: analysis.Schema, Kernels: kernels}, "", "  "))(t))
+	return kernels, string(must(json.MarshalIndent(analysis.Result{Schema: analysis.Schema, Version: buildversion.String(), Kernels: kernels}, "", "  "))(t))
 }
 
 func TestSavedReportGivesTheSameDiffAsItsKernels(t *testing.T) {
@@ -89,7 +90,7 @@ func FuzzReadReport(f *testing.F) {
 	for _, r := range kernels[0].Regions {
 		r.Rows = nil
 	}
-	f.Add(must(json.Marshal(analysis.Result{Schema: 1, Kernels: kernels}))(f))
+	f.Add(must(json.Marshal(analysis.Result{Schema: 1, Version: buildversion.String(), Kernels: kernels}))(f))
 	f.Add([]byte(`{"schema": 1, "kernels": [{"regions": [null]}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		v, err := compare.ReadReport("r.json", bytes.NewReader(data))

@@ -35,11 +35,36 @@ type mask uint64
 // An outcome is what is kept of one kernel on one hybrid.
 type outcome struct {
 	cycles, logRate float64
-	classes         []analysis.Class
+	// cycleError and rateError are how far those two may be off.
+	cycleError, rateError float64
+	classes               []analysis.Class
 }
 
 func outcomeOf(k *analysis.Kernel) outcome {
-	return outcome{k.Headline().Throughput, math.Log(k.WavesPerSecond), k.Headline().Classes}
+	r, whole := k.Headline(), k.Regions[0]
+	return outcome{r.Throughput, math.Log(k.WavesPerSecond), errorOf(r), ratio(errorOf(whole), whole.Throughput), r.Classes}
+}
+
+// add adds a part of the change from one outcome to another. A figure that did not move adds no error.
+func (o *outcome) add(weight float64, before, after outcome) {
+	o.cycles += weight * (after.cycles - before.cycles)
+	o.logRate += weight * (after.logRate - before.logRate)
+	if after.cycles != before.cycles {
+		o.cycleError += weight * math.Hypot(before.cycleError, after.cycleError)
+	}
+	if after.cycles != before.cycles || after.rateError != before.rateError {
+		o.rateError += weight * math.Hypot(before.rateError, after.rateError)
+	}
+}
+
+// shedNoise moves to noise each part of an effect that lies within its error.
+func (o *outcome) shedNoise(noise *outcome) {
+	if math.Abs(o.cycles) <= o.cycleError {
+		noise.cycles, o.cycles = noise.cycles+o.cycles, 0
+	}
+	if math.Abs(o.logRate) <= o.rateError {
+		noise.logRate, o.logRate = noise.logRate+o.logRate, 0
+	}
 }
 
 func (o outcome) equal(other outcome) bool {
@@ -153,20 +178,26 @@ func (s *swapper) explain(ctx context.Context, id kernelID, before, after *analy
 	if ok {
 		effects, ok = s.meanEffects(ctx, id, active)
 	}
+	var gap, noise outcome
+	gap.add(1, start, end)
+	firm := gap
+	firm.shedNoise(new(outcome))
 	causes := []Cause{}
 	add := func(c Cause, effect outcome) {
 		c.Cycles, c.RateFactor = round(effect.cycles), round(math.Exp(effect.logRate))
-		c.CycleShare = round(ratio(effect.cycles, end.cycles-start.cycles))
-		c.RateShare = round(ratio(effect.logRate, end.logRate-start.logRate))
+		c.CycleShare = round(ratio(effect.cycles, firm.cycles))
+		c.RateShare = round(ratio(effect.logRate, firm.logRate))
 		if c.Cycles != 0 || c.RateFactor != 1 {
 			causes = append(causes, c)
 		}
 	}
 	if !ok {
-		add(s.inseparable(), outcome{cycles: end.cycles - start.cycles, logRate: end.logRate - start.logRate})
+		gap.shedNoise(&noise)
+		add(s.inseparable(), gap)
 	}
 	for i, effect := range effects {
 		g := active[i]
+		effect.shedNoise(&noise)
 		add(s.groups[g].cause(s, before, after, movedClasses(start.classes, s.hybrids[1<<g][id].classes)), effect)
 	}
 	// A cause's size is its larger effect, each as a logarithm.
@@ -174,6 +205,7 @@ func (s *swapper) explain(ctx context.Context, id kernelID, before, after *analy
 		return max(math.Abs(math.Log(c.RateFactor)), math.Abs(ratio(c.Cycles, max(start.cycles, end.cycles))))
 	}
 	slices.SortStableFunc(causes, func(a, b Cause) int { return cmp.Compare(size(b), size(a)) })
+	add(Cause{Name: NoiseCause, Detail: "what lies within the error of the throughputs"}, noise)
 	return causes, ctx.Err()
 }
 
@@ -244,8 +276,7 @@ func (s *swapper) meanEffects(ctx context.Context, id kernelID, active []int) ([
 	effects := make([]outcome, len(active))
 	for _, st := range all {
 		before, after := s.hybrids[st.before][id], s.hybrids[st.before|1<<active[st.group]][id]
-		effects[st.group].cycles += st.weight * (after.cycles - before.cycles)
-		effects[st.group].logRate += st.weight * (after.logRate - before.logRate)
+		effects[st.group].add(st.weight, before, after)
 	}
 	return effects, true
 }

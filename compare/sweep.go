@@ -102,7 +102,7 @@ func (s *search) add(m *machines.Machine, result *analysis.Result) {
 	p.verdicts = map[kernelID]Span{}
 	for i, id := range identify(result.Kernels) {
 		r := result.Kernels[i].Headline()
-		p.verdicts[id] = Span{p.text, p.text, r.Bottleneck, r.Throughput, r.Throughput}
+		p.verdicts[id] = Span{p.text, p.text, r.Bottleneck, r.Throughput, r.Throughput, r.Method == analysis.Bounded, r.AtLeast}
 	}
 	s.points = slices.Insert(s.points, at, p)
 }
@@ -162,6 +162,7 @@ func (s *search) verdicts(id kernelID, own machines.Figure) Verdicts {
 		span, last := p.verdicts[id], len(v.Spans)-1
 		if last >= 0 && v.Spans[last].Bottleneck == span.Bottleneck {
 			v.Spans[last].To, v.Spans[last].ToCycles = span.To, span.ToCycles
+			v.Spans[last].Estimated = v.Spans[last].Estimated || span.Estimated
 		} else {
 			v.Spans = append(v.Spans, span)
 		}

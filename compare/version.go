@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -20,6 +21,15 @@ type Version struct {
 	Failed []string
 
 	kernels []*digest
+	// savedBy is the version that a saved report states. It is nil for fresh results.
+	savedBy *string
+}
+
+func (v *Version) madeBy() string {
+	if v.savedBy != nil {
+		return *v.savedBy
+	}
+	return version.String()
 }
 
 // A digest is a kernel with only what a diff reads.
@@ -48,7 +58,7 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 		}}
 		for _, r := range k.Regions {
 			kept := *r
-			kept.Rows = nil
+			kept.Rows, kept.WaveClasses = nil, nil
 			if r.Loop != nil {
 				loop := *r.Loop
 				loop.Carried, kept.Loop = nil, &loop

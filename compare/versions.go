@@ -19,6 +19,7 @@ import (
 func Versions(old, now *Version) *Diff {
 	d := &Diff{
 		Schema: analysis.Schema, Old: old.Name, New: now.Name, Pairs: []*Pair{}, Hurt: []int{}, Helped: []int{},
+		OldVersion: old.madeBy(), NewVersion: now.madeBy(), Warnings: []Remark{},
 		Added: []Place{}, Removed: []Place{}, Failed: append(append([]string{}, old.Failed...), now.Failed...),
 	}
 	oldKey, newKey := fileKeys(old, now)
@@ -43,6 +44,7 @@ func Versions(old, now *Version) *Diff {
 			d.Removed = append(d.Removed, k.place())
 		}
 	}
+	d.warn()
 	d.addUp()
 	d.rank()
 	return d

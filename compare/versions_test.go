@@ -42,7 +42,7 @@ func loop(label string, trips int, body string) string {
 // stub is a kernel with only a throughput and its bound.
 func stub(file, name string, cycles, bound float64) *analysis.Kernel {
 	return &analysis.Kernel{File: file, Name: name, ASIC: "pitcairn", Regions: []*analysis.Region{{
-		Name: name, Kind: analysis.KernelRegion, Throughput: cycles, Bottleneck: "valu", Bounds: []analysis.Share{{Name: "valu", Cycles: bound}},
+		Name: name, Kind: analysis.KernelRegion, Throughput: cycles, Error: 1, Bottleneck: "valu", Bounds: []analysis.Share{{Name: "valu", Cycles: bound}},
 	}}}
 }
 
@@ -110,18 +110,6 @@ func TestAssumedLoopsThatChangeAreLeftOutOfTotals(t *testing.T) {
 		total := d.Totals[slices.IndexFunc(d.Totals, func(t compare.Total) bool { return t.Key == "throughput_cycles" })]
 		if p := d.Pairs[0]; p.Guessed != want || len(p.Warnings) > 0 != want || total.LeftOut == 1 != want || total.All.Old == 0 != want {
 			t.Errorf("%s\nguessed %v, warnings %v, total %+v", now, p.Guessed, p.Warnings, total)
-		}
-	}
-}
-
-func TestNoise(t *testing.T) {
-	for _, c := range []struct {
-		cycles, bound float64
-		want          compare.Verdict
-	}{{100, 90, compare.Same}, {102.9, 90, compare.Noise}, {98, 90, compare.Noise}, {103, 90, compare.Hurt}, {101, 91, compare.Hurt}, {101, 89, compare.Noise}, {99, 89, compare.Helped}} {
-		d := compare.Versions(version(stub("a", "k", 100, 90)), version(stub("a", "k", c.cycles, c.bound)))
-		if got := d.Pairs[0].Headline.Throughput.Verdict; got != c.want {
-			t.Errorf("%v cycles with a bound of %v: %s, want %s", c.cycles, c.bound, got, c.want)
 		}
 	}
 }

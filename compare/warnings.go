@@ -44,7 +44,26 @@ func (p *Pair) warn(old, now *digest) {
 		p.warnf("settings", "the group size changed, %d -> %d (%s -> %s), so a wave's work may differ", a, b,
 			old.Resources.GroupSizeFrom, now.Resources.GroupSizeFrom)
 	}
+	if old.Headline().AtLeast || now.Headline().AtLeast {
+		p.warnf("calls", "a call could not be timed, so the cycles are lower bounds and their change proves nothing")
+	}
 	p.warnOfLoops(old, now)
+}
+
+// warn says where no pair's cycles measure the same thing.
+func (d *Diff) warn() {
+	if d.OldVersion == d.NewVersion {
+		return
+	}
+	name := func(version string) string {
+		if version == "" {
+			return "a gcnca that recorded no version"
+		}
+		return "gcnca " + version
+	}
+	d.Warnings = append(d.Warnings, Remark{Kind: "version", Message: fmt.Sprintf(
+		"the old figures come from %s and the new from %s, so a change may be the model's and not the code's; save the report again",
+		name(d.OldVersion), name(d.NewVersion))})
 }
 
 func machineName(k *digest) string {

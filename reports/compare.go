@@ -62,14 +62,17 @@ func (p *printer) comparison(c *compare.Comparison) error {
 func (p *printer) compareFunctions(machines *compare.Table, functions []*compare.Table) {
 	p.heading("Functions", "Throughput cycles and bottleneck; --kernel NAME gives one in full.")
 	shown := firstUnlessAll(p, functions, compareRegions)
-	var rows []machineRow
+	var (
+		rows  []machineRow
+		marks legend
+	)
 	for _, t := range shown {
 		row := machineRow{title: t.Name}
 		for _, machine := range machines.Entries {
 			text := "-"
 			if at := slices.IndexFunc(t.Entries, func(e *compare.Entry) bool { return e.Label == machine.Label }); at >= 0 {
 				r := t.Entries[at].Kernel.Headline()
-				text = words.Figure(r.Throughput) + " " + r.Bottleneck
+				text = marks.figure(r.Throughput, basisOf(r)) + " " + r.Bottleneck
 			}
 			row.cells = append(row.cells, text)
 		}
@@ -77,6 +80,7 @@ func (p *printer) compareFunctions(machines *compare.Table, functions []*compare
 	}
 	p.machineColumns("function", machines, rows)
 	p.dropped(len(functions)-len(shown), "functions")
+	p.paragraph(marks.String())
 }
 
 // title opens the report of one kernel, or of a diff.
@@ -180,7 +184,7 @@ func compareLaunch(k *analysis.Kernel) string {
 	if k.Dispatch == nil {
 		return ""
 	}
-	return words.Figure(k.Dispatch.Microseconds)
+	return basisOf(k.Regions[0]).cell(words.Figure(k.Dispatch.Microseconds))
 }
 
 func (p *printer) compareMachines(t *compare.Table) {
@@ -194,6 +198,7 @@ func (p *printer) compareMachines(t *compare.Table) {
 			rows = append(rows, row)
 		}
 	}
+	var marks legend
 	first := t.Entries[0].Kernel
 	add("board", true, func(e *compare.Entry) string {
 		return elide(strings.TrimPrefix(e.Kernel.Machine.Board, "Radeon "), machineLabelWidth)
@@ -206,17 +211,37 @@ func (p *printer) compareMachines(t *compare.Table) {
 	add("SGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.SGPRs) })
 	add("scratch bytes", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.ScratchBytes) })
 	add("waves per SIMD", true, func(e *compare.Entry) string { return compareOccupancy(e.Kernel) })
-	add("latency cycles", true, func(e *compare.Entry) string { return words.Figure(e.Kernel.Headline().Latency) })
-	add("throughput cycles", true, func(e *compare.Entry) string {
-		return estimate(e.Kernel.Headline().Throughput, e.Kernel.Headline().Method)
+	add("latency cycles", true, func(e *compare.Entry) string {
+		return marks.figure(e.Kernel.Headline().Latency, basisOf(e.Kernel.Headline()).exact())
 	})
-	add("cycles to the first", true, func(e *compare.Entry) string { return ratioText(e.CycleRatio) })
+	add("throughput cycles", true, func(e *compare.Entry) string {
+		r := e.Kernel.Headline()
+		return marks.figure(r.Throughput, basisOf(r)) + basisOf(r).plusMinus()
+	})
+	add("cycles to the first", true, func(e *compare.Entry) string { return cycleRatioCell(t, e) })
 	add("bottleneck", true, func(e *compare.Entry) string { return e.Kernel.Headline().Bottleneck })
 	scale, prefix := rateUnit(t)
-	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return words.Figure(e.Kernel.WavesPerSecond / scale) })
-	add("rate to the first", true, func(e *compare.Entry) string { return ratioText(e.RateRatio) })
+	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return marks.rate(e.Kernel, scale) })
+	add("rate to the first", true, func(e *compare.Entry) string { return rateRatioCell(t, e) })
 	add("launch, microseconds", first.Dispatch != nil, func(e *compare.Entry) string { return compareLaunch(e.Kernel) })
 	p.machineColumns("", t, rows)
+	p.paragraph(marks.String())
+	if slices.ContainsFunc(t.Entries, func(e *compare.Entry) bool { return basisOf(e.Kernel.Headline()).showsError() }) {
+		p.paragraph(errorNote + ".")
+	}
+}
+
+// rate spells the whole chip's rate, in units of scale.
+func (l *legend) rate(k *analysis.Kernel, scale float64) string {
+	return l.note(basisOf(k.Regions[0])).rateCell(words.Figure(k.WavesPerSecond / scale))
+}
+
+func cycleRatioCell(t *compare.Table, e *compare.Entry) string {
+	return basisOf(e.Kernel.Headline()).and(basisOf(t.Entries[0].Kernel.Headline())).cell(ratioText(e.CycleRatio))
+}
+
+func rateRatioCell(t *compare.Table, e *compare.Entry) string {
+	return basisOf(e.Kernel.Regions[0]).and(basisOf(t.Entries[0].Kernel.Regions[0])).cell(ratioText(e.RateRatio))
 }
 
 func (p *printer) compareRegions(t *compare.Table) {
@@ -229,13 +254,16 @@ func (p *printer) compareRegions(t *compare.Table) {
 		shares[r.Name] = max(shares[r.Name], r.Share)
 	}
 	kept, dropped := mostImportant(p, t.Regions, compareRegions, func(r *compare.RegionRow) float64 { return shares[r.Name] })
-	var rows []machineRow
+	var (
+		rows  []machineRow
+		marks legend
+	)
 	for _, r := range kept {
 		row := machineRow{title: elide(r.Name, machineLabelWidth+2)}
 		for _, cell := range r.Cells {
 			text := "-"
 			if cell != nil {
-				text = words.Figure(cell.Throughput) + " " + cell.Bottleneck
+				text = marks.figure(cell.Throughput, basis(cell.Basis)) + " " + cell.Bottleneck
 			}
 			row.cells = append(row.cells, text)
 		}
@@ -243,6 +271,7 @@ func (p *printer) compareRegions(t *compare.Table) {
 	}
 	p.machineColumns("region", t, rows)
 	p.dropped(dropped, "regions")
+	p.paragraph(marks.String())
 }
 
 // compareAssumptions states once what any machine's headline rests on.

@@ -30,13 +30,24 @@ func (p *printer) compareAnswer(t *compare.Table) {
 	far := slices.MaxFunc(t.Entries, func(a, b *compare.Entry) int {
 		return cmp.Compare(distanceFromOne(a.CycleRatio), distanceFromOne(b.CycleRatio))
 	})
-	if len(far.Causes) > 0 && distanceFromOne(far.CycleRatio) >= 0.01 {
-		c := slices.MaxFunc(far.Causes, func(a, b compare.Cause) int { return cmp.Compare(a.CycleShare, b.CycleShare) })
+	if causes := realCauses(far); len(causes) > 0 && !far.WithinNoise && distanceFromOne(far.CycleRatio) >= 0.01 {
+		c := slices.MaxFunc(causes, func(a, b compare.Cause) int { return cmp.Compare(a.CycleShare, b.CycleShare) })
 		part := "the chief cause"
 		if c.CycleShare <= 1 {
 			part = gapShare(c.CycleShare, 0) + " of that gap"
 		}
 		p.paragraph(fmt.Sprintf("%s takes %s the cycles; %s is the %s: %s.", machineLabel(far), ratioText(far.CycleRatio), part, c.Name, c.Detail))
+	}
+	var marks legend
+	for _, e := range t.Entries {
+		marks.note(basisOf(e.Kernel.Regions[0]))
+		marks.note(basisOf(e.Kernel.Headline()))
+	}
+	if marks.atLeast {
+		p.paragraph("A call could not be timed, so the cycles are lower bounds and their ratios prove nothing.")
+	}
+	if marks.estimated {
+		p.paragraph("The ratios and causes rest on an estimate from the bounds; --full schedules it.")
 	}
 	var others, launchBound []string
 	for _, e := range t.Entries {
@@ -59,6 +70,11 @@ func (p *printer) compareAnswer(t *compare.Table) {
 	if r := first.Kernel.Headline(); r.Kind != analysis.KernelRegion {
 		p.paragraph("Cycles are for one " + passNoun(r) + " of " + elide(r.Name, nameWidth) + "; the chip's rate is for the whole kernel.")
 	}
+}
+
+// realCauses leaves out the noise.
+func realCauses(e *compare.Entry) []compare.Cause {
+	return slices.DeleteFunc(slices.Clone(e.Causes), func(c compare.Cause) bool { return c.Name == compare.NoiseCause })
 }
 
 func signedFigure(x float64) string {
@@ -92,9 +108,15 @@ func (p *printer) compareCauses(t *compare.Table) {
 			p.heading(title, "No figure that differs makes a difference to this kernel.")
 			continue
 		}
+		if causes[0].Name == compare.NoiseCause {
+			p.heading(title, "No cause was found: no figure that differs makes more difference than the noise.")
+			continue
+		}
 		cycles := ratioText(e.CycleRatio) + " the cycles"
 		if e.CycleRatio == 1 {
 			cycles = "The same cycles"
+		} else if e.WithinNoise {
+			cycles = "The same cycles within the noise"
 		}
 		p.heading(title, cycles+", and "+ratioText(e.RateRatio)+" the whole chip's rate.")
 		g := &grid{columns: []column{

@@ -3,6 +3,7 @@ package reports
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/compare"
@@ -30,12 +31,19 @@ func ComparisonCSV(w io.Writer, c *compare.Comparison) error {
 				s.text("bottleneck", cell.Bottleneck)
 				s.numberIf(r.Cells[0] != nil, "cycle_ratio", cell.Ratio)
 				s.compareKernel(e, i == 0)
+				s.basis("", cell.Basis)
 				s.end()
 			}
 		}
 	}
 	s.out.Flush()
 	return s.out.Error()
+}
+
+func (s *sheet) basis(side string, b compare.Basis) {
+	s.text(side+"throughput_from", string(b.Method))
+	s.number(side+"throughput_error_cycles", b.Error)
+	s.flag(side+"at_least", b.AtLeast)
 }
 
 func (s *sheet) numberIf(present bool, title string, x float64) {
@@ -103,14 +111,21 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 	s.text("old_bottleneck", p.Headline.OldBottleneck)
 	s.text("new_bottleneck", p.Headline.NewBottleneck)
 	s.text("causes", joinRemarks(p.Causes))
-	s.text("warnings", joinRemarks(p.Warnings))
+	s.text("warnings", joinRemarks(slices.Concat(p.Warnings, d.Warnings)))
+	start := len(s.cells)
+	s.number("noise_cycles", p.Headline.Noise)
+	s.basis("old_", p.Headline.OldBasis)
+	s.basis("new_", p.Headline.NewBasis)
+	if !paired {
+		clear(s.cells[start:])
+	}
 	s.end()
 }
 
 func joinRemarks(remarks []compare.Remark) string {
 	messages := make([]string, len(remarks))
 	for i, r := range remarks {
-		messages[i] = r.Message
+		messages[i] = remarkText(r)
 	}
 	return strings.Join(messages, "; ")
 }

@@ -41,13 +41,15 @@ func (p *printer) compareSweep(t *compare.Table) {
 		{"machine", elided}, {"value", numeric}, {"waves", numeric}, {"latency", numeric}, {"throughput", numeric}, {"ratio", numeric},
 		{"bottleneck", fixed}, {prefix + " waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
 	}}
+	var marks legend
 	for _, e := range t.Entries {
 		k, r := e.Kernel, e.Kernel.Headline()
 		machine := e.Label[:max(strings.LastIndex(e.Label, " "), 0)]
-		g.add(machine, sweptValue(e), words.Figure(k.Occupancy.WavesPerSIMD), words.Figure(r.Latency), estimate(r.Throughput, r.Method),
-			ratioText(e.CycleRatio), r.Bottleneck, words.Figure(k.WavesPerSecond/scale), ratioText(e.RateRatio), compareLaunch(k))
+		g.add(machine, sweptValue(e), words.Figure(k.Occupancy.WavesPerSIMD), marks.figure(r.Latency, basisOf(r).exact()), marks.figure(r.Throughput, basisOf(r)),
+			cycleRatioCell(t, e), r.Bottleneck, marks.rate(k, scale), rateRatioCell(t, e), compareLaunch(k))
 	}
 	p.spacedTable(g)
+	p.paragraph(marks.String())
 	k, key := t.Entries[0].Kernel, t.Sweeps[0].Key
 	if level, ok := strings.CutPrefix(key, "latency."); ok && slices.Contains([]string{"l1", "l2", "dram"}, level) && level != k.Memory {
 		p.blankLine()
@@ -60,7 +62,11 @@ func spanText(s compare.Span) string {
 	if to := words.Figure(s.ToCycles); to != cycles {
 		cycles += " to " + to
 	}
-	if s.From == s.To {
+	b := basis{AtLeast: s.AtLeast}
+	if s.Estimated {
+		b.Method = analysis.Bounded
+	}
+	if cycles = b.phrase(cycles); s.From == s.To {
 		return "at " + s.From + " (" + cycles + " cycles)"
 	}
 	return "from " + s.From + " to " + s.To + " (" + cycles + " cycles)"

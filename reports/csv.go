@@ -72,6 +72,7 @@ func (s *sheet) text(title, value string) {
 
 func (s *sheet) number(title string, x float64) { s.cell(title, words.Exact(x)) }
 func (s *sheet) count(title string, n int)      { s.cell(title, strconv.Itoa(n)) }
+func (s *sheet) flag(title string, on bool)     { s.cell(title, strconv.FormatBool(on)) }
 
 // end writes the line. The writer keeps its first error.
 func (s *sheet) end() {
@@ -110,6 +111,12 @@ func (s *sheet) cycles(r *analysis.Region) {
 	s.ports(&r.Ports)
 }
 
+func (s *sheet) certainty(r *analysis.Region) {
+	s.number("throughput_error_cycles", r.Error)
+	s.flag("at_least", r.AtLeast)
+	s.count("wave_classes", max(len(r.WaveClasses), 1))
+}
+
 func (s *sheet) kernel(k *analysis.Kernel) {
 	res := &k.Resources
 	s.place(k, k.Headline())
@@ -141,6 +148,7 @@ func (s *sheet) kernel(k *analysis.Kernel) {
 		}
 	}
 	s.text("assumes", strings.Join(assumed, "; "))
+	s.certainty(k.Headline())
 	s.end()
 }
 
@@ -159,6 +167,7 @@ func (s *sheet) region(k *analysis.Kernel, r *analysis.Region) {
 	s.number("passes", r.Passes)
 	s.number("share", r.Share)
 	s.cycles(r)
+	s.certainty(r)
 	s.end()
 }
 
@@ -183,7 +192,7 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	s.text("waits_for", joinInts(row.WaitsFor, " "))
 	s.count("live_vgprs", int(row.LiveVGPRs))
 	s.count("live_sgprs", int(row.LiveSGPRs))
-	s.cell("critical", strconv.FormatBool(row.Critical))
+	s.flag("critical", row.Critical)
 	s.ports(row.Ports)
 	s.end()
 }

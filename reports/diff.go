@@ -32,6 +32,10 @@ func DiffMarkdown(w io.Writer, d *compare.Diff, style Style, details bool) error
 }
 
 func (p *printer) diff(d *compare.Diff, details bool) error {
+	for _, w := range d.Warnings {
+		p.paragraph("Warning: " + w.Message + ".")
+		p.line()
+	}
 	oneFile := len(d.Pairs) > 0 && !slices.ContainsFunc(d.Pairs, func(pair *compare.Pair) bool { return pair.New.File != d.Pairs[0].New.File })
 	lone := len(d.Pairs) == 1 && len(d.Added)+len(d.Removed)+len(d.Failed) == 0
 	if lone || details && oneFile {
@@ -78,7 +82,8 @@ func (p *printer) diffPairs(d *compare.Diff, top bool) {
 }
 
 func hasChanged(pair *compare.Pair) bool {
-	return len(pair.Warnings)+len(pair.Causes)+len(pair.Classes) > 0 ||
+	return len(pair.Causes)+len(pair.Classes) > 0 ||
+		slices.ContainsFunc(pair.Warnings, func(w compare.Remark) bool { return w.Kind != "calls" }) ||
 		slices.ContainsFunc(pair.Metrics, func(m compare.Metric) bool { return m.Verdict != compare.Same }) ||
 		slices.ContainsFunc(pair.Regions, func(r *compare.RegionPair) bool { return r.Throughput.Verdict != compare.Same })
 }
@@ -114,30 +119,56 @@ func diffVerdict(c compare.Change) string {
 
 func changeText(c compare.Change) string { return oldToNew(words.Figure(c.Old), words.Figure(c.New)) }
 
+func remarkText(r compare.Remark) string {
+	if r.Minor {
+		return "also: " + r.Message
+	}
+	return r.Message
+}
+
+// throughputText is changeText with the doubts of each side.
+func throughputText(r *compare.RegionPair) string {
+	return oldToNew(basis(r.OldBasis).phrase(words.Figure(r.Throughput.Old)), basis(r.NewBasis).phrase(words.Figure(r.Throughput.New)))
+}
+
+// metricBases says how firm a metric is on each side.
+func metricBases(r *compare.RegionPair, key string) (old, now basis) {
+	switch old, now = basis(r.OldBasis), basis(r.NewBasis); key {
+	case "throughput_cycles":
+		return old, now
+	case "latency_cycles":
+		return old.exact(), now.exact()
+	}
+	return basis{}, basis{}
+}
+
 func (p *printer) diffPair(pair *compare.Pair) {
 	p.title(oldToNew(elide(pair.Old.Name, nameWidth), elide(pair.New.Name, nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
 	p.diffSides(pair.Old.File, pair.New.File)
 	p.paragraph(diffAnswer(pair))
 	p.listGap()
 	for _, c := range pair.Causes {
+		ink := ""
 		if c.Minor {
-			p.item("- ", "also: "+c.Message, inkFaint)
-		} else {
-			p.item("- ", c.Message, "")
+			ink = inkFaint
 		}
+		p.item("- ", remarkText(c), ink)
 	}
 	for _, w := range pair.Warnings {
 		p.item("- ", "warning: "+w.Message, inkAlert)
 	}
 	g := &grid{columns: []column{{"", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}}}
+	var marks legend
 	for _, m := range pair.Metrics {
 		if m.Old != 0 || m.New != 0 || m.Key == "scratch_bytes" {
-			g.add(m.Label, words.Figure(m.Old), words.Figure(m.New), diffPercent(m.Change), diffVerdict(m.Change))
+			old, now := metricBases(pair.Headline, m.Key)
+			g.add(m.Label, marks.figure(m.Old, old), marks.figure(m.New, now), old.and(now).cell(diffPercent(m.Change)), diffVerdict(m.Change))
 		}
 	}
 	g.add("occupancy limiter", pair.OldLimiter, pair.NewLimiter, "", "")
 	g.add("bottleneck", pair.Headline.OldBottleneck, pair.Headline.NewBottleneck, "", "")
 	p.spacedTable(g)
+	p.paragraph(marks.String())
 	p.diffRegions(pair)
 	p.diffClasses(pair)
 	if len(pair.Assumptions) > 0 {
@@ -155,18 +186,26 @@ func diffAnswer(pair *compare.Pair) string {
 	if r.Kind != analysis.KernelRegion {
 		unit = "cycles per " + passNoun(&analysis.Region{Kind: r.Kind}) + " of " + elide(r.NewName, nameWidth)
 	}
-	cycles := changeText(c) + " " + unit
+	cycles, change, doubt := throughputText(r)+" "+unit, diffPercent(c), ""
+	if noise := (basis{Error: r.Noise}).plusMinus(); noise != "" {
+		change += "; the noise is" + noise + " cycles"
+	}
+	if r.OldBasis.AtLeast || r.NewBasis.AtLeast {
+		doubt = " in what could be timed"
+	} else if basis(r.OldBasis).and(basis(r.NewBasis)).estimated() {
+		doubt = " by an estimate"
+	}
 	switch {
 	case !hasChanged(pair):
 		return "No figure changed: " + cycles + "."
 	case c.Verdict == compare.Same:
-		return "The same throughput: " + cycles + "."
+		return "The same throughput" + doubt + ": " + cycles + "."
 	case c.Verdict == compare.Noise:
-		return "Within the noise: " + cycles + " (" + diffPercent(c) + "), and the largest bound did not move with it."
+		return "Within the noise: " + cycles + " (" + change + ")."
 	case c.Verdict == compare.Helped:
-		return "Faster: " + cycles + " (" + diffPercent(c) + ")."
+		return "Faster" + doubt + ": " + cycles + " (" + change + ")."
 	}
-	return "Slower: " + cycles + " (" + diffPercent(c) + ")."
+	return "Slower" + doubt + ": " + cycles + " (" + change + ")."
 }
 
 func diffTrips(trips float64, from analysis.Origin) string {
@@ -191,12 +230,13 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 		{"region", elided}, {"trips", numeric}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}, {"bottleneck", elided},
 	}}
 	remark := "Throughput cycles; a loop's are for one trip."
+	var marks legend
 	for _, pointer := range kept {
 		r := *pointer
 		if r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed {
 			remark = "Throughput cycles; a loop's are for one trip, and ? marks assumed trips."
 		}
-		old, now := words.Figure(r.Throughput.Old), words.Figure(r.Throughput.New)
+		old, now := marks.figure(r.Throughput.Old, basis(r.OldBasis)), marks.figure(r.Throughput.New, basis(r.NewBasis))
 		switch r.Throughput.Verdict {
 		case compare.Added:
 			old = "-"
@@ -204,11 +244,12 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 			now = "-"
 		}
 		g.add(oldToNew(r.OldName, r.NewName), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
-			old, now, diffPercent(r.Throughput), diffVerdict(r.Throughput), oldToNew(r.OldBottleneck, r.NewBottleneck))
+			old, now, basis(r.OldBasis).and(basis(r.NewBasis)).cell(diffPercent(r.Throughput)), diffVerdict(r.Throughput), oldToNew(r.OldBottleneck, r.NewBottleneck))
 	}
 	p.heading("Regions", remark)
 	p.table(g)
 	p.dropped(dropped, "regions")
+	p.paragraph(marks.String())
 }
 
 func (p *printer) diffClasses(pair *compare.Pair) {

@@ -65,7 +65,28 @@ func (p *printer) diffTotals(d *compare.Diff) {
 	if leftOut > 0 {
 		p.paragraph("The totals of cycles leave out " + words.CountFigure(float64(leftOut), "kernel") + " in which loops with assumed trips changed.")
 	}
+	p.diffDoubts(d)
 	p.diffAssumptions(d)
+}
+
+// diffDoubts counts the kernels whose cycles were not scheduled in full.
+func (p *printer) diffDoubts(d *compare.Diff) {
+	var estimated, atLeast float64
+	for _, pair := range d.Pairs {
+		old, now := basis(pair.Headline.OldBasis), basis(pair.Headline.NewBasis)
+		if old.and(now).estimated() {
+			estimated++
+		}
+		if old.AtLeast || now.AtLeast {
+			atLeast++
+		}
+	}
+	if estimated > 0 {
+		p.paragraph("The cycles and verdicts of " + words.CountFigure(estimated, "kernel") + " are estimates from the bounds; --full schedules them.")
+	}
+	if atLeast > 0 {
+		p.paragraph("The cycles of " + words.CountFigure(atLeast, "kernel") + " are lower bounds, which leave out a call that could not be timed.")
+	}
 }
 
 // diffAssumptions counts the kernels whose cycles rest on each kind of assumption.
@@ -122,7 +143,7 @@ func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 	for _, i := range shown {
 		pair := d.Pairs[i]
 		c := pair.Headline.Throughput
-		change := changeText(c) + " cycles"
+		change := throughputText(pair.Headline) + " cycles"
 		if c.Verdict != compare.Same {
 			change = diffPercent(c) + ", " + change
 		}
@@ -132,7 +153,7 @@ func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 			causes = pair.Causes[:2]
 		}
 		for _, cause := range causes {
-			p.item(indent, cause.Message, "")
+			p.item(indent, remarkText(cause), "")
 		}
 		if pair.Guessed {
 			p.item(indent, "warning: loops with assumed trips changed, so the cycles may mislead", inkAlert)

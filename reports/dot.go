@@ -79,7 +79,7 @@ func dotLabel(lines ...string) string {
 func (d *drawing) title(more ...string) {
 	h := d.k.Headline()
 	lines := []string{d.k.Name, d.k.File, fmt.Sprintf("%s cycles %s on %s, bound by %s",
-		estimate(h.Throughput, h.Method), (&kernelReport{d.printer, d.k, h}).onePass(), d.k.ASIC, h.Bottleneck)}
+		basisOf(h).phrase(words.Figure(h.Throughput)), (&kernelReport{d.printer, d.k, h}).onePass(), d.k.ASIC, h.Bottleneck)}
 	d.line("    label=", dotLabel(append(lines, more...)...), ";")
 }
 

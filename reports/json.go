@@ -10,6 +10,7 @@ import (
 	"iter"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/version"
 )
 
 // JSON writes the kernels as an analysis.Result. Every region has its rows only if
@@ -19,7 +20,7 @@ func JSON(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
 	s := &jsonStream{out: bufio.NewWriter(w)}
 	s.encoder = json.NewEncoder(&s.buffer)
 	s.encoder.SetEscapeHTML(false)
-	fmt.Fprintf(s.out, "{\n  \"schema\": %d,\n  \"kernels\": [", analysis.Schema)
+	fmt.Fprintf(s.out, "{\n  \"schema\": %d,\n  \"gcnca_version\": %s,\n  \"kernels\": [", analysis.Schema, s.encode(version.String()))
 	first := true
 	for k := range kernels {
 		if s.kernel(k, first); s.err != nil {

@@ -21,6 +21,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
@@ -123,7 +124,7 @@ func TestLayout(t *testing.T) {
 
 func TestStreamedJSONIsTheResult(t *testing.T) {
 	for _, kernels := range [][]*analysis.Kernel{{}, slices.Repeat(analyzed(t, "a.s", nested, analysis.Options{Detail: analysis.WithRows}), 2)} {
-		plain, err := json.Marshal(analysis.Result{Schema: analysis.Schema, Kernels: kernels})
+		plain, err := json.Marshal(analysis.Result{Schema: analysis.Schema, Version: version.String(), Kernels: kernels})
 		var got, want any
 		if err := errors.Join(err, json.Unmarshal(plain, &want), json.Unmarshal([]byte(rendered(t, "report.json", kernels)), &got)); err != nil {
 			t.Fatal(err)

@@ -84,12 +84,18 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
 		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
 	}
+	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return basisOf(k.Headline()).showsError() }) {
+		unit += " Noise: that of gcnca's own sampling."
+	}
 	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
 	g := grid{columns: []column{
 		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"Waves", numeric}, {"Limit", fixed},
-		{"Cycles", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
+		{"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
 	}}
-	var notes summaryNotes
+	var (
+		notes summaryNotes
+		marks legend
+	)
 	for _, k := range kernels {
 		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, words.Resource(k.Occupancy.Limiter), k.Headline()
 		if oneFile {
@@ -102,9 +108,10 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 			limiter = ""
 		}
 		g.add(file, k.Name, machine, whole(k.Resources.VGPRs), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
-			estimate(h.Throughput, h.Method), words.Figure(h.Latency), h.Bottleneck, notes.of(k))
+			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()), h.Bottleneck, notes.of(k))
 	}
 	p.table(&g)
+	p.paragraph(marks.String())
 	p.paragraph(notes.legend())
 }
 
@@ -131,14 +138,16 @@ var summaryMarks = [...]struct {
 	{'m', []string{"memory"}, "m: memory level assumed (--memory)"},
 	{'a', nil, "a: addresses or the like assumed"},
 	{'D', nil, "D: DRAM would change the bottleneck"},
+	{'w', nil, "w: a group's waves differ, so Cycles is their mean and Latency the slowest's"},
 	{'!', nil, "!: has warnings"},
 	{'f', nil, "f: a function, which its callers' figures include"},
 }
 
 // The marks that stand for no topic.
 const (
-	otherMark = iota + len(summaryMarks) - 4
+	otherMark = iota + len(summaryMarks) - 5
 	dramMark
+	wavesMark
 	warningMark
 	functionMark
 )
@@ -161,6 +170,7 @@ func (used *summaryNotes) of(k *analysis.Kernel) string {
 		own[mark] = own[mark] || a.Headline
 	}
 	own[dramMark] = slices.ContainsFunc(k.Levels, func(l analysis.Level) bool { return l.Name == "dram" && l.Bottleneck != k.Headline().Bottleneck })
+	own[wavesMark] = len(k.Headline().WaveClasses) > 1
 	own[warningMark], own[functionMark] = warningCount(k) > 0, k.Stage == kernel.Function
 	var letters []byte
 	for i, has := range own {

@@ -47,7 +47,7 @@ func (r *kernelReport) regions() {
 		{"Latency", numeric}, {"Waits", numeric}, {"Share", numeric}, {"Bottleneck", fixed},
 	}}
 	kept, dropped := mostImportant(r.printer, r.k.Regions, mostRegions, func(reg **analysis.Region) float64 { return (*reg).Share })
-	estimated := false
+	var marks legend
 	for _, at := range kept {
 		reg, trips, depth := *at, "", 1
 		if reg.Loop != nil {
@@ -56,14 +56,11 @@ func (r *kernelReport) regions() {
 			}
 		}
 		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+reg.Name, regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
-			estimate(reg.Throughput, reg.Method), words.Figure(reg.Latency), words.Figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
-		estimated = estimated || reg.Method == analysis.Bounded
+			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), words.Figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
 	}
 	r.table(&g)
 	r.dropped(dropped, "regions with smaller shares")
-	if estimated {
-		r.paragraph(estimateNote)
-	}
+	r.paragraph(marks.String())
 	if loops := r.focus.FormulaLoops; len(loops) > 1 {
 		names := make([]string, len(loops))
 		for i, name := range loops {
@@ -114,14 +111,14 @@ func (r *kernelReport) advice() {
 	}
 	r.heading("Advice", "Each change alone, by the throughput cycles "+r.onePass()+" that it saves.")
 	g := grid{columns: []column{{"Saves", numeric}, {"Share", numeric}, {"Leaves", numeric}, {"Change", wrapped}}}
-	estimated := false
+	var marks legend
 	for _, a := range r.k.Advice {
-		g.add(estimate(a.Gain, a.Method), percent(a.Gain, r.focus.Throughput), estimate(a.After, a.Method), a.Message)
-		estimated = estimated || a.Method == analysis.Bounded
+		after := basisOf(r.focus).with(a.Method)
+		gain := after.and(basisOf(r.focus))
+		g.add(marks.figure(a.Gain, gain), gain.cell(percent(a.Gain, r.focus.Throughput)), marks.figure(a.After, after), a.Message)
 	}
-	if r.table(&g); estimated {
-		r.paragraph(estimateNote)
-	}
+	r.table(&g)
+	r.paragraph(marks.String())
 }
 
 func (r *kernelReport) curve() {
@@ -133,10 +130,15 @@ func (r *kernelReport) curve() {
 	if c.Enough == 1 {
 		remark = "Throughput against waves per SIMD: one comes within 3% of the best."
 	}
+	if c.Estimated {
+		remark = strings.TrimSuffix(remark, ".") + ", by an estimate."
+	}
 	r.heading("Waves", remark)
-	width, estimated := 0, false
+	var marks legend
+	cell := func(p analysis.Point) string { return marks.figure(p.Throughput, basisOf(r.focus).with(p.Method)) }
+	width := 2
 	for _, point := range c.Points {
-		width, estimated = max(width, len(estimate(point.Throughput, point.Method)), 2), estimated || point.Method == analysis.Bounded
+		width = max(width, len(cell(point)))
 	}
 	across := (pageWidth - len("Cycles")) / (width + 2)
 	if across < len(c.Points) {
@@ -146,14 +148,12 @@ func (r *kernelReport) curve() {
 		g, cells := grid{columns: []column{{"Waves", fixed}}}, []string{"Cycles"}
 		for _, point := range c.Points[first:min(first+across, len(c.Points))] {
 			g.columns = append(g.columns, column{strconv.Itoa(point.Waves), numeric})
-			cells = append(cells, estimate(point.Throughput, point.Method))
+			cells = append(cells, cell(point))
 		}
 		g.add(cells...)
 		r.table(&g)
 	}
-	if estimated {
-		r.paragraph(estimateNote)
-	}
+	r.paragraph(marks.String())
 }
 
 func (r *kernelReport) levels() {
@@ -164,18 +164,17 @@ func (r *kernelReport) levels() {
 	r.heading("Memory", fmt.Sprintf("%s moved and %s done %s: %s for each byte.", words.CountFigure(f.MemoryBytes, "byte"),
 		words.CountFigure(f.Operations, "lane operation"), r.onePass(), words.Figure(f.Operations/f.MemoryBytes)))
 	g := grid{columns: []column{{"Served from", fixed}, {"Throughput", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"", fixed}}}
-	estimated := false
+	var marks legend
 	for _, level := range r.k.Levels {
 		used := ""
 		if level.Name == r.k.Memory {
 			used = "(this report)"
 		}
-		g.add(level.Name, estimate(level.Throughput, level.Method), words.Figure(level.Latency), level.Bottleneck, used)
-		estimated = estimated || level.Method == analysis.Bounded
+		b := basisOf(f).with(level.Method)
+		g.add(level.Name, marks.figure(level.Throughput, b), marks.figure(level.Latency, b.exact()), level.Bottleneck, used)
 	}
-	if r.table(&g); estimated {
-		r.paragraph(estimateNote)
-	}
+	r.table(&g)
+	r.paragraph(marks.String())
 }
 
 func (r *kernelReport) dispatch() {
@@ -184,7 +183,7 @@ func (r *kernelReport) dispatch() {
 		return
 	}
 	s := fmt.Sprintf("%s groups, or %s, take %s microseconds. The busiest compute unit runs ",
-		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), words.Figure(d.Microseconds))
+		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), basisOf(r.k.Regions[0]).phrase(words.Figure(d.Microseconds)))
 	switch {
 	case d.TailGroups == 0:
 		s += words.CountFigure(d.Rounds, "full round") + "."

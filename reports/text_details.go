@@ -216,11 +216,12 @@ func (r *kernelReport) compiler() {
 		return
 	}
 	res, all := &k.Resources, k.Regions[0]
+	var marks legend
 	ours := map[string]string{
 		"sgprs": whole(res.AllocatedSGPRs), "vgprs": whole(res.AllocatedVGPRs), "code size": whole(k.CodeBytes),
 		"instructions": whole(k.Instructions), "lds size": whole(res.LDSBytes), "scratch size": whole(res.ScratchBytes),
-		"subgroups per simd": words.Figure(k.Occupancy.WavesPerSIMD), "latency": words.Figure(all.Latency),
-		"inverse throughput": estimate(all.Throughput, all.Method),
+		"subgroups per simd": words.Figure(k.Occupancy.WavesPerSIMD), "latency": marks.figure(all.Latency, basisOf(all).exact()),
+		"inverse throughput": marks.figure(all.Throughput, basisOf(all)),
 	}
 	g := grid{columns: []column{{"Statistic", elided}, {"Driver", numeric}, {"gcnca", numeric}}}
 	for _, s := range c.Statistics {
@@ -229,6 +230,7 @@ func (r *kernelReport) compiler() {
 		}
 	}
 	r.table(&g)
+	r.paragraph(marks.String())
 	r.paragraph("The driver guesses trips, branches and memory in its own way, so its cycles differ from these.")
 }
 

@@ -53,11 +53,17 @@ func (r *kernelReport) headline() {
 	r.fact("Throughput", r.throughput(), inkBold)
 	r.fact("Bottleneck", r.bottleneck(), inkBold)
 	r.fact("Latency", r.latency(), "")
+	if classes := r.focus.WaveClasses; len(classes) > 1 {
+		r.fact("Waves", waveClassesText(classes), "")
+	}
 	for _, level := range k.Levels {
 		if level.Name == "dram" && level.Bottleneck != r.focus.Bottleneck {
 			r.fact("From DRAM", fmt.Sprintf("%s cycles, bound by %s, if no vector load or store hits a cache (--memory dram)",
-				estimate(level.Throughput, level.Method), level.Bottleneck), "")
+				basisOf(r.focus).with(level.Method).phrase(words.Figure(level.Throughput)), level.Bottleneck), "")
 		}
+	}
+	if basisOf(r.focus).showsError() {
+		r.fact("Noise", errorNote, "")
 	}
 	var assumed []string
 	for _, a := range k.Assumptions {
@@ -74,7 +80,7 @@ func (r *kernelReport) headline() {
 		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
 	}
 	if d := k.Dispatch; d != nil {
-		r.fact("Dispatch", words.Figure(d.Microseconds)+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
+		r.fact("Dispatch", basisOf(k.Regions[0]).phrase(words.Figure(d.Microseconds))+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
 	}
 	if slices.ContainsFunc(k.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == "pasted-listing" }) {
 		r.fact("Input", "the listing in the file's comment; the source was not compiled (--source-kind)", "")
@@ -167,11 +173,12 @@ func (r *kernelReport) throughput() string {
 	if r.k.Focus == 0 && r.k.Stage == kernel.Function {
 		pass = "call"
 	}
-	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", estimate(f.Throughput, f.Method), pass, words.CountFigure(f.Waves, "wave"))
+	b := basisOf(f)
+	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", b.phrase(words.Figure(f.Throughput))+b.plusMinus(), pass, words.CountFigure(f.Waves, "wave"))
 	if rate := r.k.WavesPerSecond; pass == "wave" && rate >= 1e6 {
-		s += "; chip: " + words.Figure(rate/1e6) + "M waves/s"
+		s += "; chip: " + b.ratePhrase(words.Figure(rate/1e6)) + "M waves/s"
 	} else if pass == "wave" && rate >= 1 {
-		s += "; chip: " + words.Figure(rate) + " waves/s"
+		s += "; chip: " + b.ratePhrase(words.Figure(rate)) + " waves/s"
 	}
 	return s
 }
@@ -195,9 +202,15 @@ func (r *kernelReport) bottleneck() string {
 
 func (r *kernelReport) latency() string {
 	f := r.focus
-	s := words.CountFigure(f.Latency, "cycle") + " for a wave alone"
+	b := basisOf(f).exact()
+	s := b.phrase(words.CountFigure(f.Latency, "cycle"))
 	if f.Kind != analysis.KernelRegion {
-		s = words.CountFigure(f.Latency, "cycle") + " per " + passNoun(f) + " for a wave alone"
+		s += " per " + passNoun(f)
+	}
+	if len(f.WaveClasses) > 1 {
+		s += " for a group's slowest wave"
+	} else {
+		s += " for a wave alone"
 	}
 	if f.Formula != "" {
 		s += ": " + elide(f.Formula, 60)
@@ -206,7 +219,7 @@ func (r *kernelReport) latency() string {
 		}
 	}
 	if f.Shortest < f.Latency {
-		s += "; shortest path " + words.Figure(f.Shortest)
+		s += "; shortest path " + b.phrase(words.Figure(f.Shortest))
 	}
 	return s
 }

@@ -306,7 +306,7 @@ func (l *listing) regionLine(s string) {
 func (l *listing) openRegions(index int) {
 	for ; len(l.unopened) > 0 && l.unopened[0].First <= index; l.unopened = l.unopened[1:] {
 		r := l.unopened[0]
-		l.regionLine(regionTitle(r) + ": " + estimate(r.Throughput, r.Method) + " cycles per " + passNoun(r) + ", bound by " + r.Bottleneck)
+		l.regionLine(regionTitle(r) + ": " + basisOf(r).phrase(words.Figure(r.Throughput)) + " cycles per " + passNoun(r) + ", bound by " + r.Bottleneck)
 		l.open = append(l.open, r)
 	}
 }

@@ -26,16 +26,6 @@ func unlessZero(x float64) string {
 	return words.Figure(x)
 }
 
-// estimate marks a throughput that comes from the bounds and not from a schedule.
-func estimate(cycles float64, method analysis.Method) string {
-	if method == analysis.Bounded {
-		return "~" + words.Figure(cycles)
-	}
-	return words.Figure(cycles)
-}
-
-const estimateNote = "~ marks a figure from the bounds and not from a schedule; --full schedules it."
-
 func percent(part, all float64) string {
 	switch share := 100 * part / all; {
 	case !(all > 0):

@@ -84,10 +84,10 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.baseline.check(stderr, &c.budgets); err != nil {
+	if err := c.baseline.check(&c.budgets); err != nil {
 		return err
 	}
-	broken := c.budgets.verdict()
+	broken := c.budgets.verdict(stderr)
 	if tally.Faults == 0 {
 		return broken
 	}

@@ -3,13 +3,10 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
 	"github.com/gcnca/gcnca/internal/driver"
-	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/spf13/cobra"
 )
 
@@ -47,13 +44,9 @@ func (f *baselineFlag) add(result *analysis.Result) {
 }
 
 // check holds what was added against the baseline.
-func (f *baselineFlag) check(stderr io.Writer, budgets *budgetFlags) error {
+func (f *baselineFlag) check(budgets *budgetFlags) error {
 	if f.now == nil {
 		return nil
 	}
-	notes, err := budgets.CheckBaseline(f.old, f.now)
-	for _, note := range notes {
-		fmt.Fprintln(stderr, safetext.Line(note))
-	}
-	return err
+	return budgets.CheckBaseline(f.old, f.now)
 }

@@ -107,7 +107,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 		}
 	}
 	c.budgets.Check(labelled)
-	return c.budgets.verdict()
+	return c.budgets.verdict(cmd.ErrOrStderr())
 }
 
 // printInputNotes tells how k's file was read, as when its source was not compiled,

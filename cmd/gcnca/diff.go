@@ -90,7 +90,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if loader.tally.Faults > 0 {
 		err = errors.Join(err, notAnalyzed(loader.tally.Faults, old.inputs()+now.inputs()))
 	}
-	broken := c.budgets.verdict()
+	broken := c.budgets.verdict(cmd.ErrOrStderr())
 	if err != nil && broken != nil {
 		printError(cmd.ErrOrStderr(), broken)
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"math"
 	"slices"
 	"strconv"
@@ -55,5 +56,10 @@ func (b *budgetFlags) addCodes(list string) error {
 	return nil
 }
 
-// verdict is nil if every budget held.
-func (b *budgetFlags) verdict() error { return failed(b.Err()) }
+// verdict prints the doubts, and is nil if every budget held.
+func (b *budgetFlags) verdict(stderr io.Writer) error {
+	for _, doubt := range b.Doubts() {
+		fmt.Fprintln(stderr, doubt)
+	}
+	return failed(b.Err())
+}

@@ -1,18 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io"
-	"runtime/debug"
 
 	"github.com/gcnca/gcnca/internal/outfile"
+	"github.com/gcnca/gcnca/internal/version"
 	"github.com/spf13/cobra"
 )
-
-// version is set for a release, with -ldflags "-X main.version=v1.2.3".
-var version string
 
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
@@ -26,7 +22,7 @@ Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 141 the reader of the output went away.`,
 		Example: `  gcnca analyze kernel.s --asic tahiti
   gcnca occupancy --vgprs 43 --sgprs 30 --lds 4096 --group-size 256`,
-		Version:       versionText(),
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
@@ -70,11 +66,4 @@ func execute(ctx context.Context, args []string, stdout io.Writer) error {
 		return outfile.Error("standard output", out.Err())
 	}
 	return err
-}
-
-func versionText() string {
-	if info, ok := debug.ReadBuildInfo(); ok {
-		return cmp.Or(version, info.Main.Version, "(devel)")
-	}
-	return cmp.Or(version, "(devel)")
 }

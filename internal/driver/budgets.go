@@ -14,8 +14,11 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// mostBreaches is how many broken budgets are spelt out.
-const mostBreaches = 200
+// How many broken budgets, and how many doubts, are spelt out.
+const (
+	mostBreaches = 200
+	mostDoubts   = 20
+)
 
 // Budgets are limits on results, with what has broken them. A nil limit is none.
 type Budgets struct {
@@ -25,6 +28,7 @@ type Budgets struct {
 
 	breaches []string // the first mostBreaches
 	broken   int
+	doubts   []string
 }
 
 // IsFunction reports whether k is called by kernels, and not launched.
@@ -60,14 +64,59 @@ func (b *Budgets) Check(kernels []*analysis.Kernel) {
 
 func (b *Budgets) checkCycles(k *analysis.Kernel, regions []*analysis.Region) {
 	for _, r := range regions {
-		if b.MaxCycles != nil && r.Throughput > *b.MaxCycles {
-			name := k.Name
-			if r.Kind != analysis.KernelRegion {
-				name = "region " + r.Name + " of " + k.Name
-			}
-			b.breach(k.ListingName(), r.FirstLine, 1, "%s takes %s cycles, over --max-cycles %s", name, words.Exact(r.Throughput), words.Exact(*b.MaxCycles))
+		if b.MaxCycles == nil {
+			return
+		}
+		limit := words.Exact(*b.MaxCycles)
+		takes := regionName(k.Name, r.Name, r.Kind) + " takes " + cyclesText(r.Throughput, compare.Basis{Method: r.Method, Error: r.Error, AtLeast: r.AtLeast}) + " cycles"
+		switch {
+		case r.Throughput > *b.MaxCycles:
+			b.breach(k.ListingName(), r.FirstLine, 1, "%s, over --max-cycles %s", takes, limit)
+		case r.AtLeast:
+			b.doubt(k.ListingName(), r.FirstLine, "%s, as a call could not be timed, so --max-cycles %s proves nothing", takes, limit)
+		case r.Method == analysis.Bounded:
+			b.doubt(k.ListingName(), r.FirstLine, "%s, so --max-cycles %s holds only by that estimate; --full schedules it", takes, limit)
+		case r.Throughput+r.Error > *b.MaxCycles:
+			b.doubt(k.ListingName(), r.FirstLine, "%s, so --max-cycles %s holds by less than the noise", takes, limit)
 		}
 	}
+}
+
+func regionName(kernel, region string, kind analysis.RegionKind) string {
+	if kind == analysis.KernelRegion {
+		return kernel
+	}
+	return "region " + region + " of " + kernel
+}
+
+// cyclesText spells a throughput with what it rests on.
+func cyclesText(cycles float64, b compare.Basis) string {
+	text := words.Exact(cycles)
+	if b.Method == analysis.Bounded {
+		text = "an estimated " + text
+	} else if b.Error > 0 && !b.AtLeast {
+		text += " ± " + words.Figure(b.Error)
+	}
+	if b.AtLeast {
+		text = "at least " + text
+	}
+	return text
+}
+
+// doubt notes a budget that held, but shows less than it seems to.
+func (b *Budgets) doubt(file string, line int, format string, args ...any) {
+	b.doubts = append(b.doubts, fmt.Sprintf("%s:%d:1: warning: ", file, line)+fmt.Sprintf(format, args...))
+}
+
+// Doubts returns lines on what the budgets did not cover, or covered in doubt.
+func (b *Budgets) Doubts() (lines []string) {
+	for _, doubt := range b.doubts[:min(len(b.doubts), mostDoubts)] {
+		lines = append(lines, safetext.Line(doubt))
+	}
+	if more := len(b.doubts) - mostDoubts; more > 0 {
+		lines = append(lines, fmt.Sprintf("note: and %d more on the budgets", more))
+	}
+	return lines
 }
 
 // FailsOn names the --fail-on budget that d breaks, or is "".
@@ -106,44 +155,4 @@ func (b *Budgets) Err() error {
 		message += fmt.Sprintf("\nnote: and %d more broken budgets", b.broken-mostBreaches)
 	}
 	return errors.New(message)
-}
-
-// CheckRegression notes each pair that breaks MaxRegression. A budget with no pair to hold is an error.
-func (b *Budgets) CheckRegression(d *compare.Diff) error {
-	if b.MaxRegression == nil {
-		return nil
-	}
-	if len(d.Pairs) == 0 {
-		return fmt.Errorf("--max-regression has nothing to check: no kernel of %s matches one of %s by file and name", d.New, d.Old)
-	}
-	for _, p := range d.Pairs {
-		regions := []*compare.RegionPair{p.Headline}
-		if p.Headline.Kind != analysis.KernelRegion && slices.Contains(p.Regions, p.Headline) {
-			regions = p.Regions[1:] // a name may stand for several
-		}
-		for _, r := range regions {
-			if r.Throughput.Exceeds(*b.MaxRegression) {
-				b.breach(p.New.Listing, p.New.Line, 1, "%s", b.describeRegression(p, r))
-			}
-		}
-	}
-	return nil
-}
-
-func (b *Budgets) describeRegression(p *compare.Pair, r *compare.RegionPair) string {
-	name, c := p.New.Name, r.Throughput
-	if r.Kind != analysis.KernelRegion {
-		name = "region " + r.NewName + " of " + name
-	}
-	text := fmt.Sprintf("%s went from %s to %s cycles (%+.2f%%), over --max-regression %s",
-		name, words.Exact(c.Old), words.Exact(c.New), c.Percent, words.Exact(*b.MaxRegression))
-	if c.Verdict == compare.Noise {
-		text += "; no bound moved, so this may be the scheduler's noise"
-	} else if r == p.Headline && len(p.Causes) > 0 {
-		text += "; " + p.Causes[0].Message
-	}
-	for _, warning := range p.Warnings {
-		text += "; " + warning.Message
-	}
-	return text
 }

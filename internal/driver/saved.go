@@ -78,28 +78,3 @@ func SelectSaved(v *compare.Version, opts analysis.Options) error {
 	}
 	return nil
 }
-
-// CheckBaseline notes each kernel of now that breaks MaxRegression, which must be
-// set. It returns lines on what the budget did not cover, or covered in doubt.
-func (b *Budgets) CheckBaseline(baseline, now *compare.Version) ([]string, error) {
-	d := compare.Versions(baseline, now)
-	if err := b.CheckRegression(d); err != nil {
-		return nil, err
-	}
-	const mostNotes = 20
-	var notes []string
-	for _, k := range d.Added {
-		notes = append(notes, fmt.Sprintf("%s:%d:1: note: %s is not in the baseline, so --max-regression does not cover it", k.Listing, k.Line, k.Name))
-	}
-	for _, p := range d.Pairs {
-		for _, w := range p.Warnings {
-			if !p.Headline.Throughput.Exceeds(*b.MaxRegression) { // else its breach says so
-				notes = append(notes, fmt.Sprintf("%s:%d:1: warning: %s, against the baseline: %s", p.New.Listing, p.New.Line, p.New.Name, w.Message))
-			}
-		}
-	}
-	if len(notes) > mostNotes {
-		notes = append(notes[:mostNotes], fmt.Sprintf("note: and %d more; \"gcnca diff\" lists them", len(notes)-mostNotes))
-	}
-	return notes, nil
-}

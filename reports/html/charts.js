@@ -62,16 +62,15 @@ function waveCurves(series) {
     s.points.map((p) => {
       const at = { cx: x(p.waves), cy: y(p.throughput_cycles) };
       return [
-        svg(p.throughput_from === 'bounds' ? 'circle.hollow' : 'circle.dot', { ...at, r: 3.5 },
-          svg('title', `${s.label}, ${counted(p.waves, 'wave')}: ${throughput(p)} cycles`)),
+        svg(estimated(p) ? 'circle.hollow' : 'circle.dot', { ...at, r: 3.5 },
+          svg('title', `${s.label}, ${counted(p.waves, 'wave')}: ${throughput(sideOf(s.now, p))} cycles`)),
         series.length === 1 && most <= 12 && Number.isInteger(p.waves) &&
-          svg('text.mark', { x: at.cx + 4, y: at.cy - 11, 'text-anchor': 'middle' }, brief(p.throughput_cycles))];
+          svg('text.mark', { x: at.cx + 4, y: at.cy - 11, 'text-anchor': 'middle' }, roughly(brief(p.throughput_cycles), p))];
     }),
     svg('circle.ring', { cx: x(s.now.waves), cy: y(s.now.throughput_cycles), r: 7.5 }))));
   const key = (s, i) => h('span.key', svg('svg', { width: 28, height: 8, style: seriesStyle(i) }, svg('path.line', { d: 'M0 4H28' })), s.label);
-  const estimated = all.some((p) => p.throughput_from === 'bounds');
   return [chart, h('.legend', series.length > 1 && series.map(key),
-    h('span', `A ring marks the waves of the headline.${estimated ? ' Hollow points are estimates; --full schedules them.' : ''}`))];
+    h('span', `A ring marks the waves of the headline.${all.some(estimated) ? ' Hollow points are estimates; --full schedules them.' : ''}`))];
 }
 
 // staircase draws the occupancy against one resource, with a dot for the kernel.

@@ -19,21 +19,25 @@ function comparePage(tables, summaries) {
 
 function compareAnswer(t, [base, ...others], n, kernels) {
   const verdict = (entry) => {
-    const chief = (key) => entry.causes?.reduce((most, cause) => (cause[key] > (most?.[key] ?? 0) ? cause : most), undefined);
-    const ofCycles = entry.cycle_ratio !== 1 && chief('cycle_share');
+    const chief = (key) => entry.causes?.reduce((most, cause) => (cause.name !== 'noise' && cause[key] > (most?.[key] ?? 0) ? cause : most), undefined);
+    const same = entry.cycle_ratio === 1 ? 'the same cycles' : entry.cycles_within_noise && 'the same cycles, within the noise,';
+    const ratio = (x) => roughly(times(x), entry.region, base.region);
+    const ofCycles = !same && chief('cycle_share');
     const ofRate = chief('rate_share');
     const why = [
       ofCycles && `${ofCycles.name}, ${percent(ofCycles.cycle_share)} of the gap in cycles: ${ofCycles.detail}`,
       ofRate && ofRate !== ofCycles && `${ofRate.name}, ${percent(ofRate.rate_share)} of the gap in rate: ${ofRate.detail}`,
     ];
     return h(others.length > 2 ? 'p' : 'p.verdict', h('strong', entry.label), ' takes ',
-      h('strong', entry.cycle_ratio === 1 ? 'the same cycles' : `${times(entry.cycle_ratio)} the cycles`), entry.cycle_ratio === 1 ? ' as ' : ' of ', base.label,
-      ', and the whole chip runs at ', h('strong', `${times(entry.rate_ratio)} the rate`), why.map((words) => words && h('.note', words)));
+      h('strong', same || `${ratio(entry.cycle_ratio)} the cycles`), same ? ' as ' : ' of ', base.label,
+      ', and the whole chip runs at ', h('strong', `${ratio(entry.rate_ratio)} the rate`), why.map((words) => words && h('.note', words)));
   };
   return h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': kernels > 1 ? t.name : null },
     h('h1', h('bdi', t.name), h('span.note', joined([h('bdi', t.file), base.region.kind !== 'kernel' && `${base.region.kind} ${base.region.name}`,
       t.compiled_for_each_chip ? 'compiled for each chip' : 'the same code on each machine'], ' · '))),
-    others.map(verdict), restsOn([base, ...others].flatMap((entry) => entry.kernel.assumptions ?? [])));
+    others.map(verdict), marksNote([base, ...others].map((entry) => entry.region)),
+    [base, ...others].some((entry) => entry.region.at_least) && h('p.alert', 'The cycles are lower bounds, so their ratios prove nothing.'),
+    restsOn([base, ...others].flatMap((entry) => entry.kernel.assumptions ?? [])));
 }
 
 function machinesSection(entries, n) {
@@ -44,13 +48,13 @@ function machinesSection(entries, n) {
     { title: 'Machine', wide: true, cell: (e) => [h('a', { href: `#kernel-${e.kernel_index}` }, e.label), e.code_differs && [' ', h('span.tag', 'other code')], h('.note', board(e))] },
     { title: 'Waves', value: (e) => e.kernel.occupancy.waves_per_simd },
     { title: 'Bound by', cell: (e) => title(e.region.bottleneck) },
-    { title: 'Latency', value: (e) => e.region.latency_cycles },
-    { title: 'Throughput', hint: 'less is faster', value: (e) => e.region.throughput_cycles, cell: (e) => [throughput(e.region), bar(mostCycles, [e.region.throughput_cycles, 'vm'])] },
-    { title: 'Ratio', value: (e) => e.cycle_ratio, cell: (e) => times(e.cycle_ratio) },
-    { title: 'Chip waves/s', hint: 'more is faster', value: (e) => e.kernel.waves_per_second, cell: (e) => [rate(e.kernel.waves_per_second), bar(mostRate, [e.kernel.waves_per_second, 'issue'])] },
-    { title: 'Ratio', value: (e) => e.rate_ratio, cell: (e) => times(e.rate_ratio) },
-    entries.every((e) => e.kernel.dispatch) && { title: 'Dispatch µs', value: (e) => e.kernel.dispatch.microseconds },
-  ].filter(Boolean), entries, { first: 50 }));
+    { title: 'Latency', value: (e) => e.region.latency_cycles, cell: (e) => latency(e.region) },
+    { title: 'Throughput', hint: 'less is faster', value: (e) => e.region.throughput_cycles, cell: (e) => [withError(e.region), bar(mostCycles, [e.region.throughput_cycles, 'vm'])] },
+    { title: 'Ratio', value: (e) => e.cycle_ratio, cell: (e) => roughly(times(e.cycle_ratio), e.region, entries[0].region) },
+    { title: 'Chip waves/s', hint: 'more is faster', value: (e) => e.kernel.waves_per_second, cell: (e) => [marked(e.region, rate(e.kernel.waves_per_second), '≤ '), bar(mostRate, [e.kernel.waves_per_second, 'issue'])] },
+    { title: 'Ratio', value: (e) => e.rate_ratio, cell: (e) => roughly(times(e.rate_ratio), e.region, entries[0].region) },
+    entries.every((e) => e.kernel.dispatch) && { title: 'Dispatch µs', value: (e) => e.kernel.dispatch.microseconds, cell: (e) => marked(e.region, figure(e.kernel.dispatch.microseconds)) },
+  ].filter(Boolean), entries, { first: 50 }), marksNote(entries.map((e) => e.region), true));
 }
 
 function causesSection(entry, base, id) {
@@ -72,7 +76,7 @@ function sweepsSection({ sweeps }, n) {
     { note: `its own ${sweep.key} is ${sweep.own_value} ${sweep.unit ?? ''}` }, table('Sweep', [
       { title: sweep.key, cell: (span) => range(span.from, span.to) },
       { title: 'Bound by', cell: (span) => title(span.bottleneck) },
-      { title: 'Throughput', cell: (span) => range(figure(span.from_throughput_cycles), figure(span.to_throughput_cycles)) },
+      { title: 'Throughput', cell: (span) => marked({ ...span, throughput_from: span.estimated && 'bounds' }, range(figure(span.from_throughput_cycles), figure(span.to_throughput_cycles))) },
     ], sweep.spans, { current: sweep.spans[sweep.own_span] })));
 }
 
@@ -91,10 +95,10 @@ function compareBounds(entries, n) {
 }
 
 function compareRegions({ regions }, entries, n) {
-  const cell = (c, i) => (c ? [h('strong', figure(c.throughput_cycles)), i > 0 && c.cycle_ratio > 0 && ` (${times(c.cycle_ratio)})`,
-    h('.note', `${title(c.bottleneck)}; latency ${figure(c.latency_cycles)}`)] : '–');
+  const cell = (c, i) => (c ? [h('strong', throughput(c)), i > 0 && c.cycle_ratio > 0 && ` (${times(c.cycle_ratio)})`,
+    h('.note', `${title(c.bottleneck)}; latency ${latency(c)}`)] : '–');
   return regions.length > 1 && section(`regions-${n}`, 'Regions', { note: 'throughput cycles; a loop counts one trip' }, table('Regions', [
     { title: 'Region', cell: (r) => [r.name, h('.note', r.kind)] },
     ...entries.map((e, i) => ({ title: e.label, value: (r) => r.machines[i]?.throughput_cycles ?? 0, cell: (r) => cell(r.machines[i], i) })),
-  ], regions));
+  ], regions), marksNote(regions.flatMap((r) => r.machines).filter(Boolean)));
 }

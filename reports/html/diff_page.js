@@ -6,6 +6,16 @@ const moved = (change) => change.old !== change.new;
 const fromTo = (old, now) => (old === now ? old : `${old} → ${now}`);
 const oldToNew = (change) => fromTo(figure(change.old), figure(change.new));
 const byPercent = (change) => moved(change) && (change.old === 0 ? 'from 0' : `${signed(change.percent)}%`);
+const bases = (region) => [region.old_basis, region.new_basis];
+const versionAlerts = (diff) => diff.warnings.map((warning) => h('p.alert', `Warning: ${warning.message}.`));
+
+// bothSides gives a figure of a region in both versions, each with the marks of its basis.
+function bothSides(region, key, spell) {
+  return ['old', 'new'].map((side) => spell({ ...region[`${side}_basis`], [key]: region[key][side] }));
+}
+const throughputs = (region) => bothSides(region, 'throughput_cycles', throughput);
+const latencies = (region) => bothSides(region, 'latency_cycles', latency);
+const riseOf = (region) => roughly(byPercent(region.throughput_cycles), ...bases(region));
 
 // pairedBars draws the old figure over the new one.
 function pairedBars(change, most = Math.max(change.old, change.new)) {
@@ -29,6 +39,7 @@ function pairPage(diff, pair, n, inContents) {
   const name = fromTo(pair.old.name, pair.new.name);
   const metrics = pair.metrics.map((metric, i) => ({ ...metric, label: diff.labels[i] }));
   const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
+  const spelt = (m) => ({ throughput_cycles: throughputs, latency_cycles: latencies })[m.key]?.(headline) ?? [figure(m.old), figure(m.new)];
   const classes = pair.classes ?? [];
   const mostCycles = largest(classes, (c) => Math.max(c.cycles.old, c.cycles.new));
   return {
@@ -36,20 +47,22 @@ function pairPage(diff, pair, n, inContents) {
     elements: [
       h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? pair.new.name : null },
         h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
-        h('p.verdict', h('strong', `${oldToNew(cycles)} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
-          h('strong', byPercent(cycles) || 'unchanged'), ' ', verdictTag(cycles.verdict)),
+        h('p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
+          h('strong', riseOf(headline) || 'unchanged'), ' ', verdictTag(cycles.verdict),
+          moved(cycles) && headline.noise_cycles >= 0.01 && h('span.note', `the noise is ${plusMinus(headline.noise_cycles)} cycles`)),
+        marksNote(bases(headline)), versionAlerts(diff),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),
         pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h(cause.minor ? 'li.minor' : 'li', cause.message))),
         h('.tiles',
           tile('Bound by', fromTo(title(headline.old_bottleneck), title(headline.new_bottleneck)), portMeanings.get(headline.new_bottleneck)),
-          tile('One wave alone', `${oldToNew(headline.latency_cycles)} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
+          tile('One wave alone', `${fromTo(...latencies(headline))} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
           waves && tile('Occupancy', `${oldToNew(waves)} waves per SIMD`, fromTo(limitedBy({ limiter: pair.old_limiter }), limitedBy({ limiter: pair.new_limiter })))),
         restsOn(pair.assumptions)),
       cards(
         section(`metrics-${n}`, 'Figures', {}, table('Figures', [
           { title: 'Figure', cell: (m) => h(moved(m) ? 'strong' : 'span', m.label) },
-          { title: 'Old', fixed: true, value: (m) => m.old },
-          { title: 'New', fixed: true, value: (m) => m.new },
+          { title: 'Old', fixed: true, value: (m) => m.old, cell: (m) => spelt(m)[0] },
+          { title: 'New', fixed: true, value: (m) => m.new, cell: (m) => spelt(m)[1] },
           { title: 'Change', fixed: true, value: (m) => m.percent, cell: byPercent },
           { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
           { title: 'Old over new', cell: (m) => moved(m) && pairedBars(m) },
@@ -71,22 +84,22 @@ function diffRegions(regions, n) {
     const { verdict } = r.throughput_cycles;
     return verdict === 'added' ? now : verdict === 'removed' ? old : fromTo(old, now);
   };
-  const figures = (r, change) => sides(r, figure(change.old), figure(change.new));
   const trips = (r, side) => `${figure(r[`${side}_trips`] ?? 0)} (${origins[r[`${side}_trips_from`]] ?? r[`${side}_trips_from`]})`;
   return section(`regions-${n}`, 'Regions', { note: 'matched by name and shape; a loop counts one trip' }, table('Regions', [
     { title: 'Region', cell: (r) => [sides(r, r.old_name, r.new_name), h('span.note', ` ${r.kind}`)] },
     { title: 'Trips', cell: (r) => r.kind === 'loop' && sides(r, trips(r, 'old'), trips(r, 'new')) },
     { title: 'Bound by', cell: (r) => sides(r, title(r.old_bottleneck), title(r.new_bottleneck)) },
-    { title: 'Latency', value: (r) => r.latency_cycles.new, cell: (r) => figures(r, r.latency_cycles) },
-    { title: 'Throughput', value: (r) => r.throughput_cycles.new, cell: (r) => figures(r, r.throughput_cycles) },
-    { title: 'Change', value: (r) => r.throughput_cycles.percent, cell: (r) => r.old_name && r.new_name && byPercent(r.throughput_cycles) },
+    { title: 'Latency', value: (r) => r.latency_cycles.new, cell: (r) => sides(r, ...latencies(r)) },
+    { title: 'Throughput', value: (r) => r.throughput_cycles.new, cell: (r) => sides(r, ...throughputs(r)) },
+    { title: 'Change', value: (r) => r.throughput_cycles.percent, cell: (r) => r.old_name && r.new_name && riseOf(r) },
     { title: 'Verdict', cell: (r) => verdictTag(r.throughput_cycles.verdict) },
-  ], regions));
+  ], regions), marksNote(regions.flatMap(bases)));
 }
 
 function totalsPage(diff, pairs) {
   const totals = (diff.totals ?? []).map((total, i) => ({ ...total, label: diff.labels[i] }));
   const cycles = totals.find((total) => total.key === 'throughput_cycles');
+  const all = pairs.flatMap((pair) => bases(pair.headline));
   const count = (list) => list?.length ?? 0;
   const movers = (id, heading, indexes) => count(indexes) > 0 &&
     section(id, heading, { contents: heading, note: 'the largest change first' }, pairsTable(heading, pairs, indexes));
@@ -98,8 +111,9 @@ function totalsPage(diff, pairs) {
       h('section.card.answer', { id: 'answer' },
         h('h1', h('bdi', diff.old), '→', h('bdi', diff.new), h('span.note', `${counted(pairs.length, 'kernel')} in both`)),
         h('p.verdict', h('strong', `${figure(count(diff.helped))} helped`), ', ', h('strong', `${figure(count(diff.hurt))} hurt`),
-          cycles && pairs.length > 0 && ['; in all ', h('strong', `${oldToNew(cycles.all)} cycles`), `, ${byPercent(cycles.all) || 'unchanged'}`],
+          cycles && pairs.length > 0 && ['; in all ', h('strong', marked({ at_least: all.some((of) => of.at_least) }, roughly(`${oldToNew(cycles.all)} cycles`, ...all.filter(estimated).slice(0, 1)))), `, ${byPercent(cycles.all) || 'unchanged'}`],
           h('span.note', `${figure(count(diff.added))} added, ${figure(count(diff.removed))} removed`)),
+        marksNote(all), versionAlerts(diff),
         cycles?.left_out > 0 && h('p.alert', `The cycles leave out ${counted(cycles.left_out, 'kernel')} in which loops with assumed trips changed.`),
         count(diff.failed_files) > 0 && h('p.alert', `Not analyzed: ${diff.failed_files.join(', ')}`),
         pairs.some((pair) => pair.assumptions.length) && h('p.note', "The cycles rest on assumptions, which each kernel's page lists.")),
@@ -125,9 +139,9 @@ function pairsTable(label, pairs, indexes) {
   return table(label, [
     { title: 'Kernel', text: true, value: (i) => pairs[i].new.name, cell: (i) => h('a', { href: `#kernel-${i}` }, pairs[i].new.name) },
     { title: 'File', wide: true, text: true, value: (i) => pairs[i].new.file },
-    { title: 'Throughput', value: (i) => cycles(i).new, cell: (i) => oldToNew(cycles(i)) },
-    { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => byPercent(cycles(i)) },
+    { title: 'Throughput', value: (i) => cycles(i).new, cell: (i) => fromTo(...throughputs(pairs[i].headline)) },
+    { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => riseOf(pairs[i].headline) },
     { title: 'Verdict', cell: (i) => [verdictTag(cycles(i).verdict), pairs[i].warnings?.length > 0 && [' ', h('span.tag.guess', { title: pairs[i].warnings[0].message }, 'may mislead')]] },
-    { title: 'Likeliest cause', wide: true, cell: (i) => pairs[i].causes?.[0]?.message },
+    { title: 'Likeliest cause', wide: true, cell: (i) => pairs[i].causes?.find((cause) => !cause.minor)?.message },
   ], indexes);
 }

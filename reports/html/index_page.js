@@ -14,7 +14,7 @@ function indexPage(summaries) {
     chips.length > 1 && { title: 'Chip', text: true, value: (k) => k.asic },
     { title: 'Throughput', value: (k) => k.region.throughput_cycles, cell: (k) => throughput(k.region) },
     { title: 'Bound by', text: true, value: (k) => title(k.region.bottleneck) },
-    { title: 'Latency', value: (k) => k.region.latency_cycles },
+    { title: 'Latency', value: (k) => k.region.latency_cycles, cell: (k) => latency(k.region) },
     { title: 'Waves', value: (k) => k.occupancy.waves_per_simd },
     { title: 'VGPRs', value: (k) => k.resources.vgprs },
     { title: 'SGPRs', value: (k) => k.resources.sgprs },
@@ -31,13 +31,14 @@ function indexPage(summaries) {
     elements: [
       h('section.card.answer', { id: 'answer' },
         h('h1', counted(items.length, 'kernel'), h('span.note', `${files.size > 1 ? counted(files.size, 'file') : items[0].file} · ${chips.join(', ')}`)),
-        h('p.verdict', name(slowest), ' takes the most: ', h('strong', `${throughput(slowest.region)} cycles`),
+        h('p.verdict', name(slowest), ' takes the most: ', h('strong', `${withError(slowest.region)} cycles`),
           ` of a SIMD per ${passOf(slowest.region)}, bound by `, h('strong', title(slowest.region.bottleneck))),
-        restsOn(slowest.assumptions),
+        restsOn(slowest.assumptions), marksNote([slowest.region], true),
         overrides.length > 0 && h('p.rests', h('strong', 'Machine changed'), overrides.map((text) => h('span.chip', h('code', text)))),
         h('.tiles', bottlenecks.map(([port, all]) => tile(`Bound by ${title(port)}`, counted(all.length, 'kernel'), portMeanings.get(port))))),
       section('kernels', 'Kernels', { note: 'cycles per wave; choose one for its report' },
-        filtered(items, (k) => `${k.name} ${k.file} ${k.region.bottleneck}`, (kept) => table('Kernels', columns, kept, { first: 200 }))),
+        filtered(items, (k) => `${k.name} ${k.file} ${k.region.bottleneck}`, (kept) => table('Kernels', columns, kept, { first: 200 })),
+        marksNote(items.map((k) => k.region))),
     ],
   };
 }

@@ -92,27 +92,31 @@ function answer({ kernel, headline: region }) {
   const spills = (r.spilled_vgprs ?? 0) + (r.spilled_sgprs ?? 0) > 0;
   const grave = kernel.diagnostics.filter((d) => d.severity !== 'note');
   const failed = (kernel.checks ?? []).filter((check) => !check.ok);
+  const [whole] = kernel.regions;
+  const differ = region.wave_classes?.length > 1;
   const other = kernel.memory_levels?.find((level) => level.level === 'dram' && level.bottleneck !== region.bottleneck);
   return h('section.card.answer', { id: 'answer', tabindex: -1, 'data-contents': 'Answer' },
     h('h1', h('bdi', kernel.name), h('span.note', joined([
       h('bdi', kernel.file), kernel.stage, counted(kernel.instructions, 'instruction'), machineWords(kernel), kernel.compiler?.name], ' · '))),
-    h('p.verdict', h('strong', `${throughput(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
+    h('p.verdict', h('strong', `${withError(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
       h('span.note', joined([portMeanings.get(region.bottleneck), methods[region.throughput_from]], ' · '))),
     h('.tiles',
       tile('Occupancy', `${counted(occupancy.waves_per_simd, 'wave')} per SIMD`,
         [limitedBy(occupancy), region.waves !== occupancy.waves_per_simd && `; the figures are for ${figure(region.waves)}`]),
-      tile('One wave alone', counted(region.latency_cycles, 'cycle'), joined([
+      tile(differ ? 'Slowest wave' : 'One wave alone', (region.at_least ? 'at least ' : '') + counted(region.latency_cycles, 'cycle'), joined([
         region.latency_formula && `${region.latency_formula}, by trips of ${region.latency_formula_loops.join(', ')}`,
         region.shortest_latency_cycles < region.latency_cycles && `shortest path ${figure(region.shortest_latency_cycles)}`,
         `${figure(region.waitcnt_stall_cycles)} at waits`], '; ')),
       tile('Resources', `${counted(r.vgprs, 'VGPR')}, ${counted(r.sgprs, 'SGPR')}`,
         `${figure(r.lds_bytes)} B of LDS, ${figure(r.scratch_bytes)} B of scratch${spills ? `; spills ${r.spilled_vgprs ?? 0} VGPRs and ${r.spilled_sgprs ?? 0} SGPRs` : ''}`),
-      tile('Whole chip', `${rate(kernel.waves_per_second)} waves/s`, `groups of ${r.group_size} work-items`),
-      dispatch && tile('Dispatch', `${figure(dispatch.microseconds)} µs`,
+      tile('Whole chip', marked(whole, `${rate(kernel.waves_per_second)} waves/s`, 'at most '), `groups of ${r.group_size} work-items`),
+      dispatch && tile('Dispatch', marked(whole, `${figure(dispatch.microseconds)} µs`, 'at least '),
         `${dispatch.groups.join(' × ')} groups; at least ${figure(dispatch.dram_microseconds)} µs if all comes from DRAM`)),
+    differ && h('p.note', waveClassWords(region)),
     restsOn(kernel.assumptions),
     machine.overrides && h('p.rests', h('strong', 'Machine changed'), machine.overrides.map((text) => h('span.chip', h('code', text)))),
-    other && h('p.note', `With memory from DRAM it takes ${throughput(other)} cycles, bound by ${title(other.bottleneck)}.`),
+    other && h('p.note', `With memory from DRAM it takes ${throughput(sideOf(region, other))} cycles, bound by ${title(other.bottleneck)}.`),
+    marksNote([region, whole, other].filter(Boolean), showsError(region)),
     grave.length > 0 && h('p.alert', link(`${severities(grave)} in the code`, () => goTo(document.getElementById('diagnostics')))),
     failed.length > 0 && h('p.alert', link(`${counted(failed.length, 'check')} against a run failed`, () => goTo(document.getElementById('checks')))));
 }

@@ -4,11 +4,11 @@ function adviceSection(page) {
   const { advice } = page.kernel;
   return advice && section('advice', 'What would help', { contents: 'Advice', note: `each change alone, from ${throughput(page.headline)} cycles` },
     table('Advice', [
-      { title: 'Gain', value: (a) => a.gain_cycles, cell: (a) => h('strong', figure(a.gain_cycles)) },
-      { title: 'Leaves', value: (a) => a.throughput_cycles, cell: throughput },
+      { title: 'Gain', value: (a) => a.gain_cycles, cell: (a) => h('strong', roughly(figure(a.gain_cycles), a, page.headline)) },
+      { title: 'Leaves', value: (a) => a.throughput_cycles, cell: (a) => throughput(sideOf(page.headline, a)) },
       { title: 'Change', wide: true, cell: (a) => a.message },
       { title: 'Lines', cell: (a) => lineLinks(page, a.lines) },
-    ], advice, { first: 5 }));
+    ], advice, { first: 5 }), marksNote([page.headline, ...advice]));
 }
 
 function lineLinks(page, lines = [], most = 4) {
@@ -41,11 +41,11 @@ function regionsSection(page) {
       { title: 'Trips', cell: (r) => r.kind === 'loop' && [r.trips_at_most && '≤ ', figure(r.trips), ' ', origin(r.trips_from)] },
       { title: 'Passes', hint: 'in one pass through the kernel', value: (r) => r.passes },
       { title: 'Throughput', value: (r) => r.throughput_cycles, cell: throughput },
-      { title: 'Latency', value: (r) => r.latency_cycles },
+      { title: 'Latency', value: (r) => r.latency_cycles, cell: latency },
       { title: 'At waits', value: (r) => r.waitcnt_stall_cycles },
       { title: 'Bound by', cell: (r) => title(r.bottleneck) },
       { title: 'Share', hint: "of the kernel's latency", value: (r) => r.share, cell: (r) => [percent(r.share), bar(1, [r.share, 'issue'])] },
-    ], items, { first: 8 }));
+    ], items, { first: 8 }), marksNote(items));
 }
 
 function boundsSection(region) {
@@ -74,14 +74,15 @@ function curveSection(kernel) {
   const { wave_curve: curve, memory_levels: levels } = kernel;
   const now = kernel.regions[kernel.focus ?? 0];
   return curve && section('curve', 'Throughput against waves',
-    { contents: 'Waves', note: `cycles per ${passOf(now)}; within 3% of the best from ${counted(curve.enough_waves, 'wave')}` },
+    { contents: 'Waves', note: `cycles per ${passOf(now)}; within 3% of the best from ${counted(curve.enough_waves, 'wave')}${curve.enough_waves_estimated ? ', by an estimate' : ''}` },
     waveCurves([{ label: kernel.name, points: curve.points, now }]),
     levels && table('Memory levels', [
       { title: 'Memory from', cell: (level) => title(level.level) },
-      { title: 'Throughput', value: (level) => level.throughput_cycles, cell: throughput },
-      { title: 'Latency', value: (level) => level.latency_cycles },
+      { title: 'Throughput', value: (level) => level.throughput_cycles, cell: (level) => throughput(sideOf(now, level)) },
+      { title: 'Latency', value: (level) => level.latency_cycles, cell: (level) => latency(sideOf(now, level)) },
       { title: 'Bound by', cell: (level) => title(level.bottleneck) },
-    ], levels, { current: levels.find((level) => level.level === kernel.memory) }));
+    ], levels, { current: levels.find((level) => level.level === kernel.memory) }),
+    marksNote([now, ...(levels ?? [])]));
 }
 
 function occupancySection({ occupancy, resources: r, staircases }) {

@@ -44,8 +44,34 @@ const methods = {
 const origins = { user: 'given', run: 'from a run', code: 'from the code' };
 const origin = (from) => h(from === 'assumed' ? 'span.tag.guess' : 'span.tag', origins[from] ?? from);
 
-// A figure that was only estimated says so wherever it shows.
-const throughput = (of) => (of.throughput_from === 'bounds' ? '~' : '') + figure(of.throughput_cycles);
+// A figure that is only an estimate or a lower bound says so wherever it shows.
+const estimated = (of) => of.throughput_from === 'bounds';
+const marked = (of, text, bound = '≥ ') => (of.at_least ? bound : '') + (estimated(of) ? '~' : '') + text;
+const throughput = (of) => marked(of, figure(of.throughput_cycles));
+const latency = (of) => marked({ at_least: of.at_least }, figure(of.latency_cycles));
+const sideOf = (region, side) => ({ ...side, at_least: region.at_least });
+const roughly = (text, ...from) => text && (from.some(estimated) ? '~' : '') + text;
+const showsError = (of) => of.throughput_error_cycles >= 0.01 && !estimated(of) && !of.at_least;
+const plusMinus = (cycles) => `± ${figure(Number(cycles.toPrecision(2)))}`;
+const withError = (of) => marked(of, figure(of.throughput_cycles), 'at least ') + (showsError(of) ? ` ${plusMinus(of.throughput_error_cycles)}` : '');
+
+// marksNote explains the marks that some figures have.
+function marksNote(all, withErrors = false) {
+  const notes = [
+    withErrors && all.some(showsError) && "± is the noise of gcnca's own sampling; a real chip may differ by far more.",
+    all.some(estimated) && '~ marks an estimate from the bounds; --full schedules it.',
+    all.some((of) => of.at_least) && '“At least” and ≥ mark a lower bound, which leaves out a call that could not be timed.',
+  ].filter(Boolean);
+  return notes.length > 0 && h('p.note', notes.join(' '));
+}
+
+function waveClassWords({ wave_classes: classes }) {
+  const [slowest, next] = classes;
+  const all = classes.reduce((sum, c) => sum + c.waves.length, 0);
+  const rest = [...new Set([classes.at(-1), next].map((c) => figure(c.latency_cycles)))].join(' to ');
+  return `A group's waves differ: ${slowest.waves.length} of ${all} ${slowest.waves.length === 1 ? 'takes' : 'take'} ${figure(slowest.latency_cycles)} cycles, the rest ${rest}. ` +
+    "The throughput is their mean, and the latency the slowest's.";
+}
 
 function limitedBy(occupancy) {
   if (occupancy.limiter === 'none') return 'every slot filled';
