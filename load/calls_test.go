@@ -134,3 +134,38 @@ func TestAJumpPastTheReachOfABranchAssembles(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestConstantsThatNeverSettleLoseNoCall(t *testing.T) {
+	var set, shift string
+	for r := 20; r < 60; r++ {
+		set += fmt.Sprintf(" / s_mov_b32 s%d, 1", r)
+		shift += fmt.Sprintf(" / s_mov_b32 s%d, s%d", r, r+1)
+	}
+	m := loadLines(t, address+set+" / s_mov_b32 s60, 1 / top: s_nop 0"+shift+" / s_mov_b32 s60, 2"+callIt+" / s_cbranch_scc1 top"+end+leaf)
+	if m.Kernels[0].Calls[0].Callee == nil {
+		t.Error("the call is unresolved")
+	}
+}
+
+// Subroutines that all run into one long tail would take quadratic time and memory.
+func TestTooMuchSharedCodeStaysUnresolved(t *testing.T) {
+	const count = 1000
+	m := loadLines(t, address+strings.Repeat(callIt+" / s_add_u32 s4, s4, 4", count)+end+" / f:"+strings.Repeat(" / v_nop", count)+" / s_setpc_b64 s[6:7]")
+	if len(m.Kernels) != 1 || len(m.Kernels[0].Calls) != count {
+		t.Errorf("%d functions, and %d calls", len(m.Kernels), len(m.Kernels[0].Calls))
+	}
+}
+
+func BenchmarkSubroutines(b *testing.B) {
+	for _, count := range []int{1000, 10_000} {
+		text := address + strings.Repeat(callIt+" / s_add_u32 s4, s4, 8", count) + end + " / f:" + strings.Repeat(" / v_nop / s_setpc_b64 s[6:7]", count)
+		data := []byte(strings.ReplaceAll(text, " / ", "\n"))
+		b.Run(fmt.Sprint(count), func(b *testing.B) {
+			for b.Loop() {
+				if m, err := load.Bytes("calls.s", data, load.Options{}); err != nil || len(m.Kernels) != count+1 {
+					b.Fatal(err)
+				}
+			}
+		})
+	}
+}

@@ -24,6 +24,10 @@ import (
 // the module, each of which follows subroutines one call deeper.
 const maxPasses, maxRounds = 12, 16
 
+// A loop that hands values on from register to register loses one constant with
+// each pass. After so many passes, joins keep none, so that the addresses settle.
+const passesWithConstants = 3
+
 type resolver struct {
 	module    *kernel.Module
 	externals map[uint64]string
@@ -75,9 +79,14 @@ func (r *resolver) resolve(k *kernel.Kernel) {
 		for index, sub := range r.hosted[k] {
 			arriving[index] = sub.onEntry
 		}
-		for range maxPasses {
+		for pass := range maxPasses {
 			if r.pass(k, arriving, patient) {
 				return
+			}
+			if pass >= passesWithConstants {
+				for target, known := range arriving {
+					arriving[target] = known.without(func(f fact) bool { return f.kind == constant })
+				}
 			}
 		}
 	}
