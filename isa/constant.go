@@ -74,7 +74,7 @@ func inlineInteger(code Reg) int64 {
 }
 
 func inlineBits(code Reg, typ Type) uint64 {
-	wide := typ.Dwords() == 2
+	wide := typ.Dwords() >= 2
 	if code < inlineHalf {
 		if wide {
 			return uint64(inlineInteger(code))
@@ -88,8 +88,13 @@ func inlineBits(code Reg, typ Type) uint64 {
 	return uint64(math.Float32bits(float32(f)))
 }
 
-func appendInline(text []byte, code Reg) []byte {
-	if code >= inlineHalf {
+func appendInline(text []byte, code Reg, wide bool) []byte {
+	switch {
+	case inlineFloat(code) == inverseTwoPi && wide:
+		return append(text, "0.15915494309189532"...)
+	case inlineFloat(code) == inverseTwoPi:
+		return append(text, "0.15915494"...)
+	case code >= inlineHalf:
 		return strconv.AppendFloat(text, inlineFloat(code), 'f', 1, 64)
 	}
 	return strconv.AppendInt(text, inlineInteger(code), 10)
@@ -97,7 +102,7 @@ func appendInline(text []byte, code Reg) []byte {
 
 // inlineCode returns the code of the constant that has these bits as a value of the type.
 func (g *generation) inlineCode(bits uint64, typ Type) (Reg, bool) {
-	unused := 64 - typ.bits()
+	unused := max(64-typ.bits(), 0)
 	switch n := int64(bits) << unused >> unused; {
 	case n >= 0 && n <= 64:
 		return inlineZero + Reg(n), true

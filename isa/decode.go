@@ -36,7 +36,13 @@ func (a Arch) Decode(code []byte) (Inst, error) {
 	d.row = &g.rows[op]
 	in := Inst{Op: op, Enc: f.enc, Arch: a}
 	f.unpackFlags(&w, &in)
-	d.operands(&in)
+	if e := g.extensionOf(f, d.fields[src0Field]); e == nil {
+		d.operands(&in)
+	} else if err := d.extended(&in, e, &w); err != nil && len(code) >= 8 {
+		return Inst{}, err
+	} else {
+		f = e
+	}
 	if len(code) < f.size(&in) {
 		return Inst{}, ErrTruncated
 	}
@@ -101,6 +107,9 @@ func (d *decoder) operands(in *Inst) {
 	case SOP1, SOP2, SOPC:
 		in.Dst = d.operand(d.reg(dstField), r.dst)
 		in.Src[0], in.Src[1] = d.operand(d.reg(src0Field), r.src[0]), d.operand(d.reg(src1Field), r.src[1])
+		if r.hasSyntax(takesIndexMode) {
+			in.Imm = int32(d.fields[src1Field] & 15)
+		}
 	case SOPK:
 		in.Dst, in.Src[0] = d.operand(d.reg(dstField), r.dst), d.operand(d.reg(dstField), r.src[0])
 		if r.hasSyntax(literalSrc1) {
@@ -108,7 +117,7 @@ func (d *decoder) operands(in *Inst) {
 		}
 		in.setImm16(uint16(d.fields[immField]))
 	case SOPP:
-		if r.hasSyntax(takesImm) || r.has(EndsProgram) {
+		if r.hasSyntax(takesImm | mayTakeImm) {
 			in.setImm16(uint16(d.fields[immField]))
 		}
 	case SMRD:
@@ -116,7 +125,17 @@ func (d *decoder) operands(in *Inst) {
 	case VOP1, VOP2, VOPC:
 		d.shortVector(in)
 	case VOP3:
-		d.longVector(in)
+		if r.class == ClassInterp {
+			d.longInterpolation(in)
+		} else {
+			d.longVector(in)
+		}
+	case VOP3P:
+		d.packed(in)
+	case SMEM:
+		d.longScalarMemory(in)
+	case FLAT, GLOBAL, SCRATCH:
+		d.flat(in)
 	case VINTRP:
 		d.interpolation(in)
 	case DS:
@@ -171,7 +190,7 @@ func (d *decoder) shortVector(in *Inst) {
 	}
 }
 
-// carries reports whether the long form keeps SDst where others have abs and clamp.
+// carries reports whether the long form keeps SDst where others have abs, and before gfx8 clamp.
 func (r *row) carries() bool { return r.sdst != NoType && r.enc != VOPC }
 
 func (d *decoder) longVector(in *Inst) {
@@ -180,9 +199,14 @@ func (d *decoder) longVector(in *Inst) {
 	switch {
 	case r.carries():
 		in.SDst = register(d.reg(sdstField), 2)
-		d.fields[absField], d.fields[clampField] = 0, 0
+		if d.fields[absField] = 0; !d.gen.clampsIntegers {
+			d.fields[clampField] = 0
+		}
 	case r.enc == VOPC:
-		in.SDst = register(d.reg(dstField), 2)
+		in.SDst = register(d.reg(dstField), 2-int(oneIf(d.reg(dstField).isFlag())))
+	}
+	if r.hasSyntax(takesOpSel) {
+		in.Mods.OpSel = uint8(d.fields[opSelField]) & (OpSelDst + 1<<r.sources() - 1)
 	}
 	if d.fields[clampField] != 0 {
 		in.Flags |= Clamp
@@ -208,6 +232,10 @@ func (d *decoder) interpolation(in *Inst) {
 }
 
 func (d *decoder) lds(in *Inst) {
+	if d.row.hasSyntax(noModifiers) {
+		in.Flags = 0
+		return
+	}
 	in.Dst, in.Imm = d.vgprs(dstField, d.row.ldsDstWidth()), int32(d.fields[immField])
 	for i, typ := range d.row.src {
 		in.Src[i] = d.vgprs(srcField(i), typ.Dwords())
@@ -223,8 +251,12 @@ func (d *decoder) buffer(in *Inst) {
 		in.Flags &^= ToLDS
 	}
 	in.Format, in.Imm = uint8(d.fields[formatField]), int32(d.fields[immField])
-	in.Src[0] = d.vgprs(src0Field, in.addressWidth())
-	in.setData(V0 + d.reg(dataField))
+	if d.row.hasSyntax(storesFromLDS) {
+		in.Flags = in.Flags&(GLC|SLC) | ToLDS
+	} else {
+		in.Src[0] = d.vgprs(src0Field, in.addressWidth())
+		in.setData(V0 + d.reg(dataField))
+	}
 	in.Src[2], in.Src[3] = register(d.reg(src2Field), 4), d.operand(d.reg(src3Field), U32)
 }
 
@@ -232,7 +264,8 @@ func (d *decoder) image(in *Inst) {
 	r := d.row
 	in.Mask = uint8(d.fields[maskField])
 	room := NumVGPRs - int(d.fields[src0Field])
-	in.Src[0] = d.vgprs(src0Field, max(int(r.minAddress), min(int(r.maxAddress), room)))
+	least, most := in.AddressWidth()
+	in.Src[0] = d.vgprs(src0Field, max(least, min(most, room)))
 	in.setData(V0 + d.reg(dataField))
 	in.Src[2] = register(d.reg(src2Field), in.resourceWidth())
 	if r.hasSyntax(takesSampler) {

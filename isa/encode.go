@@ -19,10 +19,15 @@ func Encode(code []byte, in *Inst) ([]byte, error) {
 	}
 	r := g.row(in.Op)
 	values := in.operandFields(r)
-	if values[opField] = uint32(r.code); in.Enc != r.enc {
+	if values[opField] = uint32(r.code); in.Enc == VOP3 && r.enc != VOP3 {
 		values[opField] += uint32(g.format(r.enc).firstLongCode)
 	}
-	w := f.pack(&values, in)
+	var w words
+	if f.marker == 0 {
+		w = f.pack(&values, in)
+	} else {
+		w = in.packExtended(g, f, &values)
+	}
 	for _, dword := range w[:f.dwords] {
 		code = binary.LittleEndian.AppendUint32(code, dword)
 	}
@@ -46,6 +51,7 @@ func (in *Inst) operandFields(r *row) fieldValues {
 	v := fieldValues{
 		dstField: in.Dst.code(), dataField: in.data().code(), immField: uint32(in.Imm), maskField: uint32(in.Mask),
 		formatField: uint32(in.Format), omodField: uint32(in.OMod), clampField: uint32(oneIf(in.Has(Clamp))),
+		opSelField: uint32(in.Mods.OpSel), absField: uint32(in.Mods.NegHi),
 	}
 	for i, src := range in.Src {
 		if i != 2 || !r.hasSyntax(accumulates) {
@@ -59,11 +65,21 @@ func (in *Inst) operandFields(r *row) fieldValues {
 		v[dstField] = v[src0Field]
 	case in.Enc == SMRD && r.has(Load) && in.Src[1].Kind == NoOperand:
 		v[useImmField] = 1
+	case in.Enc == SOPC && r.hasSyntax(takesIndexMode):
+		v[src1Field] = uint32(in.Imm)
+	case in.Enc == SMEM:
+		in.longScalarMemoryFields(r, &v)
+	case (in.Enc == GLOBAL || in.Enc == SCRATCH) && in.Src[2].Kind == NoOperand:
+		v[src2Field] = noScalarAddress
+	case in.Enc == VOP3P: // a source that is absent has its bit of op_sel_hi set
+		v[opSelHiField] = uint32(in.Mods.OpSelHi) | 7<<r.sources()
+	case in.Enc == VOP3 && r.class == ClassInterp:
+		in.longInterpolationFields(&v)
 	case in.Enc == VOP2 && r.hasSyntax(literalSrc1):
 		v[src1Field] = v[src2Field]
 	case r.carries():
 		v[sdstField] = in.SDst.code()
-	case r.enc == VOPC:
+	case r.enc == VOPC && in.Enc == VOP3:
 		v[dstField] = in.SDst.code()
 	}
 	return v
@@ -77,6 +93,9 @@ func Equivalent(text, hex *Inst) bool {
 	if text.Op != hex.Op {
 		return false
 	}
+	if text.Space() == SpaceScalar {
+		return text.Memory() == hex.Memory() && text.Dst == hex.Dst && text.Flags == hex.Flags && text.Mask == hex.Mask
+	}
 	for i := range text.Src {
 		a, aConstant := text.Constant(i)
 		b, bConstant := hex.Constant(i)
@@ -89,7 +108,9 @@ func Equivalent(text, hex *Inst) bool {
 
 func (in *Inst) essence() Inst {
 	e := *in
-	e.Enc, e.Literal = 0, 0
+	if e.Literal = 0; e.Enc != SDWA && e.Enc != DPP {
+		e.Enc = 0
+	}
 	for i := range e.Src {
 		if src := &e.Src[i]; src.Kind == Inline || src.Kind == Literal {
 			src.Kind, src.Reg = Literal, 0

@@ -10,7 +10,7 @@ import (
 	"testing"
 )
 
-// A sample is a line of text with the bytes that llvm-mc 19 gives it for Pitcairn.
+// A sample is a line of text with the bytes that llvm-mc 19 gives it for a target.
 type sample struct {
 	text string
 	code []byte
@@ -20,9 +20,14 @@ type sample struct {
 // but do not give the same bits back. These are its bytes for that text.
 var lossySwizzles = map[string]string{"521fd4d846000035": "a003d4d846000035", "3f7ed4d8da0000f0": "0e38d4d8da0000f0"}
 
-func samples(tb testing.TB) []sample {
+// recordedTargets have a file of samples. That of gfx6 is for Pitcairn.
+var recordedTargets = []Target{{"gfx6", GFX6}, {"gfx701", GFX7}, {"gfx803", GFX8}, {"gfx900", GFX9}, {"gfx906", GFX906}}
+
+func samples(tb testing.TB) []sample { return samplesOf(tb, "gfx6") }
+
+func samplesOf(tb testing.TB, target string) []sample {
 	tb.Helper()
-	packed, err := os.ReadFile("testdata/gfx6.tsv.gz")
+	packed, err := os.ReadFile("testdata/" + target + ".tsv.gz")
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -45,8 +50,8 @@ func samples(tb testing.TB) []sample {
 	return all
 }
 
-func assemble(text string) ([]byte, error) {
-	in, _, err := Parse(text, nil)
+func assemble(a Arch, text string) ([]byte, error) {
+	in, _, err := a.Parse(text, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -55,52 +60,75 @@ func assemble(text string) ([]byte, error) {
 
 func TestRecordedEncodings(t *testing.T) {
 	reached := map[Op]bool{}
-	for _, s := range samples(t) {
-		in, _, err := Parse(s.text, nil)
-		if err != nil {
-			t.Errorf("%s: %v", s.text, err)
-			continue
-		}
-		reached[in.Op] = true
-		if code, err := Encode(nil, &in); !bytes.Equal(code, s.code) || in.Size() != len(s.code) {
-			t.Errorf("%s: got %x of size %d (%v), want %x", s.text, code, in.Size(), err, s.code)
-		}
-		if upper, _, err := Parse(strings.ToUpper(s.text), nil); upper != in {
-			t.Errorf("%s: in upper case it is %v (%v)", s.text, upper, err)
-		}
-		decoded, err := Decode(s.code)
-		if err != nil || !Equivalent(&in, &decoded) {
-			t.Errorf("%s: decodes to %v (%v)", s.text, decoded, err)
-		}
-		if code, err := assemble(decoded.String()); !bytes.Equal(code, s.code) {
-			t.Errorf("%s: %v assembles to %x (%v)", s.text, decoded, code, err)
+	for _, target := range recordedTargets {
+		for _, s := range samplesOf(t, target.Name) {
+			reached[checkSample(t, target.Arch, s)] = true
 		}
 	}
-	for op := range Ops() {
-		if !reached[op] && !GFX6.generation().row(op).hasSyntax(notInLLVM) {
-			t.Errorf("no recorded case reaches %s", op)
+	// The files lack these. The bytes are those of llvm-mc 19 for gfx803.
+	for text, digits := range map[string]string{"buffer_wbinvl1_vol": "0000fce000000000", "s_wakeup": "000083bf", "s_endpgm_saved": "00009bbf"} {
+		code, _ := hex.DecodeString(digits)
+		reached[checkSample(t, GFX8, sample{text, code})] = true
+	}
+	for _, a := range Archs() {
+		for op := range a.Ops() {
+			if !reached[op] && !op.row().hasSyntax(notInLLVM) {
+				t.Errorf("no recorded case reaches %s", op)
+				reached[op] = true
+			}
 		}
+	}
+}
+
+func checkSample(t *testing.T, a Arch, s sample) Op {
+	t.Helper()
+	in, _, err := a.Parse(s.text, nil)
+	if err != nil {
+		t.Errorf("%s: %s: %v", a, s.text, err)
+		return 0
+	}
+	if code, err := Encode(nil, &in); !bytes.Equal(code, s.code) || in.Size() != len(s.code) {
+		t.Errorf("%s: %s: got %x of size %d (%v), want %x", a, s.text, code, in.Size(), err, s.code)
+	}
+	if upper, _, err := a.Parse(strings.ToUpper(s.text), nil); upper != in {
+		t.Errorf("%s: %s: in upper case it is %v (%v)", a, s.text, upper, err)
+	}
+	decoded, err := a.Decode(s.code)
+	if err != nil || !Equivalent(&in, &decoded) {
+		t.Errorf("%s: %s: decodes to %v (%v)", a, s.text, decoded, err)
+	}
+	if code, err := assemble(a, decoded.String()); !bytes.Equal(code, s.code) {
+		t.Errorf("%s: %s: %v assembles to %x (%v)", a, s.text, decoded, code, err)
+	}
+	return in.Op
+}
+
+func benchmarkSamples(b *testing.B, each func(Arch, *sample) error) {
+	for _, target := range recordedTargets {
+		all := samplesOf(b, target.Name)
+		b.Run(target.Name, func(b *testing.B) {
+			b.ReportAllocs()
+			for i := 0; b.Loop(); i++ {
+				if err := each(target.Arch, &all[i%len(all)]); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }
 
 func BenchmarkParse(b *testing.B) {
-	all := samples(b)
-	b.ReportAllocs()
-	for i := 0; b.Loop(); i++ {
-		if _, err := ParseLenient(all[i%len(all)].text, nil); err != nil {
-			b.Fatal(err)
-		}
-	}
+	benchmarkSamples(b, func(a Arch, s *sample) error {
+		_, err := a.ParseLenient(s.text, nil)
+		return err
+	})
 }
 
 func BenchmarkDecode(b *testing.B) {
-	all := samples(b)
-	b.ReportAllocs()
-	for i := 0; b.Loop(); i++ {
-		if _, err := Decode(all[i%len(all)].code); err != nil {
-			b.Fatal(err)
-		}
-	}
+	benchmarkSamples(b, func(a Arch, s *sample) error {
+		_, err := a.Decode(s.code)
+		return err
+	})
 }
 
 func BenchmarkTable(b *testing.B) {

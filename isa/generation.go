@@ -47,6 +47,7 @@ type generation struct {
 	sleepMask                                  int32 // and those that s_sleep reads
 	flatScratch, xnackMask                     Reg   // 0 if there is none
 	halfConstants                              bool  // an inline float is an f16 for an f16 operand
+	clampsIntegers                             bool  // clamp saturates an integer result, and has a bit beside a carry
 	packedD16                                  bool  // two 16-bit channels share a register
 	d16KeepsHalf                               bool  // a load of an odd number of those keeps the half that is left
 	hwRegs, messages, systemOps, numberFormats names
@@ -105,7 +106,7 @@ func (g *generation) index() {
 			g.byName[r.olderName] = op
 		}
 		// The lane operations have a long form on the chip, though not in LLVM.
-		if f := &g.formats[r.enc]; f.hasLongForm && !r.hasSyntax(literalSrc1|literalSrc2) {
+		if f := &g.formats[r.enc]; f.hasLongForm && !r.hasSyntax(literalSrc1|literalSrc2) && !r.has(WritesSrc) {
 			g.byCode[VOP3][f.firstLongCode+r.code] = op
 		}
 	}

@@ -98,12 +98,16 @@ func defineGFX8(g *generation) {
 	g.respell("v_add_i32=v_add_u32 v_sub_i32=v_sub_u32 v_subrev_i32=v_subrev_u32 " +
 		"v_mad_legacy_f16=v_mad_f16 v_mad_legacy_u16=v_mad_u16 v_mad_legacy_i16=v_mad_i16 v_fma_legacy_f16=v_fma_f16 " +
 		"v_div_fixup_legacy_f16=v_div_fixup_f16 v_interp_p2_legacy_f16=v_interp_p2_f16")
+	for r := range g.rowsOf("v_add_i32 v_sub_i32 v_subrev_i32") {
+		r.olderName, r.syntax = r.op.String(), r.syntax|namesCarry
+	}
 	g.rows[MustOp("v_mul_lo_u32")].olderName = "v_mul_lo_i32"
 	g.setGFX8Formats()
 	g.numberedRegisters = []registerFile{{"v", V0, NumVGPRs}, {"s", 0, 102}, {"ttmp", TTMP0, 12}}
 	g.unnamePair(g.flatScratch)
 	g.namePair("flat_scratch", 102)
 	g.flatScratch, g.numInlineFloats, g.scalarOffsetBytes, g.halfConstants = 102, 9, 1, true
+	g.clampsIntegers = true
 	g.messages = g.messages.with(4, "savewave")
 	g.numberFormats = g.numberFormats.with(6, "reserved_6")
 }

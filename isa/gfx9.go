@@ -1,6 +1,9 @@
 package isa
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Vega extends the numbers of gfx8. It adds packed arithmetic, op_sel, global
 // and scratch addressing, scalar atomics and loads into half a register.
@@ -123,6 +126,19 @@ func defineGFX9(g *generation) {
 		"v_add_nc_u32=v_add_u32 v_sub_nc_u32=v_sub_u32 v_subrev_nc_u32=v_subrev_u32 v_add_nc_i32=v_add_i32 v_sub_nc_i32=v_sub_i32")
 	for r := range g.rowsOf("v_mad_legacy_f16 v_mad_legacy_u16 v_mad_legacy_i16 v_fma_legacy_f16 v_div_fixup_legacy_f16 v_interp_p2_legacy_f16") {
 		r.name = r.op.String()
+	}
+	for r := range g.rowsOf("v_add_i32 v_sub_i32 v_subrev_i32") {
+		r.syntax &^= namesCarry
+	}
+	for r := range g.rowsOf("v_addc_u32 v_subb_u32 v_subbrev_u32") {
+		r.olderName = r.op.String()
+	}
+	for r := range g.rowsOf("v_add_nc_u32 v_sub_nc_u32 v_subrev_nc_u32 v_add_nc_i32 v_sub_nc_i32") {
+		verb, _, _ := strings.Cut(r.op.String(), "_nc_")
+		r.withCarry = MustOp(verb + "_i32")
+	}
+	for r := range g.rowsOf("v_alignbit_b32 v_alignbyte_b32") {
+		r.syntax |= takesOpSel
 	}
 	// Compilers take these to keep the high half too, though they have no op_sel.
 	for r := range g.rowsOf("v_mac_f16 v_madmk_f16 v_madak_f16") {

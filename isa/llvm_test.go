@@ -123,7 +123,7 @@ ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,2)
 ds_swizzle_b32 v0, v1 offset:swizzle(REVERSE,8)
 ds_swizzle_b32 v0, v1 offset:swizzle(BROADCAST,8,3)`, "\n")
 	for i, want := range llvmAssemble(t, lines) {
-		if got, err := assemble(lines[i]); err != nil || !bytes.Equal(got, want) {
+		if got, err := assemble(GFX6, lines[i]); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: got %x (%v), want %x", lines[i], got, err, want)
 		}
 	}

@@ -20,6 +20,14 @@ var (
 	numberFormatNames = names{"buf_num_format_", []string{"unorm", "snorm", "uscaled", "sscaled", "uint", "sint", "snorm_ogl", "float"}}
 
 	interpNames = names{"", []string{"p10", "p20", "p0"}}
+
+	indexModeNames = names{"", []string{"src0", "src1", "src2", "dst"}}
+	partNames      = names{"", []string{"byte_0", "byte_1", "byte_2", "byte_3", "word_0", "word_1", "dword"}}
+	unusedNames    = names{"unused_", []string{"pad", "sext", "preserve"}}
+	clrxPartNames  = [...]names{
+		{"", []string{"byte0", "byte1", "byte2", "byte3", "word0", "word1"}},
+		{"", []string{"b0", "b1", "b2", "b3", "w0", "w1", "dw"}},
+	}
 )
 
 const (

@@ -35,10 +35,16 @@ func (g *generation) checkOperands(in *Inst) error {
 			return fmt.Errorf("%s names %s, which does not start at a multiple of %d", in.Mnemonic(), g.operandName(o), alignment(o.Count))
 		}
 	}
-	if in.Dst.Reg.isFlag() || in.SDst.Reg.isFlag() {
+	if in.Dst.Reg.isFlag() || in.SDst.Reg.isFlag() && !g.discardsMask(in, in.SDst.Reg) {
 		return fmt.Errorf("%s writes a register that can only be read", in.Mnemonic())
 	}
 	return nil
+}
+
+// discardsMask reports whether a compare may name a register that can only be
+// read as its mask. The field has room for it, and llvm-mc takes it.
+func (g *generation) discardsMask(in *Inst, mask Reg) bool {
+	return mask.isFlag() && mask != LDSDirect && in.Enc == VOP3 && g.row(in.Op).enc == VOPC && g.major >= 8
 }
 
 // addressWidth is the number of VGPRs in a buffer operation's address.
@@ -74,11 +80,15 @@ func (in *Inst) dataWidth() int {
 	if in.hasHalfChannels(r) && in.Arch.generation().packedD16 {
 		n = (n + 1) / 2
 	}
-	if in.Has(TFE) && (r.enc == MIMG || r.has(Load)) {
+	if in.Has(TFE) && (r.enc == MIMG || r.has(Load)) || in.warnsOfLOD(r) {
 		n++
 	}
 	return n
 }
+
+// warnsOfLOD reports whether lwe alone adds a status dword to an image's result,
+// as tfe does. Compilers allocate and print that VGPR, and llvm-mc leaves it out.
+func (in *Inst) warnsOfLOD(r *row) bool { return in.Flags&(LWE|TFE) == LWE && r.has(Returns) }
 
 // AddressWidth is Op.AddressWidth, but knows that A16 packs two coordinates into a register.
 func (in *Inst) AddressWidth() (least, most int) {
@@ -102,7 +112,10 @@ func (in *Inst) setData(first Reg) {
 	if r.has(CompareSwap) {
 		n = (n + 1) / 2
 	}
-	if r.has(Returns) && !in.Has(ToLDS) || r.has(Atomic) && in.Has(GLC) {
+	if in.warnsOfLOD(r) && int(first)+n == int(A0)+1 {
+		n-- // a write past the last VGPR is dropped
+	}
+	if in.returnsData(r) {
 		in.Dst = register(first, n)
 	}
 }

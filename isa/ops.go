@@ -60,7 +60,8 @@ type row struct {
 	enc       Encoding // the shortest format; 0 in a generation that dropped the opcode
 	class     Class
 	form
-	compare Compare
+	compare   Compare
+	withCarry Op // what the mnemonic means if a carry operand is written, or 0
 	// Of memory operations:
 	element    uint8 // bytes
 	dwords     uint8
@@ -80,7 +81,7 @@ type form struct {
 }
 
 // A syntaxTrait is a fact about an opcode that only its text and its encoding depend on.
-type syntaxTrait uint16
+type syntaxTrait uint32
 
 const (
 	onlyShort      syntaxTrait = 1 << iota // a VOP1 or VOP2 opcode with no VOP3 form in llvm-mc
@@ -89,6 +90,7 @@ const (
 	literalSrc2                            // v_madak
 	accumulates                            // Src[2] is Dst
 	takesImm                               // a SOPP opcode with an operand, or an SMEM one with a number for data
+	mayTakeImm                             // s_endpgm
 	takesSampler                           // an image opcode with a sampler
 	unsignedImm                            // a SOPK opcode that does not extend the sign
 	registerOnly                           // Src[0] cannot be a constant
@@ -96,6 +98,7 @@ const (
 	noModifiers                            // a memory opcode with no offset or flags
 	takesIndexMode                         // Imm is an IndexMode
 	takesAddress                           // a scalar memory opcode that has an address, though it moves no data
+	namesCarry                             // VCC cannot be left out, since gfx9 has the mnemonic for an add with no carry
 	takesOpSel                             // a VOP3 opcode that picks halves
 	storesFromLDS                          // buffer_store_lds_dword, which names no VGPR
 )

@@ -88,7 +88,7 @@ func (t *opList) addProgramControl() {
 	}
 	const conditional = Branch | Conditional
 	withImm(0, ClassNop, Nop, "s_nop")
-	bare(1, ClassEnd, EndsProgram, "s_endpgm")
+	t.add(SOPP, 1, form{syntax: mayTakeImm}, ClassEnd, EndsProgram, "s_endpgm")
 	withImm(2, ClassBranch, Branch, "s_branch")
 	withImm(4, ClassBranch, conditional|ReadsSCC, "s_cbranch_scc0 s_cbranch_scc1")
 	withImm(6, ClassBranch, conditional|ReadsVCC, "s_cbranch_vccz s_cbranch_vccnz")

@@ -19,8 +19,9 @@ type SyntaxError struct {
 	Column     int // of the fault's first byte, from 1
 	Length     int // in bytes
 	Cause      string
-	Suggestion string // the nearest valid spelling, or ""; with Generation, this generation's name for the same opcode
-	Generation string // such as "gfx8", if the text is for that generation or a later one
+	Suggestion string  // the nearest valid spelling, or ""; with Generation, this generation's name for the same opcode
+	Generation string  // such as "gfx8", if the text is for that generation or a later one
+	Archs      ArchSet // the instruction sets that have the opcode or the word that this one lacks
 }
 
 func (e *SyntaxError) Error() string {
@@ -77,10 +78,12 @@ func (a Arch) ParseLenient(text string, syms Symbols) (Parsed, error) {
 type parser struct {
 	scanner
 	Parsed
-	row      *row
-	mnemonic span
-	width    int  // 32 or 64 if the text asks for the short or the long form
-	literal  span // the operand that gave Inst.Literal
+	row       *row
+	mnemonic  span
+	width     int  // 32 or 64 if the text asks for the short or the long form
+	literal   span // the operand that gave Inst.Literal
+	extension extension
+	negLo     uint8 // a bit for each source
 }
 
 func (p *parser) instruction() {
@@ -95,10 +98,12 @@ func (p *parser) instruction() {
 		p.scalarConstant()
 	case SOPP:
 		p.programControl()
-	case SMRD, SMEM:
+	case SMRD:
 		p.scalarMemory()
-	case VINTRP:
-		p.interpolation()
+	case SMEM:
+		p.longScalarMemory()
+	case FLAT, GLOBAL, SCRATCH:
+		p.flat()
 	case DS:
 		p.lds()
 	case MUBUF, MTBUF:
@@ -108,39 +113,69 @@ func (p *parser) instruction() {
 	case EXP:
 		p.export()
 	default:
-		p.vectorALU()
+		if p.row.class == ClassInterp {
+			p.interpolation()
+		} else {
+			p.vectorALU()
+		}
 	}
 	p.modifiers()
 	if p.err != nil {
-		p.blameLaterGeneration()
+		p.blameOtherGeneration()
 	}
+}
+
+// cutForm splits off a suffix that asks for a form of a vector opcode, which it gives in lower case.
+func cutForm(mnemonic string) (stem, suffix string) {
+	if n := len(mnemonic); n > len("_sdwa") && (mnemonic[n-4] == '_' || mnemonic[n-5] == '_') {
+		for _, suffix := range [...]string{"_e32", "_e64", "_dpp", "_sdwa"} {
+			if at := n - len(suffix); is(mnemonic[at:], suffix) {
+				return mnemonic[:at], suffix
+			}
+		}
+	}
+	return mnemonic, ""
 }
 
 func (p *parser) opcode() {
 	name, at := p.word()
 	p.mnemonic = at
-	op := Op(0)
-	if n := len(name) - len("_e32"); n > 0 && name[n] == '_' && lower(name[n+1]) == 'e' {
-		switch op = p.gen.find(name[:n]); {
-		case !op.Encoding().IsVALU():
-			op = 0
-		case name[n+2:] == "32":
-			p.width = 32
-		case name[n+2:] == "64":
-			p.width = 64
-		default:
-			op = 0
-		}
-	}
-	if op == 0 {
-		op = p.gen.find(name)
-	}
-	if op == 0 {
+	stem, suffix := cutForm(name)
+	op := p.gen.find(stem)
+	if op == 0 || suffix != "" && !op.Encoding().IsVALU() {
 		p.unknownMnemonic(name, at)
 		return
 	}
+	if p.setOp(op); p.row.withCarry != 0 && p.hasCarryOperand() {
+		p.setOp(p.row.withCarry)
+	}
+	switch suffix {
+	case "_e32":
+		p.width = 32
+	case "_e64":
+		p.width = 64
+	case "_sdwa":
+		p.extend(SDWA, at)
+	case "_dpp":
+		p.extend(DPP, at)
+	}
+	if p.row.enc == VOP3P {
+		p.Inst.Mods.OpSelHi = p.row.defaultOpSelHi()
+	}
+}
+
+func (p *parser) setOp(op Op) {
 	p.row = p.gen.row(op)
 	p.Inst.Op, p.Inst.Enc, p.Inst.Arch = op, p.row.enc, p.gen.arch
+}
+
+// hasCarryOperand reports whether the second of the operands that are next is a lane mask. It reads nothing.
+func (p *parser) hasCarryOperand() bool {
+	ahead := parser{scanner: p.scanner, row: Op(0).row()}
+	ahead.err, ahead.pos = nil, p.mnemonic.to
+	ahead.operand()
+	carry := ahead.operand()
+	return ahead.err == nil && carry.isScalar() && carry.Count == 2
 }
 
 func (p *parser) warn(at span, cause string) {

@@ -25,6 +25,10 @@ func (p *parser) buffer() {
 	if r.enc == MTBUF {
 		in.Format = defaultFormat
 	}
+	if r.hasSyntax(storesFromLDS) {
+		p.storeFromLDS()
+		return
+	}
 	data, address := p.operand(), p.operand()
 	if r.enc == MTBUF && address.Kind == Literal {
 		p.oldTypedBuffer(&data, &address)
@@ -65,6 +69,19 @@ func (p *parser) bufferOperands(data, address, resource, offset *arg) {
 		// AMD and CLRX print an address register even where none is read.
 		p.check(address, aVGPR, 1)
 	}
+	p.bufferScalars(resource, offset)
+}
+
+func (p *parser) storeFromLDS() {
+	resource, offset := p.operand(), p.operand()
+	p.bufferScalars(&resource, &offset)
+	if p.modifiers(); p.Inst.Flags&^(GLC|SLC) != ToLDS {
+		p.fail(p.mnemonic, p.row.name+" needs lds, and takes no idxen, offen or tfe")
+	}
+}
+
+func (p *parser) bufferScalars(resource, offset *arg) {
+	in := &p.Inst
 	in.Src[2] = p.check(resource, aScalar, 4)
 	if in.Src[3] = p.source(offset, aScalar|aConstant, U32); in.Src[3].Kind == Literal {
 		p.fail(offset.at, "the scalar offset must be a register or from -16 to 64")
@@ -95,10 +112,14 @@ func (p *parser) image() {
 		}
 		data.Count = uint8(width)
 	}
+	if in.warnsOfLOD(r) && int(data.Count) == width-1 {
+		width--
+	}
 	in.setData(p.check(&data, aVGPR, width).Reg)
+	least, _ := in.AddressWidth()
 	in.Src[0] = p.check(&address, aVGPR, int(address.Count))
-	if in.Src[0].Count = max(address.Count, r.minAddress); !p.gen.exists(address.Reg, int(in.Src[0].Count)) {
-		p.wrongWidth(&address, int(r.minAddress))
+	if in.Src[0].Count = max(address.Count, uint8(least)); !p.gen.exists(address.Reg, int(in.Src[0].Count)) {
+		p.wrongWidth(&address, least)
 	}
 	if in.Has(R128) && resource.Count == 8 {
 		resource.Count = 4

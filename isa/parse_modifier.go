@@ -28,19 +28,24 @@ func (p *parser) modifier() {
 			return
 		}
 	case p.take(':'):
-		if p.option(word) {
+		if p.option(word, at) || enc.IsVALU() && p.laterVectorModifier(word, at, true) {
 			return
 		}
-	case enc.facts().modifiers && is(word, "clamp"):
+	case p.takesModifiers() && is(word, "clamp"):
 		in.Flags |= Clamp
 		return
-	case enc.facts().modifiers && is(word, "vop3"):
+	case p.takesModifiers() && is(word, "vop3"):
 		p.width = 64
 		return
-	case !p.row.has(Invalidate):
-		for _, f := range p.gen.format(enc).flags {
-			if is(word, f.name) {
-				in.Flags |= f.flag
+	case enc.IsVALU():
+		if p.laterVectorModifier(word, at, false) {
+			return
+		}
+	case p.row.takesFlags():
+		flags := p.gen.format(enc).flags
+		for i := range flags {
+			if is(word, flags[i].name) {
+				flags[i].set(in)
 				return
 			}
 		}
@@ -49,9 +54,19 @@ func (p *parser) modifier() {
 	p.unknownModifier(word, at)
 }
 
+// takesModifiers reports whether the opcode has a form with neg, abs, clamp, mul and div.
+func (p *parser) takesModifiers() bool {
+	return p.row.enc.facts().modifiers || p.gen.format(p.row.enc).hasLongForm
+}
+
+// takesFlags reports whether the opcode uses the one-bit modifiers of its format.
+func (r *row) takesFlags() bool {
+	return !r.has(Invalidate) && !r.hasSyntax(noModifiers) && (r.enc != SMEM || r.has(Load|Store|Atomic))
+}
+
 func (p *parser) junkField(word string) bool {
 	for name := range strings.FieldsSeq("vsrc0 vsrc1 vsrc2 vsrc3 ssrc0 ssrc1 sdst dst src0 vdst vaddr vdata vdata0 vdata1 " +
-		"addr srsrc ssamp soffset sbase offset imm") {
+		"saddr sdata addr srsrc ssamp soffset sbase offset imm") {
 		if is(word, name) {
 			p.bounded(name, 0, math.MaxUint32)
 			if name == "vsrc2" && p.row.enc.IsVALU() {
@@ -64,19 +79,21 @@ func (p *parser) junkField(word string) bool {
 }
 
 // option reads the value of a modifier, and reports whether the opcode takes it.
-func (p *parser) option(name string) bool {
+func (p *parser) option(name string, at span) bool {
 	in, r := &p.Inst, p.row
 	isBuffer := (r.enc == MUBUF || r.enc == MTBUF) && !r.has(Invalidate)
-	isALU := r.enc.facts().modifiers
+	isALU := p.takesModifiers()
 	switch {
 	case isBuffer && is(name, "offset"):
 		in.Imm = int32(p.bounded("offset", 0, 1<<12-1))
+	case (r.enc.facts().space.IsFlat() || r.enc == SMEM && r.hasScalarAddress()) && (is(name, "offset") || is(name, "inst_offset")):
+		p.offsetOption(at)
 	case r.has(TwoAddress) && is(name, "offset0"):
 		in.Imm = in.Imm&^0xff | int32(p.bounded("offset0", 0, math.MaxUint8))
 	case r.has(TwoAddress) && is(name, "offset1"):
 		in.Imm = in.Imm&0xff | int32(p.bounded("offset1", 0, math.MaxUint8))<<8
-	case r.enc == DS && !r.has(TwoAddress) && is(name, "offset"):
-		if r.has(CrossLane) && p.takeCall("swizzle") {
+	case r.enc == DS && r.takesFlags() && !r.has(TwoAddress) && is(name, "offset"):
+		if r.swizzles() && p.takeCall("swizzle") {
 			in.Imm = int32(p.swizzle())
 		} else {
 			in.Imm = int32(p.bounded("offset", 0, math.MaxUint16))
@@ -118,12 +135,12 @@ func (p *parser) format() {
 		word, at := p.word()
 		if n, ok := dataFormatNames.find(word); ok {
 			in.Format = in.Format&^15 | uint8(n)
-		} else if n, ok := numberFormatNames.find(word); ok {
+		} else if n, ok := p.gen.numberFormats.find(word); ok {
 			in.Format = in.Format&15 | uint8(n)<<4
 		} else {
 			suggestion := dataFormatNames.nearest(word)
 			if suggestion == "" {
-				suggestion = numberFormatNames.nearest(word)
+				suggestion = p.gen.numberFormats.nearest(word)
 			}
 			p.failSuggesting(at, p.quote(at)+" is not a data or number format", suggestion)
 		}

@@ -12,6 +12,7 @@ import (
 type arg struct {
 	Operand
 	isFloat bool
+	extends bool  // it stands in sext()
 	forced  bool  // it stays a literal whatever its value
 	value   int64 // an integer, or the bits of a float64
 	at      span
@@ -33,7 +34,17 @@ func (p *parser) atOperand() bool {
 		return false
 	}
 	_, isRegister := p.gen.registerNamed(word)
-	return comma || isRegister || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
+	return comma && !p.isBareModifier(word) || isRegister || is(word, "off") || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
+}
+
+// isBareModifier reports whether a word after a comma is a modifier that has no value, and so no symbol.
+func (p *parser) isBareModifier(word string) bool {
+	for _, f := range p.gen.format(p.row.enc).flags {
+		if is(word, f.name) {
+			return true
+		}
+	}
+	return is(word, "row_mirror") || is(word, "row_half_mirror")
 }
 
 // operand reads a register range, a constant or "off", with its modifiers.
@@ -45,15 +56,19 @@ func (p *parser) operand() (a arg) {
 		return a
 	}
 	parentheses := 0
+	if p.takeCall("sext") {
+		a.extends = true
+		parentheses++
+	}
 	if p.takeCall("neg") {
 		a.Neg = true
 		parentheses++
-	} else if p.take('-') {
+	} else if sign := p.here(); p.take('-') {
 		// Before a number the sign is part of it.
 		next := p.here()
 		a.Neg = p.peek() == '|' || p.takeCall("abs") || p.register(&a.Operand)
 		if p.pos = next; !a.Neg {
-			p.pos = from
+			p.pos = sign
 		}
 	}
 	bars := p.take('|')
@@ -175,6 +190,8 @@ func (k allowed) String() string {
 		return "a scalar register"
 	case aScalar | aConstant:
 		return "a scalar register or a constant"
+	case aVGPR | aScalar:
+		return "a register"
 	case aConstant:
 		return "a constant"
 	}
@@ -197,6 +214,8 @@ func (p *parser) check(a *arg, kinds allowed, count int) Operand {
 	switch {
 	case kind&kinds == 0:
 		p.fail(a.at, fmt.Sprintf("%s needs %s here, not %s", p.row.name, kinds, p.quote(a.at)))
+	case a.extends && kinds&aModifier == 0:
+		p.fail(a.at, "this operand of "+p.row.name+" cannot take sext")
 	case (a.Neg || a.Abs) && kinds&aModifier == 0:
 		p.fail(a.at, "this operand of "+p.row.name+" cannot take neg or abs")
 	case a.Kind == Register && a.Reg == LDSDirect && kinds&aVGPR == 0:
@@ -232,7 +251,7 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 	}
 	o.Count = uint8(typ.Dwords())
 	bits := p.constantBits(a, typ)
-	if p.Inst.Enc != VOP3 {
+	if p.gen.format(p.Inst.Enc).dwords == 1 {
 		// A short form has no modifiers, so they are applied to the constant.
 		sign := uint64(1) << (typ.bits() - 1)
 		if o.Abs {
@@ -253,7 +272,7 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 			p.fail(a.at, p.quote(a.at)+" does not fit in a 32-bit literal")
 		}
 		bits >>= 32
-	case typ.Dwords() == 2 && (a.isFloat || !fits(a.value, 32) && !a.forced):
+	case typ.Dwords() >= 2 && (a.isFloat || !fits(a.value, 32) && !a.forced):
 		p.fail(a.at, p.quote(a.at)+" does not fit in a 32-bit literal")
 	}
 	if p.literal != (span{}) && p.Inst.Literal != uint32(bits) {
@@ -272,12 +291,12 @@ func (p *parser) constantBits(a *arg, typ Type) uint64 {
 	switch width := typ.bits(); {
 	case typ == F64 && !a.isFloat && fits(a.value, 32) && (a.forced || a.value < -16 || a.value > 64):
 		return uint64(a.value) << 32
-	case width == 64:
+	case width >= 64:
 		return uint64(a.value)
 	case !a.isFloat && (fits(a.value, width) || p.Symbol != ""):
 		return uint64(a.value) & (1<<width - 1)
 	case !a.isFloat:
-	case width == 16:
+	case width == 16 || typ == PackedF16:
 		if half := float16.Fromfloat32(float32(f)); half.IsFinite() && (half.Float32() != 0 || f == 0) {
 			return uint64(half.Bits())
 		}

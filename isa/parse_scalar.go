@@ -10,15 +10,17 @@ func (p *parser) scalarALU() {
 	if r.dst != NoType {
 		in.Dst = p.next(aScalar, r.dst.Dwords())
 	}
-	kinds := aScalar | aConstant
-	if r.hasSyntax(registerOnly) {
-		kinds = aScalar
-	}
 	for i, typ := range r.src {
 		if typ != NoType {
-			a := p.operand()
+			a, kinds := p.operand(), aScalar|aConstant
+			if r.hasSyntax(registerOnly) && (a.Kind != Register || typ.Dwords() > 1) {
+				kinds = aScalar
+			}
 			in.Src[i] = p.source(&a, kinds, typ)
 		}
+	}
+	if r.hasSyntax(takesIndexMode) {
+		p.indexMode()
 	}
 }
 
@@ -70,7 +72,9 @@ func (p *parser) programControl() {
 		p.waits()
 	case r.has(Message):
 		p.message()
-	case r.hasSyntax(takesImm), r.has(EndsProgram) && isDigit(p.peek()):
+	case r.hasSyntax(takesIndexMode):
+		p.indexMode()
+	case r.hasSyntax(takesImm), r.hasSyntax(mayTakeImm) && isDigit(p.peek()):
 		p.imm16()
 	}
 }
@@ -166,7 +170,7 @@ func (p *parser) hwReg() {
 	if p.takeWord("hwid") {
 		id, _ = hwRegNames.find("hw_id")
 	} else {
-		id = p.named(&hwRegNames, "a hardware register", 63)
+		id = p.named(&p.gen.hwRegs, "a hardware register", 63)
 	}
 	if p.take(',') {
 		first = p.bounded("the first bit", 0, 31)
@@ -185,10 +189,10 @@ func (p *parser) message() {
 		p.imm16()
 		return
 	}
-	id, op, stream := p.named(&messageNames, "a message", 15), int64(0), int64(0)
+	id, op, stream := p.named(&p.gen.messages, "a message", 15), int64(0), int64(0)
 	if p.take(',') {
 		if id == messageSystem {
-			op = p.named(&sysOpNames, "a system operation", 7)
+			op = p.named(&p.gen.systemOps, "a system operation", 7)
 		} else {
 			op = p.gsOperation()
 		}
@@ -224,8 +228,11 @@ func (p *parser) scalarMemory() {
 		in.Src[1] = p.check(&a, aScalar, 1)
 	case a.isFloat || a.forced || a.Neg || a.Abs || a.value < 0:
 		p.fail(a.at, "the offset must be a scalar register or from 0 to 255 dwords")
-	case a.value > math.MaxUint8:
+	case a.value > math.MaxUint8 && !p.gen.formats[SMRD].takesLiteral:
 		p.later(a.at, "an offset above 255", 7)
+	case a.value > math.MaxUint8:
+		in.Src[1] = p.source(&a, aConstant, U32)
+		in.Src[1].Kind, in.Src[1].Reg, in.Literal = Literal, literalCode, uint32(a.value)
 	default:
 		in.Imm = int32(a.value)
 	}

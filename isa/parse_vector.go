@@ -1,11 +1,8 @@
 package isa
 
-import (
-	"fmt"
-	"strings"
-)
+import "fmt"
 
-// vectorALU reads a VOP1, VOP2, VOPC or VOP3 instruction. As for llvm-mc, the
+// vectorALU reads any vector ALU instruction but an interpolation. As for llvm-mc, the
 // short form is taken wherever it can hold the operands.
 func (p *parser) vectorALU() {
 	in, r := &p.Inst, p.row
@@ -22,7 +19,10 @@ func (p *parser) vectorALU() {
 	if r.hasSyntax(literalSrc1) && src[1].Kind == Register && src[2].Kind == Literal {
 		src[1], src[2] = src[2], src[1] // before LLVM 3.9 the constant came last
 	}
-	if r.enc != VOP3 {
+	p.signExtensions(&src)
+	if p.extension.enc != 0 {
+		in.Enc = p.extension.enc
+	} else if r.enc.isShortVector() {
 		p.chooseForm(&sdst, &src)
 	}
 	if r.hasSyntax(scalarDst) {
@@ -30,7 +30,9 @@ func (p *parser) vectorALU() {
 	} else if r.dst != NoType {
 		in.Dst = p.check(&dst, aVGPR, r.dst.Dwords())
 	}
-	if r.sdst != NoType {
+	if p.gen.discardsMask(in, sdst.Reg) {
+		in.SDst = p.check(&sdst, aConstant, 1)
+	} else if r.sdst != NoType {
 		in.SDst = p.laneMask(&sdst)
 	}
 	for i, typ := range r.src {
@@ -43,16 +45,24 @@ func (p *parser) vectorALU() {
 			in.Src[i] = in.Dst
 		default:
 			a.forced = a.forced || r.isConstant(i)
-			in.Src[i] = p.source(a, r.sourceKinds(i), typ)
-			if a.Abs && r.carries() || r.isConstant(i) && a.Kind != Literal {
+			if r.has(Mixed) {
+				typ = F16 // as llvm-mc reads a constant
+			}
+			in.Src[i] = p.source(a, r.sourceKinds(i, a), typ)
+			if a.Abs && r.carries() && p.extension.enc == 0 || r.isConstant(i) && a.Kind != Literal {
 				p.fail(a.at, r.name+" cannot take "+p.quote(a.at)+" here")
 			}
 		}
 	}
-	if in.Has(Clamp) && r.carries() {
+	if p.extension.enc != 0 {
+		p.finishExtension(&sdst, &src)
+	} else if r.enc == VOP3P {
+		p.finishPacked(&src)
+	}
+	if in.Has(Clamp) && r.carries() && !p.gen.clampsIntegers {
 		p.fail(p.mnemonic, r.name+" cannot take clamp")
 	}
-	if in.Enc == VOP3 && in.HasLiteral() {
+	if in.HasLiteral() && !p.gen.format(in.Enc).takesLiteral {
 		p.fail(p.literal, "the 64-bit form that this "+r.name+" needs cannot take a literal; move "+p.quote(p.literal)+" to a register")
 	}
 	if i := in.secondScalar(); i >= 0 && p.err == nil {
@@ -60,18 +70,40 @@ func (p *parser) vectorALU() {
 	}
 }
 
+// signExtensions settles what sext() means: SDWA, or the bit of neg for the integer source of a float opcode.
+func (p *parser) signExtensions(src *[3]arg) {
+	for i := range src {
+		switch a, r := &src[i], p.row; {
+		case !a.extends, p.extension.enc == SDWA && i < 2:
+		case r.negatesBySignExtension(i):
+			a.Neg, a.extends = true, false
+		case i < 2 && p.extension.enc == 0 && r.enc.isShortVector():
+			p.extend(SDWA, a.at)
+		default:
+			p.fail(a.at, "this operand of "+r.name+" cannot take sext")
+		}
+	}
+}
+
+// negatesBySignExtension reports whether llvm-mc writes Src[i]'s bit of neg as sext().
+func (r *row) negatesBySignExtension(i int) bool {
+	return r.src[0].IsFloat() && r.src[i] != NoType && !r.src[i].IsFloat() && r.enc != VOPC
+}
+
 // isConstant reports whether Src[i] is the constant of v_madmk or v_madak.
 func (r *row) isConstant(i int) bool {
 	return i == 1 && r.hasSyntax(literalSrc1) || i == 2 && r.hasSyntax(literalSrc2)
 }
 
-func (r *row) sourceKinds(i int) allowed {
+func (r *row) sourceKinds(i int, a *arg) allowed {
 	switch {
 	case r.isConstant(i):
 		return aConstant
 	case r.has(LaneSelect) && (i == 1 || !r.hasSyntax(scalarDst)):
 		return aScalar | aConstant
-	case r.hasSyntax(scalarDst), r.has(RelativeSrc), i > 0 && r.hasSyntax(onlyShort):
+	case r.hasSyntax(scalarDst) && a.Reg == LDSDirect:
+		return aVGPR | aConstant
+	case r.hasSyntax(scalarDst), r.has(RelativeSrc | WritesSrc), i > 0 && r.hasSyntax(onlyShort):
 		return aVGPR
 	}
 	return aVGPR | aScalar | aConstant | aModifier
@@ -80,10 +112,7 @@ func (r *row) sourceKinds(i int) allowed {
 // vectorRoles deals the operands out. VCC may be left out wherever the short form implies it.
 func (p *parser) vectorRoles(list []arg) (dst, sdst arg, src [3]arg) {
 	r := p.row
-	sources := 0
-	for _, typ := range r.src {
-		sources += int(oneIf(typ != NoType))
-	}
+	sources := r.sources()
 	if r.hasSyntax(accumulates) && len(list) != 4 {
 		sources--
 	}
@@ -96,6 +125,9 @@ func (p *parser) vectorRoles(list []arg) (dst, sdst arg, src [3]arg) {
 	}
 	// A carry that stands in its place shows that something else is missing.
 	if maskOut && missing > 0 && r.enc != VOP3 && !startsWithMask(list, r) {
+		if r.hasSyntax(namesCarry) {
+			p.later(p.mnemonic, r.name+" with no carry", 9)
+		}
 		sdst, maskOut, missing = implied, false, missing-1
 	}
 	if missing != 0 {
@@ -134,7 +166,7 @@ func (p *parser) laneMask(a *arg) Operand {
 func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 	in, r := &p.Inst, p.row
 	modified := func(a *arg) bool {
-		return (a.Neg || a.Abs) && (a.Kind == Register || !r.src[0].IsFloat())
+		return (a.Neg || a.Abs) && (a.Kind == Register || !r.src[0].IsFloat() || a == &src[1] && !r.src[1].IsFloat())
 	}
 	at, reason := p.mnemonic, ""
 	switch {
@@ -153,7 +185,7 @@ func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 	}
 	switch {
 	case reason == "" && p.width != 64:
-	case r.hasSyntax(literalSrc1 | literalSrc2):
+	case r.hasSyntax(literalSrc1|literalSrc2) || r.has(WritesSrc):
 		p.fail(at, r.name+" has no 64-bit form, which modifiers need")
 	case p.width == 32:
 		p.failSuggesting(at, "the 32-bit form of "+r.name+" cannot take "+reason, r.name+"_e64")
@@ -186,36 +218,4 @@ func (in *Inst) secondScalar() int {
 		}
 	}
 	return -1
-}
-
-func (p *parser) interpolation() {
-	in := &p.Inst
-	if p.width == 64 {
-		p.later(p.mnemonic, "the 64-bit form of "+p.row.name, 8)
-	}
-	in.Dst = p.next(aVGPR, 1)
-	if p.take(','); p.peek() == '[' { // LLVM 3 shows the accumulator
-		p.next(aVGPR, 1)
-		p.take(',')
-	}
-	if p.row.src[0] == NoType {
-		in.Mask = uint8(p.named(&interpNames, "an interpolation parameter", 3))
-	} else {
-		in.Src[0] = p.next(aVGPR, 1)
-	}
-	if p.take(','); isDigit(p.peek()) {
-		p.oldAttribute()
-		return
-	}
-	word, at := p.word()
-	name, letter, _ := strings.Cut(word, ".")
-	if hasPrefix(name, "attr") && len(letter) == 1 {
-		n, ok := index(name[len("attr"):])
-		if channel := strings.IndexByte("xyzw", lower(letter[0])); ok && n < 64 && channel >= 0 {
-			in.Imm = int32(n<<2 | channel)
-			return
-		}
-	}
-	p.pos = at.from
-	p.expected("an attribute from attr0.x to attr63.w")
 }

@@ -14,6 +14,9 @@ func (in *Inst) Append(text []byte, label string) []byte {
 	switch in.Enc {
 	case SOP1, SOP2, SOPC:
 		p.operands(in.Dst, in.Src[0], in.Src[1])
+		if r.hasSyntax(takesIndexMode) {
+			p.indexMode()
+		}
 	case SOPK, SOPP:
 		p.immediate(label)
 	case SMRD:
@@ -21,10 +24,12 @@ func (in *Inst) Append(text []byte, label string) []byte {
 		if r.has(Load) && in.Src[1].Kind == NoOperand {
 			p.next().hex(uint32(in.Imm))
 		}
-	case VOP1, VOP2, VOPC, VOP3:
+	case SMEM:
+		p.longScalarMemory()
+	case FLAT, GLOBAL, SCRATCH:
+		p.flat()
+	case VOP1, VOP2, VOPC, VOP3, VOP3P, SDWA, DPP, VINTRP:
 		p.vector()
-	case VINTRP:
-		p.interpolation()
 	case DS:
 		p.lds()
 	case MUBUF, MTBUF:
@@ -79,7 +84,10 @@ func (p *printer) operands(list ...Operand) {
 	}
 }
 
-func (p *printer) operand(o Operand) {
+func (p *printer) operand(o Operand) { p.source(o, false) }
+
+// source prints an operand, in sext() if it is sign-extended.
+func (p *printer) source(o Operand, extends bool) {
 	var before, after string
 	switch {
 	case o.Abs && o.Neg:
@@ -91,23 +99,28 @@ func (p *printer) operand(o Operand) {
 	case o.Neg:
 		before, after = "neg(", ")"
 	}
-	p.next().put(before)
+	if p.next(); extends {
+		p.put("sext(")
+	}
+	p.put(before)
 	switch o.Kind {
 	case NoOperand:
 		p.put("off")
 	case Register:
 		p.text = p.gen.appendRegister(p.text, o)
 	case Inline:
-		p.text = appendInline(p.text, o.Reg)
+		p.text = appendInline(p.text, o.Reg, o.Count == 2)
 	case Literal:
 		p.hex(p.in.Literal)
 	}
-	p.put(after)
+	if p.put(after); extends {
+		p.put(")")
+	}
 }
 
 func (p *printer) flags(of Flags) {
 	for _, f := range p.gen.format(p.in.Enc).flags {
-		if p.in.Has(f.flag & of) {
+		if p.in.Has(f.flag&of) || p.in.Mods.Has(f.mod) {
 			p.put(" ").put(f.name)
 		}
 	}
@@ -137,6 +150,8 @@ func (p *printer) immediate(label string) {
 		p.next().put(label)
 	case r.has(GetsHWReg):
 		p.hwReg()
+	case r.hasSyntax(takesIndexMode):
+		p.indexMode()
 	case r.has(Wait):
 		p.waits()
 	case r.has(Message):
@@ -150,7 +165,7 @@ func (p *printer) immediate(label string) {
 
 func (p *printer) hwReg() {
 	id, first, bits := p.in.HWReg()
-	p.next().put("hwreg(").name(&hwRegNames, id)
+	p.next().put("hwreg(").name(&p.gen.hwRegs, id)
 	if first != 0 || bits != 32 {
 		p.put(", ").decimal(first).put(", ").decimal(bits)
 	}
@@ -178,13 +193,13 @@ func (p *printer) message() {
 	case imm != id|op<<4|stream<<8:
 		p.decimal(imm)
 		return
-	case imm == messageInterrupt:
-		p.put("sendmsg(").name(&messageNames, id)
+	case imm == id && !isGS && id != messageSystem && p.gen.messages.has(id):
+		p.put("sendmsg(").name(&p.gen.messages, id)
 	case imm == messageGSDone:
 		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&gsOpNames, op)
 	case isGS && op != 0 && gsOpNames.has(op):
 		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&gsOpNames, op).put(", ").decimal(stream)
-	case id == messageSystem && sysOpNames.has(op) && stream == 0:
+	case id == messageSystem && p.gen.systemOps.has(op) && stream == 0:
 		p.put("sendmsg(").name(&messageNames, id).put(", ").name(&sysOpNames, op)
 	default:
 		p.put("sendmsg(").decimal(id).put(", ").decimal(op).put(", ").decimal(stream)
@@ -197,17 +212,44 @@ func (p *printer) vector() {
 	switch {
 	case in.Enc == VOP3 && r.enc != VOP3:
 		p.put("_e64")
-	case in.Enc != VOP3 && !r.hasSyntax(onlyShort) && r.src[0] != NoType:
+	case in.Enc == SDWA:
+		p.put("_sdwa")
+	case in.Enc == DPP:
+		p.put("_dpp")
+	case in.Enc.isShortVector() && !r.hasSyntax(onlyShort) && r.src[0] != NoType, in.Enc == VINTRP && p.gen.formats[VINTRP].hasLongForm:
 		p.put("_e32")
 	}
-	p.operands(in.Dst, in.SDst, in.Src[0], in.Src[1])
-	if !r.hasSyntax(accumulates) {
-		p.operands(in.Src[2])
+	if r.class == ClassInterp {
+		p.interpolation()
+	} else {
+		p.vectorOperands()
 	}
-	if in.Has(Clamp) {
+	if p.halves(); in.Has(Clamp) {
 		p.put(" clamp")
 	}
 	p.put([...]string{"", " mul:2", " mul:4", " div:2"}[in.OMod&3])
+	if s, ok := in.SDWA(); ok {
+		p.selection(s)
+	} else if s, ok := in.DPP(); ok {
+		p.shuffle(s)
+	}
+}
+
+func (p *printer) vectorOperands() {
+	in, r := p.in, p.in.row()
+	p.operands(in.Dst, in.SDst)
+	for i, src := range in.Src[:3] {
+		extends := i < 2 && in.Mods.Has(signExtend0<<i)
+		switch {
+		case src.Kind == NoOperand, i == 2 && r.hasSyntax(accumulates):
+			continue
+		case in.Enc == VOP3P && !r.has(Mixed): // neg_lo shows it
+			src.Neg = false
+		case src.Neg && !src.Abs && in.Enc != SDWA && r.negatesBySignExtension(i):
+			src.Neg, extends = false, true
+		}
+		p.source(src, extends)
+	}
 }
 
 func (p *printer) interpolation() {
@@ -222,6 +264,9 @@ func (p *printer) interpolation() {
 	}
 	channel := in.Imm & 3
 	p.next().put("attr").decimal(int(in.Imm >> 2)).put(".").put("xyzw"[channel : channel+1])
+	if p.operands(in.Src[1]); in.Mods.Has(High) {
+		p.put(" high")
+	}
 }
 
 func (p *printer) lds() {
@@ -231,7 +276,7 @@ func (p *printer) lds() {
 	case in.Op.Has(TwoAddress):
 		p.option(" offset0:", in.Imm&0xff)
 		p.option(" offset1:", in.Imm>>8)
-	case in.Op.Has(CrossLane) && in.Imm != 0:
+	case in.row().swizzles() && in.Imm != 0:
 		p.put(" offset:").hex(uint32(in.Imm))
 	default:
 		p.option(" offset:", in.Imm)
@@ -244,11 +289,17 @@ func (p *printer) buffer() {
 	if in.Op.Has(Invalidate) {
 		return
 	}
+	if in.row().hasSyntax(storesFromLDS) {
+		p.operands(in.Src[2], in.Src[3])
+		p.option(" offset:", in.Imm)
+		p.put(" lds").flags(^ToLDS)
+		return
+	}
 	p.operands(in.data())
 	p.operand(in.Src[0])
 	p.operands(in.Src[2], in.Src[3])
 	if in.Enc == MTBUF {
-		p.put(" format:[").name(&dataFormatNames, int(in.Format&15)).put(",").name(&numberFormatNames, int(in.Format>>4)).put("]")
+		p.put(" format:[").name(&dataFormatNames, int(in.Format&15)).put(",").name(&p.gen.numberFormats, int(in.Format>>4)).put("]")
 	}
 	const addressing = IdxEn | OffEn | Addr64
 	p.flags(addressing)
@@ -258,8 +309,12 @@ func (p *printer) buffer() {
 
 func (p *printer) image() {
 	in := p.in
+	data := in.data()
+	if in.warnsOfLOD(in.row()) {
+		data.Count = uint8(in.dataWidth() - 1)
+	}
 	// llvm-mc wants eight registers even for a 128-bit descriptor.
-	p.operands(in.data(), in.Src[0], register(in.Src[2].Reg, 8), in.Src[3])
+	p.operands(data, in.Src[0], register(in.Src[2].Reg, 8), in.Src[3])
 	p.put(" dmask:").hex(uint32(in.Mask))
 	p.flags(in.Flags)
 }

@@ -85,7 +85,7 @@ func (g *generation) operandName(o Operand) string {
 	case Register:
 		return string(g.appendRegister(nil, o))
 	case Inline:
-		return string(appendInline(nil, o.Reg))
+		return string(appendInline(nil, o.Reg, o.Count == 2))
 	case Literal:
 		return "literal"
 	}

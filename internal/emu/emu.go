@@ -12,7 +12,6 @@ package emu
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math/bits"
 	"slices"
 	"strings"
@@ -131,9 +130,6 @@ func Run(ctx context.Context, k *kernel.Kernel, opts Options) (*Result, error) {
 }
 
 func newRun(k *kernel.Kernel, opts Options) (*run, error) {
-	if len(k.Code) > 0 && k.Code[0].Arch.HasEncoding(isa.FLAT) {
-		return nil, fmt.Errorf("%s code is not simulated", k.Code[0].Arch)
-	}
 	opts.MaxSteps = cmp.Or(opts.MaxSteps, DefaultMaxSteps)
 	rules, err := generationOf(k.Arch)
 	if err != nil {
