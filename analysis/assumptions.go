@@ -143,6 +143,12 @@ func assumedMachine(s *study) []Assumption {
 			Message: "No published measurement gives these latencies, which are estimates: " + words.List(guesses),
 		})
 	}
+	if dram, _ := m.Figure("chip.dram_gb_per_s"); dram.Grade == machines.Estimate && ports.VMEM > 0 {
+		list = append(list, Assumption{
+			Topic: "machine", Flag: "--set " + dram.Key + "=N",
+			Message: fmt.Sprintf("The DRAM bandwidth of %s GB/s is an estimate (%s)", dram.Value, dram.Source),
+		})
+	}
 	if s.fn.kernel.Stage != kernel.Function && runRate(s) > launchRate(s) {
 		list = append(list, Assumption{Topic: "machine", Message: "The chip cannot start waves as fast as they end, so its launch rate sets the waves per second"})
 	}

@@ -17,7 +17,7 @@ func launchRate(s *study) float64 {
 	if s.fn.kernel.Stage == kernel.Pixel { // each shader engine has one rasteriser
 		return float64(chip.ShaderEngines) / float64(chip.PixelLaunchCycles)
 	}
-	return float64(chip.ShaderEngines) / float64(chip.WaveLaunchCycles)
+	return s.setup.machine.LaunchRate(s.load.GroupWaves)
 }
 
 // runRate gives the waves that the chip's SIMDs finish in a cycle.

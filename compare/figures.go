@@ -32,7 +32,7 @@ var groupNames = [...]struct{ name, prefixes string }{
 	{"clock", "chip.clock_mhz"},
 	{dramGroup, "chip.dram_"},
 	{l2Group, "chip.l2_slice"},
-	{launchGroup, "chip.shader_engines chip.wave_launch_cycles"},
+	{launchGroup, "chip.shader_engines chip.wave_launch_cycles chip.group_launch_cycles"},
 	{"f64 rate", "cycles.add64 cycles.mul64 cycles.trans64 cycles.cvt64 cycles.div_scale64"},
 	{"f32 FMA rate", "cycles.fma32"},
 	{"64-bit shifts and compares", "cycles.int64"},
@@ -120,7 +120,7 @@ func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
 		return whole.L2+headline.L2 > 0
 	case launchGroup:
 		const margin = 8 // a mix may be faster than both machines
-		return margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(launchRate(from), launchRate(to))
+		return margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(from.LaunchRate(k.Occupancy.WavesPerGroup), to.LaunchRate(k.Occupancy.WavesPerGroup))
 	}
 	return true
 }

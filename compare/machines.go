@@ -128,7 +128,7 @@ func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*E
 			}
 			e := &Entry{Label: subjects[s].label(), Kernel: k, Causes: []Cause{}}
 			m := subjects[s].Machine
-			e.LaunchBound = runRate(m.Chip.ComputeUnits*m.Unit.SIMDs, k) > launchRate(m)
+			e.LaunchBound = runRate(m.Chip.ComputeUnits*m.Unit.SIMDs, k) > m.LaunchRate(k.Occupancy.WavesPerGroup)
 			tables[id].Entries = append(tables[id].Entries, e)
 			origins[e] = origin{s, id}
 		}
@@ -149,11 +149,6 @@ func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*E
 // runRate gives the waves of a kernel that so many SIMDs finish in a cycle.
 func runRate(simds int, k *analysis.Kernel) float64 {
 	return ratio(float64(simds), k.Regions[0].Throughput)
-}
-
-// launchRate gives the waves that a chip starts in a cycle.
-func launchRate(m *machines.Machine) float64 {
-	return float64(m.Chip.ShaderEngines) / float64(m.Chip.WaveLaunchCycles)
 }
 
 func (t *Table) lineUpRegions() {

@@ -55,7 +55,9 @@ type Chip struct {
 	WaveLaunchCycles    int     `fig:"wave_launch_cycles cycles 1 1024" doc:"time for one engine to launch a compute wave"`
 	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave"`
 
-	XNACK bool `fig:"xnack" added:"true" doc:"memory instructions are replayed after a page fault"`
+	// GroupLaunchCycles is zero on a machine without the figure.
+	GroupLaunchCycles int  `fig:"group_launch_cycles cycles 0 1024" added:"true" doc:"time for the whole chip to launch a group"`
+	XNACK             bool `fig:"xnack" added:"true" doc:"memory instructions are replayed after a page fault"`
 }
 
 // Unit is the shape of a compute unit. The figures that admit one value only
@@ -296,4 +298,14 @@ func (m *Machine) L2BytesPerCycle() float64 {
 // bandwidth, before the efficiency.
 func (m *Machine) DRAMBytesPerCycle() float64 {
 	return m.Chip.DRAMGBPerSecond * 1000 / m.Chip.ClockMHz / float64(m.Chip.ComputeUnits)
+}
+
+// LaunchRate returns the most waves that the chip starts in a cycle, in groups
+// of so many. Pixel waves have a rate of their own.
+func (m *Machine) LaunchRate(groupWaves int) float64 {
+	rate := float64(m.Chip.ShaderEngines) / float64(m.Chip.WaveLaunchCycles)
+	if m.Chip.GroupLaunchCycles > 0 {
+		rate = min(rate, float64(groupWaves)/float64(m.Chip.GroupLaunchCycles))
+	}
+	return rate
 }
