@@ -44,7 +44,8 @@ func TestEveryMemberIsAFigure(t *testing.T) {
 
 // AMD's advertised peak GFLOPS follow from the units, the clock and the rates.
 func TestPeakRates(t *testing.T) {
-	for name, want := range map[string][2]float64{"HD 7970": {3789, 947}, "HD 7870": {2560, 160}, "HD 7770": {1280, 80}, "HD 7950": {2867, 717}} {
+	for name, want := range map[string][2]float64{"HD 7970": {3789, 947}, "HD 7870": {2560, 160}, "HD 7770": {1280, 80}, "HD 7950": {2867, 717},
+		"PlayStation 4": {1843, 115}, "RX 460": {2150, 134}, "RX 550": {1211, 76}, "RX Vega M GH": {3656, 228}, "Raven 2": {422, 26}} {
 		m := mustLoad(t, name)
 		for i, cycles := range []int{m.Cycles.VALU, m.Cycles.Mul64} {
 			got := float64(2*m.Chip.ComputeUnits*m.Unit.SIMDs*m.Unit.WaveLanes) * m.Chip.ClockMHz / 1000 / float64(cycles)

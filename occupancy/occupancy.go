@@ -27,7 +27,7 @@ const (
 // Usage is what a kernel asks for, before rounding.
 type Usage struct {
 	VGPRs       int  `json:"vgprs"`
-	SGPRs       int  `json:"sgprs"` // VCC included
+	SGPRs       int  `json:"sgprs"` // VCC and other reserved ones included
 	LDSBytes    int  `json:"lds_bytes"`
 	GroupSize   int  `json:"group_size"`
 	TrapHandler bool `json:"trap_handler,omitempty"`
@@ -74,6 +74,7 @@ func Of(m *machines.Machine, u Usage) (Result, error) {
 		return Result{}, err
 	}
 	most := budget(m, u, r.Groups)
+	most.SGPRs = min(most.SGPRs, max(usableSGPRs(m), u.SGPRs))
 	r.Headroom = Headroom{most.VGPRs - u.VGPRs, most.SGPRs - u.SGPRs, most.LDSBytes - u.LDSBytes}
 	r.Next = nextStep(m, u, &r)
 	return r, nil
@@ -151,6 +152,11 @@ func budget(m *machines.Machine, u Usage, groups int) Usage {
 	u.SGPRs = min(registers.MaxSGPRs, roundDown(registers.SGPRsPerSIMD/waves-trapSGPRs(m, u), registers.SGPRGranule))
 	u.LDSBytes = min(m.LDS.MaxGroupBytes, roundDown(m.LDS.Bytes/groups, m.LDS.Granule))
 	return u
+}
+
+// usableSGPRs counts those that code can name or reserve. The last granule may hold more.
+func usableSGPRs(m *machines.Machine) int {
+	return m.Arch.SGPRs() + max(m.Registers.VCCSGPRs, m.Registers.XNACKSGPRs, m.Registers.FlatScratchSGPRs)
 }
 
 func trapSGPRs(m *machines.Machine, u Usage) int {

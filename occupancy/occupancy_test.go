@@ -2,6 +2,7 @@ package occupancy
 
 import (
 	"math/rand/v2"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -9,9 +10,11 @@ import (
 	"github.com/gcnca/gcnca/machines"
 )
 
-func pitcairn(tb testing.TB) *machines.Machine {
+func pitcairn(tb testing.TB) *machines.Machine { return machine(tb, "pitcairn") }
+
+func machine(tb testing.TB, name string) *machines.Machine {
 	tb.Helper()
-	m, err := machines.Load("pitcairn")
+	m, err := machines.Load(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -86,16 +89,27 @@ func TestCannotLaunch(t *testing.T) {
 	}
 }
 
+// A shape is what limits the waves of a chip, apart from any machine file.
+type shape struct{ slots, sgprs, sgprGranule, mostSGPRs, ldsGranule, mostLDS int }
+
+var shapes = map[string]shape{
+	"pitcairn": {10, 512, 8, 104, 256, 32768},
+	"hawaii":   {10, 512, 8, 104, 512, 65536},
+	"tonga":    {10, 800, 96, 96, 512, 65536},
+	"polaris":  {8, 800, 16, 108, 512, 65536},
+	"vega64":   {10, 800, 16, 108, 512, 65536},
+}
+
 // placeGroups fills a compute unit wave by wave, as the dispatcher would.
-func placeGroups(u Usage) int {
+func (s shape) placeGroups(u Usage) int {
 	var held [4]int
 	for groups := 0; ; groups++ {
-		if u.GroupSize > 64 && groups == 16 || (groups+1)*roundUp(u.LDSBytes, 256) > 65536 {
+		if u.GroupSize > 64 && groups == 16 || (groups+1)*roundUp(u.LDSBytes, s.ldsGranule) > 65536 {
 			return groups
 		}
 		for range ceilDiv(u.GroupSize, 64) {
 			simd := slices.Index(held[:], slices.Min(held[:]))
-			if held[simd]++; held[simd] > 10 || held[simd]*roundUp(u.VGPRs, 4) > 256 || held[simd]*roundUp(u.SGPRs, 8) > 512 {
+			if held[simd]++; held[simd] > s.slots || held[simd]*roundUp(u.VGPRs, 4) > 256 || held[simd]*roundUp(u.SGPRs, s.sgprGranule) > s.sgprs {
 				return groups
 			}
 		}
@@ -103,13 +117,19 @@ func placeGroups(u Usage) int {
 }
 
 func TestAgainstPlacementAndOwnPromises(t *testing.T) {
-	m, random := pitcairn(t), rand.New(rand.NewPCG(1, 2))
-	waves := func(u Usage) float64 { return float64(placeGroups(u)*ceilDiv(u.GroupSize, 64)) / 4 }
+	for name, s := range shapes {
+		t.Run(name, s.checkPromises)
+	}
+}
+
+func (s shape) checkPromises(t *testing.T) {
+	m, random := machine(t, path.Base(t.Name())), rand.New(rand.NewPCG(1, 2))
+	waves := func(u Usage) float64 { return float64(s.placeGroups(u)*ceilDiv(u.GroupSize, 64)) / 4 }
 	amount := func(u *Usage, resource Limiter) *int {
 		return map[Limiter]*int{VGPRs: &u.VGPRs, SGPRs: &u.SGPRs, LDS: &u.LDSBytes, Groups: &u.GroupSize}[resource]
 	}
-	for range 20000 {
-		u := usage(1+random.IntN(256)>>random.IntN(4), 1+random.IntN(104), random.IntN(32769)>>random.IntN(8), 1+random.IntN(1024)>>random.IntN(4))
+	for range 10000 {
+		u := usage(1+random.IntN(256)>>random.IntN(4), 1+random.IntN(s.mostSGPRs), random.IntN(s.mostLDS+1)>>random.IntN(8), 1+random.IntN(1024)>>random.IntN(4))
 		r, err := Of(m, u)
 		if r.WavesPerSIMD != waves(u) || (err != nil) != (waves(u) == 0) {
 			t.Fatalf("%+v gave %v waves (%v), want %v", u, r.WavesPerSIMD, err, waves(u))
@@ -121,7 +141,8 @@ func TestAgainstPlacementAndOwnPromises(t *testing.T) {
 		for _, resource := range []Limiter{VGPRs, SGPRs, LDS} {
 			over := roomy
 			*amount(&over, resource)++
-			if past, _ := Of(m, over); waves(roomy) != r.WavesPerSIMD || past.WavesPerSIMD >= r.WavesPerSIMD {
+			if past, _ := Of(m, over); waves(roomy) != r.WavesPerSIMD || roomy.SGPRs > s.mostSGPRs ||
+				past.WavesPerSIMD >= r.WavesPerSIMD && over.SGPRs <= s.mostSGPRs {
 				t.Fatalf("%+v: wrong headroom %+v", u, r.Headroom)
 			}
 		}

@@ -10,10 +10,14 @@ import (
 )
 
 func kernelOf(t *testing.T, code string, declared kernel.Resources) *kernel.Kernel {
+	return kernelIn(t, isa.GFX6, code, declared)
+}
+
+func kernelIn(t *testing.T, arch isa.Arch, code string, declared kernel.Resources) *kernel.Kernel {
 	t.Helper()
 	k := &kernel.Kernel{Stage: kernel.Compute, Declared: declared}
 	for i, line := range strings.Split(code, ";") {
-		in, _, err := isa.Parse(strings.TrimSpace(line), nil)
+		in, _, err := arch.Parse(strings.TrimSpace(line), nil)
 		if err != nil {
 			t.Fatal(err)
 		}
