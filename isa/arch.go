@@ -89,6 +89,21 @@ func (a Arch) Inst(op Op) Inst { return Inst{Op: op, Enc: a.generation().row(op)
 // MaxCount returns the largest count that a counter's field in s_waitcnt holds.
 func (a Arch) MaxCount(c Counter) int { return a.generation().waitFields[c].largest() }
 
+// MaxWait returns the largest count of a counter with which an s_waitcnt still waits.
+func (a Arch) MaxWait(c Counter) int { return a.generation().waitFields[c].noWait - 1 }
+
+// MaxWaitStates returns the wait states of the longest s_nop.
+func (a Arch) MaxWaitStates() int { return int(a.generation().nopMask) + 1 }
+
+// ExtraSGPRs returns how many SGPRs a wave is given past its numbered ones, for those
+// of VCC, flat_scratch and xnack_mask that it uses. Each has a fixed place from the end.
+func (a Arch) ExtraSGPRs(vcc, flatScratch, xnack bool) int {
+	if a.Major() < 8 {
+		return int(max(2*oneIf(vcc), 4*oneIf(flatScratch)))
+	}
+	return int(max(2*oneIf(vcc), 4*oneIf(xnack), 6*oneIf(flatScratch)))
+}
+
 // SGPRs returns how many numbered SGPRs code can name.
 func (a Arch) SGPRs() int { return a.generation().fileSize(0) }
 

@@ -10,10 +10,13 @@ import (
 // maxNesting bounds the parentheses and signs of one expression.
 const maxNesting = 64
 
+// Eval is GFX6.Eval.
+func Eval(text string, syms Symbols) (int64, SymbolKind, error) { return GFX6.Eval(text, syms) }
+
 // Eval computes a constant expression, with the operators and precedence of
 // llvm-mc. Its kind is Address if any symbol's is. An error is a *SyntaxError.
-func Eval(text string, syms Symbols) (int64, SymbolKind, error) {
-	s := scanner{text: text, syms: syms, gen: GFX6.generation()}
+func (a Arch) Eval(text string, syms Symbols) (int64, SymbolKind, error) {
+	s := scanner{text: text, syms: syms, gen: a.generation()}
 	n := s.expression()
 	if !s.atEnd() {
 		s.expected("the end of the expression")
@@ -53,7 +56,7 @@ func (s *scanner) operator() (string, int) {
 		return one, 3
 	case '+', '-':
 		return one, 4
-	case '|', '&', '^':
+	case '|', '&', '^', '!':
 		return one, 5
 	case '*', '/', '%':
 		return one, 6
@@ -95,6 +98,8 @@ func apply(op string, a, b int64) int64 {
 		return a | b
 	case "&":
 		return a & b
+	case "!":
+		return a | ^b
 	case "^":
 		return a ^ b
 	case "<<":
@@ -194,12 +199,12 @@ func (s *scanner) call(name string, at span, depth int) (int64, bool) {
 			bits |= arg
 		}
 		return bits, true
-	case name == "totalnumvgprs" && len(args) == 2: // gfx6 has no accumulation registers to add
+	case name == "totalnumvgprs" && len(args) == 2: // there are no accumulation registers to add
 		return slices.Max(args), true
 	case name == "alignto" && len(args) == 2 && args[1] > 0:
 		return (args[0] + args[1] - 1) / args[1] * args[1], true
-	case name == "extrasgprs" && len(args) == 3: // for VCC, and for flat scratch after it
-		return max(2*oneIf(args[0] != 0), 4*oneIf(args[1] != 0)), true
+	case name == "extrasgprs" && len(args) == 3:
+		return int64(s.gen.arch.ExtraSGPRs(args[0] != 0, args[1] != 0, args[2] != 0)), true
 	}
 	s.fail(at, name+" cannot take these arguments")
 	return 0, true
