@@ -18,8 +18,13 @@ type accessOrigin struct {
 var spaceNames = map[isa.Space]string{isa.SpaceLDS: "lds", isa.SpaceBuffer: "buffer", isa.SpaceImage: "image"}
 
 // patternSpace gives the space of an instruction whose pattern matters, or isa.NoSpace.
+// Flat, global and scratch accesses count as buffer ones, whose costs they have.
 func patternSpace(in *isa.Inst) isa.Space {
-	if space := in.Space(); touchesMemory(in.Op) && spaceNames[space] != "" {
+	space := in.Space()
+	if space.IsFlat() {
+		space = isa.SpaceBuffer
+	}
+	if touchesMemory(in.Op) && spaceNames[space] != "" {
 		return space
 	}
 	return isa.NoSpace
