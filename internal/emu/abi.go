@@ -39,7 +39,13 @@ func (b *builder) setDriverState() {
 		copy(s[callconv.ReturnAddress:], pointerWords(returnAddress))
 		s[callconv.StackPointer], s[callconv.FramePointer] = 0, 0
 	}
+	if first, ok := b.k.Arch.FlatScratch(); ok && (b.k.Stage == kernel.Function || b.hasNoLaunch()) {
+		copy(s[first:], b.rules.flatScratch(b.scratchBytes()))
+	}
 	b.start.system = systemValuesOf(&b.entry)
+	if b.rules.mergedStages && (b.k.Stage == kernel.Hull || b.k.Stage == kernel.Geometry) {
+		b.start.system = append(b.start.system, systemValue{launch.MergedWaveInfo, kernel.Place{Reg: 3, Bits: 32}})
+	}
 }
 
 // A systemValue is an id or an offset that the chip gives each wave, and where.
@@ -59,22 +65,26 @@ func systemValuesOf(e *kernel.Entry) []systemValue {
 // userData returns the contents of some user SGPRs, or nil for those that only
 // a launch file can fill.
 func (b *builder) userData(user kernel.UserSGPR) []uint32 {
-	const queueBytes, uavs, constantBuffers = 256, 1024, 16
+	const uavs, constantBuffers = 1024, 16
 	switch user.Kind {
 	case kernel.ScratchDescriptor, callconv.ScratchBuffer:
-		return scratchDescriptor()
+		return b.rules.scratchDescriptor()
 	case kernel.DispatchPointer:
 		return pointerWords(b.placeLow("the dispatch packet", b.dispatchPacket()))
 	case kernel.QueuePointer:
-		return pointerWords(b.placeLow("the queue", make([]byte, queueBytes)))
+		return pointerWords(b.queue())
 	case kernel.KernargPointer:
 		base := b.placeLow("the kernel's arguments", b.kernargs())
 		if b.convention == kernel.Mesa3D && !b.hasNoLaunch() {
 			b.watchMesaTail(base)
 		}
 		return pointerWords(base)
-	case kernel.DispatchID, kernel.FlatScratchInit:
+	case kernel.DispatchID:
 		return []uint32{0, 0}
+	case kernel.FlatScratchInit:
+		// Before gfx9 the kernel swaps the two, and adds its wave's offset.
+		words := b.rules.flatScratch(b.scratchBytes())
+		return pick(b.rules.scratchIsAddress, words, []uint32{words[1], words[0]})
 	case kernel.ScratchSize:
 		return []uint32{uint32(b.scratchBytes())}
 	case callconv.ConstantBuffer:
@@ -94,6 +104,17 @@ func (b *builder) userData(user kernel.UserSGPR) []uint32 {
 	return nil
 }
 
+// queue returns the address of the queue, in which code finds the apertures' top halves.
+func (b *builder) queue() uint64 {
+	const queueBytes, apertures = 256, 0x40
+	if b.queueAddress == 0 {
+		bytes := make([]byte, queueBytes)
+		copy(bytes[apertures:], bytesOf(sharedAperture>>32, privateAperture>>32))
+		b.queueAddress = b.placeLow("the queue", bytes)
+	}
+	return b.queueAddress
+}
+
 // watchMesaTail marks where clang 19 looks for the group's size when it lays out
 // Mesa's hidden arguments as those of code object 5. The x and y sizes would lie
 // on the global offset in z, which a kernel of three dimensions may truly want.
@@ -109,7 +130,7 @@ func (b *builder) heap() []uint32 {
 	if b.hasNoLaunch() {
 		return make([]uint32, 4)
 	}
-	return bufferDescriptor(0, unbounded, 0, texel.Dwords(1))
+	return b.rules.bufferDescriptor(0, unbounded, 0, texel.Dwords(1))
 }
 
 func (b *builder) constantBuffer(slot int) []uint32 {
@@ -127,7 +148,7 @@ func (b *builder) constantBuffer(slot int) []uint32 {
 	default:
 		return b.heap()
 	}
-	return bufferDescriptor(b.placeLow("a constant buffer", bytes), uint32(len(bytes)), 0, texel.Dwords(1))
+	return b.rules.bufferDescriptor(b.placeLow("a constant buffer", bytes), uint32(len(bytes)), 0, texel.Dwords(1))
 }
 
 func wordsOf(box [3]int) []uint32 { return []uint32{uint32(box[0]), uint32(box[1]), uint32(box[2])} }
@@ -211,6 +232,8 @@ func (b *builder) hiddenArguments(end int) (args []kernel.Arg) {
 		}
 	}
 	switch abi := &b.k.ABI; {
+	case b.convention == kernel.Catalyst && launch.IsCatalyst2(b.k):
+		triple("global_offset", 0, 8)
 	case b.convention == kernel.Catalyst:
 	case b.convention == kernel.OldMesa:
 		triple("block_count", 0, 4)
@@ -228,6 +251,10 @@ func (b *builder) hiddenArguments(end int) (args []kernel.Arg) {
 		triple("group_size", end+12, 2)
 		triple("global_offset", end+40, 8)
 		args = append(args, kernel.Arg{Kind: "hidden_grid_dims", Offset: end + 64, Size: 2})
+		if b.k.Arch.HasEncoding(isa.FLAT) {
+			args = append(args, kernel.Arg{Kind: "hidden_private_base", Offset: end + 192, Size: 4},
+				kernel.Arg{Kind: "hidden_shared_base", Offset: end + 196, Size: 4}, kernel.Arg{Kind: "hidden_queue_ptr", Offset: end + 200, Size: 8})
+		}
 	default:
 		triple("global_offset", alignUp(end, 8), 8)
 	}
@@ -249,6 +276,12 @@ func (b *builder) hiddenValue(kind string) uint64 {
 	switch kind {
 	case "hidden_grid_dims":
 		return uint64(b.dimensions())
+	case "hidden_private_base":
+		return privateAperture >> 32
+	case "hidden_shared_base":
+		return sharedAperture >> 32
+	case "hidden_queue_ptr":
+		return b.queue()
 	case "hidden_dynamic_lds_size":
 		return uint64(max(b.tally.LDSBytes-b.k.Declared.LDSBytes, 0))
 	}

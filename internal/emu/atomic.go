@@ -48,6 +48,26 @@ func updates() map[string]update {
 	}
 }
 
+// integerUpdates are those of updates that every kind of memory has.
+func integerUpdates() map[string]update {
+	return without(updates(), "rsub", "fmin", "fmax", "fcmpswap")
+}
+
+func without(all map[string]update, names ...string) map[string]update {
+	for _, name := range names {
+		delete(all, name)
+	}
+	return all
+}
+
+// addAtomics adds each update in both sizes.
+func addAtomics(t table, stem string, all map[string]update, atomic func(f update, operands, size int) handler) {
+	for name, f := range all {
+		t[stem+"_atomic_"+name] = atomic(f, operandsOf(name), 4)
+		t[stem+"_atomic_"+name+"_x2"] = atomic(f, operandsOf(name), 8)
+	}
+}
+
 // operandsOf returns how many operands the named update takes.
 func operandsOf(name string) int { return pick(name == "cmpswap" || name == "fcmpswap", 2, 1) }
 
@@ -77,29 +97,31 @@ func (w *wave) setResult(n, lane, size int, value uint64) {
 	}
 }
 
-// vectorAtomic updates memory for each lane in turn. The address function
-// reports whether a lane is in range.
-func (w *wave) vectorAtomic(in *op, exec uint64, f update, operands, size int, address func(lane int) (uint64, bool)) {
-	a := w.data(0, in.Src[1].Reg, size, exec, true)
+// updateMemory returns the old value.
+func (w *wave) updateMemory(lane int, address uint64, size int, f update, a, b uint64) uint64 {
+	old := w.load(lane, address, size)
+	if value := f(old, a, b, size); value != old {
+		w.store(lane, address, size, value)
+	}
+	return old
+}
+
+// vectorAtomic has apply update memory for each lane in turn, and give the old value.
+func (w *wave) vectorAtomic(in *op, exec uint64, operands, size int, apply func(lane int, a, b uint64) uint64) {
+	late := w.run.rules.storesReadLate
+	a := w.data(0, in.Src[1].Reg, size, exec, late)
 	b := a
 	if operands == 2 {
-		b = w.data(1, in.Src[1].Reg+isa.Reg(dwordsIn(size)), size, exec, true)
+		b = w.data(1, in.Src[1].Reg+isa.Reg(dwordsIn(size)), size, exec, late)
 	}
 	for lane := range lanesOf(exec) {
-		var old uint64
-		if at, ok := address(lane); ok {
-			old = w.load(lane, at, size)
-			if value := f(old, a[lane], b[lane], size); value != old {
-				w.store(lane, at, size, value)
-			}
-		}
-		w.setResult(0, lane, size, old)
+		w.setResult(0, lane, size, apply(lane, a[lane], b[lane]))
 	}
 	if in.Has(isa.GLC) {
-		w.setResults(in.Src[1].Reg, dwordsIn(size), exec)
+		w.setResults(in.Dst.Reg, dwordsIn(size), exec)
 		if in.Space() == isa.SpaceImage {
 			w.setStatus(in, dwordsIn(size), exec)
 		}
 	}
-	w.issue(VectorQueue, Counters{VM: 1, Exp: 1})
+	w.issueVector(in, true)
 }

@@ -33,7 +33,7 @@ func (w *wave) buffer(first isa.Reg, size int) buffer {
 			selects: inOrder, format: texel.Dwords(min(dwordsIn(size), 4)),
 		}
 	}
-	return buffer{
+	b := buffer{
 		base:   uint64(d[0]) | uint64(bufferBaseHigh.of(d))<<32,
 		stride: uint64(bufferStride.of(d)), records: uint64(bufferRecords.of(d)),
 		elementSize: 2 << bufferElementSize.of(d), indexStride: 8 << bufferIndexStride.of(d),
@@ -41,12 +41,28 @@ func (w *wave) buffer(first isa.Reg, size int) buffer {
 		selects: channelSelects.of(d), unbound: bufferData.of(d) == 0,
 		format: texel.Format{Data: uint8(bufferData.of(d)), Number: texel.Number(bufferNumber.of(d))},
 	}
+	if w.run.rules.formatWidensLanes && b.addsLane {
+		b.stride, b.unbound = b.stride|uint64(b.format.Data)<<bufferStride.width, false
+	}
+	if w.run.rules.fixedElementSize {
+		b.elementSize = 4
+	}
+	return b
 }
 
 // unsetBase gives an unset descriptor an aligned place that its contents choose.
 func unsetBase(words []uint32) uint64 {
 	return 1<<46 | uint64(words[0]&15)<<40 | uint64(words[1]&15)<<36
 }
+
+// A rangeRule says when a buffer's records count bytes.
+type rangeRule uint8
+
+const (
+	bytesWithoutStride  rangeRule = iota // gfx6 and gfx7
+	bytesUnlessSwizzled                  // gfx8
+	bytesUnlessIndexed                   // gfx9
+)
 
 // A bufferAccess is the addresses of one buffer instruction.
 type bufferAccess struct {
@@ -56,6 +72,11 @@ type bufferAccess struct {
 	exec          uint64
 	scalarOffset  uint64
 	index, offset *vec // or with addr64 the address's low and high half
+
+	// An access is in range if it lies below byteLimit or, where the records do not
+	// count bytes, has an index below them and an offset below offsetLimit.
+	countsBytes            bool
+	byteLimit, offsetLimit uint64
 }
 
 func (w *wave) openBuffer(in *op, size int) bufferAccess {
@@ -69,7 +90,22 @@ func (w *wave) openBuffer(in *op, size int) bufferAccess {
 	if in.Has(isa.OffEn | isa.Addr64) {
 		a.offset = w.vgpr(next, a.exec)
 	}
+	a.setLimits()
 	return a
+}
+
+func (a *bufferAccess) setLimits() {
+	indexed, checksStride := a.in.Has(isa.IdxEn), false
+	a.countsBytes, a.byteLimit = a.stride == 0, a.records-min(a.scalarOffset, a.records)
+	switch a.run.rules.ranges {
+	case bytesWithoutStride:
+		checksStride = indexed || a.addsLane
+	case bytesUnlessSwizzled:
+		a.countsBytes, checksStride = a.countsBytes || !a.swizzled, true
+	case bytesUnlessIndexed:
+		a.countsBytes, a.byteLimit = a.countsBytes || !indexed, pick(a.addsLane, math.MaxUint64, a.records)
+	}
+	a.offsetLimit = pick(checksStride && !a.run.hasNoLaunch(), a.stride, math.MaxUint64)
 }
 
 // address returns where a lane's byte lies, and whether it is in range.
@@ -80,9 +116,9 @@ func (a *bufferAccess) address(lane int, at uint32) (uint64, bool) {
 		return base + uint64(a.index[lane]) + uint64(a.offset[lane])<<32 + uint64(at), true
 	}
 	index, offset := uint64(a.index[lane]+uint32(lane)*bit[uint32](a.addsLane)), uint64(a.offset[lane]+at)
-	inRange := offset+a.scalarOffset < a.records
-	if a.stride != 0 {
-		inRange = index < a.records && (offset < a.stride || !a.in.Has(isa.IdxEn) && !a.addsLane || a.run.hasNoLaunch())
+	inRange := index*a.stride+offset < a.byteLimit
+	if !a.countsBytes {
+		inRange = index < a.records && offset < a.offsetLimit
 	}
 	if !a.swizzled {
 		return base + index*a.stride + offset, inRange
@@ -91,7 +127,7 @@ func (a *bufferAccess) address(lane int, at uint32) (uint64, bool) {
 	return base + (index/k*a.stride+offset/e*e)*k + index%k*e + offset%e, inRange
 }
 
-// aligned is address for an access of size bytes, with a note if it is out of range.
+// aligned is address for an access that is aligned to size bytes, with a note if it is out of range.
 func (a *bufferAccess) aligned(lane int, at uint32, size int) (uint64, bool) {
 	address, inRange := a.address(lane, at)
 	switch {
@@ -107,88 +143,85 @@ func (a *bufferAccess) aligned(lane int, at uint32, size int) (uint64, bool) {
 // are not cut short. An element may reach past its record's stride, as vertices do.
 func (a *bufferAccess) holds(lane, size int) bool {
 	_, ok := a.aligned(lane, 0, size)
-	if ok && a.stride == 0 && size > 4 {
+	if ok && a.countsBytes && size > 4 {
 		_, ok = a.aligned(lane, uint32(size-4), 4)
 	}
 	return ok
 }
 
-func (a *bufferAccess) record(size int, loads, stores bool) {
+func (a *bufferAccess) record(size, alignment int, loads, stores bool) {
 	if m := a.accessing(BufferSpace, a.exec, size, loads, stores); m != nil {
 		m.Swizzled = a.swizzled
 		for lane := range lanesOf(a.exec) {
 			address, _ := a.address(lane, 0)
-			m.Address[lane] = address &^ (3 * bit[uint64](size >= 4)) & addressMask
+			m.Address[lane] = address &^ uint64(alignment-1) & addressMask
 		}
 	}
 }
 
-// deliver completes a load: its results go to VGPRs or, a dword for each lane, to the LDS.
-func (a *bufferAccess) deliver(count int) {
-	if !a.in.Has(isa.ToLDS) {
-		a.setResults(a.in.Dst.Reg, count, a.exec)
-		a.setStatus(a.in, count, a.exec)
-		a.issue(VectorQueue, Counters{VM: 1})
-		return
-	}
-	s, base := share{wave: a.wave, bytes: a.run.lds}, a.sgpr(isa.M0)&0xffff+uint32(a.in.Imm)
-	for lane := range lanesOf(a.exec) {
-		a.putInteger(s.element(0, lane, base, uint64(4*lane), 4), uint64(a.run.result[0][lane]))
-		if a.step != nil {
-			a.step.Memory.LDSEnd = uint64(base)&^3 + uint64(4*lane+4)
-		}
-	}
-	a.issue(VectorQueue, Counters{VM: 1})
+// alignment returns the size to which an access with no format is aligned.
+func (a *bufferAccess) alignment(size int) int { return pick(a.run.rules.unalignedMemory, 1, size) }
+
+// straddles reports whether a swizzle puts a lane's bytes in two places.
+func (a *bufferAccess) straddles(address uint64, size int) bool {
+	return a.swizzled && (address-a.base-a.scalarOffset)%4+uint64(size) > 4 && a.run.rules.unalignedMemory
 }
 
-// setStatus accounts for the VGPR that tfe and lwe add after count results. The
-// chip changes it only where a page or a mip level is missing, which none is here.
-func (w *wave) setStatus(in *op, count int, exec uint64) {
-	if in.Has(isa.TFE | isa.LWE) {
-		w.target(in.Dst.Reg+isa.Reg(count), exec)
-	}
-}
-
-// stored reads the count VGPRs that a store takes its data from.
-func (w *wave) stored(in *op, count int, exec uint64) (data [4]*vec) {
-	for i := range count {
-		data[i] = w.vgpr(in.Src[1].Reg+isa.Reg(i), exec)
-	}
-	w.readLate(count)
-	w.issue(VectorQueue, Counters{VM: 1, Exp: 1})
-	return data
-}
-
-func bufferLoad(size, count int, signed bool) handler {
+func bufferLoad(t transfer) handler {
 	return func(w *wave, in *op) {
-		a := w.openBuffer(in, size*count)
-		a.record(size*count, true, false)
+		a := w.openBuffer(in, t.size*t.count)
+		unit := a.alignment(t.size)
+		a.record(t.size*t.count, unit, true, false)
 		for lane := range lanesOf(a.exec) {
-			for i := range count {
+			for i := range t.count {
 				var value uint64
-				if address, ok := a.aligned(lane, uint32(4*i), size); ok {
-					value = w.load(lane, address, size)
+				switch address, ok := a.aligned(lane, uint32(4*i), unit); {
+				case ok && a.straddles(address, t.size):
+					for n := range t.size {
+						address, _ = a.address(lane, uint32(4*i+n))
+						value |= w.load(lane, address, 1) << (8 * n)
+					}
+				case ok:
+					value = w.load(lane, address, t.size)
 				}
-				w.run.result[i][lane] = uint32(pick(signed, signExtend(value, size), value))
+				w.run.result[i][lane] = t.widen(value)
 			}
 		}
-		a.deliver(count)
+		w.deliver(in, a.exec, t.count, t.half)
 	}
 }
 
-func bufferStore(size, count int) handler {
+func bufferStore(t transfer) handler {
 	return func(w *wave, in *op) {
-		a := w.openBuffer(in, size*count)
-		a.record(size*count, false, true)
-		data := w.stored(in, count, a.exec)
-		for lane := range lanesOf(a.exec) {
-			for i := range count {
-				if address, ok := a.aligned(lane, uint32(4*i), size); ok {
-					w.store(lane, address, size, uint64(data[i][lane]))
+		a := w.openBuffer(in, t.size*t.count)
+		a.storeAll(t, w.stored(in, t.count, a.exec))
+	}
+}
+
+func (a *bufferAccess) storeAll(t transfer, data [4]*vec) {
+	unit := a.alignment(t.size)
+	a.record(t.size*t.count, unit, false, true)
+	for lane := range lanesOf(a.exec) {
+		for i := range t.count {
+			value := uint64(data[i][lane] >> t.half.shift)
+			switch address, ok := a.aligned(lane, uint32(4*i), unit); {
+			case ok && a.straddles(address, t.size):
+				for n := range t.size {
+					address, _ = a.address(lane, uint32(4*i+n))
+					a.store(lane, address, 1, value>>(8*n))
 				}
+			case ok:
+				a.store(lane, address, t.size, value)
 			}
 		}
 	}
+}
+
+func storeFromLDS(w *wave, in *op) {
+	a, data := w.openBuffer(in, 4), &w.run.result[0]
+	w.eachLaneInLDS(in, a.exec, func(lane int, element []byte) { data[lane] = uint32(getInteger(element)) })
+	a.storeAll(transfer{size: 4, count: 1}, [4]*vec{data})
+	w.issueVector(in, true)
 }
 
 // openFormatted is openBuffer for an access that converts. It reports whether
@@ -223,14 +256,14 @@ func (a *bufferAccess) pieces(lane int, element []byte, access func(lane int, ad
 	}
 }
 
-func formattedLoad(count int) handler {
+func formattedLoad(count int, form channelForm) handler {
 	return func(w *wave, in *op) {
 		a, ok := w.openFormatted(in, count)
 		if !ok {
 			return
 		}
 		element := w.run.element[:a.format.Bytes()]
-		a.record(len(element), true, false)
+		a.record(len(element), pick(len(element) < 4, 1, 4), true, false)
 		for lane := range lanesOf(a.exec) {
 			var channels [4]uint32
 			if a.holds(lane, len(element)) {
@@ -244,20 +277,20 @@ func formattedLoad(count int) handler {
 				w.run.result[i][lane] = value
 			}
 		}
-		a.deliver(count)
+		w.deliverChannels(in, a.exec, count, a.format, form)
 	}
 }
 
 // formattedStore writes whole elements, with zero for the channels that it is not given.
-func formattedStore(count int) handler {
+func formattedStore(count int, form channelForm) handler {
 	return func(w *wave, in *op) {
 		a, ok := w.openFormatted(in, count)
 		if !ok {
 			return
 		}
 		element := w.run.element[:a.format.Bytes()]
-		a.record(len(element), false, true)
-		data := w.stored(in, count, a.exec)
+		a.record(len(element), pick(len(element) < 4, 1, 4), false, true)
+		data := w.storedChannels(in, count, a.exec, a.format, form)
 		for lane := range lanesOf(a.exec) {
 			var registers [4]uint32
 			for i := range count {
@@ -274,72 +307,35 @@ func formattedStore(count int) handler {
 func bufferAtomic(f update, operands, size int) handler {
 	return func(w *wave, in *op) {
 		a := w.openBuffer(in, size)
-		a.record(size, true, true)
-		w.vectorAtomic(in, a.exec, f, operands, size, func(lane int) (uint64, bool) {
+		a.record(size, 4, true, true)
+		w.vectorAtomic(in, a.exec, operands, size, func(lane int, x, y uint64) uint64 {
+			if !a.holds(lane, size) {
+				return 0
+			}
 			address, _ := a.address(lane, 0)
-			return address &^ 3, a.holds(lane, size)
+			return w.updateMemory(lane, address&^3, size, f, x, y)
 		})
 	}
 }
 
 func buffers() table {
 	t := table{
-		"buffer_load_ubyte":  bufferLoad(1, 1, false),
-		"buffer_load_sbyte":  bufferLoad(1, 1, true),
-		"buffer_load_ushort": bufferLoad(2, 1, false),
-		"buffer_load_sshort": bufferLoad(2, 1, true),
-		"buffer_store_byte":  bufferStore(1, 1),
-		"buffer_store_short": bufferStore(2, 1),
-		"buffer_wbinvl1":     nothing,
-		"buffer_wbinvl1_sc":  nothing,
+		"buffer_load_format_d16_hi_x":  formattedLoad(1, highChannel),
+		"buffer_store_format_d16_hi_x": formattedStore(1, highChannel),
+		"buffer_store_lds_dword":       storeFromLDS,
+		"buffer_wbinvl1":               nothing,
+		"buffer_wbinvl1_sc":            nothing,
+		"buffer_wbinvl1_vol":           nothing,
 	}
-	for i, width := range []string{"dword", "dwordx2", "dwordx3", "dwordx4"} {
-		t["buffer_load_"+width], t["buffer_store_"+width] = bufferLoad(4, i+1, false), bufferStore(4, i+1)
-		for _, stem := range []string{"buffer", "tbuffer"} {
-			t[stem+"_load_format_"+"xyzw"[:i+1]] = formattedLoad(i + 1)
-			t[stem+"_store_format_"+"xyzw"[:i+1]] = formattedStore(i + 1)
-		}
-	}
-	for name, f := range updates() {
-		t["buffer_atomic_"+name] = bufferAtomic(f, operandsOf(name), 4)
-		t["buffer_atomic_"+name+"_x2"] = bufferAtomic(f, operandsOf(name), 8)
-	}
-	return t
-}
-
-func scalarMemory() table {
-	t := table{
-		"s_dcache_inv": func(w *wave, _ *op) { w.issue(ScalarQueue, Counters{LGKM: 1}) },
-		"s_memtime": func(w *wave, in *op) {
-			w.run.changes++
-			w.setSGPR64(in.Dst.Reg, uint64(w.run.tally.Steps))
-			w.issue(ScalarQueue, Counters{LGKM: 2})
-		},
-	}
-	for i, width := range []string{"dword", "dwordx2", "dwordx4", "dwordx8", "dwordx16"} {
-		t["s_load_"+width] = func(w *wave, in *op) { w.scalarLoad(in, 1<<i, w.sgpr64(in.Src[0].Reg), math.MaxUint64) }
-		t["s_buffer_load_"+width] = func(w *wave, in *op) {
-			b := w.buffer(in.Src[0].Reg, 1)
-			w.scalarLoad(in, 1<<i, b.base, b.records*max(b.stride, 1))
+	addTransfers(t, "buffer", bufferLoad, bufferStore)
+	addAtomics(t, "buffer", updates(), bufferAtomic)
+	for infix, form := range map[string]channelForm{"": fullChannels, "d16_": halfChannels} {
+		for i := range 4 {
+			for _, stem := range []string{"buffer", "tbuffer"} {
+				t[stem+"_load_format_"+infix+"xyzw"[:i+1]] = formattedLoad(i+1, form)
+				t[stem+"_store_format_"+infix+"xyzw"[:i+1]] = formattedStore(i+1, form)
+			}
 		}
 	}
 	return t
-}
-
-// scalarLoad loads count dwords from a buffer of the given bytes.
-func (w *wave) scalarLoad(in *op, count int, base, bytes uint64) {
-	offset := uint64(in.scalarOffset) + w.scalar(in, 1, b32)
-	if m := w.accessing(ScalarSpace, 1, 4*count, true, false); m != nil {
-		m.Address[0] = (base + offset) &^ 3 & addressMask
-	}
-	for i := range count {
-		var value uint64
-		if at := offset + uint64(4*i); at < bytes {
-			value = w.load(noLane, (base+at)&^3, 4)
-		} else {
-			w.note("a scalar load lay beyond its descriptor's range, so it read zero")
-		}
-		w.setSGPR(in.Dst.Reg+isa.Reg(i), uint32(value))
-	}
-	w.issue(ScalarQueue, Counters{LGKM: min(count, 2)})
 }

@@ -15,15 +15,19 @@ func vectorCompares() table {
 	}
 	// A name's place in its list is its relation.
 	for r, name := range []string{"f", "lt", "eq", "le", "gt", "lg", "ge", "o", "u", "nge", "nlg", "ngt", "nle", "neq", "nlt", "tru"} {
+		define(name+"_f16", relation(r).ofHalves, false)
 		define(name+"_f32", relation(r).ofSingles, true)
 		define(name+"_f64", relation(r).ofDoubles, true)
 	}
 	for r, name := range []string{"f", "lt", "eq", "le", "gt", "ne", "ge", "t"} {
+		define(name+"_u16", relation(r).ofShorts(0), false)
+		define(name+"_i16", relation(r).ofShorts(signBit16), false)
 		define(name+"_u32", relation(r).ofIntegers(0), false)
 		define(name+"_i32", relation(r).ofIntegers(signBit), false)
 		define(name+"_u64", relation(r).ofLongs(b64, 0), false)
 		define(name+"_i64", relation(r).ofLongs(i64, signBit64), false)
 	}
+	define("class_f16", inClass(f16, signBit16, infinity16, smallestNormal16), false)
 	define("class_f32", inClass(f32, signBit, infinity, smallestNormal), false)
 	define("class_f64", inClass(f64, signBit64, infinity64, smallestNormal64), false)
 	return t
@@ -31,7 +35,7 @@ func vectorCompares() table {
 
 func comparing(passes test, setsExec bool) handler {
 	return func(w *wave, in *op) {
-		exec := w.exec()
+		exec := w.lanes(in)
 		mask := passes(w, in, exec) & exec
 		w.setSGPR64(in.SDst.Reg, mask)
 		if setsExec {
@@ -56,6 +60,18 @@ func order[T uint32 | uint64 | float32 | float64](values func(i int) (a, b T)) (
 		atMost, atLeast = 2*atMost+bit[uint64](a <= b), 2*atLeast+bit[uint64](a >= b)
 	}
 	return atMost, atLeast
+}
+
+func (r relation) ofHalves(w *wave, in *op, exec uint64) uint64 {
+	a, b := w.source(in, 0, exec), w.source(in, 1, exec)
+	return r.lanes(order(func(i int) (float64, float64) { return w.mode.in16(a[i]), w.mode.in16(b[i]) }))
+}
+
+func (r relation) ofShorts(flip uint32) test {
+	return func(w *wave, in *op, exec uint64) uint64 {
+		a, b := w.source(in, 0, exec), w.source(in, 1, exec)
+		return r.lanes(order(func(i int) (uint32, uint32) { return a[i]&0xffff ^ flip, b[i]&0xffff ^ flip }))
+	}
 }
 
 func (r relation) ofSingles(w *wave, in *op, exec uint64) uint64 {
@@ -89,7 +105,7 @@ func inClass(k kind, sign, infinite, normal uint64) test {
 	return func(w *wave, in *op, exec uint64) (mask uint64) {
 		a, classes := w.source64(in, 0, k, exec), w.source(in, 1, exec)
 		for i, x := range a {
-			size := x &^ sign
+			size := x & (sign - 1)
 			rank := bit[uint64](size > 0) + bit[uint64](size >= normal) + bit[uint64](size == infinite)
 			class := 6 + rank
 			if size > infinite {

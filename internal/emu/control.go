@@ -2,6 +2,7 @@ package emu
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -11,6 +12,8 @@ import (
 const returnAddress = 0x7fff_0000_0000
 
 func nothing(*wave, *op) {}
+
+func end(w *wave, _ *op) { w.state = ended }
 
 func control() table {
 	t := table{
@@ -29,20 +32,24 @@ func control() table {
 		},
 		"s_cbranch_join": join,
 
-		"s_getpc_b64":  func(w *wave, in *op) { w.setSGPR64(in.Dst.Reg, w.fn.addressOf(w.pc)) },
-		"s_setpc_b64":  func(w *wave, in *op) { w.jump(w.scalar(in, 0, b64)) },
-		"s_rfe_b64":    func(w *wave, in *op) { w.jump(w.scalar(in, 0, b64)) },
-		"s_swappc_b64": call,
+		"s_getpc_b64":       func(w *wave, in *op) { w.setSGPR64(in.Dst.Reg, w.fn.addressOf(w.pc)) },
+		"s_setpc_b64":       func(w *wave, in *op) { w.jump(w.scalar(in, 0, b64)) },
+		"s_rfe_b64":         func(w *wave, in *op) { w.jump(w.scalar(in, 0, b64)) },
+		"s_rfe_restore_b64": func(w *wave, in *op) { w.jump(w.scalar(in, 0, b64)) },
+		"s_swappc_b64":      func(w *wave, in *op) { w.call(in, w.scalar(in, 0, b64)) },
+		"s_call_b64":        relativeCall,
 
-		"s_endpgm":      func(w *wave, _ *op) { w.state = ended },
-		"s_setkill":     becomeIfSet(ended),
-		"s_sethalt":     becomeIfSet(halted),
-		"s_trap":        func(w *wave, in *op) { w.fail(Trap, noLane, "the wave ran s_trap %d", in.Imm&0xff) },
-		"s_barrier":     barrier,
-		"s_waitcnt":     waitcnt,
-		"s_sendmsg":     sendMessage,
-		"s_sendmsghalt": func(w *wave, in *op) { sendMessage(w, in); w.state = halted },
-		"s_ttracedata":  func(w *wave, _ *op) { w.sgpr(isa.M0) },
+		"s_endpgm":                 end,
+		"s_endpgm_saved":           end,
+		"s_endpgm_ordered_ps_done": end,
+		"s_setkill":                becomeIfSet(ended),
+		"s_sethalt":                becomeIfSet(halted),
+		"s_trap":                   func(w *wave, in *op) { w.fail(Trap, noLane, "the wave ran s_trap %d", in.Imm&0xff) },
+		"s_barrier":                barrier,
+		"s_waitcnt":                waitcnt,
+		"s_sendmsg":                sendMessage,
+		"s_sendmsghalt":            func(w *wave, in *op) { sendMessage(w, in); w.state = halted },
+		"s_ttracedata":             func(w *wave, _ *op) { w.sgpr(isa.M0) },
 
 		"s_getreg_b32":       getHardwareRegister,
 		"s_setreg_b32":       func(w *wave, in *op) { w.setHardwareRegister(in, uint32(w.scalar(in, 0, b32))) },
@@ -55,7 +62,7 @@ func control() table {
 	// No debugger is attached, and there are no caches or clocks.
 	for _, name := range []string{
 		"s_cbranch_cdbgsys", "s_cbranch_cdbguser", "s_cbranch_cdbgsys_or_user", "s_cbranch_cdbgsys_and_user",
-		"s_nop", "s_sleep", "s_setprio", "s_icache_inv", "s_incperflevel", "s_decperflevel", "v_nop", "v_clrexcp",
+		"s_nop", "s_sleep", "s_wakeup", "s_setprio", "s_icache_inv", "s_incperflevel", "s_decperflevel", "v_nop", "v_clrexcp",
 	} {
 		t[name] = nothing
 	}
@@ -104,8 +111,24 @@ func (w *wave) jump(address uint64) {
 	}
 }
 
-func call(w *wave, in *op) {
-	address := w.scalar(in, 0, b64)
+// relativeCall goes where the loader found the target, since a label may lie in
+// another function or another file.
+func relativeCall(w *wave, in *op) {
+	delta, _ := in.BranchDelta()
+	address := w.fn.Address + uint64(in.Offset) + uint64(delta)
+	i := slices.IndexFunc(w.fn.Calls, func(c kernel.Call) bool { return c.Index == w.pc-1 })
+	switch {
+	case in.Target != kernel.None:
+		address = w.fn.addressOf(int(in.Target))
+	case i >= 0 && w.fn.Calls[i].Callee != nil:
+		address = w.fn.Calls[i].Callee.Address
+	case i >= 0 && w.fn.Calls[i].Symbol != "":
+		address = returnAddress // no code lies there
+	}
+	w.call(in, address)
+}
+
+func (w *wave) call(in *op, address uint64) {
 	w.setSGPR64(in.Dst.Reg, w.fn.addressOf(w.pc))
 	switch to, ok := w.run.locate(address); {
 	case ok:
@@ -177,17 +200,20 @@ func waitcnt(w *wave, in *op) {
 	if w.step == nil {
 		return
 	}
-	w.step.Waits, w.step.Wait = true, decodeWaits(in.Imm)
+	w.step.Waits, w.step.Wait = true, w.run.rules.decodeWaits(in.Imm)
 }
 
 // decodeWaits reads the operand of s_waitcnt without package isa, so that the
 // cross-check can catch a mistake there.
-func decodeWaits(imm int32) Counters {
+func (g *generation) decodeWaits(imm int32) Counters {
 	count := func(field, full int32) int {
 		if field >= full {
 			return NoWait
 		}
 		return int(field)
+	}
+	if g.wideVMCount {
+		return Counters{VM: count(imm&15|imm>>14&3<<4, 63), Exp: count(imm>>4&7, 7), LGKM: count(imm>>8&15, 15)}
 	}
 	return Counters{VM: count(imm&15, 15), Exp: count(imm>>4&7, 7), LGKM: count(imm>>8&31, 15)}
 }
@@ -202,6 +228,7 @@ const (
 	hwMode       = 1
 	hwStatus     = 2
 	hwTrapStatus = 3
+	hwApertures  = 15 // the top 16 bits of each
 )
 
 // hardwareField splits the immediate of s_getreg and s_setreg.
@@ -218,6 +245,8 @@ func getHardwareRegister(w *wave, in *op) {
 		value = w.mode.bits
 	case hwTrapStatus:
 		value = w.trapStatus
+	case hwApertures:
+		value = (sharedAperture>>48<<16 | privateAperture>>48) * bit[uint32](w.run.rules.hasApertureBases)
 	case hwStatus:
 		value = bit[uint32](w.scc) | bit[uint32](w.pair(isa.ExecLo) == 0)<<9 | bit[uint32](w.pair(isa.VCCLo) == 0)<<10
 	}

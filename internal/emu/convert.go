@@ -68,8 +68,8 @@ func conversions() table {
 		"v_cvt_pkrtz_f16_f32": packing(func(m *mode, x uint32) uint32 { return ieee.Half.Round(m.in(x), ieee.ToZero) }),
 		"v_cvt_f32_f16":       perLane(f32, 1, func(_ *mode, a, _, _ uint32) uint32 { return widenHalf(a) }),
 
-		"v_cvt_pknorm_i16_f32": packing(func(m *mode, x uint32) uint32 { return saturate(math.RoundToEven(m.in(x)*32767), -32767, 32767) }),
-		"v_cvt_pknorm_u16_f32": packing(func(m *mode, x uint32) uint32 { return saturate(math.RoundToEven(m.in(x)*65535), 0, 65535) }),
+		"v_cvt_pknorm_i16_f32": packing(func(m *mode, x uint32) uint32 { return signedNorm(m.in(x)) }),
+		"v_cvt_pknorm_u16_f32": packing(func(m *mode, x uint32) uint32 { return unsignedNorm(m.in(x)) }),
 		"v_cvt_pk_u16_u32":     packing(func(_ *mode, x uint32) uint32 { return min(x, math.MaxUint16) }),
 		"v_cvt_pk_i16_i32":     packing(func(_ *mode, x uint32) uint32 { return uint32(median(int32(x), math.MinInt16, math.MaxInt16)) }),
 		"v_cvt_pk_u8_f32":      perLane(b32, 3, insertByte),
@@ -92,3 +92,6 @@ func conversions() table {
 
 // widenHalf converts the half in the low bits of x.
 func widenHalf(x uint32) uint32 { return math.Float32bits(float32(ieee.Half.Value(x & 0xffff))) }
+
+func signedNorm(x float64) uint32   { return saturate(math.RoundToEven(x*32767), -32767, 32767) }
+func unsignedNorm(x float64) uint32 { return saturate(math.RoundToEven(x*65535), 0, 65535) }

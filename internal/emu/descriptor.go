@@ -5,6 +5,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/texel"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A field is a run of bits within one dword of a descriptor, numbered from the
@@ -14,6 +15,10 @@ type field struct{ first, width int }
 func (f field) of(words []uint32) uint32 {
 	return words[f.first/32] >> (f.first % 32) & (1<<f.width - 1)
 }
+
+func (f field) mask() uint64 { return 1<<f.width - 1 }
+
+func (f field) clear(words []uint32) { words[f.first/32] &^= uint32(f.mask()) << (f.first % 32) }
 
 func (f field) set(words []uint32, value uint32) {
 	words[f.first/32] |= value & (1<<f.width - 1) << (f.first % 32)
@@ -44,6 +49,7 @@ var (
 	imageKind       = field{124, 4}
 	imageDepth      = field{128, 13}
 	imagePitch      = field{141, 14}
+	imageWidePitch  = field{141, 16}
 	imageFirstSlice = field{160, 13}
 	imageLastSlice  = field{173, 13}
 )
@@ -56,6 +62,7 @@ var (
 	samplerDegamma      = field{20, 1}
 	samplerTruncate     = field{27, 1}
 	samplerFacesApart   = field{28, 1}
+	samplerReduction    = field{29, 2}
 	samplerMagnify      = field{84, 2}
 	samplerMinify       = field{86, 2}
 	samplerDepthFilter  = field{88, 2}
@@ -97,11 +104,11 @@ func placeChannels(registers [4]uint32, selects uint32) (channels [4]uint32) {
 	return channels
 }
 
-func bufferDescriptor(base uint64, bytes uint32, stride int, format texel.Format) []uint32 {
+func (g *generation) bufferDescriptor(base uint64, bytes uint32, stride int, format texel.Format) []uint32 {
 	words := []uint32{uint32(base), 0, 0, 0}
 	bufferBaseHigh.set(words, uint32(base>>32))
 	bufferStride.set(words, uint32(stride))
-	bufferRecords.set(words, bytes/uint32(max(stride, 1)))
+	bufferRecords.set(words, pick(g.ranges == bytesUnlessSwizzled, bytes, bytes/uint32(max(stride, 1))))
 	channelSelects.set(words, selectsOf(format))
 	bufferNumber.set(words, uint32(format.Number))
 	bufferData.set(words, uint32(format.Data))
@@ -109,16 +116,25 @@ func bufferDescriptor(base uint64, bytes uint32, stride int, format texel.Format
 }
 
 // scratchDescriptor interleaves the lanes' dwords.
-func scratchDescriptor() []uint32 {
-	words := bufferDescriptor(scratchBase, unbounded, 0, texel.Dwords(1))
+func (g *generation) scratchDescriptor() []uint32 {
+	words := g.bufferDescriptor(scratchBase, unbounded, 0, texel.Dwords(1))
+	if g.formatWidensLanes {
+		bufferData.clear(words)
+	}
 	bufferSwizzle.set(words, 1)
-	bufferElementSize.set(words, uint32(bits.TrailingZeros(4/2)))
+	if !g.fixedElementSize {
+		bufferElementSize.set(words, uint32(bits.TrailingZeros(4/2)))
+	}
 	bufferIndexStride.set(words, uint32(bits.TrailingZeros(64/8)))
 	bufferAddLane.set(words, 1)
 	return words
 }
 
-func imageDescriptor(base uint64, r *launch.Resource) []uint32 {
+func (g *generation) imageDescriptor(base uint64, r *launch.Resource, convention kernel.Convention) []uint32 {
+	shape := r.Shape
+	if g.radvHasNo1D && convention == kernel.RADV && (shape == launch.Image1D || shape == launch.Image1DArray) {
+		shape++ // its 2D twin
+	}
 	words := []uint32{uint32(base >> 8), 7: 0}
 	imageBaseHigh.set(words, uint32(base>>40))
 	imageData.set(words, uint32(r.Format.Data))
@@ -126,10 +142,12 @@ func imageDescriptor(base uint64, r *launch.Resource) []uint32 {
 	imageWidth.set(words, uint32(r.Size[0]-1))
 	imageHeight.set(words, uint32(r.Size[1]-1))
 	channelSelects.set(words, selectsOf(r.Format))
-	imageKind.set(words, uint32(r.Shape))
+	imageKind.set(words, uint32(shape))
 	imageDepth.set(words, uint32(r.Size[2]-1))
 	imagePitch.set(words, uint32(r.Size[0]-1))
-	imageLastSlice.set(words, uint32(r.Size[2]-1))
+	if !g.depthIsLastSlice {
+		imageLastSlice.set(words, uint32(r.Size[2]-1))
+	}
 	return words
 }
 

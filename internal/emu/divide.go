@@ -1,6 +1,6 @@
 package emu
 
-// gfx6 divides in steps. v_div_scale moves the operands away from the ends of
+// GCN divides in steps. v_div_scale moves the operands away from the ends of
 // the range, a reciprocal is refined by fused multiply-adds, v_div_fmas makes
 // the last of them and undoes the scaling in one rounding, and v_div_fixup
 // supplies the sign and the special cases.
@@ -123,17 +123,22 @@ func (p *precision) divFMAs(w *wave, in *op) {
 }
 
 func (p *precision) divFixup(m *mode, quotient, denominator, numerator uint64) uint64 {
-	q, d, n := p.in(m, quotient), p.in(m, denominator), p.in(m, numerator)
 	_, normal := math.Frexp(p.normal)
+	underflows := p.exponent(numerator)-p.exponent(denominator) < normal-p.fraction-2
+	return p.out(m, fixQuotient(p.in(m, quotient), p.in(m, denominator), p.in(m, numerator), underflows), numerator, denominator, 0)
+}
+
+// fixQuotient gives q, which was computed for n/d, its sign and the special cases.
+func fixQuotient(q, d, n float64, underflows bool) float64 {
 	switch {
 	case math.IsNaN(d) || math.IsNaN(n) || d == 0 && n == 0 || math.IsInf(d, 0) && math.IsInf(n, 0):
-		return p.out(m, math.NaN(), numerator, denominator, 0)
+		return math.NaN()
 	case d == 0 || math.IsInf(n, 0):
 		q = math.Inf(1)
-	case n == 0 || math.IsInf(d, 0) || p.exponent(numerator)-p.exponent(denominator) < normal-p.fraction-2:
+	case n == 0 || math.IsInf(d, 0) || underflows:
 		q = 0
 	case math.IsNaN(q):
 		q = math.Inf(1)
 	}
-	return p.out(m, math.Copysign(q, pick(math.Signbit(d) == math.Signbit(n), 1.0, -1.0)), 0, 0, 0)
+	return math.Copysign(q, pick(math.Signbit(d) == math.Signbit(n), 1.0, -1.0))
 }

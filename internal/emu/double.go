@@ -102,35 +102,21 @@ func doubleALU() table {
 				return compute(d, func(i int) float64 { return math.FMA(a.at(i), b.at(i), c.at(i)) })
 			}),
 
-		"v_min_f64": perLane64(doubleShape(2), func(m *mode, a, b, _ uint64) uint64 { return m.extreme64(rank64(a) < rank64(b), a, b) }),
-		"v_max_f64": perLane64(doubleShape(2), func(m *mode, a, b, _ uint64) uint64 { return m.extreme64(rank64(a) > rank64(b), a, b) }),
+		"v_trunc_f64": unaryDouble(math.Trunc),
+		"v_ceil_f64":  unaryDouble(math.Ceil),
+		"v_floor_f64": unaryDouble(math.Floor),
+		"v_rndne_f64": unaryDouble(math.RoundToEven),
 
-		"v_rcp_f64":       unaryDouble(func(x float64) float64 { return 1 / x }),
+		"v_rcp_f64":       unaryDouble(inverse),
 		"v_rcp_clamp_f64": unaryDouble(func(x float64) float64 { return finiteDouble(1 / x) }),
-		"v_rsq_f64":       unaryDouble(func(x float64) float64 { return 1 / math.Sqrt(x) }),
+		"v_rsq_f64":       unaryDouble(inverseRoot),
 		"v_rsq_clamp_f64": unaryDouble(func(x float64) float64 { return finiteDouble(1 / math.Sqrt(x)) }),
 		"v_sqrt_f64":      unaryDouble(math.Sqrt),
 		"v_fract_f64":     unaryDouble(func(x float64) float64 { return min(x-math.Floor(x), 1-0x1p-53) }),
 
-		"v_frexp_mant_f64":    unaryDouble(mantissa),
-		"v_frexp_exp_i32_f64": perLane64(shape{dst: b32, a: f64}, func(m *mode, a, _, _ uint64) uint64 { return uint64(exponent(m.in64(a))) }),
-		"v_ldexp_f64":         perLane64(shape{dst: f64, a: f64, b: b32}, scaleDouble),
-		"v_trig_preop_f64":    perLane64(shape{dst: f64, a: f64, b: b32}, func(_ *mode, a, b, _ uint64) uint64 { return math.Float64bits(twoOverPiPart(a, b)) }),
+		"v_ldexp_f64":      perLane64(shape{dst: f64, a: f64, b: b32}, scaleDouble),
+		"v_trig_preop_f64": perLane64(shape{dst: f64, a: f64, b: b32}, func(_ *mode, a, b, _ uint64) uint64 { return math.Float64bits(twoOverPiPart(a, b)) }),
 	}
-}
-
-func rank64(x uint64) int64 { return int64(x ^ uint64(int64(x)>>63)>>1) }
-
-func (m *mode) extreme64(first bool, a, b uint64) uint64 {
-	switch {
-	case !isNaN64(a) && !isNaN64(b):
-		return pick(first, a, b)
-	case m.has(modeIEEE) && isNaN64(a) && a&quietBit64 == 0:
-		return a | quietBit64
-	case m.has(modeIEEE) && isNaN64(b) && b&quietBit64 == 0:
-		return b | quietBit64
-	}
-	return pick(isNaN64(a), b, a)
 }
 
 func scaleDouble(m *mode, a, b, _ uint64) uint64 {

@@ -135,7 +135,7 @@ func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &run{Options: opts, rules: rules, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: semantics(), changes: 1}
+	r := &run{Options: opts, rules: rules, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: rules.semantics(), changes: 1}
 	r.returns = map[uint64]location{}
 	r.byAddress = []*kernel.Kernel{k}
 	if k.Module != nil {
@@ -274,8 +274,10 @@ func (w *wave) advance(steps int64) {
 		w.pc++
 		r.tally.Steps++
 		in.executions++
-		if !in.vector || !w.mode.vskip {
+		if !in.vector || !w.mode.diverts {
 			in.run(w, in)
+		} else if !w.mode.has(modeVSkip) {
+			w.runIndexed(in)
 		}
 		if w.step != nil && w.state != faulted {
 			r.Observer.Step(w.step)

@@ -18,6 +18,17 @@ const (
 
 // parameter reads an attribute of the launch's one primitive.
 func (w *wave) parameter(in *op, which int) uint32 {
+	return w.parameterFrom(in, which, func(x uint32) uint32 { return x })
+}
+
+// halfParameter is parameter for an attribute whose channels each hold two halves.
+func (w *wave) halfParameter(in *op, which int) uint32 {
+	return w.parameterFrom(in, which, func(x uint32) uint32 { return widenHalf(chosenHalf(in, x)) })
+}
+
+func chosenHalf(in *op, x uint32) uint32 { return pick(in.Mods.Has(isa.High), x>>16, x) }
+
+func (w *wave) parameterFrom(in *op, which int, widen func(uint32) uint32) uint32 {
 	w.sgpr(isa.M0)
 	if w.run.hasNoLaunch() {
 		return math.Float32bits(float32(seeded(w.run.Seed, uint64(in.Imm)<<2|uint64(which))))
@@ -28,9 +39,9 @@ func (w *wave) parameter(in *op, which int) uint32 {
 	}
 	channel := in.Imm & 3
 	if which >= p0 {
-		return vertices[0][channel]
+		return widen(vertices[0][channel])
 	}
-	return math.Float32bits(single(vertices[which+1][channel]) - single(vertices[0][channel]))
+	return math.Float32bits(single(widen(vertices[which+1][channel])) - single(widen(vertices[0][channel])))
 }
 
 // interpolate adds a step times a barycentric coordinate to the first vertex's
@@ -52,13 +63,38 @@ func interpolate(step int) handler {
 	}
 }
 
+// startHalves is the first stage for halves, with an f32 result. The first vertex's
+// value comes from the attribute, or else from a VGPR.
+func startHalves(sources int) handler {
+	return func(w *wave, in *op) {
+		exec, m := w.exec(), &w.mode
+		slope, first := w.halfParameter(in, p10), w.halfParameter(in, p0)
+		s, d := w.sources(in, sources, exec), w.destination(in, exec)
+		fill(d, func(i int) uint32 {
+			return fmaLane(m, slope, s[0][i], pick(sources == 1, first, widenHalf(chosenHalf(in, s[1][i]))))
+		})
+		w.commit(in, f32, exec, d)
+	}
+}
+
+func (w *wave) finishHalves(in *op, to part) {
+	slope := w.halfParameter(in, p20)
+	halfBits(2, func(m *mode, weight, start, _ uint32) uint32 {
+		return m.settle16(fma(m, m.in(slope), m.in(weight), m.in(start)))
+	}).run(w, in, to)
+}
+
 func graphics() table {
 	return table{
-		"v_interp_p1_f32": interpolate(p10),
-		"v_interp_p2_f32": interpolate(p20),
+		"v_interp_p1ll_f16":      startHalves(1),
+		"v_interp_p1lv_f16":      startHalves(2),
+		"v_interp_p2_legacy_f16": func(w *wave, in *op) { w.finishHalves(in, part{}) },
+		"v_interp_p2_f16":        func(w *wave, in *op) { w.finishHalves(in, halfByOpSel(in)) },
+		"v_interp_p1_f32":        interpolate(p10),
+		"v_interp_p2_f32":        interpolate(p20),
 		"v_interp_mov_f32": func(w *wave, in *op) {
 			broadcast(&w.run.dst, w.parameter(in, int(in.Mask)))
-			w.setVGPR(in.Dst.Reg, w.exec(), &w.run.dst)
+			w.commit(in, f32, w.exec(), &w.run.dst)
 		},
 		"exp": export,
 	}

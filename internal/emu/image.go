@@ -33,6 +33,9 @@ type imageAccess struct {
 	// No texel lies within such an image.
 	unbound bool
 	read    int // address VGPRs so far
+	// With a16, widened counts the coordinates so far, and pair holds the last two.
+	widened int
+	pair    *vec
 	record  *Memory
 }
 
@@ -48,7 +51,7 @@ func (w *wave) openImage(in *op) (imageAccess, bool) {
 		selects: channelSelects.of(d),
 		format:  texel.Format{Data: uint8(imageData.of(d)), Number: texel.Number(imageNumber.of(d))},
 	}
-	a.pitch = max(int32(imagePitch.of(d))+1, a.size[0])
+	a.pitch = max(int32(pick(w.run.rules.depthIsLastSlice, imageWidePitch, imagePitch).of(d))+1, a.size[0])
 	lacking := ""
 	switch {
 	case w.run.hasNoLaunch() && (a.shape < launch.Image1D || !a.format.Known()):
@@ -69,8 +72,8 @@ func (w *wave) openImage(in *op) (imageAccess, bool) {
 	case !a.format.Known():
 		lacking = "an image of " + a.format.String()
 	case a.shape >= launch.ImageCube && !in.Has(isa.R128):
-		first := int32(imageFirstSlice.of(d))
-		a.base, a.size[2] = a.address([3]int32{2: first}), max(int32(imageLastSlice.of(d))-first, 0)+1
+		first, last := int32(imageFirstSlice.of(d)), int32(pick(w.run.rules.depthIsLastSlice, imageDepth, imageLastSlice).of(d))
+		a.base, a.size[2] = a.address([3]int32{2: first}), max(last-first, 0)+1
 	}
 	if in.Mask&15 == 0 {
 		a.unbound, a.selects = true, 0
@@ -90,6 +93,20 @@ func (a *imageAccess) next(more int) *vec {
 	return a.vgpr(a.in.Src[0].Reg+isa.Reg(a.read-1), a.exec)
 }
 
+// nextCoordinate is next for a coordinate or a level, which a16 packs two to a VGPR.
+func (a *imageAccess) nextCoordinate(more int) *vec {
+	if !a.in.Mods.Has(isa.A16) {
+		return a.next(more)
+	}
+	if a.widened%2 == 0 {
+		a.pair = a.next(0)
+	}
+	v, shift, floats := &a.run.coordinates[a.widened], a.widened%2*16, a.in.Src[3].Kind != isa.NoOperand
+	fill(v, func(i int) uint32 { return pick(floats, widenHalf(a.pair[i]>>shift), a.pair[i]>>shift&0xffff) })
+	a.widened++
+	return v
+}
+
 // dimensions counts the axes that are not an array's index.
 func (a *imageAccess) dimensions() int {
 	switch a.shape {
@@ -105,10 +122,10 @@ func (a *imageAccess) dimensions() int {
 func (a *imageAccess) coordinates(more int) [3]*vec {
 	at := [3]*vec{&noSource, &noSource, &noSource}
 	for i := range a.dimensions() {
-		at[i] = a.next(more)
+		at[i] = a.nextCoordinate(more)
 	}
 	if a.shape == launch.ImageCube || a.shape > launch.ImageCube && a.in.Has(isa.DA) {
-		at[2] = a.next(more)
+		at[2] = a.nextCoordinate(more)
 	}
 	return at
 }
@@ -134,7 +151,7 @@ func (a *imageAccess) texels(mip, loads, stores bool) func(lane int) (uint64, bo
 	a.record = a.accessing(ImageSpace, a.exec, a.format.Bytes(), loads, stores)
 	v, level := a.coordinates(int(bit[uint32](mip))), &noSource
 	if mip {
-		level = a.next(0)
+		level = a.nextCoordinate(0)
 	}
 	return func(lane int) (uint64, bool) {
 		at := [3]int32{int32(v[0][lane]), int32(v[1][lane]), int32(v[2][lane])}
@@ -167,10 +184,12 @@ func (a *imageAccess) setChannels(lane int, channels [4]uint32) {
 	}
 }
 
+func (a *imageAccess) channelForm() channelForm {
+	return pick(a.in.Mods.Has(isa.D16), halfChannels, fullChannels)
+}
+
 func (a *imageAccess) deliver(count int) {
-	a.setResults(a.in.Dst.Reg, count, a.exec)
-	a.setStatus(a.in, count, a.exec)
-	a.issue(VectorQueue, Counters{VM: 1})
+	a.deliverChannels(a.in, a.exec, count, a.format, a.channelForm())
 }
 
 // A conversion says how an image load or store treats a texel.
@@ -223,7 +242,7 @@ func imageStore(mip bool, how conversion) handler {
 		}
 		locate := a.texels(mip, false, true)
 		mask, count := enabled(in)
-		data := w.stored(in, count, a.exec)
+		data := w.storedChannels(in, count, a.exec, a.format, a.channelForm())
 		for lane := range lanesOf(a.exec) {
 			var registers [4]uint32
 			for channel := range lanesOf(mask) {
@@ -253,7 +272,13 @@ func imageAtomic(f update, operands int) handler {
 			w.fail(Unsupported, noLane, "a %d-bit atomic on an image of %s is not simulated", 8*size, a.format)
 			return
 		}
-		w.vectorAtomic(in, a.exec, f, operands, size, a.texels(false, true, true))
+		locate := a.texels(false, true, true)
+		w.vectorAtomic(in, a.exec, operands, size, func(lane int, x, y uint64) uint64 {
+			if address, ok := locate(lane); ok {
+				return w.updateMemory(lane, address, size, f, x, y)
+			}
+			return 0
+		})
 	}
 }
 
@@ -263,7 +288,7 @@ func imageSize(w *wave, in *op) {
 	if !ok {
 		return
 	}
-	level := a.next(0)
+	level := a.nextCoordinate(0)
 	size := [4]uint32{uint32(a.size[0]), uint32(a.size[1]), uint32(a.size[2]), 1}
 	if a.shape == launch.Image1DArray {
 		size[1] = size[2]

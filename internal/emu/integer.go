@@ -1,7 +1,10 @@
 package emu
 
 import (
+	"math"
 	"math/bits"
+
+	"github.com/gcnca/gcnca/isa"
 )
 
 // integers makes a handler of a function of one lane's integers.
@@ -14,10 +17,12 @@ func integers(sources int, f func(a, b, c uint32) uint32) handler {
 func binaryLoop(f wholeFunc) handler  { return vector(b32, 2, f) }
 func ternaryLoop(f wholeFunc) handler { return vector(b32, 3, f) }
 
+func u16(x uint32) int64  { return int64(uint16(x)) }
+func i16(x uint32) int64  { return int64(int16(x)) }
 func u24(x uint32) uint64 { return uint64(x & 0xffffff) }
 func i24(x uint32) int64  { return int64(int32(x<<8) >> 8) }
 
-func median[T int32 | uint32](a, b, c T) T { return max(min(a, b), min(max(a, b), c)) }
+func median[T int32 | uint32 | int64](a, b, c T) T { return max(min(a, b), min(max(a, b), c)) }
 
 // firstUnlikeSign counts the top bits that equal the sign, or gives -1 if all do.
 func firstUnlikeSign(x uint32) uint32 {
@@ -25,7 +30,9 @@ func firstUnlikeSign(x uint32) uint32 {
 }
 
 func integerALU() table {
-	shift64 := shape{dst: b64, a: b64, b: b32}
+	shift64, reversed64 := shape{dst: b64, a: b64, b: b32}, shape{dst: b64, a: b32, b: b64}
+	sum := binaryLoop(func(_ *mode, d, a, b, _ *vec) { fill(d, func(i int) uint32 { return a[i] + b[i] }) })
+	difference := binaryLoop(func(_ *mode, d, a, b, _ *vec) { fill(d, func(i int) uint32 { return a[i] - b[i] }) })
 	multiply := binaryLoop(func(_ *mode, d, a, b, _ *vec) { fill(d, func(i int) uint32 { return a[i] * b[i] }) })
 	return table{
 		"v_mov_b32":     vector(b32, 1, func(_ *mode, d, a, _, _ *vec) { *d = *a }),
@@ -45,6 +52,26 @@ func integerALU() table {
 		"v_lshr_b64": vector64(shift64, func(_ *mode, d, a, b, _ *vec64) { fill(d, func(i int) uint64 { return a[i] >> (b[i] & 63) }) }),
 		"v_ashr_i64": perLane64(shape{dst: b64, a: i64, b: b32}, func(_ *mode, a, b, _ uint64) uint64 { return uint64(int64(a) >> (b & 63)) }),
 
+		"v_lshlrev_b64": vector64(reversed64, func(_ *mode, d, a, b, _ *vec64) { fill(d, func(i int) uint64 { return b[i] << (a[i] & 63) }) }),
+		"v_lshrrev_b64": vector64(reversed64, func(_ *mode, d, a, b, _ *vec64) { fill(d, func(i int) uint64 { return b[i] >> (a[i] & 63) }) }),
+		"v_ashrrev_i64": perLane64(shape{dst: b64, a: b32, b: i64}, func(_ *mode, a, b, _ uint64) uint64 { return uint64(int64(b) >> (a & 63)) }),
+
+		"v_add_nc_u32":               sum,
+		"v_add_nc_i32":               sum,
+		"v_sub_nc_u32":               difference,
+		"v_sub_nc_i32":               difference,
+		"v_subrev_nc_u32":            binaryLoop(func(_ *mode, d, a, b, _ *vec) { fill(d, func(i int) uint32 { return b[i] - a[i] }) }),
+		"v_add3_u32":                 ternaryLoop(func(_ *mode, d, a, b, c *vec) { fill(d, func(i int) uint32 { return a[i] + b[i] + c[i] }) }),
+		"v_lshl_add_u32":             ternaryLoop(func(_ *mode, d, a, b, c *vec) { fill(d, func(i int) uint32 { return a[i]<<(b[i]&31) + c[i] }) }),
+		"v_add_lshl_u32":             integers(3, func(a, b, c uint32) uint32 { return (a + b) << (c & 31) }),
+		"v_lshl_or_b32":              integers(3, func(a, b, c uint32) uint32 { return a<<(b&31) | c }),
+		"v_and_or_b32":               integers(3, func(a, b, c uint32) uint32 { return a&b | c }),
+		"v_or3_b32":                  integers(3, func(a, b, c uint32) uint32 { return a | b | c }),
+		"v_xad_u32":                  integers(3, func(a, b, c uint32) uint32 { return (a ^ b) + c }),
+		"v_xnor_b32":                 integers(2, func(a, b, _ uint32) uint32 { return ^(a ^ b) }),
+		"v_perm_b32":                 integers(3, permuteBytes),
+		"v_screen_partition_4se_b32": integers(1, screenPartition),
+
 		"v_add_i32":     carrying(add, false, false),
 		"v_addc_u32":    carrying(add, false, true),
 		"v_sub_i32":     carrying(subtract, false, false),
@@ -56,6 +83,10 @@ func integerALU() table {
 		"v_mul_lo_i32":     multiply,
 		"v_mul_hi_u32":     integers(2, func(a, b, _ uint32) uint32 { return uint32(uint64(a) * uint64(b) >> 32) }),
 		"v_mul_hi_i32":     integers(2, func(a, b, _ uint32) uint32 { return uint32(int64(int32(a)) * int64(int32(b)) >> 32) }),
+		"v_mad_u64_u32":    longMultiplyAdd(b64),
+		"v_mad_i64_i32":    longMultiplyAdd(i64),
+		"v_mad_u32_u16":    integers(3, func(a, b, c uint32) uint32 { return uint32(u16(a)*u16(b)) + c }),
+		"v_mad_i32_i16":    integers(3, func(a, b, c uint32) uint32 { return uint32(i16(a)*i16(b)) + c }),
 		"v_mul_u32_u24":    integers(2, func(a, b, _ uint32) uint32 { return uint32(u24(a) * u24(b)) }),
 		"v_mul_i32_i24":    integers(2, func(a, b, _ uint32) uint32 { return uint32(i24(a) * i24(b)) }),
 		"v_mul_hi_u32_u24": integers(2, func(a, b, _ uint32) uint32 { return uint32(u24(a) * u24(b) >> 32) }),
@@ -94,18 +125,22 @@ func integerALU() table {
 		"v_sad_u16":         integers(3, func(a, b, c uint32) uint32 { return differences(a, b, 16, false) + c }),
 		"v_sad_u32":         integers(3, func(a, b, c uint32) uint32 { return differences(a, b, 32, false) + c }),
 		"v_msad_u8":         integers(3, func(a, b, c uint32) uint32 { return differences(a, b, 8, true) + c }),
-		"v_qsad_u8":         slidingDifferences(false),
-		"v_mqsad_pk_u16_u8": slidingDifferences(true),
+		"v_qsad_u8":         slidingDifferences(false, math.MaxUint32),
+		"v_qsad_pk_u16_u8":  slidingDifferences(false, math.MaxUint32),
+		"v_mqsad_pk_u16_u8": slidingDifferences(true, math.MaxUint32),
+		"v_mqsad_u32_u8":    wideSlidingDifferences(math.MaxUint64),
 	}
 }
 
 func conditionalMove(w *wave, in *op) {
-	exec := w.exec()
+	exec := w.lanes(in)
 	a, b, mask := w.source(in, 0, exec), w.source(in, 1, exec), w.scalar(in, 2, b64)
 	d := w.destination(in, exec)
 	fill(d, func(i int) uint32 { return a[i] ^ (a[i]^b[i])&-uint32(mask>>i&1) })
 	w.commit(in, b32, exec, d)
 }
+
+type carryFunc func(d, a, b *vec, carryIn uint64) (carryOut uint64)
 
 func add(d, a, b *vec, carryIn uint64) (carryOut uint64) {
 	for i := range d {
@@ -124,9 +159,9 @@ func subtract(d, a, b *vec, borrowIn uint64) (borrowOut uint64) {
 }
 
 // carrying makes a handler of an addition or subtraction with an unsigned carry.
-func carrying(f func(d, a, b *vec, carryIn uint64) uint64, reversed, takesCarry bool) handler {
+func carrying(f carryFunc, reversed, takesCarry bool) handler {
 	return func(w *wave, in *op) {
-		exec := w.exec()
+		exec := w.lanes(in)
 		a, b := w.source(in, 0, exec), w.source(in, 1, exec)
 		if reversed {
 			a, b = b, a
@@ -140,6 +175,61 @@ func carrying(f func(d, a, b *vec, carryIn uint64) uint64, reversed, takesCarry 
 		w.commit(in, b32, exec, d)
 		w.setSGPR64(in.SDst.Reg, carry&exec)
 	}
+}
+
+// longMultiplyAdd adds a product to 64 bits of kind k. The mask gets bit 64 of the sum.
+func longMultiplyAdd(k kind) handler {
+	return func(w *wave, in *op) {
+		exec, d := w.exec(), &w.run.dst64
+		a, b, c := w.source(in, 0, exec), w.source(in, 1, exec), w.source64(in, 2, k, exec)
+		saturates := in.Has(isa.Clamp) && w.run.rules.integerClamp
+		var tops uint64
+		for i := range d {
+			p := pick(k == i64, uint64(int64(int32(a[i]))*int64(int32(b[i]))), uint64(a[i])*uint64(b[i]))
+			sum, top := bits.Add64(p, c[i], 0)
+			if k == i64 {
+				top ^= (p ^ c[i]) >> 63
+			}
+			switch {
+			case saturates && k == i64 && top != sum>>63:
+				sum = math.MaxInt64 + top
+			case saturates && k == b64 && top != 0:
+				sum = math.MaxUint64
+			}
+			d[i], tops = sum, tops|top<<i
+		}
+		w.commit64(in, b64, exec)
+		w.setSGPR64(in.SDst.Reg, tops&exec)
+	}
+}
+
+// permuteBytes has each byte of c choose a byte of a and b, the sign of one of
+// their halves, or a constant.
+func permuteBytes(a, b, c uint32) (d uint32) {
+	both := uint64(a)<<32 | uint64(b)
+	for at := 0; at < 32; at += 8 {
+		switch choice := c >> at & 255; {
+		case choice < 8:
+			d |= uint32(both>>(8*choice)&255) << at
+		case choice < 12:
+			d |= uint32(both>>(16*(choice-8)+15)&1) * 255 << at
+		case choice > 12:
+			d |= 255 << at
+		}
+	}
+	return d
+}
+
+// screenPartition gives the shader engines that a rectangle of tiles touches, from
+// the table in Vega's manual.
+func screenPartition(a, _, _ uint32) uint32 {
+	engines := [...]uint64{
+		0x137f5fff7fffffff, 0xf26efafffbffffff, 0xdf4cff5fffdfffff, 0x9bf8fffafffeffff,
+		0xffff4cdf6fffefff, 0xfffff89bf99ffdff, 0xffff7f13ff9fffbf, 0xffff6ef26ff6fff7,
+		0xbfffffff23bfafff, 0xf7fffffff19df5ff, 0xffefffffef8cffaf, 0xfffdffff67f4fff5,
+		0x9fffdfffffff8cef, 0xf66ffefffffff467, 0xff6fff7fffffbf23, 0x9ff9fffbffff9df1,
+	}
+	return uint32(engines[a>>4&15] >> (60 - a&15*4) & 15)
 }
 
 // averageBytes rounds each mean up if that byte of c is odd.
@@ -161,12 +251,34 @@ func differences(a, b uint32, width int, masked bool) (sum uint32) {
 	return sum
 }
 
-// slidingDifferences compares b with four windows of a, into four 16-bit sums.
-func slidingDifferences(masked bool) handler {
+// slidingDifferences compares b with four windows of a, into four 16-bit sums
+// that stop at a limit or else wrap.
+func slidingDifferences(masked bool, limit uint32) handler {
 	return perLane64(shape{b64, b64, b32, b64}, func(_ *mode, a, b, c uint64) (d uint64) {
 		for i := range 4 {
-			d |= uint64(uint16(differences(uint32(a>>(8*i)), uint32(b), 8, masked))+uint16(c>>(16*i))) << (16 * i)
+			sum := differences(uint32(a>>(8*i)), uint32(b), 8, masked) + uint32(uint16(c>>(16*i)))
+			d |= uint64(uint16(min(sum, limit))) << (16 * i)
 		}
 		return d
 	})
+}
+
+// wideSlidingDifferences is the masked form with four 32-bit sums.
+func wideSlidingDifferences(limit uint64) handler {
+	return func(w *wave, in *op) {
+		exec := w.exec()
+		a, b := w.source64(in, 0, b64, exec), w.source(in, 1, exec)
+		for n := range w.run.result {
+			var c *vec
+			if isVGPR(&in.Src[2]) {
+				c = w.vgpr(in.Src[2].Reg+isa.Reg(n), exec)
+			} else {
+				c = w.source(in, 2, exec)
+			}
+			fill(&w.run.result[n], func(i int) uint32 {
+				return uint32(min(uint64(differences(uint32(a[i]>>(8*n)), b[i], 8, true))+uint64(c[i]), limit))
+			})
+		}
+		w.setResults(in.Dst.Reg, len(w.run.result), exec)
+	}
 }

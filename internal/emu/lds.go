@@ -2,6 +2,7 @@ package emu
 
 import (
 	"encoding/binary"
+	"math"
 	"math/bits"
 
 	"github.com/gcnca/gcnca/isa"
@@ -22,18 +23,22 @@ func (r *run) resetLDS() {
 // A share is the part of the LDS or GDS that one instruction may reach.
 type share struct {
 	*wave
-	bytes  []byte
-	exec   uint64
-	global bool
-	record *Memory
+	bytes     []byte
+	exec      uint64
+	global    bool
+	unaligned bool // addresses keep their low bits
+	record    *Memory
 }
 
 // openShare starts a DS instruction, which finish ends.
 func (w *wave) openShare(in *op, size int, loads, stores bool) share {
 	s := share{wave: w, exec: w.exec(), global: in.Has(isa.GDS)}
-	m0 := w.sgpr(isa.M0)
-	s.bytes = w.run.lds[:min(uint64(m0&limitMask), uint64(len(w.run.lds)))]
+	s.bytes, s.unaligned = w.run.lds, w.run.rules.unalignedLDS && !(loads && stores)
+	if w.run.rules.m0LimitsLDS && !s.global {
+		s.bytes = s.bytes[:min(int(w.sgpr(isa.M0)&limitMask), len(s.bytes))]
+	}
 	if s.global {
+		m0 := w.sgpr(isa.M0)
 		if w.run.gds == nil {
 			w.run.gds = make([]byte, shareBytes)
 		}
@@ -48,10 +53,15 @@ func (s *share) finish() {
 }
 
 // element returns the bytes at a lane's first or second address, or nil if they
-// are out of range. The sum does not wrap, so a negative base is out of range
-// whatever the offset.
+// are out of range.
 func (s *share) element(n, lane int, base uint32, offset uint64, size int) []byte {
-	address := (uint64(base) + offset) &^ uint64(size-1)
+	address := uint64(base) + offset
+	if !s.run.rules.unsignedLDSBase {
+		address = uint64(uint32(address))
+	}
+	if !s.unaligned {
+		address &^= 1<<bits.Len(uint(size-1)) - 1
+	}
 	if m := s.record; m != nil {
 		m.Paired = n > 0
 		pick(n == 0, &m.Address, &m.Second)[lane] = address
@@ -81,8 +91,14 @@ func (w *wave) putInteger(element []byte, value uint64) {
 	}
 }
 
-// addresses reads the address VGPR, which GDS reads late.
+// addresses reads the address VGPR, which GDS reads late. With none, the lanes
+// take consecutive dwords from M0.
 func (s *share) addresses(in *op) *vec {
+	if in.Src[0].Kind == isa.NoOperand {
+		first, v := s.sgpr(isa.M0)&0xffff, &s.run.src[0]
+		fill(v, func(i int) uint32 { return first + uint32(4*i) })
+		return v
+	}
 	v := s.vgpr(in.Src[0].Reg, s.exec)
 	if s.global {
 		s.readLate(1)
@@ -99,6 +115,7 @@ type shareAccess struct {
 	returns  bool
 	atomic   bool
 	update   update // nil for a load
+	half     part   // of the VGPR, for d16
 }
 
 func (a shareAccess) run(w *wave, in *op) {
@@ -131,10 +148,53 @@ func (a shareAccess) run(w *wave, in *op) {
 			w.setResult(n, lane, a.size, old)
 		}
 	}
-	if a.returns {
+	if !a.half.isWhole() && a.returns {
+		w.setPart(in.Dst.Reg, s.exec, &w.run.result[0], a.half)
+	} else if a.returns {
 		w.setResults(in.Dst.Reg, len(offsets)*dwordsIn(a.size), s.exec)
 	}
 	s.finish()
+}
+
+// wideShare makes a load or a store of three or four dwords.
+func wideShare(dwords int, stores bool) handler {
+	return func(w *wave, in *op) {
+		s := w.openShare(in, 4*dwords, !stores, stores)
+		base := s.addresses(in)
+		var data [4]*vec
+		for n := range pick(stores, dwords, 0) {
+			data[n] = w.vgpr(in.Src[1].Reg+isa.Reg(n), s.exec)
+			w.readLate(int(bit[uint32](s.global)))
+		}
+		for lane := range lanesOf(s.exec) {
+			element := s.element(0, lane, base[lane], uint64(in.Imm), 4*dwords)
+			for n := range dwords {
+				if dword := element[min(4*n, len(element)):min(4*n+4, len(element))]; stores {
+					w.putInteger(dword, uint64(data[n][lane]))
+				} else {
+					w.run.result[n][lane] = uint32(getInteger(dword))
+				}
+			}
+		}
+		w.setResults(in.Dst.Reg, pick(stores, 0, dwords), s.exec)
+		s.finish()
+	}
+}
+
+// addingFloats makes a handler of an f32 addition, which rounds to nearest and
+// obeys the wave's denormal mode.
+func addingFloats(form func(f update) handler) handler {
+	return func(w *wave, in *op) {
+		m := modeOf(w.mode.bits &^ 3)
+		form(func(old, a, _ uint64, _ int) uint64 { return uint64(addLane(&m, uint32(old), uint32(a), 0)) })(w, in)
+	}
+}
+
+// exchangeFlagged replaces each dword whose operand has its top bit set, with the other 31 bits.
+func exchangeFlagged(old, a, _ uint64, _ int) uint64 {
+	const flags = signBit64 | signBit
+	chosen := a & flags >> 31 * math.MaxUint32
+	return old&^chosen | a&chosen&^flags
 }
 
 // fromShare makes the src2 form of an update, whose operand lies at a distance
@@ -177,25 +237,6 @@ func counting(direction int) handler {
 	}
 }
 
-func swizzle(w *wave, in *op) {
-	exec, pattern := w.exec(), int(in.Imm)
-	var sources [isa.Lanes]int
-	var used uint64
-	for lane := range lanesOf(exec) {
-		sources[lane] = lane&32 | ((lane&pattern|pattern>>5)^pattern>>10)&31
-		if pattern&0x8000 != 0 {
-			sources[lane] = lane&^3 | pattern>>(lane&3*2)&3
-		}
-		used |= 1 << sources[lane]
-	}
-	v := w.vgpr(in.Src[0].Reg, used&exec)
-	for lane := range lanesOf(exec) {
-		w.run.result[0][lane] = v[sources[lane]] * uint32(exec>>sources[lane]&1)
-	}
-	w.setResults(in.Dst.Reg, 1, exec)
-	w.issue(LDSQueue, Counters{LGKM: 1})
-}
-
 // ldsDirect reads the operand lds_direct: M0 holds an address, and above it a type.
 func (w *wave) ldsDirect() uint32 {
 	m0 := w.sgpr(isa.M0)
@@ -211,16 +252,36 @@ func (w *wave) ldsDirect() uint32 {
 func dataShare() table {
 	named := updates()
 	write := named["swap"]
+	writeHigh := func(_, a, _ uint64, _ int) uint64 { return a >> 16 }
 	t := table{
-		"ds_read_u8":     shareAccess{size: 1, returns: true}.run,
-		"ds_read_i8":     shareAccess{size: 1, returns: true, signed: true}.run,
-		"ds_read_u16":    shareAccess{size: 2, returns: true}.run,
-		"ds_read_i16":    shareAccess{size: 2, returns: true, signed: true}.run,
-		"ds_write_b8":    shareAccess{size: 1, operands: 1, update: write}.run,
-		"ds_write_b16":   shareAccess{size: 2, operands: 1, update: write}.run,
-		"ds_append":      counting(1),
-		"ds_consume":     counting(-1),
-		"ds_swizzle_b32": swizzle,
+		"ds_read_i16":  shareAccess{size: 2, returns: true, signed: true}.run,
+		"ds_write_b8":  shareAccess{size: 1, operands: 1, update: write}.run,
+		"ds_write_b16": shareAccess{size: 2, operands: 1, update: write}.run,
+		"ds_append":    counting(1),
+		"ds_consume":   counting(-1),
+		"ds_nop":       func(w *wave, _ *op) { w.issue(LDSQueue, Counters{LGKM: 1}) },
+
+		"ds_read_b96":         wideShare(3, false),
+		"ds_read_b128":        wideShare(4, false),
+		"ds_write_b96":        wideShare(3, true),
+		"ds_write_b128":       wideShare(4, true),
+		"ds_read_addtid_b32":  shareAccess{size: 4, returns: true}.run,
+		"ds_write_addtid_b32": shareAccess{size: 4, operands: 1, update: write}.run,
+		"ds_write_b8_d16_hi":  shareAccess{size: 1, operands: 1, update: writeHigh}.run,
+		"ds_write_b16_d16_hi": shareAccess{size: 2, operands: 1, update: writeHigh}.run,
+
+		"ds_add_f32":            addingFloats(func(f update) handler { return shareAccess{size: 4, operands: 1, atomic: true, update: f}.run }),
+		"ds_add_rtn_f32":        addingFloats(func(f update) handler { return shareAccess{size: 4, operands: 1, returns: true, update: f}.run }),
+		"ds_add_src2_f32":       addingFloats(func(f update) handler { return fromShare(f, 4) }),
+		"ds_condxchg32_rtn_b64": shareAccess{size: 8, operands: 1, returns: true, update: exchangeFlagged}.run,
+		"ds_wrap_rtn_b32": shareAccess{size: 4, operands: 2, returns: true, update: func(old, a, b uint64, _ int) uint64 {
+			return pick(old >= a, old-a, old+b)
+		}}.run,
+	}
+	for suffix, half := range map[string]part{"": {}, "_d16": lowHalf, "_d16_hi": highHalf} {
+		t["ds_read_u8"+suffix] = shareAccess{size: 1, returns: true, half: half}.run
+		t["ds_read_i8"+suffix] = shareAccess{size: 1, returns: true, half: half, signed: true}.run
+		t["ds_read_u16"+suffix] = shareAccess{size: 2, returns: true, half: half}.run
 	}
 	// ds_cmpst has its comparand first, unlike the buffer atomics.
 	swapped := func(f update) update { return func(old, a, b uint64, size int) uint64 { return f(old, b, a, size) } }

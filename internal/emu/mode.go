@@ -8,15 +8,20 @@ import (
 
 // Bits of the MODE register, above the rounding and denormal fields.
 const (
-	modeDX10Clamp = 1 << 8
-	modeIEEE      = 1 << 9
-	modeVSkip     = 1 << 28
+	modeDX10Clamp    = 1 << 8
+	modeIEEE         = 1 << 9
+	modeHalfOverflow = 1 << 23 // an f16 result that overflows becomes the largest finite one
+	modeIndexing     = 1 << 27
+	modeVSkip        = 1 << 28
 )
 
 // Fields and special values of the float formats.
 const (
-	signBit16  = 1 << 15
-	infinity16 = 0x1f << 10
+	signBit16        = 1 << 15
+	infinity16       = 0x1f << 10
+	quietBit16       = 1 << 9
+	smallestNormal16 = 1 << 10
+	defaultNaN16     = signBit16 | infinity16 | quietBit16
 
 	signBit        = 1 << 31
 	infinity       = 0xff << 23
@@ -38,7 +43,7 @@ type mode struct {
 	// Inputs and results of a magnitude below these become zero.
 	floorIn, floorOut     uint32
 	floorIn64, floorOut64 uint64
-	vskip                 bool
+	diverts               bool // vector instructions are skipped or indexed
 }
 
 func modeOf(bits uint32) mode {
@@ -50,7 +55,7 @@ func modeOf(bits uint32) mode {
 		floorOut:   (^bits >> 5 & 1) * smallestNormal,
 		floorIn64:  uint64(^bits>>6&1) * smallestNormal64,
 		floorOut64: uint64(^bits>>7&1) * smallestNormal64,
-		vskip:      bits&modeVSkip != 0,
+		diverts:    bits&(modeVSkip|modeIndexing) != 0,
 	}
 }
 

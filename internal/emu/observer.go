@@ -67,9 +67,11 @@ func (s *Step) Value(r isa.Reg, lane int) uint32 {
 type Access struct {
 	Reg isa.Reg
 	// Late marks what hardware does after issue: the write of a load's result, and
-	// the read of the data of a vector store, a vector atomic, an export or a GDS
-	// operation. An export also reads EXEC late.
+	// the read of the data of an export, a GDS operation or, on gfx6, a vector
+	// store or atomic. An export also reads EXEC late.
 	Late bool
+	// Kept marks a read that only passes on old bits or lanes of a destination.
+	Kept bool
 	// Lanes are the lanes of a VGPR that were touched, which is none under an
 	// empty EXEC. A scalar register has all bits set.
 	Lanes uint64
@@ -84,11 +86,12 @@ const NoWait = -1
 // A Queue is a kind of operation that completes after its issue.
 type Queue uint8
 
-// The queues. Each completes in order, except ScalarQueue.
+// The queues.
 const (
 	NoQueue Queue = iota
 	ScalarQueue
 	VectorQueue
+	FlatQueue // on vmcnt and lgkmcnt, wherever its addresses point
 	LDSQueue
 	GDSQueue
 	MessageQueue
@@ -96,6 +99,9 @@ const (
 	PositionQueue
 	ParameterQueue
 )
+
+// InOrder reports whether the queue's operations complete in the order of their issue.
+func (q Queue) InOrder() bool { return q != ScalarQueue && q != FlatQueue }
 
 // A Space is where an instruction's addresses point.
 type Space uint8
@@ -108,11 +114,16 @@ const (
 	ImageSpace
 	LDSSpace
 	GDSSpace
+	GlobalSpace  // through a 64-bit address
+	ScratchSpace // through flat_scratch
 )
 
 // Memory is an instruction's access to memory. With NoSpace the rest is stale.
 type Memory struct {
+	// Space is, for a flat access, what its lowest lane reached.
 	Space Space
+	// LDSLanes and ScratchLanes are the lanes of a flat access that reached those.
+	LDSLanes, ScratchLanes uint64
 	// Lanes are the lanes whose entries below are set, in range or not. A scalar
 	// load has lane 0 alone.
 	Lanes  uint64
@@ -167,6 +178,6 @@ func (w *wave) accessing(space Space, lanes uint64, bytes int, loads, stores boo
 	}
 	m := &w.step.Memory
 	m.Space, m.Lanes, m.Bytes, m.Loads, m.Stores = space, lanes, bytes, loads, stores
-	m.Swizzled, m.Filtered, m.Paired = false, false, false
+	m.Swizzled, m.Filtered, m.Paired, m.LDSLanes, m.ScratchLanes = false, false, false, 0, 0
 	return m
 }

@@ -20,9 +20,16 @@ func TestEveryOpcodeHasSemanticsOrIsDocumented(t *testing.T) {
 	_, section, _ := strings.Cut(string(doc), "## What is left out")
 	section, _, _ = strings.Cut(section, "\n## ")
 	listed := strings.Split(section, "`")
-	for op := range isa.Ops() {
-		if has, left := semantics()[op] != nil, slices.Contains(listed, op.String()); has == left {
-			t.Errorf("%s: has semantics is %v, and is listed as left out is %v", op, has, left)
+	for _, arch := range isa.Archs() {
+		rules, err := generationOf(arch)
+		if err != nil {
+			t.Fatal(err)
+		}
+		semantics := rules.semantics()
+		for op := range arch.Ops() {
+			if has, left := semantics[op] != nil, slices.Contains(listed, op.String()); has == left {
+				t.Errorf("%s on %s: has semantics is %v, and is listed as left out is %v", op, arch, has, left)
+			}
 		}
 	}
 }

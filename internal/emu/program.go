@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 	"sort"
-	"sync"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -18,32 +17,23 @@ type handler func(w *wave, in *op)
 // takes, which stand for one meaning however a generation spells it.
 type table map[string]handler
 
-// semantics holds the handlers by opcode, and nil for what is not simulated. It
-// is built on first use, so that other commands do not pay for it.
-var semantics = sync.OnceValue(func() []handler {
-	all := make([]handler, isa.NumAllOps())
-	for _, part := range []table{
-		scalarALU(), scalarCompares(), control(), scalarMemory(),
-		integerALU(), singleALU(), doubleALU(), conversions(), division(), vectorCompares(), crossLane(),
-		dataShare(), buffers(), images(), sampling(), graphics(),
-	} {
-		for name, run := range part {
-			all[isa.MustOp(name)] = run
-		}
-	}
-	return all
-})
-
 // An op is an instruction that is ready to run.
 type op struct {
 	*kernel.Instruction
-	run          handler
-	vector       bool  // s_setvskip skips it
-	scalarOffset int32 // the constant of a scalar load, in bytes
-	executions   int64
+	run        handler
+	executions int64
+	vector     bool // s_setvskip skips it
+	// reshapes is set if a source is not a whole register of the lane's own.
+	reshapes bool
+	// halves has bit n set if an inline float is a half as source n.
+	halves uint8
 	// signs are the bits on which abs and neg act: a half's sign, and else the top
 	// bit, even of an integer.
-	signs [3]uint32
+	signs        [3]uint32
+	from         [3]part
+	to           part
+	shuffle      *shuffle // of DPP
+	scalarOffset int32    // the constant of a scalar access, in bytes
 }
 
 // A function is a kernel or function that a run has entered.
@@ -60,13 +50,7 @@ func (r *run) enter(k *kernel.Kernel) *function {
 	fn := &function{Kernel: k, ops: make([]op, len(k.Code))}
 	for i := range k.Code {
 		in := &k.Code[i]
-		fn.ops[i] = op{Instruction: in, run: r.handlerOf(&in.Inst), vector: in.Enc.IsVector()}
-		for n := range fn.ops[i].signs {
-			fn.ops[i].signs[n] = pick[uint32](in.Op.SrcType(n) == isa.F16, signBit16, signBit)
-		}
-		if in.Space() == isa.SpaceScalar {
-			fn.ops[i].scalarOffset = in.Memory().Offset
-		}
+		fn.ops[i] = r.prepare(in)
 		if isVGPR(&in.Dst) {
 			r.writesUpTo(int(in.Dst.Reg-isa.V0) + len(r.result))
 		}
@@ -75,11 +59,25 @@ func (r *run) enter(k *kernel.Kernel) *function {
 	return fn
 }
 
+func (r *run) prepare(in *kernel.Instruction) op {
+	o := op{Instruction: in, run: r.handlerOf(&in.Inst), vector: in.Enc.IsVector()}
+	if in.Space() == isa.SpaceScalar {
+		o.scalarOffset = in.Memory().Offset
+	}
+	if in.Enc.IsVALU() {
+		o.prepareOperands(&r.rules)
+	}
+	return o
+}
+
 // writesUpTo notes that waves may change this many VGPRs. Only those need
 // clearing when a wave's storage is used again.
 func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), isa.NumVGPRs) }
 
 func (r *run) handlerOf(in *isa.Inst) handler {
+	if in.Has(isa.Clamp) && r.rules.integerClamp && saturatedSemantics()[in.Op] != nil {
+		return saturatedSemantics()[in.Op]
+	}
 	if h := r.semantics[in.Op]; h != nil {
 		return h
 	}

@@ -15,10 +15,11 @@ type sampleForm struct {
 	offset, bias, reference, gradients bool
 	level                              bool // or a clamp on it, after the coordinates
 	gather                             bool
+	row                                bool // a gather of four texels along x
 }
 
 func sampling() table {
-	t := table{}
+	t := table{"image_gather4h": sampleForm{gather: true, row: true}.run}
 	for infix, form := range map[string]sampleForm{
 		"": {}, "_lz": {}, "_l": {level: true}, "_cl": {level: true},
 		"_b": {bias: true}, "_b_cl": {bias: true, level: true},
@@ -45,8 +46,9 @@ type sampler struct {
 	clamps     uint32
 	compare    relation
 	normalised bool
-	truncates  bool // coordinates, where it would else round them to the filter's steps
-	seamless   bool // a cube's filter reaches into the next face
+	truncates  bool   // coordinates, where it would else round them to the filter's steps
+	seamless   bool   // a cube's filter reaches into the next face
+	reduction  uint32 // a filter takes the weighted mean, the least or the greatest
 	linear     [3]bool
 	border     [4]uint32
 }
@@ -56,6 +58,8 @@ const (
 	bilinear      = 1
 	pointDepth    = 1
 	linearDepth   = 2
+	leastTexel    = 1
+	greatestTexel = 2
 	halfBorder    = 4
 	opaqueBlack   = 1
 	opaqueWhite   = 2
@@ -91,6 +95,9 @@ func (form sampleForm) open(w *wave, in *op) (sampler, bool) {
 		normalised: samplerUnnormalised.of(d) == 0 && !in.Has(isa.Unorm),
 		truncates:  samplerTruncate.of(d) != 0, seamless: a.shape == launch.ImageCube && samplerFacesApart.of(d) == 0,
 	}
+	if w.run.rules.reductionFilters {
+		s.reduction = samplerReduction.of(d)
+	}
 	if s.compare&(less|greater) == less|greater { // "ne" and "always" hold of a NaN
 		s.compare |= unordered
 	}
@@ -103,6 +110,10 @@ func (form sampleForm) open(w *wave, in *op) (sampler, bool) {
 	}
 	for axis := range a.dimensions() {
 		s.linear[axis] = linear
+	}
+	if form.row {
+		s.linear[1] = false
+		w.note("AMD does not say which texels image_gather4h takes; here they are the four nearest in the row")
 	}
 	if depth := samplerDepthFilter.of(d); a.dimensions() == 3 && (depth == pointDepth || depth == linearDepth) {
 		s.linear[2] = depth == linearDepth && !a.format.Integer()
@@ -128,16 +139,19 @@ func (form sampleForm) run(w *wave, in *op) {
 	offsets := optional(form.offset, 0)
 	optional(form.bias, 0)
 	references := optional(form.reference, 0)
-	for range 2 * s.dimensions() {
+	for range 2 * pick(in.Mods.Has(isa.A16), (s.dimensions()+1)/2, s.dimensions()) {
 		optional(form.gradients, after+1)
 	}
 	coordinates := s.coordinates(after)
-	optional(form.level, 0)
+	if form.level {
+		s.nextCoordinate(0)
+	}
 
 	if s.record = w.accessing(ImageSpace, s.exec, s.format.Bytes(), true, false); s.record != nil {
 		s.record.Filtered = s.linear[0] && !form.gather
 	}
 	mask, count := enabled(in)
+	footprint := pick(form.row, [4][2]int32{{-1, 0}, {0, 0}, {1, 0}, {2, 0}}, [4][2]int32{{0, 1}, {1, 1}, {1, 0}, {0, 0}})
 	for lane := range lanesOf(s.exec) {
 		corner, weights := s.position(lane, coordinates, offsets[lane])
 		s.recordTexel(lane, corner)
@@ -145,7 +159,7 @@ func (form sampleForm) run(w *wave, in *op) {
 			s.setChannels(lane, s.blend(lane, corner, weights, references[lane]))
 			continue
 		}
-		for i, step := range [...][2]int32{{0, 1}, {1, 1}, {1, 0}, {0, 0}} {
+		for i, step := range footprint {
 			at := [3]int32{corner[0] + step[0], corner[1] + step[1], corner[2]}
 			w.run.result[i][lane] = s.fetch(lane, at, references[lane])[firstLane(mask)]
 		}
@@ -183,11 +197,12 @@ func (s *sampler) position(lane int, coordinates [3]*vec, offsets uint32) (corne
 	}
 	if s.dimensions() < 3 {
 		whole := pick(s.truncates, math.Floor, math.RoundToEven)
-		slice := int32(saturate(whole(float64(single(coordinates[2][lane]))), 0, far))
-		if s.shape == launch.ImageCube {
-			slice = slice/8*6 + slice%8 // cubes are eight faces apart in the coordinate
+		slice := int32(saturate(whole(float64(single(coordinates[2][lane]))), -far, far))
+		if s.shape == launch.ImageCube { // cubes are eight faces apart in the coordinate
+			cube, face := slice>>3, min(slice&7, 5)
+			slice = pick(s.imageAccess.run.rules.clampsCubeFace, cube, median(cube, 0, (s.size[2]-1)/6))*6 + face
 		}
-		corner[2] = min(slice, s.size[2]-1)
+		corner[2] = median(slice, 0, s.size[2]-1)
 	}
 	return corner, weights
 }
@@ -254,17 +269,27 @@ func (s *sampler) blend(lane int, corner [3]int32, weights [3]float64, reference
 		return s.fetch(lane, corner, reference)
 	}
 	var sum [4]float64
+	first := true
 	for neighbour := range 8 {
 		at, weight := corner, 1.0
 		for axis := range at {
 			at[axis] += int32(neighbour >> axis & 1)
 			weight *= pick(at[axis] == corner[axis], 1-weights[axis], weights[axis])
 		}
-		if weight != 0 {
-			for i, channel := range s.fetch(lane, at, reference) {
-				sum[i] += float64(weight * float64(single(channel)))
+		if weight == 0 {
+			continue
+		}
+		for i, channel := range s.fetch(lane, at, reference) {
+			switch x := float64(single(channel)); s.reduction {
+			case leastTexel:
+				sum[i] = pick(first, x, min(sum[i], x))
+			case greatestTexel:
+				sum[i] = pick(first, x, max(sum[i], x))
+			default:
+				sum[i] += float64(weight * x)
 			}
 		}
+		first = false
 	}
 	for i, x := range sum {
 		out[i] = math.Float32bits(float32(x))

@@ -2,6 +2,7 @@ package emu
 
 import (
 	"cmp"
+	"fmt"
 	"math/bits"
 
 	"github.com/gcnca/gcnca/isa"
@@ -98,6 +99,8 @@ func scalarALU() table {
 		"s_max_u32":  choosing(func(a, b uint64) bool { return a > b }),
 
 		"s_mul_i32":      plain(two, func(a, b uint64) uint64 { return a * b }),
+		"s_mul_hi_u32":   plain(two, func(a, b uint64) uint64 { return a * b >> 32 }),
+		"s_mul_hi_i32":   plain(two, func(a, b uint64) uint64 { return uint64(signed(a) * signed(b) >> 32) }),
 		"s_abs_i32":      nonzero(one, func(a, _ uint64) uint64 { return uint64(max(signed(a), -signed(a))) }),
 		"s_absdiff_i32":  nonzero(two, func(a, b uint64) uint64 { return uint64(max(signed(a-b), -signed(a-b))) }),
 		"s_sext_i32_i8":  plain(one, func(a, _ uint64) uint64 { return uint64(int8(a)) }),
@@ -115,6 +118,21 @@ func scalarALU() table {
 			return position(bits.LeadingZeros64(a^uint64(int64(a)>>63)), 64)
 		}),
 
+		"s_pack_ll_b32_b16": plain(two, func(a, b uint64) uint64 { return a&0xffff | b<<16 }),
+		"s_pack_lh_b32_b16": plain(two, func(a, b uint64) uint64 { return a&0xffff | b&^0xffff }),
+		"s_pack_hh_b32_b16": plain(two, func(a, b uint64) uint64 { return a>>16 | b&^0xffff }),
+		"s_bitreplicate_b64_b32": plain(shape{dst: b64, a: b32}, func(a, _ uint64) (d uint64) {
+			for i := range lanesOf(a) {
+				d |= 3 << (2 * i)
+			}
+			return d
+		}),
+
+		"s_andn1_saveexec_b64": saveExec(func(a, b uint64) uint64 { return b &^ a }),
+		"s_orn1_saveexec_b64":  saveExec(func(a, b uint64) uint64 { return ^a | b }),
+		"s_andn1_wrexec_b64":   writeExec(func(a, b uint64) uint64 { return b &^ a }),
+		"s_andn2_wrexec_b64":   writeExec(func(a, b uint64) uint64 { return a &^ b }),
+
 		"s_movk_i32": func(w *wave, in *op) { w.setSGPR(in.Dst.Reg, uint32(int16(in.Imm))) },
 		"s_cmovk_i32": func(w *wave, in *op) {
 			if w.readSCC() {
@@ -127,6 +145,9 @@ func scalarALU() table {
 			w.setSGPR(in.Dst.Reg, uint32(d))
 			w.setSCC(overflow)
 		},
+	}
+	for shift := 1; shift <= 4; shift++ {
+		t[fmt.Sprintf("s_lshl%d_add_u32", shift)] = flagging(func(_ *wave, a, b uint64) (uint64, bool) { return withCarry(a<<shift + b) })
 	}
 	addBitOperations(t, "_b32", b32, 32)
 	addBitOperations(t, "_b64", b64, 64)
@@ -198,11 +219,21 @@ func saveExec(f scalarFunc) handler {
 	}
 }
 
+// writeExec is saveExec, but for giving the destination the new EXEC.
+func writeExec(f scalarFunc) handler {
+	return func(w *wave, in *op) {
+		exec := f(w.scalar(in, 0, b64), w.exec())
+		w.setSGPR64(in.Dst.Reg, exec)
+		w.setSGPR64(isa.ExecLo, exec)
+		w.setSCC(exec != 0)
+	}
+}
+
 func addMoves(t table, suffix string, k kind) {
 	// relative adds M0 to a register's number, and says whether that is an SGPR.
 	relative := func(w *wave, r isa.Reg) (isa.Reg, bool) {
 		n := uint64(r) + uint64(w.sgpr(isa.M0))
-		return isa.Reg(n), n+bit[uint64](k.wide()) < isa.NumSGPRs
+		return isa.Reg(n), n+bit[uint64](k.wide()) < uint64(w.fn.Arch.SGPRs())
 	}
 	t["s_mov"+suffix] = func(w *wave, in *op) { w.setScalar(in.Dst.Reg, k, w.scalar(in, 0, k)) }
 	t["s_cmov"+suffix] = func(w *wave, in *op) {
@@ -244,7 +275,10 @@ const (
 func (r relation) holds(a, b int64) bool { return r>>(cmp.Compare(a, b)+1)&1 != 0 }
 
 func scalarCompares() table {
-	t := table{}
+	t := table{
+		"s_cmp_eq_u64": func(w *wave, in *op) { w.setSCC(w.scalar(in, 0, b64) == w.scalar(in, 1, b64)) },
+		"s_cmp_lg_u64": func(w *wave, in *op) { w.setSCC(w.scalar(in, 0, b64) != w.scalar(in, 1, b64)) },
+	}
 	for name, r := range map[string]relation{
 		"eq": equal, "lg": less | greater, "gt": greater, "ge": greater | equal, "lt": less, "le": less | equal,
 	} {

@@ -176,7 +176,7 @@ func TestStepsTellWhatWasTouched(t *testing.T) {
 		raises        Counters
 		ldsEnd        uint64
 	}
-	v := func(n int, lanes uint64, late bool) Access { return Access{isa.V0 + isa.Reg(n), late, lanes} }
+	v := func(n int, lanes uint64, late bool) Access { return Access{Reg: isa.V0 + isa.Reg(n), Late: late, Lanes: lanes} }
 	for text, want := range map[string]touched{
 		"v_readlane_b32 s0, v3, 9":                            {reads: []Access{v(3, 1<<9, false)}},
 		"v_writelane_b32 v3, 1, 9":                            {writes: []Access{v(3, 1<<9, false)}},

@@ -10,9 +10,11 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -37,12 +39,13 @@ type initialState struct {
 // A builder lays out memory and registers before a run.
 type builder struct {
 	*run
-	k          *kernel.Kernel
-	convention kernel.Convention // the launch's, else the file's
-	entry      kernel.Entry      // under that convention
-	low, high  uint64            // the next free addresses
-	addresses  map[*launch.Resource]uint64
-	locals     []int // the LDS address of each local argument
+	k            *kernel.Kernel
+	convention   kernel.Convention // the launch's, else the file's
+	entry        kernel.Entry      // under that convention
+	low, high    uint64            // the next free addresses
+	addresses    map[*launch.Resource]uint64
+	locals       []int  // the LDS address of each local argument
+	queueAddress uint64 // 0 until something points to it
 }
 
 func (r *run) setUp(k *kernel.Kernel) error {
@@ -123,7 +126,7 @@ func (b *builder) mapResources() {
 			b.exports[r.Target] = &Output{r, bytes}
 		case r.Kind == launch.Table:
 			b.addresses[r], tables[r] = b.placeLow(r.Name, bytes), bytes
-		case r.Low || b.convention == kernel.Catalyst:
+		case r.Low || b.convention == kernel.Catalyst && !launch.IsCatalyst2(b.k):
 			b.addresses[r] = b.placeLow(r.Name, bytes)
 		default:
 			b.addresses[r] = b.nextHigh()
@@ -157,11 +160,11 @@ func (b *builder) words(v *launch.Value, count int) []uint32 {
 	case r == nil:
 		return v.Words
 	case r.Kind == launch.Image:
-		return imageDescriptor(b.addresses[r], r)[:count]
+		return b.rules.imageDescriptor(b.addresses[r], r, b.convention)[:count]
 	case r.Kind == launch.Sampler:
 		return samplerDescriptor(&r.Sampling, b.convention == kernel.RADV)
 	default:
-		return bufferDescriptor(b.addresses[r], uint32(len(r.Data)), r.Stride, r.Format)
+		return b.rules.bufferDescriptor(b.addresses[r], uint32(len(r.Data)), r.Stride, r.Format)
 	}
 }
 
@@ -180,7 +183,7 @@ func (b *builder) mapScratch() {
 
 // sizeLDS puts the local arguments after what the kernel declares.
 func (b *builder) sizeLDS() error {
-	const localAlignment, granule = 16, 256
+	const localAlignment = 16
 	declared := b.k.Declared
 	end := pick(declared.LDSIsLimit, 0, declared.LDSBytes)
 	if b.launch.LDSBytes != nil {
@@ -203,12 +206,17 @@ func (b *builder) sizeLDS() error {
 	if b.hasNoLaunch() || declared.LDSBytes == 0 && !b.k.ABI.HasRSRC2 && b.launch.LDSBytes == nil {
 		end = launch.MaxLDSBytes
 	}
-	b.lds = make([]byte, alignUp(end, granule))
+	b.lds = make([]byte, alignUp(end, b.rules.ldsGranule))
 	return nil
 }
 
+var rsrc1HalfOverflow = rsrc.Field{Shift: 26, Bits: 1}
+
 func (b *builder) setMode() {
 	bits := uint32(b.entry.FloatMode) | modeDX10Clamp*bit[uint32](b.entry.DX10Clamp) | modeIEEE*bit[uint32](b.entry.IEEE)
+	if b.k.ABI.HasRSRC1 {
+		bits |= modeHalfOverflow * uint32(rsrc1HalfOverflow.Get(b.k.ABI.RSRC1))
+	}
 	if b.launch.Mode != nil {
 		bits = uint32(*b.launch.Mode)
 	}
@@ -288,6 +296,9 @@ func (w *wave) systemValue(which launch.System, lane int) uint32 {
 		return uint32(split(item, l.GroupSize)[which[len(which)-1]-'x'])
 	case launch.ItemIndex:
 		return uint32(w.Number/len(w.run.waves)*l.GroupItems() + item)
+	case launch.MergedWaveInfo: // the lanes of each stage, the wave's place and the number of waves
+		lanes := bits.OnesCount64(w.Exec)
+		return uint32(lanes | lanes<<8 | w.InGroup<<24 | len(w.run.waves)<<28)
 	case launch.GroupInfo: // the first wave's flag, the wave's place and the number of waves
 		return bit[uint32](w.InGroup == 0)<<31 | uint32(w.InGroup<<6|len(w.run.waves))
 	}

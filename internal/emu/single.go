@@ -164,26 +164,14 @@ func fmaLoop(m *mode, d, a, b, c *vec) {
 	}
 }
 
-func extremeLoop(largest bool) wholeFunc {
-	return func(m *mode, d, a, b, _ *vec) {
-		for i := range d {
-			x, y := a[i], b[i]
-			if first := rank(x) > rank(y) == largest; isNaN(x) || isNaN(y) {
-				y = m.extreme(first, x, y)
-			} else if first {
-				y = x
-			}
-			d[i] = y
-		}
-	}
-}
+func inverse(x float64) float64     { return 1 / x }
+func inverseRoot(x float64) float64 { return 1 / math.Sqrt(x) }
 
 func singleALU() table {
 	subtraction := withFastLoop(subtractLane, subtractLoop)
 	multiplyAdd := vector(f32, 3, withFastLoop(madLane, madLoop))
 	legacyMad := perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return mad(m, a, b, c, legacyProduct) })
-	inverse := func(x float64) float64 { return 1 / x }
-	inverseRoot := func(x float64) float64 { return 1 / math.Sqrt(x) }
+	fused := vector(f32, 3, withFastLoop(fmaLane, fmaLoop))
 	infinite := single(infinity)
 	return table{
 		"v_add_f32":    vector(f32, 2, withFastLoop(addLane, addLoop)),
@@ -194,23 +182,14 @@ func singleALU() table {
 		"v_mac_f32":    multiplyAdd,
 		"v_madmk_f32":  multiplyAdd,
 		"v_madak_f32":  multiplyAdd,
-		"v_fma_f32":    vector(f32, 3, withFastLoop(fmaLane, fmaLoop)),
+		"v_fma_f32":    fused,
+		"v_fmac_f32":   fused,
 
 		"v_mul_legacy_f32": singles(2, func(_ *mode, a, b, _ float64) float64 { return legacyProduct(a, b) }),
 		"v_mad_legacy_f32": legacyMad,
 		"v_mac_legacy_f32": legacyMad,
 		"v_mullit_f32":     singles(3, lightingProduct),
 
-		"v_min_f32":  vector(f32, 2, extremeLoop(false)),
-		"v_max_f32":  vector(f32, 2, extremeLoop(true)),
-		"v_min3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return m.minimum(m.minimum(a, b), c) }),
-		"v_max3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 { return m.maximum(m.maximum(a, b), c) }),
-		"v_med3_f32": perLane(f32, 3, func(m *mode, a, b, c uint32) uint32 {
-			if isNaN(a) || isNaN(b) || isNaN(c) {
-				return m.minimum(m.minimum(a, b), c)
-			}
-			return m.maximum(m.minimum(a, b), m.minimum(m.maximum(a, b), c))
-		}),
 		"v_min_legacy_f32": perLane(f32, 2, func(m *mode, a, b, _ uint32) uint32 { return pick(m.in(a) < m.in(b), a, b) }),
 		"v_max_legacy_f32": perLane(f32, 2, func(m *mode, a, b, _ uint32) uint32 { return pick(m.in(a) >= m.in(b), a, b) }),
 
@@ -223,8 +202,6 @@ func singleALU() table {
 			const beyondAnyResult = 400
 			return m.settle(math.Ldexp(m.in(a), int(min(max(int32(b), -beyondAnyResult), beyondAnyResult))), a, 0)
 		}),
-		"v_frexp_mant_f32":    unary(mantissa),
-		"v_frexp_exp_i32_f32": perLane(b32, 1, func(m *mode, a, _, _ uint32) uint32 { return exponent(m.in(a)) }),
 
 		"v_rcp_f32":        transcendental(inverse, infinite),
 		"v_rcp_iflag_f32":  transcendental(inverse, infinite),
@@ -236,9 +213,11 @@ func singleALU() table {
 		"v_sqrt_f32":       transcendental(math.Sqrt, infinite),
 		"v_exp_f32":        transcendental(math.Exp2, infinite),
 		"v_log_f32":        transcendental(log2, infinite),
+		"v_exp_legacy_f32": transcendental(math.Exp2, infinite),
+		"v_log_legacy_f32": transcendental(log2, infinite),
 		"v_log_clamp_f32":  transcendental(log2, math.MaxFloat32),
-		"v_sin_f32":        transcendental(func(x float64) float64 { return sine(x, 0) }, infinite),
-		"v_cos_f32":        transcendental(func(x float64) float64 { return sine(x, 0.25) }, infinite),
+		"v_sin_f32":        transcendental(func(x float64) float64 { return sine(boundedAngle(x), 0) }, infinite),
+		"v_cos_f32":        transcendental(func(x float64) float64 { return sine(boundedAngle(x), 0.25) }, infinite),
 
 		"v_cubeid_f32": singles(3, func(_ *mode, x, y, z float64) float64 { return cubeFace(x, y, z).id }),
 		"v_cubesc_f32": singles(3, func(_ *mode, x, y, z float64) float64 { return cubeFace(x, y, z).s }),
@@ -254,58 +233,30 @@ func pick[T any](first bool, a, b T) T {
 	return b
 }
 
-// rank orders floats that are not NaN by their bits, with -0 below +0.
-func rank(x uint32) int32 { return int32(x ^ uint32(int32(x)>>31)>>1) }
-
-// minimum and maximum return one of their inputs as it is, denormal or not.
-func (m *mode) minimum(a, b uint32) uint32 { return m.extreme(rank(a) < rank(b), a, b) }
-func (m *mode) maximum(a, b uint32) uint32 { return m.extreme(rank(a) > rank(b), a, b) }
-
-func (m *mode) extreme(first bool, a, b uint32) uint32 {
-	switch {
-	case !isNaN(a) && !isNaN(b):
-		return pick(first, a, b)
-	case m.has(modeIEEE) && isNaN(a) && a&quietBit == 0:
-		return a | quietBit
-	case m.has(modeIEEE) && isNaN(b) && b&quietBit == 0:
-		return b | quietBit
-	}
-	return pick(isNaN(a), b, a)
-}
-
-// mantissa and exponent are frexp, with gfx6's answers for what is not finite.
-func mantissa(x float64) float64 {
-	if math.IsInf(x, 0) {
-		return math.NaN()
-	}
-	fraction, _ := math.Frexp(x)
-	return fraction
-}
-
-func exponent(x float64) uint32 {
-	if math.IsInf(x, 0) || math.IsNaN(x) {
-		return math.MaxUint32
-	}
-	_, e := math.Frexp(x)
-	return uint32(e)
-}
-
 // log2 keeps the digits near 1 that math.Log2 loses.
 func log2(x float64) float64 { return math.Log(x) / math.Ln2 }
 
 // sine takes an angle and a phase in turns. Folding the angle into the first
-// quarter turn is exact, so the zeros and peaks are too. An angle outside the
-// domain counts as zero.
+// quarter turn is exact, so the zeros and peaks are too.
 func sine(turns, phase float64) float64 {
-	const domain = 256
-	if math.Abs(turns) > domain && !math.IsInf(turns, 0) {
-		turns = 0
-	}
-	x := math.Remainder(turns+phase, 1)
+	x := math.Remainder(math.Remainder(turns, 1)+phase, 1)
 	if math.Abs(x) > 0.25 {
 		x = math.Copysign(0.5, x) - x
 	}
 	return math.Sin(2 * math.Pi * pick(phase == 0 && turns == 0, turns, x))
+}
+
+// boundedAngle takes an angle outside the domain as zero.
+func boundedAngle(turns float64) float64 {
+	const domain = 256
+	return pick(math.Abs(turns) > domain && !math.IsInf(turns, 0), 0, turns)
+}
+
+func unboundedAngles() table {
+	return table{
+		"v_sin_f32": unary(func(x float64) float64 { return sine(x, 0) }),
+		"v_cos_f32": unary(func(x float64) float64 { return sine(x, 0.25) }),
+	}
 }
 
 func lightingProduct(_ *mode, a, b, c float64) float64 {

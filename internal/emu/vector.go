@@ -3,7 +3,6 @@ package emu
 import (
 	"math/bits"
 
-	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -22,7 +21,7 @@ var noSource vec
 // vector makes a handler of an operation on 32-bit values with 1 to 3 sources.
 func vector(result kind, sources int, f wholeFunc) handler {
 	return func(w *wave, in *op) {
-		exec := w.exec()
+		exec := w.lanes(in)
 		a, b, c := w.source(in, 0, exec), &noSource, &noSource
 		if sources > 1 {
 			b = w.source(in, 1, exec)
@@ -38,7 +37,7 @@ func vector(result kind, sources int, f wholeFunc) handler {
 
 // destination returns where to compute a result, which commit then completes.
 func (w *wave) destination(in *op, exec uint64) *vec {
-	if exec == allLanes {
+	if exec == allLanes && in.to.isWhole() {
 		return w.target(in.Dst.Reg, exec)
 	}
 	return &w.run.dst
@@ -52,15 +51,11 @@ func (w *wave) commit(in *op, result kind, exec uint64, d *vec) {
 			}
 		}
 	}
-	if m := &w.mode; result == f16 && (in.OMod != 0 || in.Has(isa.Clamp)) {
-		for i, x := range d {
-			if !isNaN16(x) || in.Has(isa.Clamp) && m.has(modeDX10Clamp) {
-				d[i] = ieee.Half.Round(m.modify(ieee.Half.Value(x), in.OMod, in.Has(isa.Clamp), m.floorOut64 != 0), m.round32)
-			}
-		}
+	if result == f16 {
+		fill(d, func(i int) uint32 { return w.mode.modify16(in, d[i]) })
 	}
-	if exec != allLanes {
-		w.setVGPR(in.Dst.Reg, exec, d)
+	if d == &w.run.dst {
+		w.setPart(in.Dst.Reg, exec, d, in.to)
 	}
 }
 
@@ -124,6 +119,13 @@ func crossLane() table {
 		"v_writelane_b32": func(w *wave, in *op) {
 			value, lane := uint32(w.scalar(in, 0, b32)), w.scalar(in, 1, b32)%isa.Lanes
 			w.target(in.Dst.Reg, 1<<lane)[lane] = value
+		},
+		"v_swap_b32": func(w *wave, in *op) {
+			exec, r := w.exec(), w.run
+			r.src[0], r.src[1] = *w.vgpr(in.Src[0].Reg, exec), *w.vgpr(in.Dst.Reg, exec)
+			r.writesUpTo(int(in.Src[0].Reg-isa.V0) + 1)
+			w.setVGPR(in.Dst.Reg, exec, &r.src[0])
+			w.setVGPR(in.Src[0].Reg, exec, &r.src[1])
 		},
 		"v_movrels_b32":  moveRelative(true, false),
 		"v_movreld_b32":  moveRelative(false, true),

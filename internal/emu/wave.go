@@ -5,7 +5,9 @@ import (
 	"math"
 	"math/bits"
 
+	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A vec is a VGPR, and a vec64 a pair of them.
@@ -53,13 +55,17 @@ type wave struct {
 
 // temporaries hold the operands of one vector instruction.
 type temporaries struct {
-	src       [3]vec
-	dst       vec
-	src64     [3]vec64
-	dst64     vec64
-	dstHalves [2]vec
-	result    [4]vec   // of a load
-	element   [16]byte // of a format
+	src         [3]vec
+	dst         vec
+	src64       [3]vec64
+	dst64       vec64
+	dstHalves   [2]vec
+	result      [4]vec   // of a load
+	element     [16]byte // of a format
+	coordinates [4]vec   // of an image, widened from 16 bits
+
+	indexed            op // the instruction as index mode changes it
+	indexedInstruction kernel.Instruction
 }
 
 func bit[T uint32 | uint64](b bool) T {
@@ -126,16 +132,23 @@ func (w *wave) sgpr(r isa.Reg) uint32 {
 		return bit[uint32](w.readSCC())
 	case isa.LDSDirect:
 		return w.ldsDirect()
+	case isa.SharedBase, isa.SharedLimit, isa.PrivateBase, isa.PrivateLimit:
+		return uint32(w.sgpr64(r))
+	case isa.ExitingWaveID: // no other wave's pixels overlap
+		return 0
 	}
 	w.fail(Unsupported, noLane, "operand code %d is not a scalar register", r)
 	return 0
 }
 
 func (w *wave) sgpr64(r isa.Reg) uint64 {
-	if r >= isa.ExecHi {
-		return uint64(w.sgpr(r))
+	switch {
+	case r < isa.ExecHi:
+		return uint64(w.sgpr(r)) | uint64(w.sgpr(r+1))<<32
+	case r >= isa.SharedBase && r <= isa.PrivateLimit:
+		return [...]uint64{sharedAperture, sharedAperture | math.MaxUint32, privateAperture, privateAperture | math.MaxUint32}[r-isa.SharedBase]
 	}
-	return uint64(w.sgpr(r)) | uint64(w.sgpr(r+1))<<32
+	return uint64(w.sgpr(r))
 }
 
 func (w *wave) setSGPR(r isa.Reg, value uint32) {
@@ -215,7 +228,7 @@ const (
 	inlineZero     = 128
 	inlineLargest  = 192 // 64; the negative integers follow
 	inlineSmallest = 208 // -16
-	inlineHalf     = 240 // then -0.5, 1, -1, 2, -2, 4 and -4
+	inlineHalf     = 240 // then -0.5, 1, -1, 2, -2, 4, -4 and 1/(2 pi)
 )
 
 func inlineConstant(code isa.Reg, k kind) uint64 {
@@ -227,12 +240,18 @@ func inlineConstant(code isa.Reg, k kind) uint64 {
 	case code <= inlineSmallest:
 		return uint64(-uint32(code - inlineLargest))
 	}
-	x := [...]float32{0.5, -0.5, 1, -1, 2, -2, 4, -4}[(code-inlineHalf)%8]
-	if k.wide() {
-		return math.Float64bits(float64(x))
+	x := inlineFloats[min(int(code-inlineHalf), len(inlineFloats)-1)]
+	switch {
+	case k.wide():
+		return math.Float64bits(x)
+	case k == f16:
+		return uint64(ieee.Half.Round(x, ieee.Nearest))
 	}
-	return uint64(math.Float32bits(x))
+	return uint64(math.Float32bits(float32(x)))
 }
+
+// inlineFloats ends with 1/(2 pi), which the chip rounds down as a double.
+var inlineFloats = [...]float64{0.5, -0.5, 1, -1, 2, -2, 4, -4, 0x1.45f306dc9c882p-3}
 
 // scalar reads source n, which is not a VGPR.
 func (w *wave) scalar(in *op, n int, k kind) uint64 {
@@ -241,7 +260,7 @@ func (w *wave) scalar(in *op, n int, k kind) uint64 {
 	case k == none || o.Kind == isa.NoOperand:
 		return 0
 	case o.Kind == isa.Inline:
-		return inlineConstant(o.Reg, k)
+		return inlineConstant(o.Reg, pick(in.halves>>n&1 != 0, f16, k))
 	case o.Kind == isa.Register && k.wide():
 		return w.sgpr64(o.Reg)
 	case o.Kind == isa.Register:
@@ -272,6 +291,9 @@ func signMasks[T uint32 | uint64](o *isa.Operand, sign T) (cleared, flipped T) {
 // source reads the 32-bit source n of a vector instruction, with abs and neg.
 // The caller must not write to the result.
 func (w *wave) source(in *op, n int, lanes uint64) *vec {
+	if in.reshapes {
+		return w.reshapedSource(in, n, lanes)
+	}
 	o, tmp := &in.Src[n], &w.run.src[n]
 	cleared, flipped := signMasks(o, in.signs[n])
 	if !isVGPR(o) {

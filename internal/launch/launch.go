@@ -151,15 +151,16 @@ type System string
 
 // The system values.
 const (
-	GroupX        System = "group_id_x"
-	GroupY        System = "group_id_y"
-	GroupZ        System = "group_id_z"
-	GroupInfo     System = "group_info"
-	ScratchOffset System = "scratch_offset"
-	LocalX        System = "local_id_x"
-	LocalY        System = "local_id_y"
-	LocalZ        System = "local_id_z"
-	ItemIndex     System = "item_index" // counts the work-items of the whole dispatch
+	GroupX         System = "group_id_x"
+	GroupY         System = "group_id_y"
+	GroupZ         System = "group_id_z"
+	GroupInfo      System = "group_info"
+	MergedWaveInfo System = "merged_wave_info" // of two graphics stages that run as one program
+	ScratchOffset  System = "scratch_offset"
+	LocalX         System = "local_id_x"
+	LocalY         System = "local_id_y"
+	LocalZ         System = "local_id_z"
+	ItemIndex      System = "item_index" // counts the work-items of the whole dispatch
 )
 
 // A Register gives Count registers their first contents: a System value, or a

@@ -32,8 +32,8 @@ type origin struct{ sgpr, offset int }
 
 const inRegister = -1 // the offset of a value that came in the SGPR itself
 
-// maxUserSGPRs is more than any driver fills.
-const maxUserSGPRs = 32
+// maxUserSGPRs holds what any driver fills, after the eight system values of a merged stage.
+const maxUserSGPRs = 40
 
 // A need is a resource that the code reaches through an origin.
 type need struct {
@@ -71,7 +71,9 @@ func (n *needs) visit(in *kernel.Instruction) {
 		n.use(m.Sampler, Sampler, in.Line)
 	case m.Space == isa.SpaceScalar:
 		n.use(m.Base, Table, in.Line)
-	case in.Enc == isa.VINTRP:
+	case m.Space == isa.SpaceGlobal:
+		n.use(m.Base, Buffer, in.Line)
+	case in.Op.Class() == isa.ClassInterp:
 		n.attributes[int(in.Imm>>2)] = true
 	}
 	var uses isa.Uses

@@ -220,7 +220,7 @@ func (s section) readRegister() {
 	}
 	r := Register{First: first, Count: count}
 	if s.oneOf("value pointer descriptor system") == "system" {
-		values := []System{GroupX, GroupY, GroupZ, GroupInfo, ScratchOffset, LocalX, LocalY, LocalZ, ItemIndex}
+		values := []System{GroupX, GroupY, GroupZ, GroupInfo, MergedWaveInfo, ScratchOffset, LocalX, LocalY, LocalZ, ItemIndex}
 		i := choice(s, "system", values...)
 		if r.System = values[i]; count != 1 {
 			s.fail("at", "a system value fills one register")
