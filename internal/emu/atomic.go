@@ -119,7 +119,7 @@ func (w *wave) vectorAtomic(in *op, exec uint64, operands, size int, apply func(
 	}
 	if in.Has(isa.GLC) {
 		w.setResults(in.Dst.Reg, dwordsIn(size), exec)
-		if in.Space() == isa.SpaceImage {
+		if in.Space() == isa.SpaceImage && in.Has(isa.TFE) {
 			w.setStatus(in, dwordsIn(size), exec)
 		}
 	}

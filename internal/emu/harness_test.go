@@ -17,13 +17,18 @@ const keepAll = 0xf0
 
 const usualFloatMode = rsrc.UsualFloatMode
 
-// assemble makes a kernel of instructions, which semicolons divide.
+// assemble makes a kernel of instructions, which semicolons divide. They are gfx6's,
+// unless they follow the name of an instruction set and a colon.
 func assemble(t testing.TB, text string) *kernel.Kernel {
 	t.Helper()
 	k := &kernel.Kernel{Name: "test", Stage: kernel.Compute}
+	name, rest, _ := strings.Cut(text, ":")
+	if arch, err := isa.ParseArch(name); err == nil {
+		k.Arch, text = arch, rest
+	}
 	offset := 0
 	for line := range strings.SplitSeq(text, ";") {
-		in, _, err := isa.Parse(strings.TrimSpace(line), nil)
+		in, _, err := k.Arch.Parse(strings.TrimSpace(line), nil)
 		if err != nil {
 			t.Fatalf("%s: %v", line, err)
 		}

@@ -1,6 +1,9 @@
 package emu
 
 import (
+	"bytes"
+	"compress/gzip"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,19 +54,85 @@ func TestWorkItemIDsCanShareARegister(t *testing.T) {
 	}
 }
 
-// The encodings hold every mnemonic with random operands. Each runs, or says
-// what it needs that is left out.
+// The encodings hold every mnemonic with random operands. Each runs, or says what
+// it needs that is left out. The registers that its semantics touch are those that
+// the opcode table gives, though neither is made from the other.
 func TestEveryEncodingRuns(t *testing.T) {
-	table, err := os.ReadFile(testenv.Shared(t, "encodings", "gfx6.tsv"))
+	for file, arch := range map[string]isa.Arch{
+		"gfx6.tsv": isa.GFX6, "gfx701.tsv.gz": isa.GFX7, "gfx803.tsv.gz": isa.GFX8, "gfx900.tsv.gz": isa.GFX9, "gfx906.tsv.gz": isa.GFX906,
+	} {
+		t.Run(file, func(t *testing.T) {
+			byOpcode := map[isa.Op][]kernel.Instruction{}
+			for row := range strings.Lines(readTable(t, testenv.Shared(t, "encodings", file))) {
+				text, _, _ := strings.Cut(row, "\t")
+				in := assemble(t, arch.String()+":"+text).Code[0]
+				in.Text = text
+				byOpcode[in.Op] = append(byOpcode[in.Op], in)
+			}
+			var touched Step
+			watch := steps(func(s *Step) { touched = *s })
+			for _, code := range byOpcode {
+				k := &kernel.Kernel{Arch: arch, Stage: kernel.Compute, Code: code}
+				r, err := newRun(k, Options{Observer: watch})
+				if err != nil {
+					t.Fatal(err)
+				}
+				w := r.waves[0]
+				for i := range code {
+					r.startWave(w, r.enter(k), 0, 0)
+					w.pc, r.fault = i, nil
+					if w.advance(1); r.fault == nil {
+						compareUses(t, &code[i], &touched)
+					} else if r.fault.Kind == Unsupported && !strings.Contains(r.fault.Message, "is not simulated") {
+						t.Errorf("%s: %v", code[i].Text, r.fault)
+					}
+				}
+			}
+		})
+	}
+}
+
+func readTable(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err == nil && filepath.Ext(path) == ".gz" {
+		var reader io.Reader
+		if reader, err = gzip.NewReader(bytes.NewReader(data)); err == nil {
+			data, err = io.ReadAll(reader)
+		}
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	for row := range strings.Lines(string(table)) {
-		text, _, _ := strings.Cut(row, "\t")
-		k := assemble(t, text)
-		if _, err := Run(t.Context(), k, Options{Observer: steps(func(*Step) {}), MaxSteps: 10}); err != nil && !strings.Contains(err.Error(), "is not simulated") {
-			t.Errorf("%s: %v", text, err)
+	return string(data)
+}
+
+func compareUses(t *testing.T, in *kernel.Instruction, s *Step) {
+	t.Helper()
+	if in.Op.Has(isa.Relative | isa.Fork) { // these choose their registers as they run
+		return
+	}
+	// Assemblers take these, though they make no sense: a compare into a constant, and tfe on half a register.
+	if in.SDst.Reg > isa.ExecHi || in.Has(isa.TFE) && in.HasTrait(isa.KeepsHalf) {
+		return
+	}
+	var uses isa.Uses
+	var written isa.Regs
+	in.Uses(&uses)
+	keeps := false
+	for _, read := range s.Reads {
+		if keeps = keeps || read.Kept; !uses.Reads.Has(read.Reg) && !uses.MayRead.Has(read.Reg) {
+			t.Errorf("%s reads %s", in.Text, in.Arch.RegName(read.Reg))
 		}
+	}
+	for _, write := range s.Writes {
+		written.Add(write.Reg, 1)
+	}
+	if written != uses.Writes && !(uses.Partial && len(s.Writes) == 0) {
+		t.Errorf("%s writes %v, not %v", in.Text, slices.Collect(written.All()), slices.Collect(uses.Writes.All()))
+	}
+	if _, isDPP := in.DPP(); keeps != in.KeepsDst() && (keeps || !isDPP) {
+		t.Errorf("%s: keeps some of its destination is %v", in.Text, keeps)
 	}
 }
 

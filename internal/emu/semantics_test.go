@@ -5,6 +5,7 @@ package emu
 import (
 	"errors"
 	"math"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -40,7 +41,8 @@ func onLaunch(t *testing.T, launchText, text string, observer Observer) (*Result
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Run(t.Context(), assemble(t, "v_lshlrev_b32 v1, 2, v0;"+text), Options{Launch: l, Observer: observer, MaxSteps: 100_000})
+	arch := regexp.MustCompile(`^gfx\w+:`).FindString(text)
+	return Run(t.Context(), assemble(t, arch+"v_lshlrev_b32 v1, 2, v0;"+text[len(arch):]), Options{Launch: l, Observer: observer, MaxSteps: 100_000})
 }
 
 func TestWorkedCases(t *testing.T) {
