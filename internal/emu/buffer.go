@@ -149,12 +149,13 @@ func (a *bufferAccess) holds(lane, size int) bool {
 	return ok
 }
 
+// record gives the addresses as the lanes ask for them, but for the bits that a dword drops.
 func (a *bufferAccess) record(size, alignment int, loads, stores bool) {
 	if m := a.accessing(BufferSpace, a.exec, size, loads, stores); m != nil {
 		m.Swizzled = a.swizzled
 		for lane := range lanesOf(a.exec) {
 			address, _ := a.address(lane, 0)
-			m.Address[lane] = address &^ uint64(alignment-1) & addressMask
+			m.Address[lane] = address &^ (3 * bit[uint64](alignment >= 4)) & addressMask
 		}
 	}
 }
@@ -263,7 +264,7 @@ func formattedLoad(count int, form channelForm) handler {
 			return
 		}
 		element := w.run.element[:a.format.Bytes()]
-		a.record(len(element), pick(len(element) < 4, 1, 4), true, false)
+		a.record(len(element), len(element), true, false)
 		for lane := range lanesOf(a.exec) {
 			var channels [4]uint32
 			if a.holds(lane, len(element)) {
@@ -289,7 +290,7 @@ func formattedStore(count int, form channelForm) handler {
 			return
 		}
 		element := w.run.element[:a.format.Bytes()]
-		a.record(len(element), pick(len(element) < 4, 1, 4), false, true)
+		a.record(len(element), len(element), false, true)
 		data := w.storedChannels(in, count, a.exec, a.format, form)
 		for lane := range lanesOf(a.exec) {
 			var registers [4]uint32
