@@ -6,7 +6,6 @@ package analysis
 import (
 	"context"
 	"errors"
-	"strings"
 
 	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/internal/words"
@@ -103,30 +102,17 @@ func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err 
 	return out, ctx.Err()
 }
 
-// selectKernels gives the kernels of a name, or else of a stage; all of them for "".
+// selectKernels is module.Select, with an error that says what there is to select.
 func selectKernels(module *kernel.Module, name string) ([]*kernel.Kernel, error) {
-	var all, named, staged []*kernel.Kernel
-	var names []string
-	for _, k := range module.Kernels {
-		if len(k.Code) == 0 {
-			continue
-		}
-		all, names = append(all, k), append(names, k.Name)
-		if k.Name == name {
-			named = append(named, k)
-		} else if strings.EqualFold(k.Name, name) || strings.EqualFold(string(k.Stage), name) {
-			staged = append(staged, k)
-		}
+	if selected := module.Select(name); len(selected) > 0 {
+		return selected, nil
 	}
-	switch {
-	case len(all) == 0:
+	var names []string
+	for _, k := range module.Select("") {
+		names = append(names, k.Name)
+	}
+	if len(names) == 0 {
 		return nil, &kernel.Error{File: module.File, Cause: "there is no instruction to analyze"}
-	case name == "":
-		return all, nil
-	case len(named) > 0:
-		return named, nil
-	case len(staged) > 0:
-		return staged, nil
 	}
 	return nil, noMatch("%s has no kernel %q; it has %s", module.File, name, words.List(names))
 }

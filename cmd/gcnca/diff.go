@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 
 	"github.com/gcnca/gcnca/compare"
 	"github.com/gcnca/gcnca/internal/driver"
@@ -69,26 +68,26 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if args[0] == "-" && args[1] == "-" {
 		return usageError(cmd, errors.New("only one of OLD and NEW can be standard input"))
 	}
-	old, now := c.newSide(args[0]), c.newSide(args[1])
-	if err := c.checkFlags(cmd, old, now); err != nil {
+	v := c.pipeline.FindVersions(args[0], args[1])
+	if err := c.checkFlags(cmd, v); err != nil {
 		return err
 	}
-	loader := newDiffLoader(c, cmd, old, now)
-	if err := loader.load(); err != nil {
+	faults, err := c.load(cmd, v)
+	if err != nil {
 		return err
 	}
-	d := compare.Versions(old.Version, now.Version)
-	if loader.many {
+	d, many := compare.Versions(v.Old.Version, v.New.Version), v.Many()
+	if many {
 		for _, p := range d.Pairs {
-			p.Command = c.fullReportCommand(p, old, now)
+			p.Command = c.fullReportCommand(p, v)
 		}
 	}
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !loader.many) }); err != nil {
+	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !many) }); err != nil {
 		return err
 	}
-	err := c.budgets.CheckRegression(d)
-	if loader.tally.Faults > 0 {
-		err = errors.Join(err, notAnalyzed(loader.tally.Faults, old.inputs()+now.inputs()))
+	err = c.budgets.CheckRegression(d)
+	if faults > 0 {
+		err = errors.Join(err, notAnalyzed(faults, v.Inputs()))
 	}
 	broken := c.budgets.verdict(cmd.ErrOrStderr())
 	if err != nil && broken != nil {
@@ -97,23 +96,40 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	return cmp.Or(err, broken)
 }
 
+// load fills both versions, and counts the inputs whose faults it has printed.
+func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, err error) {
+	stderr, bar := cmd.ErrOrStderr(), newFileProgress(cmd, len(v.Paths()), v.Many())
+	defer bar.wipe()
+	v.Settings = driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(v.Many()), Analysis: c.analysis.options()}
+	v.SavedFiles, v.Budgets = c.files, &c.budgets.Budgets
+	v.OnNotes = func(file driver.File) {
+		bar.wipe()
+		printInputNotes(stderr, file.Result.Kernels[0], file.Notes)
+	}
+	tally := bar.newTally(stderr)
+	if err = c.pipeline.LoadVersions(cmd.Context(), v, tally); errors.Is(err, driver.ErrOnlyFaults) {
+		err = &exitError{status: statusBadInput}
+	}
+	return tally.Faults, err
+}
+
 // checkFlags refuses a flag that would seem to have been obeyed.
-func (c *diffCommand) checkFlags(cmd *cobra.Command, old, now *side) error {
+func (c *diffCommand) checkFlags(cmd *cobra.Command, v *driver.Versions) error {
 	if cmd.Flags().Changed("groups") {
 		return usageError(cmd, errors.New("diff compares the cycles of a wave, which --groups does not change"))
 	}
-	if len(c.files) > 0 && !old.saved && !now.saved {
+	if len(c.files) > 0 && !v.Old.Saved && !v.New.Saved {
 		return usageError(cmd, errors.New("--file selects in a saved report, and there is none"))
 	}
 	for _, name := range []string{"asic", "set", "waves", "memory", "trips", "branch", "load", "group-size", "lds", "range", "full", "launch"} {
-		if old.saved && now.saved && cmd.Flags().Changed(name) {
+		if v.Old.Saved && v.New.Saved && cmd.Flags().Changed(name) {
 			return usageError(cmd, fmt.Errorf("--%s cannot change saved reports; give it to analyze when you save them", name))
 		}
 	}
 	if _, err := c.pipeline.Machine(c.asic.MachineChoice, ""); err != nil {
 		return err
 	}
-	return c.out.refuseOverwrite(slices.Concat(old.files.Paths, now.files.Paths, []string{old.Name, now.Name}))
+	return c.out.refuseOverwrite(append(v.Paths(), v.Old.Name, v.New.Name))
 }
 
 func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool) error {

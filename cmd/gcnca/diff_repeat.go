@@ -6,6 +6,7 @@ import (
 	"unicode"
 
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
@@ -42,18 +43,18 @@ func (v *rememberedValue) Set(text string) error {
 
 // fullReportCommand gives the command that prints one pair alone, with the same
 // figures. It is empty if a version came from a pipe.
-func (c *diffCommand) fullReportCommand(p *compare.Pair, old, now *side) string {
+func (c *diffCommand) fullReportCommand(p *compare.Pair, v *driver.Versions) string {
 	args := []string{"gcnca", "diff"}
 	var selectors []string
 	for _, s := range []struct {
-		*side
+		*driver.Side
 		file string
-	}{{old, p.Old.File}, {now, p.New.File}} {
+	}{{v.Old, p.Old.File}, {v.New, p.New.File}} {
 		path := s.file
-		if s.piped {
+		if s.Piped {
 			return ""
 		}
-		if s.saved {
+		if s.Saved {
 			if path = s.Name; !slices.Contains(selectors, s.file) {
 				selectors = append(selectors, "--file", s.file)
 			}

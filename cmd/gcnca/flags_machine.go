@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 
@@ -50,9 +51,18 @@ func completeMachine(_ *cobra.Command, _ []string, typed string) ([]string, cobr
 	return names, cobra.ShellCompDirectiveDefault
 }
 
-func completeFigure(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+// completeFigure offers the figures of the machine that --asic names, or else of the default one.
+func completeFigure(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	name := cmd.Flags().Lookup("asic").Value.String()
+	if list, err := cmd.Flags().GetStringArray("asic"); err == nil {
+		name, _, _ = strings.Cut(strings.Join(list, ","), ",")
+	}
+	m, err := machines.Load(cmp.Or(name, machines.Default))
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveError
+	}
 	var keys []string
-	for _, figure := range new(machines.Machine).Figures() {
+	for _, figure := range m.Figures() {
 		if strings.HasPrefix(figure.Key, typed) {
 			keys = append(keys, cobra.CompletionWithDesc(figure.Key+"=", figure.Meaning))
 		}

@@ -13,7 +13,7 @@ import (
 // Crosscheck runs the launch's kernel or, with no launch, each kernel and function
 // that name selects. An empty name selects all.
 func (in *Input) Crosscheck(ctx context.Context, m *machines.Machine, name string, opts crosscheck.Options) ([]*crosscheck.Report, error) {
-	chosen := kernelsNamed(in.Module, name)
+	chosen := in.Module.Select(name)
 	if opts.Run.Launch != nil || len(chosen) == 0 {
 		k, err := launchedKernel(in.Module, name, opts.Run.Launch)
 		if err != nil {
@@ -39,7 +39,7 @@ func (in *Input) CheckedKernels(ctx context.Context, m *machines.Machine, opts c
 	for _, r := range checked {
 		kernels = append(kernels, r.Kernel)
 	}
-	if all := kernelsNamed(in.Module, ""); others && len(all) > len(checked) {
+	if all := in.Module.Select(""); others && len(all) > len(checked) {
 		rest, err := analysis.Analyze(ctx, in.Module, m, analysis.Options{Memory: opts.Memory, Detail: opts.Detail, Profiles: checked[0].Profiles})
 		if err != nil {
 			return nil, err

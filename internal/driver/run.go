@@ -103,7 +103,7 @@ func KernelToRun(module *kernel.Module, name string, l *launch.Launch) (*kernel.
 // launchedKernel is KernelToRun for a --kernel that may also name a stage, or a
 // function that the launched kernel calls.
 func launchedKernel(module *kernel.Module, name string, l *launch.Launch) (*kernel.Kernel, error) {
-	switch chosen := kernelsNamed(module, name); {
+	switch chosen := module.Select(name); {
 	case name == "" || len(chosen) == 0:
 	case chosen[0].Stage == kernel.Function && len(module.Kernels) > 1:
 		name = ""
@@ -113,23 +113,4 @@ func launchedKernel(module *kernel.Module, name string, l *launch.Launch) (*kern
 		return chosen[0], nil
 	}
 	return KernelToRun(module, name, l)
-}
-
-// kernelsNamed returns the kernels with code that a --kernel selects, as analyze
-// does: all for "", else by name, else by stage or by name in another case.
-func kernelsNamed(module *kernel.Module, name string) []*kernel.Kernel {
-	var named, alike []*kernel.Kernel
-	for _, k := range module.Kernels {
-		switch {
-		case len(k.Code) == 0:
-		case name == "" || k.Name == name:
-			named = append(named, k)
-		case strings.EqualFold(k.Name, name) || strings.EqualFold(string(k.Stage), name):
-			alike = append(alike, k)
-		}
-	}
-	if len(named) > 0 {
-		return named
-	}
-	return alike
 }

@@ -1,5 +1,5 @@
 // Package toolreport writes the text and JSON of the commands that print no
-// analysis: simulate, crosscheck, occupancy and machines.
+// analysis: simulate, crosscheck, occupancy, machines and doctor.
 package toolreport
 
 import (

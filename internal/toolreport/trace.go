@@ -52,7 +52,7 @@ func (t *tracer) Step(s *emu.Step) {
 	in := &s.Kernel.Code[s.Index]
 	step := tracedStep{Line: in.Line, Text: in.Text, Exec: fmt.Sprintf("%016x", s.Exec), Taken: s.Taken, float: in.Op.DstType() == isa.F32}
 	for _, access := range s.Writes {
-		write := tracedWrite{Register: access.Reg.String(), lanes: 1}
+		write := tracedWrite{Register: in.Arch.RegName(access.Reg), lanes: 1}
 		if access.Reg.IsVGPR() {
 			write.Lanes, write.lanes = fmt.Sprintf("%016x", access.Lanes), access.Lanes
 		}

@@ -35,7 +35,7 @@ func newWorkspace(ctx context.Context, cache string) (*workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	links := map[string]string{"testdata": "testdata", "refused": "scripts/compare-commits/testdata", "bench": listings}
+	links := map[string]string{"testdata": "testdata", "refused": "internal/compare-commits/testdata", "bench": listings}
 	shared := filepath.Join(cmp.Or(os.Getenv("GCNCA_SHARED"), "../shared"), "data")
 	if _, err := os.Stat(shared); err == nil {
 		links["shared"] = shared

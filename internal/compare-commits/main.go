@@ -2,7 +2,7 @@
 // versions on the same commands, and compares their standard output, standard error,
 // exit status and written files, byte for byte. Run it from the top of the repository:
 //
-//	go run ./scripts/compare-commits [-quick] [-source] [-only REGEXP] [-cache DIR] OLD NEW
+//	go run ./internal/compare-commits [-quick] [-source] [-only REGEXP] [-cache DIR] OLD NEW
 //
 // A version is a commit, a built program, or "." for the working tree. The inputs are
 // the working tree's testdata, the benchmark's listings and, if it is there, the shared
@@ -35,7 +35,7 @@ func main() {
 	flag.StringVar(&o.cache, "cache", filepath.Join(os.TempDir(), "gcnca-compare"), "the folder for the results of OLD")
 	flag.Parse()
 	if flag.NArg() != 2 {
-		fmt.Fprintln(os.Stderr, "usage: go run ./scripts/compare-commits [flags] OLD NEW")
+		fmt.Fprintln(os.Stderr, "usage: go run ./internal/compare-commits [flags] OLD NEW")
 		flag.PrintDefaults()
 		os.Exit(2)
 	}
