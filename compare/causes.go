@@ -157,7 +157,7 @@ func (f *causeFinder) accesses() {
 			conflicts(f.old, oldConflicts, oldWays), conflicts(f.now, newConflicts, newWays), f.busy("lds"))
 	}
 	if cycles := f.costRise("vmem"); oldUncoalesced != newUncoalesced && cycles*float64(newUncoalesced-oldUncoalesced) > 0 {
-		f.add("coalescing", "vmem", cycles, "buffer accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
+		f.add("coalescing", "vmem", cycles, "accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
 			oldUncoalesced, newUncoalesced, f.busy("vmem"))
 	}
 }

@@ -14,6 +14,9 @@ type Comparison struct {
 	// tables and their entries.
 	Kernels []*analysis.Kernel `json:"kernels"`
 	Tables  []*Table           `json:"comparisons"`
+	// Means and Failed are filled by Join. Failed lists the files that could not be compared.
+	Means  []Mean   `json:"means,omitempty"`
+	Failed []string `json:"failed_files,omitempty"`
 }
 
 // A Table is one kernel on several machines.

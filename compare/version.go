@@ -45,7 +45,7 @@ type digest struct {
 }
 
 // A slowAccess is an LDS access with a bank conflict of several ways, or else a
-// buffer access that does not coalesce.
+// buffer, flat, global or scratch access that does not coalesce.
 type slowAccess struct{ line, ways int32 }
 
 // Add keeps what a diff needs of some kernels. It leaves them as they are.
@@ -77,7 +77,7 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 		}
 		for _, a := range k.Accesses {
 			d.unknownLDS = d.unknownLDS || a.Space == "lds" && a.From == analysis.Assumed
-			if a.ConflictWays > 1 || a.Space == "buffer" && !a.Coalesced {
+			if a.ConflictWays > 1 || a.Space != "lds" && a.Space != "image" && !a.Coalesced {
 				d.slowAccesses = append(d.slowAccesses, slowAccess{int32(a.Line), int32(a.ConflictWays)})
 			}
 		}

@@ -23,6 +23,13 @@ type basis compare.Basis
 
 func basisOf(r *analysis.Region) basis { return basis{r.Method, r.Error, r.AtLeast} }
 
+func estimatedIf(estimated bool) basis {
+	if estimated {
+		return basis{Method: analysis.Bounded}
+	}
+	return basis{}
+}
+
 // with gives the basis of a side figure of the same region.
 func (b basis) with(method analysis.Method) basis { return basis{Method: method, AtLeast: b.AtLeast} }
 
@@ -30,12 +37,7 @@ func (b basis) with(method analysis.Method) basis { return basis{Method: method,
 func (b basis) exact() basis { return b.with("") }
 
 // and gives the basis of a gap or a ratio between two figures. Of lower bounds, it is no bound.
-func (b basis) and(other basis) basis {
-	if b.estimated() || other.estimated() {
-		return basis{Method: analysis.Bounded}
-	}
-	return basis{}
-}
+func (b basis) and(other basis) basis { return estimatedIf(b.estimated() || other.estimated()) }
 
 func (b basis) estimated() bool { return b.Method == analysis.Bounded }
 

@@ -30,10 +30,27 @@ func ComparisonMarkdown(w io.Writer, c *compare.Comparison, style Style) error {
 }
 
 func (p *printer) comparison(c *compare.Comparison) error {
+	for rest := c.Tables; len(rest) > 0; {
+		end := slices.IndexFunc(rest, func(t *compare.Table) bool { return t.File != rest[0].File })
+		if end < 0 {
+			end = len(rest)
+		}
+		p.compareFile(rest[:end])
+		if rest = rest[end:]; len(rest) > 0 {
+			p.line()
+		}
+	}
+	p.compareMeans(c.Means)
+	p.someItems("Could not be analyzed", "files", c.Failed)
+	return p.Flush()
+}
+
+// compareFile writes each kernel of one file in full, and then its functions in brief.
+func (p *printer) compareFile(all []*compare.Table) {
 	isFunction := func(t *compare.Table) bool { return t.Entries[0].Kernel.Stage == kernel.Function }
-	tables := slices.DeleteFunc(slices.Clone(c.Tables), isFunction)
+	tables := slices.DeleteFunc(slices.Clone(all), isFunction)
 	if len(tables) == 0 || p.All {
-		tables = c.Tables
+		tables = all
 	}
 	for i, t := range tables {
 		if i > 0 {
@@ -52,10 +69,9 @@ func (p *printer) comparison(c *compare.Comparison) error {
 		}
 		p.compareAssumptions(t)
 	}
-	if len(tables) < len(c.Tables) {
-		p.compareFunctions(tables[0], slices.DeleteFunc(slices.Clone(c.Tables), func(t *compare.Table) bool { return !isFunction(t) }))
+	if len(tables) < len(all) {
+		p.compareFunctions(tables[0], slices.DeleteFunc(slices.Clone(all), func(t *compare.Table) bool { return !isFunction(t) }))
 	}
-	return p.Flush()
 }
 
 // compareFunctions gives a row to each function, under the machines of a kernel's table.

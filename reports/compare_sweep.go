@@ -62,10 +62,8 @@ func spanText(s compare.Span) string {
 	if to := words.Figure(s.ToCycles); to != cycles {
 		cycles += " to " + to
 	}
-	b := basis{AtLeast: s.AtLeast}
-	if s.Estimated {
-		b.Method = analysis.Bounded
-	}
+	b := estimatedIf(s.Estimated)
+	b.AtLeast = s.AtLeast
 	if cycles = b.phrase(cycles); s.From == s.To {
 		return "at " + s.From + " (" + cycles + " cycles)"
 	}

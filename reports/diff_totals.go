@@ -231,25 +231,27 @@ func (p *printer) diffWarnings(d *compare.Diff, pairs []int) {
 }
 
 func (p *printer) diffUnpaired(d *compare.Diff) {
-	list := func(title, what string, items []string) {
-		if len(items) == 0 {
-			return
-		}
-		p.heading(title, "")
-		p.listGap()
-		shown := firstUnlessAll(p, items, diffPlaces)
-		for _, item := range shown {
-			p.item("- ", item, "")
-		}
-		p.dropped(len(items)-len(shown), what)
-	}
 	places := func(kernels []compare.Place) (items []string) {
 		for _, k := range kernels {
 			items = append(items, diffPlace(k))
 		}
 		return items
 	}
-	list("Added", "kernels", places(d.Added))
-	list("Removed", "kernels", places(d.Removed))
-	list("Could not be analyzed", "files", d.Failed)
+	p.someItems("Added", "kernels", places(d.Added))
+	p.someItems("Removed", "kernels", places(d.Removed))
+	p.someItems("Could not be analyzed", "files", d.Failed)
+}
+
+// someItems writes a list under a heading, unless it is empty. What names its items.
+func (p *printer) someItems(title, what string, items []string) {
+	if len(items) == 0 {
+		return
+	}
+	p.heading(title, "")
+	p.listGap()
+	shown := firstUnlessAll(p, items, diffPlaces)
+	for _, item := range shown {
+		p.item("- ", item, "")
+	}
+	p.dropped(len(items)-len(shown), what)
 }

@@ -44,7 +44,11 @@ func HTML(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
 // each kernel on each machine.
 func HTMLComparison(w io.Writer, c *compare.Comparison) error {
 	return htmlWrite(w, func(page *htmlPage) {
-		page.add("comparison", c.Tables)
+		page.add("comparison", struct {
+			Tables []*compare.Table `json:"tables"`
+			Means  []compare.Mean   `json:"means"`
+			Failed []string         `json:"failed_files"`
+		}{c.Tables, c.Means, c.Failed})
 		for _, k := range c.Kernels {
 			page.addKernel(k)
 		}

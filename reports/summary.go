@@ -64,6 +64,13 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	if oneMachine {
 		title += " on " + first.ASIC
 	}
+	p.paragraph(title + settingsText(kernels) + ".")
+	p.summaryTable(kernels)
+}
+
+// settingsText names the flags that changed every kernel's figures, to follow a title.
+func settingsText(kernels []*analysis.Kernel) string {
+	first := kernels[0]
 	settings := slices.Clone(first.Machine.Overrides)
 	if first.Memory != "" && first.Memory != "l1" {
 		settings = append(settings, "--memory "+first.Memory)
@@ -71,11 +78,10 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Waves != k.Occupancy.WavesPerSIMD }); i >= 0 {
 		settings = append(settings, "--waves "+words.Figure(kernels[i].Headline().Waves))
 	}
-	if len(settings) > 0 {
-		title += ", with " + strings.Join(settings, ", ")
+	if len(settings) == 0 {
+		return ""
 	}
-	p.paragraph(title + ".")
-	p.summaryTable(kernels)
+	return ", with " + strings.Join(settings, ", ")
 }
 
 func (p *printer) summaryTable(kernels []*analysis.Kernel) {

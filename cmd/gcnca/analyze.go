@@ -87,7 +87,11 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.baseline.check(&c.budgets); err != nil {
 		return err
 	}
-	broken := c.budgets.verdict(stderr)
+	return statusOfBatch(stderr, files, tally, c.budgets.verdict(stderr))
+}
+
+// statusOfBatch ends a command that has written its report. Bad input outranks a broken budget.
+func statusOfBatch(stderr io.Writer, files driver.FileList, tally *driver.Tally, broken error) error {
 	if tally.Faults == 0 {
 		return broken
 	}

@@ -13,7 +13,6 @@ import (
 	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/reports"
 	"github.com/spf13/cobra"
 )
@@ -22,37 +21,40 @@ import (
 const mostColumns = 256
 
 type compareCommand struct {
-	names    []string
-	asic     machineFlags
-	sweep    sweepValue
-	analysis analysisFlags
-	launch   runFlags
-	out      outputFlags
-	all      bool
-	budgets  budgetFlags
-	in       inputFlags
+	names        []string
+	asic         machineFlags
+	sweep        sweepValue
+	analysis     analysisFlags
+	launch       runFlags
+	out          outputFlags
+	details, all bool
+	budgets      budgetFlags
+	in           inputFlags
 }
 
 func newCompareCommand() *cobra.Command {
 	c := &compareCommand{}
 	cmd := &cobra.Command{
 		Use:   "compare FILE",
-		Short: "One kernel on several machines, and why they differ",
+		Short: "A kernel or a folder on several machines, and why they differ",
 		Long: `Print a kernel's occupancy, cycles and bottleneck on each machine, the rate of each
 whole chip, and the ratios to the first. Then say why they differ: each group of
 figures that differs is swapped, and the kernel is analyzed again.
 
-Source is compiled for each chip. --sweep varies one figure instead, and finds the
+Source is compiled for each chip, of any generation from gfx6 to gfx9. Machine code
+runs on one generation only. A folder gives a row for each kernel; a bad file is
+reported and the rest go on. --sweep varies one figure instead, and finds the
 range in which the bottleneck stays the same.`,
 		Example: `  gcnca compare kernel.s
   gcnca compare kernel.cl --asic tahiti,hd7850,mine.toml --groups 4096
+  gcnca compare shaders/ --asic pitcairn,rx580,vega64
   gcnca compare kernel.s --memory dram --sweep latency.dram=200,400,800`,
 		Args: cobra.ExactArgs(1),
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVarP(&c.names, "asic", "c", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips; with --sweep, the input's own)")
+	flags.StringArrayVarP(&c.names, "asic", "c", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips of gfx6, or those that run later code; with --sweep, the input's own)")
 	complete(cmd, "asic", completeMachine)
 	c.asic.registerSet(cmd)
 	flags.Var(&c.sweep, "sweep", "vary one machine figure, as `KEY=A,B,C`")
@@ -60,6 +62,7 @@ range in which the bottleneck stays the same.`,
 	c.analysis.register(cmd)
 	c.launch.registerForAnalysis(cmd)
 	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
+	flags.BoolVar(&c.details, "details", false, "for a folder, print each kernel's comparison in full")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
 	c.budgets.register(cmd)
 	c.in.register(cmd)
@@ -67,47 +70,53 @@ range in which the bottleneck stays the same.`,
 }
 
 func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
-	ctx, path, p := cmd.Context(), args[0], new(driver.Pipeline)
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s is a folder, and compare takes one file; for a folder, save \"gcnca analyze --format json\" for each machine and diff the reports", path)
-	}
+	ctx, stderr, p, files := cmd.Context(), cmd.ErrOrStderr(), new(driver.Pipeline), driver.ListFiles(args[0])
 	names, err := c.machineNames()
 	if err != nil {
 		return usageError(cmd, err)
 	}
-	if err := c.out.refuseOverwrite(append([]string{path}, names...)); err != nil {
+	if err := c.out.refuseOverwrite(slices.Concat(files.Paths, names)); err != nil {
 		return err
 	}
-	subjects, err := p.Subjects(ctx, path, c.in.Source, names, c.asic.Sets)
-	if err != nil {
-		return err
-	}
-	if err := c.setOptions(cmd, p, subjects); err != nil {
-		return err
-	}
-	var result *compare.Comparison
-	if c.sweep.key != "" {
-		result, err = compare.Sweep(ctx, subjects, c.sweep.key, c.sweep.values)
-	} else {
-		result, err = compare.Machines(ctx, subjects)
-	}
-	if err != nil {
-		return err
-	}
-	printInputNotes(cmd.ErrOrStderr(), result.Kernels[0], subjects[0].Module.Diagnostics)
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, result) }); err != nil {
-		return err
-	}
-	var labelled []*analysis.Kernel
-	for _, t := range result.Tables {
-		for _, e := range t.Entries {
-			k := *e.Kernel
-			k.Name += " on " + e.Label
-			labelled = append(labelled, &k)
+	comparing := c.settings(names, files.Many)
+	batch := &driver.Batch{Files: files, Settings: driver.Settings{Analysis: comparing.Analysis}}
+	bar := newFileProgress(cmd, len(files.Paths), files.Many)
+	tally := bar.newTally(stderr)
+	var parts []*compare.Comparison
+	for file := range p.CompareAll(ctx, batch, comparing, tally) {
+		if parts = append(parts, file.Comparison); len(file.Notes) > 0 {
+			bar.wipe()
+			printInputNotes(stderr, file.Result.Kernels[0], file.Notes)
 		}
+		c.budgets.CheckComparison(file.Comparison)
 	}
-	c.budgets.Check(labelled)
-	return c.budgets.verdict(cmd.ErrOrStderr())
+	bar.wipe()
+	if err := reasonForNoReport(ctx, batch, tally); err != nil {
+		return err
+	}
+	result := parts[0]
+	if files.Many {
+		result = compare.Join(parts, batch.Failed)
+	}
+	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, result, files.Many && !c.details) }); err != nil {
+		return err
+	}
+	return statusOfBatch(stderr, files, tally, c.budgets.verdict(stderr))
+}
+
+func (c *compareCommand) settings(names []string, many bool) *driver.Comparing {
+	s := &driver.Comparing{
+		Machines: names, Sets: c.asic.Sets, SweepKey: c.sweep.key, SweepValues: c.sweep.values,
+		Source: c.in.Source, Run: c.launch.settings(many), Analysis: c.analysis.options(),
+	}
+	s.Source.Many, s.Analysis.Lenient = many, many
+	switch c.out.format {
+	case "json":
+		s.Analysis.Detail = analysis.WithRows
+	case "html":
+		s.Analysis.Detail = reports.HTMLDetail
+	}
+	return s
 }
 
 // printInputNotes tells how k's file was read, as when its source was not compiled,
@@ -118,40 +127,7 @@ func printInputNotes(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagno
 	}
 }
 
-// patternFigures are those by which a run's addresses become conflicts and coalescing.
-var patternFigures = [...]string{"lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"}
-
-// setOptions runs the launch, if there is one, once for each different code.
-func (c *compareCommand) setOptions(cmd *cobra.Command, p *driver.Pipeline, subjects []compare.Subject) error {
-	ofModule := map[*kernel.Module]analysis.Options{}
-	for i := range subjects {
-		s := &subjects[i]
-		for _, key := range patternFigures {
-			own, _ := s.Machine.Figure(key)
-			first, _ := subjects[0].Machine.Figure(key)
-			if cmd.Flags().Changed("launch") && (own.Value != first.Value || strings.EqualFold(strings.TrimSpace(c.sweep.key), key)) {
-				return fmt.Errorf("with --launch, %s must be the same on every machine, since the run's access patterns depend on it", key)
-			}
-		}
-		opts, known := ofModule[s.Module]
-		if !known {
-			switch opts = c.analysis.options(); c.out.format {
-			case "json":
-				opts.Detail = analysis.WithRows
-			case "html":
-				opts.Detail = reports.HTMLDetail
-			}
-			var err error
-			if opts, err = p.Profile(cmd.Context(), s.Module, s.Machine, c.launch.settings(false), opts); err != nil {
-				return err
-			}
-		}
-		s.Options, ofModule[s.Module] = opts, opts
-	}
-	return nil
-}
-
-func (c *compareCommand) render(w io.Writer, result *compare.Comparison) error {
+func (c *compareCommand) render(w io.Writer, result *compare.Comparison, summary bool) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
@@ -161,13 +137,18 @@ func (c *compareCommand) render(w io.Writer, result *compare.Comparison) error {
 	case "csv":
 		return reports.ComparisonCSV(w, result)
 	case "markdown":
+		if summary {
+			return reports.ComparisonMarkdownSummary(w, result, style)
+		}
 		return reports.ComparisonMarkdown(w, result, style)
-	default:
-		return reports.ComparisonText(w, result, style)
 	}
+	if summary {
+		return reports.ComparisonSummary(w, result, style)
+	}
+	return reports.ComparisonText(w, result, style)
 }
 
-// machineNames gives one empty name for the input's own target.
+// machineNames splits the lists of --asic.
 func (c *compareCommand) machineNames() (names []string, err error) {
 	for _, list := range c.names {
 		if info, err := os.Stat(list); err == nil && info.Mode().IsRegular() { // a path may hold a comma
@@ -181,15 +162,10 @@ func (c *compareCommand) machineNames() (names []string, err error) {
 			names = append(names, name)
 		}
 	}
-	switch {
-	case len(names)*max(len(c.sweep.values), 1) > mostColumns:
+	if len(names)*max(len(c.sweep.values), 1) > mostColumns {
 		return nil, fmt.Errorf("a comparison has at most %d machines, counting each value of --sweep", mostColumns)
-	case len(names) > 0:
-		return names, nil
-	case c.sweep.key != "":
-		return []string{""}, nil
 	}
-	return machines.Chips(), nil
+	return names, nil
 }
 
 // A sweepValue is a flag of the form KEY=A,B,C.

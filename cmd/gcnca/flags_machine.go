@@ -14,7 +14,7 @@ import (
 type machineFlags struct{ driver.MachineChoice }
 
 func (f *machineFlags) register(cmd *cobra.Command) {
-	cmd.Flags().VarP((*chipValue)(&f.ASIC), "asic", "c", "chip, board or machine file `NAME` (default: the input's own target, else "+machines.Default+")")
+	cmd.Flags().VarP((*chipValue)(&f.ASIC), "asic", "c", "chip, board or machine file `NAME` (default: the input's own target, else "+machines.Default+" or the oldest target that reads it)")
 	complete(cmd, "asic", completeMachine)
 	f.registerSet(cmd)
 }
@@ -51,13 +51,9 @@ func completeMachine(_ *cobra.Command, _ []string, typed string) ([]string, cobr
 	return names, cobra.ShellCompDirectiveDefault
 }
 
-// completeFigure offers the figures of the machine that --asic names, or else of the default one.
-func completeFigure(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	name := cmd.Flags().Lookup("asic").Value.String()
-	if list, err := cmd.Flags().GetStringArray("asic"); err == nil {
-		name, _, _ = strings.Cut(strings.Join(list, ","), ",")
-	}
-	m, err := machines.Load(cmp.Or(name, machines.Default))
+// completeFigure offers the figures of the machine that the command line names, or else of the default one.
+func completeFigure(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+	m, err := machines.Load(cmp.Or(machineTyped(cmd, args), machines.Default))
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveError
 	}
@@ -68,4 +64,15 @@ func completeFigure(cmd *cobra.Command, _ []string, typed string) ([]string, cob
 		}
 	}
 	return keys, cobra.ShellCompDirectiveNoSpace | cobra.ShellCompDirectiveNoFileComp
+}
+
+// machineTyped gives the first machine of --asic, or the argument of a command without that flag.
+func machineTyped(cmd *cobra.Command, args []string) string {
+	if list, err := cmd.Flags().GetStringArray("asic"); err == nil {
+		args = list
+	} else if flag := cmd.Flags().Lookup("asic"); flag != nil {
+		return flag.Value.String()
+	}
+	first, _, _ := strings.Cut(strings.Join(args, ","), ",")
+	return first
 }

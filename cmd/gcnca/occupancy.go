@@ -10,6 +10,7 @@ import (
 	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
 	"github.com/spf13/cobra"
 )
 
@@ -48,17 +49,19 @@ flags, or from each kernel of a FILE, where the flags then override them.`,
 func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
 	flags, p := cmd.Flags(), new(driver.Pipeline)
 	module := &kernel.Module{Kernels: []*kernel.Kernel{{Stage: kernel.Compute}}} // the calculator's has no code
+	var (
+		m   *machines.Machine
+		err error
+	)
 	if len(args) == 1 {
-		input, err := p.Open(cmd.Context(), args[0], c.asic.ASIC, c.in.Source)
-		if err != nil {
+		var input *driver.Input
+		if input, m, err = p.OpenOn(cmd.Context(), args[0], c.in.Source, c.asic.MachineChoice); err != nil {
 			return err
 		}
 		module = input.Module
 	} else if !flags.Changed("vgprs") && !flags.Changed("sgprs") && !flags.Changed("lds") && !flags.Changed("group-size") {
 		return usageError(cmd, errors.New("give a FILE, or at least one of --vgprs, --sgprs, --lds and --group-size"))
-	}
-	m, err := p.Machine(c.asic.MachineChoice, module.Target)
-	if err != nil {
+	} else if m, err = p.Machine(c.asic.MachineChoice, ""); err != nil {
 		return err
 	}
 	var (

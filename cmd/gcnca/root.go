@@ -13,9 +13,9 @@ import (
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gcnca",
-		Short: "Static throughput analyzer for AMD Southern Islands (gfx6) kernels",
+		Short: "Static throughput analyzer for AMD GCN (gfx6 to gfx9) kernels",
 		Long: `gcnca predicts the cycles, occupancy and bottleneck of a GPU kernel on AMD's
-Southern Islands chips (GCN 1.0, gfx6), with no GPU.
+GCN chips, from Southern Islands (gfx6) to Vega (gfx9), with no GPU.
 
 Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 2 bad input or usage, or output that could not be written; 130 interrupted;

@@ -1,4 +1,4 @@
-// Package compile turns source into a gfx6 listing through outside compilers,
+// Package compile turns source into a listing through outside compilers,
 // with no GPU. OpenCL C and LLVM IR go through LLVM. HLSL, GLSL and SPIR-V go
 // through glslang and then Mesa's Vulkan driver, RADV, on its null device.
 //
@@ -7,6 +7,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,7 +18,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/compile/amber"
 	"github.com/gcnca/gcnca/internal/diag"
-	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -46,7 +47,7 @@ type Source struct {
 
 // Options apply to every source of one compilation.
 type Options struct {
-	Chip     string   // LLVM's name for it; "" for pitcairn
+	Chip     string   // LLVM's name for it; "" for pitcairn, or the later chip that LLVM IR names
 	Defines  []string // NAME or NAME=VALUE
 	Includes []string // folders
 	Optimize string   // 0, 1, 2, 3, s or z; "" for 2
@@ -112,35 +113,6 @@ func (o *Output) Compilers() string {
 	return strings.Join(names, " and ")
 }
 
-// A chip is one that the compilers know.
-type chip struct {
-	name      string // LLVM's and Mesa's
-	processor string
-}
-
-var chips = []chip{
-	{"tahiti", "gfx600"}, {"pitcairn", "gfx601"}, {"verde", "gfx601"}, {"oland", "gfx602"}, {"hainan", "gfx602"},
-}
-
-// processorOf returns a chip's gfx number, or "" for a chip that the compilers do not know.
-func processorOf(name string) string {
-	for _, c := range chips {
-		if c.name == name {
-			return c.processor
-		}
-	}
-	return ""
-}
-
-// chipNames lists the chips for a message.
-func chipNames() string {
-	var names []string
-	for _, c := range chips {
-		names = append(names, c.name)
-	}
-	return words.And(names)
-}
-
 // A job is one compilation. All its programs run in dir, which is removed at the end.
 type job struct {
 	Options
@@ -158,6 +130,7 @@ type job struct {
 // Compile compiles one source. It leaves no file and no process behind, also
 // when ctx is cancelled.
 func Compile(ctx context.Context, src Source, opts Options) (out *Output, err error) {
+	chipIsOpen := opts.Chip == ""
 	if err := opts.complete(); err != nil {
 		return nil, err
 	}
@@ -171,12 +144,12 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
 	j := &job{Options: opts, ctx: ctx, dir: dir, tools: map[Tool]string{}}
-	j.out = Output{Kind: src.Kind, Chip: opts.Chip}
+	j.out.Kind = src.Kind
 	switch src.Kind {
 	case OpenCL:
 		err = j.openCL(src)
 	case LLVMIR:
-		err = j.llvmIR(src)
+		err = j.llvmIR(src, chipIsOpen)
 	case Amber:
 		err = j.amber(src)
 	default:
@@ -185,17 +158,16 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.Path, err)
 	}
+	j.out.Chip = j.Chip
 	j.out.Listing = j.listing.finish(&j.out)
 	return &j.out, nil
 }
 
 // complete fills in the defaults and checks the rest.
 func (o *Options) complete() error {
-	if o.Chip == "" {
-		o.Chip = "pitcairn"
-	}
-	if processorOf(o.Chip) == "" {
-		return fmt.Errorf("cannot compile for the processor %q: the compilers know %s", o.Chip, chipNames())
+	o.Chip = cmp.Or(strings.ToLower(o.Chip), defaultChip)
+	if _, known := isa.LookupTarget(o.Chip); !known || !isIdentifier(o.Chip) {
+		return fmt.Errorf("cannot compile for the processor %q: give LLVM's name of a chip or target from gfx6 to gfx9", o.Chip)
 	}
 	if o.Timeout < 0 {
 		return fmt.Errorf("--timeout %v: the time must be above zero", o.Timeout)

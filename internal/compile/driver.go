@@ -26,7 +26,7 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	request.Library, request.Chip = library, j.Chip
+	request.Library, request.Chip = library, mesaName(j.Chip)
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -46,23 +46,24 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	return reply, err
 }
 
-// shimChip is the only gfx6 chip that the shim of Mesa 26 lists.
-const shimChip = "pitcairn"
-
-// runOnShim serves a Mesa with no null device. The shim aborts on a chip that it
-// does not list, so an empty request first tells that from a crash in the shader.
+// runOnShim serves a Mesa with no null device. The shim lists few chips and aborts on
+// the rest, so an empty request first tells that from a crash in the shader.
 func (j *job) runOnShim(self string, request radv.Request, shim string) (*radv.Reply, error) {
-	if request.Chip != shimChip {
-		_, err := j.runChild(self, radv.Request{Library: request.Library, Chip: request.Chip}, shim)
+	for _, chip := range mesaNamesLike(j.Chip) {
+		_, err := j.runChild(self, radv.Request{Library: request.Library, Chip: chip}, shim)
 		if _, refused := errors.AsType[*ToolError](err); refused {
-			j.note(diag.Retargeted, "this Mesa has no %s device, so the code is that for %s: the same instruction set, "+
-				"but the driver may choose other instructions for another chip", request.Chip, shimChip)
-			request.Chip = shimChip
+			continue
 		} else if err != nil {
 			return nil, err
 		}
+		if chip != request.Chip {
+			j.note(diag.Retargeted, "this Mesa has no %s device, so the code is that for %s: the same instruction set, "+
+				"but the driver may choose other instructions for another chip", request.Chip, chip)
+		}
+		request.Chip = chip
+		return j.runChild(self, request, shim)
 	}
-	return j.runChild(self, request, shim)
+	return nil, fmt.Errorf("this Mesa has no %s device, nor another with its instruction set; Mesa 25 and earlier have them all", request.Chip)
 }
 
 // runChild has this program, at the path self, host the driver for one request.

@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// A retargeted module is LLVM IR that llc can compile for any gfx6 chip.
+// A retargeted module is LLVM IR that llc can compile for any chip.
 type retargeted struct {
 	text       string
 	triple     string

@@ -114,7 +114,7 @@ func (j *job) tryPairing(p pairing) error {
 func (j *job) libclcIn(folders ...string) []string {
 	var paths []string
 	for _, folder := range folders {
-		paths = append(paths, filepath.Join(folder, j.Chip+"-"+mesaTriple+".bc"))
+		paths = append(paths, filepath.Join(folder, j.Chip+"-"+mesaTriple+".bc"), filepath.Join(folder, mesaName(j.Chip)+"-"+mesaTriple+".bc"))
 		for _, triple := range []string{"amdgcn-amd-amdhsa-llvm", "amdgpu-amd-amdhsa-llvm", hsaTriple} {
 			paths = append(paths, filepath.Join(folder, triple, "libclc.bc"))
 		}

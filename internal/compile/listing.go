@@ -22,7 +22,7 @@ type listing struct {
 // processor numbers alone do not tell Pitcairn from Cape Verde.
 func (l *listing) finish(out *Output) []byte {
 	if !l.fromLLVM {
-		fmt.Fprintf(l, "\t.amd_amdgpu_isa \"%s--%s\"\n", mesaTriple, processorOf(out.Chip))
+		fmt.Fprintf(l, "\t.amd_amdgpu_isa \"%s--%s\"\n", mesaTriple, targetOf(out.Chip).Name)
 	}
 	fmt.Fprintf(l, "; Compiled by gcnca with %s\n; Chip: %s\n", out.Compilers(), out.Chip)
 	return l.Bytes()
@@ -51,7 +51,7 @@ func (l *listing) symbol(title string) string {
 }
 
 // addShader writes a compiled shader, and returns its name.
-func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
+func (l *listing) addShader(arch isa.Arch, s shader, e *radv.Executable) (string, error) {
 	words, data, err := e.Words()
 	if err != nil {
 		return "", err
@@ -60,7 +60,7 @@ func (l *listing) addShader(s shader, e *radv.Executable) (string, error) {
 	name := l.symbol(s.title)
 	fmt.Fprintf(l, "\t.text\n\t.globl\t%[1]s\n\t.p2align\t8\n\t.type\t%[1]s,@function\n%[1]s:\n", name)
 	figure := func(name string) int { value, _ := e.Statistic(name); return value }
-	if err := l.addCode(words, len(data), number, figure("VGPRs")); err != nil {
+	if err := l.addCode(arch, words, len(data), number, figure("VGPRs")); err != nil {
 		return "", err
 	}
 	fmt.Fprintf(l, ".Lfunc_end%[2]d:\n\t.size\t%[1]s, .Lfunc_end%[2]d-%[1]s\n", name, number)
@@ -88,7 +88,7 @@ func shapeComment(shape [3]int) string {
 }
 
 // addCode disassembles a shader, which dataWords of constants follow in memory.
-func (l *listing) addCode(words []uint32, dataWords, number, vgprs int) error {
+func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgprs int) error {
 	var code []byte
 	for _, word := range words {
 		code = binary.LittleEndian.AppendUint32(code, word)
@@ -96,7 +96,7 @@ func (l *listing) addCode(words []uint32, dataWords, number, vgprs int) error {
 	var insts []isa.Inst
 	isTarget := map[int]bool{}
 	for at := 0; at < len(code); {
-		in, err := isa.Decode(code[at:])
+		in, err := arch.Decode(code[at:])
 		if err != nil {
 			return fmt.Errorf("the driver's code cannot be decoded at byte %d: %w", at, err)
 		}

@@ -8,9 +8,12 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/isa"
 )
 
-func (j *job) llvmIR(src Source) error {
+// llvmIR compiles IR. If the user left the chip open, IR for another generation
+// than the default chip's is compiled for its own.
+func (j *job) llvmIR(src Source, chipIsOpen bool) error {
 	text, err := j.irText(src)
 	if err != nil {
 		return err
@@ -19,7 +22,11 @@ func (j *job) llvmIR(src Source) error {
 	if err != nil {
 		return err
 	}
-	if ir.droppedCPU != "" && !isGFX6(ir.droppedCPU) {
+	switch own, known := chipOfIR(ir.droppedCPU); {
+	case ir.droppedCPU == "" || known && targetOf(own).Arch.Generation() == targetOf(j.Chip).Arch.Generation():
+	case known && chipIsOpen:
+		j.Chip = own
+	default:
 		j.warn(diag.Retargeted, "the IR was made for %q, and is compiled here for %s", ir.droppedCPU, j.Chip)
 	}
 	if len(j.Defines)+len(j.Includes) > 0 {
@@ -36,17 +43,15 @@ func (j *job) llvmIR(src Source) error {
 	r, err := j.run(LLC, slices.Concat([]string{"-mtriple=" + ir.triple, "-mcpu=" + j.Chip, "-O" + level},
 		j.Flags, []string{"-o", "-", name})...)
 	if failure, ok := errors.AsType[*ToolError](err); ok && ir.foreign && (failure.Crash != "" || strings.Contains(failure.Messages, "addrspace(5)")) {
-		return fmt.Errorf("%w\nThe IR is not for amdgcn. These chips have no generic pointers: memory must be in "+
-			"addrspace(1), LDS in addrspace(3) and an alloca in addrspace(5)", err)
+		rule := "An alloca must be in addrspace(5)"
+		if !targetOf(j.Chip).Arch.HasEncoding(isa.FLAT) {
+			rule = "This chip has no generic pointers: memory must be in addrspace(1), LDS in addrspace(3) and an alloca in addrspace(5)"
+		}
+		return fmt.Errorf("%w\nThe IR is not for amdgcn. %s", err, rule)
 	} else if err != nil {
 		return err
 	}
 	return j.takeAssembly(LLC, r, groupShapes(ir.text))
-}
-
-// isGFX6 takes a chip, a gfx number, or a triple's first word such as amdgpu6.01.
-func isGFX6(name string) bool {
-	return processorOf(name) != "" || strings.HasPrefix(name, "gfx60") || strings.HasPrefix(name, "amdgpu6")
 }
 
 func (j *job) irText(src Source) (string, error) {

@@ -160,7 +160,7 @@ func wantReads(t *testing.T, m *kernel.Module, want map[string]int) {
 
 func TestLaneIntrinsics(t *testing.T) {
 	needs(t, LLC)
-	out, module := build(t, sourceOf("a.ll", laneIR), Options{})
+	out, module := build(t, sourceOf("a.ll", laneIR), Options{Chip: "pitcairn"})
 	wantReads(t, module, map[string]int{"pair": 2, "flags": 3, "wide": 2, "narrow": 1})
 	if !strings.Contains(remarks(out, "retargeted"), "gfx900") {
 		t.Errorf("no word of the IR's own target: %v", out.Diagnostics)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -108,7 +109,7 @@ func (j *job) pipeline(stages ...shader) error {
 	}
 	reply, err := j.callDriver(request)
 	if failure, ok := errors.AsType[*ToolError](err); ok && failure.Crash != "" {
-		return fmt.Errorf("%w\n%s", err, crashHint(stages))
+		return fmt.Errorf("%w\n%s", err, crashHint(targetOf(j.Chip).Arch, stages))
 	} else if err != nil {
 		return err
 	}
@@ -122,7 +123,7 @@ func (j *job) pipeline(stages ...shader) error {
 			return fmt.Errorf("the driver made no code for the %s shader, which has no effect", s.Stage)
 		}
 		e := &reply.Executables[at]
-		name, err := j.listing.addShader(s, e)
+		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e)
 		if err != nil {
 			return err
 		}
@@ -174,9 +175,9 @@ func (j *job) request(stages []shader) (r radv.Request, err error) {
 	return r, err
 }
 
-func crashHint(stages []shader) string {
-	if slices.ContainsFunc(stages, func(s shader) bool { return s.module.UsesFloat16() }) {
-		return "The shader has 16-bit float arithmetic, which these chips lack."
+func crashHint(arch isa.Arch, stages []shader) string {
+	if !arch.Has(isa.MustOp("v_add_f16")) && slices.ContainsFunc(stages, func(s shader) bool { return s.module.UsesFloat16() }) {
+		return "The shader has 16-bit float arithmetic, which chips before gfx8 lack."
 	}
 	return "The driver checks no limit: one known cause is more shared memory than a group may have."
 }

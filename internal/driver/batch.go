@@ -41,19 +41,28 @@ type Tally struct {
 // AnalyzeAll counts the faults of the batch's folders at once. The sequence that it
 // returns analyzes the files in parallel, and yields the good ones in their order.
 func (p *Pipeline) AnalyzeAll(ctx context.Context, b *Batch, t *Tally) iter.Seq[File] {
+	return eachFile(ctx, b, t, func(ctx context.Context, path string) (File, *analysis.Result, error) {
+		file, err := p.Analyze(ctx, path, b.Settings)
+		return file, file.Result, err
+	})
+}
+
+// eachFile does the work of a batch, which gives a value and the analysis behind it.
+func eachFile[T any](ctx context.Context, b *Batch, t *Tally, work func(context.Context, string) (T, *analysis.Result, error)) iter.Seq[T] {
 	for _, fault := range b.Files.Faults {
 		t.fault(fault)
 	}
 	type outcome struct {
-		path string
-		file File
-		err  error
+		path   string
+		value  T
+		result *analysis.Result
+		err    error
 	}
 	analyze := func(ctx context.Context, path string) outcome {
-		file, err := p.Analyze(ctx, path, b.Settings)
-		return outcome{path, file, err}
+		value, result, err := work(ctx, path)
+		return outcome{path, value, result, err}
 	}
-	return func(yield func(File) bool) {
+	return func(yield func(T) bool) {
 		for o := range inOrder(ctx, b.Files.Paths, analyze) {
 			t.OnFile()
 			switch {
@@ -65,7 +74,7 @@ func (p *Pipeline) AnalyzeAll(ctx context.Context, b *Batch, t *Tally) iter.Seq[
 				b.Failed = append(b.Failed, o.path)
 				t.fault(o.err)
 			default:
-				if t.analyzed(o.file.Result); !yield(o.file) {
+				if t.analyzed(o.result); !yield(o.value) {
 					return
 				}
 			}

@@ -62,6 +62,19 @@ func (b *Budgets) Check(kernels []*analysis.Kernel) {
 	}
 }
 
+// CheckComparison is Check for each kernel on each machine.
+func (b *Budgets) CheckComparison(c *compare.Comparison) {
+	var labelled []*analysis.Kernel
+	for _, t := range c.Tables {
+		for _, e := range t.Entries {
+			k := *e.Kernel
+			k.Name += " on " + e.Label
+			labelled = append(labelled, &k)
+		}
+	}
+	b.Check(labelled)
+}
+
 func (b *Budgets) checkCycles(k *analysis.Kernel, regions []*analysis.Region) {
 	for _, r := range regions {
 		if b.MaxCycles == nil {

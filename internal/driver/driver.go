@@ -66,7 +66,10 @@ func (p *Pipeline) OpenOn(ctx context.Context, path string, source Source, choic
 		return nil, nil, err
 	}
 	m, err := p.Machine(choice, in.Module.Target)
-	return in, m, err
+	if err != nil {
+		return nil, nil, err
+	}
+	return in, m, checkGeneration(in.Module, m)
 }
 
 // Analyze is analysis.Analyze with what a compiler adds: its statistics,

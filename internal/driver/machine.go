@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -42,4 +43,17 @@ func (p *Pipeline) readMachine(name string, sets []string, read func(string) (*m
 		}
 		return m, nil
 	})
+}
+
+// checkGeneration refuses code on a machine of another generation, and says what would work.
+func checkGeneration(module *kernel.Module, m *machines.Machine) error {
+	err := m.CheckArch(module.Arch)
+	if err == nil {
+		return nil
+	}
+	return &kernel.Error{
+		File: module.File, Cause: err.Error(), Err: err,
+		Suggestion: fmt.Sprintf("machine code runs on one generation only; give its source, which is compiled for each chip, or choose a %s chip",
+			module.Arch.Generation()),
+	}
 }

@@ -1,64 +1,88 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/occupancy"
 )
 
-// Subjects loads the named machines, with figures overridden by sets, and the code
-// for each: a listing once, source once for each chip. An empty name is the input's
-// own target. The caller fills in each subject's Options.
-func (p *Pipeline) Subjects(ctx context.Context, path string, source Source, names, sets []string) ([]compare.Subject, error) {
-	subjects := make([]compare.Subject, len(names))
-	var chips, nameOfChip []string
-	for i, name := range names {
-		m, err := p.LoadMachine(cmp.Or(name, machines.Default), sets)
-		if err != nil {
-			return nil, err
-		}
-		if subjects[i].Machine = m; !slices.Contains(chips, m.Processor) {
-			chips, nameOfChip = append(chips, m.Processor), append(nameOfChip, name)
-		}
+// subjects loads the machines of a comparison, and the code for each. It leaves their Options open.
+func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]compare.Subject, error) {
+	names, firstChip, source := c.Machines, "", c.Source
+	if len(names) > 0 {
+		firstChip = names[0]
 	}
-	source.Many = len(chips) > 1
-	inputs, err := p.openFor(ctx, path, source, nameOfChip)
+	subjects, err := p.subjectsOn(names, c.Sets)
 	if err != nil {
 		return nil, err
 	}
+	source.Many = source.Many || len(names) == 0 && c.SweepKey == "" ||
+		slices.ContainsFunc(subjects, func(s compare.Subject) bool { return s.Machine.Processor != subjects[0].Machine.Processor })
+	first, m, err := p.OpenOn(ctx, path, source, MachineChoice{ASIC: firstChip})
+	if err != nil {
+		return nil, err
+	}
+	if len(names) == 0 {
+		if names, err = p.chipsFor(first.Module, m, c); err != nil {
+			return nil, err
+		}
+		if subjects, err = p.subjectsOn(names, c.Sets); err != nil {
+			return nil, err
+		}
+	}
+	// Source is compiled once for each processor. Other code is read again only where it does not fit.
+	inputs := map[string]*Input{m.Processor: first}
+	var others, processors []string
+	for i, s := range subjects {
+		switch processor := s.Machine.Processor; {
+		case inputs[processor] != nil || slices.Contains(processors, processor):
+		case first.Compiled == nil && hasInstructions(s.Machine, first.Module):
+			inputs[processor] = first
+		default:
+			others, processors = append(others, names[i]), append(processors, processor)
+		}
+	}
+	opened, err := p.openForEach(ctx, path, source, others, first.Compiled != nil)
+	if err != nil {
+		return nil, err
+	}
+	for i, in := range opened {
+		inputs[processors[i]] = in
+	}
 	for i := range subjects {
 		s := &subjects[i]
-		in := inputs[min(slices.Index(chips, s.Machine.Processor), len(inputs)-1)]
-		if names[i] == "" {
-			if s.Machine, err = p.Machine(MachineChoice{Sets: sets}, in.Module.Target); err != nil {
-				return nil, err
-			}
-		}
+		in := inputs[s.Machine.Processor]
 		s.Module, s.Compiled, s.Analyze = in.Module, in.Compiled != nil, in.Analyze
+	}
+	return subjects, nil
+}
+
+func (p *Pipeline) subjectsOn(names, sets []string) (subjects []compare.Subject, err error) {
+	subjects = make([]compare.Subject, len(names))
+	for i, name := range names {
+		if subjects[i].Machine, err = p.LoadMachine(name, sets); err != nil {
+			return nil, err
+		}
 	}
 	label(subjects, names)
 	return subjects, nil
 }
 
-// openFor returns an input for each machine, or only one if it needs no compiler.
-func (p *Pipeline) openFor(ctx context.Context, path string, source Source, names []string) ([]*Input, error) {
-	first, err := p.Open(ctx, path, names[0], source)
-	if err != nil || first.Compiled == nil {
-		return []*Input{first}, err
-	}
+// openForEach opens a file for each named machine, in parallel.
+func (p *Pipeline) openForEach(ctx context.Context, path string, source Source, names []string, compiled bool) (inputs []*Input, err error) {
 	type opened struct {
 		in  *Input
 		err error
 	}
-	inputs := []*Input{first}
-	for o := range inOrder(ctx, names[1:], func(ctx context.Context, name string) opened {
-		in, err := p.Open(ctx, path, name, source)
-		if err != nil {
+	for o := range inOrder(ctx, names, func(ctx context.Context, name string) opened {
+		in, _, err := p.OpenOn(ctx, path, source, MachineChoice{ASIC: name})
+		if err != nil && compiled {
 			err = fmt.Errorf("%w\nnote: this is in the compilation for %s", err, name)
 		}
 		return opened{in, err}
@@ -69,6 +93,46 @@ func (p *Pipeline) openFor(ctx context.Context, path string, source Source, name
 		inputs = append(inputs, o.in)
 	}
 	return inputs, ctx.Err()
+}
+
+// chipsFor names the machines of a comparison that the user left open. A sweep has only the
+// code's own. Otherwise they are the five chips of gfx6 if those run the code, or else its
+// own machine and then one board of each other chip that does.
+func (p *Pipeline) chipsFor(module *kernel.Module, own *machines.Machine, c *Comparing) ([]string, error) {
+	names, processors := []string{own.Name}, []string{own.Processor}
+	if c.SweepKey != "" {
+		return names, nil
+	}
+	if usual, err := p.LoadMachine(machines.Default, nil); err != nil || usual.CheckArch(module.Arch) == nil {
+		return machines.Chips(), err
+	}
+	for _, entry := range machines.All() {
+		m, err := p.LoadMachine(entry.Name, nil)
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(processors, m.Processor) && hasInstructions(m, module) && hasRoom(m, module) &&
+			(c.Run.Launch == "" || differingPatternFigure(m, own) == "") {
+			names, processors = append(names, m.Name), append(processors, m.Processor)
+		}
+	}
+	return names, nil
+}
+
+// hasInstructions reports whether the module's bytes mean on a machine what they were read as.
+func hasInstructions(m *machines.Machine, module *kernel.Module) bool {
+	return m.CheckArch(module.Arch) == nil && !slices.ContainsFunc(module.Kernels, func(k *kernel.Kernel) bool {
+		return slices.ContainsFunc(k.Code, func(in kernel.Instruction) bool { return !in.RunsOn(m.Arch) })
+	})
+}
+
+// hasRoom reports whether a machine has the registers and LDS for each kernel of the module.
+func hasRoom(m *machines.Machine, module *kernel.Module) bool {
+	return !slices.ContainsFunc(module.Kernels, func(k *kernel.Kernel) bool {
+		resources, _ := occupancy.ResourcesOf(m, k, occupancy.Overrides{})
+		_, err := occupancy.Of(m, resources.Usage)
+		return err != nil
+	})
 }
 
 // label names each machine. Where names clash, a file goes by its own name, and then by its place.

@@ -48,7 +48,7 @@ function choosePage({ summaries, comparison, diff }, chosen, kernelAt) {
   const kernel = kernelAt(index);
   if (kernel) {
     const several = summaries.length > 1;
-    const labels = comparison?.flatMap((t) => t.machines.map((entry) => (comparison.length > 1 ? `${t.name} on ${entry.label}` : entry.label))) ??
+    const labels = comparison?.tables.flatMap((t) => t.machines.map((entry) => (comparison.tables.length > 1 ? `${t.name}${ofFolder(comparison) ? ` (${t.file})` : ''} on ${entry.label}` : entry.label))) ??
       summaries.map((k) => (oneFile ? k.name : `${k.name} (${k.file})`));
     return Object.assign(new KernelPage(kernel, palette()), {
       title: `${kernel.name} on ${kernel.asic}`,
@@ -56,7 +56,11 @@ function choosePage({ summaries, comparison, diff }, chosen, kernelAt) {
       picker: several && picker('Kernel', labels, Number(index), (i) => { location.hash = `kernel-${i}`; }),
     });
   }
-  if (comparison) return comparePage(comparison, summaries);
+  if (comparison && !ofFolder(comparison)) return comparePage(comparison.tables, summaries);
+  if (comparison) {
+    const one = comparison.tables[/^#compare-(\d+)$/.exec(location.hash)?.[1]];
+    return one ? { ...comparePage([one], summaries), up: 'All kernels' } : folderComparisonPage(comparison, summaries);
+  }
   return summaries.length ? indexPage(summaries) : { title: 'No kernels', elements: h('p', 'There are no kernels.') };
 }
 

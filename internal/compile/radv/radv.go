@@ -5,8 +5,9 @@
 // that Environ sets. The child reads a Request from its standard input and
 // writes a Reply to a file, since the driver may print what it likes.
 //
-// Vulkan has no call that returns machine code, only one for a disassembly. On
-// gfx6 the driver makes that by running the program "clrxdisasm" on the raw code,
+// Vulkan has no call that returns machine code, only one for a disassembly. From
+// gfx8 on the driver makes that with LLVM, and prints each instruction's words. On
+// gfx6 and gfx7 it does so by running the program "clrxdisasm" on the raw code,
 // and printing each line of its output beside the words that the line covers. So
 // the child's PATH holds this program a third time, under that name. It claims
 // that each dword is an instruction, and the words come back.
@@ -85,9 +86,15 @@ func (e *Executable) Statistic(name string) (value int, ok bool) {
 
 // Words returns the code, and the constant data that follows it in memory.
 func (e *Executable) Words() (code, data []uint32, err error) {
-	into := &code
+	into, lastStart := &code, 0
 	for line := range strings.Lines(e.Assembly) {
 		var hex string
+		var repeats int
+		if _, err := fmt.Sscanf(line, " (then repeated %d times)", &repeats); err == nil && repeats > 0 {
+			last := code[lastStart:]
+			code = append(code, slices.Repeat(last, repeats)...)
+			continue
+		}
 		switch {
 		case strings.Contains(line, "/* constant data */"):
 			into = &data
@@ -95,6 +102,7 @@ func (e *Executable) Words() (code, data []uint32, err error) {
 			_, hex, _ = strings.Cut(line, "]")
 		default:
 			_, hex, _ = strings.Cut(line, ";")
+			lastStart = len(code)
 		}
 		for field := range strings.FieldsSeq(hex) {
 			word, err := strconv.ParseUint(field, 16, 32)

@@ -232,7 +232,7 @@ func (m *Module) constant(id uint32) (value uint32, ok bool) {
 // An EntryPoint is one shader of a module.
 type EntryPoint struct {
 	Name       string
-	Stage      kernel.Stage // "" for a kind of shader that gfx6 does not have
+	Stage      kernel.Stage // "" for a kind of shader that GCN does not have
 	GroupShape [3]int       // of a compute shader; zeros if it is not a plain constant
 	interfaces []uint32
 }
