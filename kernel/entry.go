@@ -47,6 +47,9 @@ func (k *Kernel) Entry() Entry {
 	} else {
 		e.FloatMode, e.DX10Clamp = rsrc.UsualFloatMode, true
 		e.IEEE = abi.Convention == AMDHSA || abi.Convention == Mesa3D || abi.Convention == OldMesa
+		if e.IEEE {
+			e.FloatMode = rsrc.OpenCLFloatMode(k.Arch.Major())
+		}
 	}
 	switch {
 	case !k.IsCompute():

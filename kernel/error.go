@@ -17,6 +17,9 @@ type Error struct {
 	Cause      string
 	Suggestion string // what to do about it, if anything is known
 	Err        error  // what errors.Is finds, if anything
+	// Origin is set if a macro, a repetition or an include brought the text to Line.
+	// Source and Column are then of the expanded text.
+	Origin *Origin
 }
 
 // Error returns "file:line:column: error: cause", then the line with a caret
@@ -26,7 +29,7 @@ func (e *Error) Error() string {
 	place := safetext.Line(e.File)
 	if e.Line > 0 {
 		place += fmt.Sprintf(":%d", e.Line)
-		if e.Column > 0 {
+		if e.Column > 0 && e.Origin == nil {
 			place += fmt.Sprintf(":%d", e.Column)
 		}
 	}
@@ -39,6 +42,14 @@ func (e *Error) Error() string {
 		b.WriteString("\n  " + text)
 		if e.Column > 0 {
 			b.WriteString("\n  " + strings.Repeat(" ", caret) + "^")
+		}
+	}
+	const mostOrigins = 8
+	for n, o := 0, e.Origin; o != nil; n, o = n+1, o.Outer {
+		if n < mostOrigins || o.Outer == nil {
+			b.WriteString("\nnote: " + shorten(o.String()))
+		} else if n == mostOrigins {
+			b.WriteString("\nnote: ...")
 		}
 	}
 	if e.Suggestion != "" {

@@ -10,14 +10,30 @@ import "github.com/gcnca/gcnca/isa"
 // resolves every relocated literal in it.
 type Module struct {
 	File    string
-	Dialect string   // such as "amd", "llvm", "elf" or "bare"
-	Target  string   // the chip that the file names, or ""
-	Arch    isa.Arch // the generation of all its code
-	Kernels []*Kernel
-	Data    []Segment
+	Dialect string // such as "amd", "llvm", "elf" or "bare"
+	// Target is the chip that the file names. If it names none, it is "" for gfx6
+	// code, and else the oldest target that the code fits.
+	Target string
+	Arch   isa.Arch // the instruction set of all its code
+	// XNACK (replay after a page fault) and SRAMECC are what the code was made for.
+	XNACK, SRAMECC Feature
+	Kernels        []*Kernel
+	Data           []Segment
+	// UsesDefinitions says that the text names a symbol from outside it, or includes a file.
+	UsesDefinitions bool
 	// Diagnostics concern the file as a whole.
 	Diagnostics []Diagnostic
 }
+
+// A Feature is the setting of a chip's mode that code was made for.
+type Feature uint8
+
+// The settings.
+const (
+	AnySetting Feature = iota // the code runs either way, or its file does not say
+	Off
+	On
+)
 
 // A Segment is constant data, such as .rodata or a table of addresses.
 type Segment struct {
@@ -48,11 +64,12 @@ type Kernel struct {
 	Module      *Module
 	Address     uint64 // of the first instruction, in the module's address space
 	Code        []Instruction
-	Labels      []Label  // in code order
-	Marks       []Mark   // in the order in which they open
-	Hints       []Hint   // in code order
-	Calls       []Call   // in code order
-	Sources     []Source // in code order
+	Labels      []Label   // in code order
+	Marks       []Mark    // in the order in which they open
+	Hints       []Hint    // in code order
+	Calls       []Call    // in code order
+	Sources     []Source  // in code order
+	Origins     []*Origin // one for each instruction; nil if nothing was expanded
 	Declared    Resources
 	ABI         ABI
 	Diagnostics []Diagnostic
@@ -69,7 +86,7 @@ const None = -1
 type Instruction struct {
 	isa.Inst
 	Text   string // as the report shows it
-	Line   int32  // from 1
+	Line   int32  // from 1; for expanded text, that of the outermost use. It never falls along Code.
 	Column int32  // from 1
 	Offset uint32 // bytes from the kernel's first instruction
 	Target int32  // a direct branch's target as an index in Code, up to len(Code); else None
@@ -113,7 +130,7 @@ type Call struct {
 	Callee *Kernel // nil if its code is not in the module
 }
 
-// A Source says where the code from Index to the next Source was compiled from.
+// A Source says where the code from Index to the next Source was compiled or expanded from.
 type Source struct {
 	Index int
 	File  string

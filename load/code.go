@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/textfile"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 	"github.com/gcnca/gcnca/load/internal/object"
 )
 
@@ -15,16 +15,11 @@ func isBinaryCode(name string, data []byte, opts Options) bool {
 	return opts.Raw || object.IsELF(data) || strings.EqualFold(filepath.Ext(name), ".bin")
 }
 
-func readBinaryCode(name string, data []byte, opts Options) (*object.Program, error) {
-	read := object.Raw
+func readBinaryCode(name string, data []byte, opts Options, choice meta.Choice) (*object.Program, error) {
 	if object.IsELF(data) && !opts.Raw {
-		read = object.Read
+		return object.Read(name, data, choice)
 	}
-	return readAsFirstFitting(opts.archs(), func(arch isa.Arch) (*object.Program, error) { return read(name, data, arch) })
-}
-
-func readHex(name, text string, opts Options) (*object.Program, error) {
-	return readAsFirstFitting(opts.archs(), func(arch isa.Arch) (*object.Program, error) { return object.Hex(name, text, arch) })
+	return object.Raw(name, data, choice)
 }
 
 // Disassemble writes an object, raw code or a hex dump as a listing that
@@ -33,12 +28,15 @@ func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
 	if len(data) > MaxFileBytes {
 		return tooLarge(name)
 	}
+	choice, err := opts.choice(name)
+	if err != nil {
+		return err
+	}
 	var p *object.Program
-	var err error
 	if isBinaryCode(name, data, opts) {
-		p, err = readBinaryCode(name, data, opts)
+		p, err = readBinaryCode(name, data, opts, choice)
 	} else if text := cleanText(data); object.IsHex(text) {
-		p, err = readHex(name, text, opts)
+		p, err = object.Hex(name, text, choice)
 	} else {
 		err = &kernel.Error{File: name, Cause: "this is not an ELF object or a hex dump", Err: ErrNoCode,
 			Suggestion: "if it is bare machine code, pass --raw"}

@@ -83,10 +83,10 @@ func diagnostics(m *kernel.Module) []kernel.Diagnostic {
 }
 
 func TestListingsOfEveryDialect(t *testing.T) {
-	refusals := map[string]string{"gfx7": "gfx7", "gfx8": "gfx8", "gfx9": "gfx9", "gfx10": "gfx10", "evergreen": "VLIW"}
+	refusals := map[string]string{"gfx10": "gfx10", "evergreen": "VLIW"}
 	for _, row := range index(t, "listings") {
 		t.Run(row["file"], func(t *testing.T) {
-			m, err := load.File(testenv.Shared(t, "listings", row["file"]), load.Options{})
+			m, err := load.File(testenv.Shared(t, "listings", row["file"]), anyTarget)
 			refusal := refusals[row["asic"]]
 			if row["dialect"] == "llvm-upper" {
 				refusal = "LLVM 3.4"
@@ -100,14 +100,18 @@ func TestListingsOfEveryDialect(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			expect(t, "dialect", m.Dialect, strings.Split(row["dialect"], "-")[0])
+			if strings.HasPrefix(row["file"], "other-gen/") {
+				expect(t, "generation", m.Arch.String(), row["asic"])
+			} else {
+				expect(t, "dialect and generation", m.Dialect+m.Arch.String(), strings.Split(row["dialect"], "-")[0]+"gfx6")
+			}
 			expect(t, "kernels", strconv.Itoa(len(m.Kernels)), row["kernels"])
 			expect(t, "instructions", strconv.Itoa(instructions(m)), row["instructions"])
 			var vgprs, sgprs []string
 			for _, k := range m.Kernels {
 				if k.Declared.VGPRs > 0 {
 					stated := k.Declared.SGPRs
-					if k.ABI.Convention == kernel.Catalyst && m.Dialect != "multi2c" {
+					if k.ABI.Convention == kernel.Catalyst && m.Dialect != "multi2c" || row["file"] == "other-gen/gfx8-clrx-iceland.s" {
 						stated -= 2 // VCC
 					}
 					vgprs, sgprs = append(vgprs, strconv.Itoa(k.Declared.VGPRs)), append(sgprs, strconv.Itoa(stated))
@@ -116,7 +120,7 @@ func TestListingsOfEveryDialect(t *testing.T) {
 			expect(t, "VGPRs", strings.Join(vgprs, ","), row["vgprs"])
 			expect(t, "SGPRs", strings.Join(sgprs, ","), row["sgprs"])
 			for _, d := range diagnostics(m) {
-				if d.Code != "lossy-listing" && (d.Code != "cannot-encode" || m.Dialect != "multi2c") {
+				if d.Code != "lossy-listing" && (d.Code != "assumed-target" || m.Arch == isa.GFX6) && (d.Code != "cannot-encode" || m.Dialect != "multi2c") {
 					t.Fatalf("unexpected %+v", d)
 				}
 			}
@@ -148,7 +152,11 @@ func TestMesaDumpsMatchTheirStatistics(t *testing.T) {
 
 func TestAwkwardInputs(t *testing.T) {
 	for _, row := range index(t, "awkward") {
-		m, err := load.File(testenv.Shared(t, "awkward", row["file"]), load.Options{})
+		if row["file"] == "later-generation-words.isa" { // The index dates from when gfx8 was refused.
+			wantFit(t, note(t, mustLoadAny(t, "k.isa", readFile(t, testenv.Shared(t, "awkward", row["file"])))), "gfx803")
+			continue
+		}
+		m, err := load.File(testenv.Shared(t, "awkward", row["file"]), anyTarget)
 		said := fmt.Sprint(err)
 		if expect(t, row["file"]+" loads", err == nil, row["exit"] == "0"); err == nil {
 			expect(t, row["file"], fmt.Sprint(len(m.Kernels), instructions(m)), row["kernels"]+" "+row["instructions"])

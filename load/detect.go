@@ -6,20 +6,33 @@ import (
 	"unsafe"
 
 	"github.com/gcnca/gcnca/internal/textfile"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/listing"
 	"github.com/gcnca/gcnca/load/internal/marks"
+	"github.com/gcnca/gcnca/load/internal/meta"
 	"github.com/gcnca/gcnca/load/internal/object"
 )
 
 // commentMarks are the marks that a listing's comments set in each kernel.
 type commentMarks = map[*kernel.Kernel][]marks.Event
 
-// decode hands data to the reader of its format.
+// decode reads data as code for the chip that the options choose, if it can be.
 func decode(name string, data []byte, opts Options) (*kernel.Module, commentMarks, error) {
+	choice, err := opts.choice(name)
+	if err != nil {
+		return nil, nil, err
+	}
+	m, events, err := readFormat(name, data, opts, choice)
+	if err == nil {
+		err = moveToChosenChip(m, choice)
+	}
+	return m, events, err
+}
+
+// readFormat hands data to the reader of its format.
+func readFormat(name string, data []byte, opts Options, choice meta.Choice) (*kernel.Module, commentMarks, error) {
 	if isBinaryCode(name, data, opts) {
-		return moduleOf(readBinaryCode(name, data, opts))
+		return moduleOf(readBinaryCode(name, data, opts, choice))
 	}
 	clean := textfile.Clean(data)
 	if bytes.IndexByte(bytes.TrimRight(clean, "\x00"), 0) >= 0 {
@@ -29,16 +42,16 @@ func decode(name string, data []byte, opts Options) (*kernel.Module, commentMark
 	clean = bytes.TrimRight(clean, "\x00")
 	text := unsafe.String(unsafe.SliceData(clean), len(clean))
 	if object.IsHex(text) {
-		return moduleOf(readHex(name, text, opts))
+		return moduleOf(object.Hex(name, text, choice))
 	}
-	limits := listing.Limits{
+	settings := listing.Options{Choice: choice, Limits: listing.Limits{
 		LineBytes: maxLineBytes, Instructions: maxInstructions, Annotations: maxAnnotations, DataBytes: maxDataBytes, MetadataBytes: maxMetadataBytes,
+		Expansion: expansionLimits,
+	}}
+	if d := opts.Definitions; d != nil {
+		settings.Defines, settings.Folders = d.Symbols, d.Folders
 	}
-	var events commentMarks
-	m, err := readAsFirstFitting(opts.archs(), func(arch isa.Arch) (m *kernel.Module, err error) {
-		m, events, err = listing.Read(name, text, arch, limits)
-		return m, err
-	})
+	m, events, err := listing.Read(name, text, settings)
 	if errors.Is(err, listing.ErrNoListing) {
 		err = noCode(name, "gcnca reads assembly listings, hex dumps, ELF objects and raw code")
 	}

@@ -9,24 +9,6 @@ import (
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
-func TestOnlyEvidenceOfAnotherGenerationLeadsToTheNext(t *testing.T) {
-	other, last, damaged := meta.OtherGeneration("gfx9", "first"), meta.OtherGeneration("gfx10", "last"), errors.New("damaged")
-	for _, c := range []struct {
-		outcomes []error // of reading as each generation
-		want     isa.Arch
-	}{
-		{[]error{nil, nil, nil}, 0},
-		{[]error{other, nil, nil}, 1},
-		{[]error{other, damaged, nil}, 1},
-		{[]error{other, other, last}, 2},
-	} {
-		got, err := readAsFirstFitting([]isa.Arch{0, 1, 2}, func(a isa.Arch) (isa.Arch, error) { return a, c.outcomes[a] })
-		if got != c.want || !errors.Is(err, c.outcomes[c.want]) {
-			t.Errorf("%v: ended at %d with %v, want %d", c.outcomes, got, err, c.want)
-		}
-	}
-}
-
 func TestEachKindOfEvidenceIsTakenForAnotherGeneration(t *testing.T) {
 	every := Options{Archs: isa.ArchSetOf(isa.Archs()...)}
 	for name, data := range map[string]string{

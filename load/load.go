@@ -9,6 +9,7 @@ import (
 	"github.com/gcnca/gcnca/internal/textfile"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/expand"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
@@ -25,18 +26,35 @@ const (
 	maxMarkDepth     = 64        // marked regions that are open at once
 )
 
+// expansionLimits bound what macros, repetitions and included files may supply.
+var expansionLimits = expand.Limits{Depth: 100, Lines: 4_000_000, Bytes: 128 << 20, LineBytes: maxLineBytes, Includes: 10_000}
+
 // ErrNoCode is what errors.Is finds in the error for an input that holds no
 // listing or machine code, such as source code or prose.
-var ErrNoCode = errors.New("no Southern Islands code found")
+var ErrNoCode = errors.New("no GCN code found")
 
 // Options say what an input's content cannot.
 type Options struct {
 	// Raw says that the input is bare machine code. A name that ends in ".bin"
 	// implies it, unless the file is an ELF object.
 	Raw bool
-	// Archs are the generations that the input may be in. It is read as the oldest
+	// Archs are the instruction sets that the input may be in. It is read as the oldest
 	// that neither its target nor its code contradicts. The empty set means gfx6 alone.
 	Archs isa.ArchSet
+	// Chip is the chip or the gfx target that the code is to run on, or "". Code that names
+	// no target is read for it, and code for another chip of its generation must fit it.
+	// A file that names another generation, or has that one's words, loads as that one.
+	Chip string
+	// Definitions serve hand-written assembly, and may be nil.
+	Definitions *Definitions
+}
+
+// Definitions are what an assembler's command line adds to a listing.
+type Definitions struct {
+	Symbols []string // each NAME, which is 1, or NAME=VALUE
+	// Folders are searched for an included file that is neither beside the file that
+	// includes it nor in the working folder.
+	Folders []string
 }
 
 // File loads the file at path. Its error is a *kernel.Error or a *kernel.ErrorList.

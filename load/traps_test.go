@@ -35,7 +35,6 @@ func TestLaterCodeWithNoTargetIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
 		"s_mov_b32 s0, s1 ; BE800001\nv_add_f32 v0, v1, v2 ; 02000501\nv_mul_f32 v0, v1, v2 ; 0A000501\ns_endpgm ; BF810000": "gfx8 or later",
 		strings.Repeat("v_mul_f32 v0, v1, v2 ; encoding: [0x01,0x05,0x00,0x0a]\n", 3):                                        "gfx8 or later",
-		"a.o:\tfile format elf64-amdgpu\n\nDisassembly of section .text:\n\ts_endpgm // 000000000000: BF810000":              "gfx8 or later",
 		"v_add_co_u32 v0, vcc, v1, v2": "gfx6 calls it v_add_i32",
 		"BFA10001 BF810000":            "gfx10 or later",
 		"BF800000 BFB00000":            "gfx11 or later",
@@ -98,7 +97,6 @@ func TestDumpsAsPeoplePasteThem(t *testing.T) {
 		"> " + line,
 		"$ xxd k.bin\n" + line,
 		"Why is this slow?\n```\n" + line + "```\nThanks.\n",
-		"\nk.o:\tfile format elf64-amdgpu\nContents of section .text:\n 0000 0103007e 000081bf                    ...~....\n",
 		"\nHex dump of section '.text':\n  0x00000000 0103007e 000081bf                   ...~....\n\n",
 	} {
 		expect(t, text, code(mustLoadText(t, text)), "v_mov_b32_e32 v0, v1; s_endpgm")

@@ -11,7 +11,8 @@ import (
 )
 
 func newAsmCommand() *cobra.Command {
-	var output string
+	var output, chip string
+	var in inputFlags
 	cmd := &cobra.Command{
 		Use:   "asm FILE -o OUT",
 		Short: "Assemble a listing to raw machine code",
@@ -23,11 +24,16 @@ order, with no header or data section. "-" is standard input or output.`,
 			if (output == "" || output == "-") && isTerminal(os.Stdout) {
 				return usageError(cmd, errors.New("machine code is not for a terminal; name a file with -o"))
 			}
-			name, data, err := new(driver.Pipeline).Read(args[0])
+			var p driver.Pipeline
+			opts, err := p.LoadOptionsFor(chip, in.Source)
 			if err != nil {
 				return err
 			}
-			code, err := load.AssembleWith(name, data, driver.LoadOptions(false))
+			name, data, err := p.Read(args[0])
+			if err != nil {
+				return err
+			}
+			code, err := load.AssembleWith(name, data, opts)
 			if err != nil {
 				return err
 			}
@@ -38,5 +44,7 @@ order, with no header or data section. "-" is standard input or output.`,
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the code to `FILE`")
+	registerCodeChip(cmd, &chip)
+	in.registerDefinitions(cmd)
 	return cmd
 }

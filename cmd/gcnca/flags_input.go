@@ -16,8 +16,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.Raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
 	flags.StringVarP(&f.Kind, "source-kind", "s", "", "compile the input as `KIND`: opencl, llvm, hlsl, glsl, spirv or amber")
-	flags.StringArrayVarP(&f.Compile.Defines, "define", "D", nil, "source: define a macro, as `NAME[=VALUE]` (may be repeated)")
-	flags.StringArrayVarP(&f.Compile.Includes, "include", "I", nil, "source: look for included files in `DIR` (may be repeated)")
+	f.registerDefinitions(cmd)
 	flags.StringVarP(&f.Compile.Optimize, "optimize", "O", "", "source: optimization `LEVEL` for OpenCL C and LLVM IR: 0, 1, 2, 3, s or z (default 2)")
 	flags.StringVar(&f.Entry, "entry", "", "source: the `NAME` of the entry point, kernel or Amber shader (default for HLSL: main)")
 	flags.StringVarP(&f.Entry, "function", "f", "", "source: the same as --entry `NAME`")
@@ -31,6 +30,11 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	registerToolFlags(cmd, &f.Tools, &f.Compile.Timeout)
 	complete(cmd, "source-kind", cobra.FixedCompletions([]string{"opencl", "llvm", "hlsl", "glsl", "spirv", "amber"}, cobra.ShellCompDirectiveNoFileComp))
 	complete(cmd, "stage", cobra.FixedCompletions([]string{"compute", "vertex", "fragment"}, cobra.ShellCompDirectiveNoFileComp))
+}
+
+func (f *inputFlags) registerDefinitions(cmd *cobra.Command) {
+	cmd.Flags().StringArrayVarP(&f.Compile.Defines, "define", "D", nil, "define a macro of source or a symbol of assembly, as `NAME[=VALUE]` (may be repeated)")
+	cmd.Flags().StringArrayVarP(&f.Compile.Includes, "include", "I", nil, "look for included files in `DIR` (may be repeated)")
 }
 
 func registerToolFlags(cmd *cobra.Command, tools *[]string, timeout *time.Duration) {

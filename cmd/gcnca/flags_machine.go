@@ -33,6 +33,12 @@ func (v *chipValue) Set(name string) error {
 	return nil
 }
 
+// registerCodeChip adds --asic to a command that reads code and needs no machine's figures.
+func registerCodeChip(cmd *cobra.Command, chip *string) {
+	cmd.Flags().VarP((*chipValue)(chip), "asic", "c", "read the code as that of the chip, board or machine file `NAME` (default: the input's own target, else the oldest that fits)")
+	complete(cmd, "asic", completeMachine)
+}
+
 func (f *machineFlags) registerSet(cmd *cobra.Command) {
 	cmd.Flags().StringArrayVar(&f.Sets, "set", nil, "override one machine figure, as `KEY=VALUE` (may be repeated)")
 	complete(cmd, "set", completeFigure)

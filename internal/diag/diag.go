@@ -33,6 +33,8 @@ const (
 	UndeclaredRegisters
 
 	AddressGap
+	AssemblerMessage
+	AssumedTarget
 	BadMetadata
 	BranchTarget
 	CannotEncode
@@ -89,6 +91,8 @@ var names = [numCodes]string{
 
 	// Reading the input.
 	AddressGap:         "address-gap",
+	AssemblerMessage:   "assembler-message",
+	AssumedTarget:      "assumed-target",
 	BadMetadata:        "bad-metadata",
 	BranchTarget:       "branch-target",
 	CannotEncode:       "cannot-encode",

@@ -47,7 +47,9 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 			return nil, err
 		}
 	}
-	module, err := load.Bytes(cmp.Or(listing, src.Path+" (compiled listing)"), out.Listing, LoadOptions(false))
+	reading := LoadOptions(false)
+	reading.Chip = out.Chip
+	module, err := load.Bytes(cmp.Or(listing, src.Path+" (compiled listing)"), out.Listing, reading)
 	if err != nil {
 		return nil, err
 	}

@@ -46,14 +46,35 @@ type Input struct {
 	listing string
 }
 
-// LoadOptions let the loader read code of the generations that it knows. Raw says that the
+// LoadOptions let the loader read code of every generation. Raw says that the
 // input is bare machine code.
 func LoadOptions(raw bool) load.Options {
-	return load.Options{Raw: raw, Archs: isa.ArchSetOf(isa.GFX6)}
+	return load.Options{Raw: raw, Archs: isa.ArchSetOf(isa.Archs()...)}
 }
 
-// Open loads the file at path, or standard input for "-". It compiles source for
-// chip, which is anything that --asic takes, or "" for the default.
+// LoadOptionsFor adds the source's -D and -I to LoadOptions, and the chosen chip,
+// which is anything that --asic takes, or "".
+func (p *Pipeline) LoadOptionsFor(chip string, s Source) (load.Options, error) {
+	opts := LoadOptions(s.Raw)
+	opts.Definitions = &load.Definitions{Symbols: s.Compile.Defines, Folders: s.Compile.Includes}
+	if chip == "" {
+		return opts, nil
+	}
+	m, err := p.LoadMachine(chip, nil)
+	if err != nil {
+		return opts, err
+	}
+	opts.Chip = m.Arch.Targets()[0].Name
+	for _, name := range [...]string{m.Target, m.Processor} { // The processor is the more exact.
+		if t, ok := isa.LookupTarget(name); ok && t.Arch == m.Arch {
+			opts.Chip = name
+		}
+	}
+	return opts, nil
+}
+
+// Open loads the file at path, or standard input for "-". It reads code and
+// compiles source for chip, which is anything that --asic takes, or "" for the default.
 func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Input, error) {
 	if s.Raw && s.Kind != "" {
 		return nil, errors.New("--raw and --source-kind contradict each other")
@@ -71,7 +92,11 @@ func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Inpu
 	case !s.Raw && (compile.IsBinary(data) || named != "" && !hasPastedListing(named, data)):
 		kind = compile.Detect(path, data)
 	default:
-		module, err := load.Bytes(name, data, LoadOptions(s.Raw))
+		opts, err := p.LoadOptionsFor(chip, s)
+		if err != nil {
+			return nil, err
+		}
+		module, err := load.Bytes(name, data, opts)
 		if err == nil {
 			s.warnOfUnusedFlags(module)
 			return &Input{Module: module}, nil
@@ -104,7 +129,8 @@ func hasPastedListing(kind compile.Kind, data []byte) bool {
 
 func (s *Source) warnOfUnusedFlags(module *kernel.Module) {
 	o := &s.Compile
-	if !s.Many && (len(o.Defines)+len(o.Includes)+len(o.Flags) > 0 || cmp.Or(o.Optimize, s.Entry, s.Stage, s.Profile, s.Link, s.ISA) != "") {
+	unusedDefinitions := len(o.Defines)+len(o.Includes) > 0 && !module.UsesDefinitions
+	if !s.Many && (unusedDefinitions || len(o.Flags) > 0 || cmp.Or(o.Optimize, s.Entry, s.Stage, s.Profile, s.Link, s.ISA) != "") {
 		module.Diagnostics = append(module.Diagnostics, kernel.Diagnostic{
 			Severity: kernel.SeverityWarning, Code: diag.UnusedFlag.String(),
 			Message: "nothing was compiled, so the flags for source (such as -D, --entry and --isa) had no effect",

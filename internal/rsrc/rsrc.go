@@ -38,14 +38,44 @@ var (
 	LDSBlocks     = Field{15, 9}
 )
 
-// The units in which the fields count on gfx6, and the SGPRs that VCC takes.
+// The units in which the fields count, and the SGPRs that VCC takes.
 const (
 	VGPRBlock         = 4
 	SGPRBlock         = 8
-	LDSBlockBytes     = 256
 	ScratchBlockBytes = 1024 // for a wave
 	VCCRegisters      = 2
 )
+
+// LDSBlockBytes returns the unit of LDSBlocks on chips whose names begin with a major number.
+func LDSBlockBytes(major int) int {
+	if major >= 7 {
+		return 512
+	}
+	return 256
+}
+
+// ExtraSGPRs returns what such chips allocate above the numbered SGPRs of code that uses
+// VCC, flat_scratch or xnack_mask. They lie in a fixed order, so the farthest counts.
+func ExtraSGPRs(major int, vcc, flatScratch, xnack bool) int {
+	switch {
+	case flatScratch && major >= 8:
+		return 6
+	case flatScratch, xnack && major >= 8:
+		return 4
+	case vcc:
+		return VCCRegisters
+	}
+	return 0
+}
+
+// OpenCLFloatMode returns the mode that clang gives OpenCL kernels on such chips.
+// It keeps single-precision denormals where they cost no time.
+func OpenCLFloatMode(major int) uint8 {
+	if major >= 9 {
+		return 0xf0
+	}
+	return UsualFloatMode
+}
 
 // UsualFloatMode rounds to nearest, flushes single-precision denormals and keeps double ones.
 const UsualFloatMode = 0xc0

@@ -52,7 +52,7 @@ func (r *reader) amdLine(s string) bool {
 func (r *reader) amdAttribute(name, value string) {
 	switch name {
 	case "asic":
-		r.target(value)
+		r.nameTarget(value)
 	case "type":
 		r.fn.Stage = map[string]kernel.Stage{
 			"cs": kernel.Compute, "ps": kernel.Pixel, "vs": kernel.Vertex, "es": kernel.Vertex, "ls": kernel.Vertex,
@@ -170,7 +170,7 @@ func (r *reader) finishAMD() {
 			d.SGPRs += rsrc.VCCRegisters
 		}
 		if f.ABI.HasRSRC2 && d.LDSBytes == 0 && (f.Stage == "" || f.Stage == kernel.Compute) {
-			d.LDSBytes = rsrc.LDSBlocks.Get(f.ABI.RSRC2) * rsrc.LDSBlockBytes
+			d.LDSBytes = rsrc.LDSBlocks.Get(f.ABI.RSRC2) * rsrc.LDSBlockBytes(f.Arch.Major())
 		}
 		if r.is(dialectMulti2Sim) {
 			f.ABI.Convention = kernel.Catalyst

@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"math"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/rsrc"
@@ -13,15 +14,19 @@ import (
 // follows at once; in the others it comes later, under a label of that name.
 
 type clrxState struct {
-	kernels    map[string]*clrxKernel
-	current    *clrxKernel
-	convention kernel.Convention
-	progInfo   bool
+	kernels            map[string]*clrxKernel
+	current            *clrxKernel
+	convention         kernel.Convention
+	progInfo           bool
+	isOpenCL2, is64Bit bool
 }
 
 type clrxKernel struct {
 	fn         *function // what was declared; in the .amd format, the function itself
 	descriptor meta.Descriptor
+
+	dimensions       string // as .dims has them
+	unknownArguments bool
 }
 
 // The keys of .proginfo's entries.
@@ -41,9 +46,15 @@ func (r *reader) clrxDirective(name, args string) bool {
 		c.convention = kernel.Catalyst
 	case ".gallium":
 		c.convention = kernel.Mesa3D
-	case ".rawcode", ".amdcl2", ".rocm", ".32bit", ".64bit":
+	case ".amdcl2":
+		c.convention, c.isOpenCL2 = kernel.AMDHSA, true
+	case ".rocm":
+		c.convention = kernel.AMDHSA
+	case ".32bit", ".64bit":
+		c.is64Bit = name == ".64bit"
+	case ".rawcode":
 	case ".gpu", ".arch":
-		r.target(args)
+		r.nameTarget(args)
 	case ".kernel":
 		r.clrxKernel(unquote(args))
 	case ".text", ".section", ".set", ".equ":
@@ -99,6 +110,13 @@ func (r *reader) clrxSetting(name, args string) bool {
 		value, _, _ := isa.Eval(list[min(i, len(list)-1)], r.resolve)
 		return int(uint32(value))
 	}
+	if _, onlyOpenCL2 := openCL2Features[name]; onlyOpenCL2 && c.convention == kernel.Unstated {
+		c.convention, c.isOpenCL2, c.is64Bit = kernel.AMDHSA, true, true // The format was left to the command line.
+		f.ABI.Convention, f.addsVCC = c.convention, f.Declared.SGPRs > 0
+	}
+	if (c.isOpenCL2 || name == ".dims" && c.convention == kernel.Unstated) && r.openCL2Setting(c.current, name, list) {
+		return true
+	}
 	n := number(0)
 	if name == ".entry" && c.progInfo {
 		name = map[int]string{
@@ -116,19 +134,24 @@ func (r *reader) clrxSetting(name, args string) bool {
 	case ".vgprsnum":
 		d.VGPRs, d.From = n, ".vgprsnum and .sgprsnum"
 	case ".sgprsnum":
-		d.SGPRs, f.addsVCC = n, c.convention == kernel.Catalyst
+		d.SGPRs, f.addsVCC = n, c.convention == kernel.Catalyst || c.isOpenCL2
 	case ".spilledvgprs":
 		d.SpilledVGPRs = n
 	case ".spilledsgprs":
 		d.SpilledSGPRs = n
 	case ".hwlocal", ".localsize", ".workgroup_group_segment_size":
-		d.LDSBytes = n
+		d.LDSBytes = int(r.number(list[0], math.MaxInt32))
 	case ".scratchbuffer":
 		d.ScratchBytes = n
 	case ".scratchwords":
 		d.ScratchBytes = n * 4
 	case ".cws", ".reqd_work_group_size":
-		d.GroupShape = shapeOf(args)
+		d.GroupShape = [3]int{1, 1, 1}
+		for i, extent := range list[:min(len(list), len(d.GroupShape))] {
+			if extent != "" {
+				d.GroupShape[i] = int(r.number(extent, math.MaxUint16))
+			}
+		}
 	case ".floatmode":
 		r.setMode(f, rsrc.FloatMode, n)
 	case ".ieeemode":

@@ -13,12 +13,12 @@ import (
 // directive reads a statement that begins with a dot.
 func (r *reader) directive(word, args string) {
 	name := strings.ToLower(word)
-	if isExpansion(name) {
-		assembler := "llvm-mc -triple=amdgcn -mcpu=pitcairn, whose output gcnca reads"
+	if isUnsupported(name) {
+		assembler := "llvm-mc -filetype=obj, and give gcnca the object"
 		if r.is(dialectCLRX) {
 			assembler = "clrxasm, and list the result with clrxdisasm"
 		}
-		r.refuse(&kernel.Error{Line: r.line, Column: r.column(word), Cause: "gcnca does not expand " + name, Suggestion: "expand it with " + assembler})
+		r.refuse(&kernel.Error{Line: r.line, Column: r.column(word), Cause: "gcnca does not read " + name, Suggestion: "assemble the file with " + assembler})
 		return
 	}
 	if r.clrxDirective(name, args) || r.multi2CDirective(name, args) || r.llvmDirective(name, args) {
@@ -61,16 +61,15 @@ func (r *reader) directive(word, args string) {
 		r.rest = ""
 	default:
 		if !isInert(name) && (r.section == nil || !r.section.ignored) {
-			r.strayLine(word, "unknown directive "+word, "llvm-mc -triple=amdgcn -mcpu=pitcairn may know it, and gcnca reads the object that it makes")
+			r.strayLine(word, "unknown directive "+word, "llvm-mc may know it, and gcnca reads the object that it makes")
 		}
 	}
 }
 
-// isExpansion reports whether a directive changes which lines are assembled, or where.
-func isExpansion(name string) bool {
+// isUnsupported reports whether a directive decides the code in a way that is not followed.
+func isUnsupported(name string) bool {
 	return strings.HasPrefix(name, ".if") || slices.Contains([]string{
-		".macro", ".rept", ".irp", ".irpc", ".include", ".incbin", ".org", ".for", ".while", ".regvar",
-		".pushsection", ".popsection", ".previous", ".subsection",
+		".incbin", ".org", ".regvar", ".pushsection", ".popsection", ".previous", ".subsection",
 	}, name)
 }
 

@@ -15,6 +15,7 @@ type extractedText struct {
 	saved    string  // the file, without colour codes
 	text     string  // what is read
 	margins  []int32 // the bytes cut from each line, if any were
+	dialect  string  // set if the text was rewritten from a table
 	pastedAt int     // the line of the source comment that holds the listing, or 0
 }
 
@@ -40,6 +41,10 @@ func (x *extractedText) margin(line int) int {
 // locate finds the listing in a file's text, and reports whether there is one.
 func (x *extractedText) locate(text string) bool {
 	x.saved = textfile.StripColours(text)
+	if x.saved, x.dialect = transcribe(x.saved); x.dialect != "" {
+		x.text = x.saved
+		return true
+	}
 	x.text = x.saved
 	margin, found := commonMargin(x.text, false)
 	if found {

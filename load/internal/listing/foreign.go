@@ -24,9 +24,9 @@ func (r *reader) refuseGeneration(generation, evidence string, line int) {
 func generationOfWords(enc isa.Encoding, words *hexWords) string {
 	switch format := binary.LittleEndian.Uint32(words.bytes[:]) >> 26; {
 	case words.size != 8:
-	case enc == isa.SMRD && format == 0b110000:
+	case enc == isa.SMRD && format == 0b110000 && words.bytes[0] != 0xff: // not gfx7's load with a literal
 		return "gfx8"
-	case enc == isa.SMRD && format == 0b111101, enc.IsVALU() && format == 0b110101:
+	case (enc == isa.SMRD || enc == isa.SMEM) && format == 0b111101, enc.IsVALU() && format == 0b110101:
 		return "gfx10"
 	}
 	return ""
@@ -38,17 +38,14 @@ func (r *reader) refuseForeignHex() {
 	const fewest, share = 3, 3
 	if h := &r.hex; h.foreign >= fewest && h.foreign*share >= h.lines+h.remarks {
 		if r.refuseOtherLanguages(true); r.refusal == nil {
-			r.refuseGeneration("gfx8 or later", fmt.Sprintf("the code words of %d of its %d lines are not the %s words of their text", h.foreign, h.lines+h.remarks, r.arch), h.firstForeign)
+			generation := "gfx10 or later"
+			if !meta.ParseTarget("gfx8").Among(r.Archs) {
+				generation = "gfx8 or later"
+			} else if r.named || r.family {
+				generation = "another generation's"
+			}
+			r.refuseGeneration(generation, fmt.Sprintf("the code words of %d of its %d lines are not the %s words of their text", h.foreign, h.lines+h.remarks, r.arch), h.firstForeign)
 			r.refusal.Suggestion += "; if you edited the text, delete the old words"
-		}
-	}
-}
-
-// refuseObjdump refuses what llvm-objdump printed, if this line is its heading.
-func (r *reader) refuseObjdump(text string) {
-	if strings.HasSuffix(strings.ToLower(text), "file format elf64-amdgpu") && strings.Contains(r.rest[:min(len(r.rest), 200)], "Disassembly of section") {
-		if r.refuseOtherLanguages(true); r.refusal == nil {
-			r.refuseGeneration("gfx8 or later", "llvm-objdump printed it, which disassembles nothing earlier", r.line)
 		}
 	}
 }
@@ -57,7 +54,7 @@ func (r *reader) refuseObjdump(text string) {
 // language or generation, so that one message can stand for an error a line.
 func (r *reader) refuseOtherLanguages(hasCode bool) {
 	const mostLines = 100_000
-	latest, evidence, at := 0, "", 0
+	latest, evidence, at := "", "", 0
 	inComment, number := false, 0
 	for raw := range strings.SplitSeq(r.text, "\n") {
 		if number++; number > mostLines || r.refusal != nil {
@@ -75,20 +72,30 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 		words := r.hexOf(l)
 		generation, reason := generationOfWords(p.Inst.Enc, &words), "the code words of "+firstWord(body)+" are those of that generation or a later one"
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" {
-			if r.module.Target != "" { // The file names its chip, so this line's own error says more.
+			if r.named { // The file names its chip, so this line's own error says more.
 				continue
 			}
 			if generation, reason = e.Generation, e.Cause; e.Suggestion != "" {
 				reason += "; " + r.arch.String() + " calls it " + strings.TrimSuffix(e.Suggestion, "_e64")
 			}
 		}
-		if n, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx")); n > latest {
-			latest, evidence, at = n, reason, number
+		// A generation that may be read has had its turn, unless the file names another.
+		if generation != "" && (r.named || !meta.ParseTarget(generation).Among(r.Archs)) && rank(generation) > rank(latest) {
+			latest, evidence, at = generation, reason, number
 		}
 	}
-	if latest > 0 {
-		r.refuseGeneration(fmt.Sprint("gfx", latest), evidence, at)
+	if latest != "" {
+		r.refuseGeneration(latest, evidence, at)
 	}
+}
+
+// rank orders the names of generations, with CDNA between gfx9 and gfx10.
+func rank(generation string) int {
+	if meta.ParseTarget(generation).Generation == "CDNA" || generation == "CDNA" {
+		return 95
+	}
+	major, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx"))
+	return 10 * major
 }
 
 // isInstructionLine tells code from the metadata, prose and source around it, in which

@@ -80,8 +80,11 @@ func (r *reader) afterLastInstruction() bool {
 	if !r.open() || len(r.fn.Code) == 0 {
 		return false
 	}
-	op := r.fn.Code[len(r.fn.Code)-1].Op
-	return op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !op.Has(isa.Conditional)
+	return neverFallsThrough(r.fn.Code[len(r.fn.Code)-1].Op)
+}
+
+func neverFallsThrough(op isa.Op) bool {
+	return op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !op.Has(isa.Conditional|isa.Call)
 }
 
 // emit appends an instruction to the current function.
@@ -170,10 +173,12 @@ func (r *reader) startsFunction(name, comment string) bool {
 		(kind == globalSymbol || r.is(dialectBare) && !f.wanted[f.Name] && !r.namedLater(name) && r.branchesResolve())
 }
 
+// lookAhead is how many bytes of the text that follows are searched for a label's uses.
+const lookAhead = 1 << 14
+
 // namedLater reports whether a word occurs in the text that soon follows.
 func (r *reader) namedLater(word string) bool {
-	const reach = 1 << 14
-	for rest := r.rest[:min(len(r.rest), reach)]; ; {
+	for rest := r.rest[:min(len(r.rest), lookAhead)]; ; {
 		before, after, found := strings.Cut(rest, word)
 		if !found {
 			return false
@@ -201,7 +206,7 @@ func (r *reader) defineLabel(name string) {
 		r.localCounts[name]++
 		key = localKey(name, r.localCounts[name])
 	} else if old := r.symbols[name]; old != nil && old.fn == f && old.scope == r.scope && old.index != len(f.Code) {
-		r.fail(name, fmt.Sprintf("the label %s is already defined on line %d", name, old.line), "")
+		r.fail(name, fmt.Sprintf("the label %s is already defined on %s", name, r.placeName(old.line)), "")
 		return
 	}
 	r.symbols[key] = &symbol{fn: f, scope: r.scope, index: len(f.Code), value: int64(f.size), line: r.line}

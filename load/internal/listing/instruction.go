@@ -10,6 +10,8 @@ import (
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // hexWords are the address and the code words that a disassembler prints beside
@@ -29,6 +31,7 @@ type hexTally struct {
 	lines        int
 	foreign      int // lines whose words are another opcode's, or nobody's
 	firstForeign int
+	mismatches   int // lines whose words are not those of their text
 	remarks      int // those of the foreign lines that are not among the lines
 }
 
@@ -107,8 +110,11 @@ func (r *reader) instruction(text string, words hexWords) {
 		text = strings.ToLower(text) // a numbered label, as in "S_BRANCH 1B"
 	}
 	p, err := r.arch.ParseLenient(text, r.resolve)
-	if err != nil && r.module.Target != "" {
-		// Only a file that names its chip may call an opcode by a later name.
+	if (err != nil || p.Inst.HasTrait(isa.NotOnChip)) && r.turnForText(text, err) {
+		return
+	}
+	if err != nil && (r.named || r.Chosen.Readable) {
+		// Only code for a known chip may call an opcode by a later name.
 		if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Generation != "" && e.Suggestion != "" {
 			text = e.Suggestion + text[len(firstWord(text)):]
 			p, err = r.arch.ParseLenient(text, r.resolve)
@@ -122,12 +128,12 @@ func (r *reader) instruction(text string, words hexWords) {
 	}
 	fromHex := false
 	if words.size > 0 {
-		if fromHex = r.reconcile(&p, err, &words); fromHex {
+		if fromHex = r.reconcile(text, &p, err, &words); fromHex {
 			err = nil
 		}
 	}
 	if err != nil {
-		r.syntaxError(err, column)
+		r.syntaxError(text, err, column)
 		// A stand-in keeps the labels and the state of the function sound.
 		p = isa.Parsed{Inst: r.nop()}
 	}
@@ -139,14 +145,14 @@ func (r *reader) instruction(text string, words hexWords) {
 	} else {
 		shown = tidy(text, p.Label)
 	}
-	if r.emit(&p.Inst, shown, column); r.refusal != nil {
+	if r.emit(&p.Inst, shown, column); r.stopped() {
 		return
 	}
 	r.hex.next += uint64(p.Inst.Size())
 	if p.Inst.Op.Has(isa.Branch) {
 		r.noteBranch(p.Label, words.size > 0)
 	} else if p.Symbol != "" {
-		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column, symbol: p.Symbol})
+		r.fixups = append(r.fixups, fixup{fn: r.fn, index: len(r.fn.Code) - 1, text: text, line: r.line, column: column, symbol: p.Symbol, numbers: r.numbersIn(text)})
 	}
 }
 
@@ -158,7 +164,7 @@ func printed(in isa.Inst, label string) string { return string(in.Append(nil, la
 
 func isUpper(c byte) bool { return c-'A' < 26 }
 
-func (r *reader) syntaxError(err error, column int) {
+func (r *reader) syntaxError(text string, err error, column int) {
 	suggestion := ""
 	cause := err.Error()
 	if e, ok := errors.AsType[*isa.SyntaxError](err); ok {
@@ -167,25 +173,35 @@ func (r *reader) syntaxError(err error, column int) {
 			suggestion = "did you mean " + e.Suggestion + "?"
 		}
 	}
-	r.failAt(r.line, column, cause, suggestion)
+	e := &kernel.Error{Line: r.line, Column: column, Cause: cause, Suggestion: suggestion}
+	r.noteTargetsThatRead(e, text)
+	r.errs.Add(e)
+}
+
+// agree reports whether a line's text and its decoded words are one instruction.
+func agree(p *isa.Parsed, decoded *isa.Inst) bool {
+	if p.Label != "" {
+		p.Inst.Imm = decoded.Imm
+	}
+	return isa.Equivalent(&p.Inst, decoded) || p.Symbol != "" && p.Inst.Op == decoded.Op
 }
 
 // reconcile holds an instruction's text against its words, and reports whether
 // the words have overruled the text.
-func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
+func (r *reader) reconcile(text string, p *isa.Parsed, textErr error, words *hexWords) bool {
 	decoded, err := r.arch.Decode(words.bytes[:words.size])
 	if err == nil && decoded.Size() != words.size {
 		err = errors.New("their length is wrong")
 	}
-	if p.Label != "" && err == nil {
-		p.Inst.Imm = decoded.Imm
-	}
-	if textErr == nil && err == nil && (isa.Equivalent(&p.Inst, &decoded) || p.Symbol != "" && p.Inst.Op == decoded.Op) {
+	if textErr == nil && err == nil && agree(p, &decoded) {
 		r.hex.lines++
 		if decoded.Space() == isa.SpaceImage {
 			decoded.Src[0].Count = p.Inst.Src[0].Count // the words do not hold it
 		}
 		p.Inst, p.Warning = decoded, nil
+		return false
+	}
+	if (err != nil || decoded.Op != p.Inst.Op || decoded.Op.Has(isa.Wait)) && r.turnForWords(text, words) {
 		return false
 	}
 	if !words.addressed && r.hex.lines == 0 && !r.is(dialectMesa) {
@@ -197,6 +213,7 @@ func (r *reader) reconcile(p *isa.Parsed, textErr error, words *hexWords) bool {
 		return false
 	}
 	r.hex.lines++
+	r.hex.mismatches++
 	syntax, _ := errors.AsType[*isa.SyntaxError](textErr)
 	if generation := generationOfWords(p.Inst.Enc, words); generation != "" || syntax != nil && syntax.Generation != "" && err != nil {
 		r.failAt(r.line, 0, "the code words are not "+r.arch.String(), "") // refuseOtherLanguages names the generation
@@ -296,10 +313,13 @@ func tidy(text, label string) string {
 func (r *reader) emitWords() {
 	for len(r.words) >= 4 && !r.stopped() {
 		in, err := r.arch.Decode(r.words)
+		if len(r.words) < 8 && (err != nil || in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
+			return
+		}
+		if _, isLater := meta.LaterSign(r.arch, r.words, &in, err); (isLater || err != nil) && r.turnForData(isLater) {
+			return
+		}
 		if err != nil {
-			if len(r.words) < 8 && r.dataFollows() {
-				return
-			}
 			r.failAt(r.line, 0, fmt.Sprintf("the word %#08x is among code, but is no instruction: %v", binary.LittleEndian.Uint32(r.words), err),
 				"data belongs in a section such as .rodata")
 			r.words = nil

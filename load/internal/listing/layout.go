@@ -41,6 +41,7 @@ type layout struct {
 	sections     []*section
 	byName       map[string]*section
 	dataBytes    int
+	plainDataEnd int // no container opens before this line
 }
 
 func alignUp(address, alignment uint64) uint64 {
@@ -147,7 +148,7 @@ func (r *reader) sectionNamed(name string) *section {
 // the text section, that is one which only data follows and no code runs into.
 func (r *reader) dataLabel(name string) bool {
 	if r.section == nil || r.inData {
-		outsideCode := r.fn != nil && r.fn.ended || r.afterLastInstruction() && !r.fn.wanted[name]
+		outsideCode := r.fn != nil && r.fn.ended || r.afterLastInstruction() && !r.fn.wanted[name] || r.inData || r.opensContainer()
 		_, body := cutLabels(trim(r.raw))
 		isData := dataWidth(firstWord(body)) > 0 || firstWord(body) == "" && outsideCode && r.dataFollows()
 		if r.llvm.kinds[name] != objectSymbol && (!outsideCode || !isData || r.llvm.kinds[name] == functionSymbol || r.open() && r.namedLater(name)) {
@@ -162,6 +163,28 @@ func (r *reader) dataLabel(name string) bool {
 	}
 	r.symbols[name] = &symbol{section: r.section, value: int64(len(r.section.bytes)), line: r.line}
 	return true
+}
+
+// opensContainer reports whether the current line begins data with a string in it, which
+// no code runs into. Such data is a container's header or footer, and not code words.
+func (r *reader) opensContainer() bool {
+	if len(r.code) > 0 && !r.afterLastInstruction() || r.line < r.plainDataEnd || len(r.words) > 0 {
+		return false
+	}
+	inComment := r.inComment
+	r.plainDataEnd = r.line
+	for raw := range strings.SplitSeq(r.rest, "\n") {
+		_, body := cutLabels(splitLine(raw, false, &inComment, false).statement)
+		switch word := strings.ToLower(firstWord(body)); {
+		case word == ".ascii", word == ".asciz", word == ".string":
+			r.plainDataEnd = 0
+			return true
+		case body != "" && dataWidth(word) == 0:
+			return false
+		}
+		r.plainDataEnd++
+	}
+	return false
 }
 
 // dataWidth returns the bytes in each argument of a data directive, or 0.
@@ -183,7 +206,7 @@ func (r *reader) data(directive, args string) {
 	if r.section != nil && r.section.ignored && !strings.EqualFold(r.section.name, configSection) {
 		return
 	}
-	if r.inData {
+	if r.inData || r.section == nil && r.opensContainer() {
 		r.beginTable()
 	}
 	width := dataWidth(directive)
@@ -199,7 +222,7 @@ func (r *reader) data(directive, args string) {
 		switch {
 		case err == nil && kind == isa.Absolute:
 		case r.section != nil:
-			r.fixups = append(r.fixups, fixup{section: r.section, index: len(r.section.bytes), width: width, text: arg, line: r.line, column: r.column(arg)})
+			r.fixups = append(r.fixups, fixup{section: r.section, index: len(r.section.bytes), width: width, text: arg, line: r.line, column: r.column(arg), numbers: r.numbersIn(arg)})
 		default:
 			r.fail(arg, fmt.Sprintf("%q is not a number", arg), "")
 		}

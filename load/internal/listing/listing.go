@@ -5,13 +5,16 @@
 // First the listing is found among whatever was saved with it (extract.go). Each
 // line is then split into labels, a statement and comments. Instructions are
 // laid out one after another, as an assembler would. Branches are resolved when
-// their function ends, and literals that name addresses when the file does.
+// their function ends, and literals that name addresses when the file does. A
+// listing may be read again, for another target (settle.go) or with its macros
+// expanded (expansion.go).
 //
 // A line that is not understood is stray. Stray lines before and after a
 // function's code are ignored; one between two instructions is an error.
 package listing
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -21,6 +24,7 @@ import (
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/expand"
 	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/marks"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -30,7 +34,26 @@ import (
 var ErrNoListing = errors.New("no listing")
 
 // Limits bound what a listing may ask for.
-type Limits struct{ LineBytes, Instructions, Annotations, DataBytes, MetadataBytes int }
+type Limits struct {
+	LineBytes, Instructions, Annotations, DataBytes, MetadataBytes int
+	Expansion                                                      expand.Limits
+}
+
+// Options say what a listing's text cannot.
+type Options struct {
+	meta.Choice
+	Limits  Limits
+	Defines []string // each NAME or NAME=VALUE
+	Folders []string // where to look for included files
+}
+
+// A source is what all the readings of a listing share.
+type source struct {
+	Options
+	extractedText
+	name  string
+	found bool // the text holds a line of code
+}
 
 // The values of Module.Dialect.
 const (
@@ -42,11 +65,19 @@ const (
 	dialectLLVM      = "llvm"
 	dialectMesa      = "mesa"
 	dialectPyramid   = "pyramid"
+	dialectObjdump   = "llvm-objdump"
+	dialectRGA       = "rga-llvm"
+	dialectRGATable  = "rga-csv"
+	dialectUMR       = "umr"
 )
 
 type reader struct {
+	*source
 	extractedText
-	arch    isa.Arch // the generation that the listing is read as
+	plan
+	turn    *plan    // ends the reading in favour of another
+	family  bool     // the file names the generation
+	arch    isa.Arch // that of the plan's target
 	limits  Limits
 	module  *kernel.Module
 	errs    kernel.ErrorList
@@ -73,44 +104,47 @@ type reader struct {
 
 	layout
 	symbolTable
-	hex  hexTally
-	amd  amdState
-	clrx clrxState
-	llvm llvmState
-	mesa mesaState
+	expansionState
+	hex     hexTally
+	amd     amdState
+	clrx    clrxState
+	llvm    llvmState
+	mesa    mesaState
+	objdump objdumpState
 }
 
-// Read returns the kernels of a listing for arch, with no graphs yet, and for
-// each the marks that its comments set.
-func Read(name, text string, arch isa.Arch, limits Limits) (*kernel.Module, map[*kernel.Kernel][]marks.Event, error) {
-	r := &reader{arch: arch, limits: limits, module: &kernel.Module{File: name, Dialect: dialectBare, Arch: arch}, warned: map[diag.Code]int{}}
-	found := r.locate(text)
-	if found {
+// read reads the listing by a plan, up to its end or to a turn.
+func (s *source) read(p plan) *reader {
+	r := &reader{source: s, extractedText: s.extractedText, plan: p, arch: p.target.Arch, limits: s.Limits, warned: map[diag.Code]int{}}
+	r.module = &kernel.Module{File: s.name, Dialect: cmp.Or(s.dialect, dialectBare), Arch: r.arch}
+	if p.named {
+		p.target.Record(r.module)
+	}
+	if p.expand && r.expandText() || !p.expand && s.found {
 		r.readLines()
 		r.finish()
 	}
-	if !found || len(r.errs.Errors) > 0 || len(r.module.Kernels) == 0 {
-		r.refuseOtherLanguages(found)
+	return r
+}
+
+// result returns the error of a reading, or nil.
+func (r *reader) result() error {
+	if r.refusal == nil && (len(r.errs.Errors) > 0 || len(r.module.Kernels) == 0) {
+		r.refuseOtherLanguages(r.found || r.expand)
 	}
 	switch {
 	case r.refusal != nil:
-		return nil, nil, r.refusal
+		return r.refusal
 	case len(r.errs.Errors) > 0:
 		slices.SortStableFunc(r.errs.Errors, func(a, b *kernel.Error) int { return a.Line - b.Line })
 		for _, e := range r.errs.Errors {
 			r.place(e)
 		}
-		return nil, nil, r.errs.Err()
+		return r.errs.Err()
 	case len(r.module.Kernels) == 0:
-		return nil, nil, ErrNoListing
+		return ErrNoListing
 	}
-	events := map[*kernel.Kernel][]marks.Event{}
-	for _, f := range r.functions {
-		if len(f.events) > 0 {
-			events[f.Kernel] = f.events
-		}
-	}
-	return r.module, events, nil
+	return nil
 }
 
 func (r *reader) readLines() {
@@ -151,12 +185,16 @@ func (r *reader) readLines() {
 func (r *reader) readLine() {
 	l := splitLine(r.raw, len(r.rest) >= r.closing, &r.inComment, r.is(dialectCLRX))
 	comment, besideCode := l.comment, l.statement != ""
+	if !besideCode && r.expansion != nil && r.useComment(comment) {
+		return
+	}
 	r.markComment(comment, besideCode, true)
 	switch {
 	case l.statement == "":
 		r.comment(l.comment)
 	case r.block != nil:
 		r.block(l.statement)
+	case r.skipsOtherSection(l.statement):
 	default:
 		for l.statement != "" {
 			next := ""
@@ -193,10 +231,12 @@ func (r *reader) statement(l line) {
 		defineLabels()
 		r.instruction(body, words)
 		r.noteCallee(l.comment)
+	case !r.expand && (body[0] == '.' || isAssignment(body)) && expand.Handles(body):
+		r.turnToExpansion()
 	case body[0] == '.' && !isAssignment(body):
 		defineLabels()
 		r.directive(word, trim(body[len(word):]))
-	case r.amdLine(l.statement):
+	case r.objdumpLine(l), r.amdLine(l.statement):
 	case isAssignment(l.statement):
 		r.assignment(body)
 	case !known && (resemblesInstruction(body) || r.hexOf(l).addressed && r.open()):
@@ -217,7 +257,9 @@ func (r *reader) comment(text string) {
 		return
 	}
 	text = trim(strings.TrimLeft(text, ";/#"))
-	if !r.llvmComment(text) {
+	if r.is(dialectRGA) || r.is(dialectObjdump) {
+		r.sourceComment(text)
+	} else if !r.llvmComment(text) {
 		r.amdFact(text, true)
 	}
 }
@@ -236,8 +278,7 @@ func (r *reader) strayLine(text, cause, suggestion string) {
 	if r.open() && (len(r.fn.Code) > 0 || r.fn.delimited) && r.stray == nil {
 		r.stray = &kernel.Error{Line: r.line, Column: r.column(text), Cause: cause, Suggestion: suggestion}
 	}
-	r.refuseObjdump(text)
-	if r.mayBeCode(text) {
+	if _, origin := r.origin(r.line); origin != nil || r.mayBeCode(text) {
 		r.warn(nil, diag.IgnoredText, r.line, "this line is taken for text around the listing, though it looks like code")
 	}
 }
@@ -296,6 +337,7 @@ func (r *reader) finish() {
 		}
 	}
 	r.finishLLVM()
+	r.finishCLRX()
 	r.finishAMD()
 	r.finishStages()
 	if r.pastedAt > 0 {
@@ -307,6 +349,9 @@ func (r *reader) finish() {
 	if len(r.errs.Errors) == 0 {
 		link.ResolveCalls(r.module, r.externals)
 		r.applyCallees()
+		if r.expansion != nil {
+			r.restoreLines()
+		}
 	}
 }
 
@@ -319,16 +364,8 @@ func (r *reader) suggestDialect(dialect string) {
 	}
 }
 
-func (r *reader) stopped() bool { return r.refusal != nil || r.errs.More }
-
-// target takes the processor that a header names, and refuses one of another generation.
-func (r *reader) target(name string) {
-	chip, other := meta.Target(name, r.arch)
-	if other != "" {
-		r.refuseGeneration(other, "the file names the target "+name, r.line)
-	} else if chip != "" && r.module.Target == "" {
-		r.module.Target = chip
-	}
+func (r *reader) stopped() bool {
+	return r.refusal != nil || r.errs.More || r.turn != nil || r.probe && len(r.errs.Errors)+r.hex.mismatches > 0
 }
 
 // column returns where a part of the current line begins.
@@ -360,6 +397,7 @@ func (r *reader) place(e *kernel.Error) {
 	if e.Column > 0 {
 		e.Column += r.margin(e.Line)
 	}
+	e.Line, e.Origin = r.origin(e.Line)
 }
 
 // maxWarnings is how many warnings of one code a file gets.

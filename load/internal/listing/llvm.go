@@ -2,6 +2,7 @@ package listing
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"path"
 	"strconv"
@@ -9,7 +10,6 @@ import (
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/rsrc"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
 	"github.com/gcnca/gcnca/load/internal/meta"
@@ -84,10 +84,10 @@ func (r *reader) llvmDirective(name, args string) bool {
 	case ".amdgcn_target", ".amd_amdgpu_isa":
 		var processor string
 		l.convention, processor = meta.Triple(first)
-		r.target(processor)
+		r.nameTarget(processor)
 	case ".hsa_code_object_isa":
 		if list := arguments(args); len(list) >= 3 && list[0] != "0" {
-			r.target("gfx" + list[0] + list[1] + list[2])
+			r.nameVersion(r.number(list[0], math.MaxUint8), r.number(list[1], maxVersionDigit), r.number(list[2], maxVersionDigit))
 		}
 	case ".amdhsa_code_object_version":
 		l.version = int(r.number(first, math.MaxUint8))
@@ -119,6 +119,13 @@ func (r *reader) llvmDirective(name, args string) bool {
 	}
 	r.suggestDialect(dialectLLVM)
 	return true
+}
+
+const maxVersionDigit = 0xf
+
+// nameVersion takes the target that code object 2 names by three numbers.
+func (r *reader) nameVersion(major, minor, stepping int64) {
+	r.nameTarget(fmt.Sprintf("gfx%d%x%x", major, minor, stepping))
 }
 
 // declareLDS reads ".amdgpu_lds name, size, alignment". The name counts as 0
@@ -188,8 +195,9 @@ func (r *reader) llvmComment(text string) bool {
 	}
 	switch key = strings.ToLower(key); key {
 	case "chip":
-		if chip, _ := meta.Target(trim(value), r.arch); chip != "" {
-			r.module.Target = chip
+		if t := meta.ParseTarget(trim(value)); t.Processor != "" && t.Among(r.Archs) && (!r.named || t.Arch == r.arch) {
+			r.nameTarget(trim(value))
+			r.module.Target = t.Chip // It is more exact than a processor's number.
 		}
 	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
 		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs", "vgprblocks", "sgprblocks":
@@ -203,7 +211,7 @@ func (r *reader) llvmComment(text string) bool {
 func (r *reader) applyFact(x fact) {
 	f, d := x.fn, &x.fn.Declared
 	text, _, _ := strings.Cut(strings.Replace(x.value, " BYTES", " bytes", 1), " bytes")
-	value, _, err := isa.Eval(text, r.resolve)
+	value, err := r.resourceValue(text)
 	n := int(min(max(value, 0), math.MaxInt32))
 	switch stage := kernel.Stage(strings.ToLower(text)); {
 	case x.key == "function info":

@@ -3,12 +3,14 @@ package listing
 import (
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/expand"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
@@ -23,6 +25,7 @@ type descriptorBlock struct {
 type setting struct {
 	key, value string
 	line       int
+	numbers    map[string]int64 // as in a fixup
 }
 
 func (r *reader) beginDescriptor(name, end string) {
@@ -35,11 +38,24 @@ func (r *reader) beginDescriptor(name, end string) {
 			r.block = nil
 		case d.kernelCode && isAssignment(statement), !d.kernelCode && hasPrefix(key, ".amdhsa_"):
 			value := trim(strings.TrimPrefix(trim(statement[len(key):]), "="))
-			d.settings = append(d.settings, setting{strings.TrimPrefix(strings.ToLower(key), ".amdhsa_"), value, r.line})
+			d.settings = append(d.settings, setting{strings.TrimPrefix(strings.ToLower(key), ".amdhsa_"), value, r.line, r.numbersIn(value)})
+			r.noteSetting(strings.ToLower(key), value)
+		case key == ".set" && r.expand: // The expander states a register count before its use.
+			r.directive(key, trim(statement[len(key):]))
 		default:
 			r.fail(statement, "this line is no setting of the kernel descriptor", "the descriptor ends with "+end)
 			r.block = nil
 		}
+	}
+}
+
+// noteSetting acts on what cannot wait for the end of the file: the generation
+// that a kernel's header states, and the symbols that only an expansion defines.
+func (r *reader) noteSetting(key, value string) {
+	if key == "amd_machine_version_major" && all(value, isDigit) && value != "0" && !r.named {
+		r.nameTarget("gfx" + value)
+	} else if !r.expand && expand.MentionsRegisterCounts(value) {
+		r.turnToExpansion()
 	}
 }
 
@@ -93,10 +109,58 @@ func descriptorField(d *meta.Descriptor, key string) (*uint32, rsrc.Field) {
 	return nil, rsrc.Field{}
 }
 
+// resourceValue computes an expression in which LLVM may call extrasgprs(VCC, FLAT,
+// XNACK), whose result depends on the target.
+func (r *reader) resourceValue(text string) (int64, error) {
+	const function, mostCalls = "extrasgprs(", 8
+	for range mostCalls {
+		before, after, found := strings.Cut(text, function)
+		if !found {
+			break
+		}
+		end := closingParenthesis(after)
+		var uses []bool
+		for _, arg := range arguments(after[:end]) {
+			value, _, err := isa.Eval(arg, r.resolve)
+			if err != nil {
+				return 0, err
+			}
+			uses = append(uses, value != 0)
+		}
+		if len(uses) != 3 || end == len(after) {
+			break
+		}
+		text = before + strconv.Itoa(rsrc.ExtraSGPRs(r.arch.Major(), uses[0], uses[1], uses[2])) + after[end+1:]
+	}
+	value, _, err := isa.Eval(text, r.resolve)
+	return value, err
+}
+
+// closingParenthesis returns where a parenthesis that opened before s closes, or len(s).
+func closingParenthesis(s string) int {
+	depth := 0
+	for i := range len(s) {
+		if s[i] == '(' {
+			depth++
+		} else if s[i] == ')' {
+			if depth--; depth < 0 {
+				return i
+			}
+		}
+	}
+	return len(s)
+}
+
 func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 	var d meta.Descriptor
 	var vgprs, sgprs int
-	reserved := rsrc.VCCRegisters
+	_, hasFlatScratch := r.arch.FlatScratch()
+	_, hasXNACK := r.arch.XNACKMask()
+	vcc, flatScratch, xnack := true, hasFlatScratch, hasXNACK && r.module.XNACK != kernel.Off
+	switches := map[string]*bool{
+		"reserve_vcc": &vcc, "reserve_flat_scratch": &flatScratch, "reserve_xnack_mask": &xnack,
+		"uses_dynamic_stack": &d.DynamicStack, "is_dynamic_callstack": &d.DynamicStack,
+	}
 	if !block.kernelCode {
 		// The assembler's defaults: f64 denormals kept, DX10 clamp, IEEE mode, group id x.
 		rsrc.FloatMode.Set(&d.RSRC1, rsrc.UsualFloatMode)
@@ -112,27 +176,28 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		"next_free_vgpr": &vgprs, "next_free_sgpr": &sgprs,
 	}
 	for _, s := range block.settings {
-		value, _, err := isa.Eval(s.value, r.resolve)
+		r.numbers = s.numbers
+		value, err := r.resourceValue(s.value)
+		r.numbers = nil
 		register, field := descriptorField(&d, s.key)
 		switch count := counts[s.key]; {
-		case s.key == "amd_machine_version_major" && value > 6:
-			r.refuseGeneration(fmt.Sprint("gfx", value), "its kernel header says so", s.line)
-		case s.key == "uses_dynamic_stack", s.key == "is_dynamic_callstack":
-			d.DynamicStack = err == nil && value != 0
-		case register == nil && count == nil && s.key != "reserve_vcc":
+		case switches[s.key] != nil && err == nil:
+			*switches[s.key] = value != 0
+		case register == nil && count == nil:
 		case err != nil:
 			r.warn(f, diag.BadMetadata, s.line, "the value of "+s.key+" cannot be computed, and is left out")
 		case register != nil && !field.Set(register, value), value < 0 || value > math.MaxInt32:
 			r.failAt(s.line, 0, fmt.Sprintf("%s cannot be %d", s.key, value), "")
 		case count != nil:
 			*count = int(value)
-		case register == nil && value == 0:
-			reserved = 0
 		}
 	}
 	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
+		if sgprs += rsrc.ExtraSGPRs(r.arch.Major(), vcc, flatScratch && hasFlatScratch, xnack); meta.HasSGPRInitBug(r.target) {
+			sgprs = max(sgprs, meta.FixedSGPRs)
+		}
 		if !rsrc.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/rsrc.VGPRBlock)) ||
-			!rsrc.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs+reserved-1, 0)/rsrc.SGPRBlock)) {
+			!rsrc.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs-1, 0)/rsrc.SGPRBlock)) {
 			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than "+r.arch.String()+" has", "")
 		}
 		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {

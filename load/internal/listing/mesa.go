@@ -67,6 +67,10 @@ func (r *reader) mesaLine(s string) bool {
 	if m.inCode && inFamily(s) {
 		return false
 	}
+	// On gfx9 one program holds two stages, and goes by the later one.
+	if first, last, merged := strings.Cut(s, " + "); merged && (hasPrefix(first, "Vertex") || hasPrefix(first, "Tessellation Evaluation")) {
+		s = last
+	}
 	stage, _ := mesaStage(s)
 	switch {
 	case stage != "":
@@ -132,7 +136,7 @@ func mesaStatistic(f *function, s string) {
 		d.LDSBytes = n
 	case "lds":
 		if d.LDSBytes = n; strings.Contains(value, "blocks") {
-			d.LDSBytes *= rsrc.LDSBlockBytes
+			d.LDSBytes *= rsrc.LDSBlockBytes(f.Arch.Major())
 		}
 	case "scratch size", "scratch":
 		d.ScratchBytes = (n + isa.Lanes - 1) / isa.Lanes // both count a wave's

@@ -2,11 +2,13 @@ package listing
 
 import (
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/expand"
 	"github.com/gcnca/gcnca/load/internal/link"
 )
 
@@ -30,7 +32,8 @@ type fixup struct {
 	index, width int // an instruction of fn, or width bytes at an offset in section
 	text         string
 	line, column int
-	symbol       string // the first that an instruction names
+	symbol       string           // the first that an instruction names
+	numbers      map[string]int64 // the symbols in text that were numbers at its line, and may be set again
 }
 
 type symbolTable struct {
@@ -42,9 +45,10 @@ type symbolTable struct {
 	fixups      []fixup
 	later       map[string]bool // the names that the rest of the file defines
 
-	final     bool   // addresses are known
-	here      uint64 // the address of the literal being resolved
-	takeHigh  bool   // its relocation asks for the upper half
+	final     bool             // addresses are known
+	here      uint64           // the address of the literal being resolved
+	numbers   map[string]int64 // its fixup's
+	takeHigh  bool             // its relocation asks for the upper half
 	got       *section
 	slots     map[string]uint64
 	externals map[uint64]string
@@ -64,7 +68,18 @@ const maxSymbolDepth = 64
 func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 	name, relocation, _ := strings.Cut(reference, "@")
 	name = unquote(name)
+	if value, ok := r.numbers[name]; ok {
+		return value, isa.Absolute
+	}
 	s := r.symbols[name]
+	if s == nil {
+		if value, ok := r.predefined(name); ok {
+			return value, isa.Absolute
+		}
+		if !r.expand && expand.CountsRegisters(name) {
+			r.turnToExpansion()
+		}
+	}
 	patched, fromDriver := link.DriverSymbol(name)
 	switch {
 	case s != nil && s.openAt == r.line && !r.final:
@@ -102,6 +117,19 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 		return 0, isa.Undefined
 	}
 	return r.relocate(name, r.addressOf(name), strings.ToLower(relocation))
+}
+
+// numbersIn returns the present values of the symbols in text that are numbers, or nil.
+func (r *reader) numbersIn(text string) (numbers map[string]int64) {
+	for ; text != ""; text = text[max(len(firstWord(text)), 1):] {
+		if s := r.symbols[firstWord(text)]; s != nil && s.fn == nil && s.section == nil && s.expression == "" {
+			if numbers == nil {
+				numbers = map[string]int64{}
+			}
+			numbers[firstWord(text)] = s.value
+		}
+	}
+	return numbers
 }
 
 // definedLater tells a forward reference from a misspelt register.
@@ -160,7 +188,7 @@ func (r *reader) relocate(name string, address uint64, relocation string) (int64
 func (r *reader) resolveLiterals() {
 	r.final = true
 	for _, x := range r.fixups {
-		if x.section != nil {
+		if r.numbers = x.numbers; x.section != nil {
 			r.here = x.section.address + uint64(x.index)
 			value, _, err := isa.Eval(x.text, r.resolve)
 			if err != nil {
@@ -178,7 +206,7 @@ func (r *reader) resolveLiterals() {
 		text := r.withRelocation(x.text)
 		p, err := r.arch.ParseLenient(text, r.resolve)
 		if r.line = x.line; err != nil {
-			r.syntaxError(err, x.column)
+			r.syntaxError(text, err, x.column)
 		} else {
 			in.Literal = p.Inst.Literal
 		}
@@ -186,6 +214,7 @@ func (r *reader) resolveLiterals() {
 			r.ldsUses = append(r.ldsUses, link.LDSUse{Kernel: x.fn.Kernel, Index: x.index, Variable: *r.symbols[name].lds})
 		}
 	}
+	r.numbers = nil
 	for _, s := range append(r.sections, r.got) {
 		if len(s.bytes) > 0 && !s.ignored {
 			r.module.Data = append(r.module.Data, kernel.Segment{Name: s.name, Address: s.address, Bytes: s.bytes})
@@ -234,12 +263,22 @@ func (r *reader) set(name, expression string) bool {
 	return err == nil && expression != ""
 }
 
+// definitionAdvice tells how to define the symbol that an expression lacks, or is "".
+func definitionAdvice(text string, err error) string {
+	if e, ok := errors.AsType[*isa.SyntaxError](err); ok && e.Column > 0 && e.Column <= len(text) {
+		if name := firstWord(text[e.Column-1:]); name != "" && isLetter(name[0]) {
+			return "define it with -D " + name + "=VALUE"
+		}
+	}
+	return ""
+}
+
 // number computes a directive's argument, which must lie between 0 and most.
 func (r *reader) number(text string, most int64) int64 {
 	value, kind, err := isa.Eval(text, r.resolve)
 	switch {
 	case err != nil || kind != isa.Absolute:
-		r.fail(text, fmt.Sprintf("%q is not a number", text), "")
+		r.fail(text, fmt.Sprintf("%q is not a number", text), definitionAdvice(text, err))
 	case value < 0 || value > most:
 		r.fail(text, fmt.Sprintf("%d is not between 0 and %d", value, most), "")
 	default:

@@ -40,6 +40,12 @@ var UserSGPRs = [...]kernel.UserSGPR{
 	{Kind: kernel.ScratchSize, Count: 1},
 }
 
+// FixedSGPRs is what every program must allocate on a chip that HasSGPRInitBug.
+const FixedSGPRs = 96
+
+// HasSGPRInitBug reports whether a chip sets up a wave's SGPRs wrongly unless it has FixedSGPRs.
+func HasSGPRInitBug(t Target) bool { return t.Processor == "gfx802" || t.Processor == "gfx805" }
+
 // ReadDescriptor decodes a kernel descriptor.
 func ReadDescriptor(b *[DescriptorBytes]byte) Descriptor {
 	le := binary.LittleEndian

@@ -26,7 +26,7 @@ func SetRSRC1(k *kernel.Kernel, value uint32) {
 func SetRSRC2(k *kernel.Kernel, value uint32) {
 	k.ABI.RSRC2, k.ABI.HasRSRC2 = value, true
 	if k.Stage == kernel.Compute && k.Declared.LDSBytes == 0 {
-		k.Declared.LDSBytes = rsrc.LDSBlocks.Get(value) * rsrc.LDSBlockBytes
+		k.Declared.LDSBytes = rsrc.LDSBlocks.Get(value) * rsrc.LDSBlockBytes(k.Arch.Major())
 	}
 }
 

@@ -21,6 +21,7 @@ type Program struct {
 	bodies       []body
 	externals    map[uint64]string
 	instructions int
+	named        bool // the file names its target
 }
 
 // A body is a kernel's bytes. Those past its last instruction are padding or data.
@@ -48,14 +49,20 @@ func inFile(name string, p *Program, err error) (*Program, error) {
 	}
 	e, ok := errors.AsType[*kernel.Error](err)
 	if !ok {
-		e = &kernel.Error{Cause: err.Error(), Err: err}
+		return nil, &kernel.Error{File: name, Cause: err.Error(), Err: err}
 	}
-	e.File = name
-	return nil, e
+	if e.File = name; p != nil && p.named {
+		return nil, e // No other target is worth a try.
+	}
+	return nil, err
 }
 
 // Raw reads bare machine code as one kernel.
-func Raw(name string, data []byte, arch isa.Arch) (*Program, error) {
+func Raw(name string, data []byte, c meta.Choice) (*Program, error) {
+	return settle(c, func(arch isa.Arch) (*Program, error) { return readRaw(name, data, arch) })
+}
+
+func readRaw(name string, data []byte, arch isa.Arch) (*Program, error) {
 	p := &Program{Module: &kernel.Module{File: name, Dialect: "raw", Arch: arch}}
 	k := &kernel.Kernel{Name: "main"}
 	err := p.add(k, data, false)
@@ -85,7 +92,7 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 	at, farthest, whole, wholeSize := 0, 0, 0, 0
 	for at < len(code) && (exact || at < unpadded || at != wholeSize || whole == 0) {
 		in, err := k.Arch.Decode(code[at:])
-		if later := laterGeneration(code[at:], &in, err); later != nil || err != nil {
+		if sign, isLater := meta.LaterSign(k.Arch, code[at:], &in, err); isLater || err != nil {
 			if !exact && whole > 0 {
 				k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: diag.TrailingData.String(),
 					Message: fmt.Sprintf("the last %d bytes cannot be reached and are not all instructions; they were taken as data", len(code)-wholeSize)})
@@ -93,11 +100,7 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 				p.Module.Data = append(p.Module.Data, kernel.Segment{Name: k.Name, Address: k.Address + uint64(at), Bytes: code[at:]})
 				break
 			}
-			if later != nil {
-				return meta.OtherGeneration(later.name, fmt.Sprintf("byte %#x of %s has %s", at, k.Name, later.evidence))
-			}
-			return &kernel.Error{Cause: fmt.Sprintf("at byte %#x of %s: %v", at, k.Name, err),
-				Suggestion: "the bytes may be damaged, be data, or be code for a later generation"}
+			return p.misfitAt(k, at, sign, isLater, err)
 		}
 		if p.instructions++; p.instructions > meta.MaxInstructions {
 			return failf("the input has more than the limit of %d instructions", meta.MaxInstructions)
@@ -112,7 +115,7 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 		}
 	}
 	if err := rebuildLabels(k, len(p.bodies), at); err != nil {
-		return err
+		return &misfit{err, p.instructions, fmt.Sprintf("as %s code, a branch of %s leads to no instruction", k.Arch, k.Name)}
 	}
 	p.bodies = append(p.bodies, body{k, code, at})
 	p.Module.Kernels = append(p.Module.Kernels, k)
@@ -120,7 +123,7 @@ func (p *Program) add(k *kernel.Kernel, code []byte, exact bool) error {
 }
 
 func neverFallsThrough(in *isa.Inst) bool {
-	return in.Op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !in.Op.Has(isa.Conditional)
+	return in.Op.Has(isa.EndsProgram|isa.IndirectJump|isa.Branch) && !in.Op.Has(isa.Conditional|isa.Call)
 }
 
 func unpaddedSize(code []byte) int {
@@ -132,7 +135,7 @@ func unpaddedSize(code []byte) int {
 }
 
 // rebuildLabels finds each branch's target, and names the targets as LLVM does.
-func rebuildLabels(k *kernel.Kernel, number, size int) error {
+func rebuildLabels(k *kernel.Kernel, number, size int) *kernel.Error {
 	var targets []int
 	for i := range k.Code {
 		in := &k.Code[i]
@@ -143,7 +146,7 @@ func rebuildLabels(k *kernel.Kernel, number, size int) error {
 		to := int(in.Offset) + delta
 		index, found := slices.BinarySearchFunc(k.Code, to, func(in kernel.Instruction, to int) int { return int(in.Offset) - to })
 		if !found && to != size {
-			return failf("at byte %#x of %s: %s leads to byte %#x, where no instruction of it starts", in.Offset, k.Name, in.Mnemonic(), to)
+			return &kernel.Error{Cause: fmt.Sprintf("at byte %#x of %s: %s leads to byte %#x, where no instruction of it starts", in.Offset, k.Name, in.Mnemonic(), to)}
 		}
 		in.Target = int32(index)
 		targets = append(targets, index)
@@ -151,45 +154,6 @@ func rebuildLabels(k *kernel.Kernel, number, size int) error {
 	slices.Sort(targets)
 	for i, index := range slices.Compact(targets) {
 		k.Labels = append(k.Labels, kernel.Label{Name: fmt.Sprintf(".LBB%d_%d", number, i+1), Index: index})
-	}
-	return nil
-}
-
-type generation struct{ name, evidence string }
-
-// laterGeneration recognises words that gfx6 cannot mean and a later chip can.
-func laterGeneration(code []byte, in *isa.Inst, err error) *generation {
-	if len(code) < 4 {
-		return nil
-	}
-	first := dword(code, 0)
-	if err == nil {
-		// To gfx6, the offset of a 64-bit scalar load is a v_cndmask_b32 that
-		// reads both an SGPR and VCC, which no compiler writes.
-		if in.Enc == isa.SMRD && first>>17&1 == 1 && len(code) >= 8 && dword(code, 4) < 0x80 {
-			return &generation{"gfx8 or gfx9", "a 64-bit scalar load"}
-		}
-		return nil
-	}
-	switch source := first & 0x1ff; {
-	case first>>16 == 0xbfb0:
-		return &generation{"gfx11 or later", "an s_endpgm with that opcode number"}
-	case first>>20 == 0xbfa:
-		return &generation{"gfx10 or later", "a program-control opcode such as s_clause"}
-	case first>>26 == 0x31:
-		return &generation{"gfx8 or gfx9", "an export in that format"}
-	case first>>26 == 0x3d:
-		return &generation{"gfx10 or later", "a scalar load in that format"}
-	case first>>26 == 0x37:
-		return &generation{"gfx7 or later", "a flat or global memory instruction"}
-	case first>>26 == 0x35:
-		return &generation{"gfx8 or later", "a vector instruction in that format"}
-	case first>>23 == 0x17d && first>>8&0xff <= 1:
-		return &generation{"gfx8 or gfx9", "an s_mov with that opcode number"}
-	case first>>31 == 0 && (source == 0xf9 || source == 0xfa):
-		return &generation{"gfx8 or later", "an SDWA or DPP operand"}
-	case first>>26 == 0x30 && first>>17&1 == 1 && len(code) >= 8 && dword(code, 4)>>20 == 0:
-		return &generation{"gfx8 or gfx9", "a 64-bit scalar load"}
 	}
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"debug/elf"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -35,6 +34,7 @@ func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) 
 // A reader lays an ELF file's sections out in the module's address space.
 type reader struct {
 	*Program
+	allowed  []isa.Arch
 	file     *elf.File
 	sections []section
 	symbols  []elf.Symbol
@@ -59,8 +59,14 @@ func (s *section) loaded() bool { return s.Flags&elf.SHF_ALLOC != 0 }
 func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 && s.Type == elf.SHT_PROGBITS }
 
 // Read reads a relocatable object or a code object.
-func Read(name string, data []byte, arch isa.Arch) (*Program, error) {
+func Read(name string, data []byte, c meta.Choice) (*Program, error) {
+	return settle(c, func(arch isa.Arch) (*Program, error) { return readELF(name, data, arch, c.Archs) })
+}
+
+// readELF reads an object as arch, unless it names one of the allowed targets.
+func readELF(name string, data []byte, arch isa.Arch, allowed []isa.Arch) (*Program, error) {
 	r := &reader{
+		allowed: allowed,
 		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf", Arch: arch}, externals: map[uint64]string{}},
 		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{}, ldsLiterals: map[uint64]link.LDSVariable{},
 	}
@@ -115,51 +121,11 @@ func (r *reader) open(data []byte) (err error) {
 		return meta.OtherGeneration("VLIW", "it is a 32-bit AMD GPU object")
 	case r.file.Data != elf.ELFDATA2LSB:
 		return failf("the ELF file is corrupt: byte %d says that it is big-endian", elf.EI_DATA)
-	case r.file.OSABI == osABIHSA && r.file.ABIVersion == 0:
+	}
+	if r.readFeatures(dword(data, flagsOffset)); r.file.OSABI == osABIHSA && r.file.ABIVersion == 0 {
 		return nil // Code object 2 names its chip in a note.
 	}
 	return r.setMachine(data[flagsOffset])
-}
-
-// setMachine reads the EF_AMDGPU_MACH field of the header's flags.
-func (r *reader) setMachine(mach byte) error {
-	evidence := fmt.Sprintf("its ELF header names machine %#x", mach)
-	if processor, ok := processorsByMachine[mach]; ok {
-		return r.setTarget(processor, evidence)
-	}
-	between := func(first, last byte) bool { return mach >= first && mach <= last }
-	family := "gfx9 or later"
-	switch {
-	case mach == 0:
-		return nil
-	case mach < 0x20:
-		family = "VLIW"
-	case between(0x22, 0x26), mach == 0x3b:
-		family = "gfx7"
-	case between(0x28, 0x2b), mach == 0x3c:
-		family = "gfx8"
-	case between(0x2c, 0x32), mach == 0x3f, mach == 0x40, mach == 0x4b, mach == 0x4c:
-		family = "gfx9"
-	case between(0x33, 0x39), mach == 0x3d, mach == 0x3e, mach == 0x42, mach == 0x45:
-		family = "gfx10"
-	case mach == 0x41, mach == 0x43, mach == 0x44, mach == 0x46, mach == 0x47, mach == 0x4a:
-		family = "gfx11"
-	case mach == 0x48, mach == 0x4e:
-		family = "gfx12"
-	}
-	return meta.OtherGeneration(family, evidence)
-}
-
-// processorsByMachine names the values of EF_AMDGPU_MACH whose code can be read.
-var processorsByMachine = map[byte]string{0x20: "gfx600", 0x21: "gfx601", 0x3a: "gfx602"}
-
-func (r *reader) setTarget(processor, evidence string) error {
-	chip, other := meta.Target(processor, r.Module.Arch)
-	if other != "" {
-		return meta.OtherGeneration(other, evidence)
-	}
-	r.Module.Target = cmp.Or(chip, r.Module.Target)
-	return nil
 }
 
 // readTables finds the sections and the symbols.

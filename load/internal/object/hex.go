@@ -11,6 +11,7 @@ import (
 	"github.com/gcnca/gcnca/internal/textfile"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // A hex dump is lines of groups of digits, each line perhaps with an offset
@@ -133,10 +134,10 @@ func IsHex(text string) bool {
 }
 
 // Hex reads a dump of raw code or of an ELF file.
-func Hex(name, text string, arch isa.Arch) (*Program, error) {
-	p, err := readDump(name, text, arch, false)
+func Hex(name, text string, c meta.Choice) (*Program, error) {
+	p, err := readDump(name, text, c, false)
 	if err != nil || !p.ends() {
-		if swapped, again := readDump(name, text, arch, true); again == nil && swapped.ends() {
+		if swapped, again := readDump(name, text, c, true); again == nil && swapped.ends() {
 			return swapped, nil
 		}
 	}
@@ -150,15 +151,15 @@ func (p *Program) ends() bool {
 	return code[len(code)-1].Op.Has(isa.EndsProgram | isa.IndirectJump | isa.Branch)
 }
 
-func readDump(name, text string, arch isa.Arch, dwordsInOrder bool) (*Program, error) {
+func readDump(name, text string, c meta.Choice, dwordsInOrder bool) (*Program, error) {
 	data, err := dumpBytes(text, dwordsInOrder)
 	switch {
 	case err != nil:
 		return inFile(name, nil, err)
 	case IsELF(data):
-		return Read(name, data, arch)
+		return Read(name, data, c)
 	}
-	p, err := Raw(name, data, arch)
+	p, err := Raw(name, data, c)
 	if err == nil {
 		p.Module.Dialect = "hex"
 	}

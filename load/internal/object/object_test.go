@@ -11,10 +11,13 @@ import (
 
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // sample is s_mov_b32 s0, 0x12345678; s_cbranch_scc0 to itself; s_endpgm.
 var sample = []byte{0xff, 0x03, 0x80, 0xbe, 0x78, 0x56, 0x34, 0x12, 0xff, 0xff, 0x84, 0xbf, 0x00, 0x00, 0x81, 0xbf}
+
+var gfx6 = meta.Choice{Archs: []isa.Arch{isa.GFX6}}
 
 func assemble(t *testing.T, source []byte, flags ...string) []byte {
 	t.Helper()
@@ -50,11 +53,11 @@ func TestHexDumps(t *testing.T) {
 		"C":          "const uint32_t code[] = {\n 0xbe8003ffu, 0x12345678, // mov\n 0xbf84ffff, 0xbf810000,\n};\n",
 		"llvm-mc":    "[0xff,0x03,0x80,0xbe,0x78,0x56,0x34,0x12]\n[0xff,0xff,0x84,0xbf]\n[0x00,0x00,0x81,0xbf]\n",
 	} {
-		if p, err := Hex(kind, text, isa.GFX6); !IsHex(text) || err != nil || !bytes.Equal(p.bodies[0].bytes, sample) {
+		if p, err := Hex(kind, text, gfx6); !IsHex(text) || err != nil || !bytes.Equal(p.bodies[0].bytes, sample) {
 			t.Errorf("%s: detected %v, error %v", kind, IsHex(text), err)
 		}
 	}
-	if _, err := Hex("gap", "00000000: ff03 80be 7856 3412\n00000020: 0000 81bf\n", isa.GFX6); err == nil || !strings.Contains(err.Error(), "gap:2") {
+	if _, err := Hex("gap", "00000000: ff03 80be 7856 3412\n00000020: 0000 81bf\n", gfx6); err == nil || !strings.Contains(err.Error(), "gap:2") {
 		t.Errorf("a lost line gives %v", err)
 	}
 	if IsHex("s_endpgm\n") || IsHex("; 12345678\n") {
@@ -63,7 +66,7 @@ func TestHexDumps(t *testing.T) {
 }
 
 func TestRawCode(t *testing.T) {
-	p, err := Raw("x", append(slices.Clone(sample), 0, 0, 0x80, 0xbf, 0, 0, 0, 0), isa.GFX6)
+	p, err := Raw("x", append(slices.Clone(sample), 0, 0, 0x80, 0xbf, 0, 0, 0, 0), gfx6)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -80,7 +83,7 @@ func TestRawCode(t *testing.T) {
 		"gfx8":        {0x02, 0x00, 0x06, 0xc0, 8, 0, 0, 0, 0, 0, 0x81, 0xbf},
 		"leads to":    {0x10, 0, 0x82, 0xbf},
 	} {
-		if _, err := Raw("x", bad, isa.GFX6); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := Raw("x", bad, gfx6); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -88,7 +91,7 @@ func TestRawCode(t *testing.T) {
 
 func TestOtherChipsAreRefused(t *testing.T) {
 	for chip, want := range map[string]string{"bonaire": "gfx7", "fiji": "gfx8", "gfx906": "gfx9", "gfx1030": "gfx10", "gfx1100": "gfx11"} {
-		_, err := Read("x", assemble(t, []byte("s_endpgm"), "-triple=amdgcn-amd-amdhsa", "-mcpu="+chip), isa.GFX6)
+		_, err := Read("x", assemble(t, []byte("s_endpgm"), "-triple=amdgcn-amd-amdhsa", "-mcpu="+chip), gfx6)
 		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v", chip, err)
 		}
@@ -110,7 +113,7 @@ func TestDisassemblyGivesTheSameBytes(t *testing.T) {
 		if IsELF(data) {
 			read, want = Read, text(data)
 		}
-		p, err := read(file, data, isa.GFX6)
+		p, err := read(file, data, gfx6)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -126,11 +129,11 @@ func TestDisassemblyGivesTheSameBytes(t *testing.T) {
 
 func TestRelocationsGiveTheLinkersCode(t *testing.T) {
 	file := testenv.Shared(t, "kernels/calls/hsa-pitcairn-O2")
-	unlinked, err := Read("o", mustRead(t, file+".o"), isa.GFX6)
+	unlinked, err := Read("o", mustRead(t, file+".o"), gfx6)
 	if err != nil {
 		t.Fatal(err)
 	}
-	linked, err := Read("hsaco", mustRead(t, file+".hsaco"), isa.GFX6)
+	linked, err := Read("hsaco", mustRead(t, file+".hsaco"), gfx6)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,19 +147,19 @@ func TestRelocationsGiveTheLinkersCode(t *testing.T) {
 func TestDamagedObjects(t *testing.T) {
 	data := mustRead(t, "testdata/calls.o")
 	for at := range data {
-		if _, err := Read("x", data[:at], isa.GFX6); err == nil {
+		if _, err := Read("x", data[:at], gfx6); err == nil {
 			t.Errorf("the first %d bytes pass for an object", at)
 		}
 		damaged := slices.Clone(data)
 		damaged[at] ^= 0xdd
-		if p, err := Read("x", damaged, isa.GFX6); err == nil && len(p.Module.Kernels) == 0 {
+		if p, err := Read("x", damaged, gfx6); err == nil && len(p.Module.Kernels) == 0 {
 			t.Errorf("damage at %d gives neither code nor an error", at)
 		}
 	}
 }
 
 func TestRepeatPastTheLimitIsRefused(t *testing.T) {
-	_, err := Hex("x", "0000000 0000 bf80 0000 bf80\n*\n0f00000\n", isa.GFX6)
+	_, err := Hex("x", "0000000 0000 bf80 0000 bf80\n*\n0f00000\n", gfx6)
 	if err == nil || !strings.Contains(err.Error(), "limit of 1 MiB") {
 		t.Errorf("got %v", err)
 	}
@@ -169,9 +172,9 @@ func FuzzMachineCode(f *testing.F) {
 		f.Add(data)
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, read := range []func(string, []byte, isa.Arch) (*Program, error){Read, Raw,
-			func(name string, data []byte, arch isa.Arch) (*Program, error) { return Hex(name, string(data), arch) }} {
-			if p, err := read("x", data, isa.GFX6); err == nil {
+		for _, read := range []func(string, []byte, meta.Choice) (*Program, error){Read, Raw,
+			func(name string, data []byte, c meta.Choice) (*Program, error) { return Hex(name, string(data), c) }} {
+			if p, err := read("x", data, gfx6); err == nil {
 				if err := p.Disassemble(new(bytes.Buffer)); err != nil {
 					t.Fatal(err)
 				}
