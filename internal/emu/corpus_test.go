@@ -100,3 +100,5 @@ func TestLaterKernelsOnSouthernIslands(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryLaterBuildGivesItsOutputs(t *testing.T) { codetest.EachLaterBuild(t, checkBuild) }

@@ -12,11 +12,13 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/load"
@@ -24,13 +26,20 @@ import (
 
 // An expression has inputs %a, %b and %c of one type, and statements between
 // semicolons, the last of which gives a value of the result type. T stands for the input type.
-type expression struct{ input, result, body string }
+// It is built for the chips of foldTargets from the one numbered since.
+type expression struct {
+	input, result, body string
+	since               int
+}
+
+var foldTargets = []string{"gfx600", "gfx701", "gfx803", "gfx900", "gfx906"}
 
 func expressions() (all []expression) {
+	since := 0
 	add := func(inputs, result string, bodies ...string) {
 		for input := range strings.FieldsSeq(inputs) {
 			for _, body := range bodies {
-				all = append(all, expression{input, strings.ReplaceAll(result, "T", input), strings.ReplaceAll(body, "T", input)})
+				all = append(all, expression{input, strings.ReplaceAll(result, "T", input), strings.ReplaceAll(body, "T", input), since})
 			}
 		}
 	}
@@ -75,12 +84,69 @@ func expressions() (all []expression) {
 	add("float", "float", "%x = fptrunc T %a to half; fpext half %x to float")
 	add("float", "double", "fpext T %a to double")
 	add("double", "float", "fptrunc T %a to float")
+	add("half", "T", "fneg T %a", "%x = call T @llvm.fabs(T %a); fsub T %b, %x")
+
+	since = slices.Index(foldTargets, "gfx701")
+	each("double", "T", "call T @llvm.OP(T %a)", "floor ceil trunc rint")
+	each("float double", "i32", "%x = call {T, i32} @llvm.frexp(T %a); %e = extractvalue {T, i32} %x, 1; %f = call i1 @llvm.is.fpclass(T %a, i32 504); OP i1 %f, i32 %e, i32 0", "select")
+	each("i64", "T", "%p = trunc T %a to i32; %q = trunc T %b to i32; %x = OP i32 %p to T; %y = OP i32 %q to T; %z = mul T %x, %y; add T %z, %c", "sext zext")
+
+	since = slices.Index(foldTargets, "gfx803")
+	each("half", "T", "OP T %a, %b", "fadd fsub fmul fdiv")
+	each("half", "T", "call T @llvm.OP(T %a)", "floor ceil trunc rint round sqrt amdgcn.fract")
+	each("half", "T", "%x = call T @llvm.OP(T %a, T %b); %y = call T @llvm.OP(T %x, T %c); fadd T %y, 0.0", "minnum maxnum")
+	each("half", "i32", "%x = fcmp OP T %a, %b; sext i1 %x to i32", "oeq one olt ole ogt oge ord uno ueq une ult ule ugt uge")
+	each("half", "i32", "%x = call i1 @llvm.is.fpclass(T %a, i32 OP); sext i1 %x to i32", "682 204 240 768")
+	each("half", "i16", "call i16 @llvm.OP.sat.i16.T(T %a)", "fptosi fptoui")
+	add("half", "T", "call T @llvm.fma(T %a, T %b, T %c)", "call T @llvm.ldexp(T %a, i32 -9)", "fmul T %a, 0xH3118", "fsub T 4.0, %a",
+		"%x = call {T, i32} @llvm.frexp(T %a); extractvalue {T, i32} %x, 0",
+		"%x = fadd T %a, %b; %y = call T @llvm.maxnum(T %x, T 0.0); %z = call T @llvm.minnum(T %y, T 1.0); fadd T %z, 0.0")
+	add("half", "float", "%x = fpext T %a to float; %y = fpext T %b to float; %z = fpext T %c to float; %n = fneg float %y; call float @llvm.fma(float %x, float %n, float %z)")
+	add("half", "T", "%x = fpext T %a to float; %y = fpext T %b to float; %z = call float @llvm.fma(float %x, float %y, float 0.5); fptrunc float %z to T")
+	each("i16", "half", "OP T %a to half", "sitofp uitofp")
+	each("i16", "T", "%n = and T %b, 15; OP T %a, %n", "shl lshr ashr")
+	each("i16", "T", "%x = icmp OP T %a, %b; select i1 %x, T %c, T 7", "eq ne slt sle sgt sge ult ule ugt uge")
+	each("i16", "T", "%x = call T @llvm.OP(T %a, T %b); call T @llvm.OP(T %x, T %c)", "smin smax umin umax")
+	each("i16", "T", "%x = call T @llvm.OPmax(T %a, T 12); call T @llvm.OPmin(T %x, T 60)", "s u")
+	each("i16 i32", "T", "call T @llvm.OP.sat(T %a, T %b)", "uadd usub sadd ssub")
+	add("i16", "i32", "%x = mul T %a, %b; %y = add T %x, %c; zext T %y to i32")
+	add("i32", "T", "call T @llvm.amdgcn.perm(T %a, T %b, T %c)", "%s = and T %c, 252645135; call T @llvm.amdgcn.perm(T %a, T %b, T %s)",
+		"%x = add T %a, %b; add T %x, %c", "%x = xor T %a, %b; add T %x, %c", "%x = xor T %a, %b; xor T %x, -1", "%x = add T %a, %b; shl T %x, 5")
+	each("i32", "T", "%x = shl T %a, 3; OP T %x, %c", "add or")
+	each("i32", "T", "%x = OP T %a, %b; or T %x, %c", "and or")
+	// Vectors in a dword become SDWA on gfx8, and packed operations on gfx9.
+	inDword := func(vector, body, words string) {
+		const unpack = "%u = bitcast i32 %a to V; %v = bitcast i32 %b to V; %w = bitcast i32 %c to V; "
+		each("i32", "i32", strings.ReplaceAll(unpack+body, "V", vector), words)
+	}
+	const repack = "; bitcast V %x to i32"
+	for _, vector := range []string{"<2 x i16>", "<4 x i8>"} {
+		inDword(vector, "%x = OP V %u, %v"+repack, "add sub mul")
+		inDword(vector, "%x = call V @llvm.OP(V %u, V %v)"+repack, "smin smax umin umax uadd.sat usub.sat sadd.sat ssub.sat")
+	}
+	inDword("<2 x i16>", "%n = and V %v, <i16 15, i16 15>; %x = OP V %u, %n"+repack, "shl lshr ashr")
+	inDword("<2 x i16>", "%s = shufflevector V %u, V %u, <2 x i32> <i32 1, i32 0>; %p = mul V %s, %v; %x = OP V %p, %w"+repack, "add")
+	const withoutNaN = "; %bad = fcmp uno V %y, %y; %x = select <2 x i1> %bad, V %w, V %y" + repack
+	inDword("<2 x half>", "%s = shufflevector V %v, V %v, <2 x i32> <i32 1, i32 1>; %y = OP V %u, %s"+withoutNaN, "fadd fsub fmul")
+	inDword("<2 x half>", "%y = OP V %u, <half 2.0, half 2.0>"+withoutNaN, "fadd")
+	inDword("<2 x half>", "%n = fneg V %v; %y = call V @llvm.OP(V %u, V %n, V %w)"+withoutNaN, "fma")
+	for _, width := range []int{4, 8, 16} {
+		body := "%s0 = add i32 %c, 0"
+		for i := range 32 / width {
+			body += strings.NewReplacer("#", strconv.Itoa(i), "NEXT", strconv.Itoa(i+1), "W", fmt.Sprint("i", width)).Replace(
+				"; %p# = extractelement V %u, i32 #; %q# = extractelement V %v, i32 #; %x# = OP W %p# to i32; %y# = OP W %q# to i32" +
+					"; %m# = mul nsw i32 %x#, %y#; %sNEXT = add i32 %m#, %s#")
+		}
+		inDword(fmt.Sprintf("<%d x i%d>", 32/width, width), fmt.Sprintf("%s; add i32 %%s%d, 0", body, 32/width), "sext zext")
+	}
 	return all
 }
 
 // definition returns the expression as a function of three i64s. Any NaN gives -1.
 func (e expression) definition(n int) string {
-	integerOf := func(t string) string { return strings.NewReplacer("float", "i32", "double", "i64").Replace(t) }
+	integerOf := func(t string) string {
+		return strings.NewReplacer("half", "i16", "float", "i32", "double", "i64").Replace(t)
+	}
 	cast := func(op, from, value, to string) string {
 		if from == to {
 			op = "bitcast"
@@ -112,6 +178,8 @@ func (e expression) inputs(random *rand.Rand) (values []uint64) {
 			f := [...]float64{special[random.IntN(len(special))], random.NormFloat64() * 9, math.Ldexp(random.NormFloat64(), random.IntN(250)-125)}[random.IntN(3)]
 			if x = math.Float64bits(f); e.input == "float" {
 				x = uint64(math.Float32bits(float32(f)))
+			} else if e.input == "half" {
+				x = uint64(ieee.Half.Round(f*[...]float64{1, 1, 1e-5, 1e3}[random.IntN(4)], ieee.Nearest))
 			}
 		}
 		values = append(values, x)
@@ -146,12 +214,14 @@ ret void
 }
 `
 
+const triple = "-mtriple=amdgcn-amd-amdhsa"
+
 func TestAgainstConstantFolding(t *testing.T) {
 	if testing.Short() {
 		t.Skip("runs opt and llc")
 	}
 	all, random := expressions(), rand.New(rand.NewPCG(3, 4))
-	var constants, kernels strings.Builder
+	var constants strings.Builder
 	inputs := make([][]uint64, len(all))
 	for n, e := range all {
 		inputs[n] = e.inputs(random)
@@ -160,17 +230,30 @@ func TestAgainstConstantFolding(t *testing.T) {
 			x := inputs[n][3*i:]
 			fmt.Fprintf(&constants, "define i64 @c%d_%d() {\n%%r = call i64 @f%[1]d(i64 %[3]d, i64 %d, i64 %d)\nret i64 %%r\n}\n", n, i, int64(x[0]), int64(x[1]), int64(x[2]))
 		}
-		kernels.WriteString(e.definition(n) + fmt.Sprintf(foldKernel, "workitem", n) + fmt.Sprintf(foldKernel, "workgroup", n))
 	}
-	const triple = "-mtriple=amdgcn-amd-amdhsa"
 	folded := map[string]uint64{}
 	listing := pipe(t, constants.String(), "opt-19", triple, "-S", "-passes=always-inline,instcombine")
 	for _, m := range regexp.MustCompile(`@(c\d+_\d+)\(\) \{\s+ret i64 (-?\d+)`).FindAllSubmatch(listing, -1) {
 		value, _ := strconv.ParseInt(string(m[2]), 10, 64)
 		folded[string(m[1])] = uint64(value)
 	}
+	t.Logf("%d expressions, %d folded cases", len(all), len(folded))
+	for i, target := range foldTargets {
+		count := len(all)
+		if later := slices.IndexFunc(all, func(e expression) bool { return e.since > i }); later >= 0 {
+			count = later
+		}
+		t.Run(target, func(t *testing.T) { compareWithFolded(t, target, all[:count], inputs, folded) })
+	}
+}
+
+func compareWithFolded(t *testing.T, target string, all []expression, inputs [][]uint64, folded map[string]uint64) {
+	var kernels strings.Builder
+	for n, e := range all {
+		kernels.WriteString(e.definition(n) + fmt.Sprintf(foldKernel, "workitem", n) + fmt.Sprintf(foldKernel, "workgroup", n))
+	}
 	inlined := pipe(t, kernels.String(), "opt-19", triple, "-S", "-passes=always-inline")
-	module, err := load.Bytes("folding.s", pipe(t, string(inlined), "llc-19", triple, "-mcpu=tahiti"), load.Options{})
+	module, err := load.Bytes("folding.s", pipe(t, string(inlined), "llc-19", triple, "-mcpu="+target), anyArch)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -202,5 +285,4 @@ func TestAgainstConstantFolding(t *testing.T) {
 			t.Errorf("%v: opt folded only %d cases", e, compared)
 		}
 	}
-	t.Logf("%d expressions, %d folded cases", len(all), len(folded))
 }

@@ -47,7 +47,6 @@ func onLaunch(t *testing.T, launchText, text string, observer Observer) (*Result
 
 func TestWorkedCases(t *testing.T) {
 	f := math.Float32bits
-	const ones = math.MaxUint32
 	work(t, fixture, []worked{
 		{"buffer_load_dword v9, v1, s[0:3], 0 offen offset:250", []uint32{0xfbfaf9f8, 0xfffefdfc, 0}},
 		{"buffer_load_sbyte v9, v0, s[0:3], 64 offen offset:63", []uint32{127, 0xffffff80}},
@@ -178,7 +177,9 @@ func TestStepsTellWhatWasTouched(t *testing.T) {
 		raises        Counters
 		ldsEnd        uint64
 	}
-	v := func(n int, lanes uint64, late bool) Access { return Access{Reg: isa.V0 + isa.Reg(n), Late: late, Lanes: lanes} }
+	v := func(n int, lanes uint64, late bool) Access {
+		return Access{Reg: isa.V0 + isa.Reg(n), Late: late, Lanes: lanes}
+	}
 	for text, want := range map[string]touched{
 		"v_readlane_b32 s0, v3, 9":                            {reads: []Access{v(3, 1<<9, false)}},
 		"v_writelane_b32 v3, 1, 9":                            {writes: []Access{v(3, 1<<9, false)}},
