@@ -111,7 +111,7 @@ func (in *Instruction) ways() (jumps, falls bool) {
 	if in.Op.Has(isa.EndsProgram) {
 		return false, false
 	}
-	if !in.Op.Has(isa.Branch | isa.IndirectJump) {
+	if !in.Op.Has(isa.Branch|isa.IndirectJump) || in.Op.Has(isa.Call) {
 		return false, true
 	}
 	return in.Target >= 0, in.Op.Has(isa.Conditional)

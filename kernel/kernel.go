@@ -123,7 +123,8 @@ type Hint struct {
 	Line  int
 }
 
-// A Call is an s_swappc_b64, or an s_setpc_b64 that jumps to another function.
+// A Call is an s_swappc_b64 or s_call_b64, or an s_setpc_b64 that jumps to another
+// function or to one of several addresses.
 type Call struct {
 	Index  int
 	Symbol string  // "" if the target is not known

@@ -1,6 +1,7 @@
 package load_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -167,5 +168,22 @@ func BenchmarkSubroutines(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestDirectCalls(t *testing.T) {
+	text := []byte(strings.ReplaceAll("s_call_b64 s[8:9], g / s_call_b64 s[6:7], f"+end+leaf+" / g: s_call_b64 s[6:7], f / s_setpc_b64 s[8:9]", " / ", "\n"))
+	opts := load.Options{Archs: isa.ArchSetOf(isa.GFX9)}
+	code, err := load.AssembleWith("calls.s", text, opts)
+	if err != nil {
+		t.Fatal(err)
+	}
+	listing, listingErr := load.Bytes("calls.s", text, opts)
+	raw, rawErr := load.Bytes("calls.bin", code, opts)
+	if err := errors.Join(listingErr, rawErr); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := callsByLine(listing), "main: 1>g 2>f 3; f: 4 5; g: 6>f 7"; got != want || shape(raw) != shape(listing) || len(raw.Kernels[0].Blocks) != 1 {
+		t.Errorf("got  %s\nwant %s\nas raw code:%s", got, want, shape(raw))
 	}
 }

@@ -112,11 +112,11 @@ func (r *resolver) pass(k *kernel.Kernel, arriving map[int32]state, patient bool
 		before := known
 		known = r.step(k, in, known)
 		if in.Op.Has(isa.Call | isa.IndirectJump) {
-			if host, index := r.follow(k, i, before.source(in, 0)); host != nil && reached {
+			if host, index := r.follow(k, i, destination(k, in, before)); host != nil && reached {
 				known = r.callSubroutine(&k.Calls[len(k.Calls)-1], host, index, known)
 			}
 		}
-		if in.Target != kernel.None && reached {
+		if jumps(in) && reached {
 			old, seen := arriving[in.Target]
 			joined := known
 			if seen {
@@ -131,15 +131,28 @@ func (r *resolver) pass(k *kernel.Kernel, arriving map[int32]state, patient bool
 }
 
 func fallsThrough(in *kernel.Instruction) bool {
-	return !in.Op.Has(isa.Branch|isa.IndirectJump|isa.EndsProgram) || in.Op.Has(isa.Conditional)
+	return !in.Op.Has(isa.Branch|isa.IndirectJump|isa.EndsProgram) || in.Op.Has(isa.Conditional|isa.Call)
+}
+
+// jumps reports whether an instruction may go on at its Target, and not come back.
+func jumps(in *kernel.Instruction) bool { return in.Target != kernel.None && !in.Op.Has(isa.Call) }
+
+// destination returns the address to which a call or jump leads.
+func destination(k *kernel.Kernel, in *kernel.Instruction, known state) value {
+	if delta, direct := in.BranchDelta(); direct {
+		return value{address, uint32(k.Address) + in.Offset + uint32(delta)}
+	}
+	return known.source(in, 0)
 }
 
 // follow records where the call or jump at an index leads. If it is a call to a
 // subroutine, that starts at host.Code[start].
 func (r *resolver) follow(k *kernel.Kernel, index int, to value) (host *kernel.Kernel, start int) {
 	in, call := &k.Code[index], kernel.Call{Index: index}
-	in.Target = kernel.None
 	isJump, target := !in.Op.Has(isa.Call), uint64(to.bits)
+	if isJump {
+		in.Target = kernel.None
+	}
 	if to.isAddress() {
 		call.Symbol, call.Callee = r.externals[target], r.entries[target]
 		start, found := indexAt(k, target)

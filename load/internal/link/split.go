@@ -17,6 +17,12 @@ import (
 // A function starts with its first instruction. So the calls to a subroutine that
 // branches to code above its start become unresolved.
 func SplitSubroutines(m *kernel.Module) {
+	for _, k := range m.Kernels {
+		for _, call := range k.Calls {
+			// An s_call_b64 has a Target only for the assembler. Its Callee says where it leads.
+			k.Code[call.Index].Target = kernel.None
+		}
+	}
 	stubs := stubsByHost(m)
 	if len(stubs) == 0 {
 		return

@@ -88,7 +88,7 @@ func reachable(k *kernel.Kernel, start int) []int {
 	for todo := []int{start}; len(todo) > 0; todo = todo[1:] {
 		for i := todo[0]; i < len(k.Code) && !seen[i]; i++ {
 			in := &k.Code[i]
-			if seen[i] = true; in.Target != kernel.None {
+			if seen[i] = true; jumps(in) {
 				todo = append(todo, int(in.Target))
 			}
 			if !fallsThrough(in) {
