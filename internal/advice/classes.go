@@ -11,7 +11,7 @@ import (
 	"github.com/gcnca/gcnca/model"
 )
 
-// cheaperClass proposes a full-rate twin for a fused multiply-add or a 32-bit multiply.
+// cheaperClass proposes a full-rate twin for a fused multiply-add or an integer multiply.
 type cheaperClass struct{}
 
 func (cheaperClass) name() string { return "slow-class" }
@@ -19,27 +19,34 @@ func (cheaperClass) name() string { return "slow-class" }
 func (cheaperClass) propose(_ context.Context, s *Subject) (o offer, _ error) {
 	cycles := &s.Machine.Cycles
 	// A class whose whole time is not noticeable has nothing to give.
-	worthwhile := func(class isa.Class, each int) bool {
-		return each > cycles.VALU && s.Focus.Measure.Work.Classes[class].Cycles > Noticeable*s.Focus.Cycles
+	worthwhile := func(classes ...isa.Class) bool {
+		total := 0.0
+		for _, class := range classes {
+			total += s.Focus.Measure.Work.Classes[class].Cycles
+		}
+		return total > Noticeable*s.Focus.Cycles
 	}
-	fmas, multiplies := worthwhile(isa.ClassFMA32, cycles.FMA32), worthwhile(isa.ClassMul32, cycles.Mul32)
+	fmas, multiplies := cycles.FMA32 > cycles.VALU && worthwhile(isa.ClassFMA32), worthwhile(isa.ClassMul32, isa.ClassMad64)
 	if !fmas && !multiplies || !s.mayGain(model.VALU) {
 		return o, nil
 	}
-	needsPrecision := exactSteps(s.Kernel.Code)
+	narrow := narrowProducts(s.Kernel)
+	needsPrecision := exactSteps(s.Kernel.Code, narrow)
 	if fmas {
 		o.proposals = unfusedMultiplies(s, needsPrecision)
 	}
 	if multiplies {
 		o.proposals = append(o.proposals, narrowMultiplies(s, needsPrecision)...)
+		o.proposals = append(o.proposals, narrowMultiplyAdds(s, narrow, needsPrecision)...)
 	}
 	return o, nil
 }
 
-// swap proposes another opcode for the instructions that it suits. The message takes their lines.
+// swap proposes another opcode, of 32-bit operands, for the instructions that it suits. The message takes their lines.
 func swap(s *Subject, op isa.Op, message string, suits func(index int) bool) []proposal {
 	p, ok := s.editAll(func(e *timing.Edit) bool {
-		e.Inst.Op = op
+		e.Inst.Op, e.Inst.SDst = op, isa.Operand{}
+		e.Inst.Dst.Count, e.Inst.Src[2].Count = 1, min(e.Inst.Src[2].Count, 1)
 		return suits(e.Index)
 	})
 	if !ok {
@@ -51,7 +58,12 @@ func swap(s *Subject, op isa.Op, message string, suits func(index int) bool) []p
 
 func unfusedMultiplies(s *Subject, needsPrecision []bool) []proposal {
 	fma := isa.MustOp("v_fma_f32")
-	return swap(s, isa.MustOp("v_mad_f32"), "Use v_mad_f32 for v_fma_f32 on %s, if two roundings and flushed denormals will do",
+	const singleDenormals = 0x30 // the bits of the float mode that keep them
+	message := "Use v_mad_f32 for v_fma_f32 on %s, if two roundings and flushed denormals will do"
+	if s.Kernel.Entry().FloatMode&singleDenormals != 0 {
+		message += "; the kernel's mode keeps denormals, and v_mad_f32 ignores that"
+	}
+	return swap(s, isa.MustOp("v_mad_f32"), message,
 		func(i int) bool { return s.Kernel.Code[i].Op == fma && !needsPrecision[i] })
 }
 
@@ -81,4 +93,14 @@ func narrowMultiplies(s *Subject, needsPrecision []bool) []proposal {
 	}
 	return append(proven, swap(s, mul24, "Use v_mul_u32_u24 for the 32-bit multiply on %s, if you know that the operands fit 24 bits",
 		func(i int) bool { return fits(i, lanes.FitUnknown) && !needsPrecision[i] })...)
+}
+
+// narrowMultiplyAdds covers the v_mad_u64_u32 that compilers use for a 32-bit a * b + c.
+func narrowMultiplyAdds(s *Subject, narrow map[int]bool, needsPrecision []bool) []proposal {
+	const use = "Use v_mad_u32_u24 for the 64-bit multiply-add on %s, "
+	mad24 := isa.MustOp("v_mad_u32_u24")
+	proven := swap(s, mad24, use+"since only the low half is used and the factors fit 24 bits",
+		func(i int) bool { return narrow[i] && s.Facts.Multiply(i) == lanes.FitsUnsigned })
+	return append(proven, swap(s, mad24, use+"if you know that the factors fit 24 bits: only the low half is used",
+		func(i int) bool { return narrow[i] && s.Facts.Multiply(i) == lanes.FitUnknown && !needsPrecision[i] })...)
 }

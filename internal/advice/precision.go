@@ -7,6 +7,7 @@ package advice
 // a line of advice that states its own condition.
 
 import (
+	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -33,6 +34,7 @@ const (
 	toInteger
 	lowMultiply
 	highMultiply
+	longMultiply // gives both halves, of which the code may use only the low one
 	passesOn
 )
 
@@ -46,9 +48,10 @@ func lookUpSteps() []step {
 		toInteger:     {"v_cvt_u32_f32", "v_cvt_i32_f32"},
 		lowMultiply:   {"v_mul_lo_u32", "v_mul_lo_i32"},
 		highMultiply:  {"v_mul_hi_u32", "v_mul_hi_i32"},
+		longMultiply:  {"v_mad_u64_u32", "v_mad_i64_i32"},
 		passesOn: {
-			"v_mov_b32", "v_readfirstlane_b32", "v_cndmask_b32", "v_trunc_f32", "v_mac_f32", "v_madmk_f32",
-			"v_add_i32", "v_addc_u32", "v_sub_i32", "v_subrev_i32",
+			"v_mov_b32", "v_readfirstlane_b32", "v_cndmask_b32", "v_trunc_f32", "v_mac_f32", "v_fmac_f32", "v_madmk_f32",
+			"v_add_i32", "v_addc_u32", "v_sub_i32", "v_subrev_i32", "v_add_nc_u32", "v_sub_nc_u32", "v_subrev_nc_u32", "v_add3_u32",
 		},
 	} {
 		for _, name := range names {
@@ -58,8 +61,33 @@ func lookUpSteps() []step {
 	return steps
 }
 
+// narrowProducts marks the 64-bit multiply-adds of which nothing reads the high half or the carry.
+func narrowProducts(k *kernel.Kernel) map[int]bool {
+	narrow := map[int]bool{}
+	var live *flow.Liveness
+	for _, block := range k.Blocks {
+		var sets []flow.LiveSets
+		for i := block.First; i < block.End-1; i++ {
+			in := &k.Code[i]
+			if in.Op.Class() != isa.ClassMad64 || !in.Plain() {
+				continue
+			}
+			if live == nil {
+				live = flow.New(k).Liveness()
+			}
+			if sets == nil {
+				sets = live.Sets(block.First, block.End)
+			}
+			needed := &sets[i+1-block.First].Before
+			narrow[i] = !needed.Has(in.Dst.Reg+1) && !needed.Has(in.SDst.Reg) && !needed.Has(in.SDst.Reg+1)
+		}
+	}
+	return narrow
+}
+
 // exactSteps marks the fused and the low multiplies that need their full precision.
-func exactSteps(code []kernel.Instruction) []bool {
+// Of the 64-bit multiply-adds, the narrow ones are low multiplies.
+func exactSteps(code []kernel.Instruction, narrow map[int]bool) []bool {
 	steps := lookUpSteps()
 	// A value is named by the register that holds it on entry, or else by the instruction that makes it.
 	type value struct {
@@ -89,7 +117,11 @@ func exactSteps(code []kernel.Instruction) []bool {
 			}
 		}
 		a, b, made := operands[0], operands[1], &values[id]
-		switch steps[in.Op] {
+		step := steps[in.Op]
+		if narrow[i] {
+			step = lowMultiply
+		}
+		switch step {
 		case estimates:
 			made.precision = estimate
 		case scales:
@@ -113,7 +145,7 @@ func exactSteps(code []kernel.Instruction) []bool {
 			}
 		case lowMultiply:
 			exact[i], lows = from == wide, append(lows, product{i, [2]int32{a, b}})
-		case highMultiply:
+		case highMultiply, longMultiply:
 			made.precision, values[a].halfWide, values[b].halfWide = wide, a != constant, b != constant
 		case passesOn:
 			if from != refined {
