@@ -275,6 +275,15 @@ type WaitStates struct {
 	InterpToReadlane int `fig:"interp_to_readlane states 0 two_nops" doc:"an interpolation, then a lane read of its result"`
 	VALUToVMEM       int `fig:"valu_to_vmem states 0 two_nops" doc:"a vector write of an SGPR, then a vector memory instruction that reads it"`
 	M0ToMessage      int `fig:"m0_to_message states 0 two_nops" doc:"a scalar write of M0, then GDS, s_sendmsg or s_ttracedata"`
+
+	WideStoreToWrite int `fig:"wide_store_to_write states 0 two_nops" added:"true" doc:"a store of more than 64 bits, then a vector write of its data"`
+	VALUToDPP        int `fig:"valu_to_dpp states 0 two_nops" added:"true" doc:"a vector write of a VGPR, then DPP that moves it"`
+	ExecToDPP        int `fig:"exec_to_dpp states 0 two_nops" added:"true" doc:"a vector write of EXEC, then DPP"`
+	SetregToRFE      int `fig:"setreg_to_rfe states 0 two_nops" added:"true" doc:"s_setreg of TRAPSTS, then s_rfe"`
+	VCCAliasToVALU   int `fig:"vcc_alias_to_valu states 0 two_nops" added:"true" doc:"a vector write of VCC, then a vector read of it by its SGPR number, or the reverse"`
+	M0ToMovrel       int `fig:"m0_to_movrel states 0 two_nops" added:"true" doc:"a scalar write of M0, then s_movrel"`
+	M0ToLDS          int `fig:"m0_to_lds states 0 two_nops" added:"true" doc:"a scalar write of M0, then interpolation, addtid, lds_direct or a transfer between memory and LDS"`
+	XNACKClause      int `fig:"xnack_clause states 0 1" added:"true" doc:"in code for XNACK, a run of loads, then an access that could not be replayed with it"`
 }
 
 // Assume holds what the analysis takes where neither the code nor the user says.

@@ -15,7 +15,13 @@ import (
 // may stand for a line break.
 func Load(tb testing.TB, text string) *kernel.Kernel {
 	tb.Helper()
-	k := &kernel.Kernel{Stage: kernel.Compute}
+	return LoadAs(tb, isa.GFX6, text)
+}
+
+// LoadAs is Load for any generation.
+func LoadAs(tb testing.TB, arch isa.Arch, text string) *kernel.Kernel {
+	tb.Helper()
+	k := &kernel.Kernel{Stage: kernel.Compute, Arch: arch}
 	labels, targets := map[string]int32{"": kernel.None}, []string{}
 	offset := 0
 	for n, line := range strings.Split(strings.ReplaceAll(text, " / ", "\n"), "\n") {
@@ -23,7 +29,7 @@ func Load(tb testing.TB, text string) *kernel.Kernel {
 			labels[name] = int32(len(k.Code))
 			k.Labels = append(k.Labels, kernel.Label{Name: name, Index: len(k.Code)})
 		} else if line != "" {
-			in, target, err := isa.Parse(line, nil)
+			in, target, err := arch.Parse(line, nil)
 			if err != nil {
 				tb.Fatalf("%s: %v", line, err)
 			}

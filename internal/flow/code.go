@@ -22,7 +22,7 @@ type Code struct {
 	touches     []Touch
 	touchStart  []int32
 	anyLane     map[int]*isa.Regs // by call: the vector registers that it may touch in sleeping lanes too
-	indexes     map[int]index     // by instruction, for those with relative addressing
+	indexing    map[int]indexing  // by instruction, for those that have any
 	certain     isa.Regs          // what some instruction reads or writes for certain
 	vectorFiles int               // 1 for the VGPRs, or 2 if some instruction may touch an AGPR
 	order       []int32           // the reachable blocks, by Order
@@ -40,6 +40,7 @@ type Role uint8
 const (
 	Read         Role = iota
 	MayRead           // the tail of an image address, a relative source, an argument or a result
+	PassOn            // keeps some bits or lanes of a register that it writes, and computes nothing from them
 	Write             // replaces the value in every active lane
 	PartialWrite      // may keep the old value, as v_writelane and s_cmov do
 	MayWrite          // a relative destination, or what a callee changes
@@ -81,27 +82,32 @@ func New(k *kernel.Kernel) *Code {
 // Touches returns the registers that an instruction touches, reads first.
 func (c *Code) Touches(i int) []Touch { return c.touches[c.touchStart[i]:c.touchStart[i+1]] }
 
+// Uses reports whether some instruction is certain to touch a register.
+func (c *Code) Uses(r isa.Reg) bool { return c.certain.Has(r) }
+
 func (c *Code) listTouches() {
 	code := c.Kernel.Code
 	c.touchStart = make([]int32, len(code)+1)
 	c.touches = make([]Touch, 0, 6*len(code))
 	var uses isa.Uses
 	var hidden *hiddenOperands
+	c.indexing = findIndexing(c.Kernel)
 	for i := range code {
 		in := &code[i]
 		in.Uses(&uses)
 		var mayWrite isa.Regs
-		if in.Op.Has(isa.Relative|isa.Call|isa.IndirectJump) && in.Target == kernel.None {
+		_, indexed := c.indexing[i]
+		if indexed || in.Op.Has(isa.Call) || in.Op.Has(isa.IndirectJump) && in.Target == kernel.None {
 			if hidden == nil {
 				hidden, c.anyLane = newHiddenOperands(c), map[int]*isa.Regs{}
 			}
 			hidden.add(i, &uses, &mayWrite)
 		}
-		c.appendTouches(&uses.Reads, Read)
-		c.appendTouches(&uses.MayRead, MayRead)
 		if uses.Partial {
-			c.appendTouches(&uses.Writes, PartialWrite)
+			c.appendPartial(&in.Inst, &uses, indexed)
 		} else {
+			c.appendTouches(&uses.Reads, Read)
+			c.appendTouches(&uses.MayRead, MayRead)
 			c.appendTouches(&uses.Writes, Write)
 		}
 		if hidden != nil {
@@ -109,6 +115,33 @@ func (c *Code) listTouches() {
 		}
 		c.touchStart[i+1] = int32(len(c.touches))
 	}
+}
+
+// appendPartial appends the touches of an instruction that may keep an old value.
+func (c *Code) appendPartial(in *isa.Inst, uses *isa.Uses, indexed bool) {
+	partial := uses.Writes
+	var passed isa.Regs
+	if in.KeepsDst() && !indexed {
+		// The rest of the destination, and a carry, are written whole.
+		kept := in.Dst.Reg + isa.Reg(in.Dst.Count) - 1
+		partial = isa.Regs{}
+		partial.Add(kept, 1)
+		if !in.Op.Has(isa.ReadsDst) && !slices.ContainsFunc(in.Src[:], func(src isa.Operand) bool { return Names(src, kept) }) {
+			passed = partial
+		}
+	}
+	uses.Reads.Exclude(&passed)
+	uses.Writes.Exclude(&partial)
+	c.appendTouches(&uses.Reads, Read)
+	c.appendTouches(&uses.MayRead, MayRead)
+	c.appendTouches(&passed, PassOn)
+	c.appendTouches(&uses.Writes, Write)
+	c.appendTouches(&partial, PartialWrite)
+}
+
+// Names reports whether a register is among an operand's.
+func Names(o isa.Operand, r isa.Reg) bool {
+	return o.Kind == isa.Register && o.Reg <= r && r < o.Reg+isa.Reg(o.Count)
 }
 
 func (c *Code) appendTouches(set *isa.Regs, role Role) {

@@ -44,7 +44,7 @@ func (ends *registerEnds) cover(k *kernel.Kernel) {
 		named.Include(&uses.Writes)
 	}
 	for r := range named.All() {
-		if end := ends.of(r); r.IsSGPR() || r.IsVector() {
+		if end := ends.of(r); k.Arch.IsSGPR(r) || r.IsVector() {
 			*end = max(*end, r+1)
 		}
 	}
@@ -64,11 +64,8 @@ func (ends *registerEnds) of(r isa.Reg) *isa.Reg {
 // add widens the uses of instruction i. Instructions come in code order.
 func (h *hiddenOperands) add(i int, uses *isa.Uses, mayWrite *isa.Regs) {
 	in := &h.code.Kernel.Code[i]
-	if in.Op.Has(isa.Relative) {
-		if h.code.indexes == nil {
-			h.code.indexes = findIndexes(h.code.Kernel)
-		}
-		h.widen(&in.Inst, h.code.indexes[i], uses, mayWrite)
+	if x, indexed := h.code.indexing[i]; indexed {
+		h.indexedUses(&in.Inst, x, uses, mayWrite)
 	}
 	call := CallAt(h.code.Kernel, i)
 	switch {
@@ -93,7 +90,7 @@ func (h *hiddenOperands) results(at int) isa.Regs {
 			r := t.Reg()
 			if t.Role() == Read {
 				h.unread[r>>6] &^= 1 << (r & 63)
-			} else if t.Role() == Write && (r.IsVGPR() || r.IsSGPR()) {
+			} else if t.Role() == Write && (r.IsVGPR() || h.code.Kernel.Arch.IsSGPR(r)) {
 				h.unread.Add(r, 1)
 			}
 		}
@@ -143,6 +140,9 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 		f.writes.Include(&passed)
 		f.writes.Add(isa.VCCLo, 2)
 		f.writes.Add(isa.SCC, 1)
+		if flatScratch, ok := h.code.Kernel.Arch.FlatScratch(); ok {
+			f.reads.Add(flatScratch, 2)
+		}
 	}
 	// A callee hands back the mask that it was given.
 	var exec isa.Regs
@@ -159,16 +159,18 @@ const maxCalleeScan = 1 << 14
 func (f *footprint) scan(callee *kernel.Kernel, instructions int, ends registerEnds) {
 	var uses isa.Uses
 	var replaced isa.Regs
+	var m0 m0State // only whether index mode is on, in the order of the code
 	straight, allAwake, covered := true, false, false
 	for i := range min(len(callee.Code), instructions) {
 		in := &callee.Code[i].Inst
 		in.Uses(&uses)
-		if in.Op.Has(isa.Relative) {
-			if !covered {
-				ends.cover(callee)
-			}
+		if in.Op.Has(isa.Relative|isa.StartsIndexing) && !covered {
+			ends.cover(callee)
 			covered = true
-			ends.widen(in, index{}, &uses, &f.writes)
+		}
+		m0.mayBeOn = in.Op.Has(isa.StartsIndexing) || m0.mayBeOn && !in.Op.Has(isa.EndsIndexing)
+		if x := m0.indexing(in); x.operands != 0 {
+			ends.indexedUses(in, x, &uses, &f.writes)
 		}
 		uses.Reads.Include(&uses.MayRead)
 		if allAwake || in.Op.Has(isa.LaneSelect) {

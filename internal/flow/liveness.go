@@ -14,7 +14,7 @@ import (
 // sources are live before it and its results after it, even unused ones.
 type Liveness struct {
 	// VGPRs and SGPRs count the live registers at each instruction: the larger
-	// of the counts before and after it. SGPRs includes VCC.
+	// of the counts before and after it. SGPRs includes VCC, flat_scratch and xnack_mask.
 	VGPRs []uint16
 	SGPRs []uint8
 	// AGPRs is like VGPRs, and is nil unless the code may touch an AGPR.
@@ -314,7 +314,7 @@ func (w *liveWalk) block(b int, yield func(i int, sets *LiveSets, asleep *vector
 		fill(&sets.Before)
 		for _, t := range c.Touches(i) {
 			switch r := t.Reg(); t.Role() {
-			case Read:
+			case Read, PassOn:
 				sets.Before[r>>6] |= 1 << (r & 63)
 			case Write, PartialWrite:
 				sets.After[r>>6] |= 1 << (r & 63)
@@ -338,9 +338,9 @@ func (l *Liveness) count() {
 				l.AGPRs[i] = sets.most(agprFile)
 			}
 			l.SGPRs[i] = uint8(max(countSGPRs(&sets.Before), countSGPRs(&sets.After)))
-			if dst := &k.Code[i].Dst; dst.Reg.IsVector() {
-				for r := range isa.Reg(dst.Count) {
-					l.sleeperKeeps[i] = l.sleeperKeeps[i] || asleep[fileOf(dst.Reg)].has(dst.Reg+r)
+			for _, t := range l.code.Touches(i) {
+				if r := t.Reg(); r.IsVector() && t.Role() == Write && asleep[fileOf(r)].has(r) {
+					l.sleeperKeeps[i] = true
 				}
 			}
 		})

@@ -52,6 +52,7 @@ const (
 	copyLogic
 	andLogic
 	andNotLogic
+	notAndLogic
 	orLogic
 	xorLogic
 	selectLogic
@@ -65,7 +66,8 @@ var logics = sync.OnceValue(func() []logic {
 	for l, names := range [...][]string{
 		copyLogic:       {"s_mov_b64"},
 		andLogic:        {"s_and_b64", "s_and_saveexec_b64"},
-		andNotLogic:     {"s_andn2_b64", "s_andn2_saveexec_b64"},
+		andNotLogic:     {"s_andn2_b64", "s_andn2_saveexec_b64", "s_andn2_wrexec_b64"},
+		notAndLogic:     {"s_andn1_saveexec_b64", "s_andn1_wrexec_b64"},
 		orLogic:         {"s_or_b64", "s_or_saveexec_b64"},
 		xorLogic:        {"s_xor_b64", "s_xor_saveexec_b64"},
 		selectLogic:     {"s_cselect_b64"},
@@ -78,6 +80,11 @@ var logics = sync.OnceValue(func() []logic {
 		}
 	}
 	return table
+})
+
+// copiesNewExec lists the operations on EXEC that put its new value in Dst. The others save the old one.
+var copiesNewExec = sync.OnceValue(func() [2]isa.Op {
+	return [...]isa.Op{isa.MustOp("s_andn1_wrexec_b64"), isa.MustOp("s_andn2_wrexec_b64")}
 })
 
 func logicOf(op isa.Op) logic { return logics()[op] }
@@ -107,6 +114,8 @@ func (l logic) apply(a, b maskValue) maskValue {
 			return outer.withoutNextLevel()
 		}
 		return mask(within, a.level())
+	case notAndLogic:
+		return andNotLogic.apply(b, a)
 	case orLogic:
 		switch {
 		case a.holds(b):

@@ -6,6 +6,7 @@ package flow
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -190,9 +191,15 @@ func (w *maskWalk) step(s *maskState, i int) move {
 	for pairs := written & (1<<maskPairs - 1); pairs != 0; pairs &= pairs - 1 {
 		s.pairs[bits.TrailingZeros64(pairs)] = unknownMask
 	}
-	if pair, ok := pairOf(dst); ok && saves {
+	pair, isPair := pairOf(dst)
+	if copies := copiesNewExec(); isPair && slices.Contains(copies[:], in.Op) {
+		m := s.setExec(result, false)
+		s.pairs[pair] = mask(equal, s.depth)
+		return m
+	}
+	if isPair && saves {
 		s.pairs[pair] = exec
-	} else if ok {
+	} else if isPair {
 		s.pairs[pair] = result
 	}
 	switch {

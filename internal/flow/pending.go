@@ -39,7 +39,8 @@ func (w *pendingWalk) advance(b, first, end int) {
 		if !reachable {
 			continue
 		}
-		queues := w.Limits.Queues(in)
+		queues := w.Queues(i)
+		w.HasFlat = w.HasFlat || queues[1] == isa.QueueFlatLDS
 		if w.record && len(w.state) > 0 {
 			w.recordConflicts(i, queues[0])
 		}
@@ -80,17 +81,17 @@ func (w *pendingWalk) issue(i int, q isa.Queue) {
 	if guard != (isa.Regs{}) {
 		issued.tag |= guardsTag
 	}
-	possible := w.possibleAges(q)
+	possible, order := w.possibleAges(q), w.orderOf(q)
 	kept, at := w.state[:0], 0
 	for _, p := range w.state {
-		if p.queue() == q && q.InOrder() {
+		if w.orderOf(p.queue()) == order && order.InOrder() {
 			p.ages = p.ages << 1 & possible
 		}
 		switch {
 		case p.ages == 0:
 		case p.key() == issued.key():
 			issued.ages, issued.lanes = issued.ages|p.ages, issued.lanes|p.lanes
-			if !q.InOrder() { // with no order, any number of trips may be in flight
+			if !order.InOrder() { // with no order, any number of trips may be in flight
 				issued.ages = possible
 			}
 		default:
@@ -134,7 +135,7 @@ func (w *pendingWalk) wait(i int) {
 		n := counts[p.queue().Counter()]
 		if n != isa.NoWait {
 			var ended uint64
-			if n == 0 || p.queue().InOrder() {
+			if n == 0 || w.orderOf(p.queue()).InOrder() {
 				ended = p.ages >> n << n
 			}
 			if w.record && ended != 0 {
@@ -158,15 +159,19 @@ func (w *pendingWalk) wait(i int) {
 // mixedCounters finds the counters that may be above their counts and whose
 // operations end in no fixed order, so that the wait may be for any of them.
 func (w *pendingWalk) mixedCounters(counts [isa.NumCounters]int) (mixed [isa.NumCounters]bool) {
-	if counts[isa.ExpCnt] <= 0 && counts[isa.LGKMCnt] <= 0 {
+	if counts[isa.ExpCnt] <= 0 && counts[isa.LGKMCnt] <= 0 && !w.strict {
 		return mixed
 	}
 	var longest [isa.MaxQueues]int
 	for _, p := range w.state {
-		if p.queue().InOrder() {
-			longest[p.queue()] = max(longest[p.queue()], bits.Len64(p.ages))
-		} else { // each may be in flight, and a load of several dwords counts twice
-			longest[p.queue()] += bits.Len64(p.ages) * min(int(w.code.Kernel.Code[p.index()].Dst.Count), 2)
+		q, n := w.orderOf(p.queue()), bits.Len64(p.ages)
+		switch {
+		case q.InOrder():
+			longest[q] = max(longest[q], n)
+		case q == isa.QueueScalarLoads && w.code.Kernel.Code[p.index()].Dst.Count > 1: // such a load counts twice
+			longest[q] += 2 * n
+		default:
+			longest[q] += n
 		}
 	}
 	var total [isa.NumCounters]int
@@ -200,6 +205,10 @@ func (w *pendingWalk) recordConflicts(i int, own isa.Queue) {
 			r := t.Reg()
 			if guard.Has(r) && (t.Role().Certain() || w.code.isUnknownBase(i, t)) && Clashes(p.queue(), t.Role(), own) &&
 				(!r.IsVector() || p.lanes&reach != 0) && !w.isStored(p) {
+				if w.isPassing(p.queue()) {
+					w.takeAsGlobal(p.index())
+					break
+				}
 				w.reported[p.index()] = true
 				w.Conflicts = append(w.Conflicts, Conflict{i, t, p.pending()})
 				break

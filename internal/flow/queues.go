@@ -45,7 +45,7 @@ func Guard(op *isa.Inst, q isa.Queue, set *isa.Regs) {
 		add(&op.Dst)
 		return
 	}
-	if op.Op.Has(isa.CrossLane) { // a swizzle stores nothing
+	if op.Op.Has(isa.CrossLane) { // a swizzle or a permute stores nothing
 		return
 	}
 	access := op.Memory()
@@ -66,6 +66,9 @@ func Guard(op *isa.Inst, q isa.Queue, set *isa.Regs) {
 func Clashes(guarding isa.Queue, role Role, own isa.Queue) bool {
 	if guarding.Counter() == isa.ExpCnt {
 		return role.Writes()
+	}
+	if role == PassOn {
+		return false // the write that goes with it decides
 	}
 	return !role.Writes() || guarding != own || !guarding.InOrder()
 }

@@ -1,88 +1,162 @@
 package flow
 
-// Relative addressing adds M0 to a register's number. Where M0 holds one constant
-// on every path, the register is known. Elsewhere it is any from the base up.
+// Relative addressing and index mode add M0 to a register's number. Where M0 holds
+// one constant on every path, the register is known. Elsewhere it is any from the base up.
 
 import (
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// An index is what relative addressing adds.
-type index struct {
-	known bool
-	value uint32
+// An indexing says to which operands of an instruction an index is added.
+type indexing struct {
+	operands isa.IndexMode
+	known    bool // the index is added for certain, and is this:
+	index    uint32
 }
 
-// findIndexes returns the index at each instruction that uses one.
-func findIndexes(k *kernel.Kernel) map[int]index {
-	indexes := map[int]index{}
+// An m0State is what is known of M0, and of index mode, at a point.
+type m0State struct {
+	known, value  uint32 // the bits that are known, and their values
+	mayBeOn, isOn bool
+}
+
+// Index mode keeps its index and its operands in these bits of M0.
+const (
+	indexBits     = 0xff
+	operandsShift = 12
+	operandsBits  = 0xf << operandsShift
+)
+
+func (s *m0State) set(bits, value uint32, known bool) {
+	s.known, s.value = s.known&^bits, s.value&^bits
+	if known {
+		s.known, s.value = s.known|bits, s.value|value&bits
+	}
+}
+
+func joinM0(a, b m0State) m0State {
+	known := a.known & b.known &^ (a.value ^ b.value)
+	return m0State{known, a.value & known, a.mayBeOn || b.mayBeOn, a.isOn && b.isOn}
+}
+
+// findIndexing returns the indexing of each instruction that has any.
+func findIndexing(k *kernel.Kernel) map[int]indexing {
+	indexed := false
+	for i := 0; i < len(k.Code) && !indexed; i++ {
+		indexed = k.Code[i].Op.Has(isa.Relative | isa.StartsIndexing)
+	}
+	if !indexed {
+		return nil
+	}
+	const all = ^uint32(0)
 	move, moveShort := isa.MustOp("s_mov_b32"), isa.MustOp("s_movk_i32")
 	var uses isa.Uses
-	step := func(i int, m0 index) index {
+	step := func(i int, s m0State) m0State {
 		in := &k.Code[i].Inst
+		constant, isConstant := in.Constant(0)
 		switch in.Uses(&uses); {
+		case in.Op.Has(isa.EndsIndexing):
+			s.mayBeOn, s.isOn = false, false
+		case in.Op.Has(isa.WritesM0):
+			if operands, ok := in.IndexMode(); ok {
+				s.set(operandsBits, uint32(operands)<<operandsShift, true)
+			}
+			if in.Src[0].Kind != isa.NoOperand {
+				s.set(indexBits, uint32(constant), isConstant)
+			}
+			if in.Op.Has(isa.StartsIndexing) {
+				s.mayBeOn, s.isOn = true, true
+			}
 		case in.Op.Has(isa.Call):
-			return index{}
+			s.set(all, 0, false)
 		case !uses.Writes.Has(isa.M0):
-			return m0
 		case in.Op == moveShort:
-			return index{true, uint32(in.Imm)}
-		case in.Op == move:
-			value, known := in.Constant(0)
-			return index{known, uint32(value)}
+			s.set(all, uint32(in.Imm), true)
+		default:
+			s.set(all, uint32(constant), isConstant && in.Op == move)
 		}
-		return index{}
+		return s
 	}
-	join := func(a, b index) index {
-		if a != b {
-			return index{}
-		}
-		return a
-	}
-	Forward(k, index{}, step, join, func(i int, m0, _ index) {
-		if k.Code[i].Op.Has(isa.Relative) {
-			indexes[i] = m0
+	found := map[int]indexing{}
+	Forward(k, m0State{}, step, joinM0, func(i int, s, _ m0State) {
+		if x := s.indexing(&k.Code[i].Inst); x.operands != 0 {
+			found[i] = x
 		}
 	})
-	return indexes
+	return found
 }
 
-// widen puts what relative addressing may reach in place of an instruction's bases.
-func (ends *registerEnds) widen(in *isa.Inst, at index, uses *isa.Uses, mayWrite *isa.Regs) {
-	if in.Op.Has(isa.RelativeSrc) {
-		uses.MayRead = isa.Regs{}
-		ends.addIndexed(&in.Src[0], at, &uses.Reads, &uses.MayRead)
+func (s m0State) indexing(in *isa.Inst) (x indexing) {
+	if in.Op.Has(isa.Relative) {
+		if in.Op.Has(isa.RelativeSrc) {
+			x.operands |= isa.IndexSrc0
+		}
+		if in.Op.Has(isa.RelativeDst) {
+			x.operands |= isa.IndexDst
+		}
+		x.known, x.index = ^s.known == 0, s.value
+		return x
 	}
-	if in.Op.Has(isa.RelativeDst) {
-		uses.Writes, uses.Partial = isa.Regs{}, false
-		ends.addIndexed(&in.Dst, at, &uses.Writes, mayWrite)
+	if !s.mayBeOn || !in.Enc.IsVALU() {
+		return x
 	}
+	enabled := isa.IndexMode((s.value | ^s.known) & operandsBits >> operandsShift)
+	for bit, o := range indexable(in) {
+		if o.Kind == isa.Register && o.Reg.IsVGPR() && (o == &in.Dst || !in.Op.Has(isa.WritesSrc)) {
+			x.operands |= enabled & (1 << bit)
+		}
+	}
+	x.known, x.index = s.isOn && ^s.known&(indexBits|operandsBits) == 0, s.value&indexBits
+	return x
 }
 
-// addIndexed adds an indexed operand to certain, or else all that it may be to possible.
-func (ends *registerEnds) addIndexed(base *isa.Operand, at index, certain, possible *isa.Regs) {
-	if base.Kind != isa.Register {
-		return
-	}
-	room := int64(*ends.of(base.Reg)) - int64(base.Reg)
-	if at.known && int64(at.value)+int64(base.Count) <= room {
-		certain.Add(base.Reg+isa.Reg(at.value), int(base.Count))
-	} else {
-		possible.Add(base.Reg, max(int(room), int(base.Count)))
-	}
+// indexable returns the operands that can take an index, by their bits in an isa.IndexMode.
+func indexable(in *isa.Inst) [4]*isa.Operand {
+	return [...]*isa.Operand{&in.Src[0], &in.Src[1], &in.Src[2], &in.Dst}
 }
 
-// isUnknownBase reports whether a touch is of the base to which instruction i adds
-// an index that is not known. No listing shows where the array ends, but the base is in it.
+// indexedUses overwrites uses with what an indexed instruction touches, and adds to
+// mayWrite all that a destination with an unknown index may be.
+func (ends *registerEnds) indexedUses(in *isa.Inst, x indexing, uses *isa.Uses, mayWrite *isa.Regs) {
+	direct := *in
+	var reads, mayRead isa.Regs
+	for bit, o := range indexable(&direct) {
+		if x.operands>>bit&1 == 0 || o.Kind != isa.Register {
+			continue
+		}
+		room, isDst := int64(*ends.of(o.Reg))-int64(o.Reg), o == &direct.Dst
+		if x.known && int64(x.index)+int64(o.Count) <= room {
+			if o.Reg += isa.Reg(x.index); !isDst {
+				reads.Add(o.Reg, int(o.Count))
+			}
+			continue
+		}
+		count := max(int(room), int(o.Count))
+		if isDst {
+			mayWrite.Add(o.Reg, count)
+		}
+		if !isDst || in.Op.Has(isa.ReadsDst) || in.KeepsDst() {
+			mayRead.Add(o.Reg, count)
+		}
+		*o = isa.Operand{}
+	}
+	direct.Uses(uses)
+	uses.Reads.Include(&reads)
+	uses.Reads.Add(isa.M0, 1)
+	uses.MayRead.Include(&mayRead)
+	uses.Partial = uses.Partial && !in.Op.Has(isa.RelativeDst)
+}
+
+// isUnknownBase reports whether a touch is of a base to which instruction i adds an
+// index that is not known. No listing shows where the array ends, but the base is in it.
 func (c *Code) isUnknownBase(i int, t Touch) bool {
-	in := &c.Kernel.Code[i]
-	if at, indexed := c.indexes[i]; !indexed || at.known {
-		return false
+	x := c.indexing[i]
+	for bit, base := range indexable(&c.Kernel.Code[i].Inst) {
+		isDst := isa.IndexMode(1<<bit) == isa.IndexDst
+		if !x.known && x.operands>>bit&1 != 0 && isDst == t.Role().Writes() && Names(*base, t.Reg()) {
+			return true
+		}
 	}
-	base := &in.Src[0]
-	if t.Role().Writes() {
-		base = &in.Dst
-	}
-	return base.Reg <= t.Reg() && t.Reg() < base.Reg+isa.Reg(base.Count)
+	return false
 }

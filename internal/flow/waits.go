@@ -42,7 +42,11 @@ type Waits struct {
 	// Unchecked is the first at which one of those dropped held a register, so
 	// that Conflicts may lack some too.
 	Truncated, Unchecked int
+	// HasFlat says that the kernel has flat accesses, which flat.go explains.
+	HasFlat bool
 
+	strict  bool
+	global  map[int]bool // the flat accesses that the code shows to be global
 	code    *Code
 	entries [][]pendingOp // by block
 }
@@ -102,8 +106,12 @@ func (p pendingOp) pending() Pending {
 // Waits follows the operations in flight through the whole kernel. A call ends
 // them all, unless its callee is known not to start with a full wait.
 func (c *Code) Waits(limits Limits) *Waits {
-	k := c.Kernel
-	ws := &Waits{Limits: limits, code: c, entries: make([][]pendingOp, len(k.Blocks)), Truncated: kernel.None, Unchecked: kernel.None}
+	return (&Waits{Limits: limits, code: c}).solve()
+}
+
+func (ws *Waits) solve() *Waits {
+	c, k := ws.code, ws.code.Kernel
+	ws.entries, ws.Truncated, ws.Unchecked = make([][]pendingOp, len(k.Blocks)), kernel.None, kernel.None
 	w := &pendingWalk{Waits: ws}
 	dirty := make([]bool, len(k.Blocks))
 	for b := range dirty {

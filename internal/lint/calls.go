@@ -32,6 +32,11 @@ func knowsAllInFlight(k *kernel.Kernel, limits flow.Limits) bool {
 	if k.Stage == kernel.Function && !flow.DrainsOnEntry(k) {
 		return false
 	}
+	for i := range k.Code {
+		if k.Code[i].Op.Has(isa.Call) && k.Code[i].Target != kernel.None {
+			return false // a subroutine within the kernel keeps no convention
+		}
+	}
 	allowance, seen := calleeAllowance, map[*kernel.Kernel]bool{nil: true}
 	for queue := []*kernel.Kernel{k}; len(queue) > 0; queue = queue[1:] {
 		for _, call := range queue[0].Calls {
@@ -62,7 +67,8 @@ func drainsOnReturn(k *kernel.Kernel, limits flow.Limits) bool {
 			}
 		}
 		for _, q := range limits.Queues(in) {
-			if q != isa.NoQueue && q != isa.QueueStoreData { // a store that is done has read its data
+			// A store that is done has read its data, and a flat access that only vmcnt ends is global.
+			if q != isa.NoQueue && q != isa.QueueStoreData && q != isa.QueueFlatLDS {
 				raised |= 1 << q.Counter()
 			}
 		}

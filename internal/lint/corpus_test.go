@@ -10,6 +10,7 @@ import (
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/machines"
 )
 
 func TestCompilersGetNoFalseAlarm(t *testing.T) {
@@ -52,28 +53,29 @@ func deleteEachWait(t *testing.T, corpus codetest.Corpus) {
 	}
 	m, tally := pitcairn(t), map[string]int{}
 	for _, k := range corpus.Kernels(t, "kernels/*/*.s") {
-		code := flow.New(k)
-		waits, stride := code.Waits(Limits(m)), 1
-		if len(k.Code) > 5000 {
-			stride = len(waits.List)/20 + 1
-		}
-		for n := 0; n < len(waits.List); n += stride {
-			wait := &waits.List[n]
-			edited, err := (&Edit{Kind: Remove, Index: wait.Index}).Apply(k)
-			if err != nil {
-				t.Fatal(err)
-			}
-			outcome := "found"
-			if len(flow.New(edited).Waits(Limits(m)).Conflicts)+len(findStaleReads(edited, &m.Counters)) == 0 {
-				outcome = whyUnfound(code, waits, wait)
-			}
-			if tally[outcome]++; outcome == "" {
-				t.Errorf("%s:%d: deleting this wait goes unnoticed", k.Module.File, k.Code[wait.Index].Line)
-			}
-		}
+		deleteWaits(t, k, m, tally)
 	}
 	if t.Log(tally); tally["found"] == 0 {
 		t.Error("no deletion was found")
+	}
+}
+
+// deleteWaits counts the outcomes of deleting a kernel's waits.
+func deleteWaits(t *testing.T, k *kernel.Kernel, m *machines.Machine, tally map[string]int) {
+	code := flow.New(k)
+	waits, stride := code.Waits(Limits(m)), 1
+	if len(k.Code) > 5000 {
+		stride = len(waits.List)/20 + 1
+	}
+	for n := 0; n < len(waits.List); n += stride {
+		wait := &waits.List[n]
+		edited, outcome := without(t, k, wait.Index), "found"
+		if len(flow.New(edited).Waits(Limits(m)).Conflicts)+len(findStaleReads(edited, &m.Counters)) == 0 {
+			outcome = whyUnfound(code, waits, wait)
+		}
+		if tally[outcome]++; outcome == "" {
+			t.Errorf("%s:%d: deleting this wait goes unnoticed", k.Module.File, k.Code[wait.Index].Line)
+		}
 	}
 }
 
@@ -82,7 +84,7 @@ func whyUnfound(code *flow.Code, waits *flow.Waits, wait *flow.Wait) string {
 	if k.Stage == kernel.Function && wait.Index == 0 {
 		return "a function's entry"
 	}
-	s := &editSearch{Code: code, limits: waits.Limits, allowance: stepsPerKernel, wait: wait.Index, block: k.BlockAt(wait.Index), repairsVCCZ: findVCCZRepairs(k)}
+	s := &editSearch{Code: code, waits: waits, allowance: stepsPerKernel, wait: wait.Index, block: k.BlockAt(wait.Index), repairsVCCZ: findVCCZRepairs(k)}
 	worst := harmless
 	for _, p := range wait.Covered {
 		if p.Age != flow.NotProved {
@@ -98,6 +100,8 @@ func whyUnfound(code *flow.Code, waits *flow.Waits, wait *flow.Wait) string {
 		return "a later wait does its work"
 	case worst == harmless:
 		return "the counter fills, or the program ends"
+	case k.Code[wait.Index+1].Space() == isa.SpaceFlat && k.Code[wait.Index+1].Op.Has(isa.Load):
+		return "global loads overwrite each other in order"
 	case !slices.ContainsFunc(wait.Covered, func(p flow.Pending) bool {
 		return p.Queue != isa.QueueStoreData || slices.ContainsFunc(waits.InFlight(wait.Index)[0], func(q flow.Pending) bool { return q.Op == p.Op && q.Queue == isa.QueueVectorMemory })
 	}):

@@ -14,16 +14,10 @@ func (n waitCounts) waits() isa.Waits {
 	return isa.Waits{VM: n[isa.VMCnt], Exp: n[isa.ExpCnt], LGKM: n[isa.LGKMCnt]}
 }
 
-// largestCounts returns the highest count that each field can wait for. Those
-// above it, up to what the field holds, mean no wait.
+// largestCounts returns the highest count that each field can wait for.
 func largestCounts(arch isa.Arch) (largest waitCounts) {
-	wait := isa.Inst{Arch: arch, Op: isa.MustOp("s_waitcnt")}
 	for c := range isa.NumCounters {
-		for largest[c] = arch.MaxCount(c); ; largest[c]-- {
-			if wait.SetWaits(largest.waits()); flow.Counts(&wait)[c] != isa.NoWait {
-				break
-			}
-		}
+		largest[c] = arch.MaxWait(c)
 	}
 	return largest
 }

@@ -93,7 +93,7 @@ const (
 
 type editSearch struct {
 	*flow.Code
-	limits      flow.Limits
+	waits       *flow.Waits
 	largest     waitCounts
 	allowance   int            // the steps that are left
 	unsafe      map[int32]bool // operations that lack a wait somewhere
@@ -110,12 +110,12 @@ type editSearch struct {
 // A path is a place that an operation reaches, with its age there.
 type path struct{ block, index, age int }
 
-func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool, m *machines.Machine) []Edit {
-	k := code.Kernel
+func findEdits(code *flow.Code, lenient *flow.Waits, spacers []bool, m *machines.Machine) []Edit {
+	k, waits := code.Kernel, lenient.Strict()
 	if waits.Unchecked != kernel.None || !knowsAllInFlight(k, waits.Limits) || skipsVectors(k) {
 		return nil
 	}
-	s := &editSearch{Code: code, limits: waits.Limits, largest: largestCounts(k.Arch), allowance: stepsPerKernel}
+	s := &editSearch{Code: code, waits: waits, largest: largestCounts(k.Arch), allowance: stepsPerKernel}
 	s.unsafe, s.lastFence = map[int32]bool{}, math.MinInt
 	if m.Counters.ScalarLoadCorruptsVCCZ {
 		s.repairsVCCZ = findVCCZRepairs(k)
@@ -131,9 +131,10 @@ func findEdits(code *flow.Code, waits *flow.Waits, spacers []bool, m *machines.M
 		for k.Blocks[s.block].End <= s.wait {
 			s.block++
 		}
-		// A function's first wait is for whatever its caller left in flight.
-		forCaller := k.Stage == kernel.Function && s.wait == 0
-		if k.Blocks[s.block].Order != kernel.None && !forCaller && (waits.Truncated == kernel.None || s.listIsWhole(wait)) {
+		// A function's first wait is for whatever its caller left in flight, and the text of a macro serves all its uses.
+		forOtherCode := k.Stage == kernel.Function && s.wait == 0 || k.Origin(s.wait) != nil
+		isKnown := !lenient.ReliesOnGlobal(waits, n) && (waits.Truncated == kernel.None || s.listIsWhole(wait))
+		if k.Blocks[s.block].Order != kernel.None && !forOtherCode && isKnown {
 			edits = s.examine(edits, wait.Covered, spacers[s.wait] || s.followsPC())
 		}
 	}
@@ -229,19 +230,29 @@ func (s *editSearch) examine(edits []Edit, covered []flow.Pending, isPinned bool
 	return edits
 }
 
+// shortenMove stops a move at a fence, and at the start of a line, which a macro may fill with many instructions.
+func (s *editSearch) shortenMove() {
+	code := s.Kernel.Code
+	for i := s.wait + 1; i < s.moveTo; i++ {
+		if in := &code[i].Inst; isFence(in) || in.Op.Has(isa.ReadsPC) || i > s.wait+stepsPerOperation {
+			s.moveTo = i
+		}
+	}
+	for s.moveTo > s.wait+1 && code[s.moveTo-1].Line == code[s.moveTo].Line {
+		s.moveTo--
+	}
+}
+
 // raiseForMove raises the counts by the operations that the wait would pass on
 // its way down, and reports whether it would pass any instruction but waits.
 func (s *editSearch) raiseForMove(counts *waitCounts, neededQueues *[isa.MaxQueues]bool) bool {
+	s.shortenMove()
 	var passed [isa.MaxQueues]int
 	passes := false
 	for i := s.wait + 1; i < s.moveTo; i++ {
 		in := &s.Kernel.Code[i].Inst
-		if isFence(in) || in.Op.Has(isa.ReadsPC) || i > s.wait+stepsPerOperation {
-			s.moveTo = i
-			break
-		}
 		passes = passes || !in.Op.Has(isa.Wait)
-		for _, q := range s.limits.Queues(in) {
+		for _, q := range s.waits.Queues(i) {
 			if q.InOrder() {
 				passed[q]++
 			}

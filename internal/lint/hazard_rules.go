@@ -2,7 +2,6 @@ package lint
 
 import (
 	"github.com/gcnca/gcnca/isa"
-	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -11,10 +10,12 @@ import (
 type hazardRule struct {
 	first, second kind
 	// registers gives the second instruction's operands of which the first is the
-	// latest writer. It is nil where the first writes a hardware register.
-	registers func(k *kernel.Kernel, second *isa.Inst) operands
+	// latest writer. Where it is nil, deed says what the first does,
+	// unless that is to write a hardware register.
+	registers func(c *subject, second *isa.Inst) operands
+	deed      string
 	// related, if not nil, is a further condition on the pair.
-	related func(first, second *isa.Inst) bool
+	related func(c *subject, first, second int) bool
 	// states picks the rule's figure. Zero turns the rule off.
 	states func(*machines.WaitStates) int
 	// statesAfter, if not nil, gives what one first instruction needs. The rule's
@@ -23,10 +24,21 @@ type hazardRule struct {
 	// rareFirst skips the rule in a kernel with no first instruction, which saves a
 	// search from each of many second ones.
 	rareFirst bool
-	// suspected says that the sources disagree on which chips have the hazard. Where
-	// the rule is off it reports nothing, but no edit takes a wait from between the pair.
-	suspected bool
+	// disputed says that the sources disagree on which chips have the hazard, so
+	// it is still suspected where its figure is zero.
+	disputed bool
+	// presence, if not nil, is a further condition on the kernel.
+	presence func(*subject) presence
 }
+
+// A presence says how far a hazard concerns a kernel.
+type presence uint8
+
+const (
+	absent    presence = iota
+	suspected          // it is not reported, but no edit takes a wait from between the pair
+	present
+)
 
 // A kind is the instructions that have one of some traits and pass a test. Either
 // may be left out. Traits are much the cheaper to check.
@@ -65,7 +77,7 @@ var hazardRules = []hazardRule{
 		states: func(w *machines.WaitStates) int { return w.SALUToBufferLoad },
 	}, {
 		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: scalarAddress,
-		states: func(w *machines.WaitStates) int { return w.VALUToVMEM }, suspected: true,
+		states: func(w *machines.WaitStates) int { return w.VALUToVMEM }, disputed: true,
 	}, {
 		first: kind{traits: isa.SetsHWReg}, second: kind{traits: isa.GetsHWReg}, related: sameHWReg,
 		states: func(w *machines.WaitStates) int { return w.SetregToGetreg },
@@ -80,102 +92,43 @@ var hazardRules = []hazardRule{
 		states: func(w *machines.WaitStates) int { return w.VCCAliasToBranch },
 	}, {
 		first: kind{test: isSALU}, second: kind{test: isMessageOrGDS}, registers: fixed(isa.M0, 1),
-		states: func(w *machines.WaitStates) int { return w.M0ToMessage }, suspected: true,
+		states: func(w *machines.WaitStates) int { return w.M0ToMessage }, disputed: true,
 	}, {
 		first: kind{traits: isa.SetsHWReg, test: namesVskip}, second: kind{test: isVector}, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.VskipToVector },
+	}, {
+		first: kind{traits: isa.Store | isa.CompareSwap, test: readsDataLate}, second: kind{test: isVALU}, related: overwritesData, rareFirst: true,
+		deed:   "takes its data from the registers that this writes",
+		states: func(w *machines.WaitStates) int { return w.WideStoreToWrite },
+	}, {
+		first: kind{test: isVALU}, second: kind{test: isDPP}, registers: laneSource,
+		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
+	}, {
+		// LLVM guards every VGPR of a DPP instruction, and against loads too. Mesa and AMD's own samples do neither.
+		second: kind{test: isDPP}, registers: allVGPRs, presence: func(*subject) presence { return suspected },
+		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
+	}, {
+		first: kind{test: isVALU}, second: kind{test: isDPP}, registers: fixed(isa.ExecLo, 2),
+		states: func(w *machines.WaitStates) int { return w.ExecToDPP },
+	}, {
+		first: kind{traits: isa.SetsHWReg, test: namesTrapStatus}, second: kind{traits: isa.IndirectJump, test: leavesTrap},
+		states: func(w *machines.WaitStates) int { return w.SetregToRFE },
+	}, {
+		first: kind{test: isVALU}, second: kind{test: isVALU}, registers: otherNamesOfVCC, presence: namesVCCByNumber,
+		states: func(w *machines.WaitStates) int { return w.VCCAliasToVALU },
+	}, {
+		first: kind{test: isSALU}, second: kind{traits: isa.Relative}, registers: fixed(isa.M0, 1),
+		states: func(w *machines.WaitStates) int { return w.M0ToMovrel },
+	}, {
+		first: kind{test: isSALU}, second: kind{test: findsLDSByM0}, registers: fixed(isa.M0, 1),
+		states: func(w *machines.WaitStates) int { return w.M0ToLDS },
+	}, {
+		first: kind{test: joinsClause}, second: kind{test: joinsClause}, related: spoilsClause, presence: replaysClauses,
+		deed:   "ends a clause that XNACK could not replay with it",
+		states: func(w *machines.WaitStates) int { return w.XNACKClause },
 	},
 }
 
 // intoOtherCode is suspected before a call or a return, since the code that comes
 // next may start with the second instruction of any rule.
-var intoOtherCode = hazardRule{
-	first:  kind{test: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }},
-	states: func(*machines.WaitStates) int { return 0 }, suspected: true,
-}
-
-// The hardware register that holds the modes, and its bit that skips vector instructions.
-const (
-	modeRegister = 1
-	vskipBit     = 28
-)
-
-func isVALU(in *isa.Inst) bool          { return in.Enc.IsVALU() }
-func isSALU(in *isa.Inst) bool          { return in.Enc.IsSALU() }
-func isVector(in *isa.Inst) bool        { return in.Enc.IsVector() }
-func isInterpolation(in *isa.Inst) bool { return in.Op.Class() == isa.ClassInterp }
-func isScalarMemory(in *isa.Inst) bool  { return in.Space() == isa.SpaceScalar }
-func isVectorMemory(in *isa.Inst) bool  { return in.Space().IsVectorMemory() }
-func isMessageOrGDS(in *isa.Inst) bool  { return in.Op.Class() == isa.ClassMessage || in.Has(isa.GDS) }
-
-func readsZeroFlag(in *isa.Inst) bool {
-	return isVALU(in) && (hasSource(in, isa.VCCZ) || hasSource(in, isa.ExecZ))
-}
-
-func namesMode(in *isa.Inst) bool {
-	id, _, _ := in.HWReg()
-	return id == modeRegister
-}
-
-func namesVskip(in *isa.Inst) bool {
-	id, first, bits := in.HWReg()
-	return id == modeRegister && first <= vskipBit && vskipBit < first+bits
-}
-
-func sameHWReg(first, second *isa.Inst) bool {
-	a, _, _ := first.HWReg()
-	b, _, _ := second.HWReg()
-	return a == b
-}
-
-func registerRun(first isa.Reg, count uint8) isa.Operand {
-	return isa.Operand{Kind: isa.Register, Reg: first, Count: count}
-}
-
-func fixed(first isa.Reg, count uint8) func(*kernel.Kernel, *isa.Inst) operands {
-	return func(*kernel.Kernel, *isa.Inst) operands { return operands{registerRun(first, count)} }
-}
-
-// laneSelector gives the scalar register that names the lane of a v_readlane or v_writelane.
-func laneSelector(_ *kernel.Kernel, in *isa.Inst) operands {
-	if in.Src[1].Reg.IsVector() {
-		return operands{}
-	}
-	return operands{in.Src[1]}
-}
-
-// laneSource gives the vector register of which a lane is read.
-func laneSource(_ *kernel.Kernel, in *isa.Inst) operands {
-	if !in.Src[0].Reg.IsVector() {
-		return operands{}
-	}
-	return operands{in.Src[0]}
-}
-
-// zeroFlagMasks gives VCC for each source that is VCCZ, and EXEC for EXECZ.
-func zeroFlagMasks(_ *kernel.Kernel, in *isa.Inst) (masks operands) {
-	for i, src := range &in.Src {
-		if src.Kind == isa.Register && src.Reg == isa.VCCZ {
-			masks[i] = registerRun(isa.VCCLo, 2)
-		} else if src.Kind == isa.Register && src.Reg == isa.ExecZ {
-			masks[i] = registerRun(isa.ExecLo, 2)
-		}
-	}
-	return masks
-}
-
-func scalarAddress(_ *kernel.Kernel, in *isa.Inst) operands {
-	access := in.Memory()
-	return operands{access.Base, access.ScalarOffset, access.Sampler}
-}
-
-func descriptor(_ *kernel.Kernel, in *isa.Inst) operands { return operands{in.Memory().Base} }
-
-// vccByNumber gives the top two of the SGPRs that a wave is given, which are VCC.
-func vccByNumber(k *kernel.Kernel, _ *isa.Inst) operands {
-	n := k.Declared.AllocatedSGPRs
-	if n < 2 || n > k.Arch.SGPRs() {
-		return operands{}
-	}
-	return operands{registerRun(isa.Reg(n-2), 2)}
-}
+var intoOtherCode = hazardRule{first: kind{test: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }}}

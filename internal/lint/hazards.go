@@ -5,7 +5,7 @@ package lint
 // for the first.
 
 import (
-	"math"
+	"cmp"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/diag"
@@ -26,36 +26,46 @@ type hazard struct {
 
 func (h *hazard) lacks() int { return h.needs - h.has }
 
+// A subject is a kernel on a machine.
+type subject struct {
+	*flow.Code
+	machine *machines.Machine
+}
+
+// An activeRule is a rule with what it means for one subject.
+type activeRule struct {
+	*hazardRule
+	figure  int
+	reports bool // else it only keeps waits in place
+}
+
 type hazardSearch struct {
-	code    *flow.Code
-	figures *machines.WaitStates
-	longest int    // of the figures
+	subject
 	spacers []bool // by instruction: an s_waitcnt that is also needed as a wait state
 
 	// These describe the search from one instruction.
-	second  int
-	rule    *hazardRule
-	states  int   // the rule's figure
-	reports bool  // the rule is on; else it only keeps waits in place
-	waits   []int // the s_waitcnts on the path so far
-	worst   hazard
+	second int
+	rule   *activeRule
+	waits  []int // the s_waitcnts on the path so far
+	worst  hazard
 }
 
 // findHazards returns each instruction's worst hazard, and marks the s_waitcnts
 // without which there would be more.
-func findHazards(code *flow.Code, rules []hazardRule, figures *machines.WaitStates) (hazards []hazard, spacers []bool) {
+func findHazards(code *flow.Code, rules []hazardRule, m *machines.Machine) (hazards []hazard, spacers []bool) {
 	k := code.Kernel
-	s := &hazardSearch{code: code, figures: figures, spacers: make([]bool, len(k.Code))}
+	s := &hazardSearch{subject: subject{code, m}, spacers: make([]bool, len(k.Code))}
+	longest := 0
 	for r := range rules {
-		s.longest = max(s.longest, rules[r].states(figures))
+		longest = max(longest, rules[r].states(&m.WaitStates))
 	}
-	active := activeRules(k, rules, figures)
+	active, leaving := s.activeRules(rules, longest), &activeRule{&intoOtherCode, longest, false}
 	// Most instructions have none of the traits that the rules ask of a second one.
 	var traits isa.Trait
 	for _, rule := range active {
 		traits |= rule.second.traits
 	}
-	traitless := slices.DeleteFunc(slices.Clone(active), func(r *hazardRule) bool { return r.second.traits != 0 })
+	traitless := slices.DeleteFunc(slices.Clone(active), func(r *activeRule) bool { return r.second.traits != 0 })
 	for b := range k.Blocks {
 		for i := k.Blocks[b].First; i < k.Blocks[b].End && k.Blocks[b].Order != kernel.None; i++ {
 			in := &k.Code[i].Inst
@@ -73,40 +83,52 @@ func findHazards(code *flow.Code, rules []hazardRule, figures *machines.WaitStat
 				hazards = append(hazards, s.worst)
 			}
 			if in.Op.Has(isa.Call) || i == k.Blocks[b].End-1 && leavesForOtherCode(k, &k.Blocks[b]) {
-				s.apply(&intoOtherCode, b)
+				s.apply(leaving, b)
 			}
 		}
 	}
 	return hazards, s.spacers
 }
 
-func activeRules(k *kernel.Kernel, rules []hazardRule, figures *machines.WaitStates) []*hazardRule {
-	active := make([]*hazardRule, 0, len(rules))
+// activeRules returns the rules that can matter. A disputed one that is off takes the longest figure.
+func (c *subject) activeRules(rules []hazardRule, longest int) (active []*activeRule) {
 	for r := range rules {
-		rule := &rules[r]
-		applies := !rule.rareFirst
-		for i := 0; i < len(k.Code) && !applies; i++ {
-			applies = rule.first.includes(&k.Code[i].Inst)
+		rule := &activeRule{&rules[r], rules[r].states(&c.machine.WaitStates), true}
+		if rule.figure == 0 && rule.disputed {
+			rule.figure, rule.reports = longest, false
 		}
-		if applies && (rule.states(figures) > 0 || rule.suspected) {
+		if rule.figure == 0 {
+			continue
+		}
+		p := present
+		if rule.presence != nil {
+			p = rule.presence(c)
+		}
+		if rule.reports = rule.reports && p == present; p != absent && (!rule.rareFirst || c.hasAny(&rule.first)) {
 			active = append(active, rule)
 		}
 	}
 	return active
 }
 
-// apply searches for a rule's first instruction before the second, which is in block b.
-func (s *hazardSearch) apply(rule *hazardRule, b int) {
-	s.rule, s.states = rule, rule.states(s.figures)
-	if s.reports = s.states > 0; !s.reports {
-		s.states = s.longest
+func (c *subject) hasAny(kind *kind) bool {
+	for i := range c.Kernel.Code {
+		if kind.includes(&c.Kernel.Code[i].Inst) {
+			return true
+		}
 	}
+	return false
+}
+
+// apply searches for a rule's first instruction before the second, which is in block b.
+func (s *hazardSearch) apply(rule *activeRule, b int) {
+	s.rule = rule
 	if rule.registers == nil {
 		s.search(isa.Regs{}, b, s.second, 0)
 		return
 	}
-	k := s.code.Kernel
-	for _, o := range rule.registers(k, &k.Code[s.second].Inst) {
+	k := s.Kernel
+	for _, o := range rule.registers(&s.subject, &k.Code[s.second].Inst) {
 		if o.Kind == isa.Register {
 			var wanted isa.Regs
 			wanted.Add(o.Reg, int(o.Count))
@@ -120,12 +142,12 @@ func (s *hazardSearch) apply(rule *hazardRule, b int) {
 // those of s.waits, which are kept apart to learn which ones cannot be spared.
 // The rule's figure bounds the recursion.
 func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
-	k := s.code.Kernel
+	k := s.Kernel
 	defer func(n int) { s.waits = s.waits[:n] }(len(s.waits))
 	for i := end - 1; i >= k.Blocks[b].First; i-- {
 		in := &k.Code[i].Inst
 		if in.Op.Has(isa.Wait) {
-			if s.waits = append(s.waits, i); len(s.waits) >= 2*s.states {
+			if s.waits = append(s.waits, i); len(s.waits) >= 2*s.rule.figure {
 				s.keepWaits()
 				return
 			}
@@ -133,13 +155,13 @@ func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 		}
 		reg, writes := s.takeWrites(&wanted, i)
 		if (writes || s.rule.registers == nil) && s.rule.first.includes(in) &&
-			(s.rule.related == nil || s.rule.related(in, &k.Code[s.second].Inst)) {
-			if needs := s.recordPair(i, reg, found); needs >= s.states {
+			(s.rule.related == nil || s.rule.related(&s.subject, i, s.second)) {
+			if needs := s.recordPair(i, reg, found); needs >= s.rule.figure {
 				return // no earlier instruction can lack more
 			}
 		}
 		found += in.WaitStates()
-		if found >= s.states || writes && wanted == (isa.Regs{}) {
+		if found >= s.rule.figure || writes && wanted == (isa.Regs{}) {
 			return
 		}
 		if in.Op.Has(isa.Call) {
@@ -158,7 +180,7 @@ func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 // takeWrites removes from wanted what instruction i writes for certain, and
 // returns the lowest such register.
 func (s *hazardSearch) takeWrites(wanted *isa.Regs, i int) (lowest isa.Reg, writes bool) {
-	for _, t := range slices.Backward(s.code.Touches(i)) {
+	for _, t := range slices.Backward(s.Touches(i)) {
 		if r, role := t.Reg(), t.Role(); role.Writes() && role.Certain() && wanted.Has(r) {
 			wanted[r/64] &^= 1 << (r % 64)
 			lowest, writes = r, true
@@ -169,14 +191,14 @@ func (s *hazardSearch) takeWrites(wanted *isa.Regs, i int) (lowest isa.Reg, writ
 
 // recordPair notes the pair that starts at first, and returns the wait states that it needs.
 func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int) {
-	h := hazard{first: first, second: s.second, rule: s.rule, reg: reg, needs: s.states, has: found + len(s.waits)}
+	h := hazard{first: first, second: s.second, rule: s.rule.hazardRule, reg: reg, needs: s.rule.figure, has: found + len(s.waits)}
 	if s.rule.statesAfter != nil {
-		h.needs = s.rule.statesAfter(s.figures, &s.code.Kernel.Code[first].Inst)
+		h.needs = s.rule.statesAfter(&s.machine.WaitStates, &s.Kernel.Code[first].Inst)
 	}
 	if found < h.needs {
 		s.keepWaits()
 	}
-	if s.reports && h.lacks() > s.worst.lacks() {
+	if s.rule.reports && h.lacks() > s.worst.lacks() {
 		s.worst = h
 	}
 	return h.needs
@@ -190,18 +212,17 @@ func (s *hazardSearch) keepWaits() {
 
 func (f *findings) missingWaitStates(hazards []hazard) {
 	k := f.kernel
-	nop := isa.Inst{Arch: k.Arch, Op: isa.MustOp("s_nop"), Imm: math.MaxUint16}
-	longestNop := nop.WaitStates()
+	longestNop := k.Arch.MaxWaitStates()
 	f.addEach(diag.MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
 		h := &hazards[i]
-		what, more := "a hardware register", ""
+		deed, more := cmp.Or(h.rule.deed, "writes a hardware register"), ""
 		if h.rule.registers != nil {
-			what = k.Arch.RegName(h.reg)
+			deed = "writes " + k.Arch.RegName(h.reg)
 		}
 		if h.lacks() > longestNop {
 			more = ", and more to make up the rest,"
 		}
-		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s writes %s, and has %d; put s_nop %d%s before this line",
-			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.name(h.first), what, h.has, min(h.lacks(), longestNop)-1, more)
+		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s %s, and has %d; put s_nop %d%s before this line",
+			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.name(h.first), deed, h.has, min(h.lacks(), longestNop)-1, more)
 	})
 }

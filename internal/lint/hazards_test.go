@@ -9,7 +9,6 @@ import (
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
-	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -41,7 +40,7 @@ func TestAFigureTurnsItsRuleOnAndOff(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			hazards, _ := findHazards(flow.New(k), hazardRules, &m.WaitStates)
+			hazards, _ := findHazards(flow.New(k), hazardRules, m)
 			if len(hazards) != min(states, 1) || states > 0 && hazards[0].lacks() != states {
 				t.Errorf("%s, with %s = %d: got %+v", code, key, states, hazards)
 			}
@@ -53,7 +52,7 @@ func TestAFigureTurnsItsRuleOnAndOff(t *testing.T) {
 func TestAFigureMayDependOnTheFirstInstruction(t *testing.T) {
 	rules := []hazardRule{{
 		first: kind{test: isVALU}, second: kind{traits: isa.Barrier},
-		registers: func(*kernel.Kernel, *isa.Inst) operands { return operands{registerRun(isa.V0, 32)} },
+		registers: func(*subject, *isa.Inst) operands { return operands{registerRun(isa.V0, 32)} },
 		states:    func(*machines.WaitStates) int { return 19 },
 		statesAfter: func(_ *machines.WaitStates, first *isa.Inst) int {
 			if first.Op.Class() == isa.ClassTrans32 {
@@ -71,7 +70,7 @@ func TestAFigureMayDependOnTheFirstInstruction(t *testing.T) {
 		"v_rcp_f32 v31, v40 / v_mov_b32 v31, 0 / s_nop 1": "",
 	} {
 		var got string
-		hazards, _ := findHazards(flow.New(codetest.Load(t, code+" / s_barrier")), rules, nil)
+		hazards, _ := findHazards(flow.New(codetest.Load(t, code+" / s_barrier")), rules, pitcairn(t))
 		for _, h := range hazards {
 			got += fmt.Sprintf("%s needs %d and has %d", h.reg, h.needs, h.has)
 		}

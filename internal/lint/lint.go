@@ -36,7 +36,7 @@ func Limits(m *machines.Machine) flow.Limits {
 func Check(code *flow.Code, waits *flow.Waits, m *machines.Machine) Report {
 	f := &findings{kernel: code.Kernel}
 	f.missingWaits(waits)
-	hazards, spacers := findHazards(code, hazardRules, &m.WaitStates)
+	hazards, spacers := findHazards(code, hazardRules, m)
 	f.missingWaitStates(hazards)
 	f.staleVCCZ(findStaleReads(code.Kernel, &m.Counters))
 	f.scratch()
@@ -87,12 +87,18 @@ func (f *findings) missingWaits(waits *flow.Waits) {
 		if counter == isa.ExpCnt {
 			state = "may not have read it yet"
 		}
+		cure := fmt.Sprintf("%s(%d)", counter, largest.proving(c.Pending))
+		if f.kernel.Code[c.Pending.Op].Space() == isa.SpaceFlat {
+			cure = "vmcnt(0) lgkmcnt(0)"
+		} else if waits.HasFlat {
+			cure = counter.String() + "(0)" // a later flat access may end first
+		}
 		verb := "is"
 		if !c.Touch.Role().Certain() {
 			verb = "may be"
 		}
-		f.add(kernel.SeverityWarning, diag.MissingWaitcnt, c.Index, "%s %s %s while %s %s; put s_waitcnt %s(%d) before this line",
-			f.kernel.Arch.RegName(c.Touch.Reg()), verb, use, f.name(int(c.Pending.Op)), state, counter, largest.proving(c.Pending))
+		f.add(kernel.SeverityWarning, diag.MissingWaitcnt, c.Index, "%s %s %s while %s %s; put s_waitcnt %s before this line",
+			f.kernel.Arch.RegName(c.Touch.Reg()), verb, use, f.name(int(c.Pending.Op)), state, cure)
 	})
 	if waits.Unchecked != kernel.None {
 		f.add(kernel.SeverityWarning, diag.WaitsIncomplete, waits.Unchecked,

@@ -10,12 +10,18 @@ import (
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
 )
 
 func pitcairn(tb testing.TB) *machines.Machine {
 	tb.Helper()
-	m, err := machines.Builtin("pitcairn")
+	return builtin(tb, "pitcairn")
+}
+
+func builtin(tb testing.TB, name string) *machines.Machine {
+	tb.Helper()
+	m, err := machines.Builtin(name)
 	if err != nil {
 		tb.Fatal(err)
 	}
@@ -134,14 +140,18 @@ func TestEdits(t *testing.T) {
 		"v_readfirstlane_b32 s0, v0 / s_nop 4 / s_waitcnt lgkmcnt(0) / load1":                          "3: remove this wait: nothing needs it;",
 		"v_readfirstlane_b32 s0, v0 / drain / s_branch a / load1 / a: / s_swappc_b64 s[30:31], s[8:9]": "",
 	} {
-		k := codetest.Load(t, expand(expandVCC(code))+" / s_endpgm")
-		var got string
-		for _, e := range check(k, m).Edits {
-			got += fmt.Sprintf("%d: %s;", k.Code[e.Index].Line, e.Describe(k))
-		}
-		if got != want {
-			t.Errorf("%s\n got %s\nwant %s", code, got, want)
-		}
+		requireEdits(t, codetest.Load(t, expand(expandVCC(code))+" / s_endpgm"), m, code, want)
+	}
+}
+
+func requireEdits(t *testing.T, k *kernel.Kernel, m *machines.Machine, code, want string) {
+	t.Helper()
+	var got string
+	for _, e := range check(k, m).Edits {
+		got += fmt.Sprintf("%d: %s;", k.Code[e.Index].Line, e.Describe(k))
+	}
+	if got != want {
+		t.Errorf("%s\n got %s\nwant %s", code, got, want)
 	}
 }
 
@@ -193,5 +203,18 @@ func BenchmarkDefaultFacts(b *testing.B) {
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(k.Code)), "ns/inst")
 			})
 		}
+	}
+}
+
+func TestEditsFitTheTextOfMacros(t *testing.T) {
+	for code, want := range map[string]string{
+		".macro m / s_waitcnt vmcnt(0) / .endm / m / load1 / m / use1":            "",
+		".macro m / load2 / use1 / .endm / load1 / s_waitcnt vmcnt(0) / work / m": "6: move this wait down to before line 8;",
+	} {
+		module, err := load.Bytes("macros.s", []byte(strings.ReplaceAll(expand(code)+" / s_endpgm", " / ", "\n")), load.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		requireEdits(t, module.Kernels[0], pitcairn(t), code, want)
 	}
 }

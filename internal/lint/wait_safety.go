@@ -28,29 +28,33 @@ func isAccess(in *isa.Inst) bool {
 	return in.Space() != isa.NoSpace || isInterpolation(in) || hasSource(in, isa.LDSDirect)
 }
 
-func usesSampler(in *isa.Inst) bool { return in.Op.Has(isa.Sample | isa.Gather) }
+// writeInOrder reports whether LLVM too trusts two loads of one queue to write their results in order.
+func writeInOrder(a, b *isa.Inst) bool {
+	const samples = isa.Sample | isa.Gather
+	return a.Op.Has(samples) == b.Op.Has(samples) && a.Space() != isa.SpaceFlat && b.Space() != isa.SpaceFlat
+}
 
 // A pendingOp is an operation that is being followed.
 type pendingOp struct {
+	inst    *isa.Inst
 	queue   isa.Queue
 	guard   isa.Regs
 	data    isa.Regs // a store's sources, which its end on vmcnt frees too
-	samples bool
-	changes bool // it acts on more than registers
-	visible bool // that, or it is a coherent load: its order can matter to other waves
+	changes bool     // it acts on more than registers
+	visible bool     // that, or it is a coherent load: its order can matter to other waves
 }
 
 // follow finds the verdict of an operation that the current wait ends.
 func (s *editSearch) follow(p flow.Pending) verdict {
 	k := s.Kernel
 	in := &k.Code[p.Op].Inst
-	op := pendingOp{queue: p.Queue, samples: usesSampler(in)}
+	op := pendingOp{inst: in, queue: p.Queue}
 	flow.Guard(in, p.Queue, &op.guard)
 	if p.Queue.Counter() != isa.ExpCnt {
 		op.changes = changesMemory(in)
 		op.visible = op.changes || in.Has(isa.GLC|isa.SLC)
 	}
-	if p.Queue == isa.QueueVectorMemory && s.limits.StoresRaiseExp {
+	if p.Queue == isa.QueueVectorMemory && s.waits.Limits.StoresRaiseExp {
 		flow.Guard(in, isa.QueueStoreData, &op.data)
 	}
 	s.paths = append(s.paths[:0], path{s.block, s.wait + 1, int(p.Age)})
@@ -86,21 +90,21 @@ func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 			}
 			continue
 		}
-		queues := s.limits.Queues(in)
+		queues := s.waits.Queues(i)
 		switch {
 		case isFence(in), op.visible && isAccess(in), op.changes && in.Op.Has(isa.EndsProgram):
 			return ordered
 		case op.queue == isa.QueueScalarLoads && s.repairsVCCZ != nil && readsVCCZ(in):
 			return ordered
 		case op.queue == isa.QueueScalarLoads && s.repairsVCCZ != nil && s.repairsVCCZ[i],
-			s.clashes(op, i, queues[0]), mustFollow(op.queue, in):
+			s.clashes(op, i, queues[0]), mustFollow(op, in):
 			if op.changes {
 				return ordered
 			}
 			return s.neededAt(at, i)
 		}
 		if op.queue.InOrder() && slices.Contains(queues[:], op.queue) {
-			if at.age++; at.age >= s.limits.Of(counter) {
+			if at.age++; at.age >= s.waits.Limits.Of(counter) {
 				return harmless
 			}
 		}
@@ -119,11 +123,11 @@ func (s *editSearch) walk(op *pendingOp, at path, steps *int) verdict {
 // mustFollow reports whether an access may rely on a plain load being done. A store
 // may publish that it is. A read of LDS may be of a flag, which says that data in
 // other memory is ready.
-func mustFollow(load isa.Queue, in *isa.Inst) bool {
-	if load.Counter() == isa.ExpCnt {
+func mustFollow(op *pendingOp, in *isa.Inst) bool {
+	if op.queue.Counter() == isa.ExpCnt {
 		return false
 	}
-	return in.Op.Has(isa.Store) || load == isa.QueueLDS && in.Op.Has(isa.Load) && in.Space() != isa.SpaceLDS
+	return in.Op.Has(isa.Store) || in.Op.Has(isa.Load) && (op.queue == isa.QueueFlatLDS || op.queue == isa.QueueLDS && op.inst.Op.Has(isa.Load) && in.Space() != isa.SpaceLDS)
 }
 
 // enter queues a path, unless its block has been entered at no greater an age.
@@ -145,8 +149,8 @@ func (s *editSearch) neededAt(at path, i int) verdict {
 
 // clashes reports whether instruction i may touch what the operation holds.
 func (s *editSearch) clashes(op *pendingOp, i int, own isa.Queue) bool {
-	if usesSampler(&s.Kernel.Code[i].Inst) != op.samples {
-		own = isa.NoQueue // LLVM does not trust samples and other loads to write in order
+	if own != isa.NoQueue && !writeInOrder(op.inst, &s.Kernel.Code[i].Inst) {
+		own = isa.NoQueue
 	}
 	for _, t := range s.Touches(i) {
 		if op.guard.Has(t.Reg()) && flow.Clashes(op.queue, t.Role(), own) || t.Role().Writes() && op.data.Has(t.Reg()) {
