@@ -20,6 +20,8 @@ type accessPlaces struct {
 	level                places // served from Options.Memory
 	buffers, lds, images places // with unknown addresses
 	inferred             places
+	firstTrip            places // with addresses that are known on a loop's first trip only
+	sampled              places
 	described            places // with an assumed buffer descriptor
 	resting              places // whose pattern assumes anything else
 	rests                lanes.Assumptions
@@ -33,6 +35,8 @@ func (p *accessPlaces) add(sc scope, a *timing.Access, origin accessOrigin) {
 	if space == isa.SpaceBuffer {
 		others &^= descriptorDefaults
 	}
+	unknown, described := origin.from == Assumed && origin.rests == 0, others != origin.rests
+	others &^= lanes.AssumedTrips | lanes.AssumedSample
 	p.rests |= others
 	unknownFormat := in.Op.Has(isa.Formatted) && a.TexelBytes == 0 && !in.Memory().Typed
 	addIf := func(to *places, holds bool) {
@@ -41,11 +45,13 @@ func (p *accessPlaces) add(sc scope, a *timing.Access, origin accessOrigin) {
 		}
 	}
 	addIf(&p.level, space.IsVectorMemory() && !a.OwnLevel)
-	addIf(&p.buffers, origin.from == Assumed && space == isa.SpaceBuffer)
-	addIf(&p.lds, origin.from == Assumed && space == isa.SpaceLDS)
-	addIf(&p.images, origin.from == Assumed && space == isa.SpaceImage)
+	addIf(&p.buffers, unknown && space == isa.SpaceBuffer)
+	addIf(&p.lds, unknown && space == isa.SpaceLDS)
+	addIf(&p.images, unknown && space == isa.SpaceImage)
 	addIf(&p.inferred, origin.from == Inferred)
-	addIf(&p.described, others != origin.rests)
+	addIf(&p.firstTrip, origin.rests&lanes.AssumedTrips != 0)
+	addIf(&p.sampled, origin.rests&lanes.AssumedSample != 0)
+	addIf(&p.described, described)
 	addIf(&p.resting, others != 0)
 	addIf(&p.texels, unknownFormat && space == isa.SpaceImage)
 	addIf(&p.elements, unknownFormat && space != isa.SpaceImage)
@@ -81,6 +87,9 @@ func (p *accessPlaces) addresses() []Assumption {
 		p.buffers.state("addresses", "The buffer addresses on LINES are not known; they are taken not to coalesce", "buffer accesses do not coalesce", launch),
 		p.lds.state("addresses", "The LDS addresses on LINES are not known; they are taken to have no bank conflict", "no bank conflicts", launch),
 		p.images.state("addresses", "The image coordinates on LINES are not known; neighbouring lanes are taken to use neighbouring texels", "", launch),
+		p.firstTrip.state("addresses", "The addresses on LINES are known for a loop's first trips only; the later trips are taken to be like them",
+			"later trips like the first", launch),
+		p.sampled.state("addresses", "The address patterns on LINES are the mix over a sample of the trips", "sampled trips", launch),
 		p.described.state("descriptors", "The buffer descriptors on LINES are not known; they are taken as unswizzled, with the element's size for a stride",
 			"plain buffers", launch),
 		p.resting.state("descriptors", "The address patterns on LINES rest on this: "+strings.Join(p.rests.Phrases(), "; "), pitch, launch),

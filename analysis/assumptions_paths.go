@@ -76,7 +76,7 @@ func assumedBranches(s *study, scopes []scope) []Assumption {
 	markGuesses := func(fn *function, index int) bool {
 		return fn == s.fn && s.focus.out.Kind == MarkedRegion && s.focus.measure.Pass.GuessesOutsideLoops(index)
 	}
-	var uniform, divergent, shaped places
+	var uniform, divergent, shaped, sampled, entered places
 	for _, sc := range scopes {
 		fn := sc.fn
 		for b, branch := range fn.timed.Listing().Branches {
@@ -84,8 +84,13 @@ func assumedBranches(s *study, scopes []scope) []Assumption {
 			switch last := block.End - 1; {
 			case !branch.Conditional || block.Order == kernel.None || fn.setByTrips(b) && !markGuesses(fn, last):
 			case branch.Known:
-				if _, from := decideBranch(fn.kernel, b, &fn.evidence); from == Inferred && facts.Assumed != 0 && facts.Direction != lanes.Undecided {
-					shaped.add(sc, last)
+				if _, from := decideBranch(fn.kernel, b, &fn.evidence); from != Inferred {
+					break
+				}
+				for assumed, p := range map[lanes.Assumptions]*places{lanes.AssumedShape: &shaped, lanes.AssumedSample: &sampled, lanes.AssumedActive: &entered} {
+					if facts.Assumed&assumed != 0 {
+						p.add(sc, last)
+					}
 				}
 			case facts.Divergent:
 				divergent.add(sc, last)
@@ -100,6 +105,8 @@ func assumedBranches(s *study, scopes []scope) []Assumption {
 		divergent.state("branches", "Lanes may disagree at the branch on LINES; both sides are taken to run", "both sides of divergent branches", flag),
 		shaped.state("branches", "The direction of the branch on LINES follows from the work-item ids, given that the group is one row",
 			"a group of one row", "--group-size X,Y,Z"),
+		sampled.state("branches", "The odds of the branch on LINES are those over a sample of the trips", "sampled trips", "--launch TOML"),
+		entered.state("branches", "The odds of the branch on LINES follow from constants, given that data leaves some lane active", "every lane active", flag),
 	)
 }
 

@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"math"
+	"slices"
+
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/isa"
@@ -53,8 +56,11 @@ func decideAccesses(k *kernel.Kernel, e *evidence, costs *model.Model) (accesses
 			a.Mix, origin.from = mixOf(e.profile.Patterns[i]), FromRun
 			a.Pattern = a.Mix[0].Pattern
 		} else if found := e.facts.Access(i); found != nil && found.Known() {
-			if a.Pattern = patterns.of(costs, in, found, a.TexelBytes); a.Pattern.Known {
+			if patterns.infer(costs, in, found, &a); a.Pattern.Known {
 				origin = accessOrigin{Inferred, found.Assumed}
+			}
+			if found.Assumed&lanes.AssumedTrips != 0 {
+				origin.from = Assumed
 			}
 		}
 		accesses, origins = append(accesses, a), append(origins, origin)
@@ -81,11 +87,29 @@ type patternKey struct {
 
 type patternCache map[patternKey]model.Pattern
 
-// of gives the pattern of inferred addresses, for elements of a size that is 0 if unknown.
-func (c patternCache) of(costs *model.Model, in *isa.Inst, found *lanes.Access, element uint8) model.Pattern {
+// infer gives an access the pattern of its inferred addresses, or their mix.
+func (c patternCache) infer(costs *model.Model, in *isa.Inst, found *lanes.Access, a *timing.Access) {
+	element := a.TexelBytes
 	if found.Assumed&lanes.AssumedStride != 0 {
 		element = 0 // the addresses are for a dword a channel, and the model scales them
 	}
+	a.Pattern = c.of(costs, in, lanes.Variant{Lanes: found.Lanes, Rows: found.Rows, Active: found.Active}, element)
+	if found.Mix == nil {
+		return
+	}
+	const resolution = 1 << 40 // of a share
+	counts := map[model.Pattern]uint64{}
+	for _, variant := range found.Mix {
+		counts[c.of(costs, in, variant, element)] += uint64(math.Ceil(variant.Share * resolution))
+	}
+	if len(counts) > 1 {
+		a.Mix = mixOf(counts)
+		a.Pattern = a.Mix[max(0, slices.IndexFunc(a.Mix, func(part timing.PatternShare) bool { return part.Active > 0 }))].Pattern
+	}
+}
+
+// of gives the pattern of some addresses, for elements of a size that is 0 if unknown.
+func (c patternCache) of(costs *model.Model, in *isa.Inst, found lanes.Variant, element uint8) model.Pattern {
 	key := patternKey{*in, found.Lanes, found.Rows, found.Active, element}
 	key.inst.Dst.Reg, key.inst.Src[0].Reg, key.inst.Src[1].Reg = 0, 0, 0
 	pattern, ok := c[key]

@@ -35,6 +35,9 @@ func decideBranch(k *kernel.Kernel, block int, e *evidence) (route.Branch, Origi
 	case lanes.NotTaken:
 		return known(0), Inferred
 	}
+	if facts.Mixed {
+		return known(facts.Odds), Inferred
+	}
 	// Some lanes are taken to want each side of a divergent branch.
 	branch := route.Branch{Conditional: true}
 	if facts.Divergent {

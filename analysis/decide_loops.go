@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/gcnca/gcnca/internal/route"
@@ -41,15 +42,11 @@ func decideLoop(k *kernel.Kernel, l int, e *evidence, m *machines.Machine, withi
 	if trips, ok := e.hints.trips[l]; ok {
 		count.Runs, count.Firmness, c.from = trips+extra, route.Exact, FromUser
 	} else if runs := e.profile.headerRuns(k, l); runs > 0 {
-		count.Runs, count.Firmness, c.from = runs, route.Ceiling, FromRun
-		if k.Loops[l].Irreducible {
-			// The counts do not tell a side entry from a trip, so the branches' odds decide.
-			count.Firmness = route.Guess
-		} else if !e.hints.steers(k, l) {
-			count.Firmness = route.Exact
-		}
+		count.Runs, count.Firmness, c.from = runs, firmnessOfCounted(k, l, e), FromRun
+	} else if facts.Mean > 0 && !facts.AtMost {
+		count.Runs, count.Firmness, c.from = facts.Mean, firmnessOfCounted(k, l, e), Inferred
 	} else if facts.Runs > 0 {
-		count.Runs, count.Firmness, c.from = float64(facts.Runs), route.Ceiling, Inferred
+		count.Runs, count.Firmness, c.from = cmp.Or(facts.Mean, float64(facts.Runs)), route.Ceiling, Inferred
 	} else {
 		trips := m.Assume.Trips
 		if facts.Waterfall {
@@ -60,6 +57,17 @@ func decideLoop(k *kernel.Kernel, l int, e *evidence, m *machines.Machine, withi
 		count.Runs, count.Firmness, c.from = float64(trips)+extra, route.Guess, Assumed
 	}
 	return count, c
+}
+
+// firmnessOfCounted gives the firmness of a loop whose branches were counted with its runs.
+func firmnessOfCounted(k *kernel.Kernel, l int, e *evidence) route.Firmness {
+	switch {
+	case k.Loops[l].Irreducible:
+		return route.Guess // the counts do not tell a side entry from a trip, so the branches' odds decide
+	case e.hints.steers(k, l):
+		return route.Ceiling
+	}
+	return route.Exact
 }
 
 // creditOverruledTrips corrects the origin of each count that the odds of an exit have overruled.

@@ -79,7 +79,8 @@ func (p *planner) plan(k *kernel.Kernel) (fn *function, err error) {
 	}
 	fn.resources, fn.resourceNotes = occupancy.ResourcesOf(machine, k, opts.Resources)
 	shape := fn.resources.GroupShape
-	e.facts = lanes.Analyze(k, lanes.Options{GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{}})
+	e.facts = lanes.Analyze(k, lanes.Options{GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{},
+		SizeStated: fn.resources.GroupSizeFrom != occupancy.FromDefault})
 
 	listing.Accesses, fn.accessOrigins = decideAccesses(k, e, p.setup.timer.Model())
 	listing.Branches = decideBranches(k, e)

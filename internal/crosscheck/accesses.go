@@ -21,7 +21,7 @@ type accessClaim struct {
 func (c *checker) accessClaim(at place) *accessClaim {
 	claim := new(accessClaim)
 	found := at.fn.facts.Access(at.index)
-	if found == nil || !found.Known() {
+	if found == nil || !found.Known() || found.Mix != nil {
 		return claim
 	}
 	in := &at.fn.Code[at.index].Inst

@@ -90,7 +90,7 @@ func (c *checker) compareTrips(fn *function, ran openLoop, whole bool) {
 		return
 	}
 	c.compared[tripsCheck]++
-	bound := claim.AtMost || claim.Assumed&lanes.AssumedWaves != 0
+	bound := claim.AtMost || claim.Mean > 0
 	var inferred string
 	switch {
 	case claim.Endless && whole:
@@ -104,7 +104,7 @@ func (c *checker) compareTrips(fn *function, ran openLoop, whole bool) {
 	default:
 		return
 	}
-	c.differ(tripsCheck, at, claim.Assumed&^lanes.AssumedWaves, func() string {
+	c.differ(tripsCheck, at, claim.Assumed, func() string {
 		return fmt.Sprintf("the header of %s ran %s, and the analysis inferred %s", fn.Loops[ran.loop].Name, words.Count(int64(ran.runs), "time"), inferred)
 	})
 }
@@ -123,7 +123,7 @@ func (c *checker) noteLoops(fn *function) {
 		switch name := fn.Loops[l].Name; {
 		case claim.Runs == 0:
 			c.note(tripsCheck, fn.header(l), "the header of %s ran %s; without a run its trips are assumed", name, ran)
-		case record.most <= claim.Runs && (claim.AtMost || claim.Assumed&lanes.AssumedWaves != 0):
+		case record.most <= claim.Runs && (claim.AtMost || claim.Mean > 0):
 			c.note(tripsCheck, fn.header(l), "the header of %s ran %s; without a run it is given its bound of %d", name, ran, claim.Runs)
 		}
 	}

@@ -1,6 +1,10 @@
 package lanes
 
-import "github.com/gcnca/gcnca/isa"
+import (
+	"math/bits"
+
+	"github.com/gcnca/gcnca/isa"
+)
 
 // The fields of a buffer descriptor's second and fourth words.
 const (
@@ -26,6 +30,20 @@ var scratchLayout = layout{addsLane: true, element: 4, period: isa.Lanes}
 // the rest to the base lets the accesses of unrolled code share their Addresses.
 const keptOffsets = 1 << 12
 
+// shapeBytes is the widest element. Moving all lanes by a multiple of it changes no cost.
+const shapeBytes = 16
+
+// moveToZero moves the active lanes down by as many times shapeBytes as they can go.
+func (a *Addresses) moveToZero(active uint64) {
+	lowest := ^uint64(0)
+	for rest := active; rest != 0; rest &= rest - 1 {
+		lowest = min(lowest, a[bits.TrailingZeros64(rest)])
+	}
+	for rest := active; rest != 0; rest &= rest - 1 {
+		a[bits.TrailingZeros64(rest)] -= lowest &^ (shapeBytes - 1)
+	}
+}
+
 // A placement is all that decides an Addresses.
 type placement struct {
 	low, high value // high counts only if it is exact
@@ -33,16 +51,21 @@ type placement struct {
 	add       uint32
 }
 
+// noAddresses are those of an access that no lane makes.
+var noAddresses Addresses
+
 // access answers an access's probe.
-func (e *evaluator) access(p *probe) Access {
+func (e *evaluator) access(index int, p *probe) Access {
 	active := e.lanesOf(p.lanes)
-	a := Access{Inst: e.facts.Accesses[p.index].Inst, Align: 1, Active: active.maybe, Assumed: active.assumed & AssumedShape}
+	a := Access{Inst: index, Align: 1, Active: active.maybe, Assumed: active.assumed & AssumedShape}
 	if !active.exact() {
 		a.Assumed |= AssumedActive
 	}
 	first, second := e.word(p.operands[firstAddress]), e.word(p.operands[secondAddress])
 	in := &e.k.Code[a.Inst].Inst
 	switch m := in.Memory(); {
+	case active.never() && !in.Op.Has(isa.Sample|isa.Gather|isa.Query):
+		a.Align, a.Lanes = Exact, &noAddresses
 	case m.Space.IsDataShare():
 		// Banks follow the low bits, which an unknown pitch leaves open.
 		if first.pattern != noPattern && first.assumed&AssumedPitch == 0 {
@@ -71,7 +94,7 @@ func (e *evaluator) buffer(a *Access, in *isa.Inst, constantOffset uint32, p *pr
 	assumed := Assumptions(0)
 	if in.Has(isa.Addr64) {
 		base, high = e.compute(opAdd, false, base, immediate), second
-		if (!low.exact() || !high.exact()) && !e.onlyCarries(high) {
+		if (!low.exact() || !high.exact()) && !e.onlyCarries(high, a.Active) {
 			return
 		}
 	} else {
@@ -108,16 +131,19 @@ func splitsDwords(a *Access) bool {
 
 // onlyCarries reports whether the high word of an address differs between
 // lanes by no more than the low word's carries and signs.
-func (e *evaluator) onlyCarries(high value) bool {
+func (e *evaluator) onlyCarries(high value, active uint64) bool {
 	if high.pattern == flat || high.pattern == noPattern {
 		return high.pattern == flat
 	}
-	for _, distance := range e.all[high.pattern] {
-		if distance+1 > 2 {
-			return false
+	lanes, alike := e.all[high.pattern], true
+	for l, word := range lanes {
+		if distance := word - lanes[bits.TrailingZeros64(active)%isa.Lanes]; active>>l&1 != 0 && distance != 0 {
+			if alike = false; distance+1 > 2 {
+				return false
+			}
 		}
 	}
-	return high.guessed()
+	return alike || high.guessed()
 }
 
 func (e *evaluator) layoutOf(in *isa.Inst, p *probe) (l layout, assumed Assumptions) {
@@ -197,6 +223,9 @@ func (e *evaluator) place(a *Access, low, high, base value) *Addresses {
 	if 1<<align <= keptOffsets && (!high.exact() || high.pattern == flat && low.bits>>31 == 0) {
 		high, low.offset, base.offset = varying(0), (low.offset+base.offset)%keptOffsets, 0
 	}
+	if e.stepper != nil && (!high.exact() || high.pattern == flat && low.bits>>31 == 0) {
+		high, low.offset, base.offset = varying(0), (low.offset+base.offset)%shapeBytes, 0
+	}
 	low.bits, high.bits, low.align = 0, 0, 0
 	key := placement{low, high, a.Active, base.offset}
 	if found := e.placed[key]; found != nil {
@@ -219,6 +248,9 @@ func (e *evaluator) place(a *Access, low, high, base value) *Addresses {
 		if least < 0 && a.Active>>l&1 != 0 {
 			lanes[l] += uint64(-least+Exact-1) &^ (Exact - 1) // so that none lies below zero
 		}
+	}
+	if e.stepper != nil {
+		lanes.moveToZero(a.Active)
 	}
 	found := e.addresses[lanes]
 	if found == nil {

@@ -262,6 +262,9 @@ func (p *patterns) compare(c isa.Condition, signed bool, a, b []value) laneSet {
 	if (unbounded(a[0]) || unbounded(b[0])) && c != 0 && c != anyOutcome {
 		return lanesUnknown(s.uniform)
 	}
+	if len(a) == 1 && !alike && a[0].exact() && b[0].exact() {
+		return lanesExactly(p.holding(c, signed, a[0], b[0])).assuming(s.assumed)
+	}
 	for l := range isa.Lanes {
 		var leastA, mostA, leastB, mostB uint64
 		for i := range a {
@@ -290,6 +293,18 @@ func (p *patterns) compare(c isa.Condition, signed bool, a, b []value) laneSet {
 	}
 	s.uniform = s.uniform || s.never() || s.surely == everyLane
 	return s
+}
+
+// holding returns the lanes in which two exact words stand in a condition.
+func (p *patterns) holding(c isa.Condition, signed bool, a, b value) (lanes uint64) {
+	x, y := p.all[a.pattern], p.all[b.pattern]
+	fromX, fromY := ordered(a.offset, signed), ordered(b.offset, signed)
+	for l := range x {
+		if c&outcomeOf(uint64(x[l]+fromX), uint64(y[l]+fromY)) != 0 {
+			lanes |= 1 << l
+		}
+	}
+	return lanes
 }
 
 // carry returns the carry or borrow out of a sum. Where lanes lie a known

@@ -61,20 +61,21 @@ type builder struct {
 	registerFile
 	k          *kernel.Kernel
 	launch     launch
-	facts      *Facts
 	order      []int
 	ends       []blockEnd
 	plans      []loopPlan
 	callees    map[*kernel.Kernel]*isa.Regs
 	calleeCode int // instructions of callees read so far
 	reach      ref
+	formerExec mask // before the block's latest change of EXEC
 	again      bool // a guess was wrong
 	// skipping has no lane on the one path that has arrived at the block being joined.
 	skipping mask
 }
 
-func buildGraph(k *kernel.Kernel, launch launch, facts *Facts) *graph {
-	b := &builder{k: k, launch: launch, facts: facts, ends: make([]blockEnd, len(k.Blocks))}
+func buildGraph(k *kernel.Kernel, launch launch) *graph {
+	b := &builder{k: k, launch: launch, ends: make([]blockEnd, len(k.Blocks))}
+	b.layers = maxLayers
 	b.order = make([]int, len(k.Blocks))
 	reachable := 0
 	for i := range k.Blocks {
@@ -105,7 +106,7 @@ func (b *builder) reserve() {
 			accesses++
 		}
 	}
-	b.facts.Accesses, b.probes = make([]Access, 0, accesses), make([]probe, 0, accesses+blocks)
+	b.accesses, b.probes = make([]int, 0, accesses), make([]probe, 0, accesses+blocks)
 	b.nodes, b.chunks = make([]node, 0, 2*len(b.k.Code)+4*blocks+16), make([]chunk, 0, 4*blocks)
 }
 
@@ -156,6 +157,7 @@ func (b *builder) walk() bool {
 		if heads {
 			b.openLoop(loop)
 		}
+		b.formerExec = b.exec
 		for i := block.First; i < block.End; i++ {
 			b.translate(i)
 		}
@@ -177,7 +179,7 @@ const scratchMarkWord = 3
 // start sets up the registers as a wave finds them.
 func (b *builder) start() {
 	b.again = false
-	b.facts.Accesses, b.facts.Multiplies = b.facts.Accesses[:0], b.facts.Multiplies[:0]
+	b.accesses, b.multiplies = b.accesses[:0], b.multiplies[:0]
 	b.reset()
 	b.nodes, b.probes = append(b.nodes[:0], node{op: opUnknown, a: -1}), b.probes[:0]
 	b.loops, b.constants = make([]loopShape, len(b.k.Loops)), [len(b.constants)]ref{}
@@ -186,12 +188,12 @@ func (b *builder) start() {
 	b.merges, b.spills = b.merges[:0], b.spills[:0]
 	b.reach = b.maskNode(allLanes)
 	b.exec = allLanes
-	b.setIDs()
 	if !b.launch.compute || b.launch.size%isa.Lanes != 0 {
 		b.exec = b.variable(b.add(node{op: opEntryLanes}))
 	}
 	b.setMask(isa.ExecLo, b.exec)
 	b.nonEmpty = b.exec
+	b.setIDs()
 	b.scratch = b.fresh(true)
 	if b.k.Stage == kernel.Function {
 		b.set(callconv.ScratchDescriptor+scratchMarkWord, slot(b.scratch))
@@ -201,10 +203,13 @@ func (b *builder) start() {
 			b.set(isa.Reg(user.First+scratchMarkWord), slot(b.scratch))
 		}
 	}
+	for _, pointer := range b.launch.memory.pointers {
+		b.setAddress(pointer.reg, pointer.address)
+	}
 }
 
 // setIDs puts the work-item's ids in their registers, which several may share.
-// Those along y and z are followed only if the group's shape is stated.
+// Lanes past the group's end get none. Those along y and z are followed only if the group's shape is stated.
 func (b *builder) setIDs() {
 	for axis, place := range b.launch.ids {
 		if !place.Given() || axis > 0 && !b.launch.stated {
@@ -269,8 +274,9 @@ func (b *builder) endBlock(index int) {
 	end.next = path{reach: b.reach, nonEmpty: b.nonEmpty}
 	end.taken, end.condition = end.next, allLanes
 	if in := &b.k.Code[block.End-1]; in.Op.Has(isa.Conditional) {
+		tested := b.testedLanes(&in.Inst)
 		end.condition = b.branchCondition(&in.Inst)
-		b.ask(probe{kind: branchProbe, index: int32(index), lanes: end.condition})
+		b.ask(probe{kind: branchProbe, index: int32(index), lanes: end.condition, tested: tested})
 		if block.Taken != block.Next {
 			end.taken, end.next = b.pathIf(end.condition), b.pathIf(end.condition.not())
 		}

@@ -55,8 +55,8 @@ func (e *evaluator) word(r ref) value { return e.results[r].value }
 func (e *evaluator) unreachable(reach ref) bool { return e.results[reach].lanes.never() }
 
 func (e *evaluator) lanesOf(m mask) laneSet {
-	if m <= allLanes {
-		return lanesExactly(-uint64(m))
+	if lanes, known := e.leafLanes(m); known {
+		return lanesExactly(lanes)
 	}
 	memo := &e.memos[m>>1]
 	if memo.epoch != e.epoch {
@@ -102,7 +102,6 @@ func (e *evaluator) runWave() {
 			r = e.loops[n.a].end - 1
 		case n.op == opProbe:
 			e.record(&e.probes[n.a])
-			e.recordFirstTrip(&e.probes[n.a])
 		default:
 			e.evaluate(r)
 		}
@@ -236,6 +235,8 @@ func (e *evaluator) evaluateWord(n *node) value {
 		return varying(uint32(n.a))
 	case opConstant:
 		return exactly(uint32(n.a))
+	case opLoad:
+		return e.load(n)
 	case opID, opLane:
 		return e.id(n)
 	case opOpaque:

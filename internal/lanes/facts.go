@@ -19,6 +19,8 @@ type Options struct {
 	// counts the group's work-items, v1 and v2 are unknown, and what follows
 	// from v0 is flagged as assumed.
 	ShapeStated bool
+	// SizeStated says that the user or the file gave GroupSize, so that code may read it.
+	SizeStated bool
 }
 
 // Facts are what the code shows without being run.
@@ -64,9 +66,7 @@ func (f *Facts) Multiply(inst int) Fit {
 // between accesses, so the pointer can key a cache. Do not change them.
 type Addresses [isa.Lanes]uint64
 
-// An Access is where the lanes of one memory instruction go, in the group's
-// first wave and on the first trip of each loop around it. Assumed says whether
-// that stands for the other waves and trips.
+// An Access is where the lanes of one memory instruction go.
 type Access struct {
 	Inst int // index in Code
 	// Lanes is each lane's byte address, less a part that is the same in every
@@ -88,6 +88,16 @@ type Access struct {
 	// Scratch says that the descriptor swizzles by lane, as private memory's does.
 	Scratch bool
 	Assumed Assumptions
+	// Mix is nil if every execution, in any wave and on any trip, is as above.
+	// Otherwise it lists them all, and the above is the first that has a lane.
+	Mix []Variant
+}
+
+// A Variant is the addresses of a share of an instruction's executions, as in an Access.
+type Variant struct {
+	Lanes, Rows *Addresses
+	Active      uint64
+	Share       float64
 }
 
 // Exact is the Align of addresses that are known in full.
@@ -107,8 +117,8 @@ const (
 	AssumedStride                             // the descriptor's stride is the element's size
 	AssumedPitch                              // a lane's part is multiplied by an unknown: rows are taken to lie far apart
 	AssumedBits                               // an unknown that is ORed, XORed or masked in is taken to leave the lanes' distances alone
-	AssumedWaves                              // the group's other waves may have another pattern
-	AssumedTrips                              // later trips may have another pattern
+	AssumedSample                             // a sample of the trips stands for them all
+	AssumedTrips                              // only the first trip is known, so the pattern is a guess
 	AssumedAligned                            // the part that is left out of the addresses is a multiple of the element's size
 )
 
@@ -122,7 +132,7 @@ func (a Assumptions) Phrases() []string {
 		"the buffer's stride is the element's size",
 		"rows of unknown pitch lie far apart",
 		"an unknown value that is the same in every lane does not change the pattern",
-		"the group's other waves are like its first",
+		"a sample of the trips stands for them all",
 		"later trips are like the first",
 		"the base address is aligned",
 	} {
@@ -152,7 +162,11 @@ type Branch struct {
 	// OnEntry is the direction on the first trip of each loop around the branch,
 	// where constants decide that and not Direction.
 	OnEntry Direction
-	// Assumed is what Direction rests on: AssumedShape or nothing.
+	// Mixed says that constants send the branch both ways, and that it is taken with these Odds.
+	Mixed bool
+	Odds  float64
+	// Assumed is what Direction or Odds rest on. With AssumedActive, where data decides
+	// whether any lane enters divergent code, one is taken to.
 	Assumed Assumptions
 }
 
@@ -161,6 +175,9 @@ type Loop struct {
 	// Runs is how often the header runs each time the loop is entered; 0 if that
 	// is not known. A divergent loop runs until its last lane leaves.
 	Runs uint64
+	// Mean is the runs of the average entry, where they were counted entry by entry or
+	// differ between waves; else 0. Runs is then the most.
+	Mean float64
 	// Exit is the block whose branch leaves the loop on the last of those runs,
 	// or kernel.None. The blocks after it in the loop run once less.
 	Exit int
@@ -177,8 +194,7 @@ type Loop struct {
 	// LeavesLate says that a waterfall's lanes leave at the start of the trip after
 	// their own, so that the header runs once more than there are values.
 	LeavesLate bool
-	// Assumed is what Runs rests on: AssumedShape, and AssumedWaves where Runs is
-	// that of the wave that runs longest and others run less.
+	// Assumed is what Runs and Mean rest on: AssumedShape and AssumedSample.
 	Assumed Assumptions
 }
 

@@ -25,6 +25,8 @@ const (
 	opFirstLane                  // a in the first lane of mask c, which with flag is not empty
 	opReadLane                   // a in lane b
 	opSpill                      // a VGPR that holds entry a of registerFile.spills
+	opLoad                       // c bytes at the address b:a; with flag, signed
+	opGiven                      // a value that a stepper has set
 	opAdd                        // a + b, plus one where mask c holds
 	opSub                        // a - b, less one where mask c holds
 	opMul
@@ -77,9 +79,10 @@ func (n *node) mask() mask   { return mask(n.c) }
 // A probe is a question that an instruction asks of the values at its place.
 type probe struct {
 	kind     probeKind
-	index    int32 // in Facts.Accesses, Facts.Branches or Facts.Multiplies
+	index    int32 // in graph.accesses or graph.multiplies, or a block
 	reach    ref
 	lanes    mask // EXEC; for a branch, whether it is taken
+	tested   mask // by a branch, among the lanes that come to it
 	operands [6]ref
 }
 
@@ -113,11 +116,16 @@ type exit struct {
 // A graph is a kernel's integer arithmetic in static single assignment form.
 type graph struct {
 	maskTable
-	nodes     []node
-	probes    []probe
-	loops     []loopShape
+	nodes  []node
+	probes []probe
+	loops  []loopShape
+	// accesses and multiplies hold the indices in Code of those instructions, by their probes' index.
+	accesses, multiplies []int
+	// hides says that values pass through what only a stepper follows: scratch, calls or indexed registers.
+	hides     bool
 	scratch   ref // the last word of the descriptor of private memory
 	constants [64]ref
+	stepper   *stepper // nil unless the nodes are those of one wave's steps
 }
 
 func (g *graph) add(n node) ref {
@@ -134,7 +142,12 @@ func (g *graph) constant(c uint32) ref {
 }
 
 func (g *graph) constantOf(r ref) (uint32, bool) {
-	return uint32(g.nodes[r].a), g.nodes[r].op == opConstant
+	n := &g.nodes[r]
+	if g.stepper != nil && n.uniform && n.op != opConstant && !n.isMask() {
+		v := g.stepper.value(r)
+		return v.offset, v.constant() && v.assumed == 0
+	}
+	return uint32(n.a), n.op == opConstant
 }
 
 func (g *graph) fresh(uniform bool) ref { return g.add(node{op: opUnknown, uniform: uniform, a: -1}) }
@@ -170,7 +183,7 @@ func (g *graph) selection(m mask, yes, no ref) ref {
 // operands calls word and lanes for each node and mask that n is computed from.
 func (g *graph) operands(n *node, word func(ref), lanes func(mask)) {
 	switch n.op {
-	case opUnknown, opConstant, opID, opLane, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opSpill:
+	case opUnknown, opConstant, opID, opLane, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opSpill, opGiven:
 	case opOpaque, opOpaqueMask:
 		word(n.a)
 		word(n.b)
@@ -182,13 +195,14 @@ func (g *graph) operands(n *node, word func(ref), lanes func(mask)) {
 		lanes(n.mask())
 	case opCarry:
 		word(n.a)
-	case opCameBy:
+	case opCameBy, opLoad:
 		word(n.a)
 		word(n.b)
 	case opProbe:
 		p := &g.probes[n.a]
 		word(p.reach)
 		lanes(p.lanes)
+		lanes(p.tested)
 		for _, r := range p.operands {
 			word(r)
 		}

@@ -6,10 +6,16 @@
 // formula (build.go, masks.go). The second evaluates the part of the graph that
 // an address, a branch or a multiply depends on, for each wave of the group
 // (evaluate.go, value.go), and solves each loop's exit test (trips.go).
+//
+// The graph tells what holds on every trip. Where that leaves open something
+// that constants may decide (open.go), a stepper follows each wave through the
+// code, with the same rules, and counts what it meets (step.go). Last, the
+// waves' facts are folded into those of the group and its classes (fold.go).
 package lanes
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -25,6 +31,7 @@ type launch struct {
 	stated  bool            // the shape is the user's or the file's, and not assumed
 	shape   [3]int
 	size    int
+	memory  *knownMemory
 }
 
 func launchOf(k *kernel.Kernel, opts Options) launch {
@@ -37,6 +44,7 @@ func launchOf(k *kernel.Kernel, opts Options) launch {
 		l.shape[axis] = min(max(extent, 1), idBits+1)
 		l.size = min(l.size*l.shape[axis], idBits+1)
 	}
+	l.memory = knownMemoryOf(k, &l, l.stated || opts.SizeStated)
 	return l
 }
 
@@ -75,24 +83,15 @@ func (l *launch) lanes(wave int) laneSet {
 func Analyze(k *kernel.Kernel, opts Options) *Facts { return analyze(k, launchOf(k, opts)) }
 
 func analyze(k *kernel.Kernel, launch launch) *Facts {
-	facts := &Facts{Branches: make([]Branch, len(k.Blocks)), Loops: make([]Loop, len(k.Loops))}
 	if len(k.Blocks) == 0 {
-		return facts
+		return &Facts{}
 	}
-	g := buildGraph(k, launch, facts)
-	for i := range g.loops {
-		if !k.Loops[i].Irreducible {
-			facts.Loops[i].Waterfall, facts.Loops[i].LeavesLate = g.isWaterfall(&g.loops[i])
-		}
+	e := newEvaluator(k, launch, buildGraph(k, launch))
+	waves, open := e.evaluateWaves()
+	if open {
+		waves = stepWaves(k, launch, waves)
 	}
-	if len(g.probes)+len(g.loops) > 0 {
-		e := newEvaluator(k, launch, g, facts)
-		for e.wave = range e.distinctWaves() {
-			e.runWave()
-		}
-	}
-	facts.finish()
-	return facts
+	return factsOfGroup(waves)
 }
 
 // The nodes that may be evaluated to count trips one by one: so many for each node, and so many besides.
@@ -101,23 +100,44 @@ const (
 	spareSteps   = 1 << 20
 )
 
-func newEvaluator(k *kernel.Kernel, launch launch, g *graph, facts *Facts) *evaluator {
-	e := &evaluator{
-		graph: g, k: k, launch: launch, need: g.needed(),
-		results: make([]result, len(g.nodes)), memos: make([]maskMemo, len(g.rows)),
-		stepsLeft: stepsPerNode*len(g.nodes) + spareSteps,
-		recorder: recorder{
-			facts:    facts,
-			accesses: make([]accessTally, len(facts.Accesses)), branches: make([]branchTally, len(facts.Branches)),
-			loopSeen: make([]bool, len(facts.Loops)), fits: make([]fitTally, len(facts.Multiplies)),
-			addresses: map[Addresses]*Addresses{}, placed: map[placement]*Addresses{},
-		},
-	}
-	e.byHash = map[uint64]patternID{}
-	e.intern(&pattern{})
-	e.laneNumbers = e.id(&node{op: opLane})
+func newEvaluator(k *kernel.Kernel, launch launch, g *graph) *evaluator {
+	e := &evaluator{graph: g, k: k, launch: launch, results: make([]result, len(g.nodes))}
+	e.addresses = map[Addresses]*Addresses{}
+	e.forgetPatterns()
 	e.results[unknown] = result{varying(allBits), lanesUnknown(false)}
 	return e
+}
+
+func (e *evaluator) forgetPatterns() {
+	e.patterns, e.placed = patterns{byHash: map[uint64]patternID{}}, map[placement]*Addresses{}
+	e.intern(&pattern{})
+	e.laneNumbers = e.id(&node{op: opLane})
+}
+
+// evaluateWaves gives what the graph shows of each wave, or of one if all are
+// alike, and whether stepping through the code may show more.
+func (e *evaluator) evaluateWaves() (waves []*waveFacts, open bool) {
+	e.need, e.memos, e.fits = e.needed(), make([]maskMemo, len(e.rows)), make([]fitTally, len(e.multiplies))
+	e.stepsLeft = stepsPerNode*len(e.nodes) + spareSteps
+	code := &codeFacts{accesses: e.accesses, loops: make([]Loop, len(e.loops))}
+	for i := range e.loops {
+		if !e.k.Loops[i].Irreducible {
+			code.loops[i].Waterfall, code.loops[i].LeavesLate = e.isWaterfall(&e.loops[i])
+		}
+	}
+	for e.wave = range e.distinctWaves() {
+		e.seen = newWaveFacts(code, len(e.k.Blocks))
+		if len(e.probes)+len(e.loops) > 0 {
+			e.runWave()
+			e.seen.weighByTrips(e.k)
+		}
+		waves, open = append(waves, e.seen), open || e.worthStepping()
+	}
+	for i, index := range e.multiplies {
+		code.multiplies = append(code.multiplies, Multiply{index, e.fits[i].fit()})
+	}
+	slices.SortFunc(code.multiplies, func(a, b Multiply) int { return a.Inst - b.Inst })
+	return waves, open
 }
 
 // distinctWaves returns how many waves must be evaluated: one, if nothing that is needed tells them apart.

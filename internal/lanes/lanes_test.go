@@ -56,7 +56,7 @@ func TestAddresses(t *testing.T) {
 		{"stride from constants", plainBuffer + "buffer_load_dword v0, v0, s[4:7], 0 idxen", group(64, 1), stride(12), 0, 1},
 		{"unknown descriptor", "buffer_load_format_xy v[0:1], v0, s[4:7], 0 idxen", group(64, 1), stride(8), AssumedDescriptor | AssumedStride, 1},
 		{"swizzled", "s_mov_b32 s5, 0x80000000; s_mov_b32 s7, 0xe8f000; buffer_load_dword v0, off, s[4:7], s8 offset:12", group(64, 1), stride(4), 0, 1},
-		{"waves differ", "v_mul_u32_u24 v0, v0, v0; ds_read_b32 v1, v0", group(128, 1), func(l int) int { return l * l }, AssumedWaves, Exact},
+		{"waves differ", "v_mul_u32_u24 v0, v0, v0; ds_read_b32 v1, v0", group(128, 1), func(l int) int { return l * l }, 0, Exact},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			accesses := Analyze(assemble(t, test.code), test.opts).Accesses

@@ -7,7 +7,7 @@ import "slices"
 // compares, carries and unknowns. Equal formulas are equal masks, so whichever
 // way a compiler saves, flips and restores EXEC, the restored mask is seen to be
 // the saved one. The low bit negates. The newest variable is on top, which makes
-// narrowing a mask by a fresh compare one step.
+// narrowing a mask by a fresh compare one step. A leaf is a known set of lanes.
 type mask int32
 
 const (
@@ -30,25 +30,47 @@ type decision struct {
 }
 
 type maskRow struct {
-	decision
-	depth   uint16
-	uniform bool // every variable is the same in all lanes
+	decision        // with no variable in a leaf
+	lanes    uint64 // of a leaf; never with lane 0
+	depth    uint16
+	uniform  bool // every variable is the same in all lanes
 }
 
 type maskTable struct {
 	rows   []maskRow
 	unique map[decision]mask
+	leaves map[uint64]mask
 	recent [256]struct{ a, b, both mask }
 	steps  int // left for the current operation; negative once it has failed
 }
 
 func (t *maskTable) reset() {
 	t.rows = append(t.rows[:0], maskRow{uniform: true})
-	t.unique = map[decision]mask{}
+	t.unique, t.leaves = map[decision]mask{}, map[uint64]mask{}
 	clear(t.recent[:])
 }
 
 func (t *maskTable) row(m mask) *maskRow { return &t.rows[m>>1] }
+
+// leaf returns the mask of exactly these lanes.
+func (t *maskTable) leaf(lanes uint64) mask {
+	flip := mask(lanes & 1)
+	if lanes ^= -uint64(flip); lanes == 0 {
+		return flip
+	}
+	m, ok := t.leaves[lanes]
+	if !ok {
+		m = mask(2 * len(t.rows))
+		t.rows, t.leaves[lanes] = append(t.rows, maskRow{lanes: lanes}), m
+	}
+	return m ^ flip
+}
+
+// leafLanes returns the lanes of a mask, if it is a leaf.
+func (t *maskTable) leafLanes(m mask) (uint64, bool) {
+	r := t.row(m)
+	return r.lanes ^ -uint64(m&1), r.variable == unknown
+}
 
 // split returns m where the variable holds and where it does not. No variable of m may be newer.
 func (t *maskTable) split(m mask, variable ref) (yes, no mask) {
@@ -67,7 +89,7 @@ func (g *graph) decide(variable ref, yes, no mask) mask {
 	m, ok := g.unique[d]
 	if !ok {
 		y, n := g.row(yes), g.row(no)
-		row := maskRow{d, max(y.depth, n.depth) + 1, y.uniform && n.uniform && g.nodes[variable].uniform}
+		row := maskRow{d, 0, max(y.depth, n.depth) + 1, y.uniform && n.uniform && g.nodes[variable].uniform}
 		if row.depth > maxMaskDepth {
 			g.steps = -1
 			return noLanes
@@ -80,6 +102,11 @@ func (g *graph) decide(variable ref, yes, no mask) mask {
 }
 
 func (g *graph) variable(r ref) mask {
+	if g.stepper != nil {
+		if lanes, known := g.stepper.knownLanes(r); known {
+			return g.leaf(lanes)
+		}
+	}
 	g.steps = 1
 	return g.decide(r, allLanes, noLanes)
 }
@@ -87,7 +114,7 @@ func (g *graph) variable(r ref) mask {
 // literal returns the variable that m is or negates, and whether m is its plain form.
 func (g *graph) literal(m mask) (variable ref, plain, ok bool) {
 	r := g.row(m)
-	return r.variable, m&1 == 0, r.depth == 1
+	return r.variable, m&1 == 0, r.depth == 1 && r.yes == allLanes && r.no == noLanes
 }
 
 func (g *graph) conjoin(a, b mask) mask {
@@ -106,9 +133,16 @@ func (g *graph) conjoin(a, b mask) mask {
 		return noLanes
 	}
 	top := max(g.row(a).variable, g.row(b).variable)
-	ay, an := g.split(a, top)
-	by, bn := g.split(b, top)
-	both := g.decide(top, g.conjoin(ay, by), g.conjoin(an, bn))
+	var both mask
+	if top == unknown {
+		x, _ := g.leafLanes(a)
+		y, _ := g.leafLanes(b)
+		both = g.leaf(x & y)
+	} else {
+		ay, an := g.split(a, top)
+		by, bn := g.split(b, top)
+		both = g.decide(top, g.conjoin(ay, by), g.conjoin(an, bn))
+	}
 	if g.steps >= 0 {
 		slot.a, slot.b, slot.both = a, b, both
 	}
@@ -162,6 +196,15 @@ func (g *graph) restrict(m, care mask) mask {
 		return m
 	}
 	top := max(g.row(m).variable, g.row(care).variable)
+	if top == unknown {
+		switch g.conjoin(m, care) {
+		case care:
+			return allLanes
+		case noLanes:
+			return noLanes
+		}
+		return m
+	}
 	yes, no := g.split(m, top)
 	careYes, careNo := g.split(care, top)
 	switch {

@@ -180,7 +180,7 @@ func (c *checker) run(w *wave) error {
 			taken = w.step(&c.k.Code[i].Inst)
 			budget--
 		}
-		if d := c.facts.Branches[block].Direction; d != Undecided {
+		if d := c.facts.Branches[block].Direction; d != Undecided && c.facts.Branches[block].Assumed == 0 {
 			if c.counts["directions"]++; taken != (d == Taken) {
 				return fmt.Errorf("branch %d, %s: taken is %v", b.End-1, c.k.Code[b.End-1].Text, taken)
 			}
@@ -198,11 +198,14 @@ func (c *checker) checkLoop(l, from, to int, runs *uint64) error {
 		*runs++
 	}
 	leaves := from != kernel.None && c.k.InLoop(from, l) && !c.k.InLoop(to, l)
-	exact := leaves && loop.Runs != 0 && !loop.AtMost && loop.Assumed == 0
+	if loop.Assumed != 0 {
+		return nil
+	}
+	exact := leaves && loop.exact() && loop.meanRuns() == float64(loop.Runs)
 	if exact {
 		c.counts["trip counts"]++
 	}
-	if loop.Runs != 0 && *runs > loop.Runs || leaves && loop.Endless || exact && (*runs != loop.Runs || from != loop.Exit) {
+	if loop.Runs != 0 && *runs > loop.Runs || leaves && loop.Endless || exact && (*runs != loop.Runs || from != loop.Exit && loop.Exit != kernel.None) {
 		return fmt.Errorf("loop at %d is %+v, but has run %d times, to block %d", c.k.Blocks[c.k.Loops[l].Header].First, loop, *runs, from)
 	}
 	if leaves {
@@ -214,7 +217,7 @@ func (c *checker) checkLoop(l, from, to int, runs *uint64) error {
 func (c *checker) checkInstruction(i int, w *wave) error {
 	in, exec := &c.k.Code[i].Inst, w.pair(isa.ExecLo)
 	a, fit := c.facts.Access(i), c.facts.Multiply(i)
-	proved := a != nil && a.Known() && a.Assumed&^AssumedActive == 0
+	proved := a != nil && a.Known() && a.Assumed&^AssumedActive == 0 && a.Mix == nil
 	if proved && (exec&^a.Active != 0 || a.Assumed == 0 && exec != a.Active) {
 		return fmt.Errorf("EXEC is %x, not %x", exec, a.Active)
 	}

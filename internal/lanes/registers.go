@@ -22,7 +22,7 @@ type cell struct {
 const (
 	chunkRegs = 16
 	numChunks = isa.NumAllRegs / chunkRegs
-	// maxLayers is how many partial writes a read of a VGPR looks through.
+	// maxLayers is how many partial writes a graph of all trips looks through.
 	maxLayers = 6
 )
 
@@ -55,6 +55,7 @@ type registerFile struct {
 	spills   []spill
 	merges   []maskMerge
 	pairs    map[[2]slot]mask
+	layers   int // how many partial writes a read of a VGPR looks through
 	exec     mask
 	nonEmpty mask // a mask that is known to have a lane
 }
@@ -98,8 +99,11 @@ func (f *registerFile) word(s slot) ref {
 		return r
 	}
 	m := f.maskOf(r)
-	if m <= allLanes {
-		return f.constant(-uint32(m))
+	if lanes, known := f.leafLanes(m); known {
+		if s < 0 {
+			lanes >>= 32
+		}
+		return f.constant(uint32(lanes))
 	}
 	return f.add(node{op: opHalf, uniform: true, flag: s < 0, a: ref(m)})
 }
@@ -120,16 +124,21 @@ func (f *registerFile) maskOf(r ref) mask {
 		return n.mask()
 	case opMerged:
 		m := f.merges[n.a]
-		merged, other := f.pairMask(m.mine[0], m.mine[1]), f.pairMask(m.theirs[0], m.theirs[1])
-		if f.and(merged, m.skipped.not()) != f.and(other, m.skipped.not()) {
-			merged = f.choose(m.stay, merged, other)
-		}
+		merged := f.mergedMask(&m)
 		f.nodes[r] = node{op: opMask, c: int32(merged)}
 		return merged
 	case opCarry:
 		return f.and(n.mask(), f.variable(r))
 	}
 	return f.variable(r)
+}
+
+func (f *registerFile) mergedMask(m *maskMerge) mask {
+	mine, theirs := f.pairMask(m.mine[0], m.mine[1]), f.pairMask(m.theirs[0], m.theirs[1])
+	if f.and(mine, m.skipped.not()) == f.and(theirs, m.skipped.not()) {
+		return mine
+	}
+	return f.choose(m.stay, mine, theirs)
 }
 
 func holdsMask(lo, hi slot) bool { return lo > 0 && hi == ^lo }
@@ -144,6 +153,8 @@ func (f *registerFile) plainMask(lo, hi slot) (mask, bool) {
 	}
 	l, h := &f.nodes[lo], &f.nodes[hi]
 	switch {
+	case f.stepper != nil && l.op == opConstant && h.op == opConstant:
+		return f.leaf(uint64(uint32(h.a))<<32 | uint64(uint32(l.a))), true
 	case l.op != h.op || l.a != h.a:
 		return noLanes, false
 	case l.op == opHalf:
@@ -201,19 +212,24 @@ func (f *registerFile) any(m mask) mask {
 	if f.row(m).uniform {
 		return m
 	}
-	if f.within(f.nonEmpty, m) {
+	if _, known := f.leafLanes(m); known || f.within(f.nonEmpty, m) {
 		return allLanes
 	}
-	among := m
-	if m != f.exec {
-		if simple := f.given(m, f.exec); f.and(simple, f.exec) == m {
-			among = simple
-		}
-	}
+	among := f.amongActive(m)
 	if f.row(among).uniform && f.within(f.nonEmpty, f.exec) {
 		return among
 	}
 	return f.variable(f.add(node{op: opAny, flag: true, uniform: true, b: ref(among), c: int32(m)}))
+}
+
+// amongActive returns m without its limit to the active lanes, where it has one.
+func (f *registerFile) amongActive(m mask) mask {
+	if m != f.exec {
+		if simple := f.given(m, f.exec); f.and(simple, f.exec) == m {
+			return simple
+		}
+	}
+	return m
 }
 
 func (f *registerFile) newCell(c cell) slot {
@@ -243,7 +259,7 @@ func (f *registerFile) valueIn(s slot, lanes mask, layers int) ref {
 // vector reads a VGPR in the active lanes. A second read gives the same node.
 func (f *registerFile) vector(r isa.Reg) ref {
 	s := f.get(r)
-	value := f.valueIn(s, f.exec, maxLayers)
+	value := f.valueIn(s, f.exec, f.layers)
 	if value == unknown {
 		value = f.fresh(false)
 	}
@@ -255,6 +271,10 @@ func (f *registerFile) vector(r isa.Reg) ref {
 
 func (f *registerFile) setVector(r isa.Reg, value ref) {
 	old := f.get(r)
+	if f.stepper != nil {
+		f.set(r, f.stepper.written(old, value, f.exec))
+		return
+	}
 	if f.exec == allLanes {
 		old = 0
 	} else if c := &f.cells[old]; c.lanes == f.exec {
@@ -275,6 +295,8 @@ func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
 			r, a, b := isa.Reg(c*chunkRegs+i), mine[i], theirs[i]
 			switch {
 			case a == b:
+			case r.IsVector() && f.stepper != nil:
+				f.set(r, f.stepper.mergedCells(a, b, stay, skipped))
 			case a == 0 || b == 0 || r == isa.SCC:
 				f.set(r, 0)
 			case r.IsVector():
@@ -321,7 +343,7 @@ func (f *registerFile) mergeCells(a, b slot, stay mask) slot {
 		return f.mergeSpills(*mine, theirs)
 	}
 	lanes := f.or(f.cells[a].lanes, f.cells[b].lanes)
-	value := f.selection(stay, f.valueIn(a, lanes, maxLayers), f.valueIn(b, lanes, maxLayers))
+	value := f.selection(stay, f.valueIn(a, lanes, f.layers), f.valueIn(b, lanes, f.layers))
 	old := f.cells[a].old
 	if old != f.cells[b].old {
 		old = 0

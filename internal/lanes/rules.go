@@ -15,6 +15,7 @@ const (
 	formOpaque form = iota // the result is not followed
 	formMove
 	formMoveImmediate
+	formProgramCounter
 	formBinary
 	formBinaryImmediate
 	formSum // with a carry out, and a carry in if the opcode has one
@@ -89,6 +90,7 @@ var ruleRows = [...]struct {
 }{
 	{rule{formMove, 0, 0}, "s_mov_b32 s_mov_b64 v_mov_b32"},
 	{rule{formMoveImmediate, 0, 0}, "s_movk_i32"},
+	{rule{formProgramCounter, 0, 0}, "s_getpc_b64"},
 	{rule{formSum, opAdd, 0}, "s_add_u32 s_addc_u32 v_add_i32 v_addc_u32"},
 	{rule{formSum, opSub, 0}, "s_sub_u32 s_subb_u32 v_sub_i32 v_subb_u32"},
 	{rule{formSum, opSub, swapped}, "v_subrev_i32 v_subbrev_u32"},

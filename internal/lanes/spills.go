@@ -32,7 +32,11 @@ func (f *registerFile) readLane(r isa.Reg, lane ref) ref {
 	if lanes := f.spillIn(f.get(r)); lanes != nil && fixed {
 		return lanes[index%isa.Lanes]
 	}
-	return f.add(node{op: opReadLane, uniform: true, a: f.valueIn(f.get(r), allLanes, maxLayers), b: lane})
+	read := allLanes
+	if fixed && f.stepper != nil {
+		read = f.leaf(1 << (index % isa.Lanes))
+	}
+	return f.add(node{op: opReadLane, uniform: true, a: f.valueIn(f.get(r), read, f.layers), b: lane})
 }
 
 func (f *registerFile) writeLane(r isa.Reg, value, lane ref) {

@@ -11,13 +11,14 @@ func (b *builder) translate(index int) {
 	switch {
 	case accessesByLane(in):
 		b.access(index, in)
+	case in.Space() == isa.SpaceScalar && b.scalarLoad(in):
 	case compares:
 		b.compare(in, compare)
 	case r.form == formOpaque || !b.follow(index, in, r):
 		b.opaque(index, in)
 	}
 	if b.get(isa.ExecLo) != lo || b.get(isa.ExecHi) != hi {
-		b.exec = b.maskIn(isa.ExecLo)
+		b.formerExec, b.exec = b.exec, b.maskIn(isa.ExecLo)
 	}
 }
 
@@ -90,6 +91,10 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 	switch r.form {
 	case formBranchIfSet, formBranchIfClear:
 	case formMove:
+		if from := &in.Src[0]; b.stepper != nil && in.Dst.Reg.IsVector() && from.Kind == isa.Register && from.Reg.IsVector() {
+			b.set(in.Dst.Reg, b.stepper.copied(b.get(in.Dst.Reg), b.stepper.namedCell(from.Reg), b.exec))
+			break
+		}
 		if in.Dst.Reg.IsVector() {
 			b.setVector(in.Dst.Reg, b.source(in, 0, 0))
 			break
@@ -104,6 +109,8 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 		for i := range in.Op.DstType().Dwords() {
 			b.set(in.Dst.Reg+isa.Reg(i), words[i])
 		}
+	case formProgramCounter:
+		b.setAddress(in.Dst.Reg, moduleBase+b.k.Address+uint64(b.k.Code[index].Offset)+uint64(in.Size()))
 	case formSum:
 		b.sum(in, r)
 	case formMaskLogic, formSaveExec:
@@ -171,8 +178,10 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 		}
 		return x
 	case formMultiply:
-		b.ask(probe{kind: multiplyProbe, index: int32(len(b.facts.Multiplies)), lanes: b.exec, operands: [6]ref{x, y}})
-		b.facts.Multiplies = append(b.facts.Multiplies, Multiply{Inst: index})
+		if b.stepper == nil {
+			b.ask(probe{kind: multiplyProbe, index: int32(len(b.multiplies)), lanes: b.exec, operands: [6]ref{x, y}})
+			b.multiplies = append(b.multiplies, index)
+		}
 		return b.binary(opMul, x, y)
 	case formMultiply24:
 		x = b.signed(r.op, b.low(x, 24, isSigned), b.low(y, 24, isSigned), isSigned)

@@ -123,6 +123,21 @@ func (b *builder) compareWords(c isa.Condition, isSigned bool, x, y ref) mask {
 	return b.variable(b.compareNode(c, isSigned, x, y))
 }
 
+// testedLanes returns the mask on which the lanes that come to a branch may disagree.
+// That is so even where the branch's direction is certain.
+func (b *builder) testedLanes(in *isa.Inst) mask {
+	switch scc := &b.nodes[b.get(isa.SCC)]; {
+	case ruleOf(in).form == formOpaque:
+	case in.Op.Has(isa.ReadsVCC):
+		return b.given(b.maskIn(isa.VCCLo), b.exec)
+	case !in.Op.Has(isa.ReadsSCC):
+		return b.given(b.exec, b.formerExec)
+	case scc.op == opAny && !scc.flag:
+		return b.amongActive(scc.mask())
+	}
+	return noLanes
+}
+
 // branchCondition returns whether a conditional branch is taken, as a mask of every lane or none.
 func (b *builder) branchCondition(in *isa.Inst) mask {
 	var set mask

@@ -6,6 +6,7 @@ import "github.com/gcnca/gcnca/isa"
 // result is still the same in every lane if the sources are.
 func (b *builder) opaque(index int, in *isa.Inst) {
 	if in.Op.Has(isa.Call | isa.RelativeDst | isa.Fork) {
+		b.hides = true
 		var writes isa.Regs
 		b.addWrites(&writes, index)
 		for r := range writes.All() {
@@ -18,8 +19,8 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hasHiddenSource {
 		value = b.opaqueOf(in, opOpaque)
 	}
-	if rules()[in.Op].form == formMultiply {
-		b.facts.Multiplies = append(b.facts.Multiplies, Multiply{Inst: index})
+	if rules()[in.Op].form == formMultiply && b.stepper == nil {
+		b.multiplies = append(b.multiplies, index)
 	}
 	b.clobber(in, value)
 }
@@ -37,7 +38,7 @@ func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
 			return unknown
 		}
 		for r := src.Reg; src.Kind == isa.Register && r.IsVector() && r < src.Reg+isa.Reg(src.Count); r++ {
-			value := b.valueIn(b.get(r), b.exec, maxLayers)
+			value := b.valueIn(b.get(r), b.exec, b.layers)
 			switch n := &b.nodes[value]; {
 			case n.uniform:
 				continue
