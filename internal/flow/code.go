@@ -21,11 +21,11 @@ type Code struct {
 
 	touches     []Touch
 	touchStart  []int32
-	anyLane     map[int]*isa.Regs // by call: the vector registers that it may touch in sleeping lanes too
-	indexing    map[int]indexing  // by instruction, for those that have any
-	certain     isa.Regs          // what some instruction reads or writes for certain
-	vectorFiles int               // 1 for the VGPRs, or 2 if some instruction may touch an AGPR
-	order       []int32           // the reachable blocks, by Order
+	calls       map[int]*footprint // by instruction
+	indexing    map[int]indexing   // by instruction, for those that have any
+	certain     isa.Regs           // what some instruction reads or writes for certain
+	vectorFiles int                // 1 for the VGPRs, or 2 if some instruction may touch an AGPR
+	order       []int32            // the reachable blocks, by Order
 
 	masks    masks
 	index    *touchIndex
@@ -99,7 +99,7 @@ func (c *Code) listTouches() {
 		_, indexed := c.indexing[i]
 		if indexed || in.Op.Has(isa.Call) || in.Op.Has(isa.IndirectJump) && in.Target == kernel.None {
 			if hidden == nil {
-				hidden, c.anyLane = newHiddenOperands(c), map[int]*isa.Regs{}
+				hidden, c.calls = newHiddenOperands(c), map[int]*footprint{}
 			}
 			hidden.add(i, &uses, &mayWrite)
 		}

@@ -21,6 +21,7 @@ type hiddenOperands struct {
 // A footprint is what a call may read and write.
 type footprint struct {
 	reads, writes isa.Regs
+	onlyComputes  bool
 	anyLane       isa.Regs // the vector registers that it may touch in lanes that are asleep at the call
 }
 
@@ -73,9 +74,7 @@ func (h *hiddenOperands) add(i int, uses *isa.Uses, mayWrite *isa.Regs) {
 		f := h.footprintOf(call)
 		uses.MayRead, *mayWrite = f.reads, f.writes
 		mayWrite.Exclude(&uses.Writes)
-		if f.anyLane != (isa.Regs{}) {
-			h.code.anyLane[i] = &f.anyLane
-		}
+		h.code.calls[i] = f
 	case in.Op.Has(isa.IndirectJump):
 		uses.MayRead = h.results(i)
 	}
@@ -111,7 +110,7 @@ func (h *hiddenOperands) footprintOf(call *kernel.Call) *footprint {
 	if f != nil {
 		return f
 	}
-	f = new(footprint)
+	f = &footprint{onlyComputes: callee != nil && OnlyComputes(callee)}
 	h.callees[callee] = f
 	budget, whole := maxCalleeScan, true
 	seen := map[*kernel.Kernel]bool{callee: true}
@@ -192,6 +191,9 @@ func (f *footprint) scan(callee *kernel.Kernel, instructions int, ends registerE
 		}
 	}
 }
+
+// callsComputation reports whether instruction i calls a function that OnlyComputes.
+func (c *Code) callsComputation(i int) bool { return c.calls[i] != nil && c.calls[i].onlyComputes }
 
 // CallAt returns the call at an index in a kernel's code, or nil.
 func CallAt(k *kernel.Kernel, index int) *kernel.Call {

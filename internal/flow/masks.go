@@ -132,7 +132,7 @@ func (c *Code) reach(i int) rings {
 
 // reachOf is reach for one vector register, which matters at a call.
 func (c *Code) reachOf(i int, r isa.Reg) rings {
-	if c.anyLane != nil && c.anyLane[i] != nil && c.anyLane[i].Has(r) {
+	if call := c.calls[i]; call != nil && call.anyLane.Has(r) {
 		return c.allRings(i)
 	}
 	return c.reach(i)

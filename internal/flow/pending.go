@@ -54,7 +54,7 @@ func (w *pendingWalk) advance(b, first, end int) {
 				w.state[j].lanes = m.apply(w.state[j].lanes)
 			}
 		}
-		if in.Op.Has(isa.Call) {
+		if in.Op.Has(isa.Call) && !c.callsComputation(i) {
 			w.call(CallAt(k, i))
 		}
 	}
@@ -203,7 +203,7 @@ func (w *pendingWalk) recordConflicts(i int, own isa.Queue) {
 		Guard(&w.code.Kernel.Code[p.index()].Inst, p.queue(), &guard)
 		for _, t := range touches {
 			r := t.Reg()
-			if guard.Has(r) && (t.Role().Certain() || w.code.isUnknownBase(i, t)) && Clashes(p.queue(), t.Role(), own) &&
+			if guard.Has(r) && (t.Role().Certain() || w.code.isUnknownBase(i, t) || w.code.callsComputation(i)) && Clashes(p.queue(), t.Role(), own) &&
 				(!r.IsVector() || p.lanes&reach != 0) && !w.isStored(p) {
 				if w.isPassing(p.queue()) {
 					w.takeAsGlobal(p.index())

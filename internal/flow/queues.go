@@ -78,3 +78,14 @@ func Clashes(guarding isa.Queue, role Role, own isa.Queue) bool {
 func DrainsOnEntry(k *kernel.Kernel) bool {
 	return len(k.Code) > 0 && k.Code[0].Waits() == isa.Waits{}
 }
+
+// OnlyComputes reports whether a function leaves the counters alone, and names all
+// that it touches. What is in flight at a call of it is still so after the return.
+func OnlyComputes(k *kernel.Kernel) bool {
+	for i := range k.Code {
+		if in := &k.Code[i]; in.Op.Has(isa.Wait|isa.Relative|isa.StartsIndexing) || in.Queues()[0] != isa.NoQueue {
+			return false
+		}
+	}
+	return len(k.Calls) == 0 && len(k.Code) <= maxCalleeScan
+}

@@ -104,7 +104,8 @@ func (p pendingOp) pending() Pending {
 }
 
 // Waits follows the operations in flight through the whole kernel. A call ends
-// them all, unless its callee is known not to start with a full wait.
+// them all, unless its callee is known not to start with a full wait. They are
+// still checked past it only if the callee OnlyComputes.
 func (c *Code) Waits(limits Limits) *Waits {
 	return (&Waits{Limits: limits, code: c}).solve()
 }

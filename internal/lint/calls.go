@@ -27,24 +27,25 @@ func leavesForOtherCode(k *kernel.Kernel, block *kernel.Block) bool {
 }
 
 // knowsAllInFlight reports whether no other function can leave operations in flight
-// in k. One whose code is missing is taken to keep LLVM's convention, and leave none.
+// in k. In compiled code, one that is missing is taken to keep LLVM's convention, and leave none.
 func knowsAllInFlight(k *kernel.Kernel, limits flow.Limits) bool {
 	if k.Stage == kernel.Function && !flow.DrainsOnEntry(k) {
 		return false
 	}
-	for i := range k.Code {
-		if k.Code[i].Op.Has(isa.Call) && k.Code[i].Target != kernel.None {
-			return false // a subroutine within the kernel keeps no convention
-		}
-	}
-	allowance, seen := calleeAllowance, map[*kernel.Kernel]bool{nil: true}
+	isCompiled := k.Stage == kernel.Function || k.ABI.Convention != kernel.Unstated
+	allowance, seen := calleeAllowance, map[*kernel.Kernel]bool{}
 	for queue := []*kernel.Kernel{k}; len(queue) > 0; queue = queue[1:] {
 		for _, call := range queue[0].Calls {
-			if seen[call.Callee] {
+			if call.Callee == nil && !isCompiled {
+				return false
+			} else if call.Callee == nil || seen[call.Callee] {
 				continue
 			}
 			seen[call.Callee], queue = true, append(queue, call.Callee)
-			if allowance -= len(call.Callee.Code); allowance < 0 || !flow.DrainsOnEntry(call.Callee) || !drainsOnReturn(call.Callee, limits) {
+			if allowance -= len(call.Callee.Code); allowance < 0 {
+				return false
+			}
+			if !flow.OnlyComputes(call.Callee) && (!flow.DrainsOnEntry(call.Callee) || !drainsOnReturn(call.Callee, limits)) {
 				return false
 			}
 		}
