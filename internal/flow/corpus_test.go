@@ -5,7 +5,9 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
 )
 
 func TestPeakIsNearTheCompilersCount(t *testing.T) {
@@ -13,8 +15,12 @@ func TestPeakIsNearTheCompilersCount(t *testing.T) {
 }
 
 func peakIsNearTheCompilersCount(t *testing.T, corpus codetest.Corpus) {
+	requirePeaksNearCounts(t, corpus.Kernels(t, "kernels/*/*-O[123].s"))
+}
+
+func requirePeaksNearCounts(t *testing.T, kernels []*kernel.Kernel) {
 	peaks, counts := 0, 0
-	for _, k := range corpus.Kernels(t, "kernels/*/*-O[123].s") {
+	for _, k := range kernels {
 		if k.Stage == kernel.Function {
 			continue
 		}
@@ -39,10 +45,27 @@ func TestCompilersMasksAreUnderstood(t *testing.T) {
 }
 
 func compilersMasksAreUnderstood(t *testing.T, corpus codetest.Corpus) {
-	for _, k := range corpus.Kernels(t, "kernels/*/*-O[123].s") {
+	requireUnderstoodMasks(t, corpus.Kernels(t, "kernels/*/*-O[123].s"))
+}
+
+func requireUnderstoodMasks(t *testing.T, kernels []*kernel.Kernel) {
+	for _, k := range kernels {
 		m := New(k).masks
 		if k.Stage != kernel.Function && len(k.Calls) == 0 && m.lowestRing == 0 && slices.Max(m.depth) < maxDepth {
 			t.Errorf("%s: a mask is not understood", k.Module.File)
 		}
 	}
+}
+
+func TestBuildsForLaterChips(t *testing.T) {
+	var kernels []*kernel.Kernel
+	codetest.EachLaterBuild(t, func(t *testing.T, _ codetest.Build, listing string) {
+		module, err := load.File(listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		kernels = append(kernels, module.Kernels...)
+	})
+	requirePeaksNearCounts(t, kernels)
+	requireUnderstoodMasks(t, kernels)
 }
