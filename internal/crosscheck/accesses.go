@@ -83,7 +83,7 @@ func wraps(memory *emu.Memory) bool {
 			lowest, highest = min(lowest, address), max(highest, address)
 		}
 	}
-	return memory.Space == emu.BufferSpace && highest > lowest && highest-lowest > math.MaxInt32
+	return (memory.Space == emu.BufferSpace || memory.Space == emu.GlobalSpace) && highest > lowest && highest-lowest > math.MaxInt32
 }
 
 func describe(space isa.Space, p model.Pattern) string {

@@ -65,7 +65,7 @@ func (u *usage) addRegisters(at place, s *emu.Step) {
 			case access.Lanes == 0:
 			case r.IsVGPR():
 				u.vgprs.raise(uint64(r-isa.V0)+1, at)
-			case r.IsSGPR():
+			case at.fn.Arch.IsSGPR(r):
 				u.sgprs.raise(uint64(r)+1, at)
 			case r&^1 == isa.VCCLo:
 				u.vcc = true

@@ -2,7 +2,7 @@ package crosscheck
 
 // The simulator completes every operation at once. Here each stays in flight for
 // as long as hardware may keep it: until a wait, or a full counter, proves it done.
-// Operations of one queue end in order, but for scalar loads.
+// Operations of one queue end in order, but for scalar loads and flat accesses that reach the LDS.
 
 import (
 	"slices"
@@ -82,18 +82,22 @@ func (c *checker) followPendingOps(w *wave, f *frame, s *emu.Step) {
 		c.wait(ops, f, s.Wait)
 		return
 	}
+	queue, raises := s.Queue, s.Raises
+	if queue == emu.FlatQueue && s.Memory.LDSLanes == 0 { // compilers wait for it as for any vector access
+		queue, raises.LGKM = emu.VectorQueue, 0
+	}
 	for _, read := range s.Reads {
 		if ops.held.Has(read.Reg) && !isMeaninglessRead(s, read) {
-			c.touch(ops, at, read, false, s.Queue)
+			c.touch(ops, at, read, false, queue)
 		}
 	}
 	for _, write := range s.Writes {
 		if ops.held.Has(write.Reg) {
-			c.touch(ops, at, write, true, s.Queue)
+			c.touch(ops, at, write, true, queue)
 		}
 	}
-	if s.Queue != emu.NoQueue {
-		c.issue(ops, f, s)
+	if queue != emu.NoQueue {
+		c.issue(ops, f, s, queue, raises)
 	}
 	if s.SkippedCall { // the calling convention has a function start by waiting for everything
 		ops.clear()
@@ -104,7 +108,7 @@ func (c *checker) followPendingOps(w *wave, f *frame, s *emu.Step) {
 func (c *checker) touch(ops *pendingOps, at place, access emu.Access, writes bool, own emu.Queue) {
 	for counter := range isa.NumCounters {
 		for q, queue := range &ops.queues[counter] {
-			inOrder := writes && access.Late && emu.Queue(q) == own && own != emu.ScalarQueue
+			inOrder := writes && access.Late && emu.Queue(q) == own && own.InOrder()
 			if counter == isa.ExpCnt && !writes || counter != isa.ExpCnt && inOrder {
 				continue
 			}
@@ -134,11 +138,11 @@ func (c *checker) failEarlyUse(at place, earlier *pendingOp, r isa.Reg, writes b
 		at.mnemonic(), use, at.nameOf(r), earlier.mnemonic(), earlier.line(), state, counter)
 }
 
-func (c *checker) issue(ops *pendingOps, f *frame, s *emu.Step) {
+func (c *checker) issue(ops *pendingOps, f *frame, s *emu.Step, own emu.Queue, raises emu.Counters) {
 	c.compared[inFlightCheck]++
 	ops.issued++
-	limits, raises := &c.machine.Counters, s.Raises
-	if s.Queue == emu.VectorQueue && !limits.StoresRaiseExp {
+	limits := &c.machine.Counters
+	if own == emu.VectorQueue && !limits.StoresRaiseExp {
 		raises.Exp = 0
 	}
 	full := [...]int{limits.VM, limits.Exp, limits.LGKM}
@@ -147,14 +151,14 @@ func (c *checker) issue(ops *pendingOps, f *frame, s *emu.Step) {
 			continue
 		}
 		counter, issued := isa.Counter(i), pendingOp{place: place{f.fn, s.Index}, frame: f.serial, serial: ops.issued}
-		queue := &ops.queues[counter][s.Queue]
-		if s.Queue == emu.ScalarQueue { // with no order, one entry stands for every trip
+		queue := &ops.queues[counter][own]
+		if !own.InOrder() { // with no order, one entry stands for every trip
 			if again := slices.IndexFunc(*queue, func(g pendingOp) bool { return g.place == issued.place }); again >= 0 {
 				(*queue)[again].frame = f.serial
 				continue
 			}
 		} else if len(*queue) >= max(full[counter], 1) {
-			ops.complete(counter, s.Queue, 1)
+			ops.complete(counter, own, 1)
 		}
 		if last := len(ops.spare) - 1; last >= 0 {
 			issued.holds, ops.spare = ops.spare[last][:0], ops.spare[:last]
@@ -180,7 +184,7 @@ func (c *checker) wait(ops *pendingOps, f *frame, counts emu.Counters) {
 		counter := isa.Counter(i)
 		for q, queue := range &ops.queues[counter] {
 			done := len(queue) - most
-			if most == emu.NoWait || done <= 0 || emu.Queue(q) == emu.ScalarQueue && most > 0 {
+			if most == emu.NoWait || done <= 0 || !emu.Queue(q).InOrder() && most > 0 {
 				continue
 			}
 			for _, retired := range queue[:done] {

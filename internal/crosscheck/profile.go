@@ -92,7 +92,11 @@ func newProfile(instructions int) *analysis.Profile {
 
 func (p *Profiler) accessOf(in *isa.Inst, memory *emu.Memory) (access model.Access) {
 	lanes := model.Lanes{Active: memory.Lanes, Address: &p.addresses}
-	switch memory.Space {
+	space := memory.Space
+	if in.Space().IsFlat() { // it has a buffer access's costs, wherever it leads
+		space = emu.BufferSpace
+	}
+	switch space {
 	case emu.LDSSpace:
 		// The model adds a single offset itself. Two offsets move all lanes alike.
 		var offset uint32

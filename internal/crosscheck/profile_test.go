@@ -7,7 +7,10 @@ import (
 
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // In group g, wave g calls f, which calls itself until it has run g+2 times.
@@ -56,5 +59,22 @@ func TestProfileRanksWavesAndCountsCallees(t *testing.T) {
 	}
 	if !maps.Equal(caller.Callees[8], map[*kernel.Kernel]uint64{f: 3}) || !maps.Equal(callee.Waves[0].Callees[3], map[*kernel.Kernel]uint64{f: 6}) {
 		t.Errorf("calls: %v and %v", caller.Callees, callee.Waves[0].Callees)
+	}
+}
+
+func TestAFlatAccessHasAPattern(t *testing.T) {
+	const text = "s_mov_b32 flat_scratch_lo, 0\nv_lshlrev_b32 v2, 2, v0\nv_mov_b32 v3, 0\nflat_load_dword v1, v[2:3]\ns_endpgm\n"
+	module, err := load.Bytes("flat.s", []byte(text), load.Options{Archs: isa.ArchSetOf(isa.GFX9)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	m, err := machines.Load("gfx900")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := run(t, module.Kernels[0], m, Options{})
+	patterns := slices.Collect(maps.Keys(r.Profiles[r.Code].Patterns[3]))
+	if wantOnly(t, r, ""); len(patterns) != 1 || !patterns[0].Coalesced || patterns[0].Lines != 4 {
+		t.Errorf("%+v", patterns)
 	}
 }
