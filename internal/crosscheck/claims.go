@@ -33,6 +33,8 @@ func claimsOf(k *kernel.Kernel, m *machines.Machine, overrides occupancy.Overrid
 	}
 	c.resources, _ = occupancy.ResourcesOf(m, k, overrides)
 	shape := c.resources.GroupShape
-	c.facts = lanes.Analyze(k, lanes.Options{GroupSize: c.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{}})
+	c.facts = lanes.Analyze(k, lanes.Options{
+		GroupSize: c.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{}, SizeStated: c.resources.GroupSizeFrom != occupancy.FromDefault,
+	})
 	return c
 }

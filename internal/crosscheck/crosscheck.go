@@ -113,7 +113,9 @@ func (o *Options) settleGroup(k *kernel.Kernel, m *machines.Machine) error {
 
 func (c *checker) report(static *analysis.Kernel, ran *emu.Result, fault *emu.Fault) *Report {
 	for _, k := range slices.SortedFunc(maps.Keys(c.functions), func(a, b *kernel.Kernel) int { return cmp.Compare(a.Address, b.Address) }) {
-		c.noteLoops(c.functions[k])
+		for _, v := range c.functions[k].views {
+			c.closeView(c.functions[k], v)
+		}
 	}
 	n := &c.compared
 	details := [numChecks]string{

@@ -2,6 +2,7 @@ package crosscheck
 
 import (
 	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -24,6 +25,8 @@ type checker struct {
 	waves                    []*wave // by place in the group
 	used, usedWithMadeUpData usage
 	clock                    clock
+	dataSteered              bool // a branch ran that constants do not decide
+	lostTrack                bool // some wave went past maxCallDepth
 }
 
 // A function is a kernel or function that has run, with its claims.
@@ -34,14 +37,13 @@ type function struct {
 	blockOf []int32
 	sites   []site
 	edges   map[edge]struct{} // those seen
-	loops   []loopRecord
+	views   []*view           // that of its own facts first
 }
 
 // A site is what the checks remember of one instruction.
 type site struct {
 	recent   []edge // by place among its reads: the last edge seen, which spares most map lookups
 	compared bool   // its branch or access has been held against a claim
-	claim    *accessClaim
 }
 
 // A place is an instruction.
@@ -61,6 +63,7 @@ func (p place) nameOf(r isa.Reg) string { return p.fn.Code[p.index].Arch.RegName
 
 // A wave is the record of one running wave.
 type wave struct {
+	class   *lanes.Facts // what was inferred of the kernel for this wave
 	number  int
 	frames  []*frame // the kernel's first; those past len are kept for reuse
 	calls   int64    // frames opened so far
@@ -74,6 +77,7 @@ type wave struct {
 // instruction, so each frame has its own record of who wrote what.
 type frame struct {
 	fn     *function
+	views  []*view // those that speak of this call
 	serial int64
 	index  int    // of its latest instruction, which is the call while a callee runs
 	exec   uint64 // on entry
@@ -88,7 +92,7 @@ func (c *checker) function(k *kernel.Kernel) *function {
 	n := len(k.Code)
 	fn := &function{
 		Kernel: k, claims: claimsOf(k, c.machine, c.opts.Resources), costs: make([]model.Cost, n), blockOf: make([]int32, n),
-		sites: make([]site, n), edges: map[edge]struct{}{}, loops: make([]loopRecord, len(k.Loops)),
+		sites: make([]site, n), edges: map[edge]struct{}{},
 	}
 	for b := range k.Blocks {
 		for i := k.Blocks[b].First; i < k.Blocks[b].End; i++ {
@@ -112,7 +116,9 @@ func (c *checker) Start(started *emu.Wave) {
 	w.number, w.frames, w.jumped, w.tooDeep = started.Number, w.frames[:0], false, false
 	w.pending.clear()
 	w.stream.Reset()
-	w.push(c.function(c.root), started.Exec)
+	root := c.function(c.root)
+	w.class = classOf(root.facts, started.InGroup)
+	w.push(root, started.Exec)
 }
 
 // Step implements emu.Observer.
@@ -137,7 +143,9 @@ func (c *checker) Step(s *emu.Step) {
 	c.followPendingOps(w, f, s)
 	c.followPosition(f, s)
 	if access.Pattern.Known {
-		c.compareAccess(at, access, &s.Memory)
+		for _, v := range f.views {
+			c.compareAccess(v, at, access, &s.Memory)
+		}
 	}
 	c.use(at, s)
 	c.time(w, at, s, access)
@@ -172,7 +180,7 @@ func (c *checker) followJump(w *wave, s *emu.Step) {
 		}
 	}
 	if len(w.frames) == maxCallDepth {
-		w.tooDeep = true
+		w.tooDeep, c.lostTrack = true, true
 		c.note(runCheck, place{top.fn, top.index}, "calls nest more than %d deep, so from here on only the wave's time and allocation are checked", maxCallDepth)
 		return
 	}
@@ -188,6 +196,7 @@ func (w *wave) push(fn *function, exec uint64) {
 	w.calls++
 	f := w.frames[depth]
 	f.fn, f.serial, f.index, f.exec = fn, w.calls, 0, exec
+	f.views = w.viewsOf(fn, depth, f.views[:0])
 	f.reset()
 	f.position = position{block: kernel.None, open: f.open[:0]}
 }
