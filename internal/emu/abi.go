@@ -232,8 +232,6 @@ func (b *builder) hiddenArguments(end int) (args []kernel.Arg) {
 		}
 	}
 	switch abi := &b.k.ABI; {
-	case b.convention == kernel.Catalyst && launch.IsCatalyst2(b.k):
-		triple("global_offset", 0, 8)
 	case b.convention == kernel.Catalyst:
 	case b.convention == kernel.OldMesa:
 		triple("block_count", 0, 4)

@@ -56,6 +56,9 @@ func (w *wave) failAt(index int, kind FaultKind, lane int, message string) {
 	if lane == noLane {
 		lane = firstLane(w.pair(isa.ExecLo))
 	}
+	if origin := w.fn.Origin(index); origin != nil {
+		message += " (" + origin.String() + ")"
+	}
 	if w.run.fault == nil {
 		w.run.fault = &Fault{Kind: kind, Kernel: w.fn.Kernel, Index: index, Wave: w.Wave, Lane: lane, Message: message}
 	}

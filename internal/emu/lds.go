@@ -149,7 +149,7 @@ func (a shareAccess) run(w *wave, in *op) {
 		}
 	}
 	if !a.half.isWhole() && a.returns {
-		w.setPart(in.Dst.Reg, s.exec, &w.run.result[0], a.half)
+		w.setLoadedPart(in.Dst.Reg, s.exec, &w.run.result[0], a.half)
 	} else if a.returns {
 		w.setResults(in.Dst.Reg, len(offsets)*dwordsIn(a.size), s.exec)
 	}

@@ -32,7 +32,7 @@ type expression struct {
 	since               int
 }
 
-var foldTargets = []string{"gfx600", "gfx701", "gfx803", "gfx900", "gfx906"}
+var foldTargets = []string{"gfx600", "gfx701", "gfx803", "gfx906"}
 
 func expressions() (all []expression) {
 	since := 0

@@ -126,7 +126,7 @@ func (b *builder) mapResources() {
 			b.exports[r.Target] = &Output{r, bytes}
 		case r.Kind == launch.Table:
 			b.addresses[r], tables[r] = b.placeLow(r.Name, bytes), bytes
-		case r.Low || b.convention == kernel.Catalyst && !launch.IsCatalyst2(b.k):
+		case r.Low || b.convention == kernel.Catalyst:
 			b.addresses[r] = b.placeLow(r.Name, bytes)
 		default:
 			b.addresses[r] = b.nextHigh()

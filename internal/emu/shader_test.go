@@ -106,12 +106,12 @@ func TestMesaShaders(t *testing.T) {
 }
 
 func TestEveryListingRunsWithoutALaunch(t *testing.T) {
-	files := slices.Concat(testenv.SharedGlob(t, "listings/*/*"), testenv.SharedGlob(t, "shaders/*.txt"), testenv.SharedGlob(t, "kernels/*/*.s"))
+	files := slices.Concat(testenv.SharedGlob(t, "listings/*/*"), testenv.SharedGlob(t, "listings-later/*/*"), testenv.SharedGlob(t, "shaders/*.txt"), testenv.SharedGlob(t, "kernels/*/*.s"))
 	reached, total := 0, 0
 	for _, file := range files {
-		module, err := load.File(file, load.Options{})
+		module, err := load.File(file, anyArch)
 		if err != nil {
-			continue // other generations, and listings that are refused by design
+			continue // listings that are refused by design
 		}
 		for _, k := range module.Kernels {
 			result, err := emu.Run(t.Context(), k, emu.Options{MaxSteps: 20_000})
@@ -179,6 +179,95 @@ func TestTargetsOfClang(t *testing.T) {
 				arg = [{type = "i8", value = -20}, {type = "u32", count = 8, expect = [211, 210, 213, 212, 215, 214, 217, 216]},
 					{type = "i32", value = [1, 2, 30]}, {local_bytes = 16}]`))
 		})
+	}
+}
+
+// A generic pointer leads to scratch, the LDS or a buffer, lane by lane. Each chip and
+// code object has its own way to the apertures and to flat scratch.
+func TestGenericPointers(t *testing.T) {
+	const source = `__attribute__((noinline)) void bump(int *p, int by) { *p = *p * 2 + by; }
+	kernel void generic_pointers(global int *out, global const int *which) {
+		local int shared[128];
+		int own[3];
+		uint i = __builtin_amdgcn_workitem_id_x();
+		own[which[i]] = i, shared[i] = 1000 + i, out[i] = 2000 + i;
+		bump(which[i] == 0 ? (int *)&own[0] : which[i] == 1 ? (int *)&shared[i] : (int *)&out[i], 7);
+		out[i] = which[i] == 0 ? own[0] : which[i] == 1 ? shared[i] : out[i];
+	}`
+	var which, want []int
+	for i := range 128 {
+		which, want = append(which, i%3), append(want, 2*(i%3*1000+i)+7)
+	}
+	l := parse(t, "groups = 1\ngroup_size = 128\narg = [{type = 'i32', count = 128, expect = ARRAY}, {type = 'i32', values = ARRAY}]", want, which)
+	for _, flags := range []string{
+		"-mcpu=gfx701 -mcode-object-version=4 -O2", "-mcpu=gfx701 -mcode-object-version=5 -O0", "-mcpu=gfx803 -mcode-object-version=4 -O0",
+		"-mcpu=gfx803 -mcode-object-version=5 -O2", "-mcpu=gfx900 -mcode-object-version=4 -O0", "-mcpu=gfx906 -mcode-object-version=5 -O2",
+		"-mcpu=gfx900 -O2 -Xclang -target-feature -Xclang +enable-flat-scratch",
+	} {
+		t.Run(flags, func(t *testing.T) {
+			args := strings.Fields(flags + " -target amdgcn-amd-amdhsa -x cl -cl-std=CL2.0 -nogpulib -S -o - -")
+			module, err := load.Bytes("generic.s", pipe(t, source, "clang-19", args...), anyArch)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if result := check(t, module, l); len(result.Notes) > 0 {
+				t.Errorf("notes: %+v", result.Notes)
+			}
+		})
+	}
+}
+
+func TestStartsOnLaterChips(t *testing.T) {
+	const store = "\nv_lshlrev_b32 v1, 2, v0\nbuffer_store_dword v2, v1, s[8:11], 0 offen\ns_endpgm\n"
+	const out = "groups = 1\ngroup_size = 3\nregister = [{at = 's[8:11]', descriptor = 'out'}]\nbuffer = [{name = 'out', type = 'u32', count = 3, expect = ARRAY}]"
+	halfLoad := func(target string) string {
+		return ".amdgcn_target \"amdgcn-amd-amdhsa--" + target + "\"\nv_mov_b32 v2, 5\nbuffer_load_short_d16_hi v2, off, s[8:11], 0" + store
+	}
+	for name, c := range map[string]struct {
+		listing string
+		launch  *launch.Launch
+	}{
+		"Catalyst's OpenCL 2 has its hidden arguments first": {`.amdcl2
+			.gpu Fiji
+			.64bit
+			.kernel k
+			.config
+			.dims x
+			.useargs
+			.setupargs
+			.arg out, "uint*", uint*, global
+			.text
+			s_load_dword s2, s[4:5], 0
+			s_load_dwordx2 s[0:1], s[4:5], 48
+			v_add_u32 v2, vcc, s2, v0
+			v_lshlrev_b32 v0, 2, v0
+			v_add_u32 v0, vcc, s0, v0
+			v_mov_b32 v1, s1
+			flat_store_dword v[0:1], v2
+			s_endpgm`, parse(t, "groups = 1\ngroup_size = 2\nglobal_offset = 40\narg = [{type = 'u32', count = 2, expect = [40, 41]}]")},
+		"a merged stage finds its lanes in s3": {"Vertex Shader + Geometry Shader:\ndisasm:\ns_bfe_u32 s0, s3, 0x80008\nv_add_u32 v2, s0, v0" + store,
+			parse(t, strings.Replace(out, "[{at", "[{at = 'v0', system = 'item_index'}, {at", 1), []int{3, 4, 5})},
+		"a d16 load keeps the other half": {halfLoad("gfx906"), parse(t, out, []int{5, 5, 5})},
+		"but not with SRAM ECC":           {halfLoad("gfx906:sramecc+"), parse(t, out, []int{0, 0, 0})},
+	} {
+		t.Run(name, func(t *testing.T) {
+			module, err := load.Bytes("start.s", []byte(c.listing), anyArch)
+			if err != nil {
+				t.Fatal(err)
+			}
+			check(t, module, c.launch)
+		})
+	}
+}
+
+func TestAFaultInAMacroNamesBothLines(t *testing.T) {
+	module, err := load.Bytes("macro.s", []byte(".macro stop\ns_trap 1\n.endm\ns_nop 0\nstop\n"), anyArch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = emu.Run(t.Context(), kernelOf(t, module, ""), emu.Options{Launch: parse(t, "groups = 1\ngroup_size = 1")})
+	if err == nil || !strings.HasPrefix(err.Error(), "macro.s:5:") || !strings.Contains(err.Error(), "in the macro stop, at macro.s:2") {
+		t.Errorf("got %v", err)
 	}
 }
 

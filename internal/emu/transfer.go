@@ -8,6 +8,7 @@ import (
 	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/internal/texel"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A transfer is what a load or a store with no format moves for each lane.
@@ -56,10 +57,18 @@ func (w *wave) deliver(in *op, exec uint64, count int, last part) {
 		w.eachLaneInLDS(in, exec, func(lane int, element []byte) { w.putInteger(element, uint64(w.run.result[0][lane])) })
 	} else {
 		w.setResults(in.Dst.Reg, count-1, exec)
-		w.setPart(in.Dst.Reg+isa.Reg(count-1), exec, &w.run.result[count-1], last)
+		w.setLoadedPart(in.Dst.Reg+isa.Reg(count-1), exec, &w.run.result[count-1], last)
 		w.setStatus(in, count, exec)
 	}
 	w.issueVector(in, false)
+}
+
+// setLoadedPart is setPart for a load, which under SRAM ECC can write only whole registers.
+func (w *wave) setLoadedPart(r isa.Reg, lanes uint64, values *vec, p part) {
+	if module := w.fn.Module; module != nil && module.SRAMECC == kernel.On {
+		p.kept = false
+	}
+	w.setPart(r, lanes, values, p)
 }
 
 // eachLaneInLDS visits the dwords, from M0 and the offset, that the lds modifier stands for.

@@ -24,15 +24,6 @@ const (
 	mesaTail    = 16
 )
 
-// catalyst2Head holds three global offsets and three pointers, before the arguments.
-const catalyst2Head = 48
-
-// IsCatalyst2 reports whether a kernel of AMD's compiler is for its OpenCL 2 driver,
-// which passes a pointer to the arguments as amdhsa does.
-func IsCatalyst2(k *kernel.Kernel) bool {
-	return slices.ContainsFunc(k.ABI.UserSGPRs, func(user kernel.UserSGPR) bool { return user.Kind == kernel.KernargPointer })
-}
-
 // maxAlignment is the most that an argument may ask for.
 const maxAlignment = 4096
 
@@ -57,11 +48,8 @@ func (a *Arg) kind() string {
 // and where the last ends. Without metadata, places follow from the launch's types.
 func (l *Launch) Layout(k *kernel.Kernel) (places []kernel.Arg, end int) {
 	convention := cmp.Or(l.Convention, k.ABI.Convention)
-	offsets := convention == kernel.Catalyst && !IsCatalyst2(k) // each argument has 16 bytes, and a pointer is an offset
 	if convention == kernel.OldMesa {
 		end = oldMesaHead
-	} else if convention == kernel.Catalyst && !offsets {
-		end = catalyst2Head
 	}
 	if places = explicit(k); len(places) > 0 {
 		for _, place := range places {
@@ -69,22 +57,19 @@ func (l *Launch) Layout(k *kernel.Kernel) (places []kernel.Arg, end int) {
 		}
 		return places, end
 	}
-	start := 0
-	if convention == kernel.OldMesa {
-		start = end
-	}
+	start := end
 	for _, arg := range l.Args {
 		size := len(arg.Bytes)
 		switch {
 		case arg.Align == 0 && size == 3*cmp.Or(arg.Type, U32).Size():
 			size = size / 3 * 4 // a vector of three takes the room of four
-		case arg.Bytes == nil && (arg.LocalBytes > 0 && convention != kernel.Catalyst || offsets):
+		case arg.Bytes == nil && (arg.LocalBytes > 0 || convention == kernel.Catalyst):
 			size = 4
 		case arg.Bytes == nil:
 			size = 8
 		}
 		alignment := cmp.Or(arg.Align, 1<<bits.TrailingZeros(uint(size)))
-		if offsets {
+		if convention == kernel.Catalyst {
 			alignment = 16
 		}
 		end = start + (end-start+alignment-1)/alignment*alignment

@@ -49,6 +49,9 @@ func leastAlignment(end, offset int) int {
 
 func writeArg(w io.Writer, arg kernel.Arg, items, seed int) {
 	t, width := sourceType(arg.Type)
+	if t == "" && arg.Kind == valueArgument && arg.Size == 8 { // most often a size, which two ones would make huge
+		t = "u64"
+	}
 	t = cmp.Or(t, U32)
 	switch arg.Kind {
 	case LocalArgument:
