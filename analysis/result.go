@@ -115,7 +115,7 @@ type Machine struct {
 // An Assumption is something that the figures rest on and the input does not say.
 type Assumption struct {
 	// Topic is a stable word: "trips", "branches", "group-size", "lds", "memory",
-	// "waves", "addresses", "descriptors", "calls", "machine" or "method".
+	// "waves", "addresses", "descriptors", "calls", "target", "machine" or "method".
 	Topic   string `json:"topic"`
 	Message string `json:"message"`
 	Flag    string `json:"flag,omitempty"` // what sets it, such as "--trips .LBB0_1=N"

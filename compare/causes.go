@@ -20,6 +20,7 @@ import (
 
 const (
 	leastPart = 0.1  // of the change in throughput, below which a cause is minor
+	mostPart  = 0.5  // of that change, which the causes must account for
 	nearBound = 0.75 // of the throughput, from which a bound has a part in it
 	leastMove = 0.03 // of a price or a lone wave's time, below which its change goes unmentioned
 )
@@ -44,26 +45,37 @@ func (p *Pair) explain(old, now *digest) {
 		ask()
 	}
 	slices.SortStableFunc(f.causes, func(a, b rankedCause) int { return cmp.Compare(b.weight, a.weight) })
-	var minor []Remark
+	var (
+		minor     []Remark
+		explained float64
+	)
 	for _, c := range f.causes {
 		if c.Minor {
 			minor = append(minor, c.Remark)
 		} else {
-			p.Causes = append(p.Causes, c.Remark)
+			p.Causes, explained = append(p.Causes, c.Remark), explained+c.weight
 		}
 	}
 	from, to := f.before.Bottleneck, f.after.Bottleneck
-	if len(p.Causes) == 0 && f.changed() {
-		switch {
-		case !f.boundExplains(from) && !f.boundExplains(to):
-			p.Causes = append(p.Causes, Remark{Kind: "unknown", Message: "no cause was found: no count, resource or bound moved enough to account for it"})
-		case from == to:
+	switch gap := math.Abs(f.after.Throughput - f.before.Throughput); {
+	case !f.changed() || explained >= gap*mostPart:
+	case f.boundExplains(from) || f.boundExplains(to):
+		if from == to && len(p.Causes) == 0 {
 			p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bound of %s went %s cycles", to, f.busy(to))})
 		}
+	case len(p.Causes) == 0:
+		p.Causes = append(p.Causes, Remark{Kind: "unknown", Message: "no cause was found: no count, resource or bound moved enough to account for it"})
+	default:
+		p.Causes = append(p.Causes, Remark{Kind: "unknown", Message: "no cause was found for most of the change"})
 	}
 	if from != to {
-		p.Causes = append(p.Causes, Remark{Kind: "bound", Minor: !f.changed(), Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
-			from, f.busy(from), to, f.busy(to))})
+		moved := Remark{Kind: "bound", Minor: !f.changed(), Message: fmt.Sprintf("the bottleneck moved from %s (%s cycles) to %s (%s)",
+			from, f.busy(from), to, f.busy(to))}
+		if moved.Minor {
+			minor = append(minor, moved)
+		} else {
+			p.Causes = append(p.Causes, moved)
+		}
 	}
 	p.Causes = append(p.Causes, minor...)
 }
@@ -73,9 +85,9 @@ func (f *causeFinder) changed() bool {
 	return f.Headline.Throughput.Verdict == Helped || f.Headline.Throughput.Verdict == Hurt
 }
 
-// boundExplains reports whether a bound moved with the throughput, and at least half as far.
+// boundExplains reports whether a bound moved with the throughput, and most of the way.
 func (f *causeFinder) boundExplains(limit string) bool {
-	return ratio(f.moved(limit), f.after.Throughput-f.before.Throughput) >= 0.5
+	return ratio(f.moved(limit), f.after.Throughput-f.before.Throughput) >= mostPart
 }
 
 // busy words the change in a bound's cycles, as "64 -> 66" or "still 64".
@@ -113,7 +125,7 @@ func (f *causeFinder) mayBind(limit string) bool {
 
 // addFirst notes a cause that leads whatever its cycles.
 func (f *causeFinder) addFirst(kind, message string) {
-	f.causes = append(f.causes, rankedCause{Remark{Kind: kind, Message: message}, math.Inf(1)})
+	f.causes = append(f.causes, rankedCause{Remark{Kind: kind, Message: message, Minor: !f.changed()}, math.Inf(1)})
 }
 
 // moved gives the cycles that a bound gained.
@@ -192,10 +204,11 @@ func (f *causeFinder) occupancy() {
 	if old.WavesPerSIMD == now.WavesPerSIMD {
 		return
 	}
-	limiter := now.Limiter // that of the side with fewer waves
+	fewer := f.now
 	if old.WavesPerSIMD < now.WavesPerSIMD {
-		limiter = old.Limiter
+		fewer = f.old
 	}
+	limiter := fewer.Occupancy.Limiter
 	a, b := &f.old.Resources, &f.now.Resources
 	resource := func(name string, before, after, allocatedBefore, allocatedAfter int) string {
 		if (before-after)*(allocatedBefore-allocatedAfter) <= 0 && allocatedBefore != allocatedAfter {
@@ -208,12 +221,17 @@ func (f *causeFinder) occupancy() {
 	}
 	var why string
 	switch limiter {
+	case occupancy.None:
+		why = fewer.ASIC + " has no more wave slots"
 	case occupancy.VGPRs:
 		why = resource("VGPRs", a.VGPRs, b.VGPRs, a.AllocatedVGPRs, b.AllocatedVGPRs)
 	case occupancy.SGPRs:
 		why = resource("SGPRs", a.SGPRs, b.SGPRs, a.AllocatedSGPRs, b.AllocatedSGPRs)
 	case occupancy.LDS:
 		why = resource("LDS bytes", a.LDSBytes, b.LDSBytes, 0, 0)
+	}
+	if machineName(f.old) != machineName(f.now) { // another resource that changed may have no part in it
+		why = cmp.Or(why, "limited by "+words.Resource(limiter)+" on "+fewer.ASIC)
 	}
 	why = cmp.Or(why, resource("group size", a.GroupSize, b.GroupSize, 0, 0),
 		resource("VGPRs", a.VGPRs, b.VGPRs, a.AllocatedVGPRs, b.AllocatedVGPRs),

@@ -9,6 +9,7 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -32,13 +33,14 @@ var groupNames = [...]struct{ name, prefixes string }{
 	{"clock", "chip.clock_mhz"},
 	{dramGroup, "chip.dram_"},
 	{l2Group, "chip.l2_slice"},
-	{launchGroup, "chip.shader_engines chip.wave_launch_cycles chip.group_launch_cycles"},
+	{launchGroup, "chip.shader_engines chip.wave_launch_cycles chip.group_launch_cycles chip.pixel_launch_cycles"},
 	{"f64 rate", "cycles.add64 cycles.mul64 cycles.trans64 cycles.cvt64 cycles.div_scale64"},
 	{"f32 FMA rate", "cycles.fma32"},
 	{"64-bit shifts and compares", "cycles.int64"},
 	{"f32 transcendental rate", "cycles.trans32"},
-	{"integer multiply rate", "cycles.mul32"},
-	{"vector ALU rate", "cycles.valu cycles.cvt32 cycles.qsad cycles.div32 cycles.interp"},
+	{"f16 transcendental rate", "cycles.trans16"},
+	{"integer multiply rate", "cycles.mul32 cycles.mad64"},
+	{"vector ALU rate", "cycles.valu cycles.cvt32 cycles.qsad cycles.div32 cycles.interp cycles.swap"},
 	{"scalar ALU rate", "cycles.salu"},
 	{"branch cost", "cycles.branch cycles.jump"},
 	{"issue cost", "cycles. unit.issue_per_turn"},
@@ -80,21 +82,75 @@ func classesOf(kernels []*analysis.Kernel) map[string]bool {
 	return used
 }
 
+var vectorClasses = func() []isa.Class {
+	classes := []isa.Class{isa.ClassMad64, isa.ClassTrans16, isa.ClassSwap}
+	for class := isa.ClassVALU; class <= isa.ClassInterp; class++ {
+		classes = append(classes, class)
+	}
+	return classes
+}()
+
 // idleRate reports whether a figure is the rate of a vector class that never runs.
 func idleRate(key string, used map[string]bool) bool {
-	for class := isa.ClassVALU; class <= isa.ClassInterp; class++ {
-		if key == "cycles."+class.String() {
-			return !used[class.String()]
+	name, isRate := strings.CutPrefix(key, "cycles.")
+	return isRate && !used[name] && slices.ContainsFunc(vectorClasses, func(c isa.Class) bool { return c.String() == name })
+}
+
+// figureChanges lists the figures that differ. One that a machine lacks counts with the
+// value that would switch it off, and not at all if it has none, as the cost of a new instruction.
+func figureChanges(from, to *machines.Machine) (changes []FigureChange) {
+	for _, f := range from.Figures() {
+		if after, ok := valueOn(to, from, f); ok && after != f.Value {
+			changes = append(changes, FigureChange{f.Key, f.Value, after, f.Unit})
 		}
 	}
-	return false
+	for _, f := range to.Figures() {
+		if _, shared := from.Figure(f.Key); shared {
+			continue
+		}
+		if before, ok := valueOn(from, to, f); ok && before != f.Value {
+			changes = append(changes, FigureChange{f.Key, before, f.Value, f.Unit})
+		}
+	}
+	return changes
+}
+
+// standIns names, for a figure that earlier generations lack, the one that does its job there.
+var standIns = map[string]string{"vmem.load_consecutive": "vmem.load_coalesced"}
+
+// flatCosts could be switched off, but they come with the code's use of flat addresses.
+var flatCosts = []string{"lds.flat_port", "registers.flat_scratch_sgprs"}
+
+// valueOn gives the value on m of one of owner's figures.
+func valueOn(m, owner *machines.Machine, f machines.Figure) (value string, ok bool) {
+	for _, key := range []string{f.Key, standIns[f.Key]} {
+		if own, ok := m.Figure(key); ok {
+			return own.Value, true
+		}
+	}
+	if value = "0"; f.Value == "true" || f.Value == "false" {
+		value = "false"
+	}
+	_, err := owner.Set(f.Key, value)
+	return value, err == nil && !slices.Contains(flatCosts, f.Key)
+}
+
+// assignments gives the group's figures as the second machine has them, or else the first.
+func (g *group) assignments(second bool) (all []string) {
+	for _, f := range g.figures {
+		if second {
+			all = append(all, f.Key+"="+f.To)
+		} else {
+			all = append(all, f.Key+"="+f.From)
+		}
+	}
+	return all
 }
 
 func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (groups []group) {
 	used := classesOf(kernels)
-	for _, f := range from.Figures() {
-		after, shared := to.Figure(f.Key)
-		if !shared || f.Value == after.Value || idleRate(f.Key, used) {
+	for _, f := range figureChanges(from, to) {
+		if idleRate(f.Key, used) {
 			continue
 		}
 		name := groupName(f.Key)
@@ -102,7 +158,7 @@ func differingGroups(from, to *machines.Machine, kernels []*analysis.Kernel) (gr
 		if at < 0 {
 			at, groups = len(groups), append(groups, group{name: name})
 		}
-		groups[at].figures = append(groups[at].figures, FigureChange{f.Key, f.Value, after.Value, f.Unit})
+		groups[at].figures = append(groups[at].figures, f)
 	}
 	return slices.DeleteFunc(groups, func(g group) bool {
 		return !slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return g.mayMatter(k, from, to) })
@@ -120,27 +176,41 @@ func (g *group) mayMatter(k *analysis.Kernel, from, to *machines.Machine) bool {
 		return whole.L2+headline.L2 > 0
 	case launchGroup:
 		const margin = 8 // a mix may be faster than both machines
-		return margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(from.LaunchRate(k.Occupancy.WavesPerGroup), to.LaunchRate(k.Occupancy.WavesPerGroup))
+		return k.Stage == kernel.Pixel || margin*runRate(max(from.Chip.ComputeUnits, to.Chip.ComputeUnits)*from.Unit.SIMDs, k) > min(from.LaunchRate(k.Occupancy.WavesPerGroup), to.LaunchRate(k.Occupancy.WavesPerGroup))
 	}
 	return true
 }
 
 // cause describes the group as it bears on one kernel.
 func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []string) Cause {
-	c := Cause{Name: g.name, Classes: classes}
 	if g.name == codeGroup {
-		c.Figures = g.figures
-		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", s.to.Machine.Processor,
-			words.CountFigure(float64(after.Instructions), "instruction"), after.Resources.VGPRs,
-			words.Rough(float64(before.Instructions)), before.Resources.VGPRs)
-		if sameCode(before, after) {
-			c.Detail = "a function that it calls was compiled otherwise"
-		}
-		return c
+		return codeCause(s, before, after, classes)
 	}
+	c := Cause{Name: g.name, Classes: classes}
 	used := classesOf([]*analysis.Kernel{before, after})
 	c.Figures = slices.DeleteFunc(slices.Clone(g.figures), func(f FigureChange) bool { return idleRate(f.Key, used) })
 	c.Detail = describeFigures(&c, s.from.Machine, s.to.Machine)
+	return c
+}
+
+// codeCause describes what differs in the code.
+func codeCause(s *swapper, before, after *analysis.Kernel, classes []string) Cause {
+	c, from, to := Cause{Name: codeGroup, Classes: classes}, s.from.Machine, s.to.Machine
+	switch same := sameCode(before, after); {
+	case s.later != nil && (same || !s.to.Compiled):
+		c.Name, c.Detail = "instruction set", fmt.Sprintf("the same text as %s code, not %s", to.Arch, from.Arch)
+	case same:
+		c.Detail = "a function that it calls was compiled otherwise"
+	default:
+		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", to.Processor,
+			words.CountFigure(float64(after.Instructions), "instruction"), after.Resources.VGPRs,
+			words.Rough(float64(before.Instructions)), before.Resources.VGPRs)
+		if s.later == s.to {
+			c.Detail += ", both timed with the figures of " + s.from.label()
+		} else if s.later == s.from {
+			c.Detail += ", both timed with the figures of " + s.to.label()
+		}
+	}
 	return c
 }
 

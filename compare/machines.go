@@ -115,6 +115,9 @@ type origin struct {
 	id      kernelID
 }
 
+// roundingMargin keeps the rounding of a throughput from passing for another limit on the rate.
+const roundingMargin = 0.995
+
 // lineUp makes a table for each kernel. Source may give a kernel for some chips only.
 func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*Entry]origin) {
 	c := &Comparison{Schema: analysis.Schema, Version: version.String(), Kernels: []*analysis.Kernel{}, Tables: []*Table{}}
@@ -128,7 +131,7 @@ func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*E
 			}
 			e := &Entry{Label: subjects[s].label(), Kernel: k, Causes: []Cause{}}
 			m := subjects[s].Machine
-			e.LaunchBound = runRate(m.Chip.ComputeUnits*m.Unit.SIMDs, k) > m.LaunchRate(k.Occupancy.WavesPerGroup)
+			e.LaunchBound = k.WavesPerSecond < roundingMargin*runRate(m.Chip.ComputeUnits*m.Unit.SIMDs, k)*m.Chip.ClockMHz*1e6
 			tables[id].Entries = append(tables[id].Entries, e)
 			origins[e] = origin{s, id}
 		}

@@ -52,6 +52,11 @@ func TestNoiseHasNoCauseAndAChangeWithNoneSaysSo(t *testing.T) {
 	if len(causes) != 1 || causes[0].Kind != "unknown" {
 		t.Errorf("got %+v", causes)
 	}
+	now.Regions[0].Error, now.Regions[0].Throughput = 0, old.Regions[0].Throughput+20 // the add costs 4
+	causes = compare.Versions(version(old), version(now)).Pairs[0].Causes
+	if len(causes) != 2 || causes[0].Kind != "classes" || causes[1].Kind != "unknown" {
+		t.Errorf("got %+v", causes)
+	}
 }
 
 func TestMachinesExplainNoNoise(t *testing.T) {

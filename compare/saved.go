@@ -20,7 +20,7 @@ import (
 // Limits on a saved report, far above what an analysis gives.
 const (
 	largestFigure = 1e300
-	mostClasses   = 4 * int(isa.NumClasses)
+	mostClasses   = 4 * int(isa.MaxClasses)
 )
 
 // decoded follows a byte-order mark, as PowerShell and Notepad write one.

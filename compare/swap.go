@@ -3,8 +3,11 @@ package compare
 // Why two machines differ is measured. Their differing figures fall into groups
 // (figures.go), and code that was compiled for each is one group more. A hybrid
 // is the first machine with some groups taken from the second; the input is
-// analyzed again on each hybrid that is needed. A hybrid is always of its code's
-// generation, so the figures that hold for one generation only go with the code.
+// analyzed again on each hybrid that is needed.
+//
+// Of two generations, only the later has all the figures. So there the code's part is
+// measured first, with the later code on the earlier machine's figures, and every
+// hybrid runs the later code. Figures that it cannot do without stay with it.
 //
 // A group that changes nothing when it is swapped first, and nothing when it is
 // swapped last, is dropped. The effect of each other group depends on what was
@@ -84,6 +87,8 @@ type swapper struct {
 	from, to *Subject
 	groups   []group
 	all      mask
+	// later is whichever of the two is of a later generation, or nil if neither is.
+	later *Subject
 	// hybrids holds nil for one that is no valid machine, or cannot run the code.
 	hybrids map[mask]map[kernelID]outcome
 }
@@ -91,41 +96,32 @@ type swapper struct {
 func newSwapper(from, to *Subject, before, after *analysis.Result) *swapper {
 	s := &swapper{from: from, to: to}
 	s.groups = differingGroups(from.Machine, to.Machine, slices.Concat(before.Kernels, after.Kernels))
-	if from.Machine.Arch != to.Machine.Arch {
-		s.groups = withGenerationGroup(s.groups, from.Machine, to.Machine)
+	if from.Machine.CheckArch(to.Machine.Arch) != nil {
+		s.later = laterOf(from, to)
+		s.groups = slices.DeleteFunc(s.groups, func(g group) bool {
+			_, err := s.later.Machine.SetAll(g.assignments(s.later == from)...)
+			return err != nil
+		})
 	} else if from.Module != to.Module && !slices.EqualFunc(before.Kernels, after.Kernels, sameCode) {
 		s.groups = append(s.groups, group{name: codeGroup})
 	}
 	s.all = 1<<len(s.groups) - 1
-	s.hybrids = map[mask]map[kernelID]outcome{s.all: outcomesOf(after)}
-	s.hybrids[0] = outcomesOf(before)
+	s.hybrids = map[mask]map[kernelID]outcome{}
+	if s.later != from {
+		s.hybrids[s.all] = outcomesOf(after)
+	}
+	if s.later != to {
+		s.hybrids[0] = outcomesOf(before)
+	}
 	return s
 }
 
-// withGenerationGroup adds the group of the code, for machines of two generations.
-// It takes the figures that only the second machine has, and each group that one
-// of the machines cannot take from the other, such as a wider counter.
-func withGenerationGroup(groups []group, from, to *machines.Machine) []group {
-	code := group{name: codeGroup}
-	for _, f := range to.Figures() {
-		if _, shared := from.Figure(f.Key); !shared {
-			code.figures = append(code.figures, FigureChange{Key: f.Key, To: f.Value, Unit: f.Unit})
-		}
+// laterOf tells two generations apart by their figures, to which each generation adds.
+func laterOf(a, b *Subject) *Subject {
+	if len(a.Machine.Figures()) > len(b.Machine.Figures()) {
+		return a
 	}
-	var free []group
-	for _, g := range groups {
-		var forward, backward []string
-		for _, f := range g.figures {
-			forward, backward = append(forward, f.Key+"="+f.To), append(backward, f.Key+"="+f.From)
-		}
-		_, forwardErr := from.SetAll(forward...)
-		if _, backwardErr := to.SetAll(backward...); forwardErr != nil || backwardErr != nil {
-			code.figures = append(code.figures, g.figures...)
-		} else {
-			free = append(free, g)
-		}
-	}
-	return append(free, code)
+	return b
 }
 
 // run analyzes those hybrids that are new, and reports whether all have the kernel.
@@ -144,20 +140,25 @@ func (s *swapper) run(ctx context.Context, id kernelID, masks []mask) bool {
 	return !slices.ContainsFunc(masks, func(m mask) bool { _, ok := s.hybrids[m][id]; return !ok })
 }
 
-func (s *swapper) analyze(ctx context.Context, swapped mask) map[kernelID]outcome {
-	code, assignments := s.from, []string{}
+// hybrid returns the code and the machine in which some groups are the second subject's.
+func (s *swapper) hybrid(swapped mask) (*Subject, *machines.Machine, error) {
+	base := cmp.Or(s.later, s.from)
+	code, assignments := base, []string{}
 	for i, g := range s.groups {
-		if swapped&(1<<i) == 0 {
-			continue
+		second := swapped&(1<<i) != 0
+		if second != (base == s.to) {
+			assignments = append(assignments, g.assignments(second)...)
 		}
-		if g.name == codeGroup {
+		if second && g.name == codeGroup {
 			code = s.to
 		}
-		for _, f := range g.figures {
-			assignments = append(assignments, f.Key+"="+f.To)
-		}
 	}
-	machine, err := s.from.Machine.WithArch(code.Machine.Arch, assignments...)
+	machine, err := base.Machine.WithArch(code.Machine.Arch, assignments...)
+	return code, machine, err
+}
+
+func (s *swapper) analyze(ctx context.Context, swapped mask) map[kernelID]outcome {
+	code, machine, err := s.hybrid(swapped)
 	if err != nil {
 		return nil
 	}
@@ -198,7 +199,17 @@ func (s *swapper) explain(ctx context.Context, id kernelID, before, after *analy
 	for i, effect := range effects {
 		g := active[i]
 		effect.shedNoise(&noise)
-		add(s.groups[g].cause(s, before, after, movedClasses(start.classes, s.hybrids[1<<g][id].classes)), effect)
+		add(s.groups[g].cause(s, before, after, movedClasses(s.hybrids[0][id].classes, s.hybrids[1<<g][id].classes)), effect)
+	}
+	if ok && s.later != nil {
+		from, to := start, s.hybrids[0][id]
+		if s.later == s.from {
+			from, to = s.hybrids[s.all][id], end
+		}
+		var effect outcome
+		effect.add(1, from, to)
+		effect.shedNoise(&noise)
+		add(codeCause(s, before, after, movedClasses(from.classes, to.classes)), effect)
 	}
 	// A cause's size is its larger effect, each as a logarithm.
 	size := func(c Cause) float64 {
@@ -211,7 +222,7 @@ func (s *swapper) explain(ctx context.Context, id kernelID, before, after *analy
 
 // activeGroups lists the groups that matter to a kernel.
 func (s *swapper) activeGroups(ctx context.Context, id kernelID) (active []int, ok bool) {
-	var masks []mask
+	masks := []mask{0, s.all}
 	for g := range s.groups {
 		masks = append(masks, 1<<g, s.all&^(1<<g))
 	}
@@ -287,6 +298,9 @@ func (s *swapper) inseparable() Cause {
 	var names []string
 	for _, g := range s.groups {
 		names, c.Figures = append(names, g.name), append(c.Figures, g.figures...)
+	}
+	if s.later != nil {
+		names = append(names, codeGroup)
 	}
 	c.Detail = words.And(names) + ", which cannot be swapped one by one"
 	return c

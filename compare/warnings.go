@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
 )
 
 func (r *RegionPair) matched() bool {
@@ -28,7 +29,10 @@ func (p *Pair) warn(old, now *digest) {
 		p.warnf("hazards", "the new code may be wrong: missing waits and wait states went from %d to %d (%s on line %d); gcnca analyze lists them",
 			len(old.hazards), len(now.hazards), last.Code, last.Line)
 	}
-	if from, to := machineName(old), machineName(now); from != to {
+	if from, to := machineName(old), machineName(now); differInGeneration(old, now) {
+		p.warnf("machine", "the machines differ, and so do their generations: %s -> %s; the change is that of both code and machine, "+
+			"which gcnca compare tells apart from the source", from, to)
+	} else if from != to {
 		p.warnf("machine", "the machines differ: %s -> %s; --asic sets one for both", from, to)
 	} else if a, b := old.Machine, now.Machine; a.ComputeUnits*b.ComputeUnits != 0 && (a.ComputeUnits != b.ComputeUnits || a.ClockMHz != b.ClockMHz) {
 		p.warnf("machine", "two different machines are both named %s", from)
@@ -64,6 +68,12 @@ func (d *Diff) warn() {
 	d.Warnings = append(d.Warnings, Remark{Kind: "version", Message: fmt.Sprintf(
 		"the old figures come from %s and the new from %s, so a change may be the model's and not the code's; save the report again",
 		name(d.OldVersion), name(d.NewVersion))})
+}
+
+func differInGeneration(old, now *digest) bool {
+	a, knownA := isa.LookupTarget(old.Machine.Target)
+	b, knownB := isa.LookupTarget(now.Machine.Target)
+	return knownA && knownB && a.Arch.Generation() != b.Arch.Generation()
 }
 
 func machineName(k *digest) string {

@@ -292,7 +292,7 @@ func (p *printer) compareRegions(t *compare.Table) {
 
 // compareAssumptions states once what any machine's headline rests on.
 func (p *printer) compareAssumptions(t *compare.Table) {
-	var items []string
+	var items, briefs []string
 	add := func(item string) {
 		if !slices.Contains(items, item) {
 			items = append(items, item)
@@ -305,9 +305,12 @@ func (p *printer) compareAssumptions(t *compare.Table) {
 				add("Every machine has --set " + override + ".")
 			}
 		}
+		// Each chip's code has lines of its own, so one assumption may come with many flags.
+		earlier := briefs
 		for _, a := range e.Kernel.Assumptions {
-			if a.Headline && (a.Topic != "machine" || len(e.Kernel.Machine.Overrides) == 0) {
+			if a.Headline && (a.Topic != "machine" || len(e.Kernel.Machine.Overrides) == 0) && !slices.Contains(earlier, a.Brief) {
 				add(compareAssumption(a))
+				briefs = append(briefs, a.Brief)
 			}
 		}
 		warnings = max(warnings, warningCount(e.Kernel))

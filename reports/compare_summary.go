@@ -61,13 +61,14 @@ func (p *printer) comparisonSummary(c *compare.Comparison) error {
 
 func summaryRow(t *compare.Table, folder string, marks *legend, notes *summaryNotes) machineRow {
 	row := machineRow{title: strings.TrimPrefix(t.File, folder) + ": " + t.Name}
+	var kernels []*analysis.Kernel
 	for _, e := range t.Entries {
 		r := e.Kernel.Headline()
-		cell := marks.figure(r.Throughput, basisOf(r)) + " " + r.Bottleneck
-		if letters := notes.of(e.Kernel); letters != "" {
-			cell += " (" + letters + ")"
-		}
-		row.cells = append(row.cells, cell)
+		row.cells = append(row.cells, marks.figure(r.Throughput, basisOf(r))+" "+r.Bottleneck)
+		kernels = append(kernels, e.Kernel)
+	}
+	if letters := notes.of(kernels...); letters != "" {
+		row.title += " (" + letters + ")"
 	}
 	return row
 }

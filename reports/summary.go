@@ -142,6 +142,7 @@ var summaryMarks = [...]struct {
 	{'b', []string{"branches"}, "b: branches assumed (--branch)"},
 	{'g', []string{"group-size", "lds"}, "g: group size or LDS assumed (--group-size, --lds)"},
 	{'m', []string{"memory"}, "m: memory level assumed (--memory)"},
+	{'c', []string{"target"}, "c: chip assumed (--asic)"},
 	{'a', nil, "a: addresses or the like assumed"},
 	{'D', nil, "D: DRAM would change the bottleneck"},
 	{'w', nil, "w: a group's waves differ, so Cycles is their mean and Latency the slowest's"},
@@ -161,8 +162,7 @@ const (
 // summaryNotes remembers which marks were used.
 type summaryNotes [len(summaryMarks)]bool
 
-func (used *summaryNotes) of(k *analysis.Kernel) string {
-	var own summaryNotes
+func notesOf(k *analysis.Kernel) (own summaryNotes) {
 	for _, a := range k.Assumptions {
 		if a.Topic == "waves" {
 			continue // the title says so
@@ -178,9 +178,14 @@ func (used *summaryNotes) of(k *analysis.Kernel) string {
 	own[dramMark] = slices.ContainsFunc(k.Levels, func(l analysis.Level) bool { return l.Name == "dram" && l.Bottleneck != k.Headline().Bottleneck })
 	own[wavesMark] = len(k.Headline().WaveClasses) > 1
 	own[warningMark], own[functionMark] = warningCount(k) > 0, k.Stage == kernel.Function
+	return own
+}
+
+// of gives the letters that any of the kernels has.
+func (used *summaryNotes) of(kernels ...*analysis.Kernel) string {
 	var letters []byte
-	for i, has := range own {
-		if has {
+	for i := range summaryMarks {
+		if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return notesOf(k)[i] }) {
 			letters, used[i] = append(letters, summaryMarks[i].letter), true
 		}
 	}

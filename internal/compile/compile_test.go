@@ -64,7 +64,7 @@ func build(t *testing.T, src Source, opts Options) (*Output, *kernel.Module) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	module, err := load.Bytes("listing", out.Listing, load.Options{})
+	module, err := load.Bytes("listing", out.Listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, out.Listing)
 	}

@@ -20,6 +20,9 @@ const driverTitle = "Mesa's RADV driver"
 // does not return; elsewhere it only reads one environment variable.
 func ServeChild() { radv.Serve() }
 
+// standIns replace the chips for which the driver calls no disassembler.
+var standIns = map[string]string{"kabini": "kaveri"}
+
 // callDriver compiles one pipeline in a child process.
 func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	library, err := radv.Library(j.tools[RADV])
@@ -27,6 +30,10 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 		return nil, err
 	}
 	request.Library, request.Chip = library, mesaName(j.Chip)
+	if other, ok := standIns[request.Chip]; ok {
+		j.note(diag.Retargeted, "Mesa does not show its code for %s, so the code is that for %s, which has the same instruction set", request.Chip, other)
+		request.Chip = other
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, err

@@ -14,8 +14,10 @@ import (
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // Each sample stores 3i+1 in word i of its only buffer, for i below sampleWords.
@@ -48,30 +50,57 @@ type Report struct {
 
 // A Language is the outcome of one sample.
 type Language struct {
-	Name    string         `json:"language"`
-	Works   bool           `json:"works"`
-	Missing []compile.Tool `json:"missing_tools,omitempty"`
-	Problem string         `json:"problem,omitempty"` // what went wrong, if no tool is missing
+	Name        string         `json:"language"`
+	Works       bool           `json:"works"`       // for every generation
+	Generations []string       `json:"generations"` // those for which it does
+	Missing     []compile.Tool `json:"missing_tools,omitempty"`
+	Problem     string         `json:"problem,omitempty"` // what went wrong first, if no tool is missing
 }
 
-// Examine looks for every tool, and tries every language.
+// Examine looks for every tool, and tries every language on a chip of each generation.
 func Examine(ctx context.Context, opts compile.Options) (*Report, error) {
 	tools, err := compile.Survey(ctx, opts)
 	if err != nil {
 		return nil, err
 	}
+	chips, err := chipOfEachGeneration()
+	if err != nil {
+		return nil, err
+	}
 	report := &Report{Tools: tools}
 	for _, language := range languages {
-		err := trySample(ctx, language.sample, opts)
-		outcome := Language{Name: language.name, Works: err == nil}
-		if missing, ok := errors.AsType[*compile.MissingError](err); ok {
-			outcome.Missing = missing.Tools
-		} else if err != nil {
-			outcome.Problem = err.Error()
+		outcome := Language{Name: language.name, Generations: []string{}}
+		for _, chip := range chips {
+			opts.Chip = chip.Processor
+			err := trySample(ctx, language.sample, opts)
+			if missing, ok := errors.AsType[*compile.MissingError](err); ok {
+				outcome.Missing = missing.Tools
+				break
+			}
+			if err == nil {
+				outcome.Generations = append(outcome.Generations, chip.Arch.String())
+			} else if outcome.Problem == "" {
+				outcome.Problem = fmt.Sprintf("for %s: %v", chip.Name, err)
+			}
 		}
+		outcome.Works = len(outcome.Generations) == len(chips)
 		report.Languages = append(report.Languages, outcome)
 	}
 	return report, ctx.Err()
+}
+
+func chipOfEachGeneration() (chips []*machines.Machine, err error) {
+	for _, arch := range isa.Archs() {
+		if arch != arch.Generation() {
+			continue
+		}
+		m, err := machines.Builtin(arch.String())
+		if err != nil {
+			return nil, err
+		}
+		chips = append(chips, m)
+	}
+	return chips, nil
 }
 
 func trySample(ctx context.Context, name string, opts compile.Options) error {
@@ -91,7 +120,7 @@ func trySample(ctx context.Context, name string, opts compile.Options) error {
 
 // simulate runs a compiled sample, and checks what it stores.
 func simulate(ctx context.Context, name string, out *compile.Output) error {
-	module, err := load.Bytes(name+" (compiled listing)", out.Listing, load.Options{})
+	module, err := load.Bytes(name+" (compiled listing)", out.Listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
 	if err != nil {
 		return err
 	}

@@ -56,6 +56,9 @@ func (p *Pipeline) Analyze(ctx context.Context, path string, s Settings) (File, 
 		return File{}, err
 	}
 	result, err := in.Analyze(ctx, m, opts)
+	if err == nil && s.Machine.ASIC == "" {
+		stateAssumedTarget(in.Module, result)
+	}
 	return File{result, in.Module.Diagnostics}, err
 }
 

@@ -74,6 +74,6 @@ func looksLikeInput(name string) bool {
 		return false
 	}
 	return compile.KindOfName(name) != "" || slices.Contains(
-		[]string{".s", ".asm", ".isa", ".amdisa", ".gcn", ".clrx", ".o", ".co", ".hsaco", ".elf", ".hex"},
+		[]string{".s", ".asm", ".isa", ".amdisa", ".gcn", ".clrx", ".disasm", ".o", ".co", ".hsaco", ".elf", ".hex"},
 		strings.ToLower(filepath.Ext(name)))
 }

@@ -3,7 +3,10 @@ package driver
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -55,5 +58,19 @@ func checkGeneration(module *kernel.Module, m *machines.Machine) error {
 		File: module.File, Cause: err.Error(), Err: err,
 		Suggestion: fmt.Sprintf("machine code runs on one generation only; give its source, which is compiled for each chip, or choose a %s chip",
 			module.Arch.Generation()),
+	}
+}
+
+// stateAssumedTarget puts it beside each headline if the machine is only the oldest
+// that reads the code. Chips of one generation differ even in their occupancy.
+func stateAssumedTarget(module *kernel.Module, result *analysis.Result) {
+	if !slices.ContainsFunc(module.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == diag.AssumedTarget.String() }) {
+		return
+	}
+	for _, k := range result.Kernels {
+		k.Assumptions = slices.Insert(k.Assumptions, 0, analysis.Assumption{
+			Topic: "target", Flag: "--asic NAME", Headline: true, Brief: "the chip " + k.ASIC,
+			Message: "The file names no chip; " + k.ASIC + " is assumed, as the oldest that its code fits",
+		})
 	}
 }

@@ -42,7 +42,7 @@ func writeDoctorText(w io.Writer, report *doctor.Report) {
 		}
 		tools.AppendRow(table.Row{s.Tool, s.Use, version, path})
 	}
-	languages := PlainTable("Language", "Sample")
+	languages := PlainTable("Language", "Sample", "Works for")
 	for _, l := range report.Languages {
 		outcome := "compiles and runs"
 		switch {
@@ -52,7 +52,7 @@ func writeDoctorText(w io.Writer, report *doctor.Report) {
 			outcome = "fails"
 			problems = append(problems, l.Name+": "+l.Problem)
 		}
-		languages.AppendRow(table.Row{l.Name, outcome})
+		languages.AppendRow(table.Row{l.Name, outcome, strings.Join(l.Generations, ", ")})
 	}
 	fmt.Fprintf(w, "%s\n\n%s\n\n", tools.Render(), languages.Render())
 	for _, problem := range problems {

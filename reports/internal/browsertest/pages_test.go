@@ -167,3 +167,40 @@ func TestLongKernelHoldsOnlyWhatIsInSight(t *testing.T) {
 		t.Errorf("the timeline shows %d of %d waves", lanes, waves)
 	}
 }
+
+func TestFolderComparisonLeadsToEachKernel(t *testing.T) {
+	var parts []*compare.Comparison
+	for _, file := range [][2]string{{"a.s", "v_add_f32 v1, v2, v3\n"}, {"b.s", "v_fma_f64 v[0:1], v[2:3], v[4:5], v[6:7]\n"}} {
+		c, err := compare.Machines(t.Context(), subjects(t, read(t, file[0], strings.Repeat(file[1], 100)), "tahiti", "pitcairn"))
+		check(t, err)
+		parts = append(parts, c)
+	}
+	p := open(t, func(w io.Writer) error { return reports.HTMLComparison(w, compare.Join(parts, []string{"bad.s"})) })
+	p.wantText("#answer", "pitcairn takes 2× the cycles of tahiti", "Not analyzed: bad.s")
+	p.click(`a[href="#compare-1"]`)
+	p.wantText(".verdict", "4× the cycles")
+	p.click(`a[href="#kernel-3"]`)
+	p.wantText("#answer", "b.s", "6,400 cycles")
+}
+
+func TestPagesSayHowFirmAFigureIs(t *testing.T) {
+	edited := func(edit func(*analysis.Kernel, *analysis.Region)) []*analysis.Kernel {
+		kernels := analyze(t, everyView, read(t, "sample.s", sample))
+		r := kernels[0].Regions[0]
+		r.Throughput, r.Latency, r.Error, r.Method = 500, 900, 1.23, analysis.Scheduled
+		edit(kernels[0], r)
+		return kernels
+	}
+	firm := edited(func(_ *analysis.Kernel, r *analysis.Region) {
+		r.WaveClasses = []analysis.WaveClass{{Waves: []int{0}, Latency: 880}, {Waves: []int{1, 2, 3}, Latency: 40}}
+	})
+	openKernels(t, firm).wantText("#answer", "500 ± 1.2 cycles", "own sampling", "1 of 4 takes 880 cycles, the rest 40", "Slowest wave")
+
+	doubtful := edited(func(k *analysis.Kernel, r *analysis.Region) {
+		r.Throughput, r.AtLeast, r.Method, k.Curve.Estimated = 700, true, analysis.Bounded, true
+	})
+	p := openKernels(t, doubtful)
+	p.wantText("#answer", "at least ~700 cycles", "at least 900 cycles", "at most ~", "marks an estimate", "mark a lower bound")
+	p.wantText("#curve", "by an estimate")
+	openDiff(t, "k", firm, doubtful).wantText("#answer-0", "500 → ≥ ~700 cycles", "~+40%", "proves nothing")
+}
