@@ -64,6 +64,8 @@ func (in *Inst) Constant(i int) (bits uint64, ok bool) {
 
 func (t Type) isHalf() bool { return t == F16 || t == PackedF16 }
 
+func (t Type) isShortInteger() bool { return t == I16 || t == U16 }
+
 func halfBits(f float64) uint64 { return uint64(float16.Fromfloat32(float32(f)).Bits()) }
 
 func inlineInteger(code Reg) int64 {

@@ -264,8 +264,8 @@ func (d *decoder) image(in *Inst) {
 	r := d.row
 	in.Mask = uint8(d.fields[maskField])
 	room := NumVGPRs - int(d.fields[src0Field])
-	least, most := in.AddressWidth()
-	in.Src[0] = d.vgprs(src0Field, max(least, min(most, room)))
+	_, most := in.AddressWidth()
+	in.Src[0] = d.vgprs(src0Field, min(most, room))
 	in.setData(V0 + d.reg(dataField))
 	in.Src[2] = register(d.reg(src2Field), in.resourceWidth())
 	if r.hasSyntax(takesSampler) {

@@ -65,7 +65,7 @@ func (in *Inst) Uses(u *Uses) {
 			u.Reads.Add(in.Dst.Reg, int(in.Dst.Count))
 		}
 	}
-	if in.SDst.Kind == Register {
+	if in.SDst.isScalar() {
 		u.Writes.Add(in.SDst.Reg, int(in.SDst.Count))
 	}
 	if r.has(ReadsExec) {
@@ -93,7 +93,11 @@ func (in *Inst) Uses(u *Uses) {
 
 func (in *Inst) addLaterUses(u *Uses, r *row) {
 	if in.keepsDst(r) {
-		u.Reads.Add(in.Dst.Reg+Reg(in.Dst.Count)-1, 1)
+		last := in.Dst.Reg + Reg(in.Dst.Count) - 1
+		if in.Has(TFE | LWE) {
+			last = max(last-1, in.Dst.Reg)
+		}
+		u.Reads.Add(last, 1)
 		u.Partial = true
 	}
 	if r.has(WritesM0) {

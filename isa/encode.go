@@ -99,6 +99,9 @@ func Equivalent(text, hex *Inst) bool {
 	for i := range text.Src {
 		a, aConstant := text.Constant(i)
 		b, bConstant := hex.Constant(i)
+		if text.Op.SrcType(i).isShortInteger() && text.Mods.OpSel == 0 && text.Enc != SDWA {
+			a, b = a&0xffff, b&0xffff
+		}
 		if a != b || aConstant != bConstant {
 			return false
 		}

@@ -144,9 +144,16 @@ func (s *scanner) unary(depth int) int64 {
 		n := s.binary(1, depth+1)
 		s.want(')')
 		return n
-	case c == '\'' && s.at(s.pos+2) == '\'':
+	case c == '\'' && s.at(s.pos+1) != '\\' && s.at(s.pos+2) == '\'':
 		s.pos += 3
 		return int64(s.text[s.pos-2])
+	case c == '\'' && s.at(s.pos+1) == '\\' && s.at(s.pos+3) == '\'':
+		escaped := s.text[s.pos+2]
+		s.pos += 4
+		if i := strings.IndexByte("bfnrt", escaped); i >= 0 {
+			escaped = "\b\f\n\r\t"[i]
+		}
+		return int64(escaped)
 	}
 	s.expected("a number")
 	return 0
@@ -158,7 +165,7 @@ func (s *scanner) atom(depth int) int64 {
 		return int64(n) // the usual case, and quicker than strconv
 	}
 	if isDigit(word[0]) && !isLocalLabel(word) {
-		n, err := strconv.ParseUint(word, 0, 64)
+		n, err := parseInteger(word)
 		if err != nil {
 			s.fail(at, s.quote(at)+" is not an integer of up to 64 bits")
 		}
@@ -177,6 +184,14 @@ func (s *scanner) atom(depth int) int64 {
 		s.address = word
 	}
 	return n
+}
+
+// parseInteger reads C's forms of an integer, with their suffixes, and Intel's "0ffh".
+func parseInteger(word string) (uint64, error) {
+	if last := len(word) - 1; lower(word[last]) == 'h' {
+		return strconv.ParseUint(word[:last], 16, 64)
+	}
+	return strconv.ParseUint(strings.TrimRight(word, "uUlL"), 0, 64)
 }
 
 // call computes one of the functions with which LLVM states a kernel's resources
@@ -220,16 +235,20 @@ func isLocalLabel(word string) bool {
 	return ok
 }
 
-// float reads a number with a point or an exponent, if one is next.
+// float reads a number with a point or an exponent, decimal or hexadecimal, if one is next.
 func (s *scanner) float() (float64, bool) {
 	from := s.here()
 	to := from
 	if c := s.at(to); c == '-' || c == '+' {
 		to++
 	}
+	isHex, exponent := hasPrefix(s.text[to:], "0x"), byte('e')
+	if isHex {
+		to, exponent = to+len("0x"), 'p'
+	}
 	digits := func() int {
 		start := to
-		for isDigit(s.at(to)) {
+		for c := s.at(to); isDigit(c) || isHex && lower(c)-'a' < 6; c = s.at(to) {
 			to++
 		}
 		return to - start
@@ -239,8 +258,8 @@ func (s *scanner) float() (float64, bool) {
 		to++
 		n, isFloat = n+digits(), true
 	}
-	if next := s.at(to + 1); n > 0 && lower(s.at(to)) == 'e' && (isDigit(next) || next == '-' || next == '+') {
-		to += 2
+	if next := s.at(to + 1); n > 0 && lower(s.at(to)) == exponent && (isDigit(next) || next == '-' || next == '+') {
+		to, isHex = to+2, false
 		digits()
 		isFloat = true
 	}

@@ -108,6 +108,7 @@ func defineGFX8(g *generation) {
 	g.namePair("flat_scratch", 102)
 	g.flatScratch, g.numInlineFloats, g.scalarOffsetBytes, g.halfConstants = 102, 9, 1, true
 	g.clampsIntegers = true
+	g.waitFields[LGKMCnt] = waitField{runs: layout{bitsAt(immField, 8, 4)}, noWait: 15}
 	g.messages = g.messages.with(4, "savewave")
 	g.numberFormats = g.numberFormats.with(6, "reserved_6")
 }

@@ -159,7 +159,6 @@ func defineGFX9(g *generation) {
 		g.namedRegisters = append(g.namedRegisters, namedRegister{"src_" + name, SharedBase + Reg(i), 1}, namedRegister{name, SharedBase + Reg(i), 1})
 	}
 	g.waitFields[VMCnt] = waitField{runs: layout{bitsAt(immField, 0, 4), bitsAt(immField, 14, 2).from(4)}, noWait: 63}
-	g.waitFields[LGKMCnt] = waitField{runs: layout{bitsAt(immField, 8, 4)}, noWait: 15}
 	g.nopMask, g.sleepMask, g.d16KeepsHalf = 15, 127, true
 	g.hwRegs = g.hwRegs.with(15, "sh_mem_bases", "tba_lo", "tba_hi", "tma_lo", "tma_hi")
 	g.messages = g.messages.with(5, "stall_wave_gen", "halt_waves", "ordered_ps_done", "early_prim_dealloc", "gs_alloc_req", "get_doorbell")

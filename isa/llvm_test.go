@@ -2,7 +2,9 @@ package isa
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/hex"
+	"flag"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -13,10 +15,25 @@ import (
 	"github.com/gcnca/gcnca/internal/testenv"
 )
 
-// llvmAssemble returns llvm-mc's bytes for each line, and nil for one that it refuses.
-func llvmAssemble(t *testing.T, lines []string) [][]byte {
+var llvmTool = flag.String("llvm-mc", "", "the assembler to compare with (default llvm-mc-19 for gfx6, and llvm-mc-22 after it)")
+
+func llvmMC(t *testing.T, target Target, mode string) *exec.Cmd {
 	t.Helper()
-	cmd := exec.Command(testenv.Tool(t, "llvm-mc-19"), "-triple=amdgcn", "-mcpu=pitcairn", "-show-encoding")
+	tool := cmp.Or(*llvmTool, map[Arch]string{GFX6: "llvm-mc-19"}[target.Arch], "llvm-mc-22")
+	cmd := exec.Command(testenv.Tool(t, tool), "-triple=amdgcn", "-mcpu="+target.Name, mode)
+	cmd.Env = append(os.Environ(), "LLVM_DISABLE_SYMBOLIZATION=1") // which takes seconds when it crashes
+	return cmd
+}
+
+// llvmAssemble returns llvm-mc's bytes for each line, and nil for one that it refuses.
+func llvmAssemble(t *testing.T, a Arch, lines []string) [][]byte {
+	t.Helper()
+	return llvmAssembleFor(t, a.Targets()[0], lines)
+}
+
+func llvmAssembleFor(t *testing.T, target Target, lines []string) [][]byte {
+	t.Helper()
+	cmd := llvmMC(t, target, "-show-encoding")
 	cmd.Stdin = strings.NewReader(strings.Join(lines, "\nnext_line = 0\n") + "\n")
 	out, _ := cmd.Output() // A refused line shows as missing bytes.
 	code := make([][]byte, len(lines))
@@ -41,22 +58,24 @@ func TestFreshOperandsAgainstLLVM(t *testing.T) {
 		seeds = append(seeds, 1, 2, 1156174) // the last has a buffer offset in SCC
 	}
 	for _, seed := range seeds {
-		compareMutations(t, seed)
+		for _, target := range recordedTargets {
+			compareMutations(t, target, seed)
+		}
 	}
 }
 
-func compareMutations(t *testing.T, seed uint64) {
+func compareMutations(t *testing.T, target Target, seed uint64) {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 1))
 	var lines []string
 	var want [][]byte
-	for _, s := range samples(t) {
-		for range 8 {
+	for _, s := range samplesOf(t, target.Name) {
+		for range 4 {
 			code := append(bytes.Clone(s.code), 0x78, 0x56, 0, 0)
 			for range 1 + random.IntN(5) {
 				code[random.IntN(8)] ^= 1 << random.IntN(8)
 			}
-			in, err := Decode(code)
+			in, err := target.Arch.Decode(code)
 			if err != nil {
 				continue
 			}
@@ -68,26 +87,30 @@ func compareMutations(t *testing.T, seed uint64) {
 			}
 		}
 	}
-	if len(lines) < 25000 {
+	if len(lines) < 8000 {
 		t.Fatalf("only %d instructions to compare", len(lines))
 	}
-	for i, got := range llvmAssemble(t, lines) {
+	for i, got := range llvmAssemble(t, target.Arch, lines) {
 		if !bytes.Equal(got, want[i]) {
-			t.Errorf("seed %d: %s: llvm-mc gives %x, want %x", seed, lines[i], got, want[i])
+			t.Errorf("%s, seed %d: %s: llvm-mc gives %x, want %x", target.Arch, seed, lines[i], got, want[i])
 		}
 	}
 }
 
 func TestRecordedBytesDecodeToTextThatLLVMAssembles(t *testing.T) {
-	all := samples(t)
-	var lines []string
-	for _, s := range all {
-		in, _ := Decode(s.code)
-		lines = append(lines, in.String())
-	}
-	for i, got := range llvmAssemble(t, lines) {
-		if !bytes.Equal(got, all[i].code) {
-			t.Errorf("%s: llvm-mc gives %x, want %x", lines[i], got, all[i].code)
+	for _, target := range recordedTargets {
+		all := samplesOf(t, target.Name)
+		var lines []string
+		for _, s := range all {
+			in, _ := target.Arch.Decode(s.code)
+			if lines = append(lines, in.String()); in.LLVMRefusal() != "" {
+				t.Errorf("%s: llvm-mc takes %v, though %s", target.Arch, in, in.LLVMRefusal())
+			}
+		}
+		for i, got := range llvmAssemble(t, target.Arch, lines) {
+			if !bytes.Equal(got, all[i].code) {
+				t.Errorf("%s: %s: llvm-mc gives %x, want %x", target.Arch, lines[i], got, all[i].code)
+			}
 		}
 	}
 }
@@ -122,7 +145,7 @@ exp mrt0 off, off, v1, v1 compr
 ds_swizzle_b32 v0, v1 offset:swizzle(SWAP,2)
 ds_swizzle_b32 v0, v1 offset:swizzle(REVERSE,8)
 ds_swizzle_b32 v0, v1 offset:swizzle(BROADCAST,8,3)`, "\n")
-	for i, want := range llvmAssemble(t, lines) {
+	for i, want := range llvmAssemble(t, GFX6, lines) {
 		if got, err := assemble(GFX6, lines[i]); err != nil || !bytes.Equal(got, want) {
 			t.Errorf("%s: got %x (%v), want %x", lines[i], got, err, want)
 		}

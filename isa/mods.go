@@ -175,7 +175,7 @@ func (s Shuffle) Source(lane int) (int, bool) {
 	return 0, false
 }
 
-// KeptBits returns the bits of Dst, or of its last register, that keep their old
+// KeptBits returns the bits of Dst, or of its last register of data, that keep their old
 // value in a lane that is written. A 16-bit result that keeps none zeroes the high half.
 func (in *Inst) KeptBits() uint32 { return in.keptBits(in.row()) }
 
@@ -192,7 +192,7 @@ func (in *Inst) keptBits(r *row) uint32 {
 		return lowHalf
 	case r.has(KeepsHalf):
 		return highHalf
-	case in.hasHalfChannels(r) && r.has(Load) && in.Arch.generation().d16KeepsHalf && in.channels(r)%2 == 1 && !in.Has(TFE|LWE):
+	case in.hasHalfChannels(r) && r.has(Load) && in.Arch.generation().d16KeepsHalf && in.channels(r)%2 == 1:
 		return highHalf
 	}
 	return 0

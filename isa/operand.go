@@ -103,6 +103,12 @@ func (in *Inst) AddressWidth() (least, most int) {
 	return least, least + 1
 }
 
+// addressIsCut reports whether an image's address has fewer registers than are read, since the VGPRs end.
+func (in *Inst) addressIsCut() bool {
+	least, _ := in.AddressWidth()
+	return int(in.Src[0].Count) < least
+}
+
 // setData gives the data registers of a buffer or image operation their roles.
 func (in *Inst) setData(first Reg) {
 	r, n := in.row(), in.dataWidth()

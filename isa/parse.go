@@ -142,7 +142,7 @@ func (p *parser) opcode() {
 	p.mnemonic = at
 	stem, suffix := cutForm(name)
 	op := p.gen.find(stem)
-	if op == 0 || suffix != "" && !op.Encoding().IsVALU() {
+	if op == 0 || suffix != "" && suffix != "_e32" && !op.Encoding().IsVALU() {
 		p.unknownMnemonic(name, at)
 		return
 	}
@@ -151,7 +151,9 @@ func (p *parser) opcode() {
 	}
 	switch suffix {
 	case "_e32":
-		p.width = 32
+		if p.width = 32; p.row.enc == VOP3 && op.Encoding() != VOP3 {
+			p.lacks(at, "the 32-bit form of "+p.row.name, archsWhere(func(g *generation) bool { return g.has(op) && g.row(op).enc != VOP3 }))
+		}
 	case "_e64":
 		p.width = 64
 	case "_sdwa":

@@ -118,9 +118,7 @@ func (p *parser) image() {
 	in.setData(p.check(&data, aVGPR, width).Reg)
 	least, _ := in.AddressWidth()
 	in.Src[0] = p.check(&address, aVGPR, int(address.Count))
-	if in.Src[0].Count = max(address.Count, uint8(least)); !p.gen.exists(address.Reg, int(in.Src[0].Count)) {
-		p.wrongWidth(&address, least)
-	}
+	in.Src[0].Count = max(address.Count, uint8(min(least, int(A0-address.Reg))))
 	if in.Has(R128) && resource.Count == 8 {
 		resource.Count = 4
 	}

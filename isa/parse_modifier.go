@@ -31,27 +31,41 @@ func (p *parser) modifier() {
 		if p.option(word, at) || enc.IsVALU() && p.laterVectorModifier(word, at, true) {
 			return
 		}
-	case p.takesModifiers() && is(word, "clamp"):
-		in.Flags |= Clamp
+	case p.bareModifier(word, at):
 		return
-	case p.takesModifiers() && is(word, "vop3"):
-		p.width = 64
-		return
-	case enc.IsVALU():
-		if p.laterVectorModifier(word, at, false) {
+	case hasPrefix(word, "no"): // llvm-mc's way to state that a flag is off
+		flags, mods := in.Flags, in.Mods
+		if p.flag(word[len("no"):]) {
+			in.Flags, in.Mods = flags, mods
 			return
-		}
-	case p.row.takesFlags():
-		flags := p.gen.format(enc).flags
-		for i := range flags {
-			if is(word, flags[i].name) {
-				flags[i].set(in)
-				return
-			}
 		}
 	}
 	p.pos = from
 	p.unknownModifier(word, at)
+}
+
+func (p *parser) bareModifier(word string, at span) bool {
+	if p.takesModifiers() && is(word, "vop3") {
+		p.width = 64
+		return true
+	}
+	return p.flag(word) || p.row.enc.IsVALU() && p.laterVectorModifier(word, at, false)
+}
+
+// flag sets the one-bit modifier of a name, and reports whether the opcode takes it.
+func (p *parser) flag(name string) bool {
+	if p.takesModifiers() && is(name, "clamp") {
+		p.Inst.Flags |= Clamp
+		return true
+	}
+	flags := p.gen.format(p.row.enc).flags
+	for i := range flags {
+		if is(name, flags[i].name) && p.row.takesFlags() {
+			flags[i].set(&p.Inst)
+			return true
+		}
+	}
+	return false
 }
 
 // takesModifiers reports whether the opcode has a form with neg, abs, clamp, mul and div.

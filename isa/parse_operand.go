@@ -164,6 +164,10 @@ func (p *parser) registerList(o *Operand) {
 		if o.Count == 0 {
 			o.Reg = next.Reg
 		}
+		if o.Count == 0 && next.Count == 2 && p.take(']') { // such as [vcc]
+			o.Count = next.Count
+			return
+		}
 		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == 16 || !p.gen.exists(o.Reg, int(o.Count)+1) {
 			p.fail(p.since(from), "a list must hold consecutive registers")
 		}
@@ -250,6 +254,11 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 		return o
 	}
 	o.Count = uint8(typ.Dwords())
+	if typ.isShortInteger() && (a.isFloat || p.gen.format(p.Inst.Enc).takesLiteral) {
+		// llvm-mc checks the range, and then encodes the constant as one of 32 bits.
+		p.constantBits(a, typ)
+		typ = B32
+	}
 	bits := p.constantBits(a, typ)
 	if p.gen.format(p.Inst.Enc).dwords == 1 {
 		// A short form has no modifiers, so they are applied to the constant.

@@ -74,7 +74,7 @@ func (p *parser) programControl() {
 		p.message()
 	case r.hasSyntax(takesIndexMode):
 		p.indexMode()
-	case r.hasSyntax(takesImm), r.hasSyntax(mayTakeImm) && isDigit(p.peek()):
+	case r.hasSyntax(takesImm), r.hasSyntax(mayTakeImm) && !p.atEnd() && (!isLetter(p.peek()) || p.defines(p.peekWord())):
 		p.imm16()
 	}
 }
@@ -162,6 +162,10 @@ func (p *parser) counter(seen *int) {
 }
 
 func (p *parser) hwReg() {
+	if p.take('{') {
+		p.hwRegFields()
+		return
+	}
 	if !p.takeCall("hwreg") {
 		p.imm16()
 		return
@@ -178,8 +182,30 @@ func (p *parser) hwReg() {
 		bits = p.bounded("the number of bits", 1, 32)
 	}
 	p.want(')')
-	p.Inst.Imm = int32(id | first<<6 | (bits-1)<<11)
+	p.Inst.setHWReg(id, first, bits)
 }
+
+// hwRegFields reads the rest of "{id: 6, offset: 3, size: 7}".
+func (p *parser) hwRegFields() {
+	id, first, bits := int64(0), int64(0), int64(32)
+	for more := true; more; more = p.take(',') {
+		name, at := p.word()
+		switch p.want(':'); name {
+		case "id":
+			id = p.named(&p.gen.hwRegs, "a hardware register", 63)
+		case "offset":
+			first = p.bounded("the first bit", 0, 31)
+		case "size":
+			bits = p.bounded("the number of bits", 1, 32)
+		default:
+			p.fail(at, "expected id, offset or size, not "+p.quote(at))
+		}
+	}
+	p.want('}')
+	p.Inst.setHWReg(id, first, bits)
+}
+
+func (in *Inst) setHWReg(id, first, bits int64) { in.Imm = int32(id | first<<6 | (bits-1)<<11) }
 
 func (p *parser) message() {
 	if p.oldMessage() {

@@ -20,6 +20,9 @@ func (p *parser) vectorALU() {
 		src[1], src[2] = src[2], src[1] // before LLVM 3.9 the constant came last
 	}
 	p.signExtensions(&src)
+	if in.Has(Clamp) && p.width == 0 && p.extension.enc == 0 && p.gen.extends(r, SDWA) && p.gen.sdwaClamps(r) && !p.gen.llvmClamps(r) {
+		p.extend(SDWA, p.mnemonic) // as llvm-mc does, whose long form of the opcode has no clamp
+	}
 	if p.extension.enc != 0 {
 		in.Enc = p.extension.enc
 	} else if r.enc.isShortVector() {
@@ -166,7 +169,7 @@ func (p *parser) laneMask(a *arg) Operand {
 func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 	in, r := &p.Inst, p.row
 	modified := func(a *arg) bool {
-		return (a.Neg || a.Abs) && (a.Kind == Register || !r.src[0].IsFloat() || a == &src[1] && !r.src[1].IsFloat())
+		return (a.Neg || a.Abs) && (a.Kind == Register || !r.src[0].IsFloat() || a == &src[1] && !r.src[1].IsFloat() || r.src[0] == F64 && !a.isFloat)
 	}
 	at, reason := p.mnemonic, ""
 	switch {

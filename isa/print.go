@@ -245,8 +245,9 @@ func (p *printer) vectorOperands() {
 			continue
 		case in.Enc == VOP3P && !r.has(Mixed): // neg_lo shows it
 			src.Neg = false
-		case src.Neg && !src.Abs && in.Enc != SDWA && r.negatesBySignExtension(i):
-			src.Neg, extends = false, true
+		case src.Kind == Literal && r.src[i].isShortInteger() && int32(in.Literal) < 0 && fits(int64(int32(in.Literal)), 16):
+			p.next().decimal(int(int32(in.Literal))) // llvm-mc takes no hex of over 16 bits here
+			continue
 		}
 		p.source(src, extends)
 	}
@@ -297,7 +298,11 @@ func (p *printer) buffer() {
 	}
 	p.operands(in.data())
 	p.operand(in.Src[0])
-	p.operands(in.Src[2], in.Src[3])
+	if p.operands(in.Src[2]); in.Src[3] == register(SCC, 1) {
+		p.next().put("src_scc") // llvm-mc takes "scc" for a later chip's modifier
+	} else {
+		p.operands(in.Src[3])
+	}
 	if in.Enc == MTBUF {
 		p.put(" format:[").name(&dataFormatNames, int(in.Format&15)).put(",").name(&p.gen.numberFormats, int(in.Format>>4)).put("]")
 	}

@@ -6,34 +6,83 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 // Assemble returns the machine code of a listing's kernels, each at its
 // address, with s_nop between them and the data that stands among them.
-// Calls among them are resolved.
-// The listing must be for gfx6.
-func Assemble(name string, data []byte) ([]byte, error) { return AssembleWith(name, data, Options{}) }
+// Calls among them are resolved. The listing must be for gfx6.
+func Assemble(name string, data []byte) ([]byte, error) {
+	code, _, err := AssembleWith(name, data, Options{})
+	return code, err
+}
 
-// AssembleWith is Assemble for an input that is read with options.
-func AssembleWith(name string, data []byte, opts Options) ([]byte, error) {
+// AssembleWith is Assemble for an input that is read with options. It also warns
+// where the code may not be what the text meant, or where llvm-mc refuses the text.
+func AssembleWith(name string, data []byte, opts Options) (code []byte, warnings []kernel.Diagnostic, err error) {
 	if len(data) > MaxFileBytes {
-		return nil, tooLarge(name)
+		return nil, nil, tooLarge(name)
 	}
 	m, _, err := decode(name, data, opts)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	text := ""
 	if m.Dialect != "elf" && m.Dialect != "raw" && m.Dialect != "hex" {
 		text = cleanText(data)
 	}
 	spelled := spelledLines(text)
+	if text != "" {
+		if warnings, err = assemblyWarnings(name, text, m, spelled); err != nil {
+			return nil, nil, err
+		}
+	}
+	if code, err = layOut(name, text, m, spelled); err != nil {
+		return nil, nil, err
+	}
+	return code, warnings, nil
+}
+
+// assemblyWarnings fails on an instruction that no chip can run.
+func assemblyWarnings(name, text string, m *kernel.Module, spelled map[int32][]byte) (warnings []kernel.Diagnostic, err error) {
+	for _, k := range m.Kernels {
+		doubted := map[int32]bool{}
+		for _, d := range k.Diagnostics {
+			switch d.Code {
+			case diag.BranchTarget.String():
+				d.Message = "this branch's target is no instruction of the listing; its offset is written as it stands"
+			case diag.CannotEncode.String():
+				doubted[int32(d.Line)] = true
+			case diag.HexMismatch.String():
+			default:
+				continue
+			}
+			warnings = append(warnings, d)
+		}
+		for i := range k.Code {
+			in := &k.Code[i]
+			if doubted[in.Line] {
+				if _, _, err := in.Arch.Parse(in.Inst.String(), nil); err != nil {
+					return nil, errorAt(name, text, in, err.Error())
+				}
+			}
+			if reason := in.LLVMRefusal(); reason != "" && spelled[in.Line] == nil {
+				warnings = append(warnings, kernel.Diagnostic{Severity: kernel.SeverityWarning, Code: diag.NotInLLVM.String(), Line: int(in.Line),
+					Message: "llvm-mc refuses this: " + reason})
+			}
+		}
+	}
+	slices.SortStableFunc(warnings, func(a, b kernel.Diagnostic) int { return a.Line - b.Line })
+	return slices.CompactFunc(warnings, func(a, b kernel.Diagnostic) bool { return a.Line == b.Line && a.Message == b.Message }), nil
+}
+
+// layOut encodes the kernels. The loader has given each branch to a label its offset.
+func layOut(name, text string, m *kernel.Module, spelled map[int32][]byte) (code []byte, err error) {
 	nop := m.Arch.Inst(isa.MustOp("s_nop"))
 	padding, _ := isa.Encode(nil, &nop)
 	kernels := slices.SortedStableFunc(slices.Values(m.Kernels), func(a, b *kernel.Kernel) int { return cmp.Compare(a.Address, b.Address) })
-	var code []byte
 	for _, k := range kernels {
 		for i := range k.Code {
 			in := &k.Code[i]
@@ -48,11 +97,7 @@ func AssembleWith(name string, data []byte, opts Options) ([]byte, error) {
 				code = append(code, words...)
 				continue
 			}
-			inst := in.Inst
-			if in.Op.Has(isa.Branch) && in.Target != kernel.None && !inst.SetBranchDelta(offsetOf(k, int(in.Target))-int(in.Offset)) {
-				return nil, errorAt(name, text, in, "the branch's target is more than 128 KiB away")
-			}
-			if code, err = isa.Encode(code, &inst); err != nil {
+			if code, err = isa.Encode(code, &in.Inst); err != nil {
 				return nil, errorAt(name, text, in, err.Error())
 			}
 		}
@@ -79,14 +124,6 @@ func withTables(name string, code []byte, data []kernel.Segment, origin uint64, 
 		code = append(code, table.Bytes[copy(code[at:], table.Bytes):]...)
 	}
 	return code, nil
-}
-
-func offsetOf(k *kernel.Kernel, index int) int {
-	if index < len(k.Code) {
-		return int(k.Code[index].Offset)
-	}
-	last := &k.Code[index-1]
-	return int(last.Offset) + last.Size()
 }
 
 // spelledWords returns the bytes of a ".long" line. They may hold junk bits,

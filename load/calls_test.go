@@ -174,7 +174,7 @@ func BenchmarkSubroutines(b *testing.B) {
 func TestDirectCalls(t *testing.T) {
 	text := []byte(strings.ReplaceAll("s_call_b64 s[8:9], g / s_call_b64 s[6:7], f"+end+leaf+" / g: s_call_b64 s[6:7], f / s_setpc_b64 s[8:9]", " / ", "\n"))
 	opts := load.Options{Archs: isa.ArchSetOf(isa.GFX9)}
-	code, err := load.AssembleWith("calls.s", text, opts)
+	code, _, err := load.AssembleWith("calls.s", text, opts)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -73,7 +73,7 @@ func TestLaterBuildsInEveryForm(t *testing.T) {
 		}
 		want := textOf(t, readFile(t, file+".o"))
 		if !strings.Contains(text, "@rel32") && !strings.Contains(text, "@gotpcrel") {
-			got, err := load.AssembleWith("k.s", []byte(text), anyTarget)
+			got, _, err := load.AssembleWith("k.s", []byte(text), anyTarget)
 			if err != nil || !bytes.HasPrefix(want, got) || len(want)-len(got) >= 256 {
 				t.Errorf("the listing gives other bytes than with llvm-mc (%v)", err)
 			}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/load"
 	"github.com/spf13/cobra"
@@ -33,10 +34,11 @@ order, with no header or data section. "-" is standard input or output.`,
 			if err != nil {
 				return err
 			}
-			code, err := load.AssembleWith(name, data, opts)
+			code, warnings, err := load.AssembleWith(name, data, opts)
 			if err != nil {
 				return err
 			}
+			printInputNotes(cmd.ErrOrStderr(), &analysis.Kernel{File: name}, warnings)
 			return writeOutput(cmd, output, func(w io.Writer) error {
 				_, err := w.Write(code)
 				return err

@@ -43,6 +43,7 @@ const (
 	HexMismatch
 	IgnoredText
 	LossyListing
+	NotInLLVM
 	NotOnChip
 	OpenMark
 	PastedListing
@@ -101,6 +102,7 @@ var names = [numCodes]string{
 	HexMismatch:        "hex-mismatch",
 	IgnoredText:        "ignored-text",
 	LossyListing:       "lossy-listing",
+	NotInLLVM:          "not-in-llvm",
 	NotOnChip:          "not-on-chip",
 	OpenMark:           "open-mark",
 	PastedListing:      "pasted-listing",
