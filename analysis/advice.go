@@ -11,10 +11,10 @@ import (
 // advise gives the changes that speed up the focus, and counts those that there was no time to try.
 func advise(ctx context.Context, s *study) (list []Advice, untimed int, err error) {
 	subject := &advice.Subject{
-		Machine: s.setup.machine, Kernel: s.fn.kernel, Function: s.fn.timed,
+		Machine: s.setup.machine, Kernel: s.fn.kernel, Group: s.group, Function: s.slowestIn(s.focus.measure).timed,
 		Focus: s.focus.forAdvice(), Whole: s.whole().forAdvice(), Load: s.load,
-		Usage: s.fn.resources.Usage, Facts: s.fn.evidence.facts, WaitEdits: s.code.lint.Edits,
-		Budget: s.whatIf, TimeAll: s.setup.opts.Full,
+		Usage: s.fn.resources.Usage, Facts: s.fn.groupFacts, WaitEdits: s.flow.lint.Edits,
+		Budget: s.setup.whatIfBudget(), TimeAll: s.setup.opts.Full,
 	}
 	if s.setup.opts.Waves == 0 {
 		subject.NextStep = s.occupancy.Next
@@ -29,7 +29,7 @@ func advise(ctx context.Context, s *study) (list []Advice, untimed int, err erro
 	for _, a := range found.Advice {
 		list = append(list, Advice{
 			Kind: a.Kind, Message: a.Message, Lines: a.Lines, Method: Method(a.After.Method),
-			Gain: words.Round(s.focus.steady.Cycles - a.After.Cycles), After: words.Round(a.After.Cycles),
+			Gain: words.Round(s.focus.steady.Cycles - a.After.Cycles), After: words.Round(a.After.Cycles), Error: words.Round(a.After.Error),
 		})
 	}
 	return list, found.Untimed, nil

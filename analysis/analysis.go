@@ -34,11 +34,11 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		fn, err := planner.plan(k)
+		classes, group, err := planner.planClasses(k)
 		if err != nil {
 			return nil, err
 		}
-		s, err := newStudy(setup, fn, planner.used)
+		s, err := newStudy(setup, classes, group, planner.used)
 		if errors.Is(err, errNoFocus) {
 			otherRegions = append(otherRegions, s.regionNames()...)
 			continue
@@ -51,7 +51,6 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 			return nil, err
 		}
 		result.Kernels = append(result.Kernels, out)
-		planner.release(fn)
 	}
 	if len(result.Kernels) == 0 && opts.Region != "" {
 		return nil, noMatch("%s has no region %q; it has %s", module.File, opts.Region, words.List(otherRegions))
@@ -74,7 +73,7 @@ func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err 
 		return nil, err
 	}
 	untimedChanges := 0
-	if s.code != nil {
+	if s.flow != nil {
 		if out.Advice, untimedChanges, err = advise(ctx, s); err != nil {
 			return nil, err
 		}
@@ -92,9 +91,10 @@ func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err 
 		out.SourceLines = costSourceLines(s)
 		out.Ruler = drawRuler(s)
 	}
+	warnOfUntimedCalls(s)
 	out.Branches = listBranches(s)
 	out.Accesses = listAccesses(s)
-	if s.code != nil && s.setup.opts.Detail&WithGraphs != 0 {
+	if s.flow != nil && s.setup.opts.Detail&WithGraphs != 0 {
 		out.Staircases, out.Blocks, out.Dependencies = drawStaircases(s), drawBlocks(s), drawDependencies(s)
 	}
 	out.Assumptions = stateAssumptions(s, out, untimedChanges)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -18,8 +19,9 @@ func stateAssumptions(s *study, out *Kernel, untimedChanges int) []Assumption {
 		assumedTrips(s, scopes),
 		assumedBranches(s, scopes),
 		assumedLaunch(s, out),
+		assumedWaves(s),
 		assumedMemory(s, scopes),
-		assumedCalls(scopes),
+		assumedCalls(s, scopes),
 		assumedMachine(s),
 		assumedMethod(s, out, untimedChanges),
 	)
@@ -28,31 +30,50 @@ func stateAssumptions(s *study, out *Kernel, untimedChanges int) []Assumption {
 			all[i].Brief = ""
 		}
 	}
-	return all
+	// Classes of waves often assume the same.
+	stated := map[Assumption]bool{}
+	return slices.DeleteFunc(all, func(a Assumption) bool {
+		again := stated[a]
+		stated[a] = true
+		return again
+	})
 }
 
-// A scope is code whose assumptions a report states: the kernel, or a function that it calls.
+// A scope is code whose assumptions a report states: the kernel, or a function that it
+// calls, for one class of waves.
 type scope struct {
 	fn *function
 	// inHeadline reports whether the focus's pass runs an instruction.
 	inHeadline func(index int) bool
+	// speaksFor reports whether what the class assumes of an instruction matters: it runs
+	// it, or it is the first class and none does.
+	speaksFor func(index int) bool
 }
 
-func scopesOf(s *study) []scope {
-	inFocus := func(index int) bool {
-		runs, _ := s.focus.measure.Pass.Runs(index)
-		return runs > 0
+func scopesOf(s *study) (scopes []scope) {
+	for class, fn := range s.classes {
+		speaksFor := func(index int) bool {
+			runs := func(fn *function) bool { return fn.timed.Runs(index) > 0 }
+			return len(s.classes) == 1 || runs(fn) || class == 0 && !slices.ContainsFunc(s.classes, runs)
+		}
+		inFocus := func(index int) bool {
+			runs, _ := s.focus.measure.Pass.Runs(index)
+			return runs > 0 && speaksFor(index)
+		}
+		scopes = append(scopes, scope{fn, inFocus, speaksFor})
 	}
-	scopes := []scope{{s.fn, inFocus}}
 	seen := map[*function]bool{}
 	// Callees that the focus runs are found first, so that they count as such.
 	for _, onlyHeadline := range [...]bool{true, false} {
 		for at := 0; at < len(scopes); at++ {
 			caller := scopes[at]
 			for _, c := range caller.fn.timed.Listing().Calls {
-				if callee, runs := caller.fn.callees[c.Index], caller.inHeadline(c.Index); !seen[callee] && (runs || !onlyHeadline) {
-					seen[callee] = true
-					scopes = append(scopes, scope{callee, func(int) bool { return runs }})
+				runs := caller.inHeadline(c.Index)
+				for _, callee := range caller.fn.callees[c.Index] {
+					if !seen[callee] && caller.speaksFor(c.Index) && (runs || !onlyHeadline) {
+						seen[callee] = true
+						scopes = append(scopes, scope{callee, func(int) bool { return runs }, func(int) bool { return true }})
+					}
 				}
 			}
 		}
@@ -67,6 +88,9 @@ type places struct {
 }
 
 func (p *places) add(s scope, index int) {
+	if !s.speaksFor(index) {
+		return
+	}
 	line := s.fn.line(index)
 	if p.lines = append(p.lines, line); p.headline == 0 && s.inHeadline(index) {
 		p.headline = line
@@ -84,7 +108,7 @@ func (p *places) state(topic, message, brief, flag string) []Assumption {
 		example = p.lines[0]
 	}
 	return []Assumption{{
-		Topic: topic, Message: strings.ReplaceAll(message, "LINES", words.Lines(p.lines)),
+		Topic: topic, Message: strings.ReplaceAll(message, "LINES", words.Lines(slices.Compact(slices.Sorted(slices.Values(p.lines))))),
 		Headline: p.headline != 0 && brief != "", Brief: brief, Flag: strings.ReplaceAll(flag, "LINE", fmt.Sprint(example)),
 	}}
 }
@@ -119,6 +143,13 @@ func assumedLaunch(s *study, out *Kernel) (list []Assumption) {
 	return list
 }
 
+func assumedWaves(s *study) []Assumption {
+	if len(s.focus.out.WaveClasses) == 0 {
+		return nil
+	}
+	return []Assumption{{Topic: "waves", Message: "The waves of a group differ; over many groups, each SIMD is taken to get the same mix of them"}}
+}
+
 // assumedMachine names the board, and the latencies in use that no source fixes.
 func assumedMachine(s *study) []Assumption {
 	m := s.setup.machine
@@ -130,6 +161,7 @@ func assumedMachine(s *study) []Assumption {
 	used := map[string]bool{
 		"latency.lds": ports.LDS > 0, "latency." + levelNames[s.setup.opts.Memory]: ports.VMEM > 0,
 		"latency.scalar_hit": ports.SMEM > 0, "export.latency": ports.Export > 0,
+		"latency.spread": s.focus.steady.Method == timing.Scheduled && ports.LDS+ports.VMEM+ports.SMEM > 0,
 	}
 	var guesses []string
 	for _, figure := range s.setup.figures() {
@@ -178,9 +210,9 @@ func assumedMethod(s *study, out *Kernel, untimedChanges int) (list []Assumption
 			Message: fmt.Sprintf("To save time, %d more changes to waits were not timed; each could gain less than those that were", untimedChanges),
 		})
 	}
-	if s.focus.steady.Convoy {
+	if s.focus.steady.Shortened && s.focus.steady.Method == timing.Scheduled {
 		list = append(list, Assumption{
-			Topic: "method", Message: "The scheduled waves locked into step, which real ones seldom keep up; the throughput is that of a run that did not",
+			Topic: "method", Message: "The waves were scheduled with fewer trips, and are taken to fall as far short of their bound with all of them",
 		})
 	}
 	return list

@@ -26,10 +26,10 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 			a := Assumption{
 				Topic: "trips", Message: tripsMessage(sc, l, trips, s.setup.machine.Assume.Trips),
 				Flag: "--trips " + name + "=N", Brief: trips + " of " + name,
-				Headline: sc.inHeadline(header) && (sc.fn != s.fn || s.focus.loop != l),
+				Headline: sc.inHeadline(header) && (k != s.fn.kernel || s.focus.loop != l),
 			}
 			switch {
-			case a.Message == "":
+			case a.Message == "" || !sc.speaksFor(header):
 			case a.Headline:
 				headlines = append(headlines, a)
 			default:
@@ -74,7 +74,7 @@ func tripsMessage(sc scope, l int, trips string, usual int) string {
 func assumedBranches(s *study, scopes []scope) []Assumption {
 	// A mark that holds a loop's exit without the loop has no trips to decide that branch.
 	markGuesses := func(fn *function, index int) bool {
-		return fn == s.fn && s.focus.out.Kind == MarkedRegion && s.focus.measure.Pass.GuessesOutsideLoops(index)
+		return fn.kernel == s.fn.kernel && s.focus.out.Kind == MarkedRegion && s.focus.measure.Pass.GuessesOutsideLoops(index)
 	}
 	var uniform, divergent, shaped, sampled, entered places
 	for _, sc := range scopes {
@@ -110,20 +110,20 @@ func assumedBranches(s *study, scopes []scope) []Assumption {
 	)
 }
 
-func assumedCalls(scopes []scope) []Assumption {
-	var unknown, all places
+func assumedCalls(s *study, scopes []scope) []Assumption {
+	var untimed, all places
 	for _, sc := range scopes {
 		for _, c := range sc.fn.timed.Listing().Calls {
 			all.add(sc, c.Index)
 		}
-		for _, index := range sc.fn.unknownCalls {
-			unknown.add(sc, index)
+		for _, index := range s.untimed[0].in(sc.fn) {
+			untimed.add(sc, index)
 			all.add(sc, index)
 		}
 	}
 	return slices.Concat(
-		unknown.state("calls", "The call on LINES goes to code that the file does not hold, or is recursive; only the jump is counted",
-			"callees not shown cost nothing", ""),
+		untimed.state("calls", "The call on LINES cannot be followed, or is recursive; only the jump is counted",
+			"no time in calls that cannot be followed", "--launch TOML"),
 		all.state("calls", "A callee is taken to leave EXEC and the scratch descriptor as it found them", "", ""),
 	)
 }

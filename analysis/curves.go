@@ -5,18 +5,17 @@ package analysis
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/gcnca/gcnca/internal/advice"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/model"
+	"github.com/gcnca/gcnca/sched"
 )
 
-// fullPort is how near to its busiest port's time a throughput must come for more waves to change nothing.
-const fullPort = 1.005
-
 func compareLevels(ctx context.Context, s *study) ([]Level, error) {
-	focus, asked := s.focus, s.setup.opts.Memory
+	focus, budget := s.focus, s.setup.whatIfBudget()
 	if focus.out.Ports.VMEM == 0 {
 		return nil, nil
 	}
@@ -24,51 +23,101 @@ func compareLevels(ctx context.Context, s *study) ([]Level, error) {
 	// DRAM has the first claim on the budget, since the summary may show it.
 	for _, level := range [...]model.Level{model.FromDRAM, model.FromL2, model.FromL1} {
 		m, steady := focus.measure, focus.steady
-		if level != asked {
+		if level != s.setup.opts.Memory {
 			var err error
-			m = s.fn.timed.AtLevel(level).Measure(m.Pass)
-			if steady, err = m.Throughput(ctx, s.load, s.whatIf); err != nil {
+			m = s.group.AtLevel(level).Measure(m.Pass)
+			if steady, err = m.Throughput(ctx, s.load, budget); err != nil {
 				return nil, err
 			}
 		}
-		levels[level] = Level{levelNames[level], words.Round(steady.Cycles), Method(steady.Method), words.Round(m.Lone.Total), steady.Bottleneck, 0}
-	}
-	// A farther level is never shown as faster than a nearer one.
-	for level := int(asked) + 1; level < len(levels); level++ {
-		levels[level].Throughput = max(levels[level].Throughput, levels[level-1].Throughput)
-	}
-	for level := int(asked) - 1; level >= 0; level-- {
-		levels[level].Throughput = min(levels[level].Throughput, levels[level+1].Throughput)
+		levels[level] = Level{
+			Name: levelNames[level], Throughput: words.Round(steady.Cycles), Method: Method(steady.Method), Error: words.Round(steady.Error),
+			Latency: words.Round(m.Lone.Total), Bottleneck: steady.Bottleneck,
+		}
 	}
 	return levels, nil
 }
 
+// A waveCurve holds the focus's throughput for each number of waves on a SIMD, from one.
+// A point is its bounds until it is scheduled.
+type waveCurve struct {
+	measure *timing.Measure
+	loads   []sched.Load
+	points  []timing.Steady
+	budget  *timing.Budget
+}
+
 func drawCurve(ctx context.Context, s *study) (*Curve, error) {
-	focus, curve := s.focus, &Curve{}
-	best := math.Inf(1)
-	_, busy := focus.measure.Work.Busiest()
+	c := &waveCurve{measure: s.focus.measure, budget: s.setup.whatIfBudget()}
 	for waves := 1; waves <= s.setup.machine.Unit.WavesPerSIMD; waves++ {
-		load, steady := s.loadOf(float64(waves)), focus.steady
-		switch {
-		case load == s.load:
-		case best <= busy*fullPort && !s.setup.opts.Full:
-			steady = timing.Steady{Cycles: busy, Method: timing.Saturated}
-		default:
-			var err error
-			if steady, err = focus.measure.Throughput(ctx, load, s.whatIf); err != nil {
-				return nil, err
-			}
-			if steady.Method == timing.Bounded && load.Waves < s.load.Waves {
-				steady.Cycles = max(steady.Cycles, focus.steady.Cycles)
-			}
+		load, steady := sched.LoadOf(float64(waves), s.load.GroupWaves), s.focus.steady
+		if load != s.load {
+			steady = c.measure.Bounds(load)
 		}
-		best = min(best, steady.Cycles)
-		curve.Points = append(curve.Points, Point{waves, words.Round(steady.Cycles), Method(steady.Method), 0})
+		c.loads, c.points = append(c.loads, load), append(c.points, steady)
 	}
-	for _, p := range curve.Points {
-		if curve.Enough = p.Waves; p.Throughput <= best*(1+advice.Noticeable) {
-			break
+	if err := c.scheduleAll(ctx); err != nil {
+		return nil, err
+	}
+	out := &Curve{}
+	for i, p := range c.points {
+		out.Points = append(out.Points, Point{i + 1, words.Round(p.Cycles), Method(p.Method), words.Round(p.Error)})
+	}
+	out.Enough, out.Estimated = c.enough()
+	return out, nil
+}
+
+// scheduleAll schedules as many points as the budget covers. Those that say how many
+// waves are enough come first: the most waves, and then a search by halves.
+func (c *waveCurve) scheduleAll(ctx context.Context) error {
+	last := len(c.points) - 1
+	if err := c.schedule(ctx, last); err != nil {
+		return err
+	}
+	good := c.points[last].Cycles * (1 + advice.Noticeable)
+	for low, high := slices.IndexFunc(c.points, func(p timing.Steady) bool { return p.Cycles <= good }), last; low < high; {
+		middle := (low + high) / 2
+		if err := c.schedule(ctx, middle); err != nil {
+			return err
+		}
+		if c.points[middle].Cycles <= good {
+			high = middle
+		} else {
+			low = middle + 1
 		}
 	}
-	return curve, nil
+	for i := range c.points {
+		if err := c.schedule(ctx, i); err != nil {
+			return err
+		}
+	}
+	// The bounds are too low, and fewer waves are seldom faster.
+	for i := last - 1; i >= 0; i-- {
+		if c.points[i].Method == timing.Bounded {
+			c.points[i].Cycles = max(c.points[i].Cycles, c.points[i+1].Cycles)
+		}
+	}
+	return nil
+}
+
+func (c *waveCurve) schedule(ctx context.Context, i int) (err error) {
+	if c.points[i].Method == timing.Bounded {
+		c.points[i], err = c.measure.Throughput(ctx, c.loads[i], c.budget)
+	}
+	return err
+}
+
+// enough gives the fewest waves that come near the best throughput, and whether a figure
+// from the bounds or within its error decides that.
+func (c *waveCurve) enough() (waves int, estimated bool) {
+	best := c.points[len(c.points)-1]
+	for _, p := range c.points {
+		if p.Cycles < best.Cycles {
+			best = p
+		}
+	}
+	good := best.Cycles * (1 + advice.Noticeable)
+	at := slices.IndexFunc(c.points, func(p timing.Steady) bool { return p.Cycles <= good })
+	doubtful := func(p timing.Steady) bool { return math.Abs(p.Cycles-good) < math.Hypot(p.Error, best.Error) }
+	return at + 1, best.Method == timing.Bounded || c.points[at].Method == timing.Bounded || slices.ContainsFunc(c.points[:at+1], doubtful)
 }

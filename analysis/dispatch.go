@@ -65,7 +65,7 @@ func timeDispatch(ctx context.Context, s *study) (*Dispatch, error) {
 	}
 	d.Microseconds = words.Round(max(cycles, d.Waves/launchRate(s)) / chip.ClockMHz)
 
-	fromDRAM := s.fn.timed.AtLevel(model.FromDRAM).WorkOf(whole.measure.Pass)
+	fromDRAM := s.group.AtLevel(model.FromDRAM).WorkOf(whole.measure.Pass)
 	perWave := fromDRAM.Pressure.Busy(model.DRAM) / simds / float64(chip.ComputeUnits)
 	d.DRAMMicroseconds = words.Round(d.Waves * perWave / chip.ClockMHz)
 	return d, nil

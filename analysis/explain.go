@@ -11,7 +11,7 @@ import (
 )
 
 func explainWaits(s *study) []Wait {
-	fn, k, waits := s.fn, s.fn.kernel, s.code.waits
+	fn, k, waits := s.fn, s.fn.kernel, s.flow.waits
 	tripStalls := map[int]float64{}
 	for _, reg := range s.regions {
 		for _, stall := range reg.waitStalls {
@@ -58,7 +58,7 @@ func explainWaits(s *study) []Wait {
 }
 
 func findPeak(s *study) *Peak {
-	fn, live := s.fn, s.code.liveness
+	fn, live := s.fn, s.flow.liveness
 	peak := &Peak{
 		VGPRs: int(live.VGPRs[live.PeakVGPRs]), Line: fn.line(live.PeakVGPRs), Values: []Value{},
 		SGPRs: int(live.SGPRs[live.PeakSGPRs]), SGPRLine: fn.line(live.PeakSGPRs),

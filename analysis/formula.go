@@ -30,7 +30,7 @@ type calleeTerms map[*function][]term
 func (c calleeTerms) of(callee *function) []term {
 	terms, ok := c[callee]
 	if !ok {
-		terms = largest(formulaTerms(callee, callee.timed.Whole(), c))
+		terms = largest(formulaTerms(callee, timing.Alone(callee.timed).Whole(), c))
 		c[callee] = terms
 	}
 	return terms
@@ -58,14 +58,16 @@ func formulaTerms(fn *function, pass *timing.Pass, callees calleeTerms) (terms [
 			continue
 		}
 		for _, c := range fn.timed.CallsIn(b.First, b.End) {
-			for _, t := range callees.of(fn.callees[c.Index]) {
-				bare := term{fn: t.fn, loop: t.loop}
-				at, ok := found[bare]
-				if !ok {
-					at, found[bare] = len(terms), len(terms)
-					terms = append(terms, bare)
+			for n, callee := range fn.callees[c.Index] {
+				for _, t := range callees.of(callee) {
+					bare := term{fn: t.fn, loop: t.loop}
+					at, ok := found[bare]
+					if !ok {
+						at, found[bare] = len(terms), len(terms)
+						terms = append(terms, bare)
+					}
+					terms[at].entries += b.Runs * c.Targets[n].Times * t.entries
 				}
-				terms[at].entries += b.Runs * t.entries
 			}
 		}
 	}
@@ -80,7 +82,7 @@ func largest(terms []term) []term {
 
 // slope gives the cycles that one more trip of the loop adds to the pass.
 func (t term) slope() float64 {
-	trip, timed := &t.fn.tripLatency[t.loop], t.fn.timed
+	trip, timed := &t.fn.tripLatency[t.loop], timing.Alone(t.fn.timed)
 	if *trip == 0 {
 		*trip = words.Round(timed.Measure(timed.Trip(t.loop)).Lone.Total)
 	}
@@ -89,12 +91,7 @@ func (t term) slope() float64 {
 
 // writeFormulas gives each latency that rests on assumed trips as a constant plus
 // the steady trip of each loop. Past the largest few, loops join the constant.
-func writeFormulas(fn *function, regions []*region) {
-	for _, reg := range regions {
-		if reg.loop != kernel.None {
-			fn.tripLatency[reg.loop] = reg.out.Latency
-		}
-	}
+func writeFormulas(regions []*region) {
 	for _, reg := range regions {
 		out := reg.out
 		constant := out.Latency

@@ -28,7 +28,8 @@ type Profile struct {
 }
 
 func (p *Profile) fits(k *kernel.Kernel) bool {
-	return len(p.Executions) == len(k.Code) && len(p.Taken) == len(k.Code)
+	misfit := func(wave *Profile) bool { return wave != nil && !wave.fits(k) }
+	return len(p.Executions) == len(k.Code) && len(p.Taken) == len(k.Code) && !slices.ContainsFunc(p.Waves, misfit)
 }
 
 // headerRuns gives the mean runs of a loop's header for each entry; 0 if p is nil or never entered it.

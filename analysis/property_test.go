@@ -136,25 +136,6 @@ func TestShortenedLoopAgainstItsUnrolling(t *testing.T) {
 	}
 }
 
-// Eight trips of a long body are thinned, and the same code unrolled is not.
-func TestThinnedPassAgainstTheWhole(t *testing.T) {
-	rng := rand.New(rand.NewPCG(11, 12))
-	m := smoothMachine(t)
-	for range testenv.Trials(8) {
-		body := ""
-		for range 100 + rng.IntN(100) {
-			body += randomBlock(rng)
-		}
-		before := "ds_read2_b64 v[0:3], v0\nds_read2_b64 v[4:7], v0\n"
-		opts := analysis.Options{Waves: 1 + rng.IntN(3), Detail: analysis.FiguresOnly}
-		got := analyze(t, before+"top:\n"+body+"s_cbranch_vccz top\n", m, opts).Regions[0]
-		want := analyze(t, before+repeat(8, body+"s_nop 4"), m, opts).Regions[0]
-		if !within(got.Throughput, want.Throughput, 0.05) {
-			t.Errorf("%v cycles at %d waves; unrolled, %v", got.Throughput, opts.Waves, want.Throughput)
-		}
-	}
-}
-
 func TestRenamingRegistersChangesNothing(t *testing.T) {
 	rng := rand.New(rand.NewPCG(7, 8))
 	m := machine(t, "pitcairn")

@@ -21,12 +21,13 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 	if err := measureRegion(ctx, s, s.whole(), timing.Unlimited()); err != nil {
 		return nil, err
 	}
-	shareOut(s.fn, s.regions)
+	shareOut(s)
 	shared := s.setup.budget(regionBudget + regionBudgetEach*len(s.fn.kernel.Code))
 	others := slices.Clone(s.regions[1:])
 	slices.SortStableFunc(others, func(a, b *region) int { return cmp.Compare(b.out.Share, a.out.Share) })
-	for _, reg := range others {
+	for i, reg := range others {
 		budget := shared
+		budget.PerRun = budget.Left / int64(len(others)-i)
 		if reg == s.focus {
 			budget = timing.Unlimited()
 		}
@@ -34,7 +35,7 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 			return nil, err
 		}
 	}
-	writeFormulas(s.fn, s.regions)
+	writeFormulas(s.regions)
 	listCarried(s)
 	regions := make([]*Region, len(s.regions))
 	for i, reg := range s.regions {
@@ -43,22 +44,22 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 	return regions, nil
 }
 
-func (r *region) passIn(f *timing.Function) (*timing.Pass, error) {
+func (r *region) passOf(g timing.Group) (*timing.Pass, error) {
 	switch r.out.Kind {
 	case KernelRegion:
-		return f.Whole(), nil
+		return g.Whole(), nil
 	case LoopRegion:
-		return f.Trip(r.loop), nil
+		return g.Trip(r.loop), nil
 	}
-	return f.Range(r.out.First, r.out.End)
+	return g.Range(r.out.First, r.out.End)
 }
 
 func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Budget) error {
-	pass, err := reg.passIn(s.fn.timed)
+	pass, err := reg.passOf(s.group)
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return err
 	}
-	m := s.fn.timed.Measure(pass)
+	m := s.group.Measure(pass)
 	kept := reg == s.whole() || reg == s.focus
 	withRows := kept || s.setup.opts.Detail&WithRows != 0
 	throughput := m.Throughput
@@ -74,10 +75,14 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	if withRows {
 		reg.out.Rows, reg.steady.Exposed = listRows(s, m, &reg.steady), nil
 	}
+	ways := m.Ways()
+	describeWays(s, reg.out, ways)
+	slowest := s.classes[ways[0].Class]
 	if reg.loop != kernel.None {
-		describeLoop(s.fn, reg, m)
+		describeLoop(s, reg, m)
+		slowest.tripLatency[reg.loop] = words.Round(ways[0].Own.Total)
 	}
-	reg.terms = formulaTerms(s.fn, pass, s.setup.calleeTerms)
+	reg.terms = formulaTerms(slowest, ways[0].Pass, s.setup.calleeTerms)
 	if kept {
 		reg.measure = m
 	}
@@ -87,6 +92,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 func describeTime(out *Region, m *timing.Measure, steady *timing.Steady) {
 	out.Instructions = m.Pass.Instructions()
 	out.Throughput, out.Method, out.Bottleneck = words.Round(steady.Cycles), Method(steady.Method), steady.Bottleneck
+	out.Error = words.Round(steady.Error)
 	out.Latency, out.WaitStall = words.Round(m.Lone.Total), words.Round(m.Lone.WaitStall())
 	out.Shortest = words.Round(m.ShortestLatency())
 	out.Time = appendShares(append(make([]Share, 0, 4), Share{"issue", words.Round(m.Lone.Issue)}), &m.Lone.Reasons)
@@ -100,6 +106,18 @@ func describeTime(out *Region, m *timing.Measure, steady *timing.Steady) {
 	}
 	out.Bounds = append(out.Bounds, Share{"latency", words.Round(steady.LatencyBound)})
 	sortShares(out.Bounds)
+}
+
+func describeWays(s *study, out *Region, ways []timing.Way) {
+	for _, way := range ways {
+		out.AtLeast = out.AtLeast || s.untimed[way.Class].madeBy(s.classes[way.Class], func(index int) float64 {
+			runs, _ := way.Pass.Runs(index)
+			return runs
+		})
+		if len(ways) > 1 {
+			out.WaveClasses = append(out.WaveClasses, WaveClass{way.Waves, words.Round(way.Work.Executed), words.Round(way.Own.Total)})
+		}
+	}
 }
 
 func describeWork(out *Region, work *timing.Work) {
@@ -132,17 +150,20 @@ func sortShares(shares []Share) {
 	slices.SortStableFunc(shares, func(a, b Share) int { return cmp.Compare(b.Cycles, a.Cycles) })
 }
 
-func describeLoop(fn *function, reg *region, m *timing.Measure) {
-	k, l := fn.kernel, reg.loop
-	loop, facts, from := &k.Loops[l], &fn.evidence.facts.Loops[l], fn.loops[l].from
-	reg.out.Loop = &Loop{
-		Trips: fn.trips(l), TripsFrom: from, HeaderRuns: words.Round(fn.timed.Plan().Runs(l)),
-		AtMost: facts.AtMost && from == Inferred, Depth: loop.Depth,
-		Waterfall: facts.Waterfall, Divergent: facts.Divergent, Irreducible: loop.Irreducible,
+// describeLoop gives a loop's trips as the mean over its entries, and as firm as the least firm of them.
+func describeLoop(s *study, reg *region, m *timing.Measure) {
+	k, l := s.fn.kernel, reg.loop
+	out := &Loop{Depth: k.Loops[l].Depth, Irreducible: k.Loops[l].Irreducible}
+	reg.out.Loop = out
+	for fn, share := range s.sharesBy(func(fn *function) float64 { return fn.timed.Entries(l) }) {
+		facts, from := &fn.evidence.facts.Loops[l], fn.loops[l].from
+		if fn.timed.Listing().Loops[l].Runs > 0 || reg.out.Passes > 0 {
+			out.Trips, out.HeaderRuns = out.Trips+share*fn.trips(l), out.HeaderRuns+share*fn.timed.Plan().Runs(l)
+		}
+		out.TripsFrom, out.AtMost = lessFirm(out.TripsFrom, from), out.AtMost || facts.AtMost && from == Inferred
+		out.Waterfall, out.Divergent = out.Waterfall || facts.Waterfall, out.Divergent || facts.Divergent
 	}
-	if fn.timed.Listing().Loops[l].Runs == 0 && reg.out.Passes == 0 {
-		reg.out.Trips, reg.out.HeaderRuns = 0, 0
-	}
+	out.Trips, out.HeaderRuns = words.Round(out.Trips), words.Round(out.HeaderRuns)
 	for _, stall := range m.Lone.Stalls {
 		if stall.Reason.IsWait() && k.Blocks[k.BlockAt(int(stall.Index))].Loop == l {
 			reg.waitStalls = append(reg.waitStalls, stall)
@@ -150,68 +171,12 @@ func describeLoop(fn *function, reg *region, m *timing.Measure) {
 	}
 }
 
-// shareOut sets each region's passes and share of the kernel's latency. The first
-// region is the kernel, and has its rows.
-func shareOut(fn *function, regions []*region) {
-	k, whole := fn.kernel, regions[0].out
-	whole.Passes, whole.Share = 1, 1
-	if len(regions) == 1 {
-		return
-	}
-	// Sums are taken for each region anew, as differences of running sums would lose small regions after huge ones.
-	time := func(first, end int) (sum float64) {
-		for i := first; i < end; i++ {
-			row := &whole.Rows[i]
-			sum += row.Executions*float64(row.Issue) + row.Stall
-		}
-		return sum
-	}
-	loopTime := make([]float64, len(k.Loops))
-	for _, b := range k.Blocks {
-		if b.Loop != kernel.None {
-			loopTime[b.Loop] += time(b.First, b.End)
-		}
-	}
-	for l := len(k.Loops) - 1; l >= 0; l-- {
-		if parent := k.Loops[l].Parent; parent != kernel.None {
-			loopTime[parent] += loopTime[l]
-		}
-	}
-	loops := fn.timed.Whole().InnerLoops()
-	for _, reg := range regions[1:] {
-		var spent, passes float64
-		if reg.loop != kernel.None {
-			spent, passes = loopTime[reg.loop], loops[reg.loop].Entries*fn.trips(reg.loop)
-		} else {
-			spent, passes = time(reg.out.First, reg.out.End), entriesOf(fn, reg.out)
-		}
-		reg.out.Passes, reg.out.Share = words.Round(passes), words.Round(min(1, spent/whole.Latency))
-	}
-}
-
-// entriesOf gives how often the kernel's pass comes to a mark's start from outside it.
-func entriesOf(fn *function, mark *Region) float64 {
-	k, pass := fn.kernel, fn.timed.Whole()
-	block := &k.Blocks[k.BlockAt(mark.First)]
-	entries, _ := pass.Runs(mark.First)
-	if block.First < mark.First {
-		return entries
-	}
-	for _, pred := range block.Preds {
-		if last := k.Blocks[pred].End - 1; last >= mark.First && last < mark.End {
-			_, taken := pass.Runs(last)
-			entries -= taken
-		}
-	}
-	return max(entries, 0)
-}
-
 func listCarried(s *study) {
 	k := s.fn.kernel
-	if s.code == nil || len(k.Loops) == 0 {
+	if s.flow == nil || len(k.Loops) == 0 {
 		return
 	}
-	carried := s.code.code.Carried()
+	carried := s.flow.code.Carried()
 	for _, reg := range s.regions {
 		if reg.loop == kernel.None {
 			continue

@@ -8,15 +8,16 @@ import (
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/model"
 )
 
 // listRows gives a row for each instruction of a pass, in code order.
 func listRows(s *study, m *timing.Measure, steady *timing.Steady) []Row {
 	var critical []bool
-	if s.code != nil {
+	if s.flow != nil {
 		critical = m.Critical()
 	}
-	k, timed := s.fn.kernel, s.fn.timed
+	k := s.fn.kernel
 	blocks := m.Pass.InCodeOrder()
 	rows, at := make([]Row, m.Pass.Instructions()), 0
 	stalls := m.Lone.Stalls
@@ -24,10 +25,9 @@ func listRows(s *study, m *timing.Measure, steady *timing.Steady) []Row {
 	idleShare := idleShare(&m.Lone, steady.Cycles)
 	labels := k.Labels[sort.Search(len(k.Labels), func(l int) bool { return k.Labels[l].Index >= blocks[0].First }):]
 	for _, b := range blocks {
-		calls := timed.CallsIn(b.First, b.End)
 		for i := b.First; i < b.End; i, at = i+1, at+1 {
 			row := &rows[at]
-			describeRow(s, row, i)
+			describeRow(s, row, i, s.group.MeanCost(m.Pass, i))
 			row.Executions, row.Critical = words.Round(b.Runs), critical != nil && critical[at] && b.Runs > 0
 			for ; len(labels) > 0 && labels[0].Index <= i; labels = labels[1:] {
 				if labels[0].Index == i && row.Label == "" {
@@ -42,10 +42,8 @@ func listRows(s *study, m *timing.Measure, steady *timing.Steady) []Row {
 			row.Stall, row.Reasons, reasons = sumStalls(stalls[:own], reasons)
 			stalls = stalls[own:]
 			exposed := row.Stall * idleShare
-			if len(calls) > 0 && calls[0].Index == i {
-				pressure := calls[0].Callee.CallWork().Pressure
-				pressure.Add(timed.Cost(i), 1, s.setup.machine.Unit.SIMDs)
-				row.Ports, calls = new(portsOf(&pressure)), calls[1:]
+			if ports := portsWithCallees(s, m.Pass, i); ports != nil {
+				row.Ports = ports
 			} else if steady.Exposed != nil && !math.IsNaN(steady.Exposed[at]) {
 				exposed = steady.Exposed[at] * b.Runs
 			}
@@ -53,6 +51,26 @@ func listRows(s *study, m *timing.Measure, steady *timing.Steady) []Row {
 		}
 	}
 	return rows
+}
+
+// portsWithCallees gives the busy times of one execution of a call with its callees', and nil for another instruction.
+func portsWithCallees(s *study, pass *timing.Pass, index int) *Ports {
+	if !s.fn.kernel.Code[index].Op.Has(isa.Call | isa.IndirectJump) {
+		return nil
+	}
+	var pressure model.Pressure
+	timed := false
+	for class, share := range pass.Shares(index) {
+		for _, call := range s.classes[class].timed.CallsIn(index, index+1) {
+			pressure.Merge(new(call.Work().Pressure), share)
+			timed = true
+		}
+	}
+	if !timed {
+		return nil
+	}
+	pressure.Add(s.fn.timed.Cost(index), 1, s.setup.machine.Unit.SIMDs)
+	return new(portsOf(&pressure))
 }
 
 // idleShare gives the part of each stall that is exposed where no schedule says:
@@ -85,9 +103,9 @@ func sumStalls(stalls []timing.Stall, store []Share) (total float64, shares, res
 	return total, slices.Clip(store), store[len(store):]
 }
 
-// describeRow fills what is the same in every region.
-func describeRow(s *study, row *Row, i int) {
-	in, op := &s.fn.kernel.Code[i], s.fn.timed.Cost(i)
+// describeRow fills what follows from an instruction and its cost.
+func describeRow(s *study, row *Row, i int, op *model.Cost) {
+	in := &s.fn.kernel.Code[i]
 	*row = Row{
 		Line: int(in.Line), Offset: int(in.Offset), Text: in.Text, Class: in.Op.Class().String(),
 		Port: op.Port.String(), Ports: s.setup.rowPorts.of(op), Issue: int32(op.Hold), Latency: max(op.Latency, int32(op.Hold)),
@@ -95,15 +113,15 @@ func describeRow(s *study, row *Row, i int) {
 	if row.Text == "" {
 		row.Text = in.String()
 	}
-	if p := s.fn.evidence.profile; p != nil && len(p.Lanes) > i && p.Executions[i] > 0 {
+	if p := s.setup.opts.Profiles[s.fn.kernel]; p != nil && len(p.Lanes) > i && p.Executions[i] > 0 {
 		row.ActiveLanes = float32(words.Round(float64(p.Lanes[i]) / float64(p.Executions[i])))
 	}
-	if s.code == nil {
+	if s.flow == nil {
 		return
 	}
-	row.LiveVGPRs, row.LiveSGPRs = int16(s.code.liveness.VGPRs[i]), int16(s.code.liveness.SGPRs[i])
+	row.LiveVGPRs, row.LiveSGPRs = int16(s.flow.liveness.VGPRs[i]), int16(s.flow.liveness.SGPRs[i])
 	if in.Op.Has(isa.Wait) {
-		covered := s.code.waits.At(i).Covered
+		covered := s.flow.waits.At(i).Covered
 		row.WaitsFor = make([]int, 0, len(covered))
 		for _, p := range covered {
 			row.WaitsFor = append(row.WaitsFor, s.fn.line(int(p.Op)))

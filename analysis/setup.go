@@ -10,13 +10,13 @@ import (
 
 // The scheduler's budgets, in issued instructions. The whole kernel and the focus are
 // always scheduled. The other regions share one budget that grows with the code. The
-// advice, the memory levels and the wave curve share a fixed one, which is smaller for
-// each kernel of a file of very many.
+// advice, the memory levels and the wave curve each have a fixed one, which is smaller
+// for each kernel of a file of very many.
 const (
-	regionBudget        = 1_500_000
-	regionBudgetEach    = 40 // more for each instruction
-	whatIfBudget        = 200_000
-	whatIfBudgetForFile = 20 * whatIfBudget
+	regionBudget     = 200_000
+	regionBudgetEach = 150 // more for each instruction
+	whatIfBudget     = 300_000
+	whatIfKernels    = 20 // that have the whole of it
 )
 
 // A setup is what all the kernels of one analysis have in common.
@@ -44,7 +44,11 @@ func (s *setup) budget(issues int) *timing.Budget {
 	if s.opts.Full {
 		return timing.Unlimited()
 	}
-	return new(timing.Budget(issues))
+	return &timing.Budget{Left: int64(issues)}
+}
+
+func (s *setup) whatIfBudget() *timing.Budget {
+	return s.budget(whatIfBudget * whatIfKernels / max(s.kernels, whatIfKernels))
 }
 
 func (s *setup) errorAt(k *kernel.Kernel, index int, cause string) error {

@@ -10,7 +10,6 @@ import (
 	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/internal/lint"
 	"github.com/gcnca/gcnca/internal/timing"
-	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
@@ -21,16 +20,20 @@ var errNoFocus = errors.New("the kernel has no such region")
 
 // A study is what the steps of one kernel's analysis work from.
 type study struct {
-	setup     *setup
-	fn        *function
+	setup *setup
+	// classes has the kernel as each class of its waves runs it, and group their timing.
+	// What is the same for all is read from fn, the first.
+	classes []*function
+	group   timing.Group
+	fn      *function
+	untimed []*untimedCalls // by class
+
 	occupancy occupancy.Result
 	load      sched.Load
 	regions   []*region // the whole kernel first
 	focus     *region
-	code      *dataFlow // nil under FiguresOnly
-	// whatIf is the budget of the advice, the memory levels and the wave curve.
-	whatIf *timing.Budget
-	notes  []kernel.Diagnostic
+	flow      *dataFlow // nil under FiguresOnly
+	notes     []kernel.Diagnostic
 }
 
 // A region is a Region with what it was measured from.
@@ -54,9 +57,13 @@ type dataFlow struct {
 
 // newStudy lists a kernel's regions and settles its occupancy. With errNoFocus, the
 // study holds the regions that there are.
-func newStudy(setup *setup, fn *function, used usedOptions) (s *study, err error) {
+func newStudy(setup *setup, classes []*function, group timing.Group, used usedOptions) (s *study, err error) {
 	machine, opts := setup.machine, setup.opts
-	s = &study{setup: setup, fn: fn, whatIf: setup.budget(min(whatIfBudget, whatIfBudgetForFile/setup.kernels))}
+	fn := classes[0]
+	s = &study{setup: setup, classes: classes, group: group, fn: fn}
+	for _, class := range classes {
+		s.untimed = append(s.untimed, newUntimedCalls(class))
+	}
 	ranges, err := rangeMarks(fn.kernel, opts.Ranges, used)
 	if err != nil {
 		return nil, err
@@ -68,20 +75,19 @@ func newStudy(setup *setup, fn *function, used usedOptions) (s *study, err error
 	if s.occupancy, err = occupancy.Of(machine, fn.resources.Usage); err != nil {
 		return nil, &kernel.Error{File: setup.module.File, Line: fn.line(0), Cause: fn.kernel.Name + ": " + err.Error(), Err: err}
 	}
-	s.load = s.loadOf(cmp.Or(float64(opts.Waves), s.occupancy.WavesPerSIMD))
+	s.load = sched.LoadOf(cmp.Or(float64(opts.Waves), s.occupancy.WavesPerSIMD), s.occupancy.WavesPerGroup)
 	if opts.Detail&FiguresOnly == 0 {
 		code := flow.New(fn.kernel)
-		s.code = &dataFlow{code: code, liveness: code.Liveness(), waits: code.Waits(lint.Limits(machine))}
-		s.code.lint = lint.Check(code, s.code.waits, machine)
+		s.flow = &dataFlow{code: code, liveness: code.Liveness(), waits: code.Waits(lint.Limits(machine))}
+		s.flow.lint = lint.Check(code, s.flow.waits, machine)
 	}
 	return s, nil
 }
 
 func (s *study) whole() *region { return s.regions[0] }
 
-func (s *study) loadOf(wavesPerSIMD float64) sched.Load {
-	return sched.Load{Waves: int(wavesPerSIMD * float64(s.setup.machine.Unit.SIMDs)), GroupWaves: s.occupancy.WavesPerGroup}
-}
+// slowestIn returns the class whose waves take longest in a measure.
+func (s *study) slowestIn(m *timing.Measure) *function { return s.classes[m.Ways()[0].Class] }
 
 // listRegions lists the kernel, and then its marks and loops in code order.
 func (s *study) listRegions(ranges []kernel.Mark) {
@@ -147,45 +153,6 @@ func (s *study) note(severity kernel.Severity, code diag.Code, index int, messag
 		d.Column = int(s.fn.kernel.Code[index].Column)
 	}
 	s.notes = append(s.notes, d)
-}
-
-// describeKernel fills the parts of a result that need no timing.
-func describeKernel(s *study) *Kernel {
-	k, m, module := s.fn.kernel, s.setup.machine, s.setup.module
-	out := &Kernel{
-		File: module.File, Name: k.Name, Stage: k.Stage, Dialect: module.Dialect, ASIC: m.Name,
-		Machine:      Machine{Board: m.Board, Target: m.Target, ComputeUnits: m.Chip.ComputeUnits, ClockMHz: m.Chip.ClockMHz},
-		Instructions: len(k.Code), Resources: s.fn.resources, Occupancy: s.occupancy,
-		Memory: levelNames[s.setup.opts.Memory], Focus: slices.Index(s.regions, s.focus),
-	}
-	for _, figure := range m.Overrides() {
-		out.Machine.Overrides = append(out.Machine.Overrides, figure.Key+"="+figure.Value)
-	}
-	for i := range k.Code {
-		out.CodeBytes += k.Code[i].Size()
-	}
-	return out
-}
-
-// gatherDiagnostics sorts those of the steps, the loader and the lint by line.
-func gatherDiagnostics(s *study, withFile bool) []kernel.Diagnostic {
-	k := s.fn.kernel
-	for l := range k.Loops {
-		if s.fn.evidence.facts.Loops[l].Endless {
-			s.note(kernel.SeverityWarning, diag.EndlessLoop, k.Blocks[k.Loops[l].Header].First,
-				"the loop "+k.Loops[l].Name+" never ends; the figures count "+words.CountPrecise(s.fn.trips(l), "trip", "trips")+" of it")
-		}
-	}
-	all := []kernel.Diagnostic{}
-	if withFile {
-		all = append(all, s.setup.module.Diagnostics...)
-	}
-	all = append(all, slices.Concat(s.notes, k.Diagnostics, s.fn.resourceNotes)...)
-	if s.code != nil {
-		all = append(all, s.code.lint.Diagnostics...)
-	}
-	slices.SortStableFunc(all, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
-	return all
 }
 
 func (s *study) regName(r isa.Reg) string { return s.setup.module.Arch.RegName(r) }

@@ -14,7 +14,7 @@ import (
 
 func drawBlocks(s *study) (blocks []Block) {
 	k := s.fn.kernel
-	for run := range s.fn.timed.Whole().Blocks() {
+	for run := range s.whole().measure.Pass.Blocks() {
 		block := &k.Blocks[len(blocks)]
 		out := Block{Label: s.whole().out.Rows[block.First].Label, First: block.First, End: block.End, Executions: words.Round(run.Runs), Edges: []Edge{}}
 		if block.Loop != kernel.None {
@@ -35,7 +35,7 @@ func drawBlocks(s *study) (blocks []Block) {
 }
 
 func drawDependencies(s *study) (list []Dependency) {
-	graph := s.code.code.Dependencies()
+	graph := s.flow.code.Dependencies()
 	for i := s.focus.out.First; i < s.focus.out.End; i++ {
 		for _, d := range graph.Of(i) {
 			list = append(list, Dependency{int(d.Producer), i, s.regName(d.Reg), d.Loop != kernel.None})
@@ -70,7 +70,7 @@ func drawRuler(s *study) *Ruler {
 	var marks [isa.NumAllRegs]byte
 	draw := func(first isa.Reg, count int) string { return string(bytes.TrimRight(marks[first:][:count], " ")) }
 	for first := 0; first < n; first += chunk {
-		for at, sets := range s.code.liveness.Sets(first, min(first+chunk, n)) {
+		for at, sets := range s.flow.liveness.Sets(first, min(first+chunk, n)) {
 			for reg := range marks {
 				marks[reg] = ' '
 			}
@@ -78,7 +78,7 @@ func drawRuler(s *study) *Ruler {
 			for reg := range sets.Before.All() {
 				marks[reg] = ':'
 			}
-			for _, touch := range s.code.code.Touches(first + at) {
+			for _, touch := range s.flow.code.Touches(first + at) {
 				switch mark := &marks[touch.Reg()]; {
 				case *mark == ' ':
 				case !touch.Role().Writes():

@@ -236,6 +236,8 @@ type Latency struct {
 	L2         int `fig:"l2 cycles 1 10000" doc:"vector access served from L2"`
 	DRAM       int `fig:"dram cycles 1 10000" doc:"vector access served from DRAM"`
 	Message    int `fig:"message cycles 1 10000" doc:"s_sendmsg"`
+
+	Spread float64 `fig:"spread share 0 0.9" added:"true" doc:"how far a latency lies above or below its mean, at most, while several waves run"`
 }
 
 // Cache describes the caches of a compute unit.

@@ -65,13 +65,19 @@ func (a *arbiter) reset() {
 
 // file puts w, which is in no mask, where turn w.at will find it.
 func (a *arbiter) file(w *wave, now int64) {
-	a.wants[w.category] |= w.bit
-	if w.at-now >= wheelTurns {
-		a.far |= w.bit
-		a.farAt = min(a.farAt, w.at)
-		a.choreAt = min(a.choreAt, w.at)
+	if w.at-now < wheelTurns {
+		a.fileNear(w)
 		return
 	}
+	a.wants[w.category] |= w.bit
+	a.far |= w.bit
+	a.farAt = min(a.farAt, w.at)
+	a.choreAt = min(a.choreAt, w.at)
+}
+
+// fileNear is file for a turn that the wheel reaches.
+func (a *arbiter) fileNear(w *wave) {
+	a.wants[w.category] |= w.bit
 	entry := uint64(w.at) % wheelTurns
 	a.wheel[entry] |= w.bit
 	a.due |= 1 << entry

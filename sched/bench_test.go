@@ -39,7 +39,7 @@ func BenchmarkThroughput(b *testing.B) {
 					s, p := New(testMachine()), mixedProgram(n)
 					var issued int64
 					for b.Loop() {
-						issued += throughput(b, s, p, Load{Waves: waves, GroupWaves: 4, Kernel: n > 10}, Options{raw: raw}).issued
+						issued += throughput(b, s, p, Load{Waves: waves, GroupWaves: 4, Kernel: n > 10}, Options{raw: raw}).Issued
 					}
 					if issued > 0 {
 						b.ReportMetric(float64(b.Elapsed())/float64(issued), "ns/issue")

@@ -101,41 +101,40 @@ func (r region) loads() []Load {
 	return loads
 }
 
-func TestShortcutsAgainstLongRuns(t *testing.T) {
-	codetest.EachCorpus(t, shortcutsAgainstLongRuns)
+func TestFiguresAgainstLongRuns(t *testing.T) {
+	codetest.EachCorpus(t, figuresAgainstLongRuns)
 }
 
-func shortcutsAgainstLongRuns(t *testing.T, corpus codetest.Corpus) {
-	var all, saturated, scheduled, long, convoys, boundOnly []float64
+func figuresAgainstLongRuns(t *testing.T, corpus codetest.Corpus) {
+	var saturated, scheduled, boundOnly []float64
+	var issued int64
+	covered := 0
 	for _, r := range sampleRegions(t, corpus, 11) {
 		for _, load := range r.loads() {
-			truth := throughput(t, r.scheduler, r.program, load, longRun(r.program, 8000))
+			truth := throughput(t, r.scheduler, r.program, load, Options{raw: true, leastIssues: max(400_000, 8*r.program.Len()*int64(load.Waves))})
 			quick := throughput(t, r.scheduler, r.program, load, Options{})
 			if truth.Cycles < 0.99*truth.Bound {
 				t.Errorf("%s, %+v: a long run takes %g cycles, below the bound of %g", r.name, load, truth.Cycles, truth.Bound)
 			}
 			e := math.Abs(quick.Cycles/truth.Cycles - 1)
-			if e > 0.05 {
-				t.Logf("%s, %+v, %d instructions: %g cycles (saturated: %t) against %g", r.name, load, r.program.Len(), quick.Cycles, quick.Saturated, truth.Cycles)
+			if e > 0.015 {
+				t.Logf("%s, %+v, %d instructions: %.1f ± %.1f cycles after %d issues, against %.1f ± %.1f",
+					r.name, load, r.program.Len(), quick.Cycles, quick.Error, quick.Issued, truth.Cycles, truth.Error)
 			}
-			all = append(all, e)
 			if quick.Saturated {
 				saturated = append(saturated, e)
 				continue
 			}
-			scheduled, boundOnly = append(scheduled, e), append(boundOnly, 1-truth.Bound/truth.Cycles)
-			if window(r.program.Len(), load) == 1 {
-				long = append(long, e)
-			}
-			if quick.Convoy != 0 {
-				convoys = append(convoys, e)
+			scheduled, boundOnly, issued = append(scheduled, e), append(boundOnly, 1-truth.Bound/truth.Cycles), issued+quick.Issued
+			if math.Abs(quick.Cycles-truth.Cycles) <= math.Hypot(quick.Error, truth.Error)+atBound*truth.Cycles {
+				covered++
 			}
 		}
 	}
-	t.Logf("\nall:          %s\nsaturated:    %s\nshort run:    %s\n  one pass:   %s\n  convoy:     %s\nbounds alone: %s",
-		summary(all), summary(saturated), summary(scheduled), summary(long), summary(convoys), summary(boundOnly))
-	if quantile(all, 0.95) > 0.03 || quantile(all, 0.99) > 0.1 {
-		t.Errorf("the quick figure is too far from a long run: %s", summary(all))
+	t.Logf("\nsaturated:    %s\nsettled run:  %s\n  %d lie within their error; the mean run issues %d\nbounds alone: %s",
+		summary(saturated), summary(scheduled), covered, issued/int64(len(scheduled)), summary(boundOnly))
+	if quantile(saturated, 1) > 0.02 || quantile(scheduled, 0.95) > 0.015 || quantile(scheduled, 1) > 0.05 {
+		t.Errorf("the figures are too far from long runs")
 	}
 }
 
@@ -170,7 +169,7 @@ func BenchmarkCorpus(b *testing.B) {
 			r.scheduler.Lone(r.program, r.load.Kernel, func(*Event) {})
 			return r.program.Len()
 		},
-		"full": func(r region) int64 { return throughput(b, r.scheduler, r.program, r.load, Options{raw: true}).issued },
+		"full": func(r region) int64 { return throughput(b, r.scheduler, r.program, r.load, Options{raw: true}).Issued },
 	} {
 		b.Run(name, func(b *testing.B) {
 			var issued int64

@@ -48,6 +48,7 @@ type Event struct {
 	Wave, SIMD int
 	Number     int // counts the wave's events from 0
 	Span, Op   int // indices into the program's Path and Ops
+	Class      int // whose program that is, in a trace of several
 
 	Start int64 // when the wave reached the instruction
 	Issue int64 // when it issued

@@ -1,6 +1,10 @@
 package sched
 
-import "github.com/gcnca/gcnca/model"
+import (
+	"math"
+
+	"github.com/gcnca/gcnca/model"
+)
 
 // watchIdle gathers idle turns in exposed from now on; nil stops it.
 func (u *unit) watchIdle(exposed []float64) {
@@ -14,53 +18,52 @@ func (u *unit) watchIdle(exposed []float64) {
 	u.exposed = exposed
 }
 
-// scaleExposed multiplies the time of each operation on the path, once.
-func scaleExposed(p Program, exposed []float64, factor float64) {
+// scaleExposed multiplies the time of each operation on the paths, once.
+func (l *layout) scaleExposed(exposed []float64, factor float64) {
 	// A path may meet an operation many times. The sign marks those that are done.
-	for _, span := range p.Path {
-		for op := span.First; op < span.End; op++ {
-			if exposed[op] > 0 {
-				exposed[op] *= -factor
-			}
+	for _, at := range l.places {
+		if exposed[at.op] > 0 {
+			exposed[at.op] *= -factor
 		}
 	}
-	for _, span := range p.Path {
-		for op := span.First; op < span.End; op++ {
-			if exposed[op] < 0 {
-				exposed[op] = -exposed[op]
-			}
-		}
+	for _, at := range l.places {
+		exposed[at.op] = math.Abs(exposed[at.op])
 	}
 }
 
 // estimateExposed stands in for a run where a port is saturated. The SIMD is idle
 // for about the time that its busiest slot leaves, and its waves queue for the port
 // where they wait for memory.
-func (s *Scheduler) estimateExposed(p Program, load Load, r *Result, exposed []float64) {
+func (s *Scheduler) estimateExposed(load Load, r *Result, exposed []float64) {
 	idle := r.Cycles - max(r.Ports[model.VALU], r.Ports[model.SALU], r.Ports[model.Branch])
 	if idle <= 0 {
 		return
 	}
+	l := &s.unit.layout
 	var total float64
-	listen := func(e *Event) {
-		stall := float64(e.Stall - e.Stalls[Branch] - e.Stalls[Fetch] - e.Stalls[SALUDelay])
-		exposed[e.Op] += stall
-		total += stall
+	blame := func(c *course, op int, cycles float64) {
+		exposed[op] += float64(l.share(c) * cycles)
+		total += float64(l.share(c) * cycles)
 	}
-	if load.Kernel {
-		s.Lone(p, true, listen)
-	} else {
-		s.Steady(p, listen)
+	for i := range l.courses {
+		c := &l.courses[i]
+		listen := func(e *Event) { blame(c, e.Op, float64(e.Stall-e.Stalls[Branch]-e.Stalls[Fetch]-e.Stalls[SALUDelay])) }
+		if load.Kernel {
+			s.Lone(c.Program, true, listen)
+		} else {
+			s.Steady(c.Program, listen)
+		}
 	}
 	if total == 0 {
-		// The lone wave never waits: blame the instructions that use the port.
-		s.Lone(p, false, func(e *Event) {
-			busy := p.Ops[e.Op].Pressure(simds).Busy(r.Busiest)
-			exposed[e.Op] += busy
-			total += busy
-		})
+		// A lone wave never waits: blame the instructions that use the port.
+		for i := range l.courses {
+			c := &l.courses[i]
+			for _, at := range l.places[c.first:c.end] {
+				blame(c, int(at.op), c.cost(at).Pressure(simds).Busy(r.Busiest))
+			}
+		}
 	}
-	scaleExposed(p, exposed, idle/total)
+	l.scaleExposed(exposed, idle/total)
 }
 
 // noteBusy ends the idle time of the SIMDs that issue in turn now.
@@ -82,9 +85,13 @@ func (u *unit) expose(s *simd, now int64) {
 	for _, w := range s.waves {
 		moved := min(max(w.reached, s.busy), now)
 		if moved > s.busy {
-			u.exposed[w.lastOp] += float64(share * float64(moved-s.busy))
+			before := w.lastOp
+			if w.pos > w.course.first {
+				before = u.places[w.pos-1].op
+			}
+			u.exposed[before] += float64(share * float64(moved-s.busy))
 		}
-		u.exposed[w.op] += float64(share * float64(now-moved))
+		u.exposed[u.places[w.pos].op] += float64(share * float64(now-moved))
 	}
 	s.busy = now
 }

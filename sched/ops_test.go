@@ -137,6 +137,28 @@ func randomProgram(r *rand.Rand, priorities bool) Program {
 	return p
 }
 
+// randomClasses gives one class, or as often a few with paths of their own.
+func randomClasses(r *rand.Rand) []Class {
+	classes := make([]Class, pick(r, 1, 1, 2, 3))
+	for i := range classes {
+		classes[i] = Class{randomProgram(r, true), 1 + r.IntN(3)}
+	}
+	return classes
+}
+
+// traceFrom traces the first n events, with the groups starting over the given cycles.
+func traceFrom(s *Scheduler, classes []Class, load Load, spread float64, n int, listen Listener) {
+	s.unit.layOut(classes)
+	s.trace(load, spread, 0, n, listen)
+}
+
+// varyingMachine is testMachine with latencies that vary as the built-in machines' do.
+func varyingMachine() *machines.Machine {
+	m := testMachine()
+	m.Latency.Spread = 0.25
+	return m
+}
+
 func randomLoad(r *rand.Rand) Load {
 	return Load{Waves: 1 + r.IntN(40), GroupWaves: pick(r, 1, 1, 2, 3, 4, 4, 16), Kernel: r.IntN(2) == 0}
 }
@@ -147,6 +169,7 @@ func randomMachine(r *rand.Rand) *machines.Machine {
 	m.Counters = pick(r, m.Counters, machines.Counters{VM: 2, Exp: 1, LGKM: 2}, machines.Counters{VM: 15, Exp: 7, LGKM: 31})
 	m.Fetch.VALUToSALUAlways = r.IntN(3) > 0
 	m.Fetch.VALUToSALU = pick(r, 16, 16, 0, 30)
+	m.Latency.Spread = pick(r, 0, 0.25, 0.9)
 	m.Fetch.SCCBranch = pick(r, 4, 8)
 	return m
 }

@@ -5,8 +5,9 @@ import "github.com/gcnca/gcnca/model"
 // The pipes count in ticks, because a share of the L2 or DRAM bandwidth is no whole
 // number of cycles. Integers keep a run the same whenever it starts.
 const (
-	ticksPerCycle = 1 << 12
-	ticksPerTurn  = ticksPerCycle * turn
+	turnBits      = 14
+	ticksPerTurn  = 1 << turnBits
+	ticksPerCycle = ticksPerTurn / turn
 )
 
 // pipes holds the tick at which each shared pipe is free. Each is a queue of its
@@ -22,6 +23,8 @@ type service struct {
 	leftPipe int64 // it has left its main port's pipe
 	done     int64
 	busiest  model.Port // the longest queue
+	// afterPipes is the part of its latency that it spends in no pipe, in ticks. Only that varies.
+	afterPipes int64
 }
 
 func ticks(cycles float32) int64 { return int64(float64(cycles*ticksPerCycle) + 0.5) }
@@ -51,11 +54,13 @@ func (p *pipes) serve(c *model.Cost, simd int, now int64) service {
 	if c.DRAM > 0 {
 		queue(model.DRAM, &p.free[model.DRAM], ticks(c.DRAM))
 	}
-	turnOf := func(tick int64) int64 { return (tick - phase + ticksPerTurn - 1) / ticksPerTurn }
+	turnOf := func(tick int64) int64 { return (tick - phase + ticksPerTurn - 1) >> turnBits }
+	done := max(end, start+int64(c.Latency)*ticksPerCycle)
 	return service{
-		start:    turnOf(start),
-		leftPipe: turnOf(leftPipe),
-		done:     turnOf(max(end, start+int64(c.Latency)*ticksPerCycle)),
-		busiest:  busiest,
+		start:      turnOf(start),
+		leftPipe:   turnOf(leftPipe),
+		done:       turnOf(done),
+		afterPipes: done - end,
+		busiest:    busiest,
 	}
 }

@@ -18,19 +18,20 @@ func throughput(t testing.TB, s *Scheduler, p Program, load Load, opts Options) 
 	return r
 }
 
-// longRun measures at least 16 passes and the given instructions of each wave.
-func longRun(p Program, instructions int64) Options {
-	return Options{raw: true, passes: int(max(16, instructions/p.Len()))}
+// longRun runs at least so many instructions, and 40 passes of every wave.
+func longRun(p Program, load Load, issues int64) Options {
+	return Options{raw: true, leastIssues: max(issues, 40*p.Len()*int64(load.Waves))}
 }
 
 func TestLoneAgreesWithOneTracedWave(t *testing.T) {
 	for seed := range testenv.Trials(1000) {
 		r := seeded(seed)
 		s, p, kernel := New(randomMachine(r)), randomProgram(r, true), r.IntN(2) == 0
+		s.rules.spread = 0
 		var events []Event
 		cycles := s.Lone(p, kernel, func(e *Event) { events = append(events, *e) })
 		var sum int64
-		s.trace(p, Load{Waves: 1, Kernel: kernel}, 0, 0, int(p.Len()), func(e *Event) {
+		traceFrom(s, []Class{{p, 1}}, Load{Waves: 1, Kernel: kernel}, 0, int(p.Len()), func(e *Event) {
 			if *e != events[e.Number] {
 				t.Fatalf("seed %d:\ntraced %+v\nlone   %+v", seed, *e, events[e.Number])
 			}
@@ -45,9 +46,9 @@ func TestLoneAgreesWithOneTracedWave(t *testing.T) {
 func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
 	for seed := range testenv.Trials(200) {
 		r := seeded(seed)
-		s, p, load := New(randomMachine(r)), randomProgram(r, true), randomLoad(r)
+		s, classes, load := New(randomMachine(r)), randomClasses(r), randomLoad(r)
 		ops, ends := make([][]int, load.Waves), make([]int64, load.Waves)
-		err := s.Trace(p, load, 0, 2000, func(e *Event) {
+		err := s.GroupTrace(classes, load, 0, 2000, func(e *Event) {
 			var stall int64
 			for _, n := range e.Stalls {
 				stall += n
@@ -78,24 +79,28 @@ func TestSteadyMatchesManyPasses(t *testing.T) {
 	}
 }
 
-func TestLongRunKeepsToTheBoundsAndTheQuickFigureIsNearIt(t *testing.T) {
+func TestLongRunKeepsToTheBoundsAndTheErrorCoversIt(t *testing.T) {
 	var errs []float64
+	missed := 0
 	for seed := range testenv.Trials(240) {
 		r := seeded(seed)
-		s, p, load := New(testMachine()), randomProgram(r, false), randomLoad(r)
-		long := throughput(t, s, p, load, longRun(p, 3000))
+		s, p, load := New(varyingMachine()), randomProgram(r, false), randomLoad(r)
+		long := throughput(t, s, p, load, longRun(p, load, 400_000))
 		if long.Cycles < 0.99*long.Bound {
 			t.Errorf("seed %d: a long run takes %g cycles, below the bound of %g", seed, long.Cycles, long.Bound)
 		}
 		quick := throughput(t, s, p, load, Options{})
 		errs = append(errs, math.Abs(quick.Cycles/long.Cycles-1))
-		if errs[seed] > 0.15 {
-			t.Errorf("seed %d, %+v: the quick figure is %+v, a long run gives %g", seed, load, quick, long.Cycles)
+		if errs[seed] > 0.03 {
+			t.Errorf("seed %d, %+v: the figure is %+v, a long run gives %g", seed, load, quick, long.Cycles)
+		}
+		if math.Abs(quick.Cycles-long.Cycles) > quick.Error+long.Error+2*atBound*long.Cycles {
+			missed++
 		}
 	}
-	t.Log(summary(errs))
-	if e := quantile(errs, 0.9); e > 0.03 {
-		t.Errorf("one figure in ten is %.1f%% off or more", 100*e)
+	t.Logf("%s; %d beyond their error", summary(errs), missed)
+	if missed > len(errs)/10 {
+		t.Errorf("%d of %d figures lie further from a long run than their error says", missed, len(errs))
 	}
 }
 
@@ -125,7 +130,7 @@ func TestAUsedSchedulerGivesTheSameAsAFreshOne(t *testing.T) {
 func TestExposedAndBusyTimeMakeUpTheThroughput(t *testing.T) {
 	p := straight(slices.Concat(times(1, farLoad, wait(0, skip, skip)), times(20, slow))...)
 	for waves := 4; waves <= 12; waves += 4 {
-		opts := longRun(p, 3000)
+		opts := longRun(p, Load{Waves: waves}, 0)
 		opts.Exposed = make([]float64, len(p.Ops))
 		r := throughput(t, New(testMachine()), p, Load{Waves: waves}, opts)
 		rest := r.Cycles - r.Ports[model.VALU]
@@ -138,28 +143,41 @@ func TestExposedAndBusyTimeMakeUpTheThroughput(t *testing.T) {
 	}
 }
 
-func TestConvoysDoNotMakeMoreWavesSlower(t *testing.T) {
-	convoys := 0
-	for seed := range 300 {
+func TestMoreWavesAreNeverMuchSlower(t *testing.T) {
+	for seed := range testenv.Trials(100) {
 		r := seeded(seed)
-		s, p, load := New(testMachine()), randomProgram(r, false), randomLoad(r)
-		before := math.Inf(1)
-		for load.Waves = simds; load.Waves <= 40; load.Waves += simds {
+		s, p, load := New(varyingMachine()), randomProgram(r, false), randomLoad(r)
+		before, step := math.Inf(1), max(simds, load.GroupWaves)
+		for load.Waves = step; load.Waves <= 40; load.Waves += step {
 			got := throughput(t, s, p, load, Options{})
 			if got.Cycles > 1.05*before || got.Cycles < got.Bound {
 				t.Errorf("seed %d, %+v: %+v, but %g cycles with a wave fewer", seed, load, got, before)
 			}
-			if got.Convoy != 0 {
-				convoys++
-				if raw := throughput(t, s, p, load, Options{raw: true}); raw.Cycles != got.Convoy {
-					t.Errorf("seed %d: the convoy takes %g cycles, but the run %g", seed, got.Convoy, raw.Cycles)
-				}
-			}
 			before = got.Cycles
 		}
 	}
-	if convoys == 0 {
-		t.Error("no program formed a convoy")
+}
+
+// The shortcut starts where the waves offer a port saturation times its capacity.
+func TestSaturationMeetsARunAtItsEdge(t *testing.T) {
+	var errs []float64
+	for seed := range testenv.Trials(400) {
+		r := seeded(seed)
+		s, p, load := New(varyingMachine()), randomProgram(r, false), randomLoad(r)
+		s.unit.layOut([]Class{{p, 1}})
+		bounds, step := s.bounds(load), max(simds, load.GroupWaves)
+		for load.Waves = step; load.Waves <= 40 && !bounds.At(load).Saturated; {
+			load.Waves += step
+		}
+		if load.Waves <= 40 {
+			run := throughput(t, s, p, load, Options{raw: true})
+			if errs = append(errs, math.Abs(run.Cycles/run.Bound-1)); errs[len(errs)-1] > 0.02 {
+				t.Errorf("seed %d, %+v: a run gives %g cycles, and the shortcut %g", seed, load, run.Cycles, run.Bound)
+			}
+		}
+	}
+	if t.Log(summary(errs)); len(errs) == 0 {
+		t.Error("no program saturated a port")
 	}
 }
 

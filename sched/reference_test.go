@@ -2,7 +2,7 @@ package sched
 
 // The reference scheduler states the issue rules as plainly as it can: it goes cycle
 // by cycle, sorts the waves in each, and counts the operations in flight. It shares
-// no code with the fast one.
+// only the source of its draws with the fast one.
 
 import (
 	"cmp"
@@ -23,6 +23,7 @@ type refIssue struct {
 
 type refStep struct {
 	op    int
+	cost  *model.Cost
 	taken bool
 }
 
@@ -39,48 +40,58 @@ type refWrite struct {
 }
 
 type refWave struct {
-	index, pc int
-	priority  uint8
-	born      int64 // in turns
-	free      int64 // the cycle from which its last instruction lets it go on
-	parked    bool
-	before    model.Flags
-	flights   []refFlight
-	writes    []refWrite
+	index, pc     int
+	priority      uint8
+	born          int64 // in turns
+	free          int64 // the cycle from which its last instruction lets it go on
+	parked, ended bool
+	member        int // of reference.members
+	luck          luck
+	before        model.Flags
+	flights       []refFlight
+	writes        []refWrite
 }
 
 type reference struct {
-	m      *machines.Machine
-	ops    []model.Cost
-	steps  []refStep
-	load   Load
-	waves  []*refWave
-	slots  [4][model.NumCategories]int64
-	pipes  [model.NumPorts]float64
-	pairs  [2]float64
-	issues []refIssue
+	m       *machines.Machine
+	rules   *rules      // for the draws
+	members [][]refStep // the path of each wave of a group
+	load    Load
+	waves   []*refWave
+	slots   [4][model.NumCategories]int64
+	pipes   [model.NumPorts]float64
+	pairs   [2]float64
+	issues  []refIssue
 }
 
 func wholeTurns[T int | uint16](cycles T) int64 { return int64(math.Ceil(float64(cycles)/4)) * 4 }
 
 // runReference gives at least the first n issues.
-func runReference(m *machines.Machine, p Program, load Load, spread float64, n int) []refIssue {
-	r := &reference{m: m, ops: p.Ops, load: load}
-	for _, span := range p.Path {
-		for op := span.First; op < span.End; op++ {
-			r.steps = append(r.steps, refStep{int(op), span.Taken && op == span.End-1})
+func runReference(m *machines.Machine, classes []Class, load Load, spread float64, n int) []refIssue {
+	r := &reference{m: m, rules: &New(m).rules, load: load}
+	for _, class := range classes {
+		var steps []refStep
+		for _, span := range class.Program.Path {
+			for op := span.First; op < span.End; op++ {
+				steps = append(steps, refStep{int(op), &class.Program.Ops[op], span.Taken && op == span.End-1})
+			}
 		}
+		r.members = append(r.members, slices.Repeat([][]refStep{steps}, class.Waves)...)
 	}
 	groups := math.Ceil(float64(load.Waves) / float64(load.GroupWaves))
 	for i := range load.Waves {
 		born := int64(math.Round(spread * float64(i/load.GroupWaves) / groups / 4))
-		r.waves = append(r.waves, &refWave{index: i, born: born, free: 4*born + int64(i%4)})
+		w := &refWave{index: i, member: i%load.GroupWaves + i/load.GroupWaves, born: born, free: 4*born + int64(i%4)}
+		w.luck.seed(i, r.rules)
+		r.waves = append(r.waves, w)
 	}
 	for cycle := int64(0); len(r.issues) < n || cycle%4 != 0; cycle++ {
 		r.visit(cycle)
 	}
 	return r.issues
 }
+
+func (r *reference) path(w *refWave) []refStep { return r.members[w.member%len(r.members)] }
 
 func (r *reference) visit(cycle int64) {
 	simd := int(cycle % 4)
@@ -95,7 +106,7 @@ func (r *reference) visit(cycle int64) {
 	})
 	issued := 0
 	for _, w := range waves {
-		c := &r.ops[r.steps[w.pc].op]
+		c := r.path(w)[w.pc].cost
 		if c.Category != model.IssueInternal {
 			if issued == r.m.Unit.IssuePerTurn || r.slots[simd][c.Category] > cycle {
 				continue
@@ -108,7 +119,7 @@ func (r *reference) visit(cycle int64) {
 }
 
 func (r *reference) ready(w *refWave, cycle int64) bool {
-	c := &r.ops[r.steps[w.pc].op]
+	c := r.path(w)[w.pc].cost
 	from := w.free + wholeTurns(c.Fetch)
 	if c.Flags&model.TestsMask != 0 && w.before&model.WritesMask != 0 {
 		from += wholeTurns(r.m.Fetch.MaskBranch)
@@ -139,9 +150,12 @@ func (r *reference) ready(w *refWave, cycle int64) bool {
 }
 
 func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
-	step := r.steps[w.pc]
+	step := r.path(w)[w.pc]
 	r.issues = append(r.issues, refIssue{cycle, w.index, step.op})
 	w.free, w.before = cycle+wholeTurns(c.Hold), c.Flags
+	if c.Flags&model.Waits != 0 {
+		w.luck.draw(r.rules)
+	}
 	r.send(w, c, cycle)
 	if step.taken {
 		w.free += wholeTurns(c.Taken)
@@ -154,16 +168,12 @@ func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
 	if c.Flags&model.SetsPriority != 0 {
 		w.priority = c.Priority
 	}
-	w.pc = (w.pc + 1) % len(r.steps)
-	ended := w.pc == 0 && r.load.Kernel
-	if ended {
-		for _, f := range w.flights {
-			w.holdUntil(f.falls)
-		}
+	if w.pc++; w.pc == len(r.path(w)) {
+		w.pc, w.member, w.ended = 0, w.member+1, r.load.Kernel
+		w.luck.draw(r.rules)
 	}
-	if ended || c.Flags&model.Barrier != 0 {
-		w.parked = true
-		r.release(w, ended)
+	if w.parked = w.ended || c.Flags&model.Barrier != 0; w.parked {
+		r.release(w)
 	} else if w.pc == 0 {
 		w.born = w.free / 4
 	}
@@ -190,6 +200,7 @@ func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 	queue(&r.pipes[model.L2], c.L2)
 	queue(&r.pipes[model.DRAM], c.DRAM)
 	done := max(end, start+float64(c.Latency))
+	done += 4 * math.Floor((done-end)*float64(w.luck.late)/(1<<spreadBits)/4+0.5)
 	for _, f := range w.flights {
 		if c.Order != model.AnyOrder && f.order == c.Order {
 			done = max(done, f.falls)
@@ -209,23 +220,32 @@ func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 	}
 }
 
-func (r *reference) release(w *refWave, ended bool) {
+// release opens the barrier of w's group, or replaces the group, if no wave of it still runs.
+func (r *reference) release(w *refWave) {
 	first := w.index / r.load.GroupWaves * r.load.GroupWaves
 	group := r.waves[first:min(first+r.load.GroupWaves, len(r.waves))]
+	if slices.ContainsFunc(group, func(v *refWave) bool { return !v.parked }) {
+		return
+	}
+	over := !slices.ContainsFunc(group, func(v *refWave) bool { return !v.ended })
 	var last int64
 	for _, v := range group {
-		if !v.parked {
-			return
+		for _, f := range v.flights {
+			if over {
+				v.holdUntil(f.falls)
+			}
 		}
 		last = max(last, v.free/4)
 	}
 	for _, v := range group {
-		if ended {
-			*v = refWave{index: v.index}
+		if over {
+			*v = refWave{index: v.index, member: v.member, luck: v.luck}
 		}
-		v.parked, v.free = false, 4*last+int64(v.index%4)
-		if v.pc == 0 {
-			v.born = last
+		if !v.ended {
+			v.parked, v.free = false, 4*last+int64(v.index%4)
+			if v.pc == 0 {
+				v.born = last
+			}
 		}
 	}
 }
@@ -234,10 +254,10 @@ func TestTraceIssuesInTheSameCyclesAsTheReference(t *testing.T) {
 	const n = 3000
 	for seed := range testenv.Trials(400) {
 		r := seeded(seed)
-		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
-		want := runReference(m, p, load, spread, n)
+		m, classes, load, spread := randomMachine(r), randomClasses(r), randomLoad(r), float64(r.IntN(900))
+		want := runReference(m, classes, load, spread, n)
 		i := 0
-		New(m).trace(p, load, spread, 0, n, func(e *Event) {
+		traceFrom(New(m), classes, load, spread, n, func(e *Event) {
 			if got := (refIssue{e.Issue, e.Wave, e.Op}); got != want[i] {
 				t.Fatalf("seed %d, issue %d: got %+v, want %+v", seed, i, got, want[i])
 			}
@@ -255,14 +275,20 @@ func TestStepsIssueInTheSameCyclesAsTheReference(t *testing.T) {
 	const n = 3000
 	for seed := range testenv.Trials(400) {
 		r := seeded(-seed)
-		m, p, load, spread := randomMachine(r), randomProgram(r, true), randomLoad(r), float64(r.IntN(900))
-		want := runReference(m, p, load, spread, n)
+		m, classes, load, spread := randomMachine(r), randomClasses(r), randomLoad(r), float64(r.IntN(900))
+		want := runReference(m, classes, load, spread, n)
 		u := &New(m).unit
-		u.start(p, load, spread, 1, math.MaxInt)
-		stood := make([]int32, load.Waves)
+		u.layOut(classes)
+		u.startInTurn(load, spread)
+		type standing struct {
+			pos    int32
+			passes int
+		}
+		stood := make([]standing, load.Waves)
+		stands := func(i int) standing { return standing{u.waves[i].pos, u.waves[i].passes} }
 		for u.issued < n {
 			for i := range stood {
-				stood[i] = u.waves[i].op
+				stood[i] = stands(i)
 			}
 			from := u.issued
 			u.run(from + 1)
@@ -271,13 +297,14 @@ func TestStepsIssueInTheSameCyclesAsTheReference(t *testing.T) {
 				t.Fatalf("seed %d: the wrong number of issues in turn %d", seed, last)
 			}
 			for _, issue := range want[from:u.issued] {
-				if issue.cycle/turn != last || int(stood[issue.wave]) != issue.op {
-					t.Fatalf("seed %d: turn %d with the wave at %d, want %+v", seed, last, stood[issue.wave], issue)
+				if issue.cycle/turn != last || int(u.places[stood[issue.wave].pos].op) != issue.op || stood[issue.wave] == stands(issue.wave) {
+					t.Fatalf("seed %d: turn %d with the wave at %v, want %+v", seed, last, stood[issue.wave], issue)
 				}
-				stood[issue.wave] = u.waves[issue.wave].op
+				stood[issue.wave] = stands(issue.wave)
 			}
 			for i := range stood {
-				if stood[i] != u.waves[i].op {
+				// A wave at its end moves on when its group lets it.
+				if stood[i] != stands(i) && !slices.ContainsFunc(u.courses, func(c course) bool { return c.end == stood[i].pos }) {
 					t.Fatalf("seed %d: wave %d issued in turn %d, unlike the reference", seed, i, last)
 				}
 			}

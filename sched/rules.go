@@ -30,6 +30,7 @@ type rules struct {
 	saluAlways     bool // the delay needs no true dependency
 	maskBranchWait int64
 	sccBranchWait  int64
+	spread         int64 // of latencies, in the fixed point of spreadBits
 }
 
 // turns rounds cycles up to whole turns.
@@ -72,6 +73,7 @@ func outlivesIssue(c *model.Cost) bool {
 // A history is what a wave's past instructions mean for its next ones.
 type history struct {
 	saluFrom int64 // no scalar ALU instruction issues before this turn
+	luck     luck
 	inOrder  [model.NumOrders]int64
 	counters [isa.NumCounters]counter
 	sgprFrom [64]int64 // saluFrom for each bit of Cost.SGPRs, where the delay needs a dependency
@@ -148,7 +150,7 @@ func (h *history) delaySALU(r *rules, c *model.Cost, now int64) {
 // result is usable.
 func (h *history) launch(p *pipes, c *model.Cost, simd int, now, next int64, e *Event) (resume, ready int64) {
 	service := p.serve(c, simd, now)
-	ready = service.done
+	ready = service.done + h.luck.turns(service.afterPipes)
 	if c.Order != model.AnyOrder {
 		ready = max(ready, h.inOrder[c.Order])
 		h.inOrder[c.Order] = ready

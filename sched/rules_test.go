@@ -135,7 +135,7 @@ func TestThroughputByHand(t *testing.T) {
 		{"a barrier makes a convoy", straight(slow, barrier), Load{Waves: 8, GroupWaves: 8}, 18, model.VALU},
 	}
 	for _, test := range tests {
-		for _, opts := range []Options{{}, longRun(test.program, 2000)} {
+		for _, opts := range []Options{{}, longRun(test.program, test.load, 0)} {
 			r := throughput(t, New(testMachine()), test.program, test.load, opts)
 			if math.Abs(r.Cycles/test.cycles-1) > 0.01 || r.Busiest != test.busiest {
 				t.Errorf("%s, raw %t: %g cycles with %v busiest, want %g with %v", test.name, opts.raw, r.Cycles, r.Busiest, test.cycles, test.busiest)
@@ -144,9 +144,41 @@ func TestThroughputByHand(t *testing.T) {
 	}
 }
 
+func TestWavesThatDifferByHand(t *testing.T) {
+	busy, idle := times(100, valu), times(1, valu)
+	pass := func(parts ...[]model.Cost) Program { return straight(slices.Concat(parts...)...) }
+	meet := times(1, barrier)
+	for _, test := range []struct {
+		name    string
+		classes []Class
+		waves   int
+		cycles  float64
+	}{
+		{"one group takes as long as its busy wave", []Class{{pass(busy, meet, idle), 1}, {pass(meet, idle), 3}}, 4, 408},
+		{"many groups share the work among the SIMDs", []Class{{pass(busy, meet, idle), 1}, {pass(meet, idle), 3}}, 40, 104},
+		{"waves that work in turn add up", []Class{{pass(busy, meet, idle), 2}, {pass(idle, meet, busy), 2}}, 4, 804},
+		{"with no barrier they overlap", []Class{{pass(busy, idle), 2}, {pass(idle, busy), 2}}, 4, 404},
+		{"a barrier does not wait for a wave that has ended", []Class{{pass(busy, meet, busy), 1}, {pass(idle), 3}}, 4, 804},
+	} {
+		r, err := New(testMachine()).GroupThroughput(t.Context(), test.classes, Load{Waves: test.waves, GroupWaves: 4, Kernel: true}, Options{})
+		if err != nil || math.Abs(r.Cycles/test.cycles-1) > 0.01 || r.Bound > 1.001*test.cycles {
+			t.Errorf("%s: %+v, %v; want %g cycles", test.name, r, err, test.cycles)
+		}
+	}
+}
+
+func TestSpreadLatenciesKeepTheirMean(t *testing.T) {
+	p := straight(farLoad, farLoad, farLoad, wait(0, skip, skip))
+	fixed := throughput(t, New(testMachine()), p, Load{Waves: 1}, Options{raw: true})
+	varied := throughput(t, New(varyingMachine()), p, Load{Waves: 1}, Options{raw: true})
+	if math.Abs(varied.Cycles/fixed.Cycles-1) > 0.01 || varied.Error < 10*fixed.Error {
+		t.Errorf("%+v with a spread, and %+v without", varied, fixed)
+	}
+}
+
 // firstSIMD gives the events of SIMD 0 when two waves start together on each SIMD.
 func firstSIMD(p Program, n int) (events []Event) {
-	New(testMachine()).trace(p, Load{Waves: 8, GroupWaves: 8}, 0, 0, 4*n, func(e *Event) {
+	traceFrom(New(testMachine()), []Class{{p, 1}}, Load{Waves: 8, GroupWaves: 8}, 0, 4*n, func(e *Event) {
 		if e.SIMD == 0 {
 			events = append(events, *e)
 		}
@@ -210,7 +242,7 @@ func TestExposedByHand(t *testing.T) {
 func TestIssuesForetellsARun(t *testing.T) {
 	p, load := straight(slices.Concat(times(1, farLoad, wait(0, skip, skip)), times(20, valu))...), Load{Waves: 12}
 	r := throughput(t, New(testMachine()), p, load, Options{})
-	if want := Issues(p.Len(), load); r.issued < want*9/10 || r.issued > want*11/10 {
+	if want := Issues(p.Len(), load); r.Issued < want || r.Issued > want*11/10 {
 		t.Errorf("%d issues foretold for %+v", want, r)
 	}
 }
@@ -251,7 +283,7 @@ func (c *lateCancel) Err() error {
 
 func TestCancellationStopsARun(t *testing.T) {
 	s := New(testMachine())
-	_, err := s.Throughput(&lateCancel{Context: t.Context()}, straight(times(1000, valu)...), Load{Waves: 40}, Options{raw: true, passes: 1000})
+	_, err := s.Throughput(&lateCancel{Context: t.Context()}, straight(times(1000, valu)...), Load{Waves: 40}, Options{raw: true, leastIssues: 1 << 30})
 	if !errors.Is(err, context.Canceled) || s.unit.issued > 2*cancelInterval {
 		t.Errorf("error %v after %d issues", err, s.unit.issued)
 	}

@@ -49,17 +49,6 @@ func (p Program) Len() int64 {
 	return n
 }
 
-// pressure gives the ports' busy time for a pass.
-func (p Program) pressure() model.Pressure {
-	var pressure model.Pressure
-	for _, span := range p.Path {
-		for op := span.First; op < span.End; op++ {
-			pressure.Add(&p.Ops[op], 1, simds)
-		}
-	}
-	return pressure
-}
-
 // spanFrom gives the first span at or after i that holds an operation, or len(p.Path).
 func (p *Program) spanFrom(i int) int {
 	for i < len(p.Path) && p.Path[i].First >= p.Path[i].End {
@@ -74,6 +63,9 @@ type Scheduler struct {
 	rules rules
 	lone  loneWave
 	unit  unit
+
+	group    []loneCourse
+	readings []reading
 }
 
 // New returns a scheduler for m.
@@ -86,6 +78,7 @@ func New(m *machines.Machine) *Scheduler {
 		saluAlways:     m.Fetch.VALUToSALUAlways,
 		maskBranchWait: turns(m.Fetch.MaskBranch),
 		sccBranchWait:  turns(m.Fetch.SCCBranch),
+		spread:         int64(m.Latency.Spread * (1 << spreadBits)),
 	}}
 	s.lone.rules, s.unit.rules = &s.rules, &s.rules
 	return s

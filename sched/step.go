@@ -1,21 +1,19 @@
 package sched
 
-// Every wave runs each operation several times, and most operations touch nothing but
+// Every wave runs each position many times, and most instructions touch nothing but
 // their own wave and slot. So the way from each to the next is worked out once, as a step.
 
 import (
-	"math/bits"
-	"slices"
-
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
 
-// A step is the way from an operation to the next one of its span. Times are in turns.
+// A step is the way from a position to the next. Times are in turns.
 type step struct {
-	gap    uint16 // from this issue to the earliest next
-	delay  uint8  // until a scalar ALU instruction may follow
-	await  int8   // all ones if the next operation is one
+	gap    uint8 // from this issue to the earliest next
+	own    uint8 // the part of the gap for which the wave stands at this instruction
+	delay  uint8 // until a scalar ALU instruction may follow
+	await  int8  // all ones if the next instruction is one
 	next   model.Category
 	extras extras
 	most   [isa.NumCounters]uint8 // with counts: what each counter must be down to
@@ -26,45 +24,21 @@ type extras uint8
 
 const (
 	holdsSlot extras = 1 << iota // for more than a turn
-	launches                     // the operation raises a counter
+	launches                     // the instruction raises a counter
 	counts                       // the next one needs the counters to be low enough
-	general                      // the step is void, and the general rules apply
+	draws                        // the next one is a wait
+	byRules                      // the step is void, and the general rules apply
 )
 
-// prepareSteps works out the steps of the path.
-func (u *unit) prepareSteps() {
-	u.steps = slices.Grow(u.steps[:0], len(u.Ops))[:len(u.Ops)]
-	var prepared Span
-	var categories uint
-	for _, span := range u.Path {
-		if span == prepared {
-			continue
-		}
-		prepared = span
-		for op := int(span.First); op < int(span.End); op++ {
-			c, s := &u.Ops[op], step{extras: general}
-			if op+1 < len(u.Ops) && u.tracer == nil {
-				s = u.rules.step(c, &u.Ops[op+1])
-			}
-			if slotTurns(c) > 1 && c.Category != model.IssueInternal {
-				s.extras |= holdsSlot
-			}
-			u.steps[op] = s
-			categories |= 1 << c.Category
-		}
-	}
-	u.crowded = bits.OnesCount(categories&^(1<<model.IssueInternal)) > u.rules.issuesPerTurn
-}
-
-func (r *rules) step(c, next *model.Cost) step {
+func (r *rules) step(c, next *model.Cost, taken bool) step {
 	delays, awaits := c.Flags&model.DelaysSALU != 0, next.Flags&model.AwaitsVALU != 0
-	// A step does not note where its wave stands, so the SIMD must not idle during c.
-	idles := c.NotTaken != 0 || holdTurns(c) > 1 && (holdTurns(c) > slotTurns(c) || c.Category == model.IssueInternal)
-	if idles || c.Flags&(model.Barrier|model.SetsPriority) != 0 ||
+	own := holdTurns(c) + branchTurns(c, taken)
+	gap := own + turns(next.Fetch) + r.conditionTurns(c.Flags, next.Flags)
+	if max(gap, r.saluDelay) >= wheelTurns || c.Flags&(model.Barrier|model.SetsPriority) != 0 ||
 		outlivesIssue(c) && !raises(c) || !r.saluAlways && (delays || awaits) {
-		return step{extras: general}
+		return step{extras: byRules}
 	}
-	s := step{gap: uint16(holdTurns(c) + turns(next.Fetch) + r.conditionTurns(c.Flags, next.Flags)), next: next.Category}
+	s := step{gap: uint8(gap), own: uint8(own), next: next.Category}
 	if delays {
 		s.delay = uint8(r.saluDelay)
 	}
@@ -74,7 +48,11 @@ func (r *rules) step(c, next *model.Cost) step {
 	if raises(c) {
 		s.extras |= launches
 	}
-	if waits := next.Flags&model.Waits != 0; waits || raises(next) {
+	waits := next.Flags&model.Waits != 0
+	if waits {
+		s.extras |= draws
+	}
+	if waits || raises(next) {
 		s.extras |= counts
 		for i, n := range next.Raises {
 			s.most[i] = uint8(max(r.counterMax[i]-int(n), 0))
@@ -86,24 +64,25 @@ func (r *rules) step(c, next *model.Cost) step {
 	return s
 }
 
-// advance moves w, which issues in turn now, along the plain part of s.
+// advance moves w, which issues in turn now, along the plain part of s. That takes it
+// less than wheelTurns ahead.
 func (w *wave) advance(s *step, now int64) {
-	w.op++
-	w.saluFrom = max(w.saluFrom, now+int64(s.delay))
+	w.pos++
+	w.saluFrom, w.reached = max(w.saluFrom, now+int64(s.delay)), now+int64(s.own)
 	w.category, w.at = s.next, max(now+int64(s.gap), w.saluFrom&int64(s.await))
 }
 
 // stepWithExtras issues the next instruction of w where its step is not plain.
 func (u *unit) stepWithExtras(w *wave, s *step, now int64) {
 	if s.extras&holdsSlot != 0 {
-		u.hold(w.simd, w.category, now+slotTurns(&u.Ops[w.op]))
+		u.hold(w.simd, w.category, now+slotTurns(u.nextCost(w)))
 	}
-	if s.extras&general != 0 || w.op+1 == w.end {
+	if s.extras&byRules != 0 {
 		u.issue(w, now)
 		return
 	}
 	if s.extras&launches != 0 {
-		w.launch(&u.pipes, &u.Ops[w.op], w.simd.index, now, 0, nil)
+		w.launch(&u.pipes, u.nextCost(w), w.simd.index, now, 0, nil)
 	}
 	w.advance(s, now)
 	if s.extras&counts != 0 {
@@ -111,6 +90,9 @@ func (u *unit) stepWithExtras(w *wave, s *step, now int64) {
 		for i := range w.counters {
 			c := &w.counters[i]
 			w.at = max(w.at, c.falls[ring(c.raised-1-int(s.most[i]))])
+		}
+		if s.extras&draws != 0 {
+			w.luck.draw(u.rules)
 		}
 	}
 	u.file(w, now)

@@ -1,37 +1,24 @@
 package sched
 
-// Measuring a steady state takes care. Waves that start together move in a convoy,
-// a fixed order of age starves the youngest, and a short run measures its own start.
-// So the groups start spread out, a wave becomes the youngest with each pass, and
-// the first half of the run is not measured. Two closed-form bounds stand beside the
-// run, and replace it where a port is plainly saturated. docs/scheduler.md gives the
-// error of each of these shortcuts.
+// Two closed-form bounds stand beside every steady state: the busiest port's time, and a
+// lone wave's pass divided by the waves. Where a port is plainly saturated, its time is
+// the answer. Otherwise the unit is run until the figure settles.
 
 import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gcnca/gcnca/model"
 )
 
 const (
-	// A wave's rate is taken over at least so many instructions and passes.
-	windowInstructions = 128
-	windowPasses       = 2
-	// One pass is window enough if the waves together issue this many instructions in it.
-	longRound = 1 << 15
-	// A run is taken for a convoy if fewer waves beat it by this factor. Convoys form in
-	// short passes, so only rounds below shortRound are worth the runs that find out.
-	convoyFactor = 1.05
-	shortRound   = 1 << 13
 	// A port is saturated if independent waves offer it this many times what it can do.
-	saturation = 2
-	// Priorities can starve a wave, so a run ends at this many times its planned length.
-	starvationFactor = 4
-	// A run looks for cancellation after so many instructions.
-	cancelInterval = 1 << 16
+	saturation = 5
+	// A run that comes within this share of its bound differs from it only by where it was cut off.
+	atBound = 0.001
+	// mostPositions is the longest that the passes of one run may be together.
+	mostPositions = math.MaxInt32 / 2
 )
 
 // A Load says what the compute unit holds.
@@ -46,9 +33,21 @@ type Load struct {
 	Kernel bool
 }
 
+// LoadOf gives the load of a unit with so many waves on each SIMD, on average.
+func LoadOf(wavesPerSIMD float64, groupWaves int) Load {
+	return Load{Waves: int(wavesPerSIMD * simds), GroupWaves: groupWaves}
+}
+
 func (l Load) groupWaves() int  { return max(min(l.GroupWaves, l.Waves), 1) }
 func (l Load) groups() int      { return (l.Waves + l.groupWaves() - 1) / l.groupWaves() }
 func (l Load) perSIMD() float64 { return float64(l.Waves) / simds }
+
+// Saturates reports whether a port that a pass keeps busy for so long never stands idle,
+// given a lone wave's time for the pass. SIMDs with unequal numbers of waves can hold
+// each other back, so their ports are never taken to be saturated.
+func (l Load) Saturates(busy, lone float64) bool {
+	return l.Waves%simds == 0 && busy*min(l.perSIMD(), float64(l.groups())) >= saturation*lone
+}
 
 // Options adjust a measurement. The zero value gives the figures alone.
 type Options struct {
@@ -56,192 +55,130 @@ type Options struct {
 	// path it receives the cycles of a pass in which the SIMD stood idle for it. A
 	// saturated port's idle time is not scheduled but shared out by a lone wave's stalls.
 	Exposed []float64
+	// MaxIssues, if positive, ends a run that has not settled after so many instructions,
+	// or after those that Issues gives if they are more. Result.Error says what that costs.
+	MaxIssues int64
 
-	// These make the long runs that the shortcuts are tested against.
-	raw    bool // always schedule, and give the run's own figure even if it is below the bound
-	passes int  // if positive, each wave's passes to measure, after as many to warm up
+	// These make the long runs that the procedure is tested against.
+	raw         bool // always schedule, and give the run's own figure even if it is below the bound
+	leastIssues int64
 }
 
-// A Result is a steady state. Cycles are a SIMD's, for one pass of one wave.
+// A Result is a steady state. Cycles are a SIMD's, for one pass of one wave: the mean
+// wave, where there are several classes.
 type Result struct {
 	Cycles float64
-	Bound  float64 // the larger of the busiest port's time and Lone over the waves of a SIMD
-	Lone   float64 // a lone wave's steady pass
+	// Error is how far a run without end may lie from Cycles, with 95% confidence. It is 0 without a run.
+	Error float64
+	Bound float64 // the larger of the busiest port's time and Lone over the waves of a SIMD
+	Lone  float64 // a lone wave's steady pass; for a kernel, that of its group's slowest wave
 
 	Ports   [model.NumPorts]float64 // each port's busy time
 	Busiest model.Port
 
-	Saturated bool // the busiest port is so busy that Cycles is Bound, with no run
+	Saturated bool  // the busiest port is so busy that Cycles is Bound, with no run
+	Issued    int64 // the instructions of the run
 
-	// Convoy, if not zero, is the run's own figure. Its waves fell into step and left a
-	// port idle, so Cycles is the lower figure that fewer waves reach.
+	// Convoy is always zero.
+	//
+	// Deprecated: varying latencies keep waves from locking into step.
 	Convoy float64
-
-	issued int64 // instructions that the runs issued
 }
 
 // At gives the bounds of the same program under another number of waves.
 func (r Result) At(load Load) Result {
 	busiest := r.Ports[r.Busiest]
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
-	r.Saturated = busiest*min(load.perSIMD(), float64(load.groups())) >= saturation*r.Lone
-	r.Cycles, r.issued, r.Convoy = r.Bound, 0, 0
+	r.Saturated = load.Saturates(busiest, r.Lone)
+	r.Cycles, r.Error, r.Issued = r.Bound, 0, 0
 	return r
 }
 
-// bounds gives the closed-form part of a result, for the price of a few lone passes.
-// The load must have a wave.
-func (s *Scheduler) bounds(p Program, load Load) Result {
-	pressure := p.pressure()
-	r := Result{Ports: pressure.Ports()}
-	r.Busiest = model.Port(slices.Index(r.Ports[:], slices.Max(r.Ports[:])))
-	if load.Kernel {
-		r.Lone = float64(s.Lone(p, true, nil))
-	} else {
-		r.Lone, _ = s.Steady(p, nil)
+// bounds gives the closed-form part of a result for the laid-out courses, and fills the
+// turns of their milestones. The load must have a wave.
+func (s *Scheduler) bounds(load Load) (r Result) {
+	l := &s.unit.layout
+	pressure := l.pressure()
+	for port, busy := range pressure.All() {
+		if r.Ports[port] = busy; busy > r.Ports[r.Busiest] {
+			r.Busiest = port
+		}
+	}
+	if r.Lone = float64(s.markTurns(load.Kernel) * turn); !load.Kernel {
+		r.Lone = 0
+		for i := range l.courses {
+			cycles, _ := s.Steady(l.courses[i].Program, nil)
+			r.Lone += float64(l.share(&l.courses[i]) * cycles)
+		}
 	}
 	return r.At(load)
 }
 
-// Issues gives about how many instructions Throughput issues for a pass of the given
-// length, unless a port is saturated. A short pass may take a few such runs.
-func Issues(instructions int64, load Load) int64 {
-	if instructions <= 0 {
-		return 0
-	}
-	// The groups start a pass apart at most, so on average a wave runs half a pass over.
-	round := instructions * int64(load.Waves)
-	return 2*int64(window(instructions, load))*round + round/2
-}
-
-// window gives the number of passes over which a wave's rate is taken.
-func window(instructions int64, load Load) int {
-	if instructions*int64(load.Waves) >= longRound {
-		return 1
-	}
-	return int(max((windowInstructions+instructions-1)/instructions, windowPasses))
-}
-
 // Throughput measures the steady state of a unit whose waves repeat the pass.
 func (s *Scheduler) Throughput(ctx context.Context, p Program, load Load, opts Options) (Result, error) {
-	if err := s.check(p, load); err != nil {
+	return s.GroupThroughput(ctx, []Class{{p, 1}}, load, opts)
+}
+
+// GroupThroughput is Throughput for groups whose waves take different paths. They meet
+// at their barriers, and a barrier does not wait for a wave whose kernel has ended.
+func (s *Scheduler) GroupThroughput(ctx context.Context, classes []Class, load Load, opts Options) (Result, error) {
+	if err := s.check(classes, load); err != nil {
 		return Result{}, err
 	}
-	if opts.Exposed != nil && len(opts.Exposed) < len(p.Ops) {
-		return Result{}, fmt.Errorf("room for %d exposed times, but the program has %d operations", len(opts.Exposed), len(p.Ops))
+	for _, class := range classes {
+		if ops := len(class.Program.Ops); opts.Exposed != nil && len(opts.Exposed) < ops {
+			return Result{}, fmt.Errorf("room for %d exposed times, but the program has %d operations", len(opts.Exposed), ops)
+		}
 	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
 	}
-	r, n := s.bounds(p, load), p.Len()
-	if n == 0 {
-		return r, nil
+	u := &s.unit
+	if u.layOut(classes); len(u.courses) == 0 {
+		return Result{}.At(load), nil
 	}
+	r := s.bounds(load)
 	if opts.Exposed != nil {
-		for _, span := range p.Path {
-			clear(opts.Exposed[span.First:span.End])
+		for _, at := range u.places {
+			opts.Exposed[at.op] = 0
 		}
 	}
 	if r.Saturated && !opts.raw {
 		if opts.Exposed != nil {
-			s.estimateExposed(p, load, &r, opts.Exposed)
+			s.estimateExposed(load, &r, opts.Exposed)
 		}
 		return r, nil
 	}
-	cycles, err := s.measure(ctx, p, load, r.Bound, opts)
+	e, err := s.settle(ctx, load, &r, opts)
 	if err != nil {
 		return Result{}, err
 	}
-	r.Cycles, r.issued = cycles, s.unit.issued
-	if opts.raw {
-		return r, nil
+	if r.Error, r.Issued = e.error, u.issued; opts.raw || e.cycles > r.Bound*(1+atBound) {
+		r.Cycles = e.cycles
 	}
-	r.Cycles = max(r.Cycles, r.Bound)
-	if n*int64(load.Waves) < shortRound {
-		err = s.dropConvoy(ctx, p, load, opts.passes, &r)
-	}
-	return r, err
+	return r, nil
 }
 
-// dropConvoy replaces a figure that fewer waves clearly beat. With latencies that never
-// vary, groups can lock into step at one wave count and not at the next. That says
-// more about the model than about the chip, and would count extra waves as a loss.
-func (s *Scheduler) dropConvoy(ctx context.Context, p Program, load Load, passes int, r *Result) error {
-	best := r.Cycles
-	for load.Waves -= simds; load.Waves > 0; load.Waves -= simds {
-		fewer := r.At(load)
-		if fewer.Bound*convoyFactor >= r.Cycles {
-			break
-		}
-		if !fewer.Saturated {
-			cycles, err := s.measure(ctx, p, load, fewer.Bound, Options{passes: passes})
-			if err != nil {
-				return err
-			}
-			fewer.Cycles = max(cycles, fewer.Bound)
-			r.issued += s.unit.issued
-		}
-		best = min(best, fewer.Cycles)
-	}
-	if r.Cycles > best*convoyFactor {
-		r.Cycles, r.Convoy = best, r.Cycles
-	}
-	return nil
-}
-
-func (s *Scheduler) check(p Program, load Load) error {
-	if most := simds * s.rules.waveSlots; load.Waves < 1 || load.Waves > most {
+func (s *Scheduler) check(classes []Class, load Load) error {
+	most := simds * s.rules.waveSlots
+	if load.Waves < 1 || load.Waves > most {
 		return fmt.Errorf("a compute unit holds 1 to %d waves, not %d", most, load.Waves)
 	}
-	for i, span := range p.Path {
-		if span.First < 0 || span.End < span.First || int(span.End) > len(p.Ops) {
-			return fmt.Errorf("span %d runs from %d to %d, but the program has %d operations", i, span.First, span.End, len(p.Ops))
+	var positions int64
+	for _, class := range classes {
+		p := &class.Program
+		if class.Waves < 0 || class.Waves > simds*laneBits {
+			return fmt.Errorf("a class has 0 to %d waves, not %d", simds*laneBits, class.Waves)
 		}
-	}
-	return nil
-}
-
-// measure runs the unit and gives its cycles for a pass.
-func (s *Scheduler) measure(ctx context.Context, p Program, load Load, bound float64, opts Options) (float64, error) {
-	u, n, passes := &s.unit, p.Len(), opts.passes
-	if passes <= 0 {
-		passes = window(n, load)
-	}
-	half := int64(passes) * n * int64(load.Waves)
-	u.start(p, load, bound*load.perSIMD(), passes, 2*passes)
-	if err := u.runUntil(ctx, half); err != nil {
-		return 0, err
-	}
-	warm, warmIssues := u.now, u.issued
-	u.watchIdle(opts.Exposed)
-	err := u.runUntil(ctx, starvationFactor*2*half)
-	u.watchIdle(nil)
-	if err != nil {
-		return 0, err
-	}
-	measured := float64(u.issued-warmIssues) / float64(n)
-	if opts.Exposed != nil {
-		scaleExposed(p, opts.Exposed, turn/measured)
-	}
-	if u.lagging > 0 {
-		return float64(simds*turn*(u.now-warm)) / measured, nil
-	}
-	var rate float64 // passes in a turn
-	for i := range u.waves {
-		w := &u.waves[i]
-		rate += float64(passes) / float64(w.passEnds[w.passes%(passes+1)]-w.passEnds[(w.passes-passes)%(passes+1)])
-	}
-	// The sum's rounding error would otherwise show in figures that are whole.
-	return math.Round(simds*turn/rate*1e6) / 1e6, nil
-}
-
-// runUntil is run, but for cancellation.
-func (u *unit) runUntil(ctx context.Context, limit int64) error {
-	for u.lagging > 0 && u.issued < limit {
-		if err := ctx.Err(); err != nil {
-			return err
+		for i, span := range p.Path {
+			if span.First < 0 || span.End < span.First || int(span.End) > len(p.Ops) {
+				return fmt.Errorf("span %d runs from %d to %d, but the program has %d operations", i, span.First, span.End, len(p.Ops))
+			}
 		}
-		u.run(min(limit, u.issued+cancelInterval))
+		positions += p.Len()
+	}
+	if positions > mostPositions {
+		return fmt.Errorf("a pass of %d instructions is too long to schedule; the limit is %d", positions, mostPositions)
 	}
 	return nil
 }

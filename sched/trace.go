@@ -2,39 +2,45 @@ package sched
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/gcnca/gcnca/model"
 )
 
-// Trace runs the load as Throughput would, from its start, and tells the listener
-// of at most limit events in the order of issue, after the first skip. Waves repeat the
-// pass for as long as that takes. The time for which an ended wave waits for the
-// rest of its group counts as Drain.
+// A trace goes on for at most so many passes of every wave to complete its last events.
+// Priorities can starve a wave's group for ever.
+const closingRounds = 4
+
+// Trace runs the load from its start, with the groups starting one after another, and
+// tells the listener of at most limit events in the order of issue, after the first skip.
+// Waves repeat the pass for as long as that takes. The time for which an ended wave waits
+// for the rest of its group counts as Drain.
 func (s *Scheduler) Trace(p Program, load Load, skip int64, limit int, listen Listener) error {
-	if err := s.check(p, load); err != nil {
+	return s.GroupTrace([]Class{{p, 1}}, load, skip, limit, listen)
+}
+
+// GroupTrace is Trace for groups whose waves take different paths.
+func (s *Scheduler) GroupTrace(classes []Class, load Load, skip int64, limit int, listen Listener) error {
+	if err := s.check(classes, load); err != nil {
 		return err
 	}
-	if limit <= 0 || p.Len() == 0 {
-		return nil
+	if s.unit.layOut(classes); limit > 0 && len(s.unit.courses) > 0 {
+		s.trace(load, s.bounds(load).Bound*load.perSIMD(), skip, limit, listen)
 	}
-	bounds := s.bounds(p, load)
-	s.trace(p, load, bounds.Bound*load.perSIMD(), skip, limit, listen)
 	return nil
 }
 
-func (s *Scheduler) trace(p Program, load Load, spread float64, skip int64, limit int, listen Listener) {
+// trace runs the laid-out courses, with the groups starting over the given cycles.
+func (s *Scheduler) trace(load Load, spread float64, skip int64, limit int, listen Listener) {
 	u := &s.unit
 	t := &tracer{limit: int64(limit), issued: -skip, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
 	u.tracer = t
 	defer func() { u.tracer = nil }()
-	u.start(p, load, spread, 1, math.MaxInt)
+	u.startInTurn(load, spread)
 	u.run(skip + int64(limit))
 
-	// A wave at a barrier does not know its stall yet. Priorities can starve the
-	// rest of its group for ever, so the run that finds out is bounded.
-	for most := u.issued + starvationFactor*p.Len()*int64(load.Waves); t.open > 0 && u.issued < most; {
+	// A wave at a barrier does not know its stall yet.
+	for most := u.issued + closingRounds*u.length()*int64(load.Waves); t.open > 0 && u.issued < most; {
 		u.run(u.issued + 1)
 	}
 	for i := range u.waves {
@@ -98,11 +104,11 @@ func (t *tracer) close(w *wave, at int64) {
 }
 
 // reach opens the next event of w in turn at.
-func (t *tracer) reach(w *wave, at int64) *Event {
+func (t *tracer) reach(w *wave, next place, at int64) *Event {
 	t.close(w, at)
 	e, simd := &t.waves[w.index], w.simd.index
 	e.Event = Event{
-		Wave: w.index, SIMD: simd, Number: e.count, Span: w.span, Op: int(w.op),
+		Wave: w.index, SIMD: simd, Number: e.count, Span: int(next.span), Op: int(next.op), Class: w.course.class,
 		Start: at*turn + int64(simd), Blame: -1,
 	}
 	e.count++
@@ -110,10 +116,10 @@ func (t *tracer) reach(w *wave, at int64) *Event {
 }
 
 // issue records that w issues in turn now.
-func (t *tracer) issue(u *unit, w *wave, now int64) *Event {
-	e, c := &t.waves[w.index], &u.Ops[w.op]
+func (t *tracer) issue(w *wave, c *model.Cost, now int64) *Event {
+	e := &t.waves[w.index]
 	e.issued, e.place = true, t.issued
-	e.last = w.op+1 == w.end && u.spanFrom(w.span+1) == len(u.Path)
+	e.last = w.pos+1 == w.course.end
 	if t.issued++; t.keeps(e.place) {
 		t.open++
 	}

@@ -7,46 +7,43 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+	"sort"
 
 	"github.com/gcnca/gcnca/model"
 )
 
 type wave struct {
-	op, end  int32 // the next operation, and the end of its span
+	pos      int32 // of the next instruction
 	category model.Category
 	priority uint8
+	ended    bool // its kernel is over, and it waits for the rest of its group
 	bit      uint64
-	at       int64 // the first turn in which op may issue; never while the wave waits for its group
+	at       int64 // the first turn in which it may issue; never while it waits for its group
+	reached  int64 // until this turn it still stands at the instruction before
 	history
 
-	span  int
-	born  int64 // the turn in which its pass began
-	index int
-	simd  *simd
-	group *group
+	course *course
+	member int   // of the layout
+	lastOp int32 // the instruction before, at the start of a pass
+	born   int64 // the turn in which its pass began
+	index  int
+	simd   *simd
+	group  *group
 
-	// Until turn reached the wave still stands at lastOp. Steps leave both alone,
-	// as the SIMD is never idle while such an operation holds its wave.
-	lastOp  int32
-	reached int64
-
-	passes   int
-	passEnds []int64 // a ring of the turns at which the latest passes ended
+	passes int
+	work   float64 // of those passes, as milestones count it
 }
 
 type group struct {
-	waves   []wave
-	arrived int   // at a barrier, or at the kernel's end
-	release int64 // the latest turn in which one of those could go on
+	waves         []wave
+	parked, ended int   // at a barrier, and at the kernel's end
+	release, end  int64 // the latest turns in which one of each could go on
 }
 
 type unit struct {
 	rules *rules
-	Program
-	kernel    bool
-	firstSpan int
-	steps     []step // by operation; valid on the path only
-	crowded   bool   // the path has more categories than a turn has room for
+	layout
+	kernel bool
 
 	arbiter
 	waves  []wave
@@ -55,19 +52,14 @@ type unit struct {
 	now    int64 // the next turn
 	issued int64
 
-	goal    int // passes that each wave is to make
-	lagging int // waves that have not made them
-
 	exposed []float64 // if not nil, gathers idle turns by operation
 	tracer  *tracer   // if not nil, hears of every issue
 }
 
-// start places the waves. The groups begin evenly spread over the given cycles, and
-// each wave remembers the ends of its last window passes and the one before.
-func (u *unit) start(p Program, load Load, spread float64, window, goal int) {
-	u.Program, u.kernel, u.firstSpan = p, load.Kernel, p.spanFrom(0)
-	u.pipes, u.now, u.issued, u.goal, u.lagging = pipes{}, 0, 0, goal, load.Waves
-	u.prepareSteps()
+// seat deals the waves to the SIMDs and groups, before they are given a place to start.
+func (u *unit) seat(load Load) {
+	u.kernel, u.pipes, u.now, u.issued = load.Kernel, pipes{}, 0, 0
+	u.prepareSteps(u.rules, u.tracer != nil)
 	u.reset()
 	u.waves = slices.Grow(u.waves[:0], load.Waves)[:load.Waves]
 	u.groups = slices.Grow(u.groups[:0], load.groups())
@@ -76,22 +68,42 @@ func (u *unit) start(p Program, load Load, spread float64, window, goal int) {
 	}
 	for i := range u.waves {
 		w, g := &u.waves[i], i/load.groupWaves()
-		w.index, w.simd, w.group = i, &u.simds[i%simds], &u.groups[g]
+		*w = wave{index: i, simd: &u.simds[i%simds], group: &u.groups[g], member: (i%load.groupWaves() + g) % len(u.members)}
 		w.simd.waves = append(w.simd.waves, w)
-		w.born = int64(math.Round(spread * float64(g) / float64(len(u.groups)) / turn))
-		w.priority, w.passes, w.bit, w.history = 0, 0, 0, history{}
-		w.passEnds = slices.Grow(w.passEnds[:0], window+1)[:window+1]
-		w.passEnds[0] = w.born
-		w.lastOp = p.Path[u.firstSpan].First
-		u.enter(w, u.firstSpan)
+		w.course = u.members[w.member]
+		w.pos, w.lastOp = w.course.first, u.places[w.course.first].op
+		w.luck.seed(i, u.rules)
+	}
+}
+
+// startInTurn starts the groups one after another, evenly over the given cycles.
+func (u *unit) startInTurn(load Load, spread float64) {
+	u.seat(load)
+	for i := range u.waves {
+		w := &u.waves[i]
+		w.born = int64(math.Round(spread * float64(i/load.groupWaves()) / float64(len(u.groups)) / turn))
 		u.reach(w, 0, w.born)
 	}
 }
 
-// run goes on until every wave has made its passes, or limit instructions have issued.
+// startUnderWay starts all groups at once, evenly spread over the time of a lone
+// group's pass. That is near the steady state, which saves a round of warming up.
+func (u *unit) startUnderWay(load Load) {
+	u.seat(load)
+	for i := range u.waves {
+		w := &u.waves[i]
+		marks := u.milestones[w.course.first : w.course.end+1]
+		behind := marks[len(marks)-1].turns * float32(i/load.groupWaves()) / float32(len(u.groups))
+		at := sort.Search(len(marks)-2, func(n int) bool { return marks[n+1].turns > behind })
+		w.pos, w.born = w.course.first+int32(at), -int64(behind)
+		u.reach(w, 0, max(int64(marks[at+1].turns-behind)-1, 0))
+	}
+}
+
+// run goes on to the end of the turn in which limit instructions have issued.
 func (u *unit) run(limit int64) {
-	now := u.now
-	for u.lagging > 0 && u.issued < limit {
+	now, steps := u.now, u.steps
+	for u.issued < limit {
 		winners := u.winners(now)
 		if winners == 0 {
 			now = u.after(now)
@@ -104,14 +116,14 @@ func (u *unit) run(limit int64) {
 			u.noteBusy(winners, now)
 		}
 		u.take(winners)
+		u.issued += int64(bits.OnesCount64(winners))
 		for ; winners != 0; winners &= winners - 1 {
 			w := u.ranked[uint(bits.TrailingZeros64(winners))%uint(len(u.ranked))]
-			u.issued++
-			if s := &u.steps[w.op]; s.extras != 0 || w.op+1 == w.end {
+			if s := &steps[w.pos]; s.extras != 0 {
 				u.stepWithExtras(w, s, now)
 			} else {
 				w.advance(s, now)
-				u.file(w, now)
+				u.fileNear(w)
 			}
 		}
 		now++
@@ -119,12 +131,16 @@ func (u *unit) run(limit int64) {
 	u.now = now
 }
 
+// nextCost returns the cost of the instruction at which w stands.
+func (u *unit) nextCost(w *wave) *model.Cost { return w.course.cost(u.places[w.pos]) }
+
 // issue applies the general rules to the next instruction of w.
 func (u *unit) issue(w *wave, now int64) {
-	c := &u.Ops[w.op]
+	at := u.places[w.pos]
+	c := w.course.cost(at)
 	var e *Event
 	if u.tracer != nil {
-		e = u.tracer.issue(u, w, now)
+		e = u.tracer.issue(w, c, now)
 	}
 	next := now + holdTurns(c)
 	if c.Flags&model.DelaysSALU != 0 {
@@ -141,86 +157,92 @@ func (u *unit) issue(w *wave, now int64) {
 		w.priority = c.Priority
 		u.unrank(w.simd)
 	}
-	w.lastOp = w.op
-	w.op++
-	delay := branchTurns(c, w.op == w.end && u.Path[w.span].Taken)
+	delay := branchTurns(c, w.course.branches(at))
 	next += delay
 	e.stall(Branch, delay)
 
-	passEnds := false
-	if w.op == w.end {
-		span := u.spanFrom(w.span + 1)
-		if passEnds = span == len(u.Path); passEnds {
-			span = u.firstSpan
-		}
-		u.enter(w, span)
+	w.pos++
+	switch {
+	case w.pos == w.course.end && u.kernel:
+		u.end(w, now, next)
+	case c.Flags&model.Barrier != 0:
+		w.at, w.reached = never, never
+		w.group.parked++
+		u.meet(w.group, now, next)
+	default:
+		u.goOn(w, c.Flags, now, next)
 	}
-	if passEnds && u.kernel || c.Flags&model.Barrier != 0 {
-		u.arrive(w, now, next, passEnds)
-		return
+}
+
+// goOn brings w, whose last instruction had the flags before, to its next one in turn at.
+func (u *unit) goOn(w *wave, before model.Flags, now, at int64) {
+	if w.pos == w.course.end {
+		u.startPass(w, at)
 	}
-	if passEnds {
-		u.endPass(w, next)
-	}
-	u.reach(w, c.Flags, next)
+	u.reach(w, before, at)
 	u.file(w, now)
 }
 
-func (u *unit) enter(w *wave, span int) {
-	w.span, w.op, w.end = span, u.Path[span].First, u.Path[span].End
-}
-
-// reach brings w to its next instruction in turn at.
+// reach works out when w, which comes to its next instruction in turn at, may issue it.
 func (u *unit) reach(w *wave, before model.Flags, at int64) {
 	var e *Event
 	if u.tracer != nil {
-		e = u.tracer.reach(w, at)
+		e = u.tracer.reach(w, u.places[w.pos], at)
 	}
-	c := &u.Ops[w.op]
+	c := u.nextCost(w)
+	if c.Flags&model.Waits != 0 {
+		w.luck.draw(u.rules)
+	}
 	w.category, w.reached, w.at = c.Category, at, w.earliest(u.rules, c, before, at, e)
 }
 
-// arrive parks w, which could go on in turn next, at a barrier or the kernel's end.
-// The last wave of the group releases all.
-func (u *unit) arrive(w *wave, now, next int64, passEnds bool) {
-	g, replaced := w.group, passEnds && u.kernel
-	if replaced {
-		next = w.drained(next, u.tracer.current(w))
-	}
-	w.at, w.reached = never, never
-	g.release = max(g.release, next)
-	if g.arrived++; g.arrived < len(g.waves) {
+// meet notes that one more wave of g has stopped, in time to go on in turn next. A
+// barrier opens once every wave has come to one or ended.
+func (u *unit) meet(g *group, now, next int64) {
+	if g.release = max(g.release, next); g.parked+g.ended < len(g.waves) {
 		return
 	}
-	before := u.Ops[w.lastOp].Flags
-	if replaced {
-		before = 0
-	}
+	g.parked = 0
 	for i := range g.waves {
-		v := &g.waves[i]
-		if replaced {
-			v.restart(u.rules)
-			if v.priority != 0 {
-				v.priority = 0
-				u.unrank(v.simd)
-			}
+		if w := &g.waves[i]; !w.ended {
+			u.goOn(w, w.course.cost(u.places[w.pos-1]).Flags, now, g.release)
 		}
-		if passEnds {
-			u.endPass(v, g.release)
-		}
-		u.reach(v, before, g.release)
-		u.file(v, now)
 	}
-	g.arrived = 0
 }
 
-// endPass records that w starts a new pass in turn at, as its SIMD's youngest wave.
-func (u *unit) endPass(w *wave, at int64) {
-	w.passes++
-	w.passEnds[w.passes%len(w.passEnds)] = at
-	if w.passes == u.goal {
-		u.lagging--
+// end stops w at the end of its kernel. Once all of its group have ended and their
+// counters are zero, a new group takes their place.
+func (u *unit) end(w *wave, now, next int64) {
+	g := w.group
+	w.at, w.reached, w.ended = never, never, true
+	g.end = max(g.end, w.drained(next, u.tracer.current(w)))
+	if g.ended++; g.ended < len(g.waves) {
+		u.meet(g, now, next)
+		return
 	}
-	w.born = at
+	g.ended = 0
+	for i := range g.waves {
+		v := &g.waves[i]
+		v.ended = false
+		v.restart(u.rules)
+		if v.priority != 0 {
+			v.priority = 0
+			u.unrank(v.simd)
+		}
+		u.goOn(v, 0, now, g.end)
+	}
+}
+
+// startPass has w begin another pass in turn at, as its SIMD's youngest wave.
+func (u *unit) startPass(w *wave, at int64) {
+	w.passes++
+	w.work += float64(u.milestones[w.pos].work)
+	w.lastOp = u.places[w.pos].op
+	if w.member++; w.member == len(u.members) {
+		w.member = 0
+	}
+	w.course = u.members[w.member]
+	w.pos, w.born = w.course.first, at
+	w.luck.draw(u.rules)
 	u.demote(w)
 }

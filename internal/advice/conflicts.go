@@ -19,11 +19,13 @@ func (fewerConflicts) propose(_ context.Context, s *Subject) (offer, error) {
 		return offer{}, nil
 	}
 	cured, atomics := map[int]*timing.Access{}, false
-	for _, a := range s.Function.Listing().Accesses {
-		if s.Function.ConflictCycles(&a) > 0 {
-			free := a
-			free.Pattern, free.Mix = model.Pattern{}, nil
-			cured[a.Index], atomics = &free, atomics || s.Kernel.Code[a.Index].Op.Has(isa.Atomic)
+	for _, class := range s.Group {
+		for _, a := range class.Function.Listing().Accesses {
+			if class.Function.ConflictCycles(&a) > 0 {
+				free := a
+				free.Pattern, free.Mix = model.Pattern{}, nil
+				cured[a.Index], atomics = &free, atomics || s.Kernel.Code[a.Index].Op.Has(isa.Atomic)
+			}
 		}
 	}
 	if len(cured) == 0 {

@@ -17,7 +17,7 @@ func (moreWaves) propose(_ context.Context, s *Subject) (offer, error) {
 	if step == nil {
 		return offer{}, nil
 	}
-	load := sched.Load{Waves: int(step.WavesPerSIMD * float64(s.Machine.Unit.SIMDs)), GroupWaves: s.Load.GroupWaves}
+	load := sched.LoadOf(step.WavesPerSIMD, s.Load.GroupWaves)
 	for _, change := range step.Changes {
 		if change.Resource == occupancy.Groups {
 			usage := s.Usage

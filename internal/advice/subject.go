@@ -16,7 +16,8 @@ import (
 type Subject struct {
 	Machine      *machines.Machine
 	Kernel       *kernel.Kernel
-	Function     *timing.Function
+	Group        timing.Group
+	Function     *timing.Function // of the focus's slowest waves
 	Focus, Whole Region
 	Load         sched.Load
 
@@ -64,7 +65,7 @@ func (s *Subject) line(index int) int { return int(s.Kernel.Code[index].Line) }
 
 // measure times the focus with a change.
 func (s *Subject) measure(change timing.Change) *timing.Measure {
-	return s.Function.With(change).Measure(s.Focus.Measure.Pass)
+	return s.Group.MeasureChanged(s.Focus.Measure.Pass, change)
 }
 
 // editAll proposes one edit to each instruction that the focus runs and for which edit

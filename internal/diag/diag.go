@@ -24,6 +24,7 @@ const (
 	DependenciesIncomplete
 	EmptyRegion
 	EndlessLoop
+	UntimedCall
 
 	AssumedGroupSize
 	AssumedLDS
@@ -81,6 +82,7 @@ var names = [numCodes]string{
 	DependenciesIncomplete: "dependencies-incomplete",
 	EmptyRegion:            "empty-region",
 	EndlessLoop:            "endless-loop",
+	UntimedCall:            "untimed-call",
 
 	// Registers, LDS and the group size.
 	AssumedGroupSize:    "assumed-group-size",

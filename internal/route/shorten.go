@@ -72,17 +72,26 @@ func (f *Flow) Shortener(size func(block int) float64) *Shortener {
 
 // Halved keeps the proportions of the loops: it halves all outermost counts
 // together, then the next level's, until a pass has at most limit instructions.
-func (s *Shortener) Halved(limit int) Shortening {
-	begins := make([]int, s.levels+1) // by level: the step at which its halving begins
-	for i := range s.loops {
-		if ls := &s.loops[i]; ls.runs > 1 {
-			begins[ls.level+1] = max(begins[ls.level+1], int(math.Ceil(math.Log2(ls.runs))))
+func (s *Shortener) Halved(limit int) Shortening { return HalvedTogether([]*Shortener{s}, limit)[0] }
+
+// HalvedTogether is Halved for several passes, all halved as often. So loops that
+// have the same count in two of them still do.
+func HalvedTogether(passes []*Shortener, limit int) []Shortening {
+	begins := []int{0} // by level: the step at which its halving begins
+	for _, s := range passes {
+		for len(begins) <= s.levels {
+			begins = append(begins, 0)
+		}
+		for i := range s.loops {
+			if ls := &s.loops[i]; ls.runs > 1 {
+				begins[ls.level+1] = max(begins[ls.level+1], int(math.Ceil(math.Log2(ls.runs))))
+			}
 		}
 	}
-	for level := range s.levels {
+	for level := range begins[1:] {
 		begins[level+1] += begins[level]
 	}
-	return s.fit(limit, begins[s.levels], func(ls *loopSize, step int) float64 {
+	return fit(passes, limit, begins[len(begins)-1], func(ls *loopSize, step int) float64 {
 		if halvings := step - begins[ls.level]; halvings > 0 {
 			return math.Round(math.Ldexp(ls.runs, -halvings))
 		}
@@ -95,7 +104,7 @@ func (s *Shortener) Halved(limit int) Shortening {
 func (s *Shortener) Capped(limit int) Shortening {
 	const fewTrips = 4
 	ceilings := max(bits.Len(uint(limit/fewTrips)), 1)
-	return s.fit(limit, ceilings+2*s.levels, func(ls *loopSize, step int) float64 {
+	return fit([]*Shortener{s}, limit, ceilings+2*s.levels, func(ls *loopSize, step int) float64 {
 		switch past := step - ceilings; {
 		case step == 0:
 			return ls.runs
@@ -106,34 +115,47 @@ func (s *Shortener) Capped(limit int) Shortening {
 		default:
 			return min(ls.runs, math.Ldexp(fewTrips, max(-past, 0)))
 		}
-	})
+	})[0]
 }
 
-// fit finds the first of steps+1 ever shorter choices of counts that meets the limit, or else the last.
-func (s *Shortener) fit(limit, steps int, runs func(ls *loopSize, step int) float64) Shortening {
-	out := Shortening{runs: make([]float64, len(s.loops))}
+// fit finds the first of steps+1 ever shorter choices of counts with which every pass
+// meets the limit, or else the last.
+func fit(passes []*Shortener, limit, steps int, runs func(ls *loopSize, step int) float64) []Shortening {
+	out := make([]Shortening, len(passes))
+	for i, s := range passes {
+		out[i].runs = make([]float64, len(s.loops))
+	}
 	try := func(step int) bool {
-		out.Cut, out.Instructions = false, s.outside
-		for i := range s.loops {
-			s.loops[i].trip = s.loops[i].own
+		fits := true
+		for i, s := range passes {
+			s.shorten(&out[i], func(ls *loopSize) float64 { return runs(ls, step) })
+			fits = fits && out[i].Instructions <= float64(limit)
 		}
-		for i := len(s.loops) - 1; i >= 0; i-- {
-			ls := &s.loops[i]
-			out.runs[i] = max(runs(ls, step), ls.fewest)
-			out.Cut = out.Cut || out.runs[i] != ls.runs
-			length := (out.runs[i]-1)*ls.trip[0] + ls.trip[1]
-			if ls.parent < 0 {
-				out.Instructions += ls.entries[0] * length
-				continue
-			}
-			for kind, entries := range ls.entries {
-				s.loops[ls.parent].trip[kind] += entries * length
-			}
-		}
-		return out.Instructions <= float64(limit)
+		return fits
 	}
 	if !try(0) {
 		try(sort.Search(steps, try))
 	}
 	return out
+}
+
+// shorten fills out for one choice of counts.
+func (s *Shortener) shorten(out *Shortening, runs func(*loopSize) float64) {
+	out.Cut, out.Instructions = false, s.outside
+	for i := range s.loops {
+		s.loops[i].trip = s.loops[i].own
+	}
+	for i := len(s.loops) - 1; i >= 0; i-- {
+		ls := &s.loops[i]
+		out.runs[i] = max(runs(ls), ls.fewest)
+		out.Cut = out.Cut || out.runs[i] != ls.runs
+		length := (out.runs[i]-1)*ls.trip[0] + ls.trip[1]
+		if ls.parent < 0 {
+			out.Instructions += ls.entries[0] * length
+			continue
+		}
+		for kind, entries := range ls.entries {
+			s.loops[ls.parent].trip[kind] += entries * length
+		}
+	}
 }

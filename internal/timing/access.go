@@ -45,23 +45,34 @@ func (a *Access) WorstWays() int {
 // cost gives the mean cost of the instruction's executions.
 func (a *Access) cost(m *model.Model, in *isa.Inst, place model.Place, level model.Level) model.Cost {
 	access := a.At(level)
-	mean := m.Cost(in, place, access)
+	commonest := m.Cost(in, place, access)
 	if len(a.Mix) <= 1 {
-		return mean
+		return commonest
 	}
-	var pipe, l2, dram, latency, pairPort float64
+	mean := meanCost{}
 	for _, part := range a.Mix {
 		access.Pattern = part.Pattern
-		cost := m.Cost(in, place, access)
-		pipe += part.Share * float64(cost.Pipe)
-		l2 += part.Share * float64(cost.L2)
-		dram += part.Share * float64(cost.DRAM)
-		latency += part.Share * float64(cost.Latency)
-		pairPort += part.Share * float64(cost.PairPort)
+		mean.add(new(m.Cost(in, place, access)), part.Share)
 	}
-	mean.Pipe, mean.L2, mean.DRAM = float32(pipe), float32(l2), float32(dram)
-	mean.Latency, mean.PairPort = int32(math.Round(latency)), uint16(math.Round(pairPort))
-	return mean
+	return mean.of(commonest)
+}
+
+// A meanCost sums, by their shares, the parts of costs that depend on the addresses.
+type meanCost struct{ pipe, l2, dram, latency, pairPort float64 }
+
+func (m *meanCost) add(c *model.Cost, share float64) {
+	m.pipe += share * float64(c.Pipe)
+	m.l2 += share * float64(c.L2)
+	m.dram += share * float64(c.DRAM)
+	m.latency += share * float64(c.Latency)
+	m.pairPort += share * float64(c.PairPort)
+}
+
+// of gives a cost with those parts replaced.
+func (m *meanCost) of(c model.Cost) model.Cost {
+	c.Pipe, c.L2, c.DRAM = float32(m.pipe), float32(m.l2), float32(m.dram)
+	c.Latency, c.PairPort = int32(math.Round(m.latency)), uint16(math.Round(m.pairPort))
+	return c
 }
 
 // bytes gives the mean bytes that an execution moves between the caches.

@@ -5,6 +5,7 @@ package timing
 // how the caller's loads in flight delay it.
 
 import (
+	"math"
 	"slices"
 	"sort"
 
@@ -27,14 +28,20 @@ type inlined struct {
 	alone  Breakdown // its time with nothing in flight before it
 }
 
-// CallWork returns the work of one call of the function.
-func (f *Function) CallWork() *Work { return &f.callTime().work }
+// Work gives the work of the functions that one execution of the call runs.
+func (c *Call) Work() (w Work) {
+	for _, target := range c.Targets {
+		w.merge(&target.Function.callTime().work, target.Times)
+	}
+	return w
+}
 
 func (f *Function) callTime() *callTime {
 	if f.called == nil {
-		m := f.Measure(f.whole)
-		spans, exact := m.steadyPath()
-		f.called = &callTime{m.Work, m.Lone, slices.Clone(spans), exact}
+		m := f.measure(f.whole)
+		p := &f.timer.path
+		exact := m.steadyPath(m.shortener.Halved(m.steadyLimit()), p)
+		f.called = &callTime{m.work, m.lone, slices.Clone(p.spans), exact}
 	}
 	return f.called
 }
@@ -45,30 +52,37 @@ func (f *Function) inlineCallees() {
 		return
 	}
 	limit := max(leastInlined, (inlineBudget+len(f.listing.Kernel.Code))/len(calls))
-	samples := map[*Function]*inlined{}
+	samples := map[Target]*inlined{}
 	f.inlined = make([]*inlined, len(calls))
 	for i, c := range calls {
-		if samples[c.Callee] == nil {
-			samples[c.Callee] = f.inline(c.Callee, limit)
+		for _, target := range c.Targets {
+			target.Function.callTime()
 		}
-		f.inlined[i] = samples[c.Callee]
+		commonest := c.Targets[0]
+		if samples[commonest] == nil {
+			samples[commonest] = f.inline(commonest, limit)
+		}
+		f.inlined[i] = samples[commonest]
 	}
 }
 
-func (f *Function) inline(callee *Function, limit int) *inlined {
-	time := callee.callTime()
-	in := &inlined{exact: time.exact}
-	for _, span := range time.path {
-		if room := int32(limit - in.length); span.End-span.First > room {
-			span.End, span.Taken, in.exact = span.First+room, false, false
+// inline copies in a target's path, as many times as it runs, up to a limit.
+func (f *Function) inline(target Target, limit int) *inlined {
+	callee := target.Function
+	in := &inlined{exact: callee.called.exact && target.Times == 1}
+	for range int(max(1, min(math.Round(target.Times), float64(limit)))) {
+		for _, span := range callee.called.path {
+			if room := int32(limit - in.length); span.End-span.First > room {
+				span.End, span.Taken, in.exact = span.First+room, false, false
+			}
+			if span.End == span.First {
+				break
+			}
+			first := int32(len(f.ops))
+			f.ops = append(f.ops, callee.ops[span.First:span.End]...)
+			in.spans = append(in.spans, sched.Span{First: first, End: int32(len(f.ops)), Taken: span.Taken})
+			in.length += int(span.End - span.First)
 		}
-		if span.End == span.First {
-			break
-		}
-		first := int32(len(f.ops))
-		f.ops = append(f.ops, callee.ops[span.First:span.End]...)
-		in.spans = append(in.spans, sched.Span{First: first, End: int32(len(f.ops)), Taken: span.Taken})
-		in.length += int(span.End - span.First)
 	}
 	f.timer.scheduler.Lone(sched.Program{Ops: f.ops, Path: in.spans}, false, func(e *sched.Event) { in.alone.addEvent(e) })
 	return in
@@ -104,9 +118,14 @@ func (f *Function) length(first, end int) int {
 // addCallTime swaps the time of a callee's sample for that of its true pass, and so
 // keeps of the sample only what the caller's loads in flight add to it.
 func (f *Function) addCallTime(call int, time *Breakdown) {
-	whole := &f.listing.Calls[call].Callee.called.lone
-	for reason := range time {
-		time[reason] += whole.Reasons[reason] - f.inlined[call].alone[reason]
+	for reason, cycles := range f.inlined[call].alone {
+		time[reason] -= cycles
 	}
-	time[InCallee] += whole.Issue
+	for _, target := range f.listing.Calls[call].Targets {
+		whole := &target.Function.called.lone
+		for reason, cycles := range whole.Reasons {
+			time[reason] += target.Times * cycles
+		}
+		time[InCallee] += target.Times * whole.Issue
+	}
 }

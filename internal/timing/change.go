@@ -1,18 +1,17 @@
 package timing
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/model"
 )
 
 // A Change rewrites instructions within their blocks, and so leaves the route alone.
 // Code with other branches is another Listing.
 type Change struct {
-	// Edits are in code order. None moves its instruction past that of another.
-	Edits []Edit
+	Edits []Edit // at most one for an instruction
 	// KeepOffsets leaves every instruction where it was in its fetch block, which shows
 	// what the edits gain by themselves.
 	KeepOffsets bool
@@ -30,11 +29,18 @@ type Edit struct {
 
 func (e *Edit) moves() bool { return !e.Drop && e.Before > e.Index+1 }
 
-func (c *Change) edits() []Edit {
-	if c == nil {
-		return nil
-	}
-	return c.Edits
+func byIndex(e Edit, index int) int { return cmp.Compare(e.Index, index) }
+
+// inCodeOrder gives the change with its edits sorted.
+func (c Change) inCodeOrder() Change {
+	c.Edits = slices.SortedFunc(slices.Values(c.Edits), func(a, b Edit) int { return byIndex(a, b.Index) })
+	return c
+}
+
+// editsFrom returns the edits, which must be in code order, from an instruction on.
+func (c *Change) editsFrom(index int) []Edit {
+	at, _ := slices.BinarySearchFunc(c.Edits, index, byIndex)
+	return c.Edits[at:]
 }
 
 // offsets gives the byte offset that each instruction has after the change.
@@ -56,7 +62,7 @@ func (c *Change) offsets(k *kernel.Kernel) func(index int) uint32 {
 // shifts gives, by index, the bytes by which the change moves the code; nil if by none.
 func (c *Change) shifts(k *kernel.Kernel) []int32 {
 	shifting := func(e Edit) bool { return e.Drop || e.moves() || e.Inst.Size() != k.Code[e.Index].Size() }
-	if c == nil || c.KeepOffsets || !slices.ContainsFunc(c.Edits, shifting) {
+	if c.KeepOffsets || !slices.ContainsFunc(c.Edits, shifting) {
 		return nil
 	}
 	shift := make([]int32, len(k.Code)+2)
@@ -72,13 +78,24 @@ func (c *Change) shifts(k *kernel.Kernel) []int32 {
 	return shift
 }
 
-// move puts the costs of the moved instructions in their new places.
-func (c *Change) move(ops []model.Cost) {
-	for _, e := range slices.Backward(c.edits()) {
+// A detour is a place at which a path leaves the order of the code.
+type detour struct {
+	at    int
+	moved int // the instruction that runs just before that one; kernel.None to skip that one instead
+}
+
+// detours lists them by place, a skip after what is moved to its place.
+func (c *Change) detours() (list []detour) {
+	for _, e := range c.Edits {
 		if e.moves() {
-			moved := ops[e.Index]
-			copy(ops[e.Index:], ops[e.Index+1:e.Before])
-			ops[e.Before-1] = moved
+			list = append(list, detour{e.Before, e.Index})
 		}
 	}
+	for _, e := range c.Edits {
+		if e.moves() || e.Drop {
+			list = append(list, detour{e.Index, kernel.None})
+		}
+	}
+	slices.SortStableFunc(list, func(a, b detour) int { return cmp.Compare(a.at, b.at) })
+	return list
 }

@@ -11,11 +11,18 @@ type chainLink struct{ index, back int32 }
 // Critical marks, by row, the instructions on a lone wave's critical path. Going back
 // from the end, that path leads from each instruction to the one before, but from a
 // stalled wait straight to the operation that it stalled for.
+// Where waves differ, it is the slowest one's.
 func (m *Measure) Critical() []bool {
-	t := m.function.timer
+	t := m.timer()
 	for b := range m.Pass.Blocks() {
 		clear(t.tally.critical[b.First:b.End])
 	}
+	m.classes[m.slowest()].markCritical()
+	return byRow(m.Pass, t.tally.critical)
+}
+
+func (m *classMeasure) markCritical() {
+	t := m.function.timer
 	p := &t.path
 	m.samples(p, true, func() {
 		t.chain = t.chain[:0]
@@ -35,5 +42,4 @@ func (m *Measure) Critical() []bool {
 			}
 		}
 	})
-	return byRow(m.Pass, t.tally.critical)
 }

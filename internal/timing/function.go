@@ -1,6 +1,9 @@
 package timing
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
@@ -11,12 +14,13 @@ type Function struct {
 	timer   *Timer
 	listing Listing
 	jumps   []int // the instructions that call or jump through registers
-	whole   *Pass
+	whole   *classPass
+	change  Change // with its edits in code order; none unless the function is being tried out
 
 	// ops has a cost for each instruction, and after those the samples of the callees.
 	ops     []model.Cost
 	inlined []*inlined // by entry of listing.Calls
-	dropped []int      // instructions that a change leaves out, in code order
+	detours []detour   // where the change takes a path out of code order
 	called  *callTime  // made once the function is called
 }
 
@@ -26,48 +30,47 @@ func (f *Function) Listing() *Listing { return &f.listing }
 // Cost returns the cost of one execution of an instruction, without its callee's.
 func (f *Function) Cost(index int) *model.Cost { return &f.ops[index] }
 
-// Whole returns the pass through all of the function.
-func (f *Function) Whole() *Pass { return f.whole }
-
-// AtLevel returns the function, and all that it calls, with vector memory served from another level.
-func (f *Function) AtLevel(level model.Level) *Function {
-	return f.atLevel(level, map[*Function]*Function{})
+// Runs gives how often a pass through the whole function runs an instruction.
+func (f *Function) Runs(index int) float64 {
+	runs, _ := f.whole.runs(index)
+	return runs
 }
+
+// Entries gives how often a pass through the whole function enters a loop.
+func (f *Function) Entries(loop int) float64 { return f.whole.flow.Entries(loop) }
 
 func (f *Function) atLevel(level model.Level, done map[*Function]*Function) *Function {
 	if done[f] != nil {
 		return done[f]
 	}
-	g := f.uncosted()
-	g.listing.Level, g.listing.Calls = level, make([]Call, len(f.listing.Calls))
-	for i, c := range f.listing.Calls {
-		g.listing.Calls[i] = Call{c.Index, c.Callee.atLevel(level, done)}
+	l := f.listing
+	l.Level, l.Calls = level, slices.Clone(l.Calls)
+	for i := range l.Calls {
+		c := &l.Calls[i]
+		c.Targets = slices.Clone(c.Targets)
+		for t := range c.Targets {
+			c.Targets[t].Function = c.Targets[t].Function.atLevel(level, done)
+		}
 	}
-	g.cost(nil)
-	g.inlineCallees()
-	done[f] = g
-	return g
+	done[f] = f.recosted(l, Change{})
+	return done[f]
 }
 
-// With returns the function's listing with a change.
-func (f *Function) With(change Change) *Function {
-	g := f.uncosted()
-	g.cost(&change)
+// recosted gives a function with the route of f, for a listing with the same branches.
+func (f *Function) recosted(l Listing, change Change) *Function {
+	g := &Function{timer: f.timer, listing: l, jumps: f.jumps, whole: f.whole, change: change, detours: change.detours()}
+	g.cost()
 	g.inlineCallees()
 	return g
 }
 
-func (f *Function) uncosted() *Function {
-	return &Function{timer: f.timer, listing: f.listing, jumps: f.jumps, whole: f.whole}
-}
-
-// cost fills ops from the listing, with a change unless that is nil.
-func (f *Function) cost(change *Change) {
+// cost fills ops from the listing and the change.
+func (f *Function) cost() {
 	l, costs := &f.listing, f.timer.model
 	code := l.Kernel.Code
 	f.ops = make([]model.Cost, len(code))
-	offsetOf := change.offsets(l.Kernel)
-	accesses, edits := l.Accesses, change.edits()
+	offsetOf := f.change.offsets(l.Kernel)
+	accesses, edits := l.Accesses, f.change.Edits
 	for i := range code {
 		in, place := &code[i].Inst, model.Place{Offset: offsetOf(i)}
 		if code[i].Target != kernel.None {
@@ -80,11 +83,10 @@ func (f *Function) cost(change *Change) {
 		if len(edits) > 0 && edits[0].Index == i {
 			e := &edits[0]
 			if edits = edits[1:]; e.Drop {
-				f.dropped = append(f.dropped, i)
 				continue
 			}
-			if in = &e.Inst; e.Access != nil {
-				access = e.Access
+			if in, access = &e.Inst, cmp.Or(e.Access, access); e.moves() && !f.change.KeepOffsets {
+				place.Offset = offsetOf(e.Before) - uint32(in.Size())
 			}
 		}
 		if access != nil {
@@ -93,7 +95,6 @@ func (f *Function) cost(change *Change) {
 			f.ops[i] = costs.Cost(in, place, model.Access{})
 		}
 	}
-	change.move(f.ops)
 }
 
 // PathCost gives a rough time for the instructions from first to end, by which paths
@@ -115,7 +116,9 @@ func (f *Function) PathCost(first, end int) float64 {
 		}
 	}
 	for _, call := range f.CallsIn(first, end) {
-		cost += call.Callee.called.lone.Total
+		for _, target := range call.Targets {
+			cost += target.Times * target.Function.called.lone.Total
+		}
 	}
 	return cost + float64(latency)
 }

@@ -18,7 +18,7 @@ type routedGraph struct {
 
 // rangeGraph gives the instructions from first to end as code that ends wherever they are left.
 func rangeGraph(k *kernel.Kernel, first, end int) (*kernel.Kernel, error) {
-	part := &kernel.Kernel{Name: k.Name, Module: k.Module, Code: make([]kernel.Instruction, end-first)}
+	part := &kernel.Kernel{Name: k.Name, Module: k.Module, Arch: k.Arch, Code: make([]kernel.Instruction, end-first)}
 	copy(part.Code, k.Code[first:end])
 	for i := range part.Code {
 		switch target := &part.Code[i].Target; {

@@ -12,14 +12,11 @@ const (
 	leadInstructions = 256 // how far back the loads in flight at a range's start are sought
 	coldInstructions = 32  // the same for a block that no sample ran
 
-	// A pass for all waves has at most steadyInstructions, or steadyTimesSize times the region's own.
+	// A pass for all waves has at most steadyInstructions, or steadyTimesSize times the
+	// region's own, but never steadyGrowth more than those.
 	steadyInstructions = 2000
 	steadyTimesSize    = 8
-
-	// A path that repeats its code is cut down to sampledInstructions, or to the region's
-	// own length if that is more. A piece is long enough for most loads to keep their waits.
-	sampledInstructions = 2000
-	pieceInstructions   = 125
+	steadyGrowth       = 200_000
 
 	// A function takes in inlineBudget instructions of its callees' paths, and
 	// leastInlined of each whatever their number.
@@ -27,16 +24,19 @@ const (
 	leastInlined = 16
 )
 
-// A Budget is a number of instructions that the scheduler may still issue.
-type Budget int64
+// A Budget limits the instructions that the scheduler issues. A run that it cuts short
+// has a larger error, and one that it cannot pay for gives way to the bounds.
+type Budget struct {
+	Left   int64
+	PerRun int64 // if positive, where a run ends that has not settled
+}
 
 // Unlimited returns a budget that never runs out.
-func Unlimited() *Budget { return new(Budget(math.MaxInt64)) }
+func Unlimited() *Budget { return &Budget{Left: math.MaxInt64} }
 
-func (b *Budget) spend(issues int64) bool {
-	if issues > int64(*b) {
-		return false
+func (b *Budget) nextRun() int64 {
+	if b.PerRun > 0 {
+		return min(b.Left, b.PerRun)
 	}
-	*b -= Budget(issues)
-	return true
+	return b.Left
 }

@@ -29,12 +29,12 @@ func (l *Lone) WaitStall() float64 {
 }
 
 // runLone times a lone wave's pass. With lead, a range inherits what is in flight before it.
-func (m *Measure) runLone(lead bool) Lone {
+func (m *classMeasure) runLone(lead bool) Lone {
 	f, t := m.function, m.function.timer
 	p := &t.path
 	listen := f.tallyEvents(p)
 	m.samples(p, lead, func() { m.play(p, listen) })
-	for b := range m.Pass.Blocks() {
+	for b := range m.pass.blocks() {
 		if last := f.lastKept(b); b.Runs > 0 && last >= b.First && t.tally.weight[last] == 0 {
 			p.reset()
 			f.leadUpTo(b.First, coldInstructions, b.First, b.End, p)
@@ -48,14 +48,14 @@ func (m *Measure) runLone(lead bool) Lone {
 // lastKept gives the last instruction of a block that no change has dropped.
 func (f *Function) lastKept(b BlockRun) int {
 	last := b.End - 1
-	for len(f.dropped) > 0 && last >= b.First && f.ops[last].Hold == 0 {
+	for len(f.detours) > 0 && last >= b.First && f.ops[last].Hold == 0 {
 		last--
 	}
 	return last
 }
 
 // samples fills p with one sample path after another, and calls run on each.
-func (m *Measure) samples(p *path, lead bool, run func()) {
+func (m *classMeasure) samples(p *path, lead bool, run func()) {
 	limit := max(loneInstructions, loneTimesSize*m.size)
 	passes := 1
 	if m.mixed {
@@ -64,7 +64,7 @@ func (m *Measure) samples(p *path, lead bool, run func()) {
 	}
 	short := m.shortener.Capped(max(limit/passes, limit/4))
 	passes = max(1, min(passes, int(float64(limit)/max(short.Instructions, 1))))
-	walker := m.Pass.flow.Walker(short)
+	walker := m.pass.flow.Walker(short)
 	p.reset()
 	for pass := range passes {
 		if lead {
@@ -72,22 +72,22 @@ func (m *Measure) samples(p *path, lead bool, run func()) {
 		}
 		m.walk(walker, p, 4*limit)
 		// A loop's trips follow each other; other passes start afresh.
-		if m.Pass.Extent != Trip || pass == passes-1 {
+		if m.pass.extent != Trip || pass == passes-1 {
 			run()
 			p.reset()
 		}
 	}
 }
 
-func (m *Measure) play(p *path, listen sched.Listener) {
+func (m *classMeasure) play(p *path, listen sched.Listener) {
 	scheduler := m.function.timer.scheduler
 	program := sched.Program{Ops: m.function.ops, Path: p.spans}
 	switch {
 	case len(p.spans) == 0:
-	case m.Pass.Extent == Trip:
+	case m.pass.extent == Trip:
 		scheduler.Steady(program, listen)
 	default:
-		scheduler.Lone(program, m.Launched(), listen)
+		scheduler.Lone(program, m.launched(), listen)
 	}
 }
 
@@ -106,8 +106,11 @@ func (f *Function) tallyEvents(p *path) sched.Listener {
 			index = int(note.call)
 			tally.add(index, kernel.None, InCallee, note.weight*float64(e.Held))
 		}
-		for reason, cycles := range e.Reasons() {
-			if reason == sched.Branch && note.call == kernel.None {
+		if e.Stall == 0 {
+			return
+		}
+		for reason, cycles := range &e.Stalls {
+			if sched.Reason(reason) == sched.Branch && note.call == kernel.None {
 				span := p.spans[e.Span]
 				cycles -= f.branchDelay(index, span.Taken && int(span.End) == index+1)
 			}
@@ -133,7 +136,7 @@ func (f *Function) branchDelay(index int, taken bool) int64 {
 }
 
 // scaleTally turns the timer's tally into the stalls of one true pass, and clears it.
-func (m *Measure) scaleTally() Lone {
+func (m *classMeasure) scaleTally() Lone {
 	f := m.function
 	tally := &f.timer.tally
 	lone := Lone{Stalls: make([]Stall, 0, len(tally.stalls)+4)}
@@ -143,7 +146,7 @@ func (m *Measure) scaleTally() Lone {
 			lone.Reasons[reason] += cycles
 		}
 	}
-	for b := range m.Pass.Blocks() {
+	for b := range m.pass.blocks() {
 		call, endCall := f.callRange(b.First, b.End)
 		for i := b.First; i < b.End; i++ {
 			if weight := tally.weight[i]; weight > 0 && b.Runs > 0 {
@@ -169,7 +172,7 @@ func (m *Measure) scaleTally() Lone {
 		}
 	}
 	tally.stalls = tally.stalls[:0]
-	if m.Pass.Extent == Trip {
+	if m.pass.extent == Trip {
 		slices.SortStableFunc(lone.Stalls, func(a, b Stall) int { return cmp.Compare(a.Index, b.Index) })
 	}
 	lone.Total = lone.Issue

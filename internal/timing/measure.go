@@ -1,66 +1,120 @@
 package timing
 
 import (
+	"cmp"
+	"slices"
+
 	"github.com/gcnca/gcnca/internal/route"
-	"github.com/gcnca/gcnca/kernel"
 )
 
-// A Measure is what one pass through a function costs.
+// A Measure is what a pass costs the mean wave of a group.
 type Measure struct {
 	Pass *Pass
 	Work Work
+	// Lone has a wave's waits for the others of its group, so its total is the slowest wave's.
 	Lone Lone
 
-	function *Function
-	// repeated is a lone wave's time without the loads that lead up to the pass.
-	repeated  float64
-	shortener *route.Shortener
-	mixed     bool // passes differ from each other
-	size      int  // the pass's instructions with its callees' samples, each once
+	classes []*classMeasure // by member of the pass
+	met     []Lone          // the same, with the waits for the others
 }
 
-// Measure times a pass of the function, or of one that it was made from.
-func (f *Function) Measure(p *Pass) *Measure {
-	m := &Measure{Pass: p, Work: f.WorkOf(p), function: f, mixed: p.flow.Mixed()}
-	m.shortener = p.flow.Shortener(func(b int) float64 {
-		block := &p.graph.code.Blocks[b]
-		return float64(f.length(p.graph.base+block.First, p.graph.base+block.End))
-	})
-	for b := range p.Blocks() {
-		m.size += f.length(b.First, b.End)
+// Measure times a pass of the group, or of the group that it was made from.
+func (g Group) Measure(p *Pass) *Measure {
+	return measure(p, func(class int) *Function { return g[class].Function })
+}
+
+// MeasureChanged times a pass through the group's code with a change.
+func (g Group) MeasureChanged(p *Pass, change Change) *Measure {
+	change = change.inCodeOrder()
+	return measure(p, func(class int) *Function { return g[class].Function.recosted(g[class].Function.listing, change) })
+}
+
+// WorkOf sums the work of a pass, for less than it takes to measure it.
+func (g Group) WorkOf(p *Pass) (mean Work) {
+	for _, m := range p.members {
+		mean.merge(new(g[m.class].Function.workOf(m.pass)), m.share)
 	}
-	if p.Extent == Range {
-		m.repeated = m.runLone(false).Total
+	return mean
+}
+
+func measure(p *Pass, functionOf func(class int) *Function) *Measure {
+	m := &Measure{Pass: p, classes: make([]*classMeasure, len(p.members))}
+	for i, member := range p.members {
+		m.classes[i] = functionOf(member.class).measure(member.pass)
+		m.Work.merge(&m.classes[i].work, member.share)
 	}
-	if m.Lone = m.runLone(true); p.Extent != Range {
-		m.repeated = m.Lone.Total
+	if len(m.classes) == 1 {
+		m.Lone = m.classes[0].lone
+		return m
 	}
+	m.met = m.meet()
+	for i, lone := range m.met {
+		m.Lone.merge(&lone, p.members[i].share)
+	}
+	slices.SortStableFunc(m.Lone.Stalls, func(a, b Stall) int { return cmp.Compare(a.Index, b.Index) })
 	return m
 }
 
+func (m *Measure) timer() *Timer { return m.classes[0].function.timer }
+
 // Launched reports whether the pass is a wave's whole life.
-func (m *Measure) Launched() bool {
-	return m.Pass.Extent == Whole && m.function.listing.Kernel.Stage != kernel.Function
+func (m *Measure) Launched() bool { return m.classes[0].launched() }
+
+// slowest gives the member with the most time of its own.
+func (m *Measure) slowest() (slowest int) {
+	for i, c := range m.classes {
+		if c.lone.Total > m.classes[slowest].lone.Total {
+			slowest = i
+		}
+	}
+	return slowest
 }
 
-// ShortestLatency gives a lone wave's time with each unknown branch on its shortest side.
+// A Way is the waves of a measure that go alike.
+type Way struct {
+	Class int // of the group
+	Waves []int
+	Pass  *Pass // of these waves only
+	Work  *Work
+	// Own is such a wave's time without its waits for the others, and Met with them.
+	Own, Met *Lone
+}
+
+// Ways lists the ways that the waves go, slowest first.
+func (m *Measure) Ways() []Way {
+	ways := make([]Way, len(m.classes))
+	for i, c := range m.classes {
+		alone := m.Pass.members[i]
+		alone.share = 1
+		ways[i] = Way{alone.class, alone.waves, &Pass{m.Pass.Extent, []member{alone}}, &c.work, &c.lone, &c.lone}
+		if m.met != nil {
+			ways[i].Met = &m.met[i]
+		}
+	}
+	slices.SortStableFunc(ways, func(a, b Way) int { return cmp.Compare(b.Own.Total, a.Own.Total) })
+	return ways
+}
+
+// ShortestLatency gives Lone.Total with each unknown branch on its shortest side.
 func (m *Measure) ShortestLatency() float64 {
-	if other := m.Pass.shortest(); other != nil {
-		return min(m.Lone.Total, m.function.Measure(other).Lone.Total)
+	other, functions := &Pass{m.Pass.Extent, slices.Clone(m.Pass.members)}, map[int]*Function{}
+	differs := false
+	for i, member := range m.Pass.members {
+		other.members[i].pass, functions[member.class] = member.pass.shortest(), m.classes[i].function
+		differs = differs || other.members[i].pass != member.pass
 	}
-	return m.Lone.Total
+	if !differs {
+		return m.Lone.Total
+	}
+	return min(m.Lone.Total, measure(other, func(class int) *Function { return functions[class] }).Lone.Total)
 }
 
-// walk appends one more sample of the pass to a path, of at most limit blocks.
-func (m *Measure) walk(w *route.Walker, into *path, limit int) {
-	t := m.function.timer
-	t.steps, _ = w.Pass(t.steps[:0], limit)
-	m.function.follow(m.Pass.graph, t.steps, into)
-}
-
-// leadIn appends the code that runs before a range, whose loads may still be in flight.
-func (m *Measure) leadIn(p *path) {
-	if g := m.Pass.graph; m.Pass.Extent == Range {
-		m.function.leadUpTo(g.base, leadInstructions, g.base, g.base+len(g.code.Code), p)
+// shortenings gives each member few enough trips to be scheduled. Loops with the same trips
+// keep the same number, so that the waves still meet at their barriers.
+func (m *Measure) shortenings() []route.Shortening {
+	shorteners, limit := make([]*route.Shortener, len(m.classes)), 0
+	for i, c := range m.classes {
+		shorteners[i], limit = c.shortener, max(limit, c.steadyLimit())
 	}
+	return route.HalvedTogether(shorteners, limit)
 }

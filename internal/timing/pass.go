@@ -5,7 +5,6 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/gcnca/gcnca/internal/route"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -19,28 +18,18 @@ const (
 	Range        // from an instruction until the code leaves a range
 )
 
-// A Pass is one way through a part of a function.
+// A Pass is the way of a group's waves through a part of the code. Its counts are those of the mean wave.
 type Pass struct {
-	Extent Extent
-	graph  *routedGraph
-	loop   int // of the graph; kernel.None unless the pass is a trip
-	flow   *route.Flow
+	Extent  Extent
+	members []member
 }
 
-func newPass(extent Extent, g *routedGraph, loop int) *Pass {
-	return &Pass{Extent: extent, graph: g, loop: loop, flow: g.plan.Flow(loop)}
-}
-
-// Trip returns the pass through one trip of a loop.
-func (f *Function) Trip(loop int) *Pass { return newPass(Trip, f.whole.graph, loop) }
-
-// Range returns the pass through the instructions from first to end.
-func (f *Function) Range(first, end int) (*Pass, error) {
-	part, err := rangeGraph(f.listing.Kernel, first, end)
-	if err != nil {
-		return nil, err
-	}
-	return newPass(Range, f.routeThrough(part, first), kernel.None), nil
+// A member is the waves of a pass that go one way.
+type member struct {
+	class int // in the group: the first of those that go this way
+	waves []int
+	share float64 // of the pass's waves
+	pass  *classPass
 }
 
 // A BlockRun is a block of a pass, with how often the pass runs it.
@@ -53,25 +42,21 @@ type BlockRun struct {
 // Blocks yields the blocks that the pass covers, whether it runs them or not.
 func (p *Pass) Blocks() iter.Seq[BlockRun] {
 	return func(yield func(BlockRun) bool) {
-		code, base := p.graph.code, p.graph.base
-		visit := func(b int) bool {
-			runs, taken := p.flow.Block(b)
-			return yield(BlockRun{base + code.Blocks[b].First, base + code.Blocks[b].End, runs, taken, b})
-		}
-		if p.loop != kernel.None {
-			for _, b := range code.Loops[p.loop].Blocks {
-				if !visit(b) {
-					return
-				}
-			}
-			return
-		}
-		for b := range code.Blocks {
-			if !visit(b) {
+		for b := range p.members[0].pass.blocks() {
+			if b.Runs, b.Taken = p.blockRuns(b.block); !yield(b) {
 				return
 			}
 		}
 	}
+}
+
+func (p *Pass) blockRuns(block int) (runs, taken float64) {
+	for i := range p.members {
+		m := &p.members[i]
+		ownRuns, ownTaken := m.pass.flow.Block(block)
+		runs, taken = runs+m.share*ownRuns, taken+m.share*ownTaken
+	}
+	return runs, taken
 }
 
 // InCodeOrder lists the blocks by their place in the code. A slice that is *by row*
@@ -101,28 +86,42 @@ func byRow[T bool | float64](p *Pass, byIndex []T) []T {
 	return rows
 }
 
-// blockAt gives the block of the pass's graph that holds an instruction, or kernel.None.
-func (p *Pass) blockAt(index int) int {
-	if index -= p.graph.base; index >= 0 && index < len(p.graph.code.Code) {
-		return p.graph.code.BlockAt(index)
-	}
-	return kernel.None
-}
-
 // Runs gives how often the pass runs an instruction, and how often that is followed by
 // a taken branch at the end of its block.
 func (p *Pass) Runs(index int) (runs, taken float64) {
-	if b := p.blockAt(index); b != kernel.None {
-		return p.flow.Block(b)
+	if b := p.members[0].pass.blockAt(index); b != kernel.None {
+		return p.blockRuns(b)
 	}
 	return 0, 0
+}
+
+// Shares yields each class of the group that runs an instruction in the pass, with its
+// share of the executions. If none does, the first has them all.
+func (p *Pass) Shares(index int) iter.Seq2[int, float64] {
+	return func(yield func(int, float64) bool) {
+		all := 0.0
+		if len(p.members) > 1 {
+			all, _ = p.Runs(index)
+		}
+		if all == 0 {
+			yield(p.members[0].class, 1)
+			return
+		}
+		for _, m := range p.members {
+			if runs, _ := m.pass.runs(index); runs > 0 && !yield(m.class, m.share*runs/all) {
+				return
+			}
+		}
+	}
 }
 
 // GuessesOutsideLoops reports whether an instruction is a branch of unknown direction
 // that lies in no loop of the pass, so that no trip count decides it.
 func (p *Pass) GuessesOutsideLoops(index int) bool {
-	b := p.blockAt(index)
-	return b != kernel.None && p.graph.guesses(b) && p.graph.code.Blocks[b].Loop == kernel.None
+	return slices.ContainsFunc(p.members, func(m member) bool {
+		b := m.pass.blockAt(index)
+		return b != kernel.None && m.pass.graph.guesses(b) && m.pass.graph.code.Blocks[b].Loop == kernel.None
+	})
 }
 
 // An InnerLoop is a loop that lies within a pass.
@@ -134,36 +133,22 @@ type InnerLoop struct {
 
 // InnerLoops lists the loops within the pass, each before those that it holds.
 func (p *Pass) InnerLoops() []InnerLoop {
-	first, end := p.flow.Inner()
+	lead := p.members[0].pass
+	first, end := lead.flow.Inner()
 	loops := make([]InnerLoop, end-first)
 	for l := first; l < end; l++ {
-		loops[l-first] = InnerLoop{p.graph.loopOf[l], p.graph.code.Loops[l].Parent - first, p.flow.Entries(l)}
+		loop := &loops[l-first]
+		loop.Loop, loop.Parent = lead.graph.loopOf[l], lead.graph.code.Loops[l].Parent-first
+		for _, m := range p.members {
+			loop.Entries += m.share * m.pass.flow.Entries(l)
+		}
 	}
 	return loops
 }
 
 // InnerLoopOf gives the place in InnerLoops of the innermost loop that holds a block; negative for none.
 func (p *Pass) InnerLoopOf(b BlockRun) int {
-	first, _ := p.flow.Inner()
-	return p.graph.code.Blocks[b.block].Loop - first
-}
-
-// shortest gives the pass with each unknown branch on its shortest side, or nil if that is the same.
-func (p *Pass) shortest() *Pass {
-	guesses := false
-	for b := range p.Blocks() {
-		if guesses = b.Runs > 0 && p.graph.guesses(b.block); guesses {
-			break
-		}
-	}
-	if !guesses {
-		return nil
-	}
-	other := &Pass{Extent: p.Extent, graph: p.graph, loop: p.loop, flow: p.graph.shortestPlan().Flow(p.loop)}
-	for b := range p.Blocks() {
-		if runs, taken := other.flow.Block(b.block); runs != b.Runs || taken != b.Taken {
-			return other
-		}
-	}
-	return nil
+	lead := p.members[0].pass
+	first, _ := lead.flow.Inner()
+	return lead.graph.code.Blocks[b.block].Loop - first
 }

@@ -37,17 +37,30 @@ func (p *path) instructionOf(e *sched.Event) int {
 	return e.Op
 }
 
-// extend appends one run of the instructions from first to end, with their callees and
-// without what was dropped.
+// extend appends one run of the instructions from first to end, as changed, with
+// their callees.
 func (f *Function) extend(p *path, first, end int, taken bool, weight float64) {
 	if first == end {
 		return
 	}
 	own := spanNote{weight, kernel.None}
+	start := first
+	detours := f.detours[sort.Search(len(f.detours), func(d int) bool { return f.detours[d].at >= first }):]
 	upTo := func(stop int, taken bool) {
-		for d := sort.SearchInts(f.dropped, first); d < len(f.dropped) && f.dropped[d] < stop; d++ {
-			p.push(first, f.dropped[d], false, own)
-			first = f.dropped[d] + 1
+		for ; len(detours) > 0 && detours[0].at <= stop; detours = detours[1:] {
+			switch d := detours[0]; {
+			case d.moved == kernel.None && d.at == stop:
+				p.push(first, stop, taken, own)
+				first = stop
+				return
+			case d.moved == kernel.None:
+				p.push(first, d.at, false, own)
+				first = d.at + 1
+			case d.moved >= start:
+				p.push(first, d.at, false, own)
+				p.push(d.moved, d.moved+1, false, own)
+				first = d.at
+			}
 		}
 		p.push(first, stop, taken, own)
 		first = stop

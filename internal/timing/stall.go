@@ -2,16 +2,24 @@ package timing
 
 import "github.com/gcnca/gcnca/sched"
 
-// A Reason says why a lone wave loses time: one of the scheduler's reasons, or InCallee.
+// A Reason says why a lone wave loses time: one of the scheduler's reasons, or of those below.
 type Reason sched.Reason
 
-// InCallee is the reason under which a callee's issue turns count at its call.
-const InCallee = Reason(sched.NumReasons)
+// These follow the scheduler's last reason.
+const (
+	// InCallee counts a callee's issue turns at its call.
+	InCallee = Reason(len(sched.Event{}.Stalls)) + iota
+	// SlowerWaves is the time by which the slowest wave of its group outlasts the wave.
+	SlowerWaves
+)
 
 // String gives the reason's name in reports.
 func (r Reason) String() string {
-	if r == InCallee {
+	switch r {
+	case InCallee:
 		return "call"
+	case SlowerWaves:
+		return "slower-waves"
 	}
 	return sched.Reason(r).String()
 }
@@ -20,12 +28,12 @@ func (r Reason) String() string {
 func (r Reason) IsWait() bool { return sched.Reason(r) <= sched.LGKMCnt }
 
 // A Breakdown is a time by Reason.
-type Breakdown [InCallee + 1]float64
+type Breakdown [SlowerWaves + 1]float64
 
 // addEvent adds the time of an instruction of a callee.
 func (b *Breakdown) addEvent(e *sched.Event) {
 	b[InCallee] += float64(e.Held)
-	for reason, cycles := range e.Reasons() {
+	for reason, cycles := range &e.Stalls {
 		b[reason] += float64(cycles)
 	}
 }

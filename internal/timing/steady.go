@@ -2,7 +2,6 @@ package timing
 
 import (
 	"context"
-	"math"
 
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/sched"
@@ -26,8 +25,9 @@ type Steady struct {
 	Cycles       float64
 	Method       Method
 	LatencyBound float64
-	Bottleneck   string // a port's name, or "latency"
-	Convoy       bool   // the waves locked into step, so the figure is that of fewer waves
+	Bottleneck   string  // a port's name, or "latency"
+	Error        float64 // of a scheduled figure, as sched.Result gives it
+	Shortened    bool    // the run had fewer trips than the pass, and Cycles is scaled from it
 	// Exposed gives, by row, the cycles for which the SIMD stands idle for one execution.
 	// It is nil unless it was asked for and the pass was run, and NaN for a row that
 	// the run did not meet.
@@ -37,10 +37,16 @@ type Steady struct {
 // Bounds gives the throughput that the ports and the latency allow.
 func (m *Measure) Bounds(load sched.Load) Steady {
 	port, busy := m.Work.Busiest()
-	waves := float64(load.Waves) / float64(m.function.timer.machine.Unit.SIMDs)
-	s := Steady{Method: Bounded, LatencyBound: m.repeated / waves}
-	s.settle(port, busy)
-	if (sched.Result{Ports: m.Work.Pressure.Ports(), Busiest: port, Lone: m.repeated}).At(load).Saturated {
+	// A group holds its place until its slowest wave ends. Waves that repeat a part of the code go on at once.
+	lone := m.Lone.Total
+	if !m.Launched() {
+		lone = 0
+		for i, c := range m.classes {
+			lone += m.Pass.members[i].share * c.repeated
+		}
+	}
+	s := Steady{Method: Bounded, LatencyBound: lone / (float64(load.Waves) / float64(m.timer().machine.Unit.SIMDs))}
+	if s.settle(port, busy); load.Saturates(busy, lone) {
 		s.Method = Saturated
 	}
 	return s
@@ -64,101 +70,103 @@ func (m *Measure) ExposedThroughput(ctx context.Context, load sched.Load, budget
 }
 
 func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budget, exposed bool) (Steady, error) {
-	t := m.function.timer
+	t := m.timer()
 	load.Kernel = m.Launched()
 	s := m.Bounds(load)
-	if s.Method == Saturated || m.Work.Executed == 0 {
+	// A large region is refused before its path is made.
+	least := min(m.Work.Executed, float64(m.classes[0].size))
+	if s.Method == Saturated || m.Work.Executed == 0 || sched.Issues(int64(least), load) > budget.Left {
 		return s, nil
 	}
-	// Each wave makes a few passes at the least, so a large region is refused before its path is made.
-	if least := min(m.Work.Executed, float64(m.size)); sched.Issues(int64(least), load) > int64(*budget) {
+	sample := m.sample()
+	if sched.Issues(sample.length(), load) > budget.Left {
 		return s, nil
 	}
-	spans, exact := m.steadyPath()
-	program := sched.Program{Ops: m.function.ops, Path: spans}
-	// Sampling pays only where it leaves out a third or more.
-	if target := max(sampledInstructions, m.size); 2*program.Len() > 3*int64(target) {
-		program.Path, exact = samplePath(program.Path, target), false
-	}
-	if !budget.spend(sched.Issues(program.Len(), load)) {
-		return s, nil
-	}
-	var opts sched.Options
+	opts := sched.Options{MaxIssues: budget.nextRun()}
 	if exposed {
 		opts.Exposed = m.clearExposed()
 	}
-	run, err := t.scheduler.Throughput(ctx, program, load, opts)
+	run, err := t.scheduler.GroupThroughput(ctx, sample.classes, load, opts)
 	if err != nil {
 		return s, err
 	}
-	if s.Method = Scheduled; run.Saturated {
+	budget.Left -= run.Issued
+	if s.Method, s.Shortened = Scheduled, sample.shortened; run.Saturated {
 		s.Method = Saturated
 	}
-	if exact {
+	if sample.exact && len(m.classes) == 1 {
 		s.LatencyBound = run.Lone * float64(t.machine.Unit.SIMDs) / float64(load.Waves)
 		s.settle(m.Work.Busiest())
-		s.Cycles = run.Cycles
-	} else {
-		s.Cycles *= run.Cycles / run.Bound
 	}
-	if s.Convoy = run.Convoy != 0; exposed {
-		s.Exposed = m.exposedPerExecution(program.Path)
+	// The pass is taken to lie as far above its bound as the sample does above its own.
+	scale := s.Cycles / run.Bound
+	if s.Cycles, s.Error = scale*run.Cycles, scale*run.Error; exposed {
+		s.Exposed = m.exposedPerExecution(sample)
 	}
 	return s, nil
 }
 
-// steadyPath gives the pass with few enough trips for all waves to be scheduled.
-// It is valid until the timer's next path is made, and exact if it is the true pass.
-func (m *Measure) steadyPath() (spans []sched.Span, exact bool) {
-	f := m.function
-	limit := max(steadyInstructions, steadyTimesSize*m.size)
-	short := m.shortener.Halved(limit)
-	p := &f.timer.path
-	p.reset()
-	m.walk(m.Pass.flow.Walker(short), p, 4*limit)
-	// A walk that was given up at its limit is not the pass.
-	strays := len(f.dropped) == 0 && math.Abs(float64(sched.Program{Path: p.spans}.Len())-m.Work.Executed) > 0.5
-	exact = !short.Cut && !m.mixed && !strays
-	for b := range m.Pass.Blocks() {
-		from, to := f.callRange(b.First, b.End)
-		for _, sample := range f.inlined[from:to] {
-			exact = exact && (sample.exact || b.Runs == 0)
-		}
-	}
-	return p.spans, exact
+// A sample is a pass for each class of waves, short enough for all to be scheduled. It is
+// valid until the timer's next sample is made.
+type sample struct {
+	classes          []sched.Class
+	paths            []path
+	exact, shortened bool
 }
 
-// clearExposed readies the timer's room for the exposed time of each of the function's ops.
+func (m *Measure) sample() sample {
+	t := m.timer()
+	for len(t.paths) < len(m.classes) {
+		t.paths = append(t.paths, path{})
+	}
+	s := sample{paths: t.paths, exact: true}
+	for i, short := range m.shortenings() {
+		c := m.classes[i]
+		s.exact, s.shortened = c.steadyPath(short, &s.paths[i]) && s.exact, s.shortened || short.Cut
+		s.classes = append(s.classes, sched.Class{
+			Program: sched.Program{Ops: c.function.ops, Path: s.paths[i].spans}, Waves: len(m.Pass.members[i].waves),
+		})
+	}
+	return s
+}
+
+// length gives the instructions of the mean wave's pass.
+func (s *sample) length() int64 {
+	var sum, waves int64
+	for _, c := range s.classes {
+		sum, waves = sum+int64(c.Waves)*c.Program.Len(), waves+int64(c.Waves)
+	}
+	return sum / waves
+}
+
+// clearExposed readies the timer's room for the exposed time of each operation.
 func (m *Measure) clearExposed() []float64 {
-	t, ops := m.function.timer, len(m.function.ops)
-	if len(t.exposed) < ops {
-		t.exposed = make([]float64, ops)
+	t := m.timer()
+	for _, c := range m.classes {
+		if ops := len(c.function.ops); len(t.exposed) < ops {
+			t.exposed = make([]float64, ops)
+		}
 	}
 	for b := range m.Pass.Blocks() {
 		clear(t.exposed[b.First:b.End])
 	}
-	return t.exposed[:ops]
+	return t.exposed
 }
 
-// exposedPerExecution divides each row's exposed cycles by its visits on the scheduled path.
-func (m *Measure) exposedPerExecution(spans []sched.Span) []float64 {
-	t, instructions := m.function.timer, len(m.function.listing.Kernel.Code)
+// exposedPerExecution divides each row's exposed cycles by the mean wave's visits in the sample.
+func (m *Measure) exposedPerExecution(s sample) []float64 {
+	t, instructions := m.timer(), len(m.classes[0].function.listing.Kernel.Code)
 	rows := byRow(m.Pass, t.exposed)
-	visits := t.exposed
-	for b := range m.Pass.Blocks() {
-		clear(visits[b.First:b.End])
-	}
-	for _, span := range spans {
-		for i := int(span.First); i < min(int(span.End), instructions); i++ {
-			visits[i]++
+	visits := m.clearExposed()
+	for c, class := range s.classes {
+		for _, span := range class.Program.Path {
+			for i := int(span.First); i < min(int(span.End), instructions); i++ {
+				visits[i] += m.Pass.members[c].share
+			}
 		}
 	}
-	row := 0
-	for _, b := range m.Pass.InCodeOrder() {
-		for _, n := range visits[b.First:b.End] {
-			rows[row] /= n
-			row++
-		}
+	for row, n := range byRow(m.Pass, visits) {
+		rows[row] /= n
 	}
 	return rows
 }

@@ -2,15 +2,15 @@
 // trips of each loop, the odds of each branch and the pattern of each access.
 //
 // A Timer prepares a Listing into a Function, which holds each instruction's cost and
-// a route through the code. A Pass is one way through a part of it, and a Measure is
-// what that pass costs:
+// a route through the code. A Group has a function for each class of a work-group's
+// waves. A Pass is their way through a part of the code, and a Measure is what it costs:
 //
-//	f := timer.Prepare(listing)
-//	m := f.Measure(f.Whole())            // the ports' work and a lone wave's time
-//	steady, err := m.Throughput(ctx, load, &budget)
+//	g := timing.Alone(timer.Prepare(listing))
+//	m := g.Measure(g.Whole())            // the ports' work and a lone wave's time
+//	steady, err := m.Throughput(ctx, load, budget)
 //
-// Function.With and Function.AtLevel give the same code with a change. They keep the
-// route, so a pass of the original can be measured under them.
+// Group.MeasureChanged times the same pass with instructions edited, and
+// Group.AtLevel gives the code with its memory served from elsewhere.
 package timing
 
 import (
@@ -31,10 +31,18 @@ type Listing struct {
 	Level    model.Level    // serves each access that has no level of its own
 }
 
-// A Call is an instruction that calls a function whose code is known.
+// A Call is an instruction that calls functions whose code is known.
 type Call struct {
-	Index  int
-	Callee *Function
+	Index   int
+	Targets []Target // the commonest first
+}
+
+// A Target is a function, with how often it runs for one execution of a call: less than
+// once where the call has others, and more where the function calls itself. Those
+// inner calls then have 0, and cost only what the loads in flight add to their callee.
+type Target struct {
+	Function *Function
+	Times    float64
 }
 
 // A Timer times listings on one machine. Its functions and measures share its
@@ -46,6 +54,7 @@ type Timer struct {
 
 	steps   []route.Step
 	path    path
+	paths   []path // of a sample, by class
 	tally   tally
 	chain   []chainLink
 	exposed []float64
@@ -63,8 +72,8 @@ func (t *Timer) Model() *model.Model { return t.model }
 func (t *Timer) Prepare(l Listing) *Function {
 	t.tally.reserve(len(l.Kernel.Code))
 	f := &Function{timer: t, listing: l, jumps: indirectJumps(l.Kernel)}
-	f.cost(nil)
+	f.cost()
 	f.inlineCallees()
-	f.whole = newPass(Whole, f.routeThrough(l.Kernel, 0), kernel.None)
+	f.whole = newClassPass(Whole, f.routeThrough(l.Kernel, 0), kernel.None)
 	return f
 }

@@ -1,6 +1,7 @@
 package timing_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -15,7 +16,7 @@ import (
 )
 
 // prepare times a listing whose loops all run their header so many times.
-func prepare(t *testing.T, lines []string, runs float64, level model.Level) *timing.Function {
+func prepare(t *testing.T, lines []string, runs float64, level model.Level) timing.Group {
 	t.Helper()
 	module, err := load.Bytes("test.s", []byte(strings.Join(lines, "\n")), load.Options{})
 	if err != nil {
@@ -38,12 +39,13 @@ func prepare(t *testing.T, lines []string, runs float64, level model.Level) *tim
 			l.Accesses = append(l.Accesses, timing.Access{Index: i})
 		}
 	}
-	return timing.New(machine).Prepare(l)
+	return timing.Alone(timing.New(machine).Prepare(l))
 }
 
-func figures(t *testing.T, f *timing.Function) [2]float64 {
+func whole(g timing.Group) *timing.Measure { return g.Measure(g.Whole()) }
+
+func figures(t *testing.T, m *timing.Measure) [2]float64 {
 	t.Helper()
-	m := f.Measure(f.Whole())
 	steady, err := m.Throughput(t.Context(), sched.Load{Waves: 8}, timing.Unlimited())
 	if err != nil {
 		t.Fatal(err)
@@ -73,26 +75,40 @@ func TestAChangeCostsWhatTheChangedTextDoes(t *testing.T) {
 	}
 	before := prepare(t, loop(fetch, wait, add, fma, fma, use), 20, model.FromL1)
 	for name, c := range map[string]struct {
-		edit timing.Edit
-		text []string
+		edits []timing.Edit
+		text  []string
 	}{
-		"moved":    {timing.Edit{Index: 1, Inst: inst(wait), Before: 5}, loop(fetch, add, fma, fma, wait, use)},
-		"dropped":  {timing.Edit{Index: 1, Drop: true}, loop(fetch, add, fma, fma, use)},
-		"replaced": {timing.Edit{Index: 3, Inst: inst(add)}, loop(fetch, wait, add, add, fma, use)},
+		"moved":    {[]timing.Edit{{Index: 1, Inst: inst(wait), Before: 5}}, loop(fetch, add, fma, fma, wait, use)},
+		"dropped":  {[]timing.Edit{{Index: 1, Drop: true}}, loop(fetch, add, fma, fma, use)},
+		"replaced": {[]timing.Edit{{Index: 3, Inst: inst(add)}}, loop(fetch, wait, add, add, fma, use)},
+		"a load moved past other edits, given out of order": {
+			[]timing.Edit{{Index: 3, Inst: inst(add)}, {Index: 0, Inst: inst(fetch), Before: 6}, {Index: 2, Drop: true}},
+			loop(wait, add, fma, use, fetch),
+		},
 	} {
-		got := figures(t, before.With(timing.Change{Edits: []timing.Edit{c.edit}}))
-		want := figures(t, prepare(t, c.text, 20, model.FromL1))
-		if got[0] != want[0] || got[1] < 0.98*want[1] || got[1] > 1.02*want[1] || got == figures(t, before) {
-			t.Errorf("%s: latency and throughput are %v, the text's %v, and the original's %v", name, got, want, figures(t, before))
+		changed, text := before.MeasureChanged(before.Whole(), timing.Change{Edits: c.edits}), whole(prepare(t, c.text, 20, model.FromL1))
+		got, want := figures(t, changed), figures(t, text)
+		if got != want || got == figures(t, whole(before)) {
+			t.Errorf("%s: latency and throughput are %v, the text's %v, and the original's %v", name, got, want, figures(t, whole(before)))
 		}
+		if changed.Work != text.Work {
+			t.Errorf("%s: the work is %+v, the text's %+v", name, changed.Work, text.Work)
+		}
+	}
+}
+
+func TestAMeasureDoesNotAllocateByInstruction(t *testing.T) {
+	g := prepare(t, loop(slices.Repeat([]string{fetch, wait, use}, 300)...), 3, model.FromL1)
+	if n := testing.AllocsPerRun(2, func() { whole(g) }); n > 50 {
+		t.Errorf("%v allocations for 900 instructions", n)
 	}
 }
 
 func TestAnotherLevelCostsWhatAListingAtThatLevelDoes(t *testing.T) {
 	text := loop(fetch, wait, use)
 	near := prepare(t, text, 5, model.FromL1)
-	got, want := figures(t, near.AtLevel(model.FromDRAM)), figures(t, prepare(t, text, 5, model.FromDRAM))
-	if got != want || got[0] <= figures(t, near)[0] {
-		t.Errorf("from DRAM: %v, want %v, and more than %v", got, want, figures(t, near))
+	got, want := figures(t, whole(near.AtLevel(model.FromDRAM))), figures(t, whole(prepare(t, text, 5, model.FromDRAM)))
+	if got != want || got[0] <= figures(t, whole(near))[0] {
+		t.Errorf("from DRAM: %v, want %v, and more than %v", got, want, figures(t, whole(near)))
 	}
 }

@@ -12,42 +12,45 @@ type Tracer func(index int, e *sched.Event)
 // TraceWaves plays at most limit events of all the waves of a unit. It reports whether
 // loops were shortened, and whether events were left off the end.
 func (m *Measure) TraceWaves(load sched.Load, limit int, hear Tracer) (shortened, cut bool, err error) {
-	t := m.function.timer
-	spans, exact := m.steadyPath()
-	program := sched.Program{Ops: m.function.ops, Path: spans}
+	sample := m.sample()
 	load.Kernel = m.Launched()
 	passes := int64(2)
 	if m.Pass.Extent == Trip {
 		passes = tracedTrips
 	}
-	round := int64(load.Waves) * program.Len()
+	round := int64(load.Waves) * sample.length()
 	// The waves start spread over a pass. Where one does not fit, show the time after it, when all run.
 	skip := round
 	if skip <= int64(limit) {
 		skip = 0
 	}
-	err = t.scheduler.Trace(program, load, skip, int(min(passes*round, int64(limit))), func(e *sched.Event) {
-		hear(t.path.instructionOf(e), e)
+	err = m.timer().scheduler.GroupTrace(sample.classes, load, skip, int(min(passes*round, int64(limit))), func(e *sched.Event) {
+		hear(sample.paths[e.Class].instructionOf(e), e)
 	})
-	return !exact, passes*round > int64(limit), err
+	return !sample.exact, passes*round > int64(limit), err
 }
 
 // TraceLone plays at most limit events of a lone wave, with times that count from the
 // start of the pass. It reports whether events were left off the end.
+// Where waves differ, it is the slowest one's, with no wait for the others.
 func (m *Measure) TraceLone(limit int, hear Tracer) (cut bool) {
+	return m.classes[m.slowest()].trace(limit, hear)
+}
+
+func (m *classMeasure) trace(limit int, hear Tracer) (cut bool) {
 	t := m.function.timer
 	p := &t.path
 	p.reset()
 	m.leadIn(p)
 	lead := len(p.spans)
-	walker := m.Pass.flow.Walker(m.shortener.Capped(limit))
+	walker := m.pass.flow.Walker(m.shortener.Capped(limit))
 	m.walk(walker, p, 4*limit)
-	for trip := 1; m.Pass.Extent == Trip && trip < tracedTrips; trip++ {
+	for trip := 1; m.pass.extent == Trip && trip < tracedTrips; trip++ {
 		m.walk(walker, p, 4*limit)
 	}
 	var origin int64
 	heard := 0
-	t.scheduler.Lone(sched.Program{Ops: m.function.ops, Path: p.spans}, m.Launched(), func(e *sched.Event) {
+	t.scheduler.Lone(sched.Program{Ops: m.function.ops, Path: p.spans}, m.launched(), func(e *sched.Event) {
 		if e.Span < lead {
 			origin = e.Start + e.Held + e.Stall
 		} else if cut = heard == limit; !cut {

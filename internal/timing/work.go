@@ -1,6 +1,8 @@
 package timing
 
 import (
+	"cmp"
+
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 )
@@ -20,9 +22,9 @@ type ClassWork struct {
 	Port       model.Port
 }
 
-// WorkOf sums the work of a pass, for less than it takes to measure it.
-func (f *Function) WorkOf(p *Pass) (w Work) {
-	for b := range p.Blocks() {
+// workOf sums the work of a pass.
+func (f *Function) workOf(p *classPass) (w Work) {
+	for b := range p.blocks() {
 		if b.Runs > 0 {
 			w.add(f, b)
 		}
@@ -32,11 +34,20 @@ func (f *Function) WorkOf(p *Pass) (w Work) {
 
 func (w *Work) add(f *Function, b BlockRun) {
 	code, simds := f.listing.Kernel.Code, f.timer.machine.Unit.SIMDs
-	w.Executed += b.Runs * float64(b.End-b.First)
+	edits, kept := f.change.editsFrom(b.First), b.End-b.First
 	for i := b.First; i < b.End; i++ {
-		op := &f.ops[i]
+		op, in := &f.ops[i], &code[i].Inst
+		var access *Access
+		if len(edits) > 0 && edits[0].Index == i {
+			e := &edits[0]
+			if edits = edits[1:]; e.Drop {
+				kept--
+				continue
+			}
+			in, access = &e.Inst, e.Access
+		}
 		w.Pressure.Add(op, b.Runs, simds)
-		class := &w.Classes[code[i].Op.Class()]
+		class := &w.Classes[in.Op.Class()]
 		cycles := max(float64(op.Slot), float64(op.Pipe)*float64(simds))
 		if op.Port == model.NoPort {
 			cycles = float64(op.Hold)
@@ -47,12 +58,15 @@ func (w *Work) add(f *Function, b BlockRun) {
 		if op.Port != model.VMEM {
 			continue
 		}
-		if a := f.listing.accessAt(i); a != nil {
-			w.Bytes += b.Runs * a.bytes(f.timer.model, &code[i].Inst)
+		if access = cmp.Or(access, f.listing.accessAt(i)); access != nil {
+			w.Bytes += b.Runs * access.bytes(f.timer.model, in)
 		}
 	}
+	w.Executed += b.Runs * float64(kept)
 	for _, c := range f.CallsIn(b.First, b.End) {
-		w.merge(c.Callee.CallWork(), b.Runs)
+		for _, target := range c.Targets {
+			w.merge(&target.Function.called.work, b.Runs*target.Times)
+		}
 	}
 }
 
