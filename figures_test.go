@@ -14,6 +14,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/codetest"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -32,13 +33,17 @@ func TestFiguresMatchTheSnapshot(t *testing.T) {
 	var got strings.Builder
 	got.WriteString(figuresHeader)
 	for _, file := range codetest.Testdata(t).Files(t, "*/*.s", "kernels/*/*-O?.*", "shaders/*.txt") {
-		module, err := load.File(file, load.Options{})
+		module, err := load.File(file, codetest.AnyArch)
 		if err != nil {
 			t.Fatal(err)
 		}
 		slashed := filepath.ToSlash(file)
 		name := slashed[strings.LastIndex(slashed, "/testdata/")+len("/testdata/"):]
-		for _, chip := range []string{"tahiti", "pitcairn"} {
+		chips := []string{"tahiti", "pitcairn"}
+		if module.Arch != isa.GFX6 {
+			chips = []string{module.Target}
+		}
+		for _, chip := range chips {
 			machine, err := machines.Load(chip)
 			if err != nil {
 				t.Fatal(err)

@@ -42,7 +42,7 @@ func sampleRegions(tb testing.TB, corpus codetest.Corpus, nth int) (regions []re
 		if i%nth != 0 && !*wholeCorpus {
 			continue
 		}
-		module, err := loader.File(path, loader.Options{})
+		module, err := loader.File(path, codetest.AnyArch)
 		if err != nil {
 			tb.Fatal(err)
 		}

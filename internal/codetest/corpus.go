@@ -6,8 +6,10 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // A Corpus is a folder of compiled code: the project's testdata, or the larger
@@ -51,8 +53,24 @@ func (c Corpus) Files(tb testing.TB, patterns ...string) []string {
 	return files
 }
 
-// Kernels returns the kernels of the files that match the patterns. Listings for
-// other generations, which the loader refuses, are left out.
+// AnyArch has the loader read code of every generation.
+var AnyArch = load.Options{Archs: isa.ArchSetOf(isa.Archs()...)}
+
+// Machine returns Pitcairn if that runs a module's code, and else the module's own target.
+func Machine(tb testing.TB, module *kernel.Module) *machines.Machine {
+	tb.Helper()
+	m, err := machines.Builtin("pitcairn")
+	if err == nil && m.CheckArch(module.Arch) != nil {
+		m, err = machines.Builtin(module.Target)
+	}
+	if err != nil {
+		tb.Fatal(err)
+	}
+	return m
+}
+
+// Kernels returns the kernels of the files that match the patterns. The listings
+// that the shared corpus keeps for testing refusals are left out.
 func (c Corpus) Kernels(tb testing.TB, patterns ...string) []*kernel.Kernel {
 	tb.Helper()
 	var kernels []*kernel.Kernel
@@ -60,7 +78,7 @@ func (c Corpus) Kernels(tb testing.TB, patterns ...string) []*kernel.Kernel {
 		if filepath.Base(filepath.Dir(file)) == "other-gen" || strings.HasPrefix(filepath.Base(file), "llvm3.4") {
 			continue
 		}
-		m, err := load.File(file, load.Options{})
+		m, err := load.File(file, AnyArch)
 		if err != nil {
 			tb.Error(err)
 			continue

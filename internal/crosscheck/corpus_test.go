@@ -51,7 +51,7 @@ func everyBuildPassesWithItsLaunch(t *testing.T, corpus codetest.Corpus) {
 	if testing.Short() && corpus.Shared {
 		t.Skip("runs the whole corpus")
 	}
-	m, launches := pitcairn(t), corpus.Files(t, "kernels/*/launch.toml")
+	launches := corpus.Files(t, "kernels/*/launch.toml")
 	builds, worst := 0, 0.0
 	for _, path := range launches {
 		l, err := launch.Load(path)
@@ -61,13 +61,13 @@ func everyBuildPassesWithItsLaunch(t *testing.T, corpus codetest.Corpus) {
 		files, _ := filepath.Glob(filepath.Join(filepath.Dir(path), "*-*-O?.*"))
 		for _, file := range files {
 			t.Run(l.Kernel+"/"+filepath.Base(file), func(t *testing.T) {
-				module, err := load.File(file, load.Options{})
+				module, err := load.File(file, codetest.AnyArch)
 				if err != nil {
 					t.Fatal(err)
 				}
 				for _, k := range module.Kernels {
 					if k.Name == l.Kernel {
-						r := run(t, k, m, Options{Run: emu.Options{Launch: l}})
+						r := run(t, k, codetest.Machine(t, module), Options{Run: emu.Options{Launch: l}})
 						wantNoFailure(t, r)
 						builds, worst = builds+1, max(worst, math.Abs(r.Kernel.Regions[0].Latency/r.RunCycles-1))
 					}
@@ -95,10 +95,9 @@ func listingsPassWithNoLaunch(t *testing.T, corpus codetest.Corpus) {
 		others = []string{"listings/*/*", "shaders/*.bin", "examples/waterfall-rga.hlsl"}
 	}
 	files := corpus.Files(t, append(others, "kernels/*/*-*-O?.*", "shaders/*.txt")...)
-	m := pitcairn(t)
 	kernels := 0
 	for _, file := range files {
-		module, err := load.File(file, load.Options{})
+		module, err := load.File(file, codetest.AnyArch)
 		if err != nil {
 			if !corpus.Shared {
 				t.Error(err)
@@ -113,7 +112,7 @@ func listingsPassWithNoLaunch(t *testing.T, corpus codetest.Corpus) {
 					continue
 				}
 				kernels++
-				r := run(t, k, m, Options{Run: emu.Options{MaxSteps: 200_000}})
+				r := run(t, k, codetest.Machine(t, module), Options{Run: emu.Options{MaxSteps: 200_000}})
 				if want := trueFailures[name]; want == "" {
 					wantNoFailure(t, r)
 				} else if got := strings.Join(r.Failed(), " "); got != want {

@@ -7,7 +7,6 @@ import (
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -23,11 +22,9 @@ func kernelOf(t testing.TB, module *kernel.Module, name string) *kernel.Kernel {
 	return nil
 }
 
-var anyArch = load.Options{Archs: isa.ArchSetOf(isa.Archs()...)}
-
 func loadFile(t testing.TB, path string) *kernel.Module {
 	t.Helper()
-	module, err := load.File(path, anyArch)
+	module, err := load.File(path, codetest.AnyArch)
 	if err != nil {
 		t.Fatal(err)
 	}

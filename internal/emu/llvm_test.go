@@ -17,6 +17,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/internal/launch"
@@ -253,7 +254,7 @@ func compareWithFolded(t *testing.T, target string, all []expression, inputs [][
 		kernels.WriteString(e.definition(n) + fmt.Sprintf(foldKernel, "workitem", n) + fmt.Sprintf(foldKernel, "workgroup", n))
 	}
 	inlined := pipe(t, kernels.String(), "opt-19", triple, "-S", "-passes=always-inline")
-	module, err := load.Bytes("folding.s", pipe(t, string(inlined), "llc-19", triple, "-mcpu="+target), anyArch)
+	module, err := load.Bytes("folding.s", pipe(t, string(inlined), "llc-19", triple, "-mcpu="+target), codetest.AnyArch)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/testenv"
@@ -109,7 +110,7 @@ func TestEveryListingRunsWithoutALaunch(t *testing.T) {
 	files := slices.Concat(testenv.SharedGlob(t, "listings/*/*"), testenv.SharedGlob(t, "listings-later/*/*"), testenv.SharedGlob(t, "shaders/*.txt"), testenv.SharedGlob(t, "kernels/*/*.s"))
 	reached, total := 0, 0
 	for _, file := range files {
-		module, err := load.File(file, anyArch)
+		module, err := load.File(file, codetest.AnyArch)
 		if err != nil {
 			continue // listings that are refused by design
 		}
@@ -206,7 +207,7 @@ func TestGenericPointers(t *testing.T) {
 	} {
 		t.Run(flags, func(t *testing.T) {
 			args := strings.Fields(flags + " -target amdgcn-amd-amdhsa -x cl -cl-std=CL2.0 -nogpulib -S -o - -")
-			module, err := load.Bytes("generic.s", pipe(t, source, "clang-19", args...), anyArch)
+			module, err := load.Bytes("generic.s", pipe(t, source, "clang-19", args...), codetest.AnyArch)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -251,7 +252,7 @@ func TestStartsOnLaterChips(t *testing.T) {
 		"but not with SRAM ECC":           {halfLoad("gfx906:sramecc+"), parse(t, out, []int{0, 0, 0})},
 	} {
 		t.Run(name, func(t *testing.T) {
-			module, err := load.Bytes("start.s", []byte(c.listing), anyArch)
+			module, err := load.Bytes("start.s", []byte(c.listing), codetest.AnyArch)
 			if err != nil {
 				t.Fatal(err)
 			}
@@ -261,7 +262,7 @@ func TestStartsOnLaterChips(t *testing.T) {
 }
 
 func TestAFaultInAMacroNamesBothLines(t *testing.T) {
-	module, err := load.Bytes("macro.s", []byte(".macro stop\ns_trap 1\n.endm\ns_nop 0\nstop\n"), anyArch)
+	module, err := load.Bytes("macro.s", []byte(".macro stop\ns_trap 1\n.endm\ns_nop 0\nstop\n"), codetest.AnyArch)
 	if err != nil {
 		t.Fatal(err)
 	}

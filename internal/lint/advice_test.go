@@ -239,7 +239,7 @@ func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 		if testing.Short() && corpus.Shared {
 			t.Skip("runs the whole corpus")
 		}
-		m, n := builtin(t, "pitcairn"), tally{}
+		n := tally{}
 		for _, file := range corpus.Files(t, "kernels/*/*.s") {
 			t.Run(filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file), func(t *testing.T) {
 				text, err := os.ReadFile(file)
@@ -250,7 +250,11 @@ func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				try := trial{t, m, l}
+				module, err := load.Bytes(file, text, codetest.AnyArch)
+				if err != nil {
+					t.Fatal(err)
+				}
+				try := trial{t, codetest.Machine(t, module), l}
 				try.tryListing(string(text), &n)
 				try.tryListing(try.overcautious(string(text)), &n)
 			})

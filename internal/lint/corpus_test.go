@@ -18,12 +18,12 @@ func TestCompilersGetNoFalseAlarm(t *testing.T) {
 }
 
 func compilersGetNoFalseAlarm(t *testing.T, corpus codetest.Corpus) {
-	m := pitcairn(t)
 	listings := "examples/*.s"
 	if corpus.Shared {
 		listings = "listings/*/*"
 	}
 	for _, k := range corpus.Kernels(t, "kernels/*/*.s", "shaders/*.txt", listings) {
+		m := codetest.Machine(t, k.Module)
 		report := check(k, m)
 		// Multi2C put no wait between this one's first nine scalar loads and their uses.
 		earned := filepath.Base(k.Module.File) == "m2c-Template.s"
@@ -51,9 +51,9 @@ func deleteEachWait(t *testing.T, corpus codetest.Corpus) {
 	if testing.Short() && corpus.Shared {
 		t.Skip("slow")
 	}
-	m, tally := pitcairn(t), map[string]int{}
+	tally := map[string]int{}
 	for _, k := range corpus.Kernels(t, "kernels/*/*.s") {
-		deleteWaits(t, k, m, tally)
+		deleteWaits(t, k, codetest.Machine(t, k.Module), tally)
 	}
 	if t.Log(tally); tally["found"] == 0 {
 		t.Error("no deletion was found")
