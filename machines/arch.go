@@ -2,7 +2,6 @@ package machines
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/gcnca/gcnca/isa"
@@ -22,10 +21,7 @@ type family struct{ generation, file string }
 var archLimits = map[string]func(isa.Arch) int{
 	"vmcnt":       func(a isa.Arch) int { return a.MaxCount(isa.VMCnt) },
 	"vector_regs": isa.Arch.VectorRegs,
-	"two_nops": func(a isa.Arch) int {
-		longest := isa.Inst{Arch: a, Op: isa.MustOp("s_nop"), Imm: math.MaxUint16}
-		return 2 * longest.WaitStates()
-	},
+	"two_nops":    func(a isa.Arch) int { return 2 * a.MaxWaitStates() },
 }
 
 // CheckArch returns an error unless the machine runs code of the given generation.
