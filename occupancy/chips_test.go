@@ -4,13 +4,16 @@ import (
 	"fmt"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
 )
 
 // A chipCase is a kernel of 16 VGPRs that names so many SGPRs, VCC and perhaps more.
@@ -121,4 +124,24 @@ func TestReservedSGPRsOfCodeThatDeclaresNone(t *testing.T) {
 			t.Errorf("%s on %s takes %d SGPRs (%v), want %d", c.code, c.chip, r.Usage.SGPRs, warnings, c.want)
 		}
 	}
+}
+
+// The compiler may reserve more than its code names: flat_scratch that it never
+// sets, and xnack_mask wherever replay might be on.
+func TestCodeNamesTheCompilersRegisters(t *testing.T) {
+	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, listing string) {
+		m := machine(t, b.Target)
+		module, err := load.File(listing, load.Options{Archs: isa.ArchSetOf(m.Arch)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, k := range module.Kernels {
+			use := survey(m, k)
+			numbered := use.sgprs.count - use.extraSGPRs(&m.Registers)
+			counts := []int{use.sgprs.count, numbered + m.Registers.XNACKSGPRs, numbered + m.Registers.FlatScratchSGPRs}
+			if use.sgprs.count > k.Declared.SGPRs || !slices.Contains(counts, k.Declared.SGPRs) {
+				t.Errorf("%s names %d SGPRs, %d with the reserved ones, and the compiler counts %d", k.Name, numbered, use.sgprs.count, k.Declared.SGPRs)
+			}
+		}
+	})
 }
