@@ -2,6 +2,8 @@ package main
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -10,21 +12,26 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/google/go-cmp/cmp"
 )
 
-// tolerance is the error allowed to each kind of row, in percent. The other kinds are
-// reported, and held only by the table in the docs.
-var tolerance = map[string]float64{"issue": 5, "memory": 10}
+// tolerance is the error allowed to each kind of row, in percent.
+var tolerance = map[string]float64{"issue": 5, "memory": 10, "latency": 10, "launch": 10, "kernel": 10}
 
-// explained lists the rows that miss their tolerance. The docs say why, and so does a test below.
-var explained = []string{"perftest-raw4-unaligned-random"}
+// explained lists the rows that miss their tolerance. The docs say why.
+var explained = []string{"perftest-raw4-unaligned-random", "amd-7770-dram-latency", "clblast-280-sgemm"}
+
+var predictions = sync.OnceValue(func() []*prediction { return must(predictAll(context.Background())) })
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -49,14 +56,13 @@ func docs(t *testing.T) string {
 }
 
 func TestRowsAreWithinTolerance(t *testing.T) {
-	for _, m := range must(measurements()) {
-		p := must(m.predict(t.Context()))
-		off := m.errorOf(p.value)
-		limit, held := tolerance[m.suite.Kind]
-		if missed := !(math.Abs(off) <= limit); held && missed != slices.Contains(explained, m.ID) {
+	for _, p := range predictions() {
+		m := p.measurement
+		off, limit := m.errorOf(p.value), tolerance[m.suite.Kind]
+		if missed := !(math.Abs(off) <= limit); missed != slices.Contains(explained, m.ID) {
 			t.Errorf("%s is off by %+.2f%% with a limit of %v%%; listed as explained: %v", m.ID, off, limit, !missed)
 		}
-		if (!held || slices.Contains(explained, m.ID)) && !strings.Contains(docs(t), "**`"+m.ID+"`") {
+		if slices.Contains(explained, m.ID) && !strings.Contains(docs(t), "**`"+m.ID+"`") {
 			t.Errorf("the docs do not explain %s", m.ID)
 		}
 		for _, region := range p.result.Regions {
@@ -80,31 +86,28 @@ func TestUnalignedRowIsMetOnceItsLowBitsShow(t *testing.T) {
 	}
 }
 
-func TestDocsAreCurrent(t *testing.T) {
+func TestTableIsCurrent(t *testing.T) {
 	cells := func(text string) (rows [][]string) {
 		for line := range strings.Lines(text) {
-			if strings.HasPrefix(line, "| Row ") || len(rows) > 0 && strings.HasPrefix(line, "|") {
-				rows = append(rows, strings.Fields(line)[:14]) // all but llvm-mca's columns
-			} else if len(rows) > 0 {
-				break
-			}
+			rows = append(rows, strings.Split(line, "|")[:8]) // all but llvm-mca's columns
 		}
 		return rows
 	}
-	var table strings.Builder
-	if err := writeTable(t.Context(), &table, io.Discard, ""); err != nil {
-		t.Fatal(err)
+	got, want := cells(string(must(os.ReadFile("table.md")))), cells(fullTable(t.Context(), predictions(), io.Discard, ""))
+	if diff := cmp.Diff(got, want); diff != "" {
+		t.Errorf("run go run ./internal/accuracy > internal/accuracy/table.md:\n%s", diff)
 	}
-	got, want := cells(docs(t)), cells(table.String())
-	if len(got) != len(want) {
-		t.Fatalf("the docs have %d lines of table, want %d", len(got), len(want))
-	}
-	for i := range want {
-		if !slices.Equal(got[i], want[i]) {
-			t.Errorf("the docs have\n%v\nbut go run ./internal/accuracy prints\n%v", got[i], want[i])
-		}
-	}
+}
 
+func TestDocsAreCurrent(t *testing.T) {
+	if summary := summaryTable(predictions()); !strings.Contains(docs(t), summary) {
+		t.Errorf("the docs lack the table of go run ./internal/accuracy -summary:\n%s", summary)
+	}
+	single := *row(t, "perftest-rx480-raw1-linear")
+	single.Unroll = 1
+	if off := single.errorOf(must(single.predict(t.Context())).value); !strings.Contains(docs(t), fmt.Sprintf("up to %.0f%% too slow", off)) {
+		t.Errorf("the docs do not say that one load at a time is %.0f%% too slow", off)
+	}
 	m := row(t, "clblast-280-sgemm")
 	if figure := digits(must(m.predictFrom(t.Context(), must(m.code()), 3)).value); !strings.Contains(docs(t), "`--waves 3` gives "+figure) {
 		t.Errorf("the docs do not say that SGEMM with --waves 3 gives %s", figure)
@@ -117,19 +120,31 @@ func TestEveryUsableMeasurementIsRebuilt(t *testing.T) {
 		ours[m.ID] = m
 	}
 	aside := regexp.MustCompile(`(?i)upper bound|range only|not a check`)
-	table := strings.TrimSpace(string(must(os.ReadFile(testenv.Shared(t, "measured.tsv")))))
-	for _, line := range strings.Split(table, "\n")[1:] {
-		fields := strings.Split(line, "\t")
-		id, published, unit := fields[0], fields[3], fields[4]
-		switch m := ours[id]; {
-		case aside.MatchString(line):
-			continue
-		case m == nil:
-			t.Errorf("%s is not rebuilt", id)
-		case m.Published != must(strconv.ParseFloat(published, 64)) || m.Unit != unit:
-			t.Errorf("%s is %v %s, want %s %s", id, m.Published, m.Unit, published, unit)
+	repeats := regexp.MustCompile(`^as (\S+) in measured.tsv`)
+	isAside := map[string]bool{}
+	for _, file := range []string{"measured.tsv", "measured-later.tsv"} {
+		table := strings.TrimSpace(string(must(os.ReadFile(testenv.Shared(t, file)))))
+		for _, line := range strings.Split(table, "\n")[1:] {
+			fields := strings.Split(line, "\t")
+			id, published, unit := fields[0], fields[3], fields[4]
+			target, _, _ := strings.Cut(fields[1], ",")
+			_, isModelled := isa.LookupTarget(target)
+			original := repeats.FindStringSubmatch(fields[2])
+			isAside[id] = aside.MatchString(line) || original != nil && isAside[original[1]]
+			switch m := ours[id]; {
+			case isAside[id] || strings.HasPrefix(target, "gfx") && !isModelled:
+				continue
+			case m == nil:
+				t.Errorf("%s is not rebuilt", id)
+			case m.Published != must(strconv.ParseFloat(published, 64)) || m.Unit != unit:
+				t.Errorf("%s is %v %s, want %s %s", id, m.Published, m.Unit, published, unit)
+			case m.suite.Reference != nil && !strings.Contains(line, fmt.Sprintf("(%v ms)", m.suite.Reference.Published)):
+				t.Errorf("%s has another reference than %v", id, m.suite.Reference.Published)
+			case isModelled && must(machines.Load(m.suite.Board)).Target != target:
+				t.Errorf("%s ran on a %s, which %s is not", id, target, m.suite.Board)
+			}
+			delete(ours, id)
 		}
-		delete(ours, id)
 	}
 	for id := range ours {
 		t.Errorf("%s is no usable measurement", id)

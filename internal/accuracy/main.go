@@ -1,7 +1,7 @@
-// Command accuracy prints gcnca's predictions beside published measurements, as the
-// table of docs/accuracy.md.
+// Command accuracy prints gcnca's predictions beside published measurements.
 //
-//	go run ./internal/accuracy            the table, with llvm-mca's figures if it is installed
+//	go run ./internal/accuracy            table.md, with llvm-mca's figures if it is installed
+//	go run ./internal/accuracy -summary   the table of docs/accuracy.md
 //	go run ./internal/accuracy -show ID   one row's kernel, under its source and its flags
 package main
 
@@ -11,15 +11,13 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"math"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 )
 
 func main() {
 	show := flag.String("show", "", "print the kernel of the row with this `ID`")
+	summary := flag.Bool("summary", false, "print the range of errors for each source")
 	flag.Parse()
 	var err error
 	switch ctx := context.Background(); {
@@ -28,16 +26,29 @@ func main() {
 	case *show != "":
 		err = writeKernel(ctx, os.Stdout, *show)
 	default:
-		mca := findMCA()
-		if mca != "" {
-			fmt.Fprintln(os.Stderr, "accuracy: comparing with", mca)
-		}
-		err = writeTable(ctx, os.Stdout, os.Stderr, mca)
+		err = report(ctx, *summary)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "accuracy:", err)
 		os.Exit(2)
 	}
+}
+
+func report(ctx context.Context, summary bool) error {
+	all, err := predictAll(ctx)
+	if err != nil {
+		return err
+	}
+	if summary {
+		_, err = fmt.Print(summaryTable(all))
+		return err
+	}
+	mca := findMCA()
+	if mca != "" {
+		fmt.Fprintln(os.Stderr, "accuracy: comparing with", mca)
+	}
+	_, err = fmt.Print(fullTable(ctx, all, os.Stderr, mca))
+	return err
 }
 
 func writeKernel(ctx context.Context, w io.Writer, id string) error {
@@ -57,68 +68,10 @@ func writeKernel(ctx context.Context, w io.Writer, id string) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintf(w, "; Rebuilds a measurement from %s\n; gcnca analyze FILE %s\n%s", p.suite.Source, p.flags(), code)
+	scaled := ""
+	if p.suite.Reference != nil {
+		scaled = fmt.Sprintf("; The table has its time times %.3f, which makes the suite's reference exact.\n", p.scale)
+	}
+	_, err = fmt.Fprintf(w, "; Rebuilds a measurement from %s\n; gcnca analyze FILE %s\n%s%s", p.suite.Source, p.flags(), scaled, code)
 	return err
-}
-
-// writeTable writes Markdown. With mca empty, the last two columns are left out. A
-// failure of llvm-mca costs only its own cells, and its cause goes to log.
-func writeTable(ctx context.Context, w, log io.Writer, mca string) error {
-	all, err := measurements()
-	if err != nil {
-		return err
-	}
-	rows := [][]string{{"Row", "Kind", "Role", "Unit", "Published", "gcnca", "Error"}}
-	if mca != "" {
-		rows[0] = append(rows[0], "llvm-mca, one wave", "llvm-mca, no stall")
-	}
-	for _, m := range all {
-		p, err := m.predict(ctx)
-		if err != nil {
-			return fmt.Errorf("%s: %w", m.ID, err)
-		}
-		row := []string{
-			m.ID, m.suite.Kind, m.Role, m.Unit,
-			digits(m.Published), digits(p.value), fmt.Sprintf("%+.1f%%", m.errorOf(p.value)),
-		}
-		if mca != "" {
-			if f, err := p.askMCA(ctx, mca); err != nil {
-				cause, _, _ := strings.Cut(err.Error(), "\n")
-				fmt.Fprintf(log, "accuracy: %s: %s\n", m.ID, cause)
-				row = append(row, "failed", "failed")
-			} else {
-				row = append(row, digits(f.simulated), digits(f.throughput))
-			}
-		}
-		rows = append(rows, row)
-	}
-	_, err = io.WriteString(w, markdown(rows))
-	return err
-}
-
-// digits keeps three decimals of a small figure, and fewer as it grows past four digits.
-func digits(x float64) string {
-	return strconv.FormatFloat(x, 'f', min(max(3-int(math.Log10(x)), 0), 3), 64)
-}
-
-// markdown pads the cells, so that the table reads in a terminal too.
-func markdown(rows [][]string) string {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], len(cell))
-		}
-	}
-	rule := make([]string, len(widths))
-	for i, width := range widths {
-		rule[i] = strings.Repeat("-", width)
-	}
-	var b strings.Builder
-	for _, row := range slices.Insert(rows, 1, rule) {
-		for i, cell := range row {
-			fmt.Fprintf(&b, "| %-*s ", widths[i], cell)
-		}
-		b.WriteString("|\n")
-	}
-	return b.String()
 }

@@ -101,5 +101,5 @@ func (p *prediction) figureOfTurns(turns float64) (float64, error) {
 	groups := float64(d.Groups[0] * d.Groups[1] * d.Groups[2])
 	unitWaves := math.Ceil(groups/float64(m.Chip.ComputeUnits)) * d.Waves / groups
 	cycles := math.Ceil(unitWaves/float64(m.Unit.SIMDs)) * turns * float64(m.Unit.TurnCycles)
-	return p.figure(cycles/m.Chip.ClockMHz, p.result.Resources.GroupSize)
+	return p.figureOfTime(cycles / m.Chip.ClockMHz)
 }

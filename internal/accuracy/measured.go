@@ -9,6 +9,8 @@ import (
 	"text/template"
 
 	"github.com/BurntSushi/toml"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/machines"
 )
 
 //go:embed measured.toml kernels/*.s kernels/*.tmpl
@@ -16,8 +18,9 @@ var files embed.FS
 
 // A suite is a set of measurements from one source, with one set-up.
 type suite struct {
+	Name   string // in the summary, which joins the suites of one name
 	Source string
-	Kind   string // "issue", "memory", "latency" or "kernel"
+	Kind   string // "issue", "memory", "latency", "launch" or "kernel"
 	Role   string // "calibration", "consistency" or "independent"
 	Unit   string
 	Work   float64
@@ -32,7 +35,12 @@ type suite struct {
 	LDS       *int
 	Trips     map[string]float64
 
-	Rows []measurement
+	// Reference, where the source gives no clock, is a result that sets it: the
+	// suite's predictions are scaled by what makes this one exact.
+	Reference *measurement
+	Rows      []measurement
+
+	arch isa.Arch // the board's
 }
 
 // A measurement is one published figure.
@@ -40,8 +48,9 @@ type measurement struct {
 	ID        string
 	Published float64
 	// These are the suite's unless the row has its own.
-	Role, Unit string
-	Work       float64
+	Role, Unit, Template, Memory string
+	Work                         float64
+	GroupSize                    [3]int `toml:"group_size"`
 
 	Kernel  string // of a listing that has several
 	Format  string // of a typed buffer or an image
@@ -49,7 +58,9 @@ type measurement struct {
 	Offset  int    // bytes by which a raw load is shifted
 	Pattern string // "invariant", "linear" or "random"
 	Type    string // of a chain of arithmetic
-	Unroll  int    // its steps between two branches
+	Unroll  int    // its steps, or the buffer loads, between two branches
+	Op      string // the instruction whose rate is measured, but for its result
+	Stride  int    // dwords between two lanes in LDS
 
 	suite *suite
 }
@@ -65,12 +76,44 @@ func measurements() ([]*measurement, error) {
 	}
 	var all []*measurement
 	for _, s := range file.Suite {
-		for _, m := range s.Rows {
-			m.suite, m.Role, m.Unit, m.Work = s, cmp.Or(m.Role, s.Role), cmp.Or(m.Unit, s.Unit), cmp.Or(m.Work, s.Work)
-			all = append(all, &m)
+		board, err := machines.Load(s.Board)
+		if err != nil {
+			return nil, err
+		}
+		s.arch = board.Arch
+		for i := range s.Rows {
+			all = append(all, s.adopt(&s.Rows[i]))
+		}
+		if s.Reference != nil {
+			s.adopt(s.Reference)
 		}
 	}
 	return all, nil
+}
+
+// adopt gives m what it leaves to its suite.
+func (s *suite) adopt(m *measurement) *measurement {
+	m.suite, m.Template = s, cmp.Or(m.Template, s.Template)
+	m.Role, m.Unit, m.Work = cmp.Or(m.Role, s.Role), cmp.Or(m.Unit, s.Unit), cmp.Or(m.Work, s.Work)
+	m.Memory, m.GroupSize = cmp.Or(m.Memory, s.Memory), cmp.Or(m.GroupSize, s.GroupSize)
+	return m
+}
+
+// Has reports whether the board has an opcode.
+func (m *measurement) Has(op string) bool { return m.suite.arch.Has(isa.MustOp(op)) }
+
+// Name gives the board's mnemonic for an opcode.
+func (m *measurement) Name(op string) string {
+	in := m.suite.arch.Inst(isa.MustOp(op))
+	return in.Mnemonic()
+}
+
+// Add starts an add into a register whose carry is not needed, as a compiler would write it.
+func (m *measurement) Add(result string) string {
+	if m.Has("v_add_nc_u32") {
+		return m.Name("v_add_nc_u32") + " " + result
+	}
+	return m.Name("v_add_i32") + " " + result + ", vcc"
 }
 
 // Channels is the number of registers that a load fills.
@@ -78,12 +121,18 @@ func (m *measurement) Channels() int {
 	return cmp.Or(m.Dwords, strings.IndexAny(m.Format, "0123456789"))
 }
 
-// Result names those registers.
-func (m *measurement) Result() string {
+// Loads is the number of loads in a trip of the loop.
+func (m *measurement) Loads() int { return max(m.Unroll, 1) }
+
+// First is the first register of one of them. The sums lie between the first two loads'.
+func (m *measurement) First(load int) int { return 8 + 8*load }
+
+// Result names a load's registers.
+func (m *measurement) Result(load int) string {
 	if m.Channels() == 1 {
-		return "v8"
+		return fmt.Sprintf("v%d", m.First(load))
 	}
-	return fmt.Sprintf("v[8:%d]", 7+m.Channels())
+	return fmt.Sprintf("v[%d:%d]", m.First(load), m.First(load)+m.Channels()-1)
 }
 
 // Step is the distance between a buffer's elements: bytes if it is raw, else one index.
@@ -96,18 +145,19 @@ func (m *measurement) code() ([]byte, error) {
 	}
 	templates, err := template.New("").Funcs(template.FuncMap{
 		"add":  func(a, b int) int { return a + b },
+		"mod":  func(a, b int) int { return a % b },
 		"half": func(n int) int { return n / 2 },
 	}).ParseFS(files, "kernels/*.tmpl")
 	if err != nil {
 		return nil, err
 	}
 	var text bytes.Buffer
-	err = templates.ExecuteTemplate(&text, m.suite.Template, m)
+	err = templates.ExecuteTemplate(&text, m.Template, m)
 	return text.Bytes(), err
 }
 
 // figure turns the time of the whole dispatch into the published unit.
-func (m *measurement) figure(microseconds float64, groupItems int) (float64, error) {
+func (m *measurement) figure(microseconds, clockMHz float64, groupItems int) (float64, error) {
 	groups := m.suite.Groups
 	perMicrosecond := m.Work * float64(groupItems*groups[0]*groups[1]*groups[2]) / microseconds
 	switch m.Unit {
@@ -115,6 +165,10 @@ func (m *measurement) figure(microseconds float64, groupItems int) (float64, err
 		return microseconds / 1e3, nil
 	case "ns": // for each piece of work
 		return 1e3 / perMicrosecond, nil
+	case "cycles": // for each piece of work of one work-item
+		return microseconds * clockMHz / m.Work, nil
+	case "work-items per cycle":
+		return perMicrosecond / clockMHz, nil
 	case "MB/s":
 		return perMicrosecond, nil
 	case "GB/s", "GFLOPS", "GIOPS":

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/occupancy"
@@ -19,6 +20,7 @@ type prediction struct {
 	*measurement
 	machine *machines.Machine
 	result  *analysis.Kernel
+	scale   float64 // from the suite's reference, or 1
 	value   float64 // in the published unit
 }
 
@@ -31,11 +33,25 @@ func (m *measurement) overrides() ([]string, error) {
 		return m.suite.Set, nil
 	}
 	key := "assume.element_bytes"
-	if m.suite.Template == "image" {
+	if m.Template == "image" {
 		key = "assume.texel_bytes"
 	}
 	format, err := analysis.ParseLoad(m.Format)
 	return append(slices.Clone(m.suite.Set), fmt.Sprintf("%s=%d", key, format.TexelBytes)), err
+}
+
+func predictAll(ctx context.Context) ([]*prediction, error) {
+	rows, err := measurements()
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*prediction, len(rows))
+	for i, m := range rows {
+		if all[i], err = m.predict(ctx); err != nil {
+			return nil, fmt.Errorf("%s: %w", m.ID, err)
+		}
+	}
+	return all, nil
 }
 
 // predict does what gcnca analyze does with the measurement's flags.
@@ -50,7 +66,7 @@ func (m *measurement) predict(ctx context.Context) (*prediction, error) {
 // predictFrom takes the code, and the value of --waves, from its caller.
 func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (*prediction, error) {
 	s := m.suite
-	module, err := load.Bytes(m.ID+".s", code, load.Options{})
+	module, err := load.Bytes(m.ID+".s", code, load.Options{Archs: isa.ArchSetOf(s.arch)})
 	if err != nil {
 		return nil, err
 	}
@@ -65,20 +81,33 @@ func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (
 	if board, err = board.SetAll(set...); err != nil {
 		return nil, err
 	}
-	level, err := analysis.ParseLevel(cmp.Or(s.Memory, "l1"))
+	level, err := analysis.ParseLevel(cmp.Or(m.Memory, "l1"))
 	if err != nil {
 		return nil, err
 	}
 	result, err := analysis.Analyze(ctx, module, board, analysis.Options{
 		Kernel: m.Kernel, Memory: level, Groups: s.Groups, Trips: s.Trips, Waves: waves,
-		Resources: occupancy.Overrides{GroupShape: s.GroupSize, LDSBytes: s.LDS},
+		Resources: occupancy.Overrides{GroupShape: m.GroupSize, LDSBytes: s.LDS},
 	})
 	if err != nil {
 		return nil, err
 	}
-	p := &prediction{measurement: m, machine: board, result: result.Kernels[0]}
-	p.value, err = m.figure(p.result.Dispatch.Microseconds, p.result.Resources.GroupSize)
+	p := &prediction{measurement: m, machine: board, result: result.Kernels[0], scale: 1}
+	if s.Reference != nil && m != s.Reference {
+		reference, err := s.Reference.predict(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p.scale = reference.Published / reference.value
+	}
+	p.value, err = p.figureOfTime(p.result.Dispatch.Microseconds)
 	return p, err
+}
+
+// figureOfTime gives the published unit's figure if the dispatch takes so long.
+func (p *prediction) figureOfTime(microseconds float64) (float64, error) {
+	figure, err := p.figure(microseconds, p.machine.Chip.ClockMHz, p.result.Resources.GroupSize)
+	return p.scale * figure, err
 }
 
 // flags gives the flags with which gcnca analyze repeats the prediction.
@@ -93,11 +122,11 @@ func (p *prediction) flags() string {
 	if p.Kernel != "" {
 		words = append(words, "--kernel", p.Kernel)
 	}
-	if s.Memory != "" {
-		words = append(words, "--memory", s.Memory)
+	if p.Memory != "" {
+		words = append(words, "--memory", p.Memory)
 	}
-	if s.GroupSize != [3]int{} {
-		words = append(words, "--group-size", shape(s.GroupSize))
+	if p.GroupSize != [3]int{} {
+		words = append(words, "--group-size", shape(p.GroupSize))
 	}
 	if s.LDS != nil {
 		words = append(words, "--lds", fmt.Sprint(*s.LDS))
