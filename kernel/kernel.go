@@ -19,6 +19,8 @@ type Module struct {
 	XNACK, SRAMECC Feature
 	Kernels        []*Kernel
 	Data           []Segment
+	// Origins has, by address, the instructions that were expanded. Kernel.Origin reads it.
+	Origins map[uint64]*Origin
 	// UsesDefinitions says that the text names a symbol from outside it, or includes a file.
 	UsesDefinitions bool
 	// Diagnostics concern the file as a whole.
@@ -64,12 +66,11 @@ type Kernel struct {
 	Module      *Module
 	Address     uint64 // of the first instruction, in the module's address space
 	Code        []Instruction
-	Labels      []Label   // in code order
-	Marks       []Mark    // in the order in which they open
-	Hints       []Hint    // in code order
-	Calls       []Call    // in code order
-	Sources     []Source  // in code order
-	Origins     []*Origin // one for each instruction; nil if nothing was expanded
+	Labels      []Label  // in code order
+	Marks       []Mark   // in the order in which they open
+	Hints       []Hint   // in code order
+	Calls       []Call   // in code order
+	Sources     []Source // in code order
 	Declared    Resources
 	ABI         ABI
 	Diagnostics []Diagnostic

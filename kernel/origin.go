@@ -16,8 +16,8 @@ func (o *Origin) String() string { return fmt.Sprintf("in %s, at %s:%d", o.Kind,
 
 // Origin returns where Code[index] was written, or nil if that is its own Line.
 func (k *Kernel) Origin(index int) *Origin {
-	if k.Origins == nil {
+	if k.Module == nil {
 		return nil
 	}
-	return k.Origins[index]
+	return k.Module.Origins[k.Address+uint64(k.Code[index].Offset)]
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"io"
 	"path/filepath"
 	"strings"
@@ -40,6 +41,9 @@ func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
 	} else {
 		err = &kernel.Error{File: name, Cause: "this is not an ELF object or a hex dump", Err: ErrNoCode,
 			Suggestion: "if it is bare machine code, pass --raw"}
+	}
+	if err == nil {
+		err = cmp.Or(checkGeneration(p.Module, opts), moveToChosenChip(p.Module, choice))
 	}
 	if err != nil {
 		return err

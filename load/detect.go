@@ -16,8 +16,17 @@ import (
 // commentMarks are the marks that a listing's comments set in each kernel.
 type commentMarks = map[*kernel.Kernel][]marks.Event
 
-// decode reads data as code for the chip that the options choose, if it can be.
+// decode is decodeAny for callers that have no machine to refuse another generation's code.
 func decode(name string, data []byte, opts Options) (*kernel.Module, commentMarks, error) {
+	m, events, err := decodeAny(name, data, opts)
+	if err == nil {
+		err = checkGeneration(m, opts)
+	}
+	return m, events, err
+}
+
+// decodeAny reads data as code for the chip that the options choose, if it can be.
+func decodeAny(name string, data []byte, opts Options) (*kernel.Module, commentMarks, error) {
 	choice, err := opts.choice(name)
 	if err != nil {
 		return nil, nil, err

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/testenv"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -53,7 +52,7 @@ func TestExpansionGivesTheBytesOfLLVM(t *testing.T) {
 		`.set late, early + 1 | .set early, 2 | .rept late | s_nop 0 | .endr`,
 		`a: s_nop 0 | n = 100 | .rept 2 | s_mov_b32 s0, b - a + n | n = n + 100 | .endr | b: s_endpgm`,
 		`.macro m /* a, | b */ | s_nop 1 ; .endm | /* .endm | */ s_nop 2 // \x | .endm | m ; 1, 2 | .if 1 // no | m | .endif | .end | .if`,
-		`.macro word a | .long \a << 16 + 0, 0xbf810000 | .endm | s_nop 0 | word 0xbf80`,
+		`.macro word a | .long \a, 0xbf810000 | .endm | s_nop 0 | word 0xbf8c1f70 | word 0xbf8a0003`,
 	} {
 		wantBytesOfLLVM(t, lines(program))
 	}
@@ -218,6 +217,13 @@ func TestExpandedLinesKeepTheirPlaces(t *testing.T) {
 	expect(t, "message", fmt.Sprint(diagnostics(m)), `[{warning assembler-message 19 0 the file says "slow"}]`)
 }
 
+func TestOriginsFollowASubroutineAndSkipMarks(t *testing.T) {
+	m := mustLoadAny(t, "t.s", lines(`.macro back | s_setpc_b64 s[30:31] | .endm | .macro begin | s_nop 0x4d40 | s_nop 0 | .endm | `+
+		`begin | s_call_b64 s[30:31], sub | s_endpgm | sub: s_nop 0 | back`))
+	last := m.Kernels[len(m.Kernels)-1]
+	expect(t, "origins", fmt.Sprint(len(m.Kernels), m.Kernels[0].Origin(0), last.Origin(0), last.Origin(1)), "2 <nil> <nil> in the macro back, at t.s:2")
+}
+
 func TestFaultsOfExpansion(t *testing.T) {
 	doubling := ".macro m0 | .endm"
 	for i := 1; i < 40; i++ {
@@ -264,7 +270,7 @@ func TestFaultsOfExpansion(t *testing.T) {
 func BenchmarkExpansion(b *testing.B) {
 	text := []byte(lines(`.macro step r | v_mac_f32 v[\r], v1, v2 | .endm | i = 0 | .rept 20000 | step i & 63 | i = i + 1 | .endr`))
 	for b.Loop() {
-		if _, err := load.Bytes("t.s", text, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)}); err != nil {
+		if _, err := load.Bytes("t.s", text, anyTarget); err != nil {
 			b.Fatal(err)
 		}
 	}

@@ -59,3 +59,11 @@ func moveToChosenChip(m *kernel.Module, c meta.Choice) error {
 	}
 	return nil
 }
+
+// checkGeneration refuses code that is not of the chosen chip's generation.
+func checkGeneration(m *kernel.Module, opts Options) error {
+	if chosen := meta.ParseTarget(opts.Chip); chosen.Readable && chosen.Arch.Generation() != m.Arch.Generation() {
+		return &kernel.Error{File: m.File, Cause: fmt.Sprintf("the code is for %s, but %s runs %s", m.Arch.Generation(), opts.Chip, chosen.Generation)}
+	}
+	return nil
+}

@@ -56,6 +56,7 @@ func textOf(t *testing.T, object string) []byte {
 func TestLaterBuildsInEveryForm(t *testing.T) {
 	counts := regexp.MustCompile(`NumSgprs: (\d+)\n; NumVgprs: (\d+)`)
 	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, path string) {
+		t.Parallel()
 		text := readFile(t, path)
 		listing := mustLoadAny(t, "k.s", text)
 		expect(t, "target", listing.Target+note(t, listing), b.Target)

@@ -80,7 +80,7 @@ func Bytes(name string, data []byte, opts Options) (*kernel.Module, error) {
 	if len(data) > MaxFileBytes {
 		return nil, tooLarge(name)
 	}
-	m, comments, err := decode(name, data, opts)
+	m, comments, err := decodeAny(name, data, opts)
 	if err != nil {
 		return nil, err
 	}

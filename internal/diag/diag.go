@@ -50,6 +50,7 @@ const (
 	PastedListing
 	TrailingData
 	UndeclaredFunction
+	UndefinedSymbol
 	UnmatchedConfig
 
 	CompilerFault
@@ -110,6 +111,7 @@ var names = [numCodes]string{
 	PastedListing:      "pasted-listing",
 	TrailingData:       "trailing-data",
 	UndeclaredFunction: "undeclared-function",
+	UndefinedSymbol:    "undefined-symbol",
 	UnmatchedConfig:    "unmatched-config",
 
 	// Compiling source.

@@ -90,6 +90,10 @@ type frame struct {
 	kind, file string // as in kernel.Origin
 	use        place
 	depth      int
+
+	// What use resolves to, once it has been asked for.
+	line  int
+	outer *kernel.Origin
 }
 
 // A place is a line of a frame's file.
@@ -102,8 +106,11 @@ func (p place) resolve() (int, *kernel.Origin) {
 	if p.frame == nil {
 		return p.line, nil
 	}
-	line, outer := p.frame.use.resolve()
-	return line, &kernel.Origin{Kind: p.frame.kind, File: p.frame.file, Line: p.line, Outer: outer}
+	f := p.frame
+	if f.line == 0 {
+		f.line, f.outer = f.use.resolve()
+	}
+	return f.line, &kernel.Origin{Kind: f.kind, File: f.file, Line: p.line, Outer: f.outer}
 }
 
 // These end the reading of a macro, and of everything. Neither is a fault.
@@ -175,7 +182,7 @@ func (x *expander) next(c *cursor) error {
 	if c.arguments != nil {
 		text, fits := c.arguments.substitute(x.current.text, x.LineBytes)
 		if !fits {
-			return x.failf("this line expands to more than the limit of %d bytes", x.LineBytes)
+			return x.refusef("this line expands to more than the limit of %d bytes", x.LineBytes)
 		}
 		if text != x.current.text {
 			x.current = x.splitLine(text, x.current.number)
@@ -190,13 +197,13 @@ func (x *expander) spend(lines, bytes int) error {
 	case x.linesRead > x.Lines:
 		return x.tooManyLines()
 	case x.bytesRead > x.Bytes:
-		return x.failf("the expansion has more than the limit of %d MiB", x.Bytes>>20)
+		return x.refusef("the expansion has more than the limit of %d MiB", x.Bytes>>20)
 	}
 	return nil
 }
 
 func (x *expander) tooManyLines() error {
-	return x.failf("the expansion has more than the limit of %d lines", x.Lines)
+	return x.refusef("the expansion has more than the limit of %d lines", x.Lines)
 }
 
 // enter makes a frame for what the current line brings in.
@@ -206,7 +213,7 @@ func (x *expander) enter(kind, file string) (*frame, error) {
 		f.depth += x.at.frame.depth
 	}
 	if f.depth > x.Depth {
-		return nil, x.failf("macros, repetitions and included files nest deeper than the limit of %d", x.Depth)
+		return nil, x.refusef("macros, repetitions and included files nest deeper than the limit of %d", x.Depth)
 	}
 	return f, nil
 }
@@ -314,6 +321,15 @@ func (x *expander) pass(labels string) error {
 
 func (x *expander) emit(text string) {
 	x.lines, x.places = append(x.lines, text), append(x.places, x.at)
+}
+
+// ErrLimit is what errors.Is finds in the error for an expansion that is past a limit.
+var ErrLimit = errors.New("past a limit")
+
+func (x *expander) refusef(format string, args ...any) *kernel.Error {
+	e := x.failf(format, args...)
+	e.Err = ErrLimit
+	return e
 }
 
 // failf returns an error at the current line.

@@ -40,7 +40,7 @@ func (x *expander) include(operands string) error {
 		return x.failf(".include needs a file's name in quotes")
 	}
 	if x.inclusions++; x.inclusions > x.Includes {
-		return x.failf("files are included more than the limit of %d times", x.Includes)
+		return x.refusef("files are included more than the limit of %d times", x.Includes)
 	}
 	path, found := x.findInclude(name)
 	if !found {
@@ -56,7 +56,7 @@ func (x *expander) include(operands string) error {
 		}
 	}
 	if open > 1 {
-		return x.failf("%s includes itself without end", path)
+		return x.refusef("%s includes itself without end", path)
 	}
 	f, err := x.enter(includeKind, path)
 	if err != nil {

@@ -58,7 +58,7 @@ func (x *expander) splitFile(text string) []line {
 func (x *expander) splitLine(text string, number int) line {
 	l := line{text: text, number: number}
 	statement, comment := x.Split(text, false, new(bool))
-	if l.comment = comment; comment != "" && !strings.ContainsAny(comment[:1], ";/#") {
+	if l.comment = comment; comment != "" && !strings.ContainsAny(comment[:1], ";#") && !strings.HasPrefix(comment, "//") {
 		l.comment = "// " + comment
 	}
 	body := statement

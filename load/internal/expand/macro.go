@@ -73,7 +73,7 @@ func (x *expander) readParameters(s string) (list []parameter, err error) {
 		case p.name == "":
 			return nil, x.failf("expected a parameter's name at %q", s)
 		case len(list) == maxParameters:
-			return nil, x.failf("the macro has more than the limit of %d parameters", maxParameters)
+			return nil, x.refusef("the macro has more than the limit of %d parameters", maxParameters)
 		case indexOfParameter(list, p.name) >= 0:
 			return nil, x.failf("two parameters are named %s", p.name)
 		case len(list) > 0 && list[len(list)-1].vararg:

@@ -83,7 +83,7 @@ func (x *expander) scopeDirective(directive, operands string) error {
 	switch directive {
 	case ".scope":
 		if len(x.open) > x.Depth {
-			return x.failf("scopes nest deeper than the limit of %d", x.Depth)
+			return x.refusef("scopes nest deeper than the limit of %d", x.Depth)
 		}
 		x.open = append(x.open, x.child(current, operands))
 	case ".using", ".unusing":
@@ -91,7 +91,7 @@ func (x *expander) scopeDirective(directive, operands string) error {
 		current.used = slices.DeleteFunc(current.used, func(s *scope) bool { return s == named || operands == "" })
 		if directive == ".using" {
 			if current.used = append(current.used, named); len(current.used) > maxUsed {
-				return x.failf("a scope uses more than the limit of %d others", maxUsed)
+				return x.refusef("a scope uses more than the limit of %d others", maxUsed)
 			}
 		}
 	default:

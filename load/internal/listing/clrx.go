@@ -95,11 +95,18 @@ func (r *reader) applyCLRX(f *function) {
 // describe the container, and are passed over unless they stand in code.
 func (r *reader) clrxSetting(name, args string) bool {
 	c := &r.clrx
+	if c.isOpenCL2 && (name == ".globaldata" || name == ".rodata") { // Code reaches these constants by their labels.
+		r.enterSection(".rodata")
+		return true
+	}
 	if name == ".config" || name == ".metadata" || name == ".globaldata" || name == ".data" || name == ".header" {
 		r.enterSection(".note.clrx")
 	}
 	if r.section == nil {
 		return r.fn == nil && dataWidth(name) == 0
+	}
+	if c.isOpenCL2 && r.section.name == ".rodata" {
+		return false
 	}
 	if c.current == nil {
 		return true

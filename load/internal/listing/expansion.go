@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -50,7 +51,7 @@ func (r *reader) expandText() bool {
 	}
 	out, err := expand.Text(r.name, text, expand.Config{Host: host{r}, Limits: r.limits.Expansion, Arch: r.arch, Folders: r.Folders})
 	if e, failed := errors.AsType[*kernel.Error](err); failed {
-		if r.askedTarget && r.Chosen.Processor == "" && !r.named {
+		if r.askedTarget && r.Chosen.Processor == "" && !r.named && !errors.Is(e, expand.ErrLimit) {
 			r.turnTo("its expansion fails for "+r.arch.String(), false, func(a isa.Arch) bool { return a.Generation() != r.arch.Generation() })
 			e.Suggestion = cmp.Or(e.Suggestion, "the expansion depends on the target, which --asic chooses")
 		}
@@ -126,6 +127,9 @@ func (r *reader) useComment(comment string) bool {
 		r.openUses = append(r.openUses, openUse{r.line, len(r.code)})
 		r.markComment(comment, true, true)
 	case expand.AfterUse:
+		if len(r.openUses) == 0 { // The use began within metadata.
+			return false
+		}
 		use := r.openUses[len(r.openUses)-1]
 		r.openUses = r.openUses[:len(r.openUses)-1]
 		r.markComment(comment, true, false)
@@ -179,6 +183,18 @@ func (r *reader) takesHint(f *function, index int, hint kernel.Hint) bool {
 	return target != nil && target.index >= hint.Index && target.index <= index
 }
 
+// keepExactWords keeps, as data of the text section, expanded words whose instruction
+// would encode to others. No line of the file spells them, as it does for plain text.
+func (r *reader) keepExactWords(in *isa.Inst) {
+	if r.expansion == nil {
+		return
+	}
+	words := r.words[:in.Size()]
+	if again, _ := isa.Encode(nil, in); !bytes.Equal(again, words) {
+		r.sections = append(r.sections, &section{name: textSection, address: r.fn.Address + uint64(r.fn.size), bytes: bytes.Clone(words), placed: true})
+	}
+}
+
 // origin maps a line of the text that is read to the file's.
 func (r *reader) origin(line int) (int, *kernel.Origin) {
 	if r.expansion == nil {
@@ -207,6 +223,7 @@ func (r *reader) restoreLines() {
 			}
 		}
 	}
+	r.module.Origins = map[uint64]*kernel.Origin{}
 	restore(r.module.Diagnostics)
 	for _, f := range r.functions {
 		restore(f.Diagnostics)
@@ -223,24 +240,19 @@ func (r *reader) restoreLines() {
 // restoreInstructionLines also makes the line at which each instruction was written
 // its Source, unless .loc directives have given it one.
 func (r *reader) restoreInstructionLines(k *kernel.Kernel) {
+	var sources []kernel.Source
+	expanded := false
 	for i := range k.Code {
 		in := &k.Code[i]
 		line, origin := r.origin(int(in.Line))
+		source := kernel.Source{Index: i, File: r.name, Line: line}
 		if in.Line = int32(line); origin != nil {
-			if k.Origins == nil {
-				k.Origins = make([]*kernel.Origin, len(k.Code))
-			}
-			k.Origins[i], in.Column = origin, 1
+			r.module.Origins[k.Address+uint64(in.Offset)] = origin
+			source.File, source.Line, in.Column, expanded = origin.File, origin.Line, 1, true
 		}
+		sources = append(sources, source)
 	}
-	if len(k.Sources) > 0 {
-		return
-	}
-	for i, origin := range k.Origins {
-		source := kernel.Source{Index: i, File: r.name, Line: int(k.Code[i].Line)}
-		if origin != nil {
-			source.File, source.Line = origin.File, origin.Line
-		}
-		k.Sources = append(k.Sources, source)
+	if expanded && len(k.Sources) == 0 {
+		k.Sources = sources
 	}
 }

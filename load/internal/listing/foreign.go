@@ -80,8 +80,8 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 			}
 		}
 		// A generation that may be read has had its turn, unless the file names another.
-		if generation != "" && (r.named || !meta.ParseTarget(generation).Among(r.Archs)) && rank(generation) > rank(latest) {
-			latest, evidence, at = generation, reason, number
+		if t := meta.ParseTarget(generation); generation != "" && (r.named || !t.Among(r.Archs)) && rank(t.Generation) > rank(latest) {
+			latest, evidence, at = t.Generation, reason, number
 		}
 	}
 	if latest != "" {
@@ -91,7 +91,7 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 
 // rank orders the names of generations, with CDNA between gfx9 and gfx10.
 func rank(generation string) int {
-	if meta.ParseTarget(generation).Generation == "CDNA" || generation == "CDNA" {
+	if generation == meta.CDNA {
 		return 95
 	}
 	major, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx"))

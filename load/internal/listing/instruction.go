@@ -11,7 +11,6 @@ import (
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
-	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // hexWords are the address and the code words that a disassembler prints beside
@@ -316,7 +315,7 @@ func (r *reader) emitWords() {
 		if len(r.words) < 8 && (err != nil || in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
 			return
 		}
-		if _, isLater := meta.LaterSign(r.arch, r.words, &in, err); (isLater || err != nil) && r.turnForData(isLater) {
+		if r.hasWords = true; len(r.others) > 0 && r.turnForData(&in, err) {
 			return
 		}
 		if err != nil {
@@ -326,6 +325,7 @@ func (r *reader) emitWords() {
 			return
 		}
 		r.beforeInstruction()
+		r.keepExactWords(&in)
 		r.emit(&in, in.String(), span(r.raw, isSpace)+1)
 		if in.Op.Has(isa.Branch) && r.refusal == nil {
 			r.noteBranch("", true)

@@ -36,6 +36,7 @@ type layout struct {
 	alignment    uint64 // asked for since the last instruction
 	misalignment uint64 // of a function whose first line shows its address
 	words        []byte // among the code, and not yet decoded
+	hasWords     bool   // some code came from data directives
 	section      *section
 	inData       bool // section is a table within the text section
 	sections     []*section
@@ -150,7 +151,10 @@ func (r *reader) dataLabel(name string) bool {
 	if r.section == nil || r.inData {
 		outsideCode := r.fn != nil && r.fn.ended || r.afterLastInstruction() && !r.fn.wanted[name] || r.inData || r.opensContainer()
 		_, body := cutLabels(trim(r.raw))
-		isData := dataWidth(firstWord(body)) > 0 || firstWord(body) == "" && outsideCode && r.dataFollows()
+		if body == "" && outsideCode {
+			body = r.nextStatementIfData()
+		}
+		isData := dataWidth(firstWord(body)) > 0 || isString(firstWord(body))
 		if r.llvm.kinds[name] != objectSymbol && (!outsideCode || !isData || r.llvm.kinds[name] == functionSymbol || r.open() && r.namedLater(name)) {
 			r.section, r.inData = nil, false
 			return false
@@ -176,7 +180,7 @@ func (r *reader) opensContainer() bool {
 	for raw := range strings.SplitSeq(r.rest, "\n") {
 		_, body := cutLabels(splitLine(raw, false, &inComment, false).statement)
 		switch word := strings.ToLower(firstWord(body)); {
-		case word == ".ascii", word == ".asciz", word == ".string":
+		case isString(word):
 			r.plainDataEnd = 0
 			return true
 		case body != "" && dataWidth(word) == 0:
@@ -185,6 +189,19 @@ func (r *reader) opensContainer() bool {
 		r.plainDataEnd++
 	}
 	return false
+}
+
+func isString(directive string) bool {
+	return directive == ".ascii" || directive == ".asciz" || directive == ".string"
+}
+
+// nextStatementIfData returns the statement after a label on a line of its own. Only
+// within a table does it look past further labels, one of which code may branch to.
+func (r *reader) nextStatementIfData() string {
+	if r.inData || r.dataFollows() || r.opensContainer() {
+		return strings.ToLower(r.nextStatement())
+	}
+	return ""
 }
 
 // dataWidth returns the bytes in each argument of a data directive, or 0.

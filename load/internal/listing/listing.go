@@ -76,7 +76,6 @@ type reader struct {
 	extractedText
 	plan
 	turn    *plan    // ends the reading in favour of another
-	family  bool     // the file names the generation
 	arch    isa.Arch // that of the plan's target
 	limits  Limits
 	module  *kernel.Module

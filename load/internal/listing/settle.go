@@ -20,6 +20,7 @@ import (
 type plan struct {
 	target meta.Target
 	named  bool       // the file names the target's chip
+	family bool       // the file names the generation
 	others []isa.Arch // those that the code may still turn to, oldest first
 	expand bool
 	probe  bool // the first error ends the reading
@@ -81,10 +82,12 @@ func (r *reader) faults() int {
 	return len(r.errs.Errors) + r.hex.mismatches
 }
 
+func (r *reader) isAsChosen() bool { return r.Chosen.Readable && r.Chosen.Arch == r.arch }
+
 // turnTo stops the reading in favour of the oldest other target that passes a test,
 // and reports whether there is one.
 func (r *reader) turnTo(evidence string, byWords bool, fits func(isa.Arch) bool) bool {
-	if r.Chosen.Readable && !byWords || r.stopped() {
+	if r.isAsChosen() && !byWords || r.stopped() {
 		return false
 	}
 	archs := slices.DeleteFunc(slices.Clone(r.others), func(a isa.Arch) bool { return a == r.arch || !fits(a) })
@@ -92,7 +95,7 @@ func (r *reader) turnTo(evidence string, byWords bool, fits func(isa.Arch) bool)
 		return false
 	}
 	line, _ := r.origin(r.line)
-	r.turn = &plan{target: meta.Unnamed(archs[0]), others: archs[1:], expand: r.expand, evidence: evidence, line: line, byWords: byWords}
+	r.turn = &plan{target: meta.Unnamed(archs[0]), others: archs[1:], family: r.family, expand: r.expand, evidence: evidence, line: line, byWords: byWords}
 	return true
 }
 
@@ -129,7 +132,7 @@ func (r *reader) nameFamily(t meta.Target, name string, sameGeneration bool) {
 	default:
 		line, _ := r.origin(r.line)
 		archs := slices.DeleteFunc(slices.Clone(r.Archs), isOther)
-		r.turn = &plan{target: meta.Unnamed(archs[0]), others: archs[1:], expand: r.expand, evidence: "it names only the family " + name, line: line}
+		r.turn = &plan{target: meta.Unnamed(archs[0]), others: archs[1:], family: true, expand: r.expand, evidence: "it names only the family " + name, line: line}
 	}
 }
 
@@ -153,13 +156,19 @@ func (r *reader) turnForWords(text string, words *hexWords) bool {
 	})
 }
 
-// turnForData turns to the targets that decode the words of a data directive.
-func (r *reader) turnForData(isLater bool) bool {
+// turnForData turns to the targets that make more sense of a data directive's words.
+// The default target is left only for words that it cannot mean.
+func (r *reader) turnForData(in *isa.Inst, err error) bool {
+	_, isLater := meta.LaterSign(r.arch, r.words, in, err)
+	decodes := err == nil && !isLater
+	if decodes && (meta.IsDefault(r.arch) || r.isAsChosen() || !meta.HasJunk(in, r.words)) {
+		return false
+	}
 	evidence := fmt.Sprintf("these words are no %s instruction", r.arch)
 	return r.turnTo(evidence, !isLater, func(a isa.Arch) bool {
 		in, err := a.Decode(r.words)
 		_, stillLater := meta.LaterSign(a, r.words, &in, err)
-		return err == nil && !stillLater
+		return err == nil && !stillLater && (!decodes || !meta.HasJunk(&in, r.words))
 	})
 }
 
@@ -186,7 +195,7 @@ func (r *reader) noteTargetsThatRead(e *kernel.Error, text string) {
 
 // noteAssumedTarget says how a listing that names no chip was settled, unless as the user or the default would have it.
 func (s *source) noteAssumedTarget(r *reader) {
-	if r.named || r.Chosen.Readable && r.Chosen.Arch == r.arch || meta.IsDefault(r.arch) && (!r.askedTarget || r.family) {
+	if r.named || r.isAsChosen() || meta.IsDefault(r.arch) && (!r.askedTarget || r.family) {
 		return
 	}
 	evidence := r.evidence
@@ -196,6 +205,9 @@ func (s *source) noteAssumedTarget(r *reader) {
 	fits, latest := []isa.Arch{r.arch}, r
 	for _, arch := range r.others {
 		if arch.Generation() != latest.arch.Generation() {
+			if !r.askedTarget && !r.hasWords && !r.spellsAlike(arch) {
+				continue
+			}
 			latest = s.read(plan{target: meta.Unnamed(arch), expand: r.expand, probe: true})
 		}
 		if (latest == r || latest.turn == nil && latest.faults() == 0) && meta.RunsOn(latest.module, arch) {
@@ -203,4 +215,19 @@ func (s *source) noteAssumedTarget(r *reader) {
 		}
 	}
 	meta.AssumeTarget(r.module, evidence, r.plan.line, fits)
+}
+
+// spellsAlike reports whether another generation has all the code's opcodes, by the
+// same names. Older names are read on later chips, but their assemblers refuse them.
+func (r *reader) spellsAlike(arch isa.Arch) bool {
+	seen := map[isa.Op]bool{}
+	for i := range r.code {
+		if in := &r.code[i]; !seen[in.Op] {
+			seen[in.Op] = true
+			if there := arch.Inst(in.Op); !arch.Has(in.Op) || there.Mnemonic() != in.Mnemonic() {
+				return false
+			}
+		}
+	}
+	return true
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/expand"
@@ -60,6 +61,9 @@ func (r *reader) startSymbols() {
 	r.slots, r.externals = map[string]uint64{}, map[uint64]string{}
 }
 
+// clrxGlobalData is clrxdisasm's label for a program's constants, which a kernel in a file of its own lacks.
+const clrxGlobalData = ".gdata"
+
 // maxSymbolDepth bounds a chain of symbols that are defined by later ones.
 const maxSymbolDepth = 64
 
@@ -109,6 +113,10 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 		return s.value, isa.Absolute
 	case fromDriver:
 		return int64(patched), isa.Address
+	case s == nil && name == clrxGlobalData && r.is(dialectCLRX) && !r.definedLater(name):
+		r.warn(r.fn, diag.UndefinedSymbol, r.line, name+" is not in this file, so the constants that the code reads through it are unknown")
+		r.addressOf(name)
+		return r.symbolValue(reference)
 	case !r.final && s == nil && relocation == "" && !r.definedLater(name):
 		return 0, isa.Undefined
 	case !r.final:

@@ -63,9 +63,6 @@ func Strip(k *kernel.Kernel, events []Event) []Event {
 		}
 		if moved != nil {
 			moved[i], k.Code[kept] = kept, k.Code[i]
-			if k.Origins != nil {
-				k.Origins[kept] = k.Origins[i]
-			}
 		}
 		kept++
 	}
@@ -73,7 +70,6 @@ func Strip(k *kernel.Kernel, events []Event) []Event {
 		return events
 	}
 	moved[len(k.Code)], k.Code = kept, k.Code[:kept]
-	k.Origins = k.Origins[:min(kept, len(k.Origins))]
 	slices.SortStableFunc(events, func(a, b Event) int { return a.Index - b.Index })
 	for i := range k.Code {
 		if target := &k.Code[i].Target; *target != kernel.None {

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"bytes"
 	"encoding/binary"
 	"fmt"
 	"slices"
@@ -70,6 +71,13 @@ func TargetNames(archs []isa.Arch) string {
 	return strings.Join(runs, ", ")
 }
 
+// HasJunk reports whether the words that open code, which decode to an instruction, have
+// bits with no meaning. Those of a wait do not count: compilers set later chips' fields there.
+func HasJunk(in *isa.Inst, code []byte) bool {
+	again, err := isa.Encode(nil, in)
+	return !in.Op.Has(isa.Wait) && (err != nil || !bytes.HasPrefix(code, again))
+}
+
 // A Sign is code words that only later generations have.
 type Sign struct {
 	Generation, Evidence string
@@ -107,7 +115,7 @@ func LaterSign(arch isa.Arch, code []byte, in *isa.Inst, err error) (Sign, bool)
 	case first>>26 == 0x35:
 		s = Sign{"gfx8 or later", "a vector instruction in that format", 8}
 	case first>>22 == 0x34f:
-		s = Sign{"CDNA", "a matrix or accumulator instruction", 10}
+		s = Sign{CDNA, "a matrix or accumulator instruction", 10}
 	case first>>23 == 0x17d && first>>8&0xff <= 1:
 		s = Sign{"gfx8 or gfx9", "an s_mov with that opcode number", 8}
 	case first>>31 == 0 && (source == 0xf9 || source == 0xfa):

@@ -20,6 +20,9 @@ type Target struct {
 	XNACK, SRAMECC kernel.Feature
 }
 
+// CDNA is the Generation of the chips that extend gfx9 for matrix work.
+const CDNA = "CDNA"
+
 // chips gives each chip's processor, and the other names by which files know it.
 var chips = [...]struct{ name, processor, aliases string }{
 	{"tahiti", "gfx600", "gfx600"},
@@ -52,7 +55,7 @@ var families = [...]struct{ generation, names string }{
 	{"gfx7", "ci ci_asic gcn1.1"},
 	{"gfx8", "vi vi_asic gcn1.2 dummy goose horse"},
 	{"gfx9", "ai gcn1.4 gcn1.4.1 vega"},
-	{"CDNA", "gfx908 gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic arcturus aldebaran"},
+	{CDNA, "gfx908 gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic arcturus aldebaran"},
 	{"gfx10", "gcn1.5 navi navi10 navi12 navi14 navi21 navi22 navi23 navi24"},
 	{"gfx11", "navi31 navi32 navi33"},
 	{"VLIW", "r600 rv670 rv710 rv730 rv770 cedar redwood juniper cypress sumo barts turks caicos cayman aruba evergreen"},

@@ -1,6 +1,7 @@
 package meta
 
 import (
+	"bytes"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -10,14 +11,18 @@ import (
 func ParseYAML(text []byte) (Metadata, error) {
 	var m Metadata
 	var tree yaml.Node
-	if err := yaml.Unmarshal(text, &tree); err != nil || tree.IsZero() {
+	err := yaml.Unmarshal(text, &tree)
+	if err != nil && bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) && yaml.Unmarshal([]byte(tightenFlow(string(text))), &tree) == nil {
+		err = nil
+	}
+	if err != nil || tree.IsZero() {
 		return m, err
 	}
 	if err := tree.Decode(&m); err != nil || len(m.Kernels)+len(m.Pipelines) > 0 {
 		return m, err
 	}
 	var old oldMetadata
-	err := tree.Decode(&old)
+	err = tree.Decode(&old)
 	m.Kernels = old.kernels()
 	return m, err
 }

@@ -1,7 +1,6 @@
 package object
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 
@@ -57,10 +56,12 @@ func settle(c meta.Choice, read func(isa.Arch) (*Program, error)) (*Program, err
 		case err != nil && first == nil, err == nil && (p.named || meta.IsDefault(arch)):
 			return p, err
 		case err != nil:
-		case best == nil || p.junk() < fewest:
-			best, fewest, fits = p, p.junk(), []isa.Arch{arch}
-		case p.junk() == fewest:
-			fits = append(fits, arch)
+		default:
+			if junk := p.junk(); best == nil || junk < fewest {
+				best, fewest, fits = p, junk, []isa.Arch{arch}
+			} else if junk == fewest {
+				fits = append(fits, arch)
+			}
 		}
 	}
 	if best == nil {
@@ -76,11 +77,9 @@ func settle(c meta.Choice, read func(isa.Arch) (*Program, error)) (*Program, err
 
 // junk counts the instructions that have bits with no meaning.
 func (p *Program) junk() (count int) {
-	var again []byte
 	for _, b := range p.bodies {
 		for i := range b.Code {
-			in := &b.Code[i]
-			if again, _ = isa.Encode(again[:0], &in.Inst); !bytes.Equal(again, b.bytes[in.Offset:][:in.Size()]) {
+			if in := &b.Code[i]; meta.HasJunk(&in.Inst, b.bytes[in.Offset:]) {
 				count++
 			}
 		}
