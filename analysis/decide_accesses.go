@@ -18,7 +18,10 @@ type accessOrigin struct {
 }
 
 // spaceNames names the spaces in which the pattern of the lanes' addresses matters.
-var spaceNames = map[isa.Space]string{isa.SpaceLDS: "lds", isa.SpaceBuffer: "buffer", isa.SpaceImage: "image"}
+var spaceNames = map[isa.Space]string{
+	isa.SpaceLDS: "lds", isa.SpaceBuffer: "buffer", isa.SpaceImage: "image",
+	isa.SpaceFlat: "flat", isa.SpaceGlobal: "global", isa.SpaceScratch: "scratch",
+}
 
 // patternSpace gives the space of an instruction whose pattern matters, or isa.NoSpace.
 // Flat, global and scratch accesses count as buffer ones, whose costs they have.

@@ -61,7 +61,7 @@ func listAccesses(s *study) (list []Access) {
 		}
 		cost := s.group.MeanCost(s.whole().measure.Pass, a.Index)
 		out := Access{
-			Line: fn.line(a.Index), Mnemonic: in.Mnemonic(), Space: spaceNames[space], Pattern: describePattern(a, space),
+			Line: fn.line(a.Index), Mnemonic: in.Mnemonic(), Space: spaceNames[in.Space()], Pattern: describePattern(a, space),
 			From: origin.from, Rests: phrases[origin.rests], Coalesced: a.Pattern.Coalesced,
 			Cycles: words.Round(cost.Pressure(s.setup.machine.Unit.SIMDs).Busy(cost.Port)),
 		}

@@ -98,7 +98,7 @@ type Branch struct {
 type Access struct {
 	Line     int    `json:"line"`
 	Mnemonic string `json:"mnemonic"`
-	Space    string `json:"space"`   // "lds", "buffer" or "image"
+	Space    string `json:"space"`   // "lds", "buffer", "image", "flat", "global" or "scratch"
 	Pattern  string `json:"pattern"` // in words, such as "32-way bank conflict"
 	From     Origin `json:"from"`
 	// Rests lists what an inferred pattern assumes.

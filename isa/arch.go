@@ -95,6 +95,14 @@ func (a Arch) MaxWait(c Counter) int { return a.generation().waitFields[c].noWai
 // MaxWaitStates returns the wait states of the longest s_nop.
 func (a Arch) MaxWaitStates() int { return int(a.generation().nopMask) + 1 }
 
+// SwizzledElementBytes returns the element size of every swizzled buffer, or 0 if its descriptor gives that.
+func (a Arch) SwizzledElementBytes() int {
+	if a.Major() < 9 {
+		return 0
+	}
+	return 4
+}
+
 // ExtraSGPRs returns how many SGPRs a wave is given past its numbered ones, for those
 // of VCC, flat_scratch and xnack_mask that it uses. Each has a fixed place from the end.
 func (a Arch) ExtraSGPRs(vcc, flatScratch, xnack bool) int {

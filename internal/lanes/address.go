@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"cmp"
 	"math/bits"
 
 	"github.com/gcnca/gcnca/isa"
@@ -13,6 +14,7 @@ const (
 	swizzleBit       = 1 << 31
 	elementShift     = 19
 	indexStrideShift = 21
+	dataFormatBits   = 15 << 15
 	addLaneBit       = 1 << 23
 )
 
@@ -82,6 +84,8 @@ func (e *evaluator) access(index int, p *probe) Access {
 		}
 	case m.Space == isa.SpaceBuffer:
 		e.buffer(&a, in, uint32(m.Offset), p)
+	case m.Space.IsFlat():
+		e.flat(&a, in, &m, p)
 	}
 	return a
 }
@@ -94,9 +98,6 @@ func (e *evaluator) buffer(a *Access, in *isa.Inst, constantOffset uint32, p *pr
 	assumed := Assumptions(0)
 	if in.Has(isa.Addr64) {
 		base, high = e.compute(opAdd, false, base, immediate), second
-		if (!low.exact() || !high.exact()) && !e.onlyCarries(high, a.Active) {
-			return
-		}
 	} else {
 		index, offset := exactly(0), immediate
 		if in.Has(isa.IdxEn) {
@@ -110,7 +111,34 @@ func (e *evaluator) buffer(a *Access, in *isa.Inst, constantOffset uint32, p *pr
 		a.Scratch = l.addsLane && l.element != 0
 		low = e.lay(l, index, offset)
 	}
-	if low.pattern != noPattern && base.pattern == flat {
+	e.placeInMemory(a, in, low, high, base, assumed)
+}
+
+// flat places an access that has no descriptor. A pointer that is not known to be private is taken not to be.
+func (e *evaluator) flat(a *Access, in *isa.Inst, m *isa.Memory, p *probe) {
+	low, high := e.word(p.operands[firstAddress]), e.word(p.operands[secondAddress])
+	base := e.compute(opAdd, false, e.compute(opAdd, false, e.word(p.operands[baseWord]), e.word(p.operands[scalarOffset])), exactly(uint32(m.Offset)))
+	private := e.privateLanes(high) & a.Active
+	switch {
+	case m.Space == isa.SpaceScratch || m.Space == isa.SpaceFlat && private == a.Active:
+		a.Scratch = true
+		e.placeInMemory(a, in, e.lay(scratchLayout, exactly(0), e.compute(opAdd, false, low, base)), exactly(0), exactly(0), 0)
+	case private == 0:
+		e.placeInMemory(a, in, low, high, base, 0)
+	}
+}
+
+// privateLanes returns the lanes in which the upper word of a pointer is known to be the private aperture.
+func (e *evaluator) privateLanes(high value) uint64 {
+	if !high.exact() {
+		return 0
+	}
+	return e.compare(isa.Equal, false, []value{high}, []value{exactly(privateAperture)}).surely
+}
+
+// placeInMemory gives an access the addresses base + high:low, if their pattern is known.
+func (e *evaluator) placeInMemory(a *Access, in *isa.Inst, low, high, base value, assumed Assumptions) {
+	if low.pattern != noPattern && base.pattern == flat && (low.exact() && high.exact() || e.onlyCarries(high, a.Active)) {
 		a.Align, a.Assumed = Exact, a.Assumed|assumed
 		a.Lanes = e.place(a, low, high, base)
 		if a.Align < 4 && elementBytes(in) >= 4 && splitsDwords(a) {
@@ -173,6 +201,10 @@ func (e *evaluator) layoutOf(in *isa.Inst, p *probe) (l layout, assumed Assumpti
 	}
 	if swizzled {
 		l.element, l.period = 2<<(fourth.offset>>elementShift&3), 8<<(fourth.offset>>indexStrideShift&3)
+		l.element = cmp.Or(uint32(in.Arch.SwizzledElementBytes()), l.element)
+	}
+	if l.addsLane && fourth.offset&dataFormatBits != 0 && (l.period != isa.Lanes || in.Has(isa.IdxEn)) {
+		assumed = AssumedDescriptor // later chips take the format for more bits of the stride
 	}
 	if fields.constant() {
 		l.stride = fields.offset & strideMask

@@ -54,7 +54,7 @@ func resultBits(op operation, signed bool, a, b value) uint32 {
 		return a.bits | b.bits
 	case op == opCountBits:
 		return bitsUpTo(wordBits, 0)
-	case op == opMulHigh:
+	case op == opMulHigh || op == opLeadingZeros || op == opTrailingZeros:
 		return allBits
 	case fixed:
 		return apply(op, false, a.bits, b.offset)

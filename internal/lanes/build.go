@@ -67,6 +67,7 @@ type builder struct {
 	callees    map[*kernel.Kernel]*isa.Regs
 	calleeCode int // instructions of callees read so far
 	reach      ref
+	indexing   indexing
 	formerExec mask // before the block's latest change of EXEC
 	again      bool // a guess was wrong
 	// skipping has no lane on the one path that has arrived at the block being joined.
@@ -75,7 +76,7 @@ type builder struct {
 
 func buildGraph(k *kernel.Kernel, launch launch) *graph {
 	b := &builder{k: k, launch: launch, ends: make([]blockEnd, len(k.Blocks))}
-	b.layers = maxLayers
+	b.layers, b.indexing = maxLayers, indexingOf(k)
 	b.order = make([]int, len(k.Blocks))
 	reachable := 0
 	for i := range k.Blocks {

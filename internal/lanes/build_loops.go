@@ -223,6 +223,15 @@ func addOwnWrites(set *isa.Regs, in *isa.Inst) {
 	if in.Op.Has(isa.WritesSCC) {
 		set.Add(isa.SCC, 1)
 	}
+	if in.Op.Has(isa.WritesSrc) {
+		set.Add(in.Src[0].Reg, 1)
+	}
+	if in.Op.Has(isa.WritesM0) {
+		set.Add(isa.M0, 1)
+		if mode, _ := in.IndexMode(); mode&isa.IndexDst != 0 {
+			set.Add(isa.V0, isa.NumVGPRs)
+		}
+	}
 }
 
 // writtenCount returns how many registers from Dst on an instruction may write.

@@ -43,6 +43,8 @@ type evaluator struct {
 	epoch uint32
 	// stepsLeft is how many more nodes may be evaluated to count trips one by one.
 	stepsLeft int
+	// sawPrivate says that the code may have made a flat pointer to private memory.
+	sawPrivate bool
 }
 
 type maskMemo struct {

@@ -41,6 +41,9 @@ const (
 	opMax
 	opSignExtend // the low b bits of a
 	opCountBits
+	opReverse      // the bits of a
+	opLeadingZeros // of a, or -1 if it is zero; so too opTrailingZeros
+	opTrailingZeros
 
 	// Masks: one bit for each lane.
 	opUnknownMask

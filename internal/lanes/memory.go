@@ -14,13 +14,21 @@ const (
 	moduleBase   = 0x7d15 << 32 // plus an address in the module
 	dispatchBase = 0x7d16 << 32
 	argumentBase = 0x7d17 << 32
+	queueBase    = 0x7d18 << 32
 )
 
-// knownMemory is what loads are known to find: the module's constant data, and
-// the group's size in the dispatch packet and among the hidden arguments.
+// The upper words of the flat addresses of LDS and of private memory, also of our choosing.
+const (
+	sharedAperture  = 0x7d19 << 16
+	privateAperture = 0x7d1a << 16
+)
+
+// knownMemory is what loads are known to find: the module's constant data, and the
+// group's size and the apertures in the dispatch packet, the queue and the hidden arguments.
 type knownMemory struct {
-	regions  []region
-	pointers []pointer
+	regions      []region
+	pointers     []pointer
+	hasApertures bool
 }
 
 type region struct {
@@ -41,6 +49,9 @@ const (
 	oldMesaSizeOffset  = 24 // in 32-bit numbers
 )
 
+// queueApertureOffset is where the queue holds the shared aperture, and then the private one.
+const queueApertureOffset = 0x40
+
 func knownMemoryOf(k *kernel.Kernel, l *launch, sizeStated bool) *knownMemory {
 	m := &knownMemory{}
 	if k.Module != nil {
@@ -50,31 +61,37 @@ func knownMemoryOf(k *kernel.Kernel, l *launch, sizeStated bool) *knownMemory {
 			}
 		}
 	}
-	if !l.compute || !sizeStated {
+	if !l.compute {
 		return m
 	}
-	put := func(address uint64, size, number int) {
-		r := region{address: address, bytes: binary.LittleEndian.AppendUint64(nil, uint64(number))[:min(max(size, 0), 8)]}
-		if !l.stated {
-			r.assumed = AssumedShape
-		}
-		m.regions = append(m.regions, r)
+	sizes := m.putter(AssumedShape)
+	if l.stated {
+		sizes = m.putter(0)
+	} else if !sizeStated {
+		sizes = func(uint64, int, uint64) {}
 	}
 	for _, user := range k.Entry().UserSGPRs {
 		before, base := len(m.regions), uint64(argumentBase)
 		switch {
 		case user.Kind == kernel.DispatchPointer:
 			base = dispatchBase
-			put(base+dispatchSizeOffset, 8, l.shape[0]|l.shape[1]<<16|l.shape[2]<<32)
+			sizes(base+dispatchSizeOffset, 8, uint64(l.shape[0])|uint64(l.shape[1])<<16|uint64(l.shape[2])<<32)
+		case user.Kind == kernel.QueuePointer:
+			base = queueBase
+			m.hasApertures = true
+			m.putter(0)(base+queueApertureOffset, 8, sharedAperture|privateAperture<<32)
 		case user.Kind != kernel.KernargPointer:
 		case k.ABI.Convention == kernel.OldMesa:
 			for axis, extent := range l.shape {
-				put(base+oldMesaSizeOffset+4*uint64(axis), 4, extent)
+				sizes(base+oldMesaSizeOffset+4*uint64(axis), 4, uint64(extent))
 			}
 		default:
 			for _, arg := range k.ABI.Args {
 				if axis, ok := sizeArguments[arg.Kind]; ok {
-					put(base+uint64(arg.Offset), arg.Size, l.shape[axis])
+					sizes(base+uint64(arg.Offset), arg.Size, uint64(l.shape[axis]))
+				} else if aperture, ok := apertureArguments[arg.Kind]; ok {
+					m.hasApertures = true
+					m.putter(0)(base+uint64(arg.Offset), arg.Size, aperture)
 				}
 			}
 		}
@@ -85,7 +102,17 @@ func knownMemoryOf(k *kernel.Kernel, l *launch, sizeStated bool) *knownMemory {
 	return m
 }
 
-var sizeArguments = map[string]int{"hidden_group_size_x": 0, "hidden_group_size_y": 1, "hidden_group_size_z": 2}
+var (
+	sizeArguments     = map[string]int{"hidden_group_size_x": 0, "hidden_group_size_y": 1, "hidden_group_size_z": 2}
+	apertureArguments = map[string]uint64{"hidden_shared_base": sharedAperture, "hidden_private_base": privateAperture}
+)
+
+// putter returns a function that adds a number of some bytes, which rests on an assumption.
+func (m *knownMemory) putter(assumed Assumptions) func(address uint64, size int, number uint64) {
+	return func(address uint64, size int, number uint64) {
+		m.regions = append(m.regions, region{address, binary.LittleEndian.AppendUint64(nil, number)[:min(max(size, 0), 8)], assumed})
+	}
+}
 
 // read returns up to size bytes from an address, and how many are known from the lowest on.
 func (m *knownMemory) read(address uint64, size int) (word uint32, known int, assumed Assumptions) {
@@ -119,7 +146,7 @@ func (e *evaluator) load(n *node) value {
 		if n.flag {
 			word = apply(opSignExtend, false, word, uint32(8*size))
 		}
-		lanes[l], assumed = word, assumed|rests
+		lanes[l], assumed, e.sawPrivate = word, assumed|rests, e.sawPrivate || word == privateAperture
 		switch alike := lo.pattern == flat && hi.pattern == flat; {
 		case address%uint64(size) != 0 || known < size && !alike:
 			return varying(possible)

@@ -298,7 +298,7 @@ func TestFirstTripAgainstCounting(t *testing.T) {
 func TestEveryRuleNamesAnOpcode(t *testing.T) {
 	for _, row := range ruleRows {
 		for name := range strings.FieldsSeq(row.names) {
-			if _, ok := isa.Lookup(name); !ok {
+			if len(isa.MustOp(name).Targets()) == 0 {
 				t.Errorf("no opcode %s", name)
 			}
 		}

@@ -27,6 +27,8 @@ type stepper struct {
 	// assumed is what the path so far rests on.
 	assumed Assumptions
 
+	plainFloats bool // floats are rounded to the nearest
+
 	budget
 	trial     *trial // the one whose guards apply here, or nil
 	muted     bool   // the steps are a trial's, and are not counted
@@ -117,6 +119,7 @@ func (s *stepper) startWave(k *kernel.Kernel, wave, steps int) {
 	s.eval.epoch++
 	s.evaluated = append(s.evaluated[:0], true)
 	s.private, s.assumed = privateMemory{}, 0
+	s.eval.sawPrivate, s.plainFloats = k.Stage == kernel.Function, k.Entry().FloatMode&roundingBits == 0
 	s.budget = budget{until: steps, spare: steps / 2, limit: 3*steps + 8*len(k.Code)}
 	s.course = course{weight: 1}
 	s.start()
@@ -127,12 +130,15 @@ func (s *stepper) startWave(k *kernel.Kernel, wave, steps int) {
 
 // run steps through a function from its entry. The state that returns, if any, is left in the registers.
 func (s *stepper) run(f *function) (returns bool) {
-	caller, k := s.frame, s.k
+	caller, k, indexing := s.frame, s.k, s.indexing
+	if s.indexing = f.indexing; s.indexing.always {
+		s.giveUp()
+	}
 	s.frame, s.k, s.eval.k = &frame{function: f}, f.kernel, f.kernel
 	s.from, s.to = kernel.None, 0
 	s.pass(kernel.None)
 	returns = s.resume(func(c *course) bool { return c.to == returned })
-	s.frame, s.k, s.eval.k = caller, k, k
+	s.frame, s.k, s.eval.k, s.indexing = caller, k, k, indexing
 	return returns
 }
 

@@ -11,6 +11,7 @@ type function struct {
 	kernel   *kernel.Kernel
 	known    *waveFacts // what the graph shows
 	called   bool
+	indexing indexing
 	accesses map[int]*accessCount // by index in Code
 	branches []branchCount
 	loops    []loopCount
@@ -48,7 +49,7 @@ type loopCount struct {
 
 func newFunction(k *kernel.Kernel, known *waveFacts) *function {
 	return &function{
-		kernel: k, known: known, accesses: map[int]*accessCount{},
+		kernel: k, known: known, indexing: indexingOf(k), accesses: map[int]*accessCount{},
 		branches: make([]branchCount, len(k.Blocks)), loops: make([]loopCount, len(k.Loops)),
 	}
 }

@@ -82,11 +82,29 @@ func (s *stepper) withoutConstants(r ref) (rest ref, sum uint32) {
 	return r, sum
 }
 
-// accessScratch follows a buffer instruction on private memory, and reports whether it has set the registers that it loads.
-func (s *stepper) accessScratch(in *isa.Inst, p *probe) bool {
-	origin, waveBytes := s.withoutConstants(p.operands[scalarOffset])
-	l, _ := s.eval.layoutOf(in, p)
-	plain := movesPlainData(in) && !in.Has(isa.Addr64) && waveBytes%(4*isa.Lanes) == 0 && l.element == scratchLayout.element && l.period == scratchLayout.period
+// accessPrivate follows an instruction that may reach private memory, and reports whether it has set the registers that it loads.
+func (s *stepper) accessPrivate(in *isa.Inst, p *probe) bool {
+	m := in.Memory()
+	plain, offset, origin, constant := movesPlainData(in), p.operands[firstAddress], unknown, uint32(m.Offset)
+	switch m.Space {
+	case isa.SpaceBuffer:
+		var waveBytes uint32
+		origin, waveBytes = s.withoutConstants(p.operands[scalarOffset])
+		l, _ := s.eval.layoutOf(in, p)
+		plain = plain && !in.Has(isa.Addr64) && waveBytes%(4*isa.Lanes) == 0 && l.element == scratchLayout.element && l.period == scratchLayout.period
+		if constant += uint32(int32(waveBytes) / isa.Lanes); !in.Has(isa.OffEn) {
+			offset = s.constant(0)
+		}
+	case isa.SpaceScratch:
+		offset = s.binary(opAdd, offset, p.operands[scalarOffset])
+	default:
+		if high := p.operands[secondAddress]; s.lanesOf(s.exec).maybe&^s.eval.privateLanes(s.value(high)) != 0 {
+			if !m.Load && s.eval.sawPrivate && s.targetOf(high, maxLayers) != elsewhere {
+				clear(s.private.cells)
+			}
+			return false
+		}
+	}
 	if !plain || origin != s.private.origin {
 		if in.Op.Has(isa.Load) {
 			return false
@@ -97,19 +115,41 @@ func (s *stepper) accessScratch(in *isa.Inst, p *probe) bool {
 			return false
 		}
 	}
-	offset := unknown
-	if in.Has(isa.OffEn) {
-		offset = p.operands[firstAddress]
-	}
-	return s.movePrivate(in, offset, uint32(int32(waveBytes)/isa.Lanes)+uint32(in.Memory().Offset))
+	return s.movePrivate(in, offset, constant)
 }
 
-// movePrivate loads or stores at a constant plus each lane's offset, if there is one.
-func (s *stepper) movePrivate(in *isa.Inst, offset ref, constant uint32) bool {
-	v := exactly(0)
-	if offset != unknown {
-		v = s.value(offset)
+// A target is what the upper word of a flat pointer shows of its memory.
+type target uint8
+
+const (
+	anywhere  target = iota
+	elsewhere        // than in private memory
+	maybePrivate
+)
+
+// targetOf traces the upper word of a pointer to its base, which an offset is taken not to
+// leave. A scalar that the kernel is given cannot point to private memory.
+func (s *stepper) targetOf(high ref, depth int) target {
+	n, v := s.nodes[high], s.value(high)
+	switch {
+	case v.exact() && s.eval.privateLanes(v) != 0:
+		return maybePrivate
+	case v.exact() && depth == maxLayers, n.uniform && (n.op == opUnknown || n.op == opLoad):
+		return elsewhere
+	case depth == 0 || v.exact():
+	case n.op == opAdd:
+		return max(s.targetOf(n.a, depth-1), s.targetOf(n.b, depth-1))
+	case n.op == opSelect && (s.targetOf(n.a, depth-1) != elsewhere || s.targetOf(n.b, depth-1) != elsewhere):
+		return maybePrivate
+	case n.op == opSelect:
+		return elsewhere
 	}
+	return anywhere
+}
+
+// movePrivate loads or stores at a constant plus each lane's offset.
+func (s *stepper) movePrivate(in *isa.Inst, offset ref, constant uint32) bool {
+	v := s.value(offset)
 	if !v.exact() {
 		if in.Op.Has(isa.Store) {
 			s.storeSomewhere(in, offset, constant)
@@ -163,10 +203,17 @@ func (s *stepper) moveAt(in *isa.Inst, address uint32, lanes mask) {
 			if aligned {
 				loaded = s.loadedFrom(in, at, log, lanes)
 			}
+			if in.Op.Has(isa.HalfData) {
+				word := s.intoHalf(in, s.valueIn(loaded, lanes, s.layers), in.Op.Has(isa.HighHalf))
+				loaded = s.newCell(cell{value: word, lanes: allLanes})
+			}
 			s.set(in.Dst.Reg+i, s.copied(s.get(in.Dst.Reg+i), loaded, lanes))
 			continue
 		}
 		data := s.namedCell(in.Memory().Data[0].Reg + i)
+		if in.Op.Has(isa.HighHalf) {
+			data = s.newCell(cell{value: s.with(opShiftRight, s.valueIn(data, lanes, s.layers), 16), lanes: allLanes})
+		}
 		for other := range m.index {
 			switch {
 			case !aligned:

@@ -5,6 +5,11 @@ import "github.com/gcnca/gcnca/isa"
 // translate adds an instruction to the graph.
 func (b *builder) translate(index int) {
 	in := &b.k.Code[index].Inst
+	if b.indexing.used {
+		if in = b.followIndexing(in); in == nil {
+			return
+		}
+	}
 	lo, hi := b.get(isa.ExecLo), b.get(isa.ExecHi)
 	r := ruleOf(in)
 	compare, compares := in.Op.Compare()
@@ -35,14 +40,16 @@ func (b *builder) source(in *isa.Inst, i, dword int) ref {
 	switch r := src.Reg + isa.Reg(dword); {
 	case src.Reg.IsVector():
 		return b.vector(min(r, fileEnd(src.Reg)-1))
-	case src.Reg >= isa.VCCZ:
+	case src.Reg >= isa.SharedBase && src.Reg <= isa.PrivateLimit:
+		return b.aperture(src.Reg, dword)
+	case src.Reg >= isa.SharedBase:
 		return b.fresh(true)
 	default:
 		return b.scalar(r)
 	}
 }
 
-func inScalars(src *isa.Operand) bool { return src.Kind == isa.Register && src.Reg < isa.VCCZ }
+func inScalars(src *isa.Operand) bool { return src.Kind == isa.Register && src.Reg < isa.SharedBase }
 
 // sourceSlot is source, but leaves a mask as it is.
 func (b *builder) sourceSlot(in *isa.Inst, i, dword int) slot {
@@ -90,7 +97,13 @@ func (b *builder) write(r isa.Reg, value ref) {
 func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 	switch r.form {
 	case formBranchIfSet, formBranchIfClear:
+	case formRelativeMove:
+		return b.relativeMove(in)
 	case formMove:
+		if in.Enc == isa.SDWA {
+			b.output(in, b.input(in, 0))
+			break
+		}
 		if from := &in.Src[0]; b.stepper != nil && in.Dst.Reg.IsVector() && from.Kind == isa.Register && from.Reg.IsVector() {
 			b.set(in.Dst.Reg, b.stepper.copied(b.get(in.Dst.Reg), b.stepper.namedCell(from.Reg), b.exec))
 			break
@@ -116,7 +129,15 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 	case formMaskLogic, formSaveExec:
 		b.maskLogic(in, r)
 	case formShiftWide:
-		return b.shiftWide(in, r.op)
+		return b.shiftWide(in, r)
+	case formMultiplyWide:
+		b.multiplyWide(in, r.has(signed))
+	case formExtractWide:
+		return b.extractWide(in, r.has(signed))
+	case formSwap:
+		x, y := b.source(in, 0, 0), b.vector(in.Dst.Reg)
+		b.setVector(in.Dst.Reg, x)
+		b.setVector(in.Src[0].Reg, y)
 	case formWriteLane:
 		b.writeLane(in.Dst.Reg, b.source(in, 0, 0), b.source(in, 1, 0))
 	case formBitTest:
@@ -135,7 +156,7 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 		if value == unknown {
 			return false
 		}
-		b.write(in.Dst.Reg, value)
+		b.output(in, value)
 		if in.Op.Has(isa.WritesSCC) {
 			b.set(isa.SCC, 0)
 			if r.has(setsNonZero) {
@@ -160,18 +181,21 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 		}
 		return b.readLane(in.Src[0].Reg, b.source(in, 1, 0))
 	}
-	x, y := b.source(in, 0, 0), b.source(in, 1, 0)
+	x, y := b.input(in, 0), b.input(in, 1)
 	if r.has(swapped) {
 		x, y = y, x
 	}
 	if r.form == formSelect {
 		return b.selection(b.condition(in), x, y)
 	}
-	z, isSigned := b.source(in, 2, 0), r.has(signed)
+	z, isSigned := b.input(in, 2), r.has(signed)
 	switch r.form {
 	case formBinary:
 		if r.has(notSecond) {
 			y = b.invert(y)
+		}
+		if r.op >= opShiftLeft && r.op <= opShiftSigned && isHalf(in.Op.DstType()) {
+			y = b.with(opAnd, y, 15)
 		}
 		if x = b.signed(r.op, x, y, isSigned); r.has(notResult) {
 			return b.invert(x)
@@ -189,6 +213,16 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 			return x
 		}
 		return b.binary(opAdd, x, z)
+	case formChain:
+		return b.binary(chains[in.Op.String()][1], b.binary(r.op, x, y), z)
+	case formShiftAdd:
+		return b.binary(opAdd, b.with(opShiftLeft, x, addShifts[in.Op.String()]), y)
+	case formAbs:
+		return b.signed(opMax, x, b.binary(opSub, b.constant(0), x), true)
+	case formPack:
+		return b.binary(opOr, b.half(x, r.has(upper), false), b.with(opShiftLeft, b.half(y, r.has(upperSecond), false), 16))
+	case formPermute:
+		return b.permute(x, y, z)
 	case formNot:
 		return b.invert(x)
 	case formSignExtend:
@@ -214,6 +248,7 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 		if count, ok := b.constantOf(z); ok {
 			return b.funnel(x, y, count%32)
 		}
+		return b.binary(opOr, b.binary(opShiftLeft, b.with(opShiftLeft, x, 1), b.invert(z)), b.binary(opShiftRight, y, z))
 	case formCountBits:
 		if in.Op.SrcType(0).Dwords() == 2 {
 			y = b.with(opCountBits, b.source(in, 0, 1), 0)
@@ -253,6 +288,9 @@ func (b *builder) low(x ref, width uint32, isSigned bool) ref {
 
 func (b *builder) extract(x, offset, width ref, isSigned bool) ref {
 	bits, ok := b.constantOf(width)
+	if !ok && !isSigned && b.nodes[width].op == opAnd && b.nodes[width].b == b.constant(31) {
+		return b.binary(opAnd, b.binary(opShiftRight, x, offset), b.onesBelow(width))
+	}
 	if from, fixed := b.constantOf(offset); !ok || bits >= 32 || isSigned && (!fixed || from%32+bits > 32) {
 		return unknown
 	}
@@ -267,39 +305,14 @@ func (b *builder) funnel(hi, lo ref, count uint32) ref {
 	return b.binary(opOr, b.with(opShiftLeft, hi, 32-count), b.with(opShiftRight, lo, count))
 }
 
-func (b *builder) shiftWide(in *isa.Inst, op operation) bool {
-	count, ok := b.constantOf(b.source(in, 1, 0))
-	if !ok {
-		return false
-	}
-	lo, hi := b.source(in, 0, 0), b.source(in, 0, 1)
-	switch count %= 64; {
-	case count == 0:
-	case op == opShiftLeft && count < 32:
-		lo, hi = b.with(op, lo, count), b.funnel(hi, lo, 32-count)
-	case op == opShiftLeft:
-		lo, hi = b.constant(0), b.with(op, lo, count)
-	case count < 32:
-		lo, hi = b.funnel(hi, lo, count), b.with(op, hi, count)
-	default:
-		lo, hi = b.with(op, hi, count), b.with(op, b.with(op, hi, 31), 1)
-	}
-	b.write(in.Dst.Reg, lo)
-	b.write(in.Dst.Reg+1, hi)
-	if in.Op.Has(isa.WritesSCC) {
-		b.set(isa.SCC, slot(b.compareNode(isa.Less|isa.Greater, false, b.binary(opOr, lo, hi), b.constant(0))))
-	}
-	return true
-}
-
 func (b *builder) sum(in *isa.Inst, r rule) {
-	x, y := b.source(in, 0, 0), b.source(in, 1, 0)
+	x, y := b.input(in, 0), b.input(in, 1)
 	if r.has(swapped) {
 		x, y = y, x
 	}
 	total := b.masked(r.op, x, y, b.condition(in))
 	carry := node{op: opCarry, uniform: b.nodes[total].uniform, a: total, c: int32(allLanes)}
-	b.write(in.Dst.Reg, total)
+	b.output(in, total)
 	if in.Op.Has(isa.WritesSCC) {
 		b.set(isa.SCC, slot(b.add(carry)))
 		return

@@ -9,6 +9,9 @@ func (b *builder) maskLogic(in *isa.Inst, r rule) {
 	if r.form == formMaskLogic {
 		y = b.sourceMask(in, 1) // s_not_b64 has none, which reads as zero
 	}
+	if r.has(notFirst) {
+		x = x.not()
+	}
 	if r.has(notSecond) {
 		y = y.not()
 	}
@@ -23,11 +26,13 @@ func (b *builder) maskLogic(in *isa.Inst, r rule) {
 	if r.has(notResult) {
 		x = x.not()
 	}
-	if r.form == formSaveExec {
+	if r.form == formSaveExec && !r.has(savesResult) {
 		b.setMask(in.Dst.Reg, b.exec)
-		b.setMask(isa.ExecLo, x)
 	} else {
 		b.setMask(in.Dst.Reg, x)
+	}
+	if r.form == formSaveExec {
+		b.setMask(isa.ExecLo, x)
 	}
 	b.setSCCAny(x)
 }
@@ -49,9 +54,13 @@ func (b *builder) selectWide(in *isa.Inst) {
 
 func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 	var outcome mask
-	isSigned := c.Type == isa.I32 || c.Type == isa.I64
+	isSigned := c.Type == isa.I16 || c.Type == isa.I32 || c.Type == isa.I64
 	switch {
-	case c.Type.IsFloat() || !in.Plain():
+	case c.Type.IsFloat() || !in.Plain() && !onlyChoosesParts(*in):
+		if known, ok := b.floatCompare(in, c); ok {
+			outcome = known
+			break
+		}
 		n := b.opaqueOf(in, opOpaqueMask)
 		if n == unknown {
 			n = b.add(node{op: opUnknownMask})
@@ -67,7 +76,7 @@ func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 		b.nodes[n].op = opCompareWide
 		outcome = b.variable(n)
 	default:
-		outcome = b.compareWords(c.Condition, isSigned, b.source(in, 0, 0), b.source(in, 1, 0))
+		outcome = b.compareWords(c.Condition, isSigned, b.input(in, 0), b.input(in, 1))
 	}
 	if in.Op.Has(isa.WritesSCC) {
 		b.set(isa.SCC, slot(b.maskNode(outcome)))

@@ -40,14 +40,21 @@ func (b *builder) access(index int, in *isa.Inst) {
 		p.operands[baseWord], p.operands[strideWord] = b.operand(in, m.Base, 0), b.operand(in, m.Base, 1)
 		p.operands[formatWord], p.operands[scalarOffset] = b.operand(in, m.Base, 3), b.operand(in, m.ScalarOffset, 0)
 	}
-	private := m.Space == isa.SpaceBuffer && b.isScratch(p.operands[formatWord])
+	if m.Space.IsFlat() {
+		p.operands[baseWord], p.operands[strideWord] = b.operand(in, m.Base, 0), b.operand(in, m.Base, 1)
+		p.operands[scalarOffset] = b.operand(in, m.ScalarOffset, 0)
+		for i := int(m.Address.Count); i < 2; i++ {
+			p.operands[firstAddress+i] = b.constant(0)
+		}
+	}
+	private := m.Space == isa.SpaceScratch || m.Space == isa.SpaceBuffer && b.isScratch(p.operands[formatWord])
 	if b.stepper == nil {
-		b.accesses, b.hides = append(b.accesses, index), b.hides || private && m.Load
+		b.accesses, b.hides = append(b.accesses, index), b.hides || m.Load && (private || m.Space == isa.SpaceFlat && b.launch.memory.hasApertures)
 		b.ask(p)
-	} else if b.stepper.countAccess(index, &p); private && b.stepper.accessScratch(in, &p) {
+	} else if b.stepper.countAccess(index, &p); (private || m.Space == isa.SpaceFlat) && b.stepper.accessPrivate(in, &p) {
 		return
 	}
-	if m.Space == isa.SpaceBuffer && !private && b.bufferLoad(in, &p) {
+	if (m.Space == isa.SpaceBuffer || m.Space.IsFlat()) && !private && b.pointerLoad(in, &p) {
 		return
 	}
 	b.clobber(in, b.anyLoaded(in))
@@ -55,7 +62,7 @@ func (b *builder) access(index int, in *isa.Inst) {
 
 // anyLoaded returns what is known of a load's result without its address.
 func (b *builder) anyLoaded(in *isa.Inst) ref {
-	if size := in.Op.ElementBytes(); (size == 1 || size == 2) && in.Dst.Count == 1 && !in.Op.Has(isa.SignExtends) {
+	if size := in.Op.ElementBytes(); (size == 1 || size == 2) && in.Dst.Count == 1 && !in.Op.Has(isa.SignExtends|isa.HalfData) {
 		return b.add(node{op: opUnknown, a: 1<<(8*size) - 1})
 	}
 	return unknown
@@ -67,60 +74,83 @@ func (b *builder) isScratch(format ref) bool {
 	return format == b.scratch || known && word&addLaneBit != 0
 }
 
-// movesPlainData reports whether a buffer instruction moves bytes between memory and VGPRs as they are.
+// movesPlainData reports whether an instruction moves bytes between memory and VGPRs as they are.
 func movesPlainData(in *isa.Inst) bool {
 	return in.Op.Has(isa.Load|isa.Store) && !in.Op.Has(isa.Formatted) && !in.Has(isa.IdxEn|isa.ToLDS|isa.TFE)
 }
 
-// An address is the two words of a pointer.
-type address struct{ lo, hi ref }
+// aperture returns a dword of the first or the last flat address of LDS or private memory.
+func (b *builder) aperture(r isa.Reg, dword int) ref {
+	switch {
+	case dword == 0 && (r == isa.SharedLimit || r == isa.PrivateLimit):
+		return b.constant(allBits)
+	case dword == 0:
+		return b.constant(0)
+	case r == isa.SharedBase || r == isa.SharedLimit:
+		return b.constant(sharedAperture)
+	}
+	b.notePrivateAperture()
+	return b.constant(privateAperture)
+}
+
+func (b *builder) notePrivateAperture() {
+	if b.hides = true; b.stepper != nil {
+		b.stepper.eval.sawPrivate = true
+	}
+}
+
+// apertureRegister follows an s_getreg_b32, and reports whether it reads the apertures' top 16 bits.
+func (b *builder) apertureRegister(in *isa.Inst) bool {
+	const memoryBases = 15
+	id, first, width := in.HWReg()
+	if id != memoryBases {
+		return false
+	}
+	b.notePrivateAperture()
+	b.write(in.Dst.Reg, b.constant(uint32(sharedAperture|privateAperture>>16)>>first&lowBits(uint8(width))))
+	return true
+}
 
 func (b *builder) setAddress(r isa.Reg, at uint64) {
 	b.set(r, slot(b.constant(uint32(at))))
 	b.set(r+1, slot(b.constant(uint32(at>>32))))
 }
 
-func (b *builder) offsetBy(at address, lo, hi ref) address {
-	if c, known := b.constantOf(lo); known && c == 0 {
-		return address{at.lo, b.binary(opAdd, at.hi, hi)}
-	}
-	sum := b.masked(opAdd, at.lo, lo, noLanes)
-	carry := b.variable(b.add(node{op: opCarry, uniform: b.nodes[sum].uniform, a: sum, c: int32(allLanes)}))
-	return address{sum, b.masked(opAdd, at.hi, hi, carry)}
-}
-
 // scalarLoad follows a load through a pointer, and reports whether it may read known memory.
 func (b *builder) scalarLoad(in *isa.Inst) bool {
 	m := in.Memory()
-	if len(b.launch.memory.regions) == 0 || !m.Load || in.Op.Has(isa.ScalarBuffer) || m.Base.Kind != isa.Register {
+	if len(b.launch.memory.regions) == 0 || !m.Load || in.Op.Has(isa.ScalarBuffer|isa.ScalarScratch) || m.Base.Kind != isa.Register {
 		return false
 	}
-	at := address{b.operand(in, m.Base, 0), b.operand(in, m.Base, 1)}
+	at := pair{b.operand(in, m.Base, 0), b.operand(in, m.Base, 1)}
 	if b.nodes[at.hi].op == opUnknown {
 		return false
 	}
-	b.loadAt(in, b.offsetBy(at, b.with(opAdd, b.operand(in, m.ScalarOffset, 0), uint32(m.Offset)), b.constant(0)))
+	b.loadAt(in, at, b.operand(in, m.ScalarOffset, 0))
 	return true
 }
 
-// bufferLoad follows a load from a buffer that starts at a known address and has
-// no bounds, as compilers make for a pointer. It reports whether the load is one.
-func (b *builder) bufferLoad(in *isa.Inst, p *probe) bool {
-	if len(b.launch.memory.regions) == 0 || !in.Op.Has(isa.Load) || !movesPlainData(in) || in.Has(isa.OffEn) {
+// pointerLoad follows a flat or global load, or one from a buffer that has no
+// bounds, as compilers make for a pointer. It reports whether the load may read known memory.
+func (b *builder) pointerLoad(in *isa.Inst, p *probe) bool {
+	if len(b.launch.memory.regions) == 0 || !in.Op.Has(isa.Load) || !movesPlainData(in) || in.Has(isa.OffEn) || in.Op.Has(isa.HalfData) {
 		return false
 	}
-	m, zero := in.Memory(), b.constant(0)
-	at := address{p.operands[baseWord], p.operands[strideWord]}
-	if in.Has(isa.Addr64) {
-		at = b.offsetBy(at, p.operands[firstAddress], p.operands[secondAddress])
+	m := in.Memory()
+	at := pair{p.operands[baseWord], p.operands[strideWord]}
+	if in.Has(isa.Addr64) || m.Space.IsFlat() {
+		at = b.sumOfPairs(at, pair{p.operands[firstAddress], p.operands[secondAddress]})
 	} else if size, known := b.constantOf(b.operand(in, m.Base, sizeWord)); !known || size != allBits {
 		return false
 	}
-	b.loadAt(in, b.offsetBy(at, b.with(opAdd, p.operands[scalarOffset], uint32(m.Offset)), zero))
+	b.loadAt(in, at, p.operands[scalarOffset])
 	return true
 }
 
-func (b *builder) loadAt(in *isa.Inst, at address) {
+// loadAt loads from an address plus an offset and the instruction's own.
+func (b *builder) loadAt(in *isa.Inst, at pair, offset ref) {
+	own := in.Memory().Offset
+	at = b.sumOfPairs(b.sumOfPairs(at, pair{offset, b.constant(0)}), pair{b.constant(uint32(own)), b.constant(uint32(own >> 31))})
 	for i := range isa.Reg(in.Dst.Count) {
 		b.write(in.Dst.Reg+i, b.add(node{
 			op: opLoad, flag: in.Op.Has(isa.SignExtends), uniform: b.nodes[at.lo].uniform && b.nodes[at.hi].uniform,

@@ -14,8 +14,18 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 		}
 		return
 	}
+	if in.Op.Has(isa.GetsHWReg) && b.apertureRegister(in) {
+		return
+	}
+	if in.Space() == isa.SpaceScalar && in.Op.Has(isa.ScalarScratch) && in.Op.Has(isa.Store) && b.stepper != nil {
+		clear(b.stepper.private.cells)
+	}
+	if b.stepper != nil && b.stepper.followFloat(in) {
+		return
+	}
+	b.hides = b.hides || in.Op == reciprocalForDivision()
 	value := unknown
-	hasHiddenSource := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
+	hasHiddenSource := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.KeepsDst() || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
 	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hasHiddenSource {
 		value = b.opaqueOf(in, opOpaque)
 	}
@@ -56,13 +66,13 @@ func (b *builder) opaqueOf(in *isa.Inst, op operation) ref {
 }
 
 // onlyFloatModifiers reports whether an instruction would be plain without abs,
-// neg, clamp and omod. Those treat all lanes alike; another modifier may not.
+// neg, clamp, omod and the choice of parts. Those treat all lanes alike; another modifier may not.
 func onlyFloatModifiers(in isa.Inst) bool {
 	in.OMod, in.Flags = 0, in.Flags&^isa.Clamp
 	for i := range in.Src {
 		in.Src[i].Abs, in.Src[i].Neg = false, false
 	}
-	return in.Plain()
+	return onlyChoosesParts(in)
 }
 
 // clobber forgets what an instruction writes. Each VGPR gets a copy of the node value.
@@ -83,5 +93,11 @@ func (b *builder) clobber(in *isa.Inst, value ref) {
 	}
 	if in.Op.Has(isa.WritesSCC) {
 		b.set(isa.SCC, 0)
+	}
+	if in.Op.Has(isa.WritesM0) {
+		b.set(isa.M0, 0)
+	}
+	if in.Op.Has(isa.WritesSrc) {
+		b.setVector(in.Src[0].Reg, unknown)
 	}
 }

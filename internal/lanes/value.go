@@ -151,7 +151,7 @@ func ordered(x uint32, signed bool) uint32 {
 	return x
 }
 
-func outcomeOf(x, y uint64) isa.Condition {
+func outcomeOf[T uint64 | float64](x, y T) isa.Condition {
 	switch {
 	case x < y:
 		return isa.Less
@@ -194,6 +194,16 @@ func apply(op operation, signed bool, x, y uint32) uint32 {
 		return y
 	case opSignExtend:
 		return uint32(int32(x<<(32-y)) >> (32 - y))
+	case opReverse:
+		return bits.Reverse32(x)
+	case opLeadingZeros, opTrailingZeros:
+		if x == 0 {
+			return allBits
+		}
+		if op == opLeadingZeros {
+			return uint32(bits.LeadingZeros32(x))
+		}
+		return uint32(bits.TrailingZeros32(x))
 	}
 	return uint32(bits.OnesCount32(x))
 }
