@@ -234,6 +234,30 @@ func (t trial) overcautious(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+func tryBuild(t *testing.T, listing, launchFile string, m *machines.Machine, n *tally) {
+	text, err := os.ReadFile(listing)
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := launch.Load(launchFile)
+	if err != nil {
+		t.Fatal(err)
+	}
+	try := trial{t, m, l}
+	try.tryListing(string(text), n)
+	try.tryListing(try.overcautious(string(text)), n)
+}
+
+func TestAdviceKeepsLaterKernelsCorrect(t *testing.T) {
+	var n tally
+	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, listing string) {
+		tryBuild(t, listing, b.Launch(), builtin(t, b.Target), &n)
+	})
+	if t.Logf("%+v", n); n.notes == 0 {
+		t.Error("there was no advice to follow")
+	}
+}
+
 func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 	codetest.EachCorpus(t, func(t *testing.T, corpus codetest.Corpus) {
 		if testing.Short() && corpus.Shared {
@@ -242,21 +266,11 @@ func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 		n := tally{}
 		for _, file := range corpus.Files(t, "kernels/*/*.s") {
 			t.Run(filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file), func(t *testing.T) {
-				text, err := os.ReadFile(file)
+				module, err := load.File(file, codetest.AnyArch)
 				if err != nil {
 					t.Fatal(err)
 				}
-				l, err := launch.Load(filepath.Join(filepath.Dir(file), "launch.toml"))
-				if err != nil {
-					t.Fatal(err)
-				}
-				module, err := load.Bytes(file, text, codetest.AnyArch)
-				if err != nil {
-					t.Fatal(err)
-				}
-				try := trial{t, codetest.Machine(t, module), l}
-				try.tryListing(string(text), &n)
-				try.tryListing(try.overcautious(string(text)), &n)
+				tryBuild(t, file, filepath.Join(filepath.Dir(file), "launch.toml"), codetest.Machine(t, module), &n)
 			})
 		}
 		if t.Logf("%+v", n); n.notes == 0 {
@@ -266,7 +280,7 @@ func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 }
 
 // randomListing returns a program that ends, with waits at random. Most lack some.
-func randomListing(seed uint64) string {
+func randomListing(seed uint64, arch isa.Arch) string {
 	r := rand.New(rand.NewPCG(seed, 3))
 	forms := []string{
 		"v_add_f32 V, V, V", "v_add_f32 V, S, V", "v_mov_b32 V, 1", "s_mov_b32 S, S", "v_readfirstlane_b32 S, V",
@@ -276,6 +290,17 @@ func randomListing(seed uint64) string {
 		"v_cmp_lt_f32 vcc, V, V", "s_mov_b32 vcc_lo, S", "v_div_fmas_f32 V, V, V, V", "s_barrier",
 		"s_mov_b32 m0, N\ns_movrels_b32 S, s10\ns_mov_b32 m0, -1",
 		"s_waitcnt vmcnt(N)", "s_waitcnt vmcnt(0)", "s_waitcnt lgkmcnt(N)", "s_waitcnt lgkmcnt(0)", "s_waitcnt vmcnt(0) lgkmcnt(0)", "s_waitcnt vmcnt(N) expcnt(0)",
+	}
+	for _, later := range [...]struct{ op, form string }{
+		{"ds_bpermute_b32", "ds_bpermute_b32 V, v9, V"},
+		{"v_add_f16", "v_add_f32_dpp V, V, V row_shr:1"},
+		{"v_add_f16", "v_mov_b32_sdwa V, V dst_sel:byte_1 dst_unused:unused_preserve"},
+		{"s_set_gpr_idx_on", "s_set_gpr_idx_on N, 1\nv_mov_b32 V, v1\ns_set_gpr_idx_off\ns_mov_b32 m0, -1"},
+		{"global_load_dword", "global_load_dword V, v[10:11], off"},
+	} {
+		if arch.Has(isa.MustOp(later.op)) {
+			forms = append(forms, later.form)
+		}
 	}
 	// Each # is a label, and a loop's counter and an if's mask are by depth.
 	nests := []string{
@@ -315,16 +340,22 @@ func randomListing(seed uint64) string {
 			}
 		}
 	}
-	write("s_mov_b32 m0, -1\nv_mov_b32 v9, 0\n@@@s_endpgm\n", 0)
+	write("s_mov_b32 m0, -1\nv_mov_b32 v9, 0\nv_mov_b32 v10, 0\nv_mov_b32 v11, 0\n@@@s_endpgm\n", 0)
 	return text.String()
 }
 
 // Each program is first mended by the lint's own cures, which the run then has to confirm.
 func TestAdviceKeepsRandomProgramsCorrect(t *testing.T) {
+	for _, chip := range []string{"pitcairn", "hawaii", "fiji", "vega64"} {
+		t.Run(chip, func(t *testing.T) { tryRandomPrograms(t, builtin(t, chip), testenv.Trials(80)) })
+	}
+}
+
+func tryRandomPrograms(t *testing.T, m *machines.Machine, programs int) {
 	const mostRounds = 20
-	try, edits := trial{T: t, machine: builtin(t, "pitcairn")}, 0
-	for seed := range uint64(testenv.Trials(200)) {
-		text := randomListing(seed)
+	try, edits := trial{T: t, machine: m}, 0
+	for seed := range uint64(programs) {
+		text := randomListing(seed, m.Arch)
 		for range mostRounds {
 			faults := try.faults(try.load(text))
 			if len(faults) == 0 {
@@ -342,7 +373,7 @@ func TestAdviceKeepsRandomProgramsCorrect(t *testing.T) {
 		}
 		edits += len(all)
 	}
-	if t.Logf("%d edits", edits); edits < testenv.Trials(200) {
+	if t.Logf("%d edits", edits); edits < programs {
 		t.Error("too few edits were tried")
 	}
 }
