@@ -23,6 +23,9 @@ func (st *Stream) Issue(c *model.Cost, taken bool) {
 	st.wave.before = c.Flags
 }
 
+// WaitUntil holds the wave, as a barrier does, until so many cycles from its start.
+func (st *Stream) WaitUntil(cycles int64) { st.wave.now = max(st.wave.now, turns(cycles)) }
+
 // Cycles gives the time so far. For a kernel that includes the time until the counters are zero.
 func (st *Stream) Cycles(kernel bool) int64 {
 	if kernel {

@@ -38,8 +38,9 @@ type Options struct {
 	// Simulate, if set, stands in for emu.Run, as to show progress.
 	Simulate func(*kernel.Kernel, emu.Options) (*emu.Result, error)
 
-	// corrupt lets a test spoil the static side.
-	corrupt func(*function)
+	// These let a test spoil the static side: its claims, and the counts that it is given.
+	corrupt         func(*function)
+	corruptProfiles func(map[*kernel.Kernel]*analysis.Profile)
 }
 
 // A Report is the outcome for one kernel.
@@ -53,7 +54,7 @@ type Report struct {
 	Ran      *emu.Result
 	// Profiles are the counts of the run.
 	Profiles map[*kernel.Kernel]*analysis.Profile
-	// RunCycles is the mean time of the run's waves, each alone on its compute unit.
+	// RunCycles is the mean time of the run's groups: that of each one's slowest wave.
 	RunCycles float64
 }
 
@@ -89,6 +90,9 @@ func Run(ctx context.Context, k *kernel.Kernel, m *machines.Machine, opts Option
 	c.wave = noWave
 	if opts.Run.Launch != nil {
 		opts.Resources = Resources(k, opts.Run.Launch, ran, opts.Resources)
+	}
+	if opts.corruptProfiles != nil {
+		opts.corruptProfiles(c.Profiles)
 	}
 	static, err := analyzeAlone(ctx, k, m, analysis.Options{Resources: opts.Resources, Memory: opts.Memory, Detail: opts.Detail, Profiles: c.Profiles})
 	if err != nil {
@@ -130,6 +134,7 @@ func (c *checker) report(static *analysis.Kernel, ran *emu.Result, fault *emu.Fa
 		conflictsCheck:    words.Count(n[conflictsCheck], "LDS access") + " with inferred addresses",
 		coalescingCheck:   words.Count(n[coalescingCheck], "memory access") + " with inferred addresses",
 		timingCheck:       c.checkTiming(static.Regions[0], ran),
+		portsCheck:        c.checkPorts(static.Regions[0]),
 	}
 	r := &Report{Code: c.root, Kernel: static, Ran: ran, Profiles: c.Profiles, RunCycles: c.clock.mean()}
 	for which := range numChecks {

@@ -24,12 +24,13 @@ const (
 	conflictsCheck
 	coalescingCheck
 	timingCheck
+	portsCheck
 	numChecks
 )
 
 func (c check) String() string {
 	return [numChecks]string{
-		"run", "dependencies", "liveness", "in-flight", "waits", "allocation", "trips", "branches", "bank-conflicts", "coalescing", "timing",
+		"run", "dependencies", "liveness", "in-flight", "waits", "allocation", "trips", "branches", "bank-conflicts", "coalescing", "timing", "ports",
 	}[c]
 }
 

@@ -25,8 +25,9 @@ type checker struct {
 	waves                    []*wave // by place in the group
 	used, usedWithMadeUpData usage
 	clock                    clock
-	dataSteered              bool // a branch ran that constants do not decide
-	lostTrack                bool // some wave went past maxCallDepth
+	dataSteered              bool       // a branch ran that constants do not decide
+	lostTrack                bool       // some wave went past maxCallDepth
+	accessCost               model.Cost // of the latest step with addresses
 }
 
 // A function is a kernel or function that has run, with its claims.
@@ -63,14 +64,15 @@ func (p place) nameOf(r isa.Reg) string { return p.fn.Code[p.index].Arch.RegName
 
 // A wave is the record of one running wave.
 type wave struct {
-	class   *lanes.Facts // what was inferred of the kernel for this wave
-	number  int
-	frames  []*frame // the kernel's first; those past len are kept for reuse
-	calls   int64    // frames opened so far
-	jumped  bool     // the last step was a call or a jump through registers
-	tooDeep bool     // it went past maxCallDepth
-	pending pendingOps
-	stream  *sched.Stream
+	class     *lanes.Facts // what was inferred of the kernel for this wave
+	number    int
+	frames    []*frame // the kernel's first; those past len are kept for reuse
+	calls     int64    // frames opened so far
+	jumped    bool     // the last step was a call or a jump through registers
+	tooDeep   bool     // it went past maxCallDepth
+	pending   pendingOps
+	stream    *sched.Stream
+	atBarrier bool // the last step was one, and it has not opened
 }
 
 // A frame is one call of a function. The static side treats a call as one
@@ -119,6 +121,7 @@ func (c *checker) Start(started *emu.Wave) {
 	root := c.function(c.root)
 	w.class = classOf(root.facts, started.InGroup)
 	w.push(root, started.Exec)
+	c.clock.start()
 }
 
 // Step implements emu.Observer.
@@ -160,7 +163,8 @@ func (c *checker) End(ended *emu.Wave, finished bool) {
 		// A caller's loops are cut short if the wave ends in a callee.
 		c.leaveLoops(f, kernel.None, finished && !w.tooDeep && i == len(w.frames)-1)
 	}
-	c.clock.add(w.stream.Cycles(c.root.Stage != kernel.Function), finished)
+	w.atBarrier = false
+	c.clock.end(w.stream.Cycles(c.root.Stage != kernel.Function), finished)
 }
 
 // followJump works out from where a jump led whether it was a call, a return or a long branch.

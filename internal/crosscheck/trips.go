@@ -2,7 +2,6 @@ package crosscheck
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
@@ -52,7 +51,7 @@ func (c *checker) compareMeanTrips(fn *function, v *view, loop int) {
 	if claim.Mean == 0 || claim.AtMost || record.entries == 0 {
 		return
 	}
-	if mean := float64(record.runs) / float64(record.entries); math.Abs(claim.Mean-mean) > shareTolerance*mean {
+	if mean := float64(record.runs) / float64(record.entries); gap(claim.Mean, mean) > shareTolerance {
 		c.differOverall(tripsCheck, fn.header(loop), claim.Assumed,
 			fmt.Sprintf("the header of %s ran %.2f times for each entry%s, and the analysis inferred %.2f", fn.Loops[loop].Name, mean, v.where, claim.Mean))
 	}
