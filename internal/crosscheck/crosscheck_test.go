@@ -344,8 +344,8 @@ func TestCallsAndOddAddresses(t *testing.T) {
 	}
 }
 
-// The analysis counts nothing for a recursive call, and the timing shows it.
-func TestTimingFailsWhereTheAnalysisMissesWork(t *testing.T) {
+// The analysis takes each call to return, and the timing shows that these do not.
+func TestTimingFailsWhereTheAnalysisMiscountsWork(t *testing.T) {
 	k := parse(t, `.type main,@function
 main:	s_mov_b32 s6, 0
 	s_getpc_b64 s[4:5]
@@ -365,7 +365,7 @@ f:	s_add_i32 s6, s6, 1
 	s_swappc_b64 s[30:31], s[4:5]
 done:	s_endpgm
 `)
-	wantOnly(t, run(t, k, pitcairn(t), Options{}), "timing", 2)
+	wantOnly(t, run(t, k, pitcairn(t), Options{}), "timing ports")
 }
 
 // What a callee that only the run finds does beyond the convention is no fault of the graph.
@@ -385,7 +385,10 @@ main:	s_mov_b32 s4, f@abs32@lo
 f:	s_add_i32 s40, s40, 1
 	s_setpc_b64 s[30:31]
 `)
-	wantOnly(t, run(t, k, pitcairn(t), Options{}), "timing", 2)
+	r := run(t, k, pitcairn(t), Options{})
+	if wantOnly(t, r, ""); !hasNote(r, "dependencies", 7) || !hasNote(r, "dependencies", 8) {
+		t.Errorf("s40 passes through the call with no note: %+v", r.Findings)
+	}
 }
 
 func BenchmarkStep(b *testing.B) {

@@ -84,7 +84,7 @@ func eachOpenCLBuild(t *testing.T, mode randcl.Mode, more func(*testing.T, *kern
 					if err != nil {
 						t.Fatal(err)
 					}
-					k := module.Kernels[slices.IndexFunc(module.Kernels, func(k *kernel.Kernel) bool { return k.Name == p.Name })]
+					k := named(module, p.Name)
 					ran := run(t, k, m, Options{Run: emu.Options{Launch: l}})
 					worst = max(worst, math.Abs(ran.Kernel.Regions[0].Latency/ran.RunCycles-1))
 					wantNoFailure(t, ran)
@@ -96,6 +96,10 @@ func eachOpenCLBuild(t *testing.T, mode randcl.Mode, more func(*testing.T, *kern
 		}
 	}
 	t.Logf("%d of %d builds passed; the latency is at worst %.2f%% apart", passed, builds, 100*worst)
+}
+
+func named(module *kernel.Module, name string) *kernel.Kernel {
+	return module.Kernels[slices.IndexFunc(module.Kernels, func(k *kernel.Kernel) bool { return k.Name == name })]
 }
 
 func buildOpenCL(t *testing.T, programs []randcl.Program, level string) (*kernel.Module, []byte) {

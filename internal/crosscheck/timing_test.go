@@ -1,10 +1,15 @@
 package crosscheck
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/emu"
+	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/randcl"
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
 )
@@ -51,6 +56,38 @@ func TestAveragingTheWavesFailsTheTiming(t *testing.T) {
 	text := "s_add_i32 s0, s0, s9\ns_and_b32 s0, s0, 3\ns_barrier\n" + onlyWave("0", loop) + "s_barrier\n"
 	wantOnly(t, runGroupOfFour(t, text, Options{}), "")
 	wantOnly(t, runGroupOfFour(t, text, Options{corruptProfiles: averageWaves}), "timing", 1)
+}
+
+// runFault cross-checks a source of the shared faults with its launch.
+func runFault(t *testing.T, name string, opts Options) *Report {
+	t.Helper()
+	base := testenv.Shared(t, "faults", "timing", name)
+	source, err := os.ReadFile(base + ".cl")
+	if err != nil {
+		t.Fatal(err)
+	}
+	l, err := launch.Load(base + ".toml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, _ := buildOpenCL(t, []randcl.Program{{Name: name, Source: string(source)}}, "2")
+	opts.Run = emu.Options{Launch: l}
+	return run(t, named(module, "k"), pitcairn(t), opts)
+}
+
+func TestThreeWavesWaitForTheOneThatWorks(t *testing.T) {
+	const leastCycles = 28_700 // the busy wave's loop alone
+	r := runFault(t, "one_wave_works", Options{})
+	if wantOnly(t, r, ""); r.RunCycles < leastCycles {
+		t.Errorf("the group took %.0f cycles", r.RunCycles)
+	}
+	if r = runFault(t, "one_wave_works", Options{corruptProfiles: averageWaves}); strings.Join(r.Failed(), " ") != "timing" {
+		t.Errorf("with the waves averaged, the failures are %q", r.Failed())
+	}
+}
+
+func TestRecursionIsTimedByItsRun(t *testing.T) {
+	wantOnly(t, runFault(t, "fib", Options{}), "")
 }
 
 func averageWaves(profiles map[*kernel.Kernel]*analysis.Profile) {
