@@ -19,11 +19,13 @@ type Ports struct {
 	Branch float64 `json:"branch"`
 	L2     float64 `json:"l2"`
 	DRAM   float64 `json:"dram"`
+	// Matrix is left out of the JSON where no matrix instruction runs.
+	Matrix float64 `json:"matrix,omitempty"`
 }
 
 // fields gives the fields in the order of model.Port, from model.VALU on.
-func (p *Ports) fields() [9]*float64 {
-	return [...]*float64{&p.VALU, &p.SALU, &p.SMEM, &p.VMEM, &p.LDS, &p.Export, &p.Branch, &p.L2, &p.DRAM}
+func (p *Ports) fields() [model.MaxPorts - model.VALU]*float64 {
+	return [...]*float64{&p.VALU, &p.SALU, &p.SMEM, &p.VMEM, &p.LDS, &p.Export, &p.Branch, &p.L2, &p.DRAM, &p.Matrix}
 }
 
 // All yields every port by name, in the order of the fields.
@@ -56,10 +58,10 @@ func (p *Ports) add(q *Ports, times float64) {
 
 // A portUse is the part of a cost that sets its ports' busy time.
 type portUse struct {
-	pipe, l2, dram float32
-	slot, pairPort uint16
-	category       model.Category
-	port           model.Port
+	pipe, l2, dram, banks  float32
+	slot, pairPort, matrix uint16
+	category               model.Category
+	port                   model.Port
 }
 
 // A portCache lets rows share their Ports.
@@ -77,7 +79,7 @@ func newPortCache(simds int) portCache { return portCache{simds: simds, all: map
 
 // of gives the busy times of one execution.
 func (c *portCache) of(op *model.Cost) *Ports {
-	use := portUse{op.Pipe, op.L2, op.DRAM, op.Slot, op.PairPort, op.Category, op.Port}
+	use := portUse{op.Pipe, op.L2, op.DRAM, op.Banks, op.Slot, op.PairPort, op.Matrix.Cycles, op.Category, op.Port}
 	last := &c.last[op.Category]
 	if last.ports == nil || last.use != use {
 		if last.use, last.ports = use, c.all[use]; last.ports == nil {

@@ -139,6 +139,11 @@ func parseValue(text string) any {
 	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return n
 	}
+	if digits, isHex := strings.CutPrefix(text, "0x"); isHex {
+		if n, err := strconv.ParseInt(digits, 16, 64); err == nil {
+			return n
+		}
+	}
 	if x, err := strconv.ParseFloat(text, 64); err == nil {
 		return x
 	}

@@ -24,6 +24,7 @@ type Machine struct {
 	Unit       Unit       `fig:"unit"`
 	Registers  Registers  `fig:"registers"`
 	Cycles     Cycles     `fig:"cycles"`
+	Matrix     Matrix     `fig:"matrix"`
 	Fetch      Fetch      `fig:"fetch"`
 	SMEM       SMEM       `fig:"smem"`
 	LDS        LDS        `fig:"lds"`
@@ -48,8 +49,8 @@ type Chip struct {
 	DRAMReadEfficiency  float64 `fig:"dram_read_efficiency share 0.1 1" doc:"share of the peak that a stream of reads reaches"`
 	DRAMWriteEfficiency float64 `fig:"dram_write_efficiency share 0.1 1" doc:"share of the peak at which stores and atomics move"`
 	BusBits             int     `fig:"bus_bits bits 8 8192" doc:"memory bus width (not used in timing)"`
-	L2KiB               int     `fig:"l2_kib KiB 1 1048576" doc:"L2 size (not used in timing)"`
-	L2Slices            int     `fig:"l2_slices slices 1 1024" doc:"L2 slices"`
+	L2KiB               int     `fig:"l2_kib KiB 1 1048576" doc:"L2 size, of all dies together"`
+	L2Slices            int     `fig:"l2_slices slices 1 1024" doc:"L2 slices, of all dies together"`
 	L2SliceBytes        int     `fig:"l2_slice_bytes bytes/cycle 1 1024" doc:"bandwidth of one L2 slice"`
 	ShaderEngines       int     `fig:"shader_engines engines 1 64" doc:"shader engines"`
 	WaveLaunchCycles    int     `fig:"wave_launch_cycles cycles 1 1024" doc:"time for one engine to launch a compute wave"`
@@ -58,6 +59,18 @@ type Chip struct {
 	// GroupLaunchCycles is zero on a machine without the figure.
 	GroupLaunchCycles int  `fig:"group_launch_cycles cycles 0 1024" added:"true" doc:"time for the whole chip to launch a group"`
 	XNACK             bool `fig:"xnack" added:"true" doc:"memory instructions are replayed after a page fault"`
+
+	Dies               int     `fig:"dies dies 1 64" added:"true" doc:"dies, each with an L2 of its own and an equal share of the compute units"`
+	SustainedClock     float64 `fig:"sustained_clock share 0.1 1" added:"true" doc:"share of the top clock that the board holds under load"`
+	LaunchMicroseconds float64 `fig:"launch_us microseconds 0 1000" added:"true" doc:"time of a dispatch that does nothing"`
+
+	// These are zero on a machine without them, whose L2 reaches its peak.
+	L2ReadEfficiency  float64 `fig:"l2_read_efficiency share 0.05 1" added:"true" doc:"share of the slices' bandwidth that reads reach"`
+	L2WriteEfficiency float64 `fig:"l2_write_efficiency share 0.05 1" added:"true" doc:"share of the slices' bandwidth that stores and atomics reach"`
+
+	// These are zero on a machine with no cache between L2 and DRAM.
+	LLCMiB         int     `fig:"llc_mib MiB 1 65536" added:"true" doc:"size of the last-level cache, which all dies share"`
+	LLCGBPerSecond float64 `fig:"llc_gb_per_s GB/s 1 1000000" added:"true" doc:"peak bandwidth of the last-level cache"`
 }
 
 // Unit is the shape of a compute unit. The figures that admit one value only
@@ -86,6 +99,11 @@ type Registers struct {
 	// A wave reserves the largest of these and VCCSGPRs that applies, not their sum.
 	FlatScratchSGPRs int `fig:"flat_scratch_sgprs registers 0 16" added:"true" doc:"SGPRs that a wave with flat_scratch reserves, VCC included"`
 	XNACKSGPRs       int `fig:"xnack_sgprs registers 0 16" added:"true" doc:"SGPRs that a wave with xnack_mask reserves, VCC included"`
+
+	// These are zero on a machine without AGPRs.
+	MaxAGPRs          int  `fig:"max_agprs registers 4 256" added:"true" doc:"most AGPRs for a wave"`
+	AGPRAlignment     int  `fig:"agpr_alignment registers 0 64" added:"true" doc:"AGPRs follow a wave's VGPRs in one file, from a multiple of this; with 0 they have a file of their own, and a wave takes as much of both"`
+	AlwaysFlatScratch bool `fig:"always_flat_scratch" added:"true" doc:"every wave reserves the SGPRs of flat_scratch"`
 }
 
 // Cycles gives how long an instruction of each class holds its wave.
@@ -115,9 +133,40 @@ type Cycles struct {
 	Message     int `fig:"message cycles 4 1024" doc:"s_sendmsg"`
 	MemoryIssue int `fig:"memory_issue cycles 4 1024" doc:"issue of an LDS, vector memory or export instruction"`
 
-	Mad64   int `fig:"mad64 cycles 4 1024" added:"true" doc:"32-bit integer multiply with a 64-bit add"`
-	Trans16 int `fig:"trans16 cycles 4 1024" added:"true" doc:"f16 transcendentals"`
-	Swap    int `fig:"swap cycles 4 1024" added:"true" doc:"v_swap_b32"`
+	Mad64    int `fig:"mad64 cycles 4 1024" added:"true" doc:"32-bit integer multiply with a 64-bit add"`
+	Trans16  int `fig:"trans16 cycles 4 1024" added:"true" doc:"f16 transcendentals"`
+	Swap     int `fig:"swap cycles 4 1024" added:"true" doc:"v_swap_b32"`
+	Packed32 int `fig:"packed32 cycles 4 1024" added:"true" doc:"packed f32 arithmetic and v_pk_mov_b32"`
+	CvtSmall int `fig:"cvt_small cycles 4 1024" added:"true" doc:"conversions to and from floats of 8 bits or fewer"`
+	Barrier  int `fig:"barrier cycles 4 1024" added:"true" doc:"s_barrier, for the last wave to arrive; else as control"`
+}
+
+// Matrix describes the matrix unit of each SIMD, and is all zero on a machine
+// without one. An instruction holds the unit while its wave goes on, and closes
+// the vector ALU to every wave of the SIMD for the first part of that time.
+// Narrow inputs are all but f32 and f64.
+type Matrix struct {
+	Blocks32        int `fig:"blocks32 cycles 4 1024" added:"true" doc:"unit time: several blocks of 32x32"`
+	Blocks16        int `fig:"blocks16 cycles 4 1024" added:"true" doc:"unit time: several blocks of 16x16"`
+	Blocks4         int `fig:"blocks4 cycles 4 1024" added:"true" doc:"unit time: several blocks of 4x4"`
+	Single32        int `fig:"single32 cycles 4 1024" added:"true" doc:"unit time: 32x32 of f32"`
+	Single16        int `fig:"single16 cycles 4 1024" added:"true" doc:"unit time: 16x16 of f32"`
+	Narrow32        int `fig:"narrow32 cycles 4 1024" added:"true" doc:"unit time: 32x32 of narrow inputs, dense or sparse"`
+	Narrow16        int `fig:"narrow16 cycles 4 1024" added:"true" doc:"unit time: 16x16 of narrow inputs, dense or sparse"`
+	Double16        int `fig:"double16 cycles 4 1024" added:"true" doc:"unit time: 16x16 of f64"`
+	Double4         int `fig:"double4 cycles 4 1024" added:"true" doc:"unit time: 4x4 of f64"`
+	MixedByteFactor int `fig:"mixed_byte_factor times 1 4" added:"true" doc:"f8f6f4 with an 8-bit operand against one without"`
+
+	Issue            int  `fig:"issue cycles 4 1024" added:"true" doc:"time for which it holds its own wave"`
+	Closed           int  `fig:"closed cycles 4 1024" added:"true" doc:"vector ALU closed: dense, unless a figure below applies"`
+	ClosedSparse     int  `fig:"closed_sparse cycles 4 1024" added:"true" doc:"vector ALU closed: sparse"`
+	ClosedLong       int  `fig:"closed_long cycles 4 1024" added:"true" doc:"vector ALU closed: dense, with an A of four registers or more"`
+	ClosedMixedByte  int  `fig:"closed_mixed_byte cycles 4 1024" added:"true" doc:"vector ALU closed: f8f6f4 with an 8-bit operand, or scaled"`
+	ClosedLongSparse int  `fig:"closed_long_sparse cycles 4 1024" added:"true" doc:"vector ALU closed: sparse 32x32 with an A of four registers"`
+	SingleCloses     bool `fig:"single_closes" added:"true" doc:"f32 inputs close the vector ALU for the whole unit time, as f64 ones do"`
+
+	PackedWaits bool `fig:"packed_waits" added:"true" doc:"packed f32 instructions wait until the matrix unit is free"`
+	PackedAfter int  `fig:"packed_after cycles 0 128" added:"true" doc:"and for so long after that"`
 }
 
 // Fetch holds the delays that hold one wave and no unit. A position is a
@@ -134,6 +183,9 @@ type Fetch struct {
 	VALUToSALUAlways bool `fig:"valu_to_salu_always" doc:"that delay holds even where the scalar instruction does not read the result"`
 	MaskBranch       int  `fig:"mask_branch cycles 0 64" doc:"delay of a branch on VCCZ or EXECZ straight after a write of VCC or EXEC"`
 	SCCBranch        int  `fig:"scc_branch cycles 0 64" doc:"delay of a branch on SCC straight after a write of SCC, VCC or EXEC"`
+
+	StraddlingTarget  int  `fig:"straddling_target cycles 0 64" added:"true" doc:"delay of a taken branch whose target lies in two fetch blocks"`
+	ComparesDelaySALU bool `fig:"compares_delay_salu" added:"true" doc:"valu_to_salu holds after every vector write of an SGPR or VCC"`
 }
 
 // SMEM holds the costs of scalar loads. Scalar stores and atomics issue as narrow loads do.
@@ -184,6 +236,19 @@ type LDS struct {
 	PermutePort   int `fig:"permute_port cycles 1 128" added:"true" doc:"port time: ds_permute_b32, ds_bpermute_b32"`
 	Permute       int `fig:"permute cycles 1 128" added:"true" doc:"unit time: ds_permute_b32, ds_bpermute_b32"`
 	FlatPort      int `fig:"flat_port cycles 0 128" added:"true" doc:"port time: a flat access, which goes to LDS as well as to vector memory"`
+
+	WritesHoldWave bool `fig:"writes_hold_wave" added:"true" doc:"a write, an atomic or a permute holds its wave for its port time"`
+	QueueDepth     int  `fig:"queue_depth instructions 1 1024" added:"true" doc:"instructions that wait for a port before the next stalls its wave"`
+
+	// The banks serve a wide access in phases, each of which costs its busiest bank.
+	// A figure has a bit for each lane of the first phase. The next phase is the same
+	// pattern, with each lane number XORed with that of the first lane not yet served.
+	// They are zero on a machine that checks ConflictLanes together at every width.
+	Phase64       int64 `fig:"phase64 lane-mask 1 4294967295" added:"true" doc:"first phase: 64 bits, but for ds_read_b64"`
+	Phase128      int64 `fig:"phase128 lane-mask 1 4294967295" added:"true" doc:"first phase: writes of 96 and 128 bits"`
+	PhaseReadB64  int64 `fig:"phase_read_b64 lane-mask 1 4294967295" added:"true" doc:"first phase: ds_read_b64"`
+	PhaseReadB96  int64 `fig:"phase_read_b96 lane-mask 1 4294967295" added:"true" doc:"first phase: ds_read_b96"`
+	PhaseReadB128 int64 `fig:"phase_read_b128 lane-mask 1 4294967295" added:"true" doc:"first phase: ds_read_b128"`
 }
 
 // VMEM gives the vector memory pipe's time for one instruction that hits L1.
@@ -218,6 +283,9 @@ type VMEM struct {
 
 	// LoadConsecutive is zero on a machine without the figure: LoadCoalesced then holds.
 	LoadConsecutive float64 `fig:"load_consecutive cycles 1 256" added:"true" doc:"buffer load, one channel, coalesced, unless all lanes read one element"`
+	// InFlightBytes is zero on a machine with no known limit.
+	InFlightBytes  int  `fig:"in_flight_bytes bytes 1024 16777216" added:"true" doc:"bytes of a compute unit's loads in flight before the next stalls its wave"`
+	PolicyMissesL1 bool `fig:"policy_misses_l1" added:"true" doc:"a load whose cache policy asks for it goes past L1"`
 }
 
 // Export holds the costs of exports.
@@ -237,16 +305,21 @@ type Latency struct {
 	DRAM       int `fig:"dram cycles 1 10000" doc:"vector access served from DRAM"`
 	Message    int `fig:"message cycles 1 10000" doc:"s_sendmsg"`
 
-	Spread float64 `fig:"spread share 0 0.9" added:"true" doc:"how far a latency lies above or below its mean, at most, while several waves run"`
+	Spread   float64 `fig:"spread share 0 0.9" added:"true" doc:"how far a latency lies above or below its mean, at most, while several waves run"`
+	LLC      int     `fig:"llc cycles 1 10000" added:"true" doc:"vector access served from the last-level cache"`
+	LDSWidth float64 `fig:"lds_width times 0 8" added:"true" doc:"what an LDS access adds for each cycle of port time beyond a 32-bit read's"`
 }
 
 // Cache describes the caches of a compute unit.
 type Cache struct {
-	LineBytes        int `fig:"line_bytes bytes 16 256" doc:"line of L1 and L2"`
-	L1Bytes          int `fig:"l1_bytes bytes 256 16777216" doc:"vector L1 (not used in timing)"`
+	LineBytes        int `fig:"line_bytes bytes 16 256" doc:"line of the vector L1"`
+	L1Bytes          int `fig:"l1_bytes bytes 256 16777216" doc:"size of the vector L1"`
 	L1BytesPerCycle  int `fig:"l1_bytes_per_cycle bytes/cycle 16 1024" doc:"bandwidth of the vector L1"`
-	ScalarBytes      int `fig:"scalar_bytes bytes 256 16777216" doc:"scalar cache (not used in timing)"`
+	ScalarBytes      int `fig:"scalar_bytes bytes 256 16777216" doc:"size of the scalar cache"`
 	InstructionBytes int `fig:"instruction_bytes bytes 256 16777216" doc:"instruction cache; larger code gets a warning"`
+
+	L2LineBytes  int `fig:"l2_line_bytes bytes 16 256" added:"true" doc:"line of L2"`
+	SharingUnits int `fig:"sharing_units units 1 16" added:"true" doc:"compute units that share a scalar and an instruction cache"`
 }
 
 // Counters describes the three wait counters, and the faults of VCCZ that code must work around.
@@ -298,25 +371,4 @@ type Assume struct {
 	TexelBytes      int  `fig:"texel_bytes bytes 1 16" doc:"size of an image's texel"`
 	ElementBytes    int  `fig:"element_bytes bytes 0 16" doc:"size of a formatted buffer's element; 0 means a dword for each channel"`
 	Bilinear        bool `fig:"bilinear" doc:"samplers filter bilinearly; else they take the nearest texel"`
-}
-
-// L2BytesPerCycle returns one compute unit's share of the L2 bandwidth.
-func (m *Machine) L2BytesPerCycle() float64 {
-	return float64(m.Chip.L2Slices*m.Chip.L2SliceBytes) / float64(m.Chip.ComputeUnits)
-}
-
-// DRAMBytesPerCycle returns one compute unit's share of the peak DRAM
-// bandwidth, before the efficiency.
-func (m *Machine) DRAMBytesPerCycle() float64 {
-	return m.Chip.DRAMGBPerSecond * 1000 / m.Chip.ClockMHz / float64(m.Chip.ComputeUnits)
-}
-
-// LaunchRate returns the most waves that the chip starts in a cycle, in groups
-// of so many. Pixel waves have a rate of their own.
-func (m *Machine) LaunchRate(groupWaves int) float64 {
-	rate := float64(m.Chip.ShaderEngines) / float64(m.Chip.WaveLaunchCycles)
-	if m.Chip.GroupLaunchCycles > 0 {
-		rate = min(rate, float64(groupWaves)/float64(m.Chip.GroupLaunchCycles))
-	}
-	return rate
 }

@@ -27,6 +27,9 @@ type field struct {
 	tag             reflect.StructTag
 }
 
+// laneMask is the unit of a figure that has a bit for each lane.
+const laneMask = "lane-mask"
+
 type fieldTable struct {
 	fields []field
 	byKey  map[string]*field
@@ -35,7 +38,7 @@ type fieldTable struct {
 var schema = sync.OnceValue(readSchema)
 
 func readSchema() *fieldTable {
-	table := &fieldTable{fields: make([]field, 0, 192)}
+	table := &fieldTable{fields: make([]field, 0, 256)}
 	machine := reflect.TypeFor[Machine]()
 	for s := range machine.NumField() {
 		section := machine.Field(s)
@@ -80,6 +83,9 @@ func (f *field) text(m *Machine) string {
 	v := f.in(m)
 	if v.CanFloat() {
 		return decimal(v.Float())
+	}
+	if f.unit == laneMask {
+		return fmt.Sprintf("%#08x", v.Int())
 	}
 	return fmt.Sprint(v.Interface())
 }
@@ -171,8 +177,8 @@ type conflict struct {
 // conflict returns the first fault that the ranges cannot catch, or nil.
 func (m *Machine) conflict() *conflict {
 	value := func(key string) int64 { return schema().byKey[key].in(m).Int() }
-	for _, key := range []string{"fetch.block_dwords", "lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes"} {
-		if bits.OnesCount64(uint64(value(key))) != 1 {
+	for _, key := range []string{"fetch.block_dwords", "lds.banks", "lds.conflict_lanes", "vmem.coalesce_lanes", "cache.line_bytes", "cache.l2_line_bytes"} {
+		if bits.OnesCount64(uint64(value(key))) > 1 {
 			return &conflict{[]string{key}, fmt.Sprintf("%s (%d) must be a power of two", key, value(key))}
 		}
 	}
@@ -197,7 +203,10 @@ func (m *Machine) conflict() *conflict {
 		if f.mostOn != nil && value(f.key) > int64(f.mostOn(m.Arch)) {
 			return &conflict{[]string{f.key}, fmt.Sprintf("%s (%d) must not exceed %d on %s", f.key, value(f.key), f.mostOn(m.Arch), m.Arch)}
 		}
-		if strings.HasPrefix(f.key, "cycles.") || strings.HasPrefix(f.key, "smem.issue") {
+		if f.unit == laneMask && !tilesLanes(uint64(value(f.key))) {
+			return &conflict{[]string{f.key}, fmt.Sprintf("%s (%s) must hold lane 0, and the XOR of any two of its lanes", f.key, f.text(m))}
+		}
+		if strings.HasPrefix(f.key, "cycles.") || strings.HasPrefix(f.key, "smem.issue") || strings.HasPrefix(f.key, "matrix.") && f.unit == "cycles" {
 			multiples = append(multiples, [2]string{f.key, "unit.turn_cycles"})
 		}
 	}
@@ -207,4 +216,16 @@ func (m *Machine) conflict() *conflict {
 		}
 	}
 	return nil
+}
+
+// tilesLanes reports whether XORed copies of a set of lanes cover a wave with no overlap.
+func tilesLanes(mask uint64) bool {
+	for a := mask; a != 0; a &= a - 1 {
+		for b := a; b != 0; b &= b - 1 {
+			if mask>>(bits.TrailingZeros64(a)^bits.TrailingZeros64(b))&1 == 0 {
+				return false
+			}
+		}
+	}
+	return true
 }

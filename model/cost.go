@@ -20,15 +20,23 @@ const (
 	Branch
 	L2
 	DRAM
-	NumPorts
+	NumPorts // one more than the last port that every machine has
+)
+
+// The ports that only some machines have.
+const (
+	Matrix = NumPorts + iota // the matrix unit of each SIMD
+
+	// MaxPorts is above every Port: the length of a table by port.
+	MaxPorts
 )
 
 // String gives the port's name in reports.
 func (p Port) String() string {
-	if p >= NumPorts {
+	if p >= MaxPorts {
 		return "unknown"
 	}
-	return [NumPorts]string{"none", "valu", "salu", "smem", "vmem", "lds", "export", "branch", "l2", "dram"}[p]
+	return [MaxPorts]string{"none", "valu", "salu", "smem", "vmem", "lds", "export", "branch", "l2", "dram", "matrix"}[p]
 }
 
 // A Level is where a vector memory access is served from.
@@ -94,6 +102,7 @@ const (
 	WritesSCC                      // writes SCC
 	TestsMask                      // branches on VCCZ or EXECZ: delayed directly after WritesMask
 	TestsSCC                       // branches on SCC: delayed directly after WritesMask or WritesSCC
+	AwaitsMatrix                   // cannot issue until Cost.AfterMatrix cycles after its SIMD's matrix unit is free
 )
 
 // A Cost is all that the scheduler knows of one instruction. Times are shader
@@ -109,10 +118,16 @@ type Cost struct {
 	Pipe float32
 	// L2 and DRAM are the times on this compute unit's share of their bandwidth.
 	L2, DRAM float32
+	// Banks is the time on the LDS banks of a vector memory instruction that loads into LDS.
+	Banks float32
 	// Latency runs from issue until the result is usable and the counters fall,
 	// on an idle chip, the instruction's own time in the pipes included. The
 	// scheduler adds the time spent queueing.
 	Latency int32
+
+	// Matrix is zero but for a matrix instruction. Such a one has the category IssueVector
+	// and the port Matrix, and its Slot is the time for which it closes the vector ALU.
+	Matrix MatrixWork
 
 	Hold     uint16 // how long it holds its wave
 	Slot     uint16 // how long it holds its category's slot in the SIMD
@@ -126,10 +141,31 @@ type Cost struct {
 	Port     Port // the main port
 	Order    Order
 	Priority uint8 // with SetsPriority; higher goes first
+	// AfterMatrix counts with AwaitsMatrix.
+	AfterMatrix uint8
 
 	// Raises is what it adds to each counter. They fall after Latency, but for
 	// the expcnt of a vector store or atomic, which falls when it leaves the pipe.
 	Raises [isa.NumCounters]uint8
 	// Wait holds, with Waits, the most that each counter may be, or NoWait.
 	Wait [isa.NumCounters]uint8
+}
+
+// MatrixWork is what a matrix instruction asks of its SIMD's matrix unit.
+type MatrixWork struct {
+	// Flops counts a multiply-add as two. For a sparse instruction it includes the zeros.
+	Flops uint32
+	// Cycles is how long it holds the unit, from issue. The next one waits for that.
+	Cycles uint16
+	// Chained is the least time from its issue to that of one that adds to its result.
+	Chained uint16
+	// Result and Addend are the first registers of D and C, which have Regs each.
+	// Addend is zero where C is a constant.
+	Result, Addend isa.Reg
+	Regs           uint8
+}
+
+// AddsTo reports whether w's addend overlaps the result of an earlier instruction.
+func (w *MatrixWork) AddsTo(earlier *MatrixWork) bool {
+	return w.Addend < earlier.Result+isa.Reg(earlier.Regs) && earlier.Result < w.Addend+isa.Reg(w.Regs)
 }

@@ -51,27 +51,7 @@ func (m *Model) addMemory() {
 	m.classes[isa.ClassScalarLoad16] = holding(IssueScalar, smem.IssueX16)
 	m.classes[isa.ClassScalarStore] = holding(IssueScalar, smem.Issue)
 
-	lds := func(class isa.Class, port, unit int) {
-		c := holding(IssueLDS, issue)
-		c.PairPort, c.Pipe = uint16(port), float32(unit)
-		m.classes[class] = c
-	}
-	l := &machine.LDS
-	lds(isa.ClassLDSRead32, l.Read32Port, l.Read32)
-	lds(isa.ClassLDSRead64, l.Read64Port, l.Read64)
-	lds(isa.ClassLDSRead2x64, l.Read128Port, l.Read128)
-	lds(isa.ClassLDSWrite32, l.Write32Port, l.Write32)
-	lds(isa.ClassLDSWrite2x32, l.Write2x32Port, l.Write2x32)
-	lds(isa.ClassLDSWrite64, l.Write64Port, l.Write64)
-	lds(isa.ClassLDSWrite2x64, l.Write2x64Port, l.Write2x64)
-	lds(isa.ClassLDSExchange2x64, l.Write2x64Port, l.Exchange2x64)
-	lds(isa.ClassLDSSrc2x32, l.Source2x32Port, l.Source2x32)
-	lds(isa.ClassLDSSrc2x64, l.Source2x64Port, l.Source2x64)
-	lds(isa.ClassLDSRead128, l.ReadB128Port, l.ReadB128)
-	lds(isa.ClassLDSWrite96, l.WriteB96Port, l.WriteB96)
-	lds(isa.ClassLDSWrite128, l.WriteB128Port, l.WriteB128)
-	lds(isa.ClassLDSPermute, l.PermutePort, l.Permute)
-	lds(isa.ClassGDS, l.Write32Port, l.Write32)
+	m.addLDS()
 
 	export := holding(IssueExport, issue)
 	export.Pipe = float32(machine.Export.Cycles)
@@ -102,7 +82,7 @@ func (m *Model) memory(c *Cost, in *isa.Inst, space isa.Space, access *Access) {
 	case space == isa.SpaceScalar:
 		m.scalarMemory(c, in, access)
 	case space.IsDataShare():
-		m.dataShare(c, space, access)
+		m.dataShare(c, in, access)
 	case space.IsVectorMemory():
 		m.vectorMemory(c, in, access)
 	}
@@ -125,21 +105,6 @@ func (m *Model) scalarMemory(c *Cost, in *isa.Inst, access *Access) {
 	if access.ScalarMiss || in.Op.Has(isa.Atomic) { // L2 does the atomics
 		c.Latency = int32(machine.Latency.ScalarMiss)
 	}
-}
-
-func (m *Model) dataShare(c *Cost, space isa.Space, access *Access) {
-	latency := m.machine.Latency.LDS
-	if space == isa.SpaceGDS {
-		latency = m.machine.Latency.GDS
-		c.Category, c.Port, c.PairPort = IssueExport, Export, 0
-	}
-	// The banks work while the port moves data, so only the excess shows.
-	conflict := 0
-	if access.Pattern.Ways > 1 {
-		conflict = max(int(access.Pattern.BankCycles)-int(c.Pipe), 0)
-	}
-	c.Pipe += float32(conflict)
-	c.Latency = int32(latency + conflict)
 }
 
 func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
@@ -170,7 +135,11 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 		latency = machine.Latency.L2
 	}
 	if access.Level >= FromL2 {
-		c.L2 = float32(float64(moved) / machine.L2BytesPerCycle())
+		efficiency := machine.Chip.L2ReadEfficiency
+		if writes {
+			efficiency = machine.Chip.L2WriteEfficiency
+		}
+		c.L2 = float32(float64(moved) / (machine.L2BytesPerCycle() * cmp.Or(efficiency, 1)))
 	}
 	if access.Level == FromDRAM && !in.Op.Has(isa.Query) {
 		efficiency := machine.Chip.DRAMReadEfficiency

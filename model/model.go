@@ -1,6 +1,8 @@
 package model
 
 import (
+	"cmp"
+
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -20,6 +22,8 @@ type Model struct {
 type Place struct {
 	Offset uint32
 	Target uint32 // a direct branch's target
+	// TargetBytes is the size of the instruction there, or 0 if there is none.
+	TargetBytes uint32
 }
 
 // New returns the model of a machine.
@@ -82,7 +86,7 @@ func (m *Model) Cost(in *isa.Inst, place Place, access Access) Cost {
 		m.control(&c, in)
 	}
 	if in.Size() > 4 {
-		c.Fetch = m.longFetch(place.Offset, int(c.Hold))
+		c.Fetch = m.longFetch(place.Offset, in.Size(), int(c.Hold))
 	}
 	return c
 }
@@ -90,8 +94,11 @@ func (m *Model) Cost(in *isa.Inst, place Place, access Access) Cost {
 func (m *Model) vectorALU(c *Cost, in *isa.Inst) {
 	c.Flags |= stateWrites(in)
 	// Of the opcodes that write scalar registers, the carry-writing adds and the
-	// lane reads delay the scalar unit; compares and v_div_scale do not.
+	// lane reads delay the scalar unit; compares and v_div_scale do so on some chips.
 	carries := in.SDst.Kind == isa.Register && in.Op.Encoding() == isa.VOP2
+	if m.machine.Fetch.ComparesDelaySALU {
+		carries = in.SDst.Kind == isa.Register
+	}
 	if carries || in.Dst.Kind == isa.Register && !in.Dst.Reg.IsVector() {
 		c.Flags |= DelaysSALU
 		c.SGPRs = scalarBits(in.Dst) | scalarBits(in.SDst)
@@ -139,6 +146,7 @@ func (m *Model) control(c *Cost, in *isa.Inst) {
 	case op.Has(isa.Sleep):
 		*c = slotless(max(cycles.Sleep*in.SleepPeriods(), cycles.Control))
 	case op.Has(isa.Barrier):
+		*c = slotless(cmp.Or(cycles.Barrier, cycles.Control))
 		c.Flags |= Barrier
 	case op.Has(isa.SetsPriority):
 		c.Flags |= SetsPriority
@@ -157,6 +165,9 @@ func (m *Model) branch(c *Cost, in *isa.Inst, place Place) {
 	}
 	if in.Op.Has(isa.Branch) && place.Target > place.Offset {
 		taken += fetch.TargetCycles * max(m.position(place.Target)-fetch.TargetAfter, 0)
+	}
+	if m.position(place.Target)+int(place.TargetBytes/4) > fetch.BlockDwords {
+		taken += fetch.StraddlingTarget
 	}
 	c.Taken = uint16(taken - cycles.Branch)
 	if !in.Op.Has(isa.Conditional) {
@@ -177,11 +188,11 @@ func (m *Model) branch(c *Cost, in *isa.Inst, place Place) {
 func (m *Model) position(offset uint32) int { return int(offset/4) & (m.machine.Fetch.BlockDwords - 1) }
 
 // longFetch returns the delay of an instruction of more than a dword. One that takes n > 1
-// turns has none in the block's last n dwords.
-func (m *Model) longFetch(offset uint32, hold int) uint16 {
+// turns has none in the block's last n dwords. One of over two dwords counts by its last two.
+func (m *Model) longFetch(offset uint32, size, hold int) uint16 {
 	fetch, turn := &m.machine.Fetch, m.machine.Unit.TurnCycles
 	position := m.position(offset)
-	if position < fetch.LongFrom || hold > turn && (fetch.BlockDwords-position)*turn <= hold {
+	if position+size/4-2 < fetch.LongFrom || hold > turn && (fetch.BlockDwords-position)*turn <= hold {
 		return 0
 	}
 	return uint16(fetch.LongCycles)

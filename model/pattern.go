@@ -88,40 +88,6 @@ func distinct(values []uint64) []uint64 {
 	return slices.Compact(values)
 }
 
-// bankPattern finds the busiest bank for each run of lanes that the hardware
-// checks together. The addresses of a two-address form are served one after the
-// other; their offsets move every lane alike, so both have the same conflicts.
-func (m *Model) bankPattern(p *Pattern, in *isa.Inst, offset uint32, lanes *Lanes) {
-	lds := &m.machine.LDS
-	// The words that an element spans, a power of two: 96 bits are aligned as 128 are.
-	words := 1 << bits.Len(uint(ceilDiv(in.Op.ElementBytes(), lds.BankBytes)-1))
-	shift := bits.TrailingZeros(uint(words * lds.BankBytes))
-	addresses := 1
-	if in.Op.Has(isa.TwoAddress) {
-		offset, addresses = 0, 2
-	}
-	slots := uint64(max(lds.Banks/words, 1)) // elements that the banks serve at once
-	var buffer [isa.Lanes]uint64
-	worst, total := 0, 0
-	for first := 0; first < isa.Lanes; first += lds.ConflictLanes {
-		elements := activeValues(buffer[:0], lanes.Address, lanes.Active, first, lds.ConflictLanes)
-		for i, address := range elements {
-			elements[i] = uint64((uint32(address) + offset) >> shift)
-		}
-		if !in.Op.Has(isa.Atomic) { // reads of one element are broadcast, and of writes one wins
-			elements = distinct(elements)
-		}
-		var depth [isa.Lanes]uint8
-		for _, element := range elements {
-			depth[element&(slots-1)]++
-		}
-		deepest := int(slices.Max(depth[:slots]))
-		worst, total = max(worst, deepest), total+deepest
-	}
-	p.Ways = uint8(max(ceilDiv(worst, words), 1))
-	p.BankCycles = uint16(total * addresses)
-}
-
 func (m *Model) bufferPattern(p *Pattern, in *isa.Inst, lanes *Lanes) {
 	vmem := &m.machine.VMEM
 	element := uint64(laneBytes(in))

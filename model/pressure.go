@@ -7,17 +7,21 @@ import "iter"
 type Pressure struct {
 	// Each port is as busy as the busiest of its parts, and which part that is
 	// shows only in the sums.
-	slot, pipe [NumPorts]float64
+	slot, pipe [MaxPorts]float64
 	pairPort   float64
+	flops      float64
 }
 
 // Add counts the given number of executions of c on a compute unit of simds SIMDs.
 func (p *Pressure) Add(c *Cost, executions float64, simds int) {
 	turn := uint32(simds) // a slot is held for whole turns
 	p.slot[c.Category.Port()] += executions * float64((uint32(c.Slot)+turn-1)/turn*turn)
+	p.slot[Matrix] += executions * float64(c.Matrix.Cycles)
+	p.flops += executions * float64(c.Matrix.Flops)
 	shared := executions * float64(simds)
 	p.pipe[c.Port] += shared * float64(c.Pipe)
 	p.pipe[L2] += shared * float64(c.L2)
+	p.pipe[LDS] += shared * float64(c.Banks)
 	p.pipe[DRAM] += shared * float64(c.DRAM)
 	p.pairPort += executions * float64(min(simds, 2)) * float64(c.PairPort)
 }
@@ -29,7 +33,11 @@ func (p *Pressure) Merge(q *Pressure, times float64) {
 		p.pipe[port] += times * q.pipe[port]
 	}
 	p.pairPort += times * q.pairPort
+	p.flops += times * q.flops
 }
+
+// MatrixFlops gives the operations of one wave's matrix instructions.
+func (p *Pressure) MatrixFlops() float64 { return p.flops }
 
 // Busy gives one port's busy time. SALU includes the issue turns of scalar loads.
 func (p *Pressure) Busy(port Port) float64 {
@@ -42,11 +50,12 @@ func (p *Pressure) Busy(port Port) float64 {
 	return max(p.slot[port], p.pipe[port])
 }
 
-// All yields every port but NoPort, in rising order, with its busy time.
+// All yields the ports in rising order, with their busy times. It leaves out NoPort,
+// and those from NumPorts on that are idle.
 func (p *Pressure) All() iter.Seq2[Port, float64] {
 	return func(yield func(Port, float64) bool) {
 		for port := VALU; int(port) < len(p.slot); port++ {
-			if !yield(port, p.Busy(port)) {
+			if busy := p.Busy(port); (port < NumPorts || busy > 0) && !yield(port, busy) {
 				return
 			}
 		}

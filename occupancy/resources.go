@@ -32,7 +32,8 @@ const (
 // Resources are what one kernel takes.
 type Resources struct {
 	VGPRs          int    `json:"vgprs"`
-	SGPRs          int    `json:"sgprs"` // VCC and other reserved ones included
+	AGPRs          int    `json:"agprs,omitempty"` // VGPRs leaves them out
+	SGPRs          int    `json:"sgprs"`           // VCC and other reserved ones included
 	AllocatedVGPRs int    `json:"allocated_vgprs"`
 	AllocatedSGPRs int    `json:"allocated_sgprs"`
 	RegistersFrom  Origin `json:"registers_from"`

@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"io"
@@ -92,10 +93,7 @@ func (s *sheet) place(k *analysis.Kernel, r *analysis.Region) {
 }
 
 func (s *sheet) ports(ports *analysis.Ports) {
-	if ports == nil {
-		ports = &analysis.Ports{}
-	}
-	for port := range ports.All() {
+	for _, port := range ports.Shares() {
 		s.number(port.Name, port.Cycles)
 	}
 }
@@ -149,6 +147,8 @@ func (s *sheet) kernel(k *analysis.Kernel) {
 	}
 	s.text("assumes", strings.Join(assumed, "; "))
 	s.certainty(k.Headline())
+	s.number("matrix", k.Headline().Ports.Matrix)
+	s.count("agprs", res.AGPRs)
 	s.end()
 }
 
@@ -168,6 +168,7 @@ func (s *sheet) region(k *analysis.Kernel, r *analysis.Region) {
 	s.number("share", r.Share)
 	s.cycles(r)
 	s.certainty(r)
+	s.number("matrix", r.Ports.Matrix)
 	s.end()
 }
 
@@ -193,6 +194,8 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	s.count("live_vgprs", int(row.LiveVGPRs))
 	s.count("live_sgprs", int(row.LiveSGPRs))
 	s.flag("critical", row.Critical)
-	s.ports(row.Ports)
+	ports := cmp.Or(row.Ports, &analysis.Ports{})
+	s.ports(ports)
+	s.number("matrix", ports.Matrix)
 	s.end()
 }

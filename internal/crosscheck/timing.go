@@ -65,7 +65,7 @@ func (c *checker) cost(k *kernel.Kernel, index int, access model.Access) model.C
 	if target := int(in.Target); target == len(k.Code) {
 		where.Target = k.Code[target-1].Offset + uint32(k.Code[target-1].Size())
 	} else if target != kernel.None {
-		where.Target = k.Code[target].Offset
+		where.Target, where.TargetBytes = k.Code[target].Offset, uint32(k.Code[target].Size())
 	}
 	access.Level = c.opts.Memory
 	return c.model.Cost(&in.Inst, where, access)

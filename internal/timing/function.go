@@ -73,8 +73,10 @@ func (f *Function) cost() {
 	accesses, edits := l.Accesses, f.change.Edits
 	for i := range code {
 		in, place := &code[i].Inst, model.Place{Offset: offsetOf(i)}
-		if code[i].Target != kernel.None {
-			place.Target = offsetOf(int(code[i].Target))
+		if target := int(code[i].Target); target != kernel.None {
+			if place.Target = offsetOf(target); target < len(code) {
+				place.TargetBytes = uint32(code[target].Size())
+			}
 		}
 		var access *Access
 		if len(accesses) > 0 && accesses[0].Index == i {
