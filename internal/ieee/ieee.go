@@ -1,5 +1,5 @@
 // Package ieee rounds floating-point results in any of the four IEEE 754
-// directions. Go itself rounds only to nearest.
+// directions, and to formats that Go lacks. Go itself rounds only to nearest.
 package ieee
 
 import (
@@ -21,70 +21,6 @@ const (
 // away reports whether a directed rounding moves a value of this sign away from zero.
 func (r Rounding) away(negative bool) bool {
 	return r == Up && !negative || r == Down && negative
-}
-
-// A Format is a binary format narrower than float64, by the widths of its fields.
-type Format struct{ Exponent, Fraction int }
-
-// The usual formats.
-var (
-	Single = Format{8, 23}
-	Half   = Format{5, 10}
-)
-
-func (f Format) bias() int { return 1<<(f.Exponent-1) - 1 }
-
-// Round returns the bits of x in the format, with the sign above the exponent.
-func (f Format) Round(x float64, r Rounding) uint32 {
-	negative := math.Signbit(x)
-	sign := uint32(math.Float64bits(x)>>63) << (f.Exponent + f.Fraction)
-	infinity := uint32(1<<f.Exponent-1) << f.Fraction
-	switch {
-	case x == 0:
-		return sign
-	case math.IsInf(x, 0):
-		return sign | infinity
-	case math.IsNaN(x):
-		payload := uint32(math.Float64bits(x) << 12 >> (64 - f.Fraction))
-		return sign | infinity | 1<<(f.Fraction-1) | payload
-	}
-	_, exponent := math.Frexp(x)
-	exponent = max(exponent-1, 1-f.bias())
-	units := math.Ldexp(math.Abs(x), f.Fraction-exponent)
-	switch {
-	case r == Nearest:
-		units = math.RoundToEven(units)
-	case r.away(negative):
-		units = math.Ceil(units)
-	}
-	// The hidden bit, and a carry out of the fraction, add to the exponent field.
-	bits := uint64(exponent+f.bias()-1)<<f.Fraction + uint64(units)
-	switch {
-	case bits < uint64(infinity):
-		return sign | uint32(bits)
-	case r == Nearest || r.away(negative):
-		return sign | infinity
-	}
-	return sign | (infinity - 1)
-}
-
-// Value returns the number that the bits stand for.
-func (f Format) Value(bits uint32) float64 {
-	fraction := uint64(bits & (1<<f.Fraction - 1))
-	exponent := int(bits >> f.Fraction & (1<<f.Exponent - 1))
-	var x float64
-	switch exponent {
-	case 0:
-		x = math.Ldexp(float64(fraction), 1-f.bias()-f.Fraction)
-	case 1<<f.Exponent - 1:
-		x = math.Float64frombits(0x7ff<<52 | fraction<<(52-f.Fraction))
-	default:
-		x = math.Ldexp(float64(fraction|1<<f.Fraction), exponent-f.bias()-f.Fraction)
-	}
-	if bits>>(f.Exponent+f.Fraction)&1 != 0 {
-		return math.Copysign(x, -1)
-	}
-	return x
 }
 
 // SumToOdd returns a+b with its last bit set if the sum is inexact. Rounding
