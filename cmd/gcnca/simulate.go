@@ -27,6 +27,7 @@ type simulateCommand struct {
 	out                   outputFlags
 	asic                  string
 	kernel, against, dump string
+	againstLaunch         string
 	trace                 int
 	starter               bool
 
@@ -45,6 +46,7 @@ The exit status is 1 if the run faults or a result differs.`,
 		Example: `  gcnca simulate saxpy.s --init -o launch.toml
   gcnca simulate saxpy.s --launch launch.toml --dump results
   gcnca simulate edited.s --launch launch.toml --against saxpy.s
+  gcnca simulate wide.cl --launch wide.toml --against saxpy.cl --against-launch launch.toml
   gcnca simulate saxpy.s --launch launch.toml --trace=3`,
 		Args: cobra.ExactArgs(1),
 		RunE: c.run,
@@ -56,12 +58,14 @@ The exit status is 1 if the run faults or a result differs.`,
 	flags.VarP((*chipValue)(&c.asic), "asic", "c", "source: compile for the chip or board `NAME`")
 	flags.StringVar(&c.kernel, "kernel", "", "the `NAME` of the kernel to run (default: the launch's, or the only one)")
 	flags.StringVar(&c.against, "against", "", "also run the version in `OTHER`, and name the first output that differs")
+	flags.StringVar(&c.againstLaunch, "against-launch", "", "the launch file `TOML` of the other version (default: that of --launch)")
 	flags.StringVar(&c.dump, "dump", "", "write each buffer, image and export to `DIR`/NAME.bin")
 	flags.IntVar(&c.trace, "trace", 0, "show the instructions of one `WAVE` of the dispatch, and what they write")
 	flags.Lookup("trace").NoOptDefVal = "0"
-	flags.BoolVar(&c.starter, "init", false, "write a launch file to start from, and run nothing")
+	flags.BoolVar(&c.starter, "init", false, "write a launch file to start from")
 	complete(cmd, "asic", completeMachine)
-	for _, other := range []string{"launch", "against", "dump", "trace", "format"} {
+	complete(cmd, "against-launch", cobra.FixedCompletions([]string{"toml"}, cobra.ShellCompDirectiveFilterFileExt))
+	for _, other := range []string{"launch", "against", "against-launch", "dump", "trace", "format"} {
 		cmd.MarkFlagsMutuallyExclusive("init", other)
 	}
 	return cmd
@@ -94,7 +98,10 @@ func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
 	if c.launch.Launch == "" && !c.starter {
 		return errors.New("simulate needs --launch TOML; --init writes a launch file to start from")
 	}
-	if err := c.out.refuseOverwrite([]string{path, c.against, c.launch.Launch}); err != nil {
+	if c.againstLaunch != "" && c.against == "" {
+		return errors.New("--against-launch needs --against OTHER")
+	}
+	if err := c.out.refuseOverwrite([]string{path, c.against, c.launch.Launch, c.againstLaunch}); err != nil {
 		return err
 	}
 	opts, err := c.pipeline.RunOptions(c.launch.Run)
@@ -110,21 +117,16 @@ func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
 		if in.Compiled != nil && in.Compiled.Kind == compile.OpenCL {
 			c.pipeline.FindArguments(cmd.Context(), path, c.asic, c.in.Source, k)
 		}
-		return c.out.write(cmd, func(w io.Writer) error { launch.WriteStarter(w, k); return nil })
+		return c.writeStarter(cmd, k)
 	}
-	var other *kernel.Kernel
-	if c.against != "" {
-		if _, other, err = c.open(cmd, c.against, opts.Launch); err != nil {
-			return err
-		}
-		if err := opts.Launch.Fit(other); err != nil {
-			return fmt.Errorf("%w\nnote: this concerns %s", err, c.against)
-		}
+	other, err := c.openOther(cmd, opts)
+	if err != nil {
+		return err
 	}
 	if waves := opts.Launch.GroupCount() * opts.Launch.WavesPerGroup(); c.trace < 0 || c.trace >= waves {
 		return fmt.Errorf("--trace: the launch has the waves 0 to %d, not %d", waves-1, c.trace)
 	}
-	if err := c.checkDump(opts.Launch); err != nil {
+	if err := cmp.Or(c.checkDump(opts.Launch, opts.Launch), c.checkDump(opts.Launch, other.Launch)); err != nil {
 		return err
 	}
 	var s toolreport.Simulation
@@ -137,8 +139,46 @@ func (c *simulateCommand) run(cmd *cobra.Command, args []string) error {
 	return cmp.Or(err, failed(s.Failure()))
 }
 
+func (c *simulateCommand) writeStarter(cmd *cobra.Command, k *kernel.Kernel) error {
+	starter, stopped := emu.FindStarter(cmd.Context(), k)
+	if err := cmd.Context().Err(); err != nil {
+		return err
+	}
+	if stopped != nil {
+		fmt.Fprintln(cmd.ErrOrStderr(), safetext.Line("warning: this launch needs editing before it runs: "+stopped.Error()))
+	}
+	return c.out.write(cmd, func(w io.Writer) error { starter.Write(w); return nil })
+}
+
+// An otherVersion is what --against runs. Without that flag it has no kernel.
+type otherVersion struct {
+	kernel *kernel.Kernel
+	emu.Options
+}
+
+func (c *simulateCommand) openOther(cmd *cobra.Command, first emu.Options) (other otherVersion, err error) {
+	if other.Options = first; c.against == "" {
+		return other, nil
+	}
+	if c.againstLaunch != "" {
+		if other.Launch, err = launch.Load(c.againstLaunch); err != nil {
+			return other, err
+		}
+		if err := first.Launch.Comparable(other.Launch); err != nil {
+			return other, err
+		}
+	}
+	if _, other.kernel, err = c.open(cmd, c.against, other.Launch); err != nil {
+		return other, err
+	}
+	if err := other.Launch.Fit(other.kernel); err != nil {
+		return other, fmt.Errorf("%w\nnote: this concerns %s, whose own launch --against-launch gives", err, c.against)
+	}
+	return other, nil
+}
+
 // runBoth runs k and then other, if there is one, and fills in s. A trace in text goes straight to w.
-func (c *simulateCommand) runBoth(cmd *cobra.Command, w io.Writer, s *toolreport.Simulation, k, other *kernel.Kernel, opts emu.Options) error {
+func (c *simulateCommand) runBoth(cmd *cobra.Command, w io.Writer, s *toolreport.Simulation, k *kernel.Kernel, other otherVersion, opts emu.Options) error {
 	ctx, stop := context.WithCancel(cmd.Context()) // a trace that nobody reads any more ends the run
 	defer stop()
 	run, traced := runWithProgress, opts
@@ -155,20 +195,20 @@ func (c *simulateCommand) runBoth(cmd *cobra.Command, w io.Writer, s *toolreport
 	if s.Describe(k, opts.Launch, result, fault); faulted {
 		return nil
 	}
-	if other != nil {
-		second, err := runWithProgress(ctx, other, opts)
+	if other.kernel != nil {
+		second, err := runWithProgress(ctx, other.kernel, other.Options)
 		fault, faulted := errors.AsType[*emu.Fault](err)
 		if err != nil && !faulted {
 			return err
 		}
-		s.CompareWith(other, result, second, fault)
+		s.CompareWith(other.kernel, result, second, fault)
 	}
 	return c.writeDump(ctx, result)
 }
 
-// checkDump refuses a --dump that would replace one of the launch's own inputs.
-func (c *simulateCommand) checkDump(l *launch.Launch) error {
-	for _, r := range l.Resources {
+// checkDump refuses a --dump that would replace one of a launch's inputs.
+func (c *simulateCommand) checkDump(dumped, l *launch.Launch) error {
+	for _, r := range dumped.Resources {
 		if input, replaced := outfile.Replaced(c.dumpPath(r), l.Inputs); c.dump != "" && replaced {
 			return fmt.Errorf("--dump would replace %s, which %s reads; choose another folder", input, l.File)
 		}

@@ -131,7 +131,7 @@ func simulate(ctx context.Context, name string, out *compile.Output) error {
 		text := bytes.NewBufferString(kernelLaunch)
 		if len(out.Shaders) > 0 { // the driver chooses the registers that lead to the buffer
 			text.Reset()
-			launch.WriteStarter(text, k)
+			launch.Starters(k)[0].Write(text)
 		}
 		l, err := launch.Parse("the sample's launch", text.Bytes())
 		if err != nil {

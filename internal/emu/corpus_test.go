@@ -1,6 +1,7 @@
 package emu_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"testing"
 
@@ -99,3 +100,29 @@ func TestLaterKernelsOnSouthernIslands(t *testing.T) {
 }
 
 func TestEveryLaterBuildGivesItsOutputs(t *testing.T) { codetest.EachLaterBuild(t, checkBuild) }
+
+// The builds for Mesa list no arguments, so their pointers must be found too.
+func TestStartersRun(t *testing.T) {
+	codetest.EachCorpus(t, func(t *testing.T, corpus codetest.Corpus) {
+		for _, k := range corpus.Kernels(t, "kernels/*/*-O[12].s") {
+			if k.Stage == kernel.Function {
+				continue
+			}
+			starter, err := emu.FindStarter(t.Context(), k)
+			if err != nil {
+				t.Errorf("%s: %v", k.Module.File, err)
+				continue
+			}
+			var text bytes.Buffer
+			starter.Write(&text)
+			l, err := launch.Parse("start.toml", text.Bytes())
+			if err != nil {
+				t.Fatal(err)
+			}
+			result, err := emu.Run(t.Context(), k, emu.Options{Launch: l})
+			if err != nil || len(result.Notes) > 0 || result.Reached < result.Instructions/2 {
+				t.Errorf("%s: %v; notes %v, and %d of %d reached", k.Module.File, err, result.Notes, result.Reached, result.Instructions)
+			}
+		}
+	})
+}

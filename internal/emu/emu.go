@@ -62,6 +62,8 @@ type Result struct {
 	// Outputs are the launch's buffers and images, then the export targets written.
 	Outputs []Output
 	Notes   []Note
+
+	ldsLimit int // of the generation
 }
 
 // An Output is the contents of a resource after the run.

@@ -32,6 +32,10 @@ type Fault struct {
 	Wave    Wave
 	Lane    int // the lane at fault, or else the first active one
 	Message string
+
+	// Of a wild address: itself, and the size that the buffer below it would need.
+	address, needs uint64
+	buffer         string
 }
 
 // Line returns the line of the instruction at fault.

@@ -30,6 +30,7 @@ type generation struct {
 	packedD16     bool // two 16-bit channels share a VGPR
 	d16KeepsHalf  bool // and an odd one keeps the half beside it
 
+	ldsBytes        int
 	ldsGranule      int
 	m0LimitsLDS     bool
 	unalignedLDS    bool
@@ -56,7 +57,7 @@ var successions = []struct {
 }{
 	{[]string{"gfx6"}, func(g *generation) {
 		g.unsignedAlpha, g.nearestIntegerTap, g.clampsCubeFace, g.unsignedLDSBase = true, true, true, true
-		g.storesReadLate, g.m0LimitsLDS, g.ldsGranule = true, true, 256
+		g.storesReadLate, g.m0LimitsLDS, g.ldsBytes, g.ldsGranule = true, true, shareBytes, 256
 	}},
 	{[]string{"gfx7"}, func(g *generation) {
 		g.changes = append(g.changes, usualFrexp)

@@ -157,7 +157,16 @@ func (w *wave) storeBytes(lane int, address uint64, bytes []byte) {
 func (w *wave) wild(lane int, verb string, address uint64, size int) {
 	l := w.run.launch
 	hint := pick(len(l.Args)+len(l.Registers) == 0, "; the launch has no [[arg]] and no [[register]]", "")
-	w.fail(WildAddress, lane, "wild address: the %d-byte %s at %#x is %s%s", size, verb, address, w.run.memory.describe(address), hint)
+	if w.run.fault != nil {
+		return
+	}
+	m := &w.run.memory
+	w.fail(WildAddress, lane, "wild address: the %d-byte %s at %#x is %s%s", size, verb, address, m.describe(address), hint)
+	f := w.run.fault
+	f.address = address
+	if i := m.after(address); i > 0 {
+		f.buffer, f.needs = m.regions[i-1].name, address-m.regions[i-1].base+uint64(size)
+	}
 }
 
 // load and store access an integer of up to eight bytes.

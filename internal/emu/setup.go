@@ -196,15 +196,15 @@ func (b *builder) sizeLDS() error {
 			end = b.locals[i] + arg.LocalBytes
 		}
 	}
-	if end > launch.MaxLDSBytes {
-		return fmt.Errorf("%s needs %d bytes of LDS, and the limit is %d", b.k.Name, end, launch.MaxLDSBytes)
+	if end > b.rules.ldsBytes {
+		return fmt.Errorf("%s needs %d bytes of LDS, and the limit is %d", b.k.Name, end, b.rules.ldsBytes)
 	}
 	if declared.LDSIsLimit {
-		end = max(end, min(declared.LDSBytes, launch.MaxLDSBytes))
+		end = max(end, min(declared.LDSBytes, b.rules.ldsBytes))
 	}
-	b.tally.LDSBytes = end
+	b.tally.LDSBytes, b.tally.ldsLimit = end, b.rules.ldsBytes
 	if b.hasNoLaunch() || declared.LDSBytes == 0 && !b.k.ABI.HasRSRC2 && b.launch.LDSBytes == nil {
-		end = launch.MaxLDSBytes
+		end = b.rules.ldsBytes
 	}
 	b.lds = make([]byte, alignUp(end, b.rules.ldsGranule))
 	return nil

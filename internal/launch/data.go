@@ -55,11 +55,15 @@ func (s section) element(key string, value any, t Type) uint64 {
 		}
 		return uint64(s.checkInteger(key, value, low, high))
 	}
-	x := s.checkFloat(key, value)
-	if !math.IsInf(x, 0) && math.IsInf(t.number(t.floatBits(x)), 0) {
+	return t.floatBits(s.fitFloat(key, s.checkFloat(key, value), t))
+}
+
+// fitFloat refuses a number that a type would turn into an infinity or a NaN.
+func (s section) fitFloat(key string, x float64, t Type) float64 {
+	if y := t.number(t.floatBits(x)); math.IsNaN(y) != math.IsNaN(x) || math.IsInf(y, 0) != math.IsInf(x, 0) {
 		s.fail(key, "%v is too large for %s", x, t)
 	}
-	return t.floatBits(x)
+	return x
 }
 
 // elements reads a number, or an array of at least one.
@@ -203,7 +207,7 @@ func (s section) generator(key string, t Type) func(i int) uint64 {
 	c.allow("seed min max")
 	source := rand.NewPCG(integer("seed", 0, 0, math.MaxInt64), 0)
 	if t.float() {
-		low, high := float("min", 0), float("max", 1)
+		low, high := c.fitFloat("min", float("min", 0), t), c.fitFloat("max", float("max", 1), t)
 		if span := high - low; span < 0 || math.IsNaN(span) || math.IsInf(span, 0) {
 			s.fail(key, "want a finite min that is not above max")
 		}

@@ -171,3 +171,28 @@ func (l *Launch) fitArg(i int, place kernel.Arg) error {
 	}
 	return nil
 }
+
+// Comparable checks that the runs of two launches can be compared: they must share
+// a buffer or an image by name, and what they share must agree in size. Its error is
+// a *kernel.Error.
+func (l *Launch) Comparable(other *Launch) error {
+	shared, unshared := 0, 0
+	for _, r := range l.Resources {
+		i := slices.IndexFunc(other.Resources, func(o *Resource) bool { return o.Name == r.Name && o.Kind == r.Kind })
+		switch {
+		case r.Kind != Buffer && r.Kind != Image:
+		case i < 0:
+			unshared++
+		case len(r.Data) != len(other.Resources[i].Data):
+			err := other.errorAt("", "%s has %d bytes here and %d in %s", r.Name, len(other.Resources[i].Data), len(r.Data), l.File)
+			err.Suggestion = "give both the same size, or different names to leave them out of the comparison"
+			return err
+		default:
+			shared++
+		}
+	}
+	if shared == 0 && unshared > 0 {
+		return other.errorAt("", "no buffer or image has the name of one in %s, so nothing could be compared", l.File)
+	}
+	return nil
+}

@@ -19,8 +19,8 @@ const (
 	MaxGroups        = 1 << 24
 	MaxGroupSize     = 1024
 	MaxResources     = 512
-	MaxLDSBytes      = 1 << 16
-	MaxScratchBytes  = 1 << 17 // for each lane
+	MaxLDSBytes      = 160 << 10 // on any chip
+	MaxScratchBytes  = 1 << 17   // for each lane
 	MaxArgumentBytes = 1 << 16
 	MaxFileBytes     = 4 << 20 // of the launch file itself
 )

@@ -191,7 +191,7 @@ func TestFit(t *testing.T) {
 func TestStarterFitsItsKernel(t *testing.T) {
 	for _, k := range []*kernel.Kernel{withArguments(), {Name: "a \"b\"\x1b"}} {
 		var text bytes.Buffer
-		WriteStarter(&text, k)
+		Starters(k)[0].Write(&text)
 		if l := mustParse(t, text.String()); l.Kernel != k.Name || l.Fit(k) != nil {
 			t.Errorf("%v in\n%s", l.Fit(k), &text)
 		}

@@ -20,7 +20,26 @@ const (
 	F32 Type = "f32"
 )
 
-var typeNames = []Type{U8, "i8", "u16", "i16", U32, I32, "u64", "i64", "f16", F32, "f64"}
+var typeNames = []Type{U8, "i8", "u16", "i16", U32, I32, "u64", "i64", "f16", F32, "f64", "bf16", "fp8", "bf8", "fp8_fnuz", "bf8_fnuz"}
+
+// Format returns the format of a float type that Go lacks.
+func (t Type) Format() (ieee.Format, bool) {
+	switch t {
+	case "f16":
+		return ieee.Half, true
+	case "bf16":
+		return ieee.BFloat, true
+	case "fp8":
+		return ieee.E4M3, true
+	case "bf8":
+		return ieee.E5M2, true
+	case "fp8_fnuz":
+		return ieee.E4M3FNUZ, true
+	case "bf8_fnuz":
+		return ieee.E5M2FNUZ, true
+	}
+	return ieee.Format{}, false
+}
 
 // Size returns an element's size in bytes.
 func (t Type) Size() int {
@@ -31,11 +50,14 @@ func (t Type) Size() int {
 		return 2
 	case '3':
 		return 4
+	case '6':
+		return 8
 	}
-	return 8
+	f, _ := t.Format()
+	return f.Bits() / 8
 }
 
-func (t Type) float() bool  { return t[0] == 'f' }
+func (t Type) float() bool  { return t[0] != 'u' && t[0] != 'i' }
 func (t Type) signed() bool { return t[0] == 'i' }
 
 // get returns the bits of element i.
@@ -58,13 +80,13 @@ func (t Type) integer(bits uint64) int64 {
 
 // number returns an element's value.
 func (t Type) number(bits uint64) float64 {
-	switch {
+	switch f, small := t.Format(); {
 	case t.signed():
 		return float64(t.integer(bits))
 	case !t.float():
 		return float64(bits)
-	case t.Size() == 2:
-		return ieee.Half.Value(uint32(bits))
+	case small:
+		return f.Value(uint32(bits))
 	case t.Size() == 4:
 		return float64(math.Float32frombits(uint32(bits)))
 	}
@@ -73,10 +95,10 @@ func (t Type) number(bits uint64) float64 {
 
 // floatBits returns the element of a float type that is nearest to x.
 func (t Type) floatBits(x float64) uint64 {
-	switch t.Size() {
-	case 2:
-		return uint64(ieee.Half.Round(x, ieee.Nearest))
-	case 4:
+	switch f, small := t.Format(); {
+	case small:
+		return uint64(f.Round(x, ieee.Nearest))
+	case t == F32:
 		return uint64(math.Float32bits(float32(x)))
 	}
 	return math.Float64bits(x)

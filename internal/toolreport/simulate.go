@@ -64,7 +64,9 @@ type secondRun struct {
 	File    string        `json:"file"`
 	Steps   int64         `json:"steps"`
 	Outputs []outputCheck `json:"outputs"`
-	Fault   *runFault     `json:"fault,omitempty"`
+	// Unpaired names the buffers and images that only one side's launch has.
+	Unpaired []string  `json:"unpaired,omitempty"`
+	Fault    *runFault `json:"fault,omitempty"`
 }
 
 func checkOutput(r *launch.Resource, got, want []byte) outputCheck {
@@ -107,14 +109,22 @@ func (s *Simulation) CompareWith(other *kernel.Kernel, first, second *emu.Result
 		if i := slices.IndexFunc(r.Outputs, func(o emu.Output) bool { return o.Name == like.Name && o.Kind == like.Kind }); i >= 0 {
 			return r.Outputs[i].Got
 		}
+		if like.Kind != launch.Export {
+			return nil
+		}
 		return make([]byte, len(like.Got))
 	}
 	seen := map[string]bool{}
 	for _, out := range slices.Concat(first.Outputs, second.Outputs) {
-		if key := string(out.Kind) + " " + out.Name; !seen[key] {
-			seen[key] = true
-			s.Against.Outputs = append(s.Against.Outputs, checkOutput(out.Resource, contents(first, out), contents(second, out)))
+		key := string(out.Kind) + " " + out.Name
+		switch got, want := contents(first, out), contents(second, out); {
+		case seen[key]:
+		case len(got) != len(want):
+			s.Against.Unpaired = append(s.Against.Unpaired, out.Name)
+		default:
+			s.Against.Outputs = append(s.Against.Outputs, checkOutput(out.Resource, got, want))
 		}
+		seen[key] = true
 	}
 }
 
@@ -170,6 +180,9 @@ func (s *Simulation) Write(w io.Writer, format string) error {
 		}
 		for _, c := range other.Outputs {
 			c.write(w, "compare", "the other has")
+		}
+		for _, name := range other.Unpaired {
+			fmt.Fprintf(w, "compare %s: skipped, since the other launch has none of its name and size\n", name)
 		}
 	}
 	return nil
