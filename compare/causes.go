@@ -57,8 +57,16 @@ func (p *Pair) explain(old, now *digest) {
 		}
 	}
 	from, to := f.before.Bottleneck, f.after.Bottleneck
-	switch gap := math.Abs(f.after.Throughput - f.before.Throughput); {
-	case !f.changed() || explained >= gap*mostPart:
+	accounted := explained >= math.Abs(f.after.Throughput-f.before.Throughput)*mostPart
+	switch {
+	case !f.changed():
+	case f.overlapExplains():
+		at := 0
+		if accounted { // what made the waves overlap differently comes first
+			at = len(p.Causes)
+		}
+		p.Causes = slices.Insert(p.Causes, at, f.overlap(accounted))
+	case accounted:
 	case f.boundExplains(from) || f.boundExplains(to):
 		if from == to && len(p.Causes) == 0 {
 			p.Causes = append(p.Causes, Remark{Kind: "bound", Message: fmt.Sprintf("the bound of %s went %s cycles", to, f.busy(to))})
@@ -88,6 +96,35 @@ func (f *causeFinder) changed() bool {
 // boundExplains reports whether a bound moved with the throughput, and most of the way.
 func (f *causeFinder) boundExplains(limit string) bool {
 	return ratio(f.moved(limit), f.after.Throughput-f.before.Throughput) >= mostPart
+}
+
+// excess gives the cycles by which a throughput lies above its largest bound. Waves that
+// overlapped perfectly would have none.
+func excess(r *analysis.Region) float64 { return round(max(r.Throughput-r.Bounds[0].Cycles, 0)) }
+
+// overlapExplains reports whether most of the change is in the excess, which only a schedule shows.
+func (f *causeFinder) overlapExplains() bool {
+	measured := func(r *analysis.Region) bool { return len(r.Bounds) > 0 && r.Method != analysis.Bounded }
+	return measured(f.before) && measured(f.after) &&
+		ratio(excess(f.after)-excess(f.before), f.after.Throughput-f.before.Throughput) >= mostPart
+}
+
+// overlap words the change in the excess. It points to the order of the code unless other causes account for the change.
+func (f *causeFinder) overlap(accounted bool) Remark {
+	how, limit := "worse", f.after.Bounds[0].Name
+	if excess(f.after) < excess(f.before) {
+		how = "better"
+	}
+	largest := limit + ", " + f.busy(limit)
+	if was := f.before.Bounds[0]; was.Name != limit {
+		largest = was.Name + " " + words.Rough(was.Cycles) + " -> " + limit + " " + words.Rough(f.after.Bounds[0].Cycles)
+	}
+	message := fmt.Sprintf("the waves overlap %s: the throughput lies %s cycles above its largest bound (%s)",
+		how, arrow(excess(f.before), excess(f.after)), largest)
+	if !accounted {
+		message += "; the oldest ready wave goes first, so the order of a wave's work decides how well the others fill its gaps"
+	}
+	return Remark{Kind: "overlap", Message: message}
 }
 
 // busy words the change in a bound's cycles, as "64 -> 66" or "still 64".

@@ -76,7 +76,7 @@ type Pair struct {
 	NewLimiter string `json:"new_limiter"`
 	// Causes say what changed, the likeliest cause of the change in cycles first.
 	// Their kinds: "spills", "occupancy", "bank-conflict", "coalescing", "trips",
-	// "classes", "waits", "latency", "prices", "bound" and, for a change that none of them explains, "unknown".
+	// "classes", "waits", "latency", "prices", "overlap", "bound" and, for a change that none of them explains, "unknown".
 	Causes []Remark `json:"causes"`
 	// Warnings say why the cycles may mislead. Their kinds: "hazards", "loops",
 	// "trips", "calls", "machine" and "settings".

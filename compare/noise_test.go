@@ -49,12 +49,16 @@ func TestNoiseHasNoCauseAndAChangeWithNoneSaysSo(t *testing.T) {
 		t.Errorf("noise is explained by %+v", causes)
 	}
 	causes = compare.Versions(version(stub("a", "k", 100, 90)), version(stub("a", "k", 120, 90))).Pairs[0].Causes
-	if len(causes) != 1 || causes[0].Kind != "unknown" {
+	if len(causes) != 1 || causes[0].Kind != "overlap" || !strings.Contains(causes[0].Message, "worse: the throughput lies 10 -> 30 cycles above") {
 		t.Errorf("got %+v", causes)
+	}
+	causes = compare.Versions(version(timed(100, 0, analysis.Bounded)), version(timed(150, 0, analysis.Scheduled))).Pairs[0].Causes
+	if len(causes) != 1 || causes[0].Kind != "unknown" {
+		t.Errorf("an estimate says nothing of overlap; got %+v", causes)
 	}
 	now.Regions[0].Error, now.Regions[0].Throughput = 0, old.Regions[0].Throughput+20 // the add costs 4
 	causes = compare.Versions(version(old), version(now)).Pairs[0].Causes
-	if len(causes) != 2 || causes[0].Kind != "classes" || causes[1].Kind != "unknown" {
+	if len(causes) != 2 || causes[0].Kind != "overlap" || causes[1].Kind != "classes" {
 		t.Errorf("got %+v", causes)
 	}
 }

@@ -97,7 +97,11 @@ func (r *kernelReport) loneTime() {
 	if len(f.Time) < 2 {
 		return
 	}
-	r.heading("A wave alone", "Where its "+words.CountFigure(f.Latency, "cycle")+" of latency go.")
+	if latency := words.CountFigure(f.Latency, "cycle"); len(f.WaveClasses) > 1 {
+		r.heading("A group alone", "Where its "+latency+" of latency go, in the mean over its waves.")
+	} else {
+		r.heading("A wave alone", "Where its "+latency+" of latency go.")
+	}
 	g := grid{columns: []column{{"Reason", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"The wave is", wrapped}}}
 	for _, share := range f.Time {
 		g.add(share.Name, words.Figure(share.Cycles), percent(share.Cycles, f.Latency), reasonTitle(share.Name))

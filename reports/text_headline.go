@@ -187,7 +187,9 @@ func (r *kernelReport) bottleneck() string {
 	f := r.focus
 	s, next := f.Bottleneck+" ("+boundTitle(f.Bottleneck)+")", ""
 	if f.Bottleneck == "latency" {
-		s = "latency: too few waves to hide the stalls"
+		if s = "latency: too few waves to hide the stalls"; len(f.WaveClasses) > 1 {
+			s = "latency: too few groups to hide their slowest waves"
+		}
 	}
 	for _, bound := range f.Bounds {
 		switch {

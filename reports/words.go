@@ -101,6 +101,8 @@ func reasonTitle(name string) string {
 		return "held by a full wait counter"
 	case "barrier":
 		return "at barriers"
+	case "slower-waves":
+		return "waiting for the slower waves of its group"
 	case "branch":
 		return "delayed by branches"
 	case "fetch":

@@ -15,9 +15,9 @@ type inputFlags struct{ driver.Source }
 func (f *inputFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.BoolVar(&f.Raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
-	flags.StringVarP(&f.Kind, "source-kind", "s", "", "compile the input as `KIND`: opencl, llvm, hlsl, glsl, spirv or amber")
+	flags.StringVarP(&f.Kind, "source-kind", "s", "", "compile the input as `KIND`: opencl, hip, llvm, hlsl, glsl, spirv or amber")
 	f.registerDefinitions(cmd)
-	flags.StringVarP(&f.Compile.Optimize, "optimize", "O", "", "source: optimization `LEVEL` for OpenCL C and LLVM IR: 0, 1, 2, 3, s or z (default 2)")
+	flags.StringVarP(&f.Compile.Optimize, "optimize", "O", "", "source: optimization `LEVEL` for OpenCL C, HIP and LLVM IR: 0, 1, 2, 3, s or z (default 2; HIP: 3)")
 	flags.StringVar(&f.Entry, "entry", "", "source: the `NAME` of the entry point, kernel or Amber shader (default for HLSL: main)")
 	flags.StringVarP(&f.Entry, "function", "f", "", "source: the same as --entry `NAME`")
 	flags.StringVar(&f.Stage, "stage", "", "source: the shader's `STAGE`: compute, vertex or fragment (default: inferred)")
@@ -26,9 +26,9 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVar(&f.Link, "link", "", "source: the `FILE` with the other stage of a vertex and fragment pair")
 	flags.StringVar(&f.LinkEntry, "link-entry", "", "source: the `NAME` of that stage's entry point")
 	flags.StringVar(&f.ISA, "isa", "", "source: save the compiled listing, in which the report's lines count, as `FILE`")
-	flags.StringArrayVar(&f.Compile.Flags, "compiler-flag", nil, "source: pass `ARG` on to clang, llc or glslang (may be repeated)")
+	flags.StringArrayVar(&f.Compile.Flags, "compiler-flag", nil, "source: pass `ARG` on to clang, hipcc, llc or glslang (may be repeated)")
 	registerToolFlags(cmd, &f.Tools, &f.Compile.Timeout)
-	complete(cmd, "source-kind", cobra.FixedCompletions([]string{"opencl", "llvm", "hlsl", "glsl", "spirv", "amber"}, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, "source-kind", cobra.FixedCompletions([]string{"opencl", "hip", "llvm", "hlsl", "glsl", "spirv", "amber"}, cobra.ShellCompDirectiveNoFileComp))
 	complete(cmd, "stage", cobra.FixedCompletions([]string{"compute", "vertex", "fragment"}, cobra.ShellCompDirectiveNoFileComp))
 }
 

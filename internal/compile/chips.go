@@ -25,9 +25,24 @@ var mesaChips = map[string][]string{
 	"gfx900": {"vega10"}, "gfx902": {"raven"}, "gfx904": {"vega12"}, "gfx906": {"vega20"}, "gfx909": {"raven2"}, "gfx90c": {"renoir"},
 }
 
-// mesaName returns what RADV calls one of LLVM's chips or targets.
+// CompilesFor reports whether the language has a compiler for one of LLVM's chips or
+// targets. HIP needs generic pointers, and shaders need Mesa's driver.
+func (k Kind) CompilesFor(chip string) bool {
+	switch {
+	case k == HIP:
+		return targetOf(chip).Arch.HasEncoding(isa.FLAT)
+	case k.isShader() || k == Amber:
+		return mesaName(chip) != ""
+	}
+	return true
+}
+
+// mesaName returns what RADV calls one of LLVM's chips or targets, or "" if it does not drive it.
 func mesaName(chip string) string {
 	names := mesaChips[targetOf(chip).Name]
+	if names == nil {
+		return ""
+	}
 	return names[max(slices.Index(names, chip), 0)]
 }
 

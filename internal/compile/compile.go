@@ -1,5 +1,5 @@
 // Package compile turns source into a listing through outside compilers,
-// with no GPU. OpenCL C and LLVM IR go through LLVM. HLSL, GLSL and SPIR-V go
+// with no GPU. OpenCL C, HIP and LLVM IR go through LLVM. HLSL, GLSL and SPIR-V go
 // through glslang and then Mesa's Vulkan driver, RADV, on its null device.
 //
 // Every route ends in text in the form of LLVM's .s files, which package load
@@ -47,10 +47,10 @@ type Source struct {
 
 // Options apply to every source of one compilation.
 type Options struct {
-	Chip     string   // LLVM's name for it; "" for pitcairn, or the later chip that LLVM IR names
+	Chip     string   // LLVM's name for it; "" for pitcairn, or gfx942 for HIP, or the later chip that LLVM IR names
 	Defines  []string // NAME or NAME=VALUE
 	Includes []string // folders
-	Optimize string   // 0, 1, 2, 3, s or z; "" for 2
+	Optimize string   // 0, 1, 2, 3, s or z; "" for 2, or 3 for HIP
 	Flags    []string // further arguments for clang, llc or glslang
 	// Link is the other half of a graphics pipeline. Without it, a vertex or
 	// fragment shader gets a generated stub of the other stage.
@@ -148,6 +148,8 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	switch src.Kind {
 	case OpenCL:
 		err = j.openCL(src)
+	case HIP:
+		err = j.hip(src, chipIsOpen)
 	case LLVMIR:
 		err = j.llvmIR(src, chipIsOpen)
 	case Amber:
@@ -167,7 +169,7 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 func (o *Options) complete() error {
 	o.Chip = cmp.Or(strings.ToLower(o.Chip), defaultChip)
 	if _, known := isa.LookupTarget(o.Chip); !known || !isIdentifier(o.Chip) {
-		return fmt.Errorf("cannot compile for the processor %q: give LLVM's name of a chip or target from gfx6 to gfx9", o.Chip)
+		return fmt.Errorf("cannot compile for the processor %q: give LLVM's name of a chip or target from gfx6 to gfx950", o.Chip)
 	}
 	if o.Timeout < 0 {
 		return fmt.Errorf("--timeout %v: the time must be above zero", o.Timeout)
@@ -197,6 +199,10 @@ func (s *Source) check(opts *Options) error {
 		return errors.New("--link joins two shaders in HLSL, GLSL or SPIR-V")
 	case s.Kind == OpenCL && s.Stage != "" && s.Stage != kernel.Compute:
 		return fmt.Errorf("OpenCL C has no %s stage", s.Stage)
+	case s.Kind == HIP && s.Stage != "" && s.Stage != kernel.Compute:
+		return fmt.Errorf("HIP has no %s stage", s.Stage)
+	case !s.Kind.CompilesFor(opts.Chip) && s.Kind != HIP && opts.Chip != "":
+		return fmt.Errorf("Mesa compiles no shaders for %s, which is built for compute alone: write the kernel in HIP or OpenCL C", opts.Chip) //nolint:staticcheck // a name
 	case opts.Link != nil:
 		return opts.Link.check(&Options{})
 	}

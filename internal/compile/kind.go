@@ -3,6 +3,7 @@ package compile
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
@@ -14,6 +15,7 @@ type Kind string
 // The languages. LLVMIR and SPIRV cover both the text and the binary form.
 const (
 	OpenCL Kind = "opencl"
+	HIP    Kind = "hip"
 	LLVMIR Kind = "llvm"
 	HLSL   Kind = "hlsl"
 	GLSL   Kind = "glsl"
@@ -21,7 +23,7 @@ const (
 	Amber  Kind = "amber"
 )
 
-var kinds = []Kind{OpenCL, LLVMIR, HLSL, GLSL, SPIRV, Amber}
+var kinds = []Kind{OpenCL, HIP, LLVMIR, HLSL, GLSL, SPIRV, Amber}
 
 func (k Kind) isShader() bool { return k == HLSL || k == GLSL || k == SPIRV }
 
@@ -31,6 +33,8 @@ func ParseKind(word, path string, data []byte) (Kind, error) {
 	switch strings.ToLower(word) {
 	case "opencl", "cl", "rocm-cl":
 		return OpenCL, nil
+	case "hip":
+		return HIP, nil
 	case "llvm", "llvm-ir", "ll", "bc":
 		return LLVMIR, nil
 	case "hlsl", "dx11", "dx12":
@@ -47,7 +51,7 @@ func ParseKind(word, path string, data []byte) (Kind, error) {
 		}
 		return GLSL, nil
 	}
-	return "", fmt.Errorf("--source-kind %q: the kinds are opencl, llvm, hlsl, glsl, spirv and amber", word)
+	return "", fmt.Errorf("--source-kind %q: the kinds are opencl, hip, llvm, hlsl, glsl, spirv and amber", word)
 }
 
 // KindOfName returns the language that a file's name implies.
@@ -55,6 +59,8 @@ func KindOfName(path string) Kind {
 	switch strings.ToLower(filepath.Ext(path)) {
 	case ".cl", ".ocl":
 		return OpenCL
+	case ".hip":
+		return HIP
 	case ".ll", ".bc":
 		return LLVMIR
 	case ".hlsl", ".fx", ".compute":
@@ -69,6 +75,24 @@ func KindOfName(path string) Kind {
 	return ""
 }
 
+// MayBeHIP reports whether a file is named as C++ or CUDA, which is HIP only if it has a kernel.
+func MayBeHIP(path string) bool {
+	return slices.Contains([]string{".cpp", ".cc", ".cxx", ".cu"}, strings.ToLower(filepath.Ext(path)))
+}
+
+// KindOfFile is KindOfName, but also knows HIP under the names of MayBeHIP.
+func KindOfFile(path string, data []byte) Kind {
+	if MayBeHIP(path) && hasHIPKernel(blankComments(decode(data))) {
+		return HIP
+	}
+	return KindOfName(path)
+}
+
+// hasHIPKernel reports whether code defines a kernel, or launches one that a header may define.
+func hasHIPKernel(code string) bool {
+	return findWord(code, "__global__") >= 0 || findWord(code, "hipLaunchKernelGGL") >= 0 || strings.Contains(code, "<<<") && strings.Contains(code, ">>>")
+}
+
 // IsBinary reports whether data is LLVM bitcode or a SPIR-V module.
 func IsBinary(data []byte) bool { return isBitcode(data) || spirv.IsBinary(data) }
 
@@ -81,8 +105,9 @@ func Detect(path string, data []byte) Kind {
 		return LLVMIR
 	case spirv.IsBinary(data):
 		return SPIRV
-	case KindOfName(path) != "":
-		return KindOfName(path)
+	}
+	if kind := KindOfFile(path, data); kind != "" {
+		return kind
 	}
 	text := decode(data[:min(len(data), 1<<20)])
 	code := blankComments(text)
@@ -100,6 +125,8 @@ func Detect(path string, data []byte) Kind {
 		return HLSL
 	case has("__kernel") || strings.Contains(code, "kernel void") || strings.Contains(code, "kernel __attribute__"):
 		return OpenCL
+	case has("__global__") || strings.Contains(code, "hip/hip_runtime.h"):
+		return HIP
 	}
 	return ""
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// Up to release 22, libclc has a file for each chip under mesaTriple. From 23 on it
-// has only libclc.bc for amdhsa, in a folder that is named after its triple.
+// Up to release 22, libclc has a file for each chip under mesaTriple, and one for
+// amdhsa, which serves the chips that Mesa does not drive. From 23 on it has only libclc.bc for amdhsa, in a folder that is named after its triple.
 const (
 	mesaTriple = "amdgcn-mesa-mesa3d"
 	hsaTriple  = "amdgcn-amd-amdhsa"
@@ -61,7 +61,7 @@ func (j *job) chooseOpenCLTools() (pairing, error) {
 	if err := j.need(Clang, Libclc); err != nil {
 		return pairing{}, err
 	}
-	clangs, clangErr := j.candidates(Clang)
+	clangs, clangErr := j.clangsForChip()
 	libraries, libraryErr := j.candidates(Libclc)
 	if err := errors.Join(clangErr, libraryErr); err != nil {
 		return pairing{}, err
@@ -96,6 +96,23 @@ func (j *job) chooseOpenCLTools() (pairing, error) {
 		"Install both from one release of LLVM, or choose them with --tool clang=PATH and --tool libclc=PATH", &refusals)
 }
 
+// clangsForChip lists the copies of clang that know the job's chip.
+func (j *job) clangsForChip() ([]string, error) {
+	clangs, err := j.candidates(Clang)
+	if err != nil {
+		return nil, err
+	}
+	knowing := slices.DeleteFunc(slices.Clone(clangs), func(clang string) bool {
+		answer, err := j.ask(Clang, clang, "-target", hsaTriple, "-nogpulib", "--print-supported-cpus")
+		chips := strings.Fields(answer.bothStreams())
+		return err == nil && slices.Contains(chips, defaultChip) && !slices.Contains(chips, j.Chip) // a wrapper need not answer
+	})
+	if len(knowing) == 0 && len(clangs) > 0 {
+		return nil, fmt.Errorf("%s is too old to know %s: install a later one, such as clang-22, or choose it with --tool clang=PATH", clangs[0], j.Chip)
+	}
+	return knowing, nil
+}
+
 // tryPairing says why a clang cannot link a libclc, or returns nil if it can.
 func (j *job) tryPairing(p pairing) error {
 	if _, err := bitcodeVersion(p.libclc); err != nil {
@@ -114,7 +131,11 @@ func (j *job) tryPairing(p pairing) error {
 func (j *job) libclcIn(folders ...string) []string {
 	var paths []string
 	for _, folder := range folders {
-		paths = append(paths, filepath.Join(folder, j.Chip+"-"+mesaTriple+".bc"), filepath.Join(folder, mesaName(j.Chip)+"-"+mesaTriple+".bc"))
+		if name := mesaName(j.Chip); name != "" {
+			paths = append(paths, filepath.Join(folder, j.Chip+"-"+mesaTriple+".bc"), filepath.Join(folder, name+"-"+mesaTriple+".bc"))
+		} else {
+			paths = append(paths, filepath.Join(folder, "amdgcn--amdhsa.bc"))
+		}
 		for _, triple := range []string{"amdgcn-amd-amdhsa-llvm", "amdgpu-amd-amdhsa-llvm", hsaTriple} {
 			paths = append(paths, filepath.Join(folder, triple, "libclc.bc"))
 		}

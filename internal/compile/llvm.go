@@ -11,6 +11,9 @@ import (
 	"github.com/gcnca/gcnca/isa"
 )
 
+// lineTables make clang give .loc lines. Unlike full debug information, they do not change the code.
+var lineTables = []string{"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=."}
+
 // llvmIR compiles IR. If the user left the chip open, IR for another generation
 // than the default chip's is compiled for its own.
 func (j *job) llvmIR(src Source, chipIsOpen bool) error {

@@ -39,8 +39,6 @@ func (j *job) openCL(src Source, options ...string) error {
 	if err := j.buildWorkItemLibrary(ir.stdout); err != nil {
 		return err
 	}
-	// Line tables give .loc lines. Unlike full debug information, they do not change the code.
-	lineTables := []string{"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=."}
 	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, common)...)
 	if err != nil {
 		return err

@@ -85,7 +85,7 @@ func (j *job) command(path string, args ...string) invocation {
 }
 
 func (j *job) limitFor(program string) time.Duration {
-	if t := Tool(program); t == Clang || t == LLC {
+	if t := Tool(program); t == Clang || t == HIPCC || t == LLC {
 		return cmp.Or(j.Timeout, llvmTimeout)
 	}
 	return cmp.Or(j.Timeout, defaultTimeout)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
 )
@@ -16,6 +17,8 @@ type Status struct {
 	Path    string `json:"path"`    // "" if it was not found
 	Version string `json:"version"`
 	Problem string `json:"problem,omitempty"` // why it does not work
+	// Optional says that other tools do its job.
+	Optional bool `json:"optional,omitempty"`
 }
 
 // Survey looks for every tool as a compilation would, and starts those that it finds.
@@ -33,7 +36,7 @@ func Survey(ctx context.Context, opts Options) (report []Status, err error) {
 	_, _ = j.chooseOpenCLTools()
 	_ = j.chooseBitcodeTools()
 	for _, row := range toolTable {
-		status := Status{Tool: row.tool, Use: row.use, Package: row.pkg}
+		status := Status{Tool: row.tool, Use: row.use, Package: row.pkg, Optional: row.tool == HIPCC}
 		var problem error
 		if j.tools[row.tool] == "" {
 			j.tools[row.tool], problem = j.find(row.tool)
@@ -53,6 +56,10 @@ func (j *job) installedVersion(t Tool) (string, error) {
 	switch t {
 	case Libclc:
 		return bitcodeVersion(j.tools[t])
+	case HIPRoot:
+		return hipVersion(j.tools[t])
+	case DeviceLibs:
+		return bitcodeVersion(filepath.Join(j.tools[t], rocmFolders[t].mark))
 	case RADV:
 		reply, err := j.callDriver(radv.Request{})
 		if err != nil {

@@ -22,6 +22,10 @@ type Tool string
 const (
 	Clang    Tool = "clang"
 	Libclc   Tool = "libclc"
+	HIPCC Tool = "hipcc"
+	// HIPRoot is the folder that holds include/hip, and DeviceLibs the one with ROCm's bitcode.
+	HIPRoot Tool = "hip-root"
+	DeviceLibs Tool = "device-libs"
 	LLC      Tool = "llc"
 	LLVMDis  Tool = "llvm-dis"
 	Glslang  Tool = "glslang"
@@ -38,8 +42,11 @@ type toolRow struct {
 }
 
 var toolTable = []toolRow{
-	{Clang, []string{"clang"}, "clang-19", "OpenCL C"},
+	{Clang, []string{"clang"}, "clang-19", "OpenCL C, HIP"},
 	{Libclc, nil, "libclc-19", "OpenCL C"},
+	{HIPCC, []string{"hipcc"}, "hipcc", "HIP, in place of clang"},
+	{HIPRoot, nil, "libamdhip64-dev", "HIP with clang"},
+	{DeviceLibs, nil, "rocm-device-libs", "HIP with clang"},
 	{LLC, []string{"llc"}, "llvm-19", "LLVM IR"},
 	{LLVMDis, []string{"llvm-dis"}, "llvm-19", "LLVM bitcode"},
 	{Glslang, []string{"glslangValidator", "glslang"}, "glslang-tools", "HLSL, GLSL"},
@@ -130,21 +137,24 @@ func (j *job) candidates(t Tool) ([]string, error) {
 		return nil, errors.New("this build of gcnca cannot load Mesa's driver, which compiles shaders: " +
 			"that takes 64-bit Linux and a build without the tag \"static\"")
 	}
-	path, origin := j.Tools[t], "--tool "+string(t)
-	if path == "" {
-		path, origin = os.Getenv(t.Variable()), t.Variable()
-	}
+	path, origin := j.chosen(t)
 	programs := t.row().programs
 	var err error
 	switch {
 	case path == "" && t == Libclc:
 		return j.findLibclc(), nil
+	case path == "" && t == HIPCC:
+		return findHIPCC(), nil
+	case path == "" && rocmFolders[t].mark != "":
+		return rocmFolders[t].find(), nil
 	case path == "" && t == RADV:
 		return slices.DeleteFunc([]string{radv.FindManifest()}, func(manifest string) bool { return manifest == "" }), nil
 	case path == "":
 		return findPrograms(programs), nil
 	case programs != nil:
 		path, err = exec.LookPath(path)
+	case rocmFolders[t].mark != "":
+		_, err = os.Stat(filepath.Join(path, rocmFolders[t].mark))
 	default:
 		var info os.FileInfo
 		if info, err = os.Stat(path); err == nil && t == Libclc && info.IsDir() {
@@ -162,6 +172,14 @@ func (j *job) candidates(t Tool) ([]string, error) {
 		return nil, fmt.Errorf("%s: %w", origin, err)
 	}
 	return []string{path}, nil
+}
+
+// chosen returns the path that the user gave for a tool, or "", and where that was.
+func (j *job) chosen(t Tool) (path, origin string) {
+	if path := j.Tools[t]; path != "" {
+		return path, "--tool " + string(t)
+	}
+	return os.Getenv(t.Variable()), t.Variable()
 }
 
 // findPrograms searches the PATH in order. Within one folder the versioned names,
@@ -222,13 +240,13 @@ func distinctFiles(paths []string) (distinct []string) {
 // answers remembers what each program has said about itself, for runs over many files.
 var answers sync.Map
 
-// ask runs a program with one flag that only prints a fact, such as --version.
-func (j *job) ask(t Tool, path, flag string) (result, error) {
-	question := [2]string{path, flag}
+// ask runs a program with flags that only print a fact, such as --version.
+func (j *job) ask(t Tool, path string, flags ...string) (result, error) {
+	question := path + "\x00" + strings.Join(flags, "\x00")
 	if answer, ok := answers.Load(question); ok {
 		return answer.(result), nil
 	}
-	answer, err := j.execute(string(t), j.command(path, flag))
+	answer, err := j.execute(string(t), j.command(path, flags...))
 	if err == nil {
 		answers.Store(question, answer)
 	}

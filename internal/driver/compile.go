@@ -56,7 +56,7 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 	module.File, module.Target = src.Path, out.Chip
 	module.Diagnostics = append(module.Diagnostics, out.Diagnostics...)
 	warnOfMissingCallees(module)
-	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.LLVMIR) {
+	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.HIP || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}
 	return &Input{Module: module, Compiled: out, listing: listing}, err

@@ -53,7 +53,7 @@ func filesBelow(folder string) (files []string, faults []error) {
 			if path != root && strings.HasPrefix(entry.Name(), ".") {
 				return fs.SkipDir
 			}
-		case looksLikeInput(path):
+		case looksLikeInput(path) || holdsHIP(path):
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				files = append(files, path)
 			}
@@ -65,6 +65,15 @@ func filesBelow(folder string) (files []string, faults []error) {
 			"files such as .txt, .log and .bin count only when they are named", folder))
 	}
 	return files, faults
+}
+
+// holdsHIP reports whether a file of C++ has a kernel. Most have none.
+func holdsHIP(path string) bool {
+	if !compile.MayBeHIP(path) || strings.HasPrefix(filepath.Base(path), ".") {
+		return false
+	}
+	data, err := compile.ReadSource(path)
+	return err == nil && compile.KindOfFile(path, data) == compile.HIP
 }
 
 // looksLikeInput reports whether a file in a folder is worth opening. Files that

@@ -84,7 +84,7 @@ func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Inpu
 		return nil, err
 	}
 	var kind compile.Kind
-	switch named := compile.KindOfName(path); {
+	switch named := compile.KindOfFile(path, data); {
 	case s.Kind != "":
 		if kind, err = compile.ParseKind(s.Kind, path, data); err != nil {
 			return nil, err

@@ -57,7 +57,8 @@ function boundsSection(region) {
 }
 
 function timeSection(region) {
-  return section('time', 'One wave alone', { note: `where its ${counted(region.latency_cycles, 'cycle')} go` },
+  return section('time', region.wave_classes ? 'One group alone' : 'One wave alone',
+    { note: `where its ${counted(region.latency_cycles, 'cycle')} go${region.wave_classes ? ', in the mean over its waves' : ''}` },
     bars(region.time.map((part) => ({ label: reasonTitle(part.name), size: part.cycles, colour: familyOf(part.name) }))));
 }
 

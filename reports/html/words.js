@@ -86,7 +86,7 @@ const families = [
   { key: 'lgkm', label: 'lgkmcnt', reasons: ['lgkmcnt'] },
   { key: 'port', label: 'port busy', reasons: [] },
   { key: 'flow', label: 'branch, fetch, delay', reasons: ['branch', 'fetch', 'valu-to-salu', 'call'] },
-  { key: 'barrier', label: 'barrier', reasons: ['barrier'] },
+  { key: 'barrier', label: 'barrier, slower waves', reasons: ['barrier', 'slower-waves'] },
   { key: 'drain', label: 'drain', reasons: ['drain'] },
   { key: 'turn', label: 'not selected', reasons: ['not-selected'] },
 ];
@@ -96,6 +96,7 @@ const familyOf = (reason) => familyKeys.get(reason) ?? 'port';
 const reasonWords = new Map(Object.entries({
   vmcnt: 'wait on vmcnt', expcnt: 'wait on expcnt', lgkmcnt: 'wait on lgkmcnt', 'counter-full': 'counter full',
   'valu-to-salu': 'VALU to SALU', 'not-selected': 'not selected', drain: 'drain at the end',
+  'slower-waves': 'wait for slower waves',
 }));
 
 function reasonTitle(reason) {
