@@ -5,7 +5,6 @@ package analysis
 
 import (
 	"context"
-	"errors"
 
 	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/internal/words"
@@ -14,7 +13,8 @@ import (
 )
 
 // Analyze analyzes a module's kernels, shader stages and functions on a machine of
-// their generation. The same input always gives the same Result.
+// their generation. The same input always gives the same Result. Its first kernel also
+// carries the diagnostics of the file.
 func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machine, opts Options) (*Result, error) {
 	if err := machine.CheckArch(module.Arch); err != nil {
 		return nil, &kernel.Error{File: module.File, Cause: err.Error(), Err: err}
@@ -22,48 +22,43 @@ func Analyze(ctx context.Context, module *kernel.Module, machine *machines.Machi
 	if err := opts.check(machine); err != nil {
 		return nil, err
 	}
-	selected, err := selectKernels(module, opts.Kernel)
+	selected, err := selectKernels(module, &opts)
 	if err != nil {
 		return nil, err
 	}
-	setup := newSetup(module, machine, &opts, len(selected))
-	planner := newPlanner(setup)
+	outcomes, used := analyzeAll(ctx, selected, func() *setup { return newSetup(module, machine, &opts, len(selected)) })
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	result := &Result{Schema: Schema, Version: version.String(), Kernels: []*Kernel{}}
 	var otherRegions []string
-	for _, k := range selected {
-		if err := ctx.Err(); err != nil {
-			return nil, err
+	for _, o := range outcomes {
+		switch {
+		case o.err != nil && opts.KeepGoing:
+			result.Faults = append(result.Faults, o.err)
+		case o.err != nil:
+			return nil, o.err
+		case o.out == nil:
+			otherRegions = append(otherRegions, o.regions...)
+		default:
+			result.Kernels = append(result.Kernels, o.out)
 		}
-		classes, group, err := planner.planClasses(k)
-		if err != nil {
-			return nil, err
-		}
-		s, err := newStudy(setup, classes, group, planner.used)
-		if errors.Is(err, errNoFocus) {
-			otherRegions = append(otherRegions, s.regionNames()...)
-			continue
-		}
-		if err != nil {
-			return nil, err
-		}
-		out, err := analyzeKernel(ctx, s, len(result.Kernels) == 0)
-		if err != nil {
-			return nil, err
-		}
-		result.Kernels = append(result.Kernels, out)
 	}
-	if len(result.Kernels) == 0 && opts.Region != "" {
+	if len(result.Kernels) > 0 {
+		first := result.Kernels[0]
+		first.Diagnostics = byLine(module.Diagnostics, first.Diagnostics)
+	}
+	if len(result.Kernels)+len(result.Faults) == 0 && opts.Region != "" {
 		return nil, noMatch("%s has no region %q; it has %s", module.File, opts.Region, words.List(otherRegions))
 	}
-	if result.Unmatched, err = planner.used.check(module.File, &opts, selected); err != nil {
+	if result.Unmatched, err = used.check(module.File, &opts, selected); err != nil {
 		return nil, err
 	}
 	return result, nil
 }
 
-// analyzeKernel runs every step from a planned kernel to its result. The first kernel
-// of a result also carries the diagnostics of the file.
-func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err error) {
+// analyzeKernel runs every step from a planned kernel to its result.
+func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 	out = describeKernel(s)
 	if out.Regions, err = measureRegions(ctx, s); err != nil {
 		return nil, err
@@ -73,7 +68,9 @@ func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err 
 		return nil, err
 	}
 	untimedChanges := 0
-	if s.flow != nil {
+	if s.isSummary() {
+		out.Levels = boundOfDRAM(s)
+	} else if s.flow != nil {
 		if out.Advice, untimedChanges, err = advise(ctx, s); err != nil {
 			return nil, err
 		}
@@ -98,12 +95,16 @@ func analyzeKernel(ctx context.Context, s *study, first bool) (out *Kernel, err 
 		out.Staircases, out.Blocks, out.Dependencies = drawStaircases(s), drawBlocks(s), drawDependencies(s)
 	}
 	out.Assumptions = stateAssumptions(s, out, untimedChanges)
-	out.Diagnostics = gatherDiagnostics(s, first)
+	out.Diagnostics = gatherDiagnostics(s)
 	return out, ctx.Err()
 }
 
-// selectKernels is module.Select, with an error that says what there is to select.
-func selectKernels(module *kernel.Module, name string) ([]*kernel.Kernel, error) {
+// selectKernels is Options.Kernels or module.Select, with an error that says what there is to select.
+func selectKernels(module *kernel.Module, opts *Options) ([]*kernel.Kernel, error) {
+	name := opts.Kernel
+	if opts.Kernels != nil {
+		return opts.Kernels, nil
+	}
 	if selected := module.Select(name); len(selected) > 0 {
 		return selected, nil
 	}

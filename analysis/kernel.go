@@ -29,7 +29,7 @@ func describeKernel(s *study) *Kernel {
 }
 
 // gatherDiagnostics sorts those of the steps, the loader and the lint by line.
-func gatherDiagnostics(s *study, withFile bool) []kernel.Diagnostic {
+func gatherDiagnostics(s *study) []kernel.Diagnostic {
 	k := s.fn.kernel
 	for l := range k.Loops {
 		endless := func(fn *function) bool { return fn.evidence.facts.Loops[l].Endless }
@@ -38,14 +38,16 @@ func gatherDiagnostics(s *study, withFile bool) []kernel.Diagnostic {
 				"the loop "+k.Loops[l].Name+" never ends; the figures count "+words.CountPrecise(s.classes[class].trips(l), "trip", "trips")+" of it")
 		}
 	}
-	all := []kernel.Diagnostic{}
-	if withFile {
-		all = append(all, s.setup.module.Diagnostics...)
-	}
-	all = append(all, slices.Concat(s.notes, k.Diagnostics, s.fn.resourceNotes)...)
+	var linted []kernel.Diagnostic
 	if s.flow != nil {
-		all = append(all, s.flow.lint.Diagnostics...)
+		linted = s.flow.lint.Diagnostics
 	}
+	return byLine(s.notes, k.Diagnostics, s.fn.resourceNotes, linted)
+}
+
+// byLine joins lists of diagnostics, and is never nil.
+func byLine(lists ...[]kernel.Diagnostic) []kernel.Diagnostic {
+	all := append([]kernel.Diagnostic{}, slices.Concat(lists...)...)
 	slices.SortStableFunc(all, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
 	return all
 }

@@ -32,6 +32,8 @@ type Options struct {
 	// Kernel keeps only the kernels of this name or stage. Region keeps those that
 	// have a region of this name, and makes it their focus.
 	Kernel, Region string
+	// Kernels lists those of the module to analyze, in place of Kernel. Each must have code.
+	Kernels []*kernel.Kernel
 	// Ranges make regions as marks do. Each is FROM:TO, by label or line. A line
 	// as TO is included, and a label is not.
 	Ranges []string
@@ -61,18 +63,26 @@ type Options struct {
 	Full bool
 	// Detail selects the parts of the result.
 	Detail Detail
+
+	// KeepGoing turns a kernel's error into one of Result.Faults.
+	KeepGoing bool
+	// OnKernel is called as each kernel ends, from several goroutines. It may be nil.
+	OnKernel func()
 }
 
 // Detail selects parts of a Result.
 type Detail uint8
 
-// The parts. Each but FiguresOnly adds to the default.
+// The parts. Each but FiguresOnly and SummaryOnly adds to the default.
 const (
 	FiguresOnly  Detail = 1 << iota // no curve, levels, advice, waits, live registers or lint
 	WithRows                        // the rows of every region
 	WithGraphs                      // Blocks, Dependencies and Staircases
 	WithRuler                       // Ruler
 	WithTimeline                    // Timeline
+	// SummaryOnly keeps the figures of the kernel and the focus, the lint and the
+	// assumptions. It has no rows, and of the levels only DRAM's, from the bounds.
+	SummaryOnly
 )
 
 // A Load is what the user says of one memory instruction.

@@ -35,8 +35,10 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 			return nil, err
 		}
 	}
-	writeFormulas(s.regions)
-	listCarried(s)
+	if !s.isSummary() {
+		writeFormulas(s.regions)
+		listCarried(s)
+	}
 	regions := make([]*Region, len(s.regions))
 	for i, reg := range s.regions {
 		regions[i] = reg.out
@@ -61,7 +63,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	}
 	m := s.group.Measure(pass)
 	kept := reg == s.whole() || reg == s.focus
-	withRows := kept || s.setup.opts.Detail&WithRows != 0
+	withRows := kept && !s.isSummary() || s.setup.opts.Detail&WithRows != 0
 	throughput := m.Throughput
 	if withRows {
 		throughput = m.ExposedThroughput

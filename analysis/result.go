@@ -17,6 +17,8 @@ type Result struct {
 	// Unmatched lists, under Options.Lenient, the entries that matched nothing, spelt
 	// as flags: "--trips top", "--branch 12", "--load 12" or "--range A:B".
 	Unmatched []string `json:"-"`
+	// Faults has, under Options.KeepGoing, the error of each kernel that is left out.
+	Faults []error `json:"-"`
 }
 
 // An Origin says where a fact that the code alone does not fix came from.

@@ -78,11 +78,16 @@ func newStudy(setup *setup, classes []*function, group timing.Group, used usedOp
 	s.load = sched.LoadOf(cmp.Or(float64(opts.Waves), s.occupancy.WavesPerSIMD), s.occupancy.WavesPerGroup)
 	if opts.Detail&FiguresOnly == 0 {
 		code := flow.New(fn.kernel)
-		s.flow = &dataFlow{code: code, liveness: code.Liveness(), waits: code.Waits(lint.Limits(machine))}
+		s.flow = &dataFlow{code: code, waits: code.Waits(lint.Limits(machine))}
+		if !s.isSummary() {
+			s.flow.liveness = code.Liveness()
+		}
 		s.flow.lint = lint.Check(code, s.flow.waits, machine)
 	}
 	return s, nil
 }
+
+func (s *study) isSummary() bool { return s.setup.opts.Detail&SummaryOnly != 0 }
 
 func (s *study) whole() *region { return s.regions[0] }
 
@@ -121,6 +126,9 @@ func (s *study) listRegions(ranges []kernel.Mark) {
 // one. With no name it keeps all, and the focus is the kernel.
 func (s *study) selectFocus(name string) bool {
 	if s.focus = s.whole(); name == "" {
+		if s.isSummary() {
+			s.regions = s.regions[:1]
+		}
 		return true
 	}
 	for _, same := range []func(a, b string) bool{func(a, b string) bool { return a == b }, strings.EqualFold} {

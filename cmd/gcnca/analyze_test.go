@@ -19,7 +19,7 @@ func TestAwkwardInputs(t *testing.T) {
 	folder := testenv.Shared(t, "awkward")
 	index := strings.TrimSpace(string(must(os.ReadFile(filepath.Join(folder, "index.tsv")))))
 	for _, line := range strings.Split(index, "\n")[1:] {
-		row := strings.Split(line, "\t") // file, exit, kernels, instructions, VGPRs, waves, stderr
+		row := strings.Split(line, "\t")            // file, exit, kernels, instructions, VGPRs, waves, stderr
 		if row[0] == "later-generation-words.isa" { // The index expects a refusal, but gfx8 is read, on a chip with 8 waves.
 			row = []string{row[0], "0", "1", "6", "2", "8", ""}
 		}

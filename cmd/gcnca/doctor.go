@@ -19,7 +19,7 @@ func newDoctorCommand() *cobra.Command {
 		Use:   "doctor",
 		Short: "List the compilers that source input uses, and the packages of the missing ones",
 		Long: `Look for each outside compiler and print its version. Then compile and simulate a
-sample in each language, for a chip of each generation from gfx6 to gfx9. Only
+sample in each language, for a chip of each generation that it compiles for. Only
 source input needs the compilers; listings and machine code need none.
 
 To choose a tool, give --tool NAME=PATH or set a variable such as GCNCA_CLANG or

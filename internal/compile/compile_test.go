@@ -166,7 +166,7 @@ func TestBadOptions(t *testing.T) {
 		`-D "@file"`:   {Defines: []string{"@file"}},
 		`-D "A=1\nB"`:  {Defines: []string{"A=1\nB"}},
 		`-O "fast"`:    {Optimize: "fast"},
-		`"gfx1030"`:     {Chip: "gfx1030"},
+		`"gfx1030"`:    {Chip: "gfx1030"},
 		"--link joins": {Link: &src},
 	} {
 		_, err := Compile(t.Context(), src, opts)

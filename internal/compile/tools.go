@@ -20,18 +20,18 @@ type Tool string
 
 // The tools.
 const (
-	Clang    Tool = "clang"
-	Libclc   Tool = "libclc"
-	HIPCC Tool = "hipcc"
+	Clang  Tool = "clang"
+	Libclc Tool = "libclc"
+	HIPCC  Tool = "hipcc"
 	// HIPRoot is the folder that holds include/hip, and DeviceLibs the one with ROCm's bitcode.
-	HIPRoot Tool = "hip-root"
+	HIPRoot    Tool = "hip-root"
 	DeviceLibs Tool = "device-libs"
-	LLC      Tool = "llc"
-	LLVMDis  Tool = "llvm-dis"
-	Glslang  Tool = "glslang"
-	SPIRVAs  Tool = "spirv-as"
-	SPIRVVal Tool = "spirv-val"
-	RADV     Tool = "radv"
+	LLC        Tool = "llc"
+	LLVMDis    Tool = "llvm-dis"
+	Glslang    Tool = "glslang"
+	SPIRVAs    Tool = "spirv-as"
+	SPIRVVal   Tool = "spirv-val"
+	RADV       Tool = "radv"
 )
 
 type toolRow struct {

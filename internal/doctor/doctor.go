@@ -10,6 +10,8 @@ import (
 	"encoding/binary"
 	"errors"
 	"fmt"
+	"runtime"
+	"slices"
 
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/emu"
@@ -18,6 +20,7 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
+	"golang.org/x/sync/errgroup"
 )
 
 // Each sample stores 3i+1 in word i of its only buffer, for i below sampleWords.
@@ -30,6 +33,7 @@ const sampleWords = 64
 
 var languages = []struct{ name, sample string }{
 	{"OpenCL C", "fill.cl"},
+	{"HIP", "fill.hip"},
 	{"LLVM IR", "fill.ll"},
 	{"LLVM bitcode", "fill.bc"},
 	{"HLSL", "fill.hlsl"},
@@ -51,7 +55,7 @@ type Report struct {
 // A Language is the outcome of one sample.
 type Language struct {
 	Name        string         `json:"language"`
-	Works       bool           `json:"works"`       // for every generation
+	Works       bool           `json:"works"`       // for every generation that it has a compiler for
 	Generations []string       `json:"generations"` // those for which it does
 	Missing     []compile.Tool `json:"missing_tools,omitempty"`
 	Problem     string         `json:"problem,omitempty"` // what went wrong first, if no tool is missing
@@ -69,24 +73,38 @@ func Examine(ctx context.Context, opts compile.Options) (*Report, error) {
 	}
 	report := &Report{Tools: tools}
 	for _, language := range languages {
-		outcome := Language{Name: language.name, Generations: []string{}}
-		for _, chip := range chips {
-			opts.Chip = chip.Processor
-			err := trySample(ctx, language.sample, opts)
-			if missing, ok := errors.AsType[*compile.MissingError](err); ok {
-				outcome.Missing = missing.Tools
-				break
-			}
-			if err == nil {
-				outcome.Generations = append(outcome.Generations, chip.Arch.String())
-			} else if outcome.Problem == "" {
-				outcome.Problem = fmt.Sprintf("for %s: %v", chip.Name, err)
-			}
-		}
-		outcome.Works = len(outcome.Generations) == len(chips)
-		report.Languages = append(report.Languages, outcome)
+		report.Languages = append(report.Languages, tryLanguage(ctx, language.name, language.sample, chips, opts))
 	}
 	return report, ctx.Err()
+}
+
+// tryLanguage tries a sample on the chips that its language has a compiler for, in parallel.
+func tryLanguage(ctx context.Context, name, sample string, chips []*machines.Machine, opts compile.Options) Language {
+	chips = slices.DeleteFunc(slices.Clone(chips), func(m *machines.Machine) bool { return !compile.KindOfName(sample).CompilesFor(m.Processor) })
+	faults := make([]error, len(chips))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, chip := range chips {
+		own := opts
+		own.Chip = chip.Processor
+		group.Go(func() error {
+			faults[i] = trySample(ctx, sample, own)
+			return nil
+		})
+	}
+	_ = group.Wait() // no trial returns an error
+	outcome := Language{Name: name, Generations: []string{}}
+	for i, err := range faults {
+		if missing, ok := errors.AsType[*compile.MissingError](err); ok {
+			outcome.Missing = missing.Tools
+		} else if err == nil {
+			outcome.Generations = append(outcome.Generations, chips[i].Arch.String())
+		} else if outcome.Problem == "" {
+			outcome.Problem = fmt.Sprintf("for %s: %v", chips[i].Name, err)
+		}
+	}
+	outcome.Works = len(outcome.Generations) == len(chips)
+	return outcome
 }
 
 func chipOfEachGeneration() (chips []*machines.Machine, err error) {

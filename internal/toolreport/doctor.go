@@ -34,6 +34,8 @@ func writeDoctorText(w io.Writer, report *doctor.Report) {
 		case s.Problem != "":
 			version = "broken"
 			problems = append(problems, fmt.Sprintf("%s: %s", s.Tool, s.Problem))
+		case s.Path == "" && s.Optional:
+			version = "not needed"
 		case s.Path == "":
 			version, path = "missing", "(package "+s.Package+")"
 			if !slices.Contains(packages, s.Package) {
