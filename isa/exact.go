@@ -89,7 +89,7 @@ func (in *Inst) imageRefusal(r *row) string {
 		return "it takes no tfe on a gather of packed halves"
 	case in.addressIsCut():
 		return "the address runs past the last VGPR"
-	case r.has(Atomic) && in.Mask != 3 && (in.Mask != 1 || r.has(CompareSwap)) && (in.Mask != 15 || !r.has(CompareSwap)):
+	case r.has(Atomic) && in.Mask != 3 && (in.Mask != 1 || r.has(CompareSwap) && !in.Has(TFE)) && (in.Mask != 15 || !r.has(CompareSwap)):
 		return "an atomic's dmask must cover its data"
 	case in.Mods.Has(D16) && (r.has(Atomic|Query) || strings.Contains(r.name, "_pck")):
 		return "it takes d16 only where a format converts the data"

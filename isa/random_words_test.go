@@ -47,8 +47,12 @@ func llvmDisassemble(t *testing.T, a Arch, pieces [][8]byte) []string {
 	return texts
 }
 
-// crashesLLVM reports whether a piece holds an SDWA selector that means nothing, on which llvm-mc's printer stops.
+// crashesLLVM reports whether a piece holds what is no instruction and stops llvm-mc, which
+// costs a search: a literal for a buffer's offset, or an SDWA selector that means nothing.
 func crashesLLVM(piece [8]byte) bool {
+	if isBuffer := piece[3]&0xf4 == 0xe0; isBuffer {
+		return Reg(piece[7]) == literalCode
+	}
 	return piece[0] == 249 && piece[1]&1 == 0 && piece[3] < 0x80 && (piece[5]&7 == 7 || piece[5]>>3&3 == 3 || piece[6]&7 == 7 || piece[7]&7 == 7)
 }
 
