@@ -22,6 +22,10 @@ const (
 	GFX9               // Vega
 	GFX904             // gfx9 with v_fma_mix in place of v_mad_mix
 	GFX906             // gfx904 with dot products, v_fmac_f32 and v_xnor_b32
+	GFX908             // CDNA 1
+	GFX90A             // CDNA 2
+	GFX942             // CDNA 3
+	GFX950             // CDNA 4
 )
 
 // Archs returns every instruction set, oldest first.
@@ -141,6 +145,22 @@ func (a Arch) VectorRegs() int {
 	g := a.generation()
 	return g.fileSize(V0) + g.fileSize(A0)
 }
+
+// HasAGPRs reports whether the instruction set has accumulation registers, and so a matrix unit.
+func (a Arch) HasAGPRs() bool { return a.generation().fileSize(A0) > 0 }
+
+// UnifiesRegisters reports whether a wave's VGPRs and AGPRs lie in one file. Either
+// kind may then hold data for memory, and a range must start at an even register.
+func (a Arch) UnifiesRegisters() bool { return a.generation().unified }
+
+// PacksLocalIDs reports whether a wave finds all three work-item ids in v0.
+func (a Arch) PacksLocalIDs() bool { return a >= GFX90A }
+
+// PreloadsKernargs reports whether a kernel can ask for arguments in SGPRs.
+func (a Arch) PreloadsKernargs() bool { return a >= GFX90A }
+
+// SetsFlatScratch reports whether the chip aims flat_scratch at a wave's scratch memory before it starts.
+func (a Arch) SetsFlatScratch() bool { return a >= GFX942 }
 
 // RegName returns a register's name in this generation, such as "v3" or "vcc_lo".
 func (a Arch) RegName(r Reg) string { return a.OperandName(register(r, 1)) }

@@ -38,7 +38,8 @@ var laterWords = [...]addition{
 }
 
 // varyingWords are the registers and flags that only some generations have.
-const varyingWords = "flat_scratch* xnack_mask* t[bm]a t[bm]a_?? ttmp1[2-5] s10[23] src_shared_* src_private_* src_pops_* addr64 r128 [ad]16"
+const varyingWords = "flat_scratch* xnack_mask* t[bm]a t[bm]a_?? ttmp1[2-5] s10[23] src_shared_* src_private_* src_pops_* addr64 r128 [ad]16 " +
+	"glc slc sc[01] nt tfe lds *lds_direct"
 
 func matchesAny(patterns, word string) bool {
 	for pattern := range strings.FieldsSeq(patterns) {
@@ -62,6 +63,8 @@ func (g *generation) addedBy(word string, additions []addition) int {
 func archsWhere(has func(*generation) bool) ArchSet {
 	return ArchSetOf(slices.DeleteFunc(Archs(), func(a Arch) bool { return !has(a.generation()) })...)
 }
+
+func unifiedArchs() ArchSet { return archsWhere(func(g *generation) bool { return g.unified }) }
 
 // later fails because something first appears in the generation with a major number.
 func (s *scanner) later(at span, what string, major int) {
@@ -123,7 +126,7 @@ func nameTargets(archs []Arch) string {
 func (p *parser) blameMnemonic(stem, suffix string) bool {
 	var having ArchSet
 	// Building every record is worth it only for a name that some opcode may have.
-	if allOps.byName[stem] != 0 || strings.HasSuffix(stem, "_u32") {
+	if allOps.byName[stem] != 0 || strings.HasSuffix(stem, "_u32") || matchesAny(matrixMnemonics, stem) {
 		having = archsWhere(func(g *generation) bool { return g.find(stem) != 0 })
 	}
 	switch major := p.gen.addedBy(stem, laterMnemonics[:]); {
@@ -136,8 +139,8 @@ func (p *parser) blameMnemonic(stem, suffix string) bool {
 		}
 	case major != 0:
 		p.laterByName(p.mnemonic, stem, "gfx"+strconv.Itoa(major))
-	case matchesAny(matrixMnemonics, stem):
-		p.laterByName(p.mnemonic, stem, "gfx908")
+	case matchesAny(matrixMnemonics, stem) && !p.gen.arch.HasAGPRs():
+		p.laterByName(p.mnemonic, stem, GFX908.String())
 	default:
 		return false
 	}
@@ -154,6 +157,13 @@ func (p *parser) carrySpelling(stem, suffix string, in Arch) string {
 		suffix = "_e64" // as llvm-mc assembles it for gfx6 and gfx7
 	}
 	return p.gen.row(op).name + suffix
+}
+
+// namesAGPR reports whether a word starts the name of AGPRs, given the byte after it.
+func namesAGPR(word string, next byte) bool {
+	first, _, rest := GFX908.generation().cutFilePrefix(word)
+	_, isNumber := index(rest)
+	return first == A0 && (isNumber || rest == "" && next == '[')
 }
 
 // hasWord reports whether a word is one of the generation's registers, or a flag of an opcode.
@@ -179,6 +189,11 @@ func (p *parser) blameOtherGeneration() {
 		if major := p.gen.addedBy(strings.ToLower(word), laterWords[:]); major != 0 {
 			p.err = nil
 			p.later(at, word, major)
+			return
+		}
+		if !p.gen.unified && p.Inst.Space() != NoSpace && p.Inst.Enc.IsVector() && namesAGPR(word, s.peek()) {
+			p.err = nil
+			p.lacks(at, "an AGPR as memory data", unifiedArchs())
 			return
 		}
 		if folded := strings.ToLower(word); matchesAny(varyingWords, folded) && !p.gen.hasWord(folded, p.Inst.Op) {

@@ -74,6 +74,12 @@ const (
 	ClassLDSWrite96                      // write_b96
 	ClassLDSWrite128                     // write_b128
 	ClassLDSPermute                      // ds_permute_b32 and ds_bpermute_b32
+	ClassMatrix                          // MFMA and sparse MFMA; see Inst.Matrix
+	ClassAccMove                         // moves to, from and between AGPRs
+	ClassPacked32                        // operations on two f32, and v_pk_mov_b32
+	ClassCvtSmall                        // conversions of one or two values; see Inst.Conversion
+	ClassCvtSmall32                      // those of 32 values
+	ClassLaneSwap                        // v_permlane16_swap_b32 and v_permlane32_swap_b32
 
 	numAllClasses
 )
@@ -91,6 +97,7 @@ var classNames = [numAllClasses]string{
 	"buffer_load1", "buffer_load2", "buffer_load4", "buffer_store", "buffer_atomic", "buffer_cmpswap",
 	"invalidate", "image_load", "image_store", "image_atomic", "image_sample", "image_gather", "export",
 	"mad64", "trans16", "swap", "scalar_store", "lds_read128", "lds_write96", "lds_write128", "lds_permute",
+	"matrix", "acc_move", "packed32", "cvt_small", "cvt_small32", "lane_swap",
 }
 
 // Classes returns the cost classes of the instruction set's opcodes, in rising order.
@@ -105,6 +112,11 @@ func (a Arch) Classes() (classes []Class) {
 		}
 	}
 	return classes
+}
+
+// IsTranscendental reports whether the class is that of rcp, sqrt and their like, of any width.
+func (c Class) IsTranscendental() bool {
+	return c == ClassTrans16 || c == ClassTrans32 || c == ClassTrans64
 }
 
 // String returns the class's key in a machine file.

@@ -100,9 +100,12 @@ func flatAddressWidths(enc Encoding, hasScalar bool) (vgprs, sgprs int) {
 	return whole, 0
 }
 
+// picksAddress reports whether an address may have a VGPR, an SGPR, both or neither.
+func (f *format) picksAddress() bool { return f.enc == SCRATCH && f.fields.width(useSrc0Field) > 0 }
+
 // loadsToLDS reports whether an opcode of a buffer or FLAT format may take the lds modifier.
 func (r *row) loadsToLDS() bool {
-	return r.has(Load) && (r.enc == MUBUF || r.dwords == 1 && !r.has(HalfData))
+	return r.has(Load) && (r.enc == MUBUF || r.hasSyntax(impliesLDS) || r.dwords == 1 && !r.has(HalfData))
 }
 
 // returnsData reports whether a vector memory operation has a Dst.
@@ -112,11 +115,16 @@ func (in *Inst) returnsData(r *row) bool {
 
 func (d *decoder) flat(in *Inst) {
 	r := d.row
-	if !r.loadsToLDS() {
+	if r.hasSyntax(impliesLDS) {
+		in.Flags |= ToLDS
+	} else if !r.loadsToLDS() {
 		in.Flags &^= ToLDS
 	}
 	in.Imm = d.offset(d.gen.format(in.Enc))
 	vgprs, sgprs := flatAddressWidths(in.Enc, in.Enc != FLAT && d.fields[src2Field] != noScalarAddress)
+	if d.gen.format(in.Enc).picksAddress() {
+		vgprs = int(d.fields[useSrc0Field])
+	}
 	if in.Src[0] = d.vgprs(src0Field, vgprs); sgprs > 0 {
 		in.Src[2] = register(d.reg(src2Field), sgprs)
 	}
@@ -131,6 +139,9 @@ func (d *decoder) flat(in *Inst) {
 func (d *decoder) packed(in *Inst) {
 	r := d.row
 	used := uint8(1)<<r.sources() - 1
+	if v := &d.fields; r.hasSyntax(noModifiers) {
+		v[opSelField], v[opSelHiField], v[absField], v[negField], v[clampField] = 0, uint32(used), 0, 0, 0
+	}
 	in.Mods.OpSel, in.Mods.OpSelHi = uint8(d.fields[opSelField])&used, uint8(d.fields[opSelHiField])&used
 	if !r.has(Mixed) { // the bits of abs are neg_hi
 		in.Mods.NegHi, d.fields[absField] = uint8(d.fields[absField])&used, 0
@@ -145,7 +156,6 @@ func (d *decoder) longInterpolation(in *Inst) {
 	d.fields[absField] >>= 1
 	d.fields[negField] >>= 1
 	d.longVector(in)
-	in.Mods.OpSel &= OpSelDst
 	in.Imm = int32(attribute&63<<2 | attribute>>6&3)
 	if attribute>>8 != 0 && r.enc == VOP3 {
 		in.Mods.Flags |= High
@@ -176,14 +186,20 @@ func (e Encoding) isShortVector() bool { return e == VOP1 || e == VOP2 || e == V
 
 // extends reports whether an opcode has an SDWA or a DPP form.
 func (g *generation) extends(r *row, enc Encoding) bool {
-	if !r.enc.isShortVector() || r.hasSyntax(onlyShort) || r.has(Relative) || g.formats[enc].dwords == 0 {
+	if !r.enc.isShortVector() || r.hasSyntax(onlyShort) || r.has(Relative|WritesSrc) || g.formats[enc].dwords == 0 {
 		return false
 	}
-	if enc == SDWA && (r.dst.Dwords() > 1 || r.hasSyntax(accumulates) && g.sdwaIsGeneral()) {
+	if enc == DPP && g.unified {
+		return r.src[0].Dwords() < 2 || r.enc != VOPC
+	}
+	if enc == SDWA && !r.hasSyntax(alwaysSDWA) && (r.dst.Dwords() > 1 || r.hasSyntax(accumulates) && g.sdwaIsGeneral()) {
 		return false
 	}
 	return r.src[0].Dwords() < 2
 }
+
+// shuffles reports whether the generation has a DPP pattern.
+func (g *generation) shuffles(s Shuffle) bool { return s.Control < rowNewBroadcast || g.unified }
 
 // sdwaIsGeneral reports whether SDWA takes scalar sources, any mask of a compare, and mul or div.
 func (g *generation) sdwaIsGeneral() bool { return g.formats[SDWA].fields.width(scalarField) > 0 }
@@ -208,7 +224,7 @@ func (d *decoder) extended(in *Inst, e *format, w *words) error {
 	}
 	if e.enc == DPP {
 		s := Shuffle{uint16(v[controlField]), uint8(v[rowMaskField]), uint8(v[bankMaskField]), in.Mods.Has(boundControl)}
-		if in.SetDPP(s); s.pattern() == nil {
+		if in.SetDPP(s); s.pattern() == nil || !d.gen.shuffles(s) {
 			return fmt.Errorf("%s has the DPP control %#x, which means nothing", r.name, s.Control)
 		}
 		return nil
@@ -224,6 +240,8 @@ func (d *decoder) selection(in *Inst, v *fieldValues) error {
 		}
 	}
 	switch {
+	case r.hasSyntax(wholeDst):
+		in.OMod = uint8(v[omodField])
 	case r.dst != NoType:
 		s.Dst, s.Unused, in.OMod = Part(v[dstPartField]), Unused(v[unusedField]), uint8(v[omodField])
 	case r.enc == VOPC && v[useSDstField] != 0:

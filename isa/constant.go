@@ -40,16 +40,16 @@ func inlineFloat(code Reg) float64 {
 // an F64, is sign-extended to an I64, and is zero-extended to other types.
 //
 // From gfx8 on, an inline float is an f16 in the low half for an F16 or PackedF16
-// source, and an f32 for a 16-bit integer. An inline integer always fills 32 bits.
+// source, a bf16 for those of bf16, and an f32 for a 16-bit integer. An inline integer always fills 32 bits.
 func (in *Inst) Constant(i int) (bits uint64, ok bool) {
-	typ := in.Op.SrcType(i)
+	typ := in.Op.row().constantType(i)
 	switch src := in.Src[i]; {
 	case src.Kind == Inline:
 		if in.Op.Has(Mixed) && in.Mods.OpSelHi>>i&1 != 0 {
 			typ = F16
 		}
 		if typ.isHalf() && src.Reg >= inlineHalf && in.Arch.generation().halfConstants {
-			return halfBits(inlineFloat(src.Reg)), true
+			return typ.halfBits(inlineFloat(src.Reg)), true
 		}
 		return inlineBits(src.Reg, typ), true
 	case src.Kind != Literal:
@@ -62,11 +62,39 @@ func (in *Inst) Constant(i int) (bits uint64, ok bool) {
 	return uint64(in.Literal), true
 }
 
-func (t Type) isHalf() bool { return t == F16 || t == PackedF16 }
+// constantType returns the type that a constant has as Src[i]. In a matrix it is each element.
+func (r *row) constantType(i int) Type {
+	switch {
+	case i >= len(r.src):
+		return NoType
+	case r.class != ClassMatrix:
+		return r.src[i].ofConstant()
+	case r.product.a == ElementF64:
+		return F64
+	}
+	return F32
+}
+
+func (t Type) ofConstant() Type {
+	if t == PackedF32 {
+		return F32
+	}
+	return t
+}
+
+func (t Type) isHalf() bool { return t == F16 || t == PackedF16 || t.isBF16() }
+
+func (t Type) isBF16() bool { return t == BF16 || t == PackedBF16 }
 
 func (t Type) isShortInteger() bool { return t == I16 || t == U16 }
 
-func halfBits(f float64) uint64 { return uint64(float16.Fromfloat32(float32(f)).Bits()) }
+// halfBits returns a float in the 16 bits of a type. A bf16 is cut short, as the chip's 1/(2 pi) is.
+func (t Type) halfBits(f float64) uint64 {
+	if t.isBF16() {
+		return uint64(math.Float32bits(float32(f)) >> 16)
+	}
+	return uint64(float16.Fromfloat32(float32(f)).Bits())
+}
 
 func inlineInteger(code Reg) int64 {
 	if code >= inlineMinusOne {
@@ -114,7 +142,7 @@ func (g *generation) inlineCode(bits uint64, typ Type) (Reg, bool) {
 	for code := inlineHalf; code < inlineHalf+g.numInlineFloats; code++ {
 		want := inlineBits(code, typ)
 		if typ.isHalf() {
-			want = halfBits(inlineFloat(code))
+			want = typ.halfBits(inlineFloat(code))
 		}
 		if bits == want {
 			return code, true

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -33,8 +34,14 @@ func (a Arch) Decode(code []byte) (Inst, error) {
 	if op == 0 {
 		return Inst{}, fmt.Errorf("%08X is %s opcode %d, which %s does not have", w[0], f.enc, d.fields[opField], g.name)
 	}
-	d.row = &g.rows[op]
-	in := Inst{Op: op, Enc: f.enc, Arch: a}
+	if d.row = &g.rows[op]; f.enc == VOP3P && d.row.code == loadScaleCode {
+		d.row = &g.rows[cmp.Or(g.scaledOp(&w), op)]
+	}
+	if d.row.class == ClassMatrix {
+		f = g.format(d.row.enc)
+		d.fields = f.fields.unpack(&w)
+	}
+	in := Inst{Op: d.row.op, Enc: f.enc, Arch: a}
 	f.unpackFlags(&w, &in)
 	if e := g.extensionOf(f, d.fields[src0Field]); e == nil {
 		d.operands(&in)
@@ -86,15 +93,17 @@ func (d *decoder) vgprs(f field, count int) Operand {
 }
 
 // operand gives the operand of a type that a source or destination code names.
-func (d *decoder) operand(code Reg, typ Type) Operand {
+func (d *decoder) operand(code Reg, typ Type) Operand { return d.gen.operand(code, typ) }
+
+func (g *generation) operand(code Reg, typ Type) Operand {
 	o := register(code, typ.Dwords())
 	switch {
 	case typ == NoType:
 		return Operand{}
 	case code == literalCode:
 		o.Kind = Literal
-	case d.gen.isInline(code):
-		o.Kind = Inline
+	case g.isInline(code):
+		o.Kind, o.Count = Inline, uint8(typ.ofConstant().Dwords())
 	case code.isFlag():
 		o.Count = 1
 	}
@@ -130,6 +139,9 @@ func (d *decoder) operands(in *Inst) {
 		} else {
 			d.longVector(in)
 		}
+	case MAI, ScaledMAI:
+		d.matrix(in)
+		return
 	case VOP3P:
 		d.packed(in)
 	case SMEM:
@@ -146,6 +158,17 @@ func (d *decoder) operands(in *Inst) {
 		d.image(in)
 	case EXP:
 		d.export(in)
+	}
+	if acc := d.fields[accField]; acc != 0 {
+		in.Dst = asAGPR(in.Dst, acc)
+		for i := range in.Src {
+			if r.holdsData(i) {
+				in.Src[i] = asAGPR(in.Src[i], acc)
+			}
+		}
+	}
+	if r.class == ClassAccMove {
+		in.Dst, in.Src[0] = asAGPR(in.Dst, uint32(oneIf(r.hasSyntax(writesAGPR)))), asAGPR(in.Src[0], uint32(oneIf(r.hasSyntax(readsAGPR))))
 	}
 }
 
@@ -205,8 +228,10 @@ func (d *decoder) longVector(in *Inst) {
 	case r.enc == VOPC:
 		in.SDst = register(d.reg(dstField), 2-int(oneIf(d.reg(dstField).isFlag())))
 	}
-	if r.hasSyntax(takesOpSel) {
-		in.Mods.OpSel = uint8(d.fields[opSelField]) & (OpSelDst + 1<<r.sources() - 1)
+	in.Mods.OpSel |= uint8(d.fields[opSelField]) & r.opSelBits()
+	if r.hasSyntax(takesTruthTable) {
+		in.Mask = uint8(d.fields[omodField]<<6 | d.fields[absField]<<3 | d.fields[negField])
+		in.OMod, d.fields[absField], d.fields[negField] = 0, 0, 0
 	}
 	if d.fields[clampField] != 0 {
 		in.Flags |= Clamp
@@ -244,7 +269,9 @@ func (d *decoder) lds(in *Inst) {
 
 func (d *decoder) buffer(in *Inst) {
 	if d.row.has(Invalidate) {
-		in.Flags = 0
+		if in.Flags &= GLC; !d.row.hasSyntax(takesScope) {
+			in.Flags, in.Mods.Flags = 0, 0
+		}
 		return
 	}
 	if !d.row.has(Load) {

@@ -1,6 +1,7 @@
 package isa
 
 import (
+	"cmp"
 	"iter"
 	"slices"
 	"strings"
@@ -33,6 +34,14 @@ func (g *generation) inherited(enc Encoding) iter.Seq[*row] {
 func (g *generation) drop(names string) {
 	for r := range g.rowsOf(names) {
 		r.enc = 0
+	}
+}
+
+func (g *generation) dropWhere(gone func(*row) bool) {
+	for i := range g.rows {
+		if r := &g.rows[i]; gone(r) {
+			r.enc = 0
+		}
 	}
 }
 
@@ -81,6 +90,23 @@ func (g *generation) namePair(name string, low Reg) {
 
 func (g *generation) unnamePair(low Reg) {
 	g.namedRegisters = slices.DeleteFunc(g.namedRegisters, func(n namedRegister) bool { return n.reg&^1 == low })
+}
+
+// Formats may share their list of flags, so each of these edits makes a copy.
+
+func (f *format) dropFlag(flag Flags) {
+	f.flags = slices.DeleteFunc(slices.Clone(f.flags), func(b flagBit) bool { return b.flag == flag })
+}
+
+func (f *format) addFlagAfter(flag Flags, added flagBit) {
+	f.flags = slices.Insert(slices.Clone(f.flags), slices.IndexFunc(f.flags, func(b flagBit) bool { return b.flag == flag })+1, added)
+}
+
+func (f *format) renameFlags(to map[string]string) {
+	f.flags = slices.Clone(f.flags)
+	for i, b := range f.flags {
+		f.flags[i].name = cmp.Or(to[b.name], b.name)
+	}
 }
 
 // with returns the layout with runs in place of any that their fields had.

@@ -46,17 +46,8 @@ func (in *Inst) Uses(u *Uses) {
 			u.MayRead.Add(src.Reg+Reg(least), count-least)
 		case i == 0 && r.has(RelativeSrc):
 			u.MayRead.Add(src.Reg, count)
-		case src.Reg == VCCZ:
-			u.Reads.Add(VCCLo, 2)
-		case src.Reg == ExecZ:
-			u.Reads.Add(ExecLo, 2)
-		case src.Reg == SCC:
-			u.Reads.Add(SCC, 1)
-		case src.Reg == LDSDirect:
-			u.Reads.Add(M0, 1)
-		case src.Reg.isFlag(): // nothing writes an aperture
 		default:
-			u.Reads.Add(src.Reg, count)
+			u.addRead(*src)
 		}
 	}
 	if in.Dst.Kind == Register {
@@ -91,6 +82,22 @@ func (in *Inst) Uses(u *Uses) {
 	}
 }
 
+func (u *Uses) addRead(src Operand) {
+	switch {
+	case src.Kind != Register:
+	case !src.Reg.isFlag():
+		u.Reads.Add(src.Reg, int(src.Count))
+	case src.Reg == VCCZ:
+		u.Reads.Add(VCCLo, 2)
+	case src.Reg == ExecZ:
+		u.Reads.Add(ExecLo, 2)
+	case src.Reg == SCC:
+		u.Reads.Add(SCC, 1)
+	case src.Reg == LDSDirect:
+		u.Reads.Add(M0, 1)
+	} // nothing writes an aperture
+}
+
 func (in *Inst) addLaterUses(u *Uses, r *row) {
 	if in.keepsDst(r) {
 		last := in.Dst.Reg + Reg(in.Dst.Count) - 1
@@ -99,6 +106,10 @@ func (in *Inst) addLaterUses(u *Uses, r *row) {
 		}
 		u.Reads.Add(last, 1)
 		u.Partial = true
+	}
+	if in.Enc == ScaledMAI {
+		u.addRead(in.scale(0))
+		u.addRead(in.scale(1))
 	}
 	if r.has(WritesM0) {
 		u.Writes.Add(M0, 1)

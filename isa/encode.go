@@ -43,6 +43,9 @@ func (o Operand) code() uint32 {
 	if o.Kind == Literal {
 		return uint32(literalCode)
 	}
+	if o.Reg.IsAGPR() { // the opcode or another field tells it from a VGPR
+		return uint32(o.Reg - A0 + V0)
+	}
 	return uint32(o.Reg)
 }
 
@@ -52,6 +55,7 @@ func (in *Inst) operandFields(r *row) fieldValues {
 		dstField: in.Dst.code(), dataField: in.data().code(), immField: uint32(in.Imm), maskField: uint32(in.Mask),
 		formatField: uint32(in.Format), omodField: uint32(in.OMod), clampField: uint32(oneIf(in.Has(Clamp))),
 		opSelField: uint32(in.Mods.OpSel), absField: uint32(in.Mods.NegHi),
+		accField: uint32(oneIf(in.hasAGPRData())), useSrc0Field: uint32(oneIf(in.Src[0].Kind != NoOperand)),
 	}
 	for i, src := range in.Src {
 		if i != 2 || !r.hasSyntax(accumulates) {
@@ -71,6 +75,10 @@ func (in *Inst) operandFields(r *row) fieldValues {
 		in.longScalarMemoryFields(r, &v)
 	case (in.Enc == GLOBAL || in.Enc == SCRATCH) && in.Src[2].Kind == NoOperand:
 		v[src2Field] = noScalarAddress
+	case r.class == ClassMatrix:
+		in.matrixFields(r, &v)
+	case r.hasSyntax(takesTruthTable):
+		v[omodField], v[absField], v[negField] = uint32(in.Mask>>6), uint32(in.Mask>>3), uint32(in.Mask)
 	case in.Enc == VOP3P: // a source that is absent has its bit of op_sel_hi set
 		v[opSelHiField] = uint32(in.Mods.OpSelHi) | 7<<r.sources()
 	case in.Enc == VOP3 && r.class == ClassInterp:

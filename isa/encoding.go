@@ -27,8 +27,10 @@ const (
 	GLOBAL
 	SCRATCH
 	VOP3P
-	SDWA // a VOP1, VOP2 or VOPC opcode on parts of registers
-	DPP  // a VOP1, VOP2 or VOPC opcode that takes Src[0] from other lanes
+	SDWA      // a VOP1, VOP2 or VOPC opcode on parts of registers
+	DPP       // a VOP1, VOP2 or VOPC opcode that takes Src[0] from other lanes
+	MAI       // the matrix products
+	ScaledMAI // those with scales, of four dwords
 	numEncodings
 )
 
@@ -65,6 +67,9 @@ var encodings = [numEncodings]encodingFacts{
 	VOP3P:   {name: "VOP3P", valu: true, modifiers: true},
 	SDWA:    {name: "SDWA", valu: true, modifiers: true},
 	DPP:     {name: "DPP", valu: true, modifiers: true},
+
+	MAI:       {name: "MAI", valu: true},
+	ScaledMAI: {name: "scaled MAI", valu: true},
 }
 
 func (e Encoding) facts() *encodingFacts {

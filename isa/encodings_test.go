@@ -21,7 +21,8 @@ type sample struct {
 var lossySwizzles = map[string]string{"521fd4d846000035": "a003d4d846000035", "3f7ed4d8da0000f0": "0e38d4d8da0000f0"}
 
 // recordedTargets have a file of samples. That of gfx6 is for Pitcairn.
-var recordedTargets = []Target{{"gfx6", GFX6}, {"gfx701", GFX7}, {"gfx803", GFX8}, {"gfx900", GFX9}, {"gfx906", GFX906}}
+var recordedTargets = []Target{{"gfx6", GFX6}, {"gfx701", GFX7}, {"gfx803", GFX8}, {"gfx900", GFX9}, {"gfx906", GFX906},
+	{"gfx908", GFX908}, {"gfx90a", GFX90A}, {"gfx942", GFX942}, {"gfx950", GFX950}}
 
 func samples(tb testing.TB) []sample { return samplesOf(tb, "gfx6") }
 
@@ -69,6 +70,15 @@ func TestRecordedEncodings(t *testing.T) {
 	for text, digits := range map[string]string{"buffer_wbinvl1_vol": "0000fce000000000", "s_wakeup": "000083bf", "s_endpgm_saved": "00009bbf"} {
 		code, _ := hex.DecodeString(digits)
 		reached[checkSample(t, GFX8, sample{text, code})] = true
+	}
+	// And these are those of llvm-mc 22 for gfx950.
+	for text, digits := range map[string]string{
+		"v_cvt_scalef32_2xpk16_bf6_f32 v[0:5], v[8:23], v[24:39], s2":                                           "000053d208310a00",
+		"v_mfma_scale_f32_16x16x128_f8f6f4 v[0:3], v[4:11], v[12:15], v[20:23], v24, v25 op_sel:[1,0,0] blgp:4": "0008acd3183302000008add304195284",
+		"v_mfma_scale_f32_32x32x64_f8f6f4 a[0:15], a[16:21], v[12:19], 1.0, v2, v3 op_sel_hi:[0,1,0] cbsz:2":    "0000acd302070210008aaed31019ca0b",
+	} {
+		code, _ := hex.DecodeString(digits)
+		reached[checkSample(t, GFX950, sample{text, code})] = true
 	}
 	for _, a := range Archs() {
 		for op := range a.Ops() {

@@ -30,6 +30,8 @@ func (in *Inst) LLVMRefusal() string {
 		return "it does not know " + r.name
 	case r.class == ClassInterp && (in.Imm>>2 > 32 || in.Mask == 3):
 		return "it takes attributes up to 32, and the parameters p0, p10 and p20"
+	case r.class == ClassMatrix:
+		return in.matrixRefusal(r)
 	case r.enc.IsVALU():
 		return in.vectorRefusal(r)
 	case r.enc == SOP2 && r.has(Fork) && in.HasLiteral():
@@ -60,6 +62,17 @@ func (in *Inst) LLVMRefusal() string {
 	return ""
 }
 
+func (in *Inst) matrixRefusal(r *row) string {
+	d, c := in.Dst, in.Src[2]
+	switch {
+	case d.Count > 4 && c.Kind == Register && c.Reg != d.Reg && c.Reg < d.Reg+Reg(d.Count) && d.Reg < c.Reg+Reg(c.Count):
+		return "it takes no C that overlaps a part of D"
+	case r.enc == ScaledMAI && !(in.scale(0).isVGPR() && in.scale(1).isVGPR()):
+		return "it takes scales only from VGPRs"
+	}
+	return ""
+}
+
 func (in *Inst) scalarMemoryRefusal(r *row) string {
 	data := in.scalarData()
 	switch {
@@ -75,8 +88,8 @@ func (in *Inst) bufferRefusal(r *row) string {
 	switch {
 	case in.Has(TFE) && (!r.has(Load) || r.enc != MUBUF || in.Has(ToLDS)):
 		return "it takes tfe only on a buffer_load to VGPRs"
-	case in.Has(ToLDS) && (r.dwords != 1 || r.has(HalfData)):
-		return "it takes lds only on a load of up to a dword"
+	case in.Has(ToLDS) && (r.dwords != 1 && (r.dwords == 2 || r.has(Formatted) || !in.Arch.generation().wideLoadsToLDS) || r.has(HalfData)):
+		return "it takes no lds on " + r.name
 	}
 	return ""
 }
@@ -105,9 +118,9 @@ func (in *Inst) vectorRefusal(r *row) string {
 		return "it has no 64-bit form of " + r.name
 	case in.Enc == DPP && r.enc == VOPC, (in.Enc == DPP || isSDWA) && r.name == "v_clrexcp":
 		return "it has no " + in.Enc.String() + " form of " + r.name
-	case isSDWA && r.hasSyntax(accumulates) && s.Dst != Dword:
+	case isSDWA && r.hasSyntax(accumulates) && !r.hasSyntax(alwaysSDWA) && s.Dst != Dword:
 		return "an accumulator must be a whole register"
-	case in.Enc == VOP3P && r.src[0] == B32 && (in.Mods.OpSel != 0 || in.Mods.OpSelHi != r.defaultOpSelHi()):
+	case in.Enc == VOP3P && r.has(Dot) && (r.src[0] == B32 || g.arch >= GFX942) && (in.Mods.OpSel != 0 || in.Mods.OpSelHi != r.defaultOpSelHi()):
 		return "it takes no op_sel on " + r.name
 	case in.Has(Clamp) && !isSDWA && !g.llvmClamps(r):
 		return "it takes no clamp on " + r.name
@@ -168,7 +181,7 @@ func (g *generation) llvmClamps(r *row) bool {
 	if !g.clampsIntegers {
 		return r.dst.IsFloat() || r.name == "v_cvt_pkrtz_f16_f32"
 	}
-	const saturating = "v_add_[iu]?? v_add_nc_* v_addc_* v_sub* v_mad_* v_*sad_* v_mul_?32_?24"
+	const saturating = "v_add_[iu]?? v_add_nc_* v_addc_* v_sub* v_mad_* v_*sad_* v_mul_?32_?24 v_dot*"
 	return r.dst.IsFloat() || r.src[0].IsFloat() && !r.compare.Class || r.enc == VOP3P || r.hasSyntax(takesOpSel) ||
 		matchesAny(saturating, r.op.String())
 }

@@ -17,8 +17,10 @@ type format struct {
 	// marker is the first source of a VOP1, VOP2 or VOPC dword that this format's own dword follows.
 	marker       Reg
 	signedOffset bool
-	fields       layout
-	flags        []flagBit // in the order in which they are printed
+	// sharesCodes says that only the opcode tells the format from VOP3P.
+	sharesCodes bool
+	fields      layout
+	flags       []flagBit // in the order in which they are printed
 }
 
 // size returns the length in bytes of an instruction in the format. Only a
@@ -72,6 +74,15 @@ const (
 	controlField // and the next two: of DPP
 	rowMaskField
 	bankMaskField
+	useSrc0Field // 1 if a scratch address has a VGPR
+	accField     // bit 0 makes AGPRs of the data or of C and D, and the next two of A and B
+	cbszField    // and the next two: in the order of Mods.selectors
+	abidField
+	blgpField
+	firstOpField // and the next three: of a scaled product
+	scale0Field
+	scale1Field
+	secondPrefixField
 	numFields
 )
 

@@ -3,6 +3,7 @@ package isa
 import (
 	"iter"
 	"slices"
+	"strings"
 	"sync/atomic"
 )
 
@@ -27,6 +28,10 @@ var definitions = []definition{
 	GFX9:   {name: "gfx9", family: "Vega", major: 9, addOps: addGFX9Ops, edit: defineGFX9},
 	GFX904: {name: "gfx904", family: "Vega", major: 9, isVariant: true, addOps: addGFX904Ops, edit: defineGFX904},
 	GFX906: {name: "gfx906", family: "Vega", major: 9, isVariant: true, addOps: addGFX906Ops},
+	GFX908: {name: "gfx908", family: "CDNA 1", major: 9, addOps: addGFX908Ops, edit: defineGFX908},
+	GFX90A: {name: "gfx90a", family: "CDNA 2", major: 9, addOps: addGFX90AOps, edit: defineGFX90A},
+	GFX942: {name: "gfx942", family: "CDNA 3", major: 9, addOps: addGFX942Ops, edit: defineGFX942},
+	GFX950: {name: "gfx950", family: "CDNA 4", major: 9, addOps: addGFX950Ops, edit: defineGFX950},
 }
 
 // A generation is the record behind an Arch: all that the parser, the printer,
@@ -50,6 +55,10 @@ type generation struct {
 	clampsIntegers                             bool  // clamp saturates an integer result, and has a bit beside a carry
 	packedD16                                  bool  // two 16-bit channels share a register
 	d16KeepsHalf                               bool  // a load of an odd number of those keeps the half that is left
+	unified                                    bool  // VGPRs and AGPRs lie in one file
+	hasScopes                                  bool  // GLC and SC1 give the scope of an access
+	wideLoadsToLDS                             bool  // a load into LDS may have three or four dwords
+	smallFloats                                SmallFloats
 	hwRegs, messages, systemOps, numberFormats names
 	firstAdded                                 int // the first Op that the definition being applied adds
 
@@ -93,7 +102,9 @@ func (g *generation) index() {
 				continue
 			}
 			g.byCode[enc] = make([]Op, 1<<f.fields.width(opField))
-			g.byPrefix = append(g.byPrefix, f)
+			if !f.sharesCodes {
+				g.byPrefix = append(g.byPrefix, f)
+			}
 		}
 	}
 	slices.SortStableFunc(g.byPrefix, func(a, b *format) int { return int(b.prefixBits) - int(a.prefixBits) })
@@ -102,15 +113,25 @@ func (g *generation) index() {
 	for op := range g.ops() {
 		r := &g.rows[op]
 		g.byName[r.name], g.byCode[r.enc][r.code] = op, op
-		if r.olderName != "" && g.byName[r.olderName] == 0 {
-			g.byName[r.olderName] = op
+		for older := range strings.FieldsSeq(r.olderName) {
+			if g.byName[older] == 0 {
+				g.byName[older] = op
+			}
+		}
+		if r.enc == MAI {
+			g.byCode[VOP3P][r.code] = op
 		}
 		// The lane operations have a long form on the chip, though not in LLVM.
-		if f := &g.formats[r.enc]; f.hasLongForm && !r.hasSyntax(literalSrc1|literalSrc2) && !r.has(WritesSrc) {
+		if f := &g.formats[r.enc]; f.hasLongForm && r.fitsLongForm() {
 			g.byCode[VOP3][f.firstLongCode+r.code] = op
 		}
 	}
 	g.indexRegisters()
+}
+
+// fitsLongForm reports whether a VOP1, VOP2 or VOPC opcode is also one of VOP3.
+func (r *row) fitsLongForm() bool {
+	return !r.hasSyntax(literalSrc1|literalSrc2) && r.class != ClassSwap && r.class != ClassAccMove
 }
 
 // has reports whether the generation has an opcode.

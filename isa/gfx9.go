@@ -201,9 +201,9 @@ func defineGFX904(g *generation) { g.drop("v_mad_mix_f32 v_mad_mixlo_f16 v_mad_m
 func addGFX906Ops(t *opList) {
 	t.add(VOP2, 59, to(F32, F32, F32, F32).with(accumulates), ClassVALU, ReadsDst, "v_fmac_f32")
 	t.add(VOP2, 61, to(B32, B32, B32), ClassVALU, 0, "v_xnor_b32")
-	t.add(VOP3P, 35, to(F32, PackedF16, PackedF16, F32), ClassVALU, 0, "v_dot2_f32_f16")
-	t.add(VOP3P, 38, to(I32, PackedInt16, PackedInt16, I32), ClassVALU, 0, "v_dot2_i32_i16")
-	t.add(VOP3P, 39, to(U32, PackedInt16, PackedInt16, U32), ClassVALU, 0, "v_dot2_u32_u16")
-	t.add(VOP3P, 40, to(I32, B32, B32, I32), ClassVALU, 0, "v_dot4_i32_i8 - v_dot8_i32_i4")
-	t.add(VOP3P, 41, to(U32, B32, B32, U32), ClassVALU, 0, "v_dot4_u32_u8 - v_dot8_u32_u4")
+	t.add(VOP3P, 35, to(F32, PackedF16, PackedF16, F32), ClassVALU, Dot, "v_dot2_f32_f16")
+	t.add(VOP3P, 38, to(I32, PackedInt16, PackedInt16, I32), ClassVALU, Dot, "v_dot2_i32_i16")
+	t.add(VOP3P, 39, to(U32, PackedInt16, PackedInt16, U32), ClassVALU, Dot, "v_dot2_u32_u16")
+	t.add(VOP3P, 40, to(I32, B32, B32, I32), ClassVALU, Dot, "v_dot4_i32_i8 - v_dot8_i32_i4")
+	t.add(VOP3P, 41, to(U32, B32, B32, U32), ClassVALU, Dot, "v_dot4_u32_u8 - v_dot8_u32_u4")
 }

@@ -1,6 +1,6 @@
 // Package isa is the GCN instruction set: the opcodes, and the parser, printer,
 // encoder and decoder that read one record for each generation. It has gfx6
-// (Southern Islands) to gfx9 (Vega).
+// (Southern Islands) to gfx9 (Vega), and CDNA 1 to 4.
 //
 // An Inst carries its generation, and answers what depends on it: see Memory,
 // Uses, Waits, Plain and Mnemonic. The functions that take no Arch are gfx6's.
@@ -65,6 +65,7 @@ const (
 //	SMEM          loaded                sbase   soffset  stored             byte offset
 //	VOP1/2/3      vdst    carry out     src0    src1     src2 (1)
 //	VOPC                  the mask      src0    src1
+//	MAI           D                     A       B        C         index    (5)
 //	VINTRP        vdst                  vsrc                                (2)
 //	DS            vdst                  addr    data0    data1              offset (3)
 //	MUBUF, MTBUF  loaded                vaddr   stored   resource  soffset  offset
@@ -79,6 +80,7 @@ const (
 // and the 16-bit interpolations keep these roles, with a second source in Src[1].
 // (3) offset1<<8 | offset0 in the two-address forms.
 // (4) On gfx7 it may be a Literal in Src[1] instead.
+// (5) The scales, which Matrix gives. A sparse product has D for C.
 //
 // Imm is sign-extended for branches, signed offsets and SOPK opcodes of type i32,
 // and is not negative otherwise. The constant of s_setreg_imm32_b32 is a Literal in
@@ -90,7 +92,7 @@ type Inst struct {
 	Enc     Encoding // VOP3, SDWA or DPP for those forms of a VOP1, VOP2 or VOPC opcode
 	OMod    uint8    // 0 none, 1 times 2, 2 times 4, 3 halved
 	Flags   Flags
-	Mask    uint8 // an image's dmask; an export's enabled channels
+	Mask    uint8 // an image's dmask; an export's enabled channels; v_bitop3's truth table
 	Format  uint8 // MTBUF: number format<<4 | data format
 	Imm     int32
 	Literal uint32
@@ -120,9 +122,9 @@ func (in *Inst) HasTrait(traits Trait) bool {
 // or the lanes that it reads and writes. A rule keyed by opcode holds only for
 // a plain instruction.
 func (in *Inst) Plain() bool {
-	s, plain := &in.Src, Mods{}
+	s, plain := &in.Src, Mods{Flags: in.Mods.Flags & SC1}
 	switch in.Enc {
-	case SDWA, DPP:
+	case SDWA, DPP, MAI, ScaledMAI:
 		return false
 	case VOP3P:
 		plain.OpSelHi = in.row().defaultOpSelHi()

@@ -95,6 +95,10 @@ type Memory struct {
 	// the field as written.
 	Offset, SecondOffset int32
 
+	// LDSStride is the distance in bytes between the places that a load into LDS gives to
+	// neighbouring lanes, from M0 and Offset on. It is 0 for any other access.
+	LDSStride int
+
 	Queues [2]Queue // as Inst.Queues gives them
 }
 
@@ -127,7 +131,7 @@ func (in *Inst) Queues() [2]Queue {
 		if in.Op.Has(Store | Atomic) {
 			return [2]Queue{QueueVectorMemory, QueueStoreData}
 		}
-		if !in.Op.Has(Invalidate) {
+		if !in.Op.Has(Invalidate) || in.Op.Has(WritesBack) {
 			return [2]Queue{QueueVectorMemory}
 		}
 	case SpaceExport:
@@ -182,9 +186,30 @@ func (in *Inst) Memory() Memory {
 	case SpaceExport:
 		m.Data = *src
 	}
+	if m.Load && in.Has(ToLDS) {
+		m.LDSStride = 4
+		if op.Dwords() > 2 && in.Arch.generation().wideLoadsToLDS {
+			m.LDSStride = 16
+		}
+	}
 	m.D16 = in.hasHalfChannels(op.row())
 	m.PackedD16 = m.D16 && in.Arch.generation().packedD16
 	return m
+}
+
+// A CachePolicy is what a vector memory instruction asks of the caches.
+type CachePolicy struct {
+	MissesL1  bool // a load is served from L2 or beyond, as an atomic always is
+	Streaming bool // the data will not be used again soon
+}
+
+// CachePolicy reads glc and slc, or from gfx942 on sc0, sc1 and nt.
+func (in *Inst) CachePolicy() CachePolicy {
+	misses := in.Has(GLC)
+	if in.Arch.generation().hasScopes {
+		misses = in.Has(SLC) || in.Mods.Has(SC1)
+	}
+	return CachePolicy{MissesL1: misses && in.Op.Has(Load) || in.Op.Has(Atomic), Streaming: in.Has(SLC)}
 }
 
 // swizzles reports whether a DS opcode's offset is a pattern of lanes.

@@ -11,7 +11,7 @@ type Mods struct {
 	// Mixed opcode, bit i of OpSelHi says that Src[i] is an f16, and NegHi is 0.
 	OpSelHi, NegHi uint8
 
-	selectors [4]uint8 // of SDWA or DPP, which exclude each other
+	selectors [4]uint8 // of SDWA, DPP or a matrix product
 }
 
 // OpSelDst is the destination's bit in Mods.OpSel.
@@ -25,6 +25,7 @@ const (
 	D16  ModFlags = 1 << iota // an image's data has 16 bits for each channel
 	A16                       // an image's address has 16 bits for each coordinate
 	High                      // a 16-bit interpolation reads the high half of its attribute
+	SC1                       // scc on gfx90a. From gfx942 on, GLC is sc0 and SLC is nt
 
 	signExtend0 // and signExtend1: SDWA's sext() of a source
 	signExtend1
@@ -140,6 +141,7 @@ const (
 	rowHalfMirror   = 0x141
 	rowBroadcast15  = 0x142
 	rowBroadcast31  = 0x143
+	rowNewBroadcast = 0x150 // from gfx90a on, with a lane from 0 to 15
 )
 
 // Enables reports whether the masks let a lane be written. A row is 16 lanes, and a bank 4 of each row.
@@ -171,6 +173,8 @@ func (s Shuffle) Source(lane int) (int, bool) {
 		return row - 1, row > 0
 	case c == rowBroadcast31:
 		return 31, lane > 31
+	case c&^15 == rowNewBroadcast:
+		return row | n, true
 	}
 	return 0, false
 }
@@ -187,7 +191,9 @@ func (in *Inst) keptBits(r *row) uint32 {
 		}
 		return 0
 	}
-	switch {
+	switch c := r.conversion; {
+	case r.has(KeepsHalf) && c.count > 0:
+		return ^uint32((1<<c.dstBits() - 1) << c.dstBit(in.Mods.OpSel))
 	case r.has(KeepsHalf) && (r.has(HighHalf) || in.Mods.OpSel&OpSelDst != 0):
 		return lowHalf
 	case r.has(KeepsHalf):
@@ -197,6 +203,35 @@ func (in *Inst) keptBits(r *row) uint32 {
 	}
 	return 0
 }
+
+// MovesResult reports whether dst_sel or op_sel puts the result in a part of Dst.
+func (in *Inst) MovesResult() bool {
+	if s, ok := in.SDWA(); ok {
+		return s.Dst != Dword
+	}
+	return in.Enc == VOP3 && (in.Mods.OpSel&OpSelDst != 0 || in.row().hasSyntax(picksByte) && in.Mods.OpSel>>2 != 0)
+}
+
+// opSelBits returns the bits of Mods.OpSel that a VOP3 opcode has.
+func (r *row) opSelBits() uint8 {
+	switch {
+	case r.class == ClassLaneSwap:
+		return fetchInactive | boundedSwap
+	case r.hasSyntax(picksByte):
+		return 15
+	case r.class == ClassInterp && r.hasSyntax(takesOpSel):
+		return OpSelDst | 1
+	case r.hasSyntax(takesOpSel):
+		return OpSelDst | (1<<r.sources() - 1)
+	}
+	return 0
+}
+
+// The bits of Mods.OpSel in a swap of lanes: fi and bound_ctrl.
+const (
+	fetchInactive = 1 << iota
+	boundedSwap
+)
 
 // KeepsDst reports whether the instruction passes on some bits or active lanes of
 // Dst unchanged. Uses then lists that register as read, though nothing is computed from it.

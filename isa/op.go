@@ -63,9 +63,12 @@ const (
 	Mixed          // v_mad_mix* and v_fma_mix*: each source is an f32 or an f16
 	HalfData       // a memory operation whose data, or each channel of it, takes half a register
 	HighHalf       // that half, or a 16-bit result, is the high one
-	KeepsHalf      // the other half of Dst keeps its value
+	KeepsHalf      // the rest of Dst keeps its value; see Inst.KeptBits
 	LaneAddressed  // ds_*_addtid_b32: the address is M0[15:0] + offset + 4 * lane
 	ScalarScratch  // s_scratch_*: its SGPR offset counts 64 bytes
+	Dot            // a dot product that adds to Src[2]
+	Transposes     // an LDS read that deals its items to other lanes
+	WritesBack     // buffer_wbl2: an Invalidate that vmcnt counts
 
 	// Relative is either kind of relative addressing.
 	Relative = RelativeSrc | RelativeDst
@@ -94,6 +97,13 @@ const (
 	PackedF16   // two f16 that a VOP3P opcode picks from
 	B96
 	B128
+	B192
+	B256
+	B512
+	B1024
+	BF16 // in the low half of a dword
+	PackedBF16
+	PackedF32 // two f32 that a VOP3P opcode picks from; a constant gives the first
 )
 
 // typeFacts are the name and the width of a Type.
@@ -112,6 +122,8 @@ var types = [...]typeFacts{
 	I16:      {"i16", 16, false}, U16: {"u16", 16, false},
 	PackedInt16: {"2xi16", 32, false}, PackedF16: {"2xf16", 32, true},
 	B96: {"b96", 96, false}, B128: {"b128", 128, false},
+	B192: {"b192", 192, false}, B256: {"b256", 256, false}, B512: {"b512", 512, false}, B1024: {"b1024", 1024, false},
+	BF16: {"bf16", 16, true}, PackedBF16: {"2xbf16", 32, true}, PackedF32: {"2xf32", 64, true},
 }
 
 func (t Type) facts() *typeFacts {
@@ -126,7 +138,7 @@ func (t Type) bits() int { return t.facts().bits }
 // Dwords returns the number of registers that a value of the type takes.
 func (t Type) Dwords() int { return (t.bits() + 31) >> 5 }
 
-// IsFloat reports whether t is F16, PackedF16, F32 or F64.
+// IsFloat reports whether t is a float, or a pair of them.
 func (t Type) IsFloat() bool { return t.facts().isFloat }
 
 func (t Type) String() string { return t.facts().name }

@@ -10,6 +10,7 @@ func register(r Reg, count int) Operand { return Operand{Kind: Register, Reg: r,
 var vcc = register(VCCLo, 2)
 
 func (o Operand) isVGPR() bool   { return o.Kind == Register && o.Reg.IsVGPR() }
+func (o Operand) isAGPR() bool   { return o.Kind == Register && o.Reg.IsAGPR() }
 func (o Operand) isScalar() bool { return o.Kind == Register && o.Reg < inlineZero }
 
 // isFlag reports whether r is a source that serves at any width.
@@ -35,10 +36,36 @@ func (g *generation) checkOperands(in *Inst) error {
 			return fmt.Errorf("%s names %s, which does not start at a multiple of %d", in.Mnemonic(), g.operandName(o), alignment(o.Count))
 		}
 	}
+	if in.Enc == ScaledMAI {
+		for i := range 2 {
+			if o := in.scale(i); o.Kind != Inline && !g.exists(o.Reg, 1) {
+				return fmt.Errorf("%s takes a scale from %s", in.Mnemonic(), g.operandName(o))
+			}
+		}
+	}
+	if in.Has(GDS) && !g.takesGDS(g.row(in.Op)) {
+		return fmt.Errorf("%s has gds, which %s does not have", in.Mnemonic(), g.name)
+	}
 	if in.Dst.Reg.isFlag() || in.SDst.Reg.isFlag() && !g.discardsMask(in, in.SDst.Reg) {
 		return fmt.Errorf("%s writes a register that can only be read", in.Mnemonic())
 	}
 	return nil
+}
+
+// takesGDS reports whether a DS opcode may have the gds flag. From gfx90a on only the semaphores are left.
+func (g *generation) takesGDS(r *row) bool { return !g.unified || r.class == ClassGDS }
+
+// holdsData reports whether Src[i] of a memory operation is data, which like Dst may lie in AGPRs.
+func (r *row) holdsData(i int) bool {
+	if r.class == ClassGDS && r.dst == NoType { // a semaphore has its data where others have an address
+		return i == 0
+	}
+	return i == 1 || i == 2 && r.enc == DS
+}
+
+// hasAGPRData reports whether a memory operation's data lies in AGPRs.
+func (in *Inst) hasAGPRData() bool {
+	return in.Dst.isAGPR() || in.Src[0].isAGPR() || in.Src[1].isAGPR() || in.Src[2].isAGPR()
 }
 
 // discardsMask reports whether a compare may name a register that can only be
@@ -118,7 +145,7 @@ func (in *Inst) setData(first Reg) {
 	if r.has(CompareSwap) {
 		n = (n + 1) / 2
 	}
-	if in.warnsOfLOD(r) && int(first)+n == int(A0)+1 {
+	if in.warnsOfLOD(r) && (int(first)+n)%NumVGPRs == 1 {
 		n-- // a write past the last VGPR is dropped
 	}
 	if in.returnsData(r) {

@@ -23,7 +23,7 @@ var allOps opList
 func init() { allOps.fill() }
 
 func (t *opList) fill() {
-	const roomForRows = 1400 // only spares the list its growing
+	const roomForRows = 1700 // only spares the list its growing
 	*t = opList{rows: make([]row, 1, roomForRows), byName: make(map[string]Op, roomForRows)}
 	for _, d := range definitions {
 		if d.addOps != nil {
@@ -53,15 +53,17 @@ func (t *opList) add(enc Encoding, code int, f form, class Class, traits Trait, 
 // A row is all that is known of an opcode in one generation.
 type row struct {
 	name      string
-	olderName string // another spelling that is read, or ""
+	olderName string // other spellings that are read, between spaces
 	traits    Trait
 	op        Op
 	code      uint16   // in the opcode field of enc
 	enc       Encoding // the shortest format; 0 in a generation that dropped the opcode
 	class     Class
 	form
-	compare   Compare
-	withCarry Op // what the mnemonic means if a carry operand is written, or 0
+	compare    Compare
+	product    product
+	conversion conversion
+	withCarry  Op // what the mnemonic means if a carry operand is written, or 0
 	// Of memory operations:
 	element    uint8 // bytes
 	dwords     uint8
@@ -84,23 +86,32 @@ type form struct {
 type syntaxTrait uint32
 
 const (
-	onlyShort      syntaxTrait = 1 << iota // a VOP1 or VOP2 opcode with no VOP3 form in llvm-mc
-	scalarDst                              // a vector opcode whose Dst is an SGPR
-	literalSrc1                            // v_madmk and s_setreg_imm32_b32: a literal is always among the sources
-	literalSrc2                            // v_madak
-	accumulates                            // Src[2] is Dst
-	takesImm                               // a SOPP opcode with an operand, or an SMEM one with a number for data
-	mayTakeImm                             // s_endpgm
-	takesSampler                           // an image opcode with a sampler
-	unsignedImm                            // a SOPK opcode that does not extend the sign
-	registerOnly                           // Src[0] cannot be a constant
-	notInLLVM                              // the chip has it, and llvm-mc does not
-	noModifiers                            // a memory opcode with no offset or flags
-	takesIndexMode                         // Imm is an IndexMode
-	takesAddress                           // a scalar memory opcode that has an address, though it moves no data
-	namesCarry                             // VCC cannot be left out, since gfx9 has the mnemonic for an add with no carry
-	takesOpSel                             // a VOP3 opcode that picks halves
-	storesFromLDS                          // buffer_store_lds_dword, which names no VGPR
+	onlyShort       syntaxTrait = 1 << iota // a VOP1 or VOP2 opcode with no VOP3 form in llvm-mc
+	scalarDst                               // a vector opcode whose Dst is an SGPR
+	literalSrc1                             // v_madmk and s_setreg_imm32_b32: a literal is always among the sources
+	literalSrc2                             // v_madak
+	accumulates                             // Src[2] is Dst
+	takesImm                                // a SOPP opcode with an operand, or an SMEM one with a number for data
+	mayTakeImm                              // s_endpgm
+	takesSampler                            // an image opcode with a sampler
+	unsignedImm                             // a SOPK opcode that does not extend the sign
+	registerOnly                            // Src[0] cannot be a constant
+	notInLLVM                               // the chip has it, and llvm-mc does not
+	noModifiers                             // an opcode that uses no modifier of its format
+	takesIndexMode                          // Imm is an IndexMode
+	takesAddress                            // a scalar memory opcode that has an address, though it moves no data
+	namesCarry                              // VCC cannot be left out, since gfx9 has the mnemonic for an add with no carry
+	takesOpSel                              // a VOP3 opcode that picks halves
+	storesFromLDS                           // buffer_store_lds_dword, which names no VGPR
+	readsAGPR                               // Src[0] is an AGPR
+	writesAGPR                              // Dst is an AGPR
+	alwaysSDWA                              // it has an SDWA form, though it accumulates or has a wide Dst
+	wholeDst                                // its SDWA form has no dst_sel or dst_unused
+	picksByte                               // the top two bits of op_sel number a byte of Dst
+	takesTruthTable                         // v_bitop3: Mask takes the place of neg, abs, mul and div
+	takesScope                              // an Invalidate with sc0 and sc1
+	neverReturns                            // an atomic that takes no glc
+	impliesLDS                              // a load that always has ToLDS
 )
 
 func (f *form) hasSyntax(t syntaxTrait) bool { return f.syntax&t != 0 }

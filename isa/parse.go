@@ -104,6 +104,8 @@ func (p *parser) instruction() {
 		p.longScalarMemory()
 	case FLAT, GLOBAL, SCRATCH:
 		p.flat()
+	case MAI, ScaledMAI:
+		p.matrix()
 	case DS:
 		p.lds()
 	case MUBUF, MTBUF:
@@ -119,7 +121,9 @@ func (p *parser) instruction() {
 			p.vectorALU()
 		}
 	}
-	p.modifiers()
+	if p.modifiers(); p.gen.unified && p.Inst.Space() != NoSpace {
+		p.checkUnifiedMemory()
+	}
 	if p.err != nil {
 		p.blameOtherGeneration()
 	}

@@ -30,14 +30,30 @@ func (p *parser) extend(enc Encoding, at span) {
 
 // laterVectorModifier reads a modifier whose name has been read, and reports whether the opcode takes it.
 func (p *parser) laterVectorModifier(name string, at span, hasValue bool) bool {
-	if p.gen.formats[SDWA].dwords == 0 {
+	if p.gen.formats[SDWA].dwords == 0 || !p.takesModifiers() {
 		return false
+	}
+	if p.row.class == ClassLaneSwap {
+		return hasValue && p.swapOption(name)
 	}
 	if is(name, "high") && !hasValue && p.row.enc == VOP3 && p.row.class == ClassInterp {
 		p.Inst.Mods.Flags |= High
 		return true
 	}
 	return hasValue && (p.halvesOption(name) || p.sdwaOption(name, at)) || p.dppModifier(name, at, hasValue)
+}
+
+func (p *parser) swapOption(name string) bool {
+	switch mods := &p.Inst.Mods; {
+	case is(name, "fi"):
+		mods.OpSel |= fetchInactive * uint8(p.bounded("fi", 0, 1))
+	case is(name, "bound_ctrl"):
+		p.bounded("bound_ctrl", 0, 1) // as in DPP, either value sets the bit
+		mods.OpSel |= boundedSwap
+	default:
+		return false
+	}
+	return true
 }
 
 func (p *parser) sdwaOption(name string, at span) bool {
@@ -49,11 +65,11 @@ func (p *parser) sdwaOption(name string, at span) bool {
 	case is(name, "src1_sel") && r.src[1] != NoType:
 		p.extend(SDWA, at)
 		e.Src[1] = p.part()
-	case is(name, "dst_sel") && r.dst != NoType:
+	case is(name, "dst_sel") && r.selectsDst():
 		p.extend(SDWA, at)
 		e.pads = !strings.Contains(p.peekWord(), "_") && !is(p.peekWord(), "dword")
 		e.Dst = p.part()
-	case (is(name, "dst_unused") || is(name, "dst_un")) && r.dst != NoType:
+	case (is(name, "dst_unused") || is(name, "dst_un")) && r.selectsDst():
 		p.extend(SDWA, at)
 		e.Unused, e.hasUnused = Unused(p.named(&unusedNames, "a way to fill a register", int64(UnusedPreserve))), true
 	default:
@@ -61,6 +77,9 @@ func (p *parser) sdwaOption(name string, at span) bool {
 	}
 	return true
 }
+
+// selectsDst reports whether an opcode's SDWA form has dst_sel and dst_unused.
+func (r *row) selectsDst() bool { return r.dst != NoType && !r.hasSyntax(wholeDst) }
 
 func (p *parser) part() Part {
 	for i := range clrxPartNames {
@@ -86,6 +105,7 @@ var dppPatterns = [...]dppPattern{
 	{"row_mirror", rowMirror, 0, 0}, {"row_half_mirror", rowHalfMirror, 0, 0},
 	{"row_bcast", rowBroadcast15, 15, 15}, {"row_bcast", rowBroadcast31, 31, 31},
 	{"row_bcast15", rowBroadcast15, 0, 0}, {"row_bcast31", rowBroadcast31, 0, 0},
+	{"row_newbcast", rowNewBroadcast, 0, 15},
 }
 
 // pattern returns LLVM's way to write the control, or nil if it means nothing.
@@ -146,7 +166,9 @@ func (p *parser) dppControl(name string, at span, hasValue bool) bool {
 		case hasValue:
 			control += uint16(p.bounded(d.name, d.least, d.most) - d.least)
 		}
-		p.extension.Control, p.extension.hasPattern = control, true
+		if p.extension.Control, p.extension.hasPattern = control, true; !p.gen.shuffles(p.extension.Shuffle) {
+			p.lacks(at, d.name, unifiedArchs())
+		}
 		return true
 	}
 	return false
@@ -183,8 +205,8 @@ func (p *parser) halvesOption(name string) bool {
 	}
 	bits, _ := p.list("a bit", 1, 4)
 	switch *target = bits & used; {
-	case r.class == ClassInterp:
-		*target = bits & OpSelDst
+	case r.class == ClassInterp, r.hasSyntax(picksByte):
+		*target = bits & r.opSelBits()
 	case r.enc == VOP3 && bits>>sources&1 != 0:
 		*target |= OpSelDst
 	}
@@ -229,7 +251,7 @@ func (p *parser) finishExtension(sdst *arg, src *[3]arg) {
 		in.SetDPP(e.Shuffle)
 		return
 	}
-	if r.dst != NoType && !e.hasUnused && !e.pads {
+	if r.selectsDst() && !e.hasUnused && !e.pads {
 		e.Unused = UnusedPreserve
 	}
 	in.SetSDWA(e.Selection)

@@ -67,7 +67,9 @@ func (p *parser) flat() {
 	for ; n < len(list) && p.atOperand(); n++ {
 		list[n] = p.operand()
 	}
-	p.modifiers()
+	if p.modifiers(); r.hasSyntax(impliesLDS) {
+		in.Flags |= ToLDS
+	}
 	hasData, returns := r.has(Store|Atomic), in.returnsData(r)
 	want := 1 + int(oneIf(hasData)+oneIf(returns)+oneIf(r.enc != FLAT))
 	args := list[:n]
@@ -79,7 +81,7 @@ func (p *parser) flat() {
 		if r.has(Atomic) {
 			p.warn(args[0].at, "without glc, "+r.name+" writes no register")
 		}
-		p.check(&args[0], aVGPR, int(args[0].Count))
+		p.check(&args[0], p.dataKinds(), int(args[0].Count))
 		args = args[1:]
 	case n != want:
 		p.fail(p.mnemonic, fmt.Sprintf("%s takes %d operands here, not %d", r.name, want, n))
@@ -88,10 +90,10 @@ func (p *parser) flat() {
 		return
 	}
 	if returns {
-		in.Dst, args = p.check(&args[0], aVGPR, int(r.dwords)), args[1:]
+		in.Dst, args = p.check(&args[0], p.dataKinds(), int(r.dwords)), args[1:]
 	}
 	if hasData {
-		in.Src[1] = p.check(&args[1], aVGPR, in.channels(r))
+		in.Src[1] = p.check(&args[1], p.dataKinds(), in.channels(r))
 	}
 	p.flatAddress(&args[0], &args[len(args)-1])
 }
@@ -104,13 +106,16 @@ func (p *parser) flatAddress(vector, scalar *arg) {
 			p.fail(scalar.at, "exec_hi cannot be an address, since its code means off")
 		}
 	}
+	if p.gen.format(in.Enc).picksAddress() {
+		vgprs = int(oneIf(vector.Kind != NoOperand))
+	} else if in.Enc == SCRATCH && (vector.Kind == NoOperand) == (scalar.Kind == NoOperand) {
+		p.lacks(vector.at, "a scratch address of both a VGPR and an SGPR, or of neither,", archsWhere(func(g *generation) bool { return g.formats[SCRATCH].picksAddress() }))
+	}
 	if sgprs == 2 && vector.Count == 2 {
 		vector.Count = 1 // older listings show a pair, of which only the first is read
 	}
 	if vgprs > 0 {
 		in.Src[0] = p.check(vector, aVGPR, vgprs)
-	} else if vector.Kind != NoOperand {
-		p.fail(vector.at, p.row.name+" takes its address from a VGPR or an SGPR, so the other must be off")
 	}
 }
 

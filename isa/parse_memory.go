@@ -2,13 +2,40 @@ package isa
 
 import "fmt"
 
+// dataKinds returns the registers that may hold the data of a memory operation.
+func (p *parser) dataKinds() allowed {
+	if p.gen.unified {
+		return aVGPR | anAGPR
+	}
+	return aVGPR
+}
+
+// checkUnifiedMemory holds a memory operation to what the chips from gfx90a on can encode.
+func (p *parser) checkUnifiedMemory() {
+	in, r := &p.Inst, p.row
+	if in.Has(GDS) && !p.gen.takesGDS(r) {
+		p.lacks(p.mnemonic, "gds on "+r.name, archsWhere(func(g *generation) bool { return g.has(in.Op) && g.takesGDS(r) }))
+	}
+	mixed := in.Dst.isVGPR()
+	for i, src := range in.Src {
+		mixed = mixed || r.holdsData(i) && src.isVGPR()
+	}
+	if mixed && in.hasAGPRData() {
+		p.fail(p.mnemonic, "the data and the result of "+r.name+" must be all VGPRs or all AGPRs")
+	}
+}
+
 func (p *parser) lds() {
 	in, r := &p.Inst, p.row
 	if r.dst != NoType {
-		in.Dst = p.next(aVGPR, r.ldsDstWidth())
+		in.Dst = p.next(p.dataKinds(), r.ldsDstWidth())
 	}
 	for i, typ := range r.src {
-		if typ != NoType {
+		switch {
+		case typ == NoType:
+		case r.holdsData(i):
+			in.Src[i] = p.next(p.dataKinds(), typ.Dwords())
+		default:
 			in.Src[i] = p.next(aVGPR, typ.Dwords())
 		}
 	}
@@ -56,7 +83,7 @@ func (p *parser) buffer() {
 func (p *parser) bufferOperands(data, address, resource, offset *arg) {
 	in := &p.Inst
 	if !in.Has(ToLDS) {
-		in.setData(p.check(data, aVGPR, in.dataWidth()).Reg)
+		in.setData(p.check(data, p.dataKinds(), in.dataWidth()).Reg)
 	} else if !p.row.has(Load) {
 		p.fail(p.mnemonic, "only a load can take lds")
 	}
@@ -115,7 +142,7 @@ func (p *parser) image() {
 	if in.warnsOfLOD(r) && int(data.Count) == width-1 {
 		width--
 	}
-	in.setData(p.check(&data, aVGPR, width).Reg)
+	in.setData(p.check(&data, p.dataKinds(), width).Reg)
 	least, _ := in.AddressWidth()
 	in.Src[0] = p.check(&address, aVGPR, int(address.Count))
 	in.Src[0].Count = max(address.Count, uint8(min(least, int(A0-address.Reg))))

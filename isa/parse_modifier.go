@@ -60,7 +60,7 @@ func (p *parser) flag(name string) bool {
 	}
 	flags := p.gen.format(p.row.enc).flags
 	for i := range flags {
-		if is(name, flags[i].name) && p.row.takesFlags() {
+		if is(name, flags[i].name) && p.row.takesFlag(&flags[i]) {
 			flags[i].set(&p.Inst)
 			return true
 		}
@@ -70,12 +70,16 @@ func (p *parser) flag(name string) bool {
 
 // takesModifiers reports whether the opcode has a form with neg, abs, clamp, mul and div.
 func (p *parser) takesModifiers() bool {
-	return p.row.enc.facts().modifiers || p.gen.format(p.row.enc).hasLongForm
+	return p.row.enc.facts().modifiers && p.row.class != ClassAccMove || p.row.enc == VINTRP && p.gen.formats[VINTRP].hasLongForm
 }
 
 // takesFlags reports whether the opcode uses the one-bit modifiers of its format.
 func (r *row) takesFlags() bool {
 	return !r.has(Invalidate) && !r.hasSyntax(noModifiers) && (r.enc != SMEM || r.has(Load|Store|Atomic))
+}
+
+func (r *row) takesFlag(b *flagBit) bool {
+	return r.takesFlags() || r.hasSyntax(takesScope) && (b.flag == GLC || b.mod == SC1)
 }
 
 func (p *parser) junkField(word string) bool {
@@ -98,6 +102,13 @@ func (p *parser) option(name string, at span) bool {
 	isBuffer := (r.enc == MUBUF || r.enc == MTBUF) && !r.has(Invalidate)
 	isALU := p.takesModifiers()
 	switch {
+	case r.class == ClassMatrix:
+		return p.matrixOption(name)
+	case r.hasSyntax(takesTruthTable):
+		if !is(name, "bitop3") {
+			return false
+		}
+		in.Mask = uint8(p.bounded("bitop3", 0, math.MaxUint8))
 	case isBuffer && is(name, "offset"):
 		in.Imm = int32(p.bounded("offset", 0, 1<<12-1))
 	case (r.enc.facts().space.IsFlat() || r.enc == SMEM && r.hasScalarAddress()) && (is(name, "offset") || is(name, "inst_offset")):
@@ -184,6 +195,14 @@ func (p *parser) swizzle() (offset int64) {
 		size := p.powerOfTwo("the group size", 2, 32)
 		p.want(',')
 		offset = all&^(size-1) | p.bounded("the lane", 0, size-1)<<or
+	case (is(mode, "fft") || is(mode, "rotate")) && p.gen.major < 9:
+		p.later(at, mode, 9)
+	case is(mode, "fft"):
+		offset = 0xe000 | p.bounded("the mask", 0, all)
+	case is(mode, "rotate"):
+		offset = 0xc000 | p.bounded("the direction", 0, 1)<<xor
+		p.want(',')
+		offset |= p.bounded("the distance", 0, all) << or
 	case is(mode, "bitmask_perm"):
 		p.want('"')
 		mask, at := p.word()
@@ -197,7 +216,7 @@ func (p *parser) swizzle() (offset int64) {
 		p.want('"')
 	default:
 		p.failSuggesting(at, p.quote(at)+" is not a swizzle mode",
-			nearest(mode, []string{"QUAD_PERM", "BITMASK_PERM", "BROADCAST", "SWAP", "REVERSE"}))
+			nearest(mode, []string{"QUAD_PERM", "BITMASK_PERM", "BROADCAST", "SWAP", "REVERSE", "FFT", "ROTATE"}))
 	}
 	p.want(')')
 	return offset

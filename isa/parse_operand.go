@@ -18,6 +18,9 @@ type arg struct {
 	at      span
 }
 
+// widestRange is the most registers that an operand has.
+const widestRange = 32
+
 // atOperand reports whether an operand is next, rather than a modifier or the end.
 func (p *parser) atOperand() bool {
 	comma := p.take(',')
@@ -34,6 +37,9 @@ func (p *parser) atOperand() bool {
 		return false
 	}
 	_, isRegister := p.gen.registerNamed(word)
+	if isRegister && !comma && p.isBareModifier(word) { // scc
+		return false
+	}
 	return comma && !p.isBareModifier(word) || isRegister || is(word, "off") || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
 }
 
@@ -133,7 +139,7 @@ func (p *parser) register(o *Operand) bool {
 		low := p.bounded("a register's number", 0, math.MaxInt32)
 		high := low
 		if p.take(':') {
-			high = p.bounded("the range's last register", low, low+15)
+			high = p.bounded("the range's last register", low, low+widestRange-1)
 		}
 		p.want(']')
 		if found = register(first+Reg(low), int(high-low+1)); high >= int64(size) {
@@ -168,7 +174,7 @@ func (p *parser) registerList(o *Operand) {
 			o.Count = next.Count
 			return
 		}
-		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == 16 || !p.gen.exists(o.Reg, int(o.Count)+1) {
+		if next.Reg != o.Reg+Reg(o.Count) || next.Count != 1 || o.Count == widestRange || !p.gen.exists(o.Reg, int(o.Count)+1) {
 			p.fail(p.since(from), "a list must hold consecutive registers")
 		}
 		o.Count++
@@ -184,12 +190,21 @@ const (
 	aScalar
 	aConstant // the flags that read as constants, such as scc, too
 	aModifier
+	anAGPR
 )
 
 func (k allowed) String() string {
 	switch k &^ aModifier {
 	case aVGPR:
 		return "a VGPR"
+	case anAGPR:
+		return "an AGPR"
+	case aVGPR | anAGPR:
+		return "a VGPR or an AGPR"
+	case aVGPR | aConstant:
+		return "a VGPR or a constant"
+	case anAGPR | aConstant:
+		return "an AGPR or a constant"
 	case aScalar:
 		return "a scalar register"
 	case aScalar | aConstant:
@@ -212,10 +227,14 @@ func (p *parser) check(a *arg, kinds allowed, count int) Operand {
 		kind = 0
 	case a.isVGPR():
 		kind = aVGPR
+	case a.isAGPR():
+		kind = anAGPR
 	case a.isScalar():
 		kind = aScalar
 	}
 	switch {
+	case kind == anAGPR && kinds&anAGPR == 0 && p.row.enc.IsVALU() && p.row.class != ClassMatrix:
+		p.fail(a.at, p.row.name+" cannot name an AGPR here; v_accvgpr_read_b32 and v_accvgpr_write_b32 copy them")
 	case kind&kinds == 0:
 		p.fail(a.at, fmt.Sprintf("%s needs %s here, not %s", p.row.name, kinds, p.quote(a.at)))
 	case a.extends && kinds&aModifier == 0:
@@ -227,6 +246,8 @@ func (p *parser) check(a *arg, kinds allowed, count int) Operand {
 	case kind == aConstant:
 	case int(a.Count) != count:
 		p.wrongWidth(a, count)
+	case p.gen.unified && a.Reg.IsVector() && count > 1 && a.Reg%2 != 0:
+		p.warn(a.at, p.gen.operandName(a.Operand)+" does not start at an even register, as "+p.gen.name+" needs")
 	case !a.aligned():
 		p.warn(a.at, fmt.Sprintf("%s does not start at a multiple of %d, so no encoding can hold it", p.gen.operandName(a.Operand), alignment(a.Count)))
 	}
@@ -253,6 +274,7 @@ func (p *parser) source(a *arg, kinds allowed, typ Type) Operand {
 	if o.Kind != Literal {
 		return o
 	}
+	typ = typ.ofConstant()
 	o.Count = uint8(typ.Dwords())
 	if typ.isShortInteger() && (a.isFloat || p.gen.format(p.Inst.Enc).takesLiteral) {
 		// llvm-mc checks the range, and then encodes the constant as one of 32 bits.
@@ -305,6 +327,12 @@ func (p *parser) constantBits(a *arg, typ Type) uint64 {
 	case !a.isFloat && (fits(a.value, width) || p.Symbol != ""):
 		return uint64(a.value) & (1<<width - 1)
 	case !a.isFloat:
+	case typ.isBF16():
+		if single := math.Float32bits(float32(f)); float32(f) == inverseTwoPi {
+			return typ.halfBits(f)
+		} else if rounded := (single + 0x7fff + single>>16&1) >> 16; rounded&0x7f80 != 0x7f80 && (rounded&0x7fff != 0 || f == 0) {
+			return uint64(rounded)
+		}
 	case width == 16 || typ == PackedF16:
 		if half := float16.Fromfloat32(float32(f)); half.IsFinite() && (half.Float32() != 0 || f == 0) {
 			return uint64(half.Bits())

@@ -30,6 +30,8 @@ func (p *parser) vectorALU() {
 	}
 	if r.hasSyntax(scalarDst) {
 		in.Dst = p.check(&dst, aScalar, 1)
+	} else if r.hasSyntax(writesAGPR) {
+		in.Dst = p.check(&dst, anAGPR, 1)
 	} else if r.dst != NoType {
 		in.Dst = p.check(&dst, aVGPR, r.dst.Dwords())
 	}
@@ -102,6 +104,10 @@ func (r *row) sourceKinds(i int, a *arg) allowed {
 	switch {
 	case r.isConstant(i):
 		return aConstant
+	case r.hasSyntax(readsAGPR):
+		return anAGPR
+	case r.hasSyntax(writesAGPR | takesTruthTable):
+		return aVGPR | aScalar | aConstant
 	case r.has(LaneSelect) && (i == 1 || !r.hasSyntax(scalarDst)):
 		return aScalar | aConstant
 	case r.hasSyntax(scalarDst) && a.Reg == LDSDirect:
@@ -175,6 +181,8 @@ func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 	switch {
 	case in.Has(Clamp) || in.OMod != 0:
 		reason = "clamp, mul or div"
+	case in.Mods.OpSel != 0:
+		reason = "fi or bound_ctrl"
 	case modified(&src[0]):
 		at, reason = src[0].at, "neg or abs"
 	case modified(&src[1]):
@@ -188,7 +196,7 @@ func (p *parser) chooseForm(sdst *arg, src *[3]arg) {
 	}
 	switch {
 	case reason == "" && p.width != 64:
-	case r.hasSyntax(literalSrc1|literalSrc2) || r.has(WritesSrc):
+	case !r.fitsLongForm():
 		p.fail(at, r.name+" has no 64-bit form, which modifiers need")
 	case p.width == 32:
 		p.failSuggesting(at, "the 32-bit form of "+r.name+" cannot take "+reason, r.name+"_e64")

@@ -30,6 +30,8 @@ func (in *Inst) Append(text []byte, label string) []byte {
 		p.flat()
 	case VOP1, VOP2, VOPC, VOP3, VOP3P, SDWA, DPP, VINTRP:
 		p.vector()
+	case MAI, ScaledMAI:
+		p.matrix()
 	case DS:
 		p.lds()
 	case MUBUF, MTBUF:
@@ -118,9 +120,13 @@ func (p *printer) source(o Operand, extends bool) {
 	}
 }
 
+// addressing are the flags that stand before a buffer's offset.
+const addressing = IdxEn | OffEn | Addr64
+
+// flags prints those of the set, and unless that is addressing the later ones too.
 func (p *printer) flags(of Flags) {
 	for _, f := range p.gen.format(p.in.Enc).flags {
-		if p.in.Has(f.flag&of) || p.in.Mods.Has(f.mod) {
+		if p.in.Has(f.flag&of) || p.in.Mods.Has(f.mod) && of != addressing {
 			p.put(" ").put(f.name)
 		}
 	}
@@ -224,6 +230,9 @@ func (p *printer) vector() {
 	} else {
 		p.vectorOperands()
 	}
+	if r.hasSyntax(takesTruthTable) && in.Mask != 0 {
+		p.put(" bitop3:").hex(uint32(in.Mask))
+	}
 	if p.halves(); in.Has(Clamp) {
 		p.put(" clamp")
 	}
@@ -288,6 +297,7 @@ func (p *printer) lds() {
 func (p *printer) buffer() {
 	in := p.in
 	if in.Op.Has(Invalidate) {
+		p.flags(in.Flags)
 		return
 	}
 	if in.row().hasSyntax(storesFromLDS) {
@@ -306,7 +316,6 @@ func (p *printer) buffer() {
 	if in.Enc == MTBUF {
 		p.put(" format:[").name(&dataFormatNames, int(in.Format&15)).put(",").name(&p.gen.numberFormats, int(in.Format>>4)).put("]")
 	}
-	const addressing = IdxEn | OffEn | Addr64
 	p.flags(addressing)
 	p.option(" offset:", in.Imm)
 	p.flags(^addressing)
@@ -318,8 +327,12 @@ func (p *printer) image() {
 	if in.warnsOfLOD(in.row()) {
 		data.Count = uint8(in.dataWidth() - 1)
 	}
+	address := in.Src[0]
+	if p.gen.unified && address.Reg%2 != 0 { // llvm-mc takes any width, and no range that starts here
+		address.Count = 1
+	}
 	// llvm-mc wants eight registers even for a 128-bit descriptor.
-	p.operands(data, in.Src[0], register(in.Src[2].Reg, 8), in.Src[3])
+	p.operands(data, address, register(in.Src[2].Reg, 8), in.Src[3])
 	p.put(" dmask:").hex(uint32(in.Mask))
 	p.flags(in.Flags)
 }

@@ -71,8 +71,13 @@ func (p *printer) list(name string, packed, usual uint8, bits, count int) {
 func (p *printer) halves() {
 	in, r := p.in, p.in.row()
 	mods, sources := in.Mods, r.sources()
+	if r.class == ClassLaneSwap {
+		p.option(" bound_ctrl:", int32(mods.OpSel/boundedSwap))
+		p.option(" fi:", int32(mods.OpSel&fetchInactive))
+		return
+	}
 	if in.Enc != VOP3P {
-		if r.class == ClassInterp {
+		if r.class == ClassInterp || r.hasSyntax(picksByte) {
 			sources = 3
 		}
 		p.list(" op_sel", mods.OpSel&^OpSelDst|mods.OpSel/OpSelDst<<sources, 0, 1, sources+1)
@@ -88,7 +93,7 @@ func (p *printer) halves() {
 
 func (p *printer) selection(s Selection) {
 	r := p.in.row()
-	if r.dst != NoType {
+	if r.selectsDst() {
 		p.put(" dst_sel:").name(&partNames, int(s.Dst)).put(" dst_unused:").name(&unusedNames, int(s.Unused))
 	}
 	for i, name := range [...]string{" src0_sel:", " src1_sel:"} {
@@ -113,5 +118,26 @@ func (p *printer) shuffle(s Shuffle) {
 	p.put(" bank_mask:").hex(uint32(s.BankMask))
 	if s.BoundControl {
 		p.put(" bound_ctrl:1")
+	}
+}
+
+func (p *printer) matrix() {
+	in, r := p.in, p.in.row()
+	if p.operands(in.Dst, in.Src[0], in.Src[1]); r.product.sparse {
+		p.operands(in.Src[3])
+	} else {
+		p.operands(in.Src[2])
+	}
+	if in.Enc == ScaledMAI {
+		p.operands(in.scale(0), in.scale(1))
+		p.list(" op_sel", in.Mods.OpSel, 0, 1, 3)
+		p.list(" op_sel_hi", in.Mods.OpSelHi, ^in.Mods.OpSelHi, 1, 3)
+	}
+	s := in.Mods.selectors
+	p.option(" cbsz:", int32(s[cbsz]))
+	if p.option(" abid:", int32(s[abid])); p.gen.negatesMatrices(r.product) {
+		p.list(" neg", s[blgp], 0, 1, 3)
+	} else {
+		p.option(" blgp:", int32(s[blgp]))
 	}
 }

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"flag"
 	"fmt"
@@ -79,7 +80,7 @@ func TestRandomWordsAgainstLLVM(t *testing.T) {
 	for _, a := range Archs()[GFX8:] {
 		t.Run(a.String(), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(a), 2))
-			recorded := samplesOf(t, map[Arch]string{GFX8: "gfx803", GFX9: "gfx906"}[a.Generation()])
+			recorded := samplesOf(t, cmp.Or(map[Arch]string{GFX8: "gfx803", GFX9: "gfx906"}[a.Generation()], a.String()))
 			exact, lossy := 0, 0
 			for left := *randomWords; left > 0; left -= batch {
 				pieces := randomPieces(random, recorded, min(left, batch))

@@ -97,8 +97,8 @@ type Regs [NumAllRegs / 64]uint64
 // file, so that one past v255 does not reach a0.
 func (s *Regs) Add(first Reg, count int) {
 	const fileSize = 256
-	for r, end := int(first), min(int(first)+count, int(first)|(fileSize-1)+1, NumAllRegs); r < end; r++ {
-		s[r>>6] |= 1 << (r & 63)
+	for r, end := int(first), min(int(first)+count, int(first)|(fileSize-1)+1, NumAllRegs); r < end; r = r | 63 + 1 {
+		s[r>>6] |= (1<<min(end-r, 64) - 1) << (r & 63)
 	}
 }
 

@@ -43,11 +43,17 @@ func (g *generation) exists(r Reg, count int) bool {
 // fileSize returns the number of registers in the file that starts at first, or 0 if there is none.
 func (g *generation) fileSize(first Reg) int { return max(int(g.registerEnds[first])-int(first), 0) }
 
+// longAGPRPrefix is read as "a" is.
+const longAGPRPrefix = "acc"
+
 // cutFilePrefix returns the first register and the size of the file whose prefix
 // word starts with, and the rest of word. The size is 0 if there is no such file.
 func (g *generation) cutFilePrefix(word string) (first Reg, size int, rest string) {
 	for i := range g.numberedRegisters {
 		if file := &g.numberedRegisters[i]; hasPrefix(word, file.prefix) {
+			if file.first == A0 && hasPrefix(word, longAGPRPrefix) {
+				return file.first, file.size, word[len(longAGPRPrefix):]
+			}
 			return file.first, file.size, word[len(file.prefix):]
 		}
 	}

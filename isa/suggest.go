@@ -39,6 +39,10 @@ func (p *parser) unknownModifier(word string, at span) {
 		known = append(known, f.name)
 	}
 	switch r := p.row; {
+	case r.class == ClassMatrix:
+		options := p.gen.matrixOptions(r)
+		known = options[:]
+	case r.hasSyntax(takesScope):
 	case !r.takesFlags():
 		known = nil
 	case r.has(TwoAddress):
@@ -90,9 +94,9 @@ func distance(a, b string) int {
 func (g *generation) nearestMnemonic(word string) string {
 	var candidates []string
 	for op := range g.ops() {
-		for _, name := range [...]string{g.rows[op].name, g.rows[op].olderName} {
+		for _, name := range strings.Fields(g.rows[op].name + " " + g.rows[op].olderName) {
 			// Without an underscore, only a name that starts alike is worth the time.
-			if name != "" && (name[0] == word[0] || strings.Contains(word, "_")) {
+			if name[0] == word[0] || strings.Contains(word, "_") {
 				candidates = append(candidates, name)
 			}
 		}

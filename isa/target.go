@@ -33,9 +33,16 @@ var targets = [...]struct {
 	{Target{"gfx902", GFX9}, ""},
 	{Target{"gfx904", GFX904}, ""},
 	{Target{"gfx906", GFX906}, ""},
+	{Target{"gfx908", GFX908}, ""},
 	{Target{"gfx909", GFX9}, ""},
+	{Target{"gfx90a", GFX90A}, ""},
 	{Target{"gfx90c", GFX9}, ""},
+	{Target{"gfx942", GFX942}, "gfx940 gfx941 " + genericCDNA},
+	{Target{"gfx950", GFX950}, ""},
 }
+
+// genericCDNA is the target whose code keeps to what gfx942 and gfx950 share.
+const genericCDNA = "gfx9-4-generic"
 
 // Targets returns every target, in the order of their names.
 func Targets() []Target { return targetsWhere(func(Arch) bool { return true }) }
@@ -67,6 +74,12 @@ func LookupTarget(name string) (Target, bool) {
 		}
 	}
 	return Target{}, false
+}
+
+// RunsCodeFor reports whether code that was compiled for a target, named as for LookupTarget, is code of this instruction set.
+func (a Arch) RunsCodeFor(name string) bool {
+	t, ok := LookupTarget(name)
+	return ok && (t.Arch == a || a == GFX950 && hasPrefix(name, genericCDNA))
 }
 
 // RunsOn reports whether the instruction's bytes mean the same in an instruction

@@ -24,6 +24,9 @@ type ABI struct {
 	UserSGPRs          []UserSGPR
 	Args               []Arg // hidden ones too
 	KernargBytes       int
+	// PreloadDwords of the arguments, from the dword at PreloadOffset, follow UserSGPRs in registers.
+	PreloadDwords, PreloadOffset int
+	GroupSplit                   bool // tg_split: a group's waves may lie on several compute units
 }
 
 // A UserSGPR is a run of SGPRs that the driver fills.

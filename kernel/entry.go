@@ -20,13 +20,22 @@ type Place struct {
 // Given reports whether the wave gets the value.
 func (p Place) Given() bool { return p.Bits != 0 }
 
+// A Preload is a run of SGPRs that holds the arguments from a byte offset on.
+type Preload struct {
+	First          isa.Reg
+	Dwords, Offset int
+}
+
 // An Entry is the state in which a wave starts.
 type Entry struct {
 	UserSGPRs []UserSGPR
+	Preload   Preload
 	// The system values, along x, y and z. Only a compute kernel has them.
 	GroupID, LocalID [3]Place
 	GroupInfo        Place // the wave's place in its group, and the group's waves
 	ScratchOffset    Place // of the wave's share of scratch memory
+	// FlatScratchSet says that the chip aims flat_scratch at that share, and gives no ScratchOffset.
+	FlatScratchSet bool
 
 	FloatMode       uint8 // rounding and denormals: the low byte of the MODE register
 	DX10Clamp, IEEE bool
@@ -37,9 +46,12 @@ type Entry struct {
 // gives what is usual under the kernel's convention.
 func (k *Kernel) Entry() Entry {
 	abi := &k.ABI
-	e := Entry{UserSGPRs: abi.UserSGPRs}
+	e := Entry{UserSGPRs: abi.UserSGPRs, FlatScratchSet: k.Arch.SetsFlatScratch()}
 	if len(e.UserSGPRs) == 0 {
 		e.UserSGPRs = k.usualUserSGPRs()
+	}
+	if abi.PreloadDwords > 0 {
+		e.Preload = Preload{First: isa.Reg(endOf(e.UserSGPRs)), Dwords: abi.PreloadDwords, Offset: 4 * abi.PreloadOffset}
 	}
 	if abi.HasRSRC1 {
 		e.FloatMode = uint8(rsrc.FloatMode.Get(abi.RSRC1))
@@ -57,14 +69,17 @@ func (k *Kernel) Entry() Entry {
 		e.placeSystemValues(abi.RSRC2)
 		e.TrapHandler = k.Stage == Compute && rsrc.TrapHandler.Get(abi.RSRC2) != 0
 	default:
-		e.placeSystemValues(usualRSRC2(e.UserSGPRs))
+		e.placeSystemValues(usualRSRC2(endOf(e.UserSGPRs) + e.Preload.Dwords))
+	}
+	if k.Arch.PacksLocalIDs() {
+		e.packLocalIDs()
 	}
 	return e
 }
 
 func (k *Kernel) usualUserSGPRs() []UserSGPR {
 	switch convention := k.ABI.Convention; {
-	case k.Stage == Function:
+	case k.Stage == Function && !k.Arch.SetsFlatScratch():
 		return []UserSGPR{{Kind: ScratchDescriptor, First: callconv.ScratchDescriptor, Count: 4}}
 	case !k.IsCompute():
 		return nil
@@ -74,7 +89,7 @@ func (k *Kernel) usualUserSGPRs() []UserSGPR {
 			{Kind: callconv.ConstantBuffer, Slot: 0, First: 4, Count: 4},
 			{Kind: callconv.ConstantBuffer, Slot: 1, First: 8, Count: 4},
 		}
-	case convention == OldMesa:
+	case convention == OldMesa, convention == AMDHSA && k.Arch.SetsFlatScratch():
 		return []UserSGPR{{Kind: KernargPointer, Count: 2}}
 	case convention == AMDHSA || convention == Mesa3D:
 		return []UserSGPR{{Kind: ScratchDescriptor, Count: 4}, {Kind: KernargPointer, First: 4, Count: 2}}
@@ -84,15 +99,19 @@ func (k *Kernel) usualUserSGPRs() []UserSGPR {
 
 var groupIDFields = [...]rsrc.Field{rsrc.GroupIDX, rsrc.GroupIDY, rsrc.GroupIDZ}
 
-// usualRSRC2 asks for all three work-item ids, and for the group's ids after the
-// user SGPRs, if any of those is known.
-func usualRSRC2(users []UserSGPR) (rsrc2 uint32) {
-	end := 0
+// endOf returns the first SGPR after the user SGPRs.
+func endOf(users []UserSGPR) (end int) {
 	for _, user := range users {
 		if user.First >= 0 && user.Count >= 0 && user.First+user.Count <= isa.NumSGPRs {
 			end = max(end, user.First+user.Count)
 		}
 	}
+	return end
+}
+
+// usualRSRC2 asks for all three work-item ids, and for the group's ids after the
+// user SGPRs, if any of those is known.
+func usualRSRC2(end int) (rsrc2 uint32) {
 	rsrc.UserSGPRCount.Set(&rsrc2, int64(end))
 	rsrc.LocalIDs.Set(&rsrc2, 2)
 	if end > 0 {
@@ -118,8 +137,19 @@ func (e *Entry) placeSystemValues(rsrc2 uint32) {
 		e.GroupID[axis] = take(field)
 	}
 	e.GroupInfo = take(rsrc.GroupInfo)
-	e.ScratchOffset = take(rsrc.ScratchEnable)
+	if !e.FlatScratchSet {
+		e.ScratchOffset = take(rsrc.ScratchEnable)
+	}
 	for axis := range min(rsrc.LocalIDs.Get(rsrc2)+1, len(e.LocalID)) {
 		e.LocalID[axis] = Place{Reg: isa.V0 + isa.Reg(axis), Bits: 32}
+	}
+}
+
+func (e *Entry) packLocalIDs() {
+	const bits = 10
+	for axis, place := range e.LocalID {
+		if place.Given() {
+			e.LocalID[axis] = Place{Reg: isa.V0, Shift: uint8(bits * axis), Bits: bits}
+		}
 	}
 }

@@ -78,6 +78,8 @@ type Kernel struct {
 	// Blocks and Loops are filled by BuildGraph.
 	Blocks []Block // in code order; Blocks[0] is the entry
 	Loops  []Loop  // in the order of their headers in a walk from the entry; a parent comes before its children
+
+	headerSkipped bool // FromEntry made it
 }
 
 // None stands for no instruction, block or loop.
@@ -143,12 +145,15 @@ type Source struct {
 type Resources struct {
 	VGPRs, SGPRs                   int // the compiler's own counts; SGPRs includes VCC
 	AllocatedVGPRs, AllocatedSGPRs int // from the descriptor or RSRC1
-	SpilledVGPRs, SpilledSGPRs     int
-	LDSBytes                       int    // for each group
-	LDSIsLimit                     bool   // LDSBytes is the most that a __local argument may take, not the use
-	ScratchBytes                   int    // for each lane
-	GroupShape                     [3]int // the required shape
-	MaxGroupSize                   int    // a limit, where no shape is required
+	AGPRs                          int // the compiler's own count, which VGPRs leaves out
+	// AccumOffset is the place of a0 where both kinds share a file. AllocatedVGPRs then counts both.
+	AccumOffset                int
+	SpilledVGPRs, SpilledSGPRs int
+	LDSBytes                   int    // for each group
+	LDSIsLimit                 bool   // LDSBytes is the most that a __local argument may take, not the use
+	ScratchBytes               int    // for each lane
+	GroupShape                 [3]int // the required shape
+	MaxGroupSize               int    // a limit, where no shape is required
 	// From names the declarations that gave the register counts, for the report.
 	From string
 }
