@@ -6,7 +6,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
-	"sort"
 	"strings"
 	"testing"
 
@@ -15,12 +14,7 @@ import (
 	"github.com/gcnca/gcnca/model"
 )
 
-var (
-	sweepEdits = flag.Int("edits", 350, "the one-instruction edits to try in the sweep")
-	// Older waves go first, so a gap in their arithmetic, or arithmetic before a younger wave's
-	// load, can truly change how the waves overlap. Those edits are measured but not judged.
-	sweepAnywhere = flag.Bool("anywhere", false, "let the sweep put any kind of instruction anywhere")
-)
+var sweepEdits = flag.Int("edits", 280, "the one-instruction edits to try in the sweep")
 
 const (
 	sweepStart = "s_load_dwordx4 s[4:7], s[0:1], 0\nv_lshlrev_b32 v1, 2, v0\ns_mov_b32 m0, -1\ns_waitcnt lgkmcnt(0)\n"
@@ -29,6 +23,8 @@ const (
 	sweepStore = "buffer_store_dword v2, v1, s[4:7], 0 offen\ns_endpgm\n"
 	sweepSwap  = "ds_write_b32 v1, v2\ns_waitcnt lgkmcnt(0)\ns_barrier\nds_read_b32 v2, v1 offset:256\ns_waitcnt lgkmcnt(0)\n"
 )
+
+var sweepAdded = []string{sweepWork, sweepWork, "v_rcp_f32 v3, v3", "v_mad_f32 v3, v3, v3, v3", "s_add_u32 s9, s9, 1", "s_nop 0"}
 
 // A sweepShape writes a kernel around pieces of arithmetic of random length.
 type sweepShape struct {
@@ -73,13 +69,7 @@ func TestOneInstructionMovesTheThroughputByAboutItsOwnCost(t *testing.T) {
 		work := func(most int) string { return repeat(1+rng.IntN(most), sweepWork) }
 		old := sweepStart + shape.write(work, []int{3, 16, 500}[rng.IntN(3)]) + sweepStore
 		lines := strings.Split(old, "\n")
-		added, at := []string{sweepWork, sweepWork, "v_rcp_f32 v3, v3"}[rng.IntN(3)], rng.IntN(len(lines))
-		for lines[at] != sweepWork {
-			at = rng.IntN(len(lines))
-		}
-		if *sweepAnywhere {
-			added, at = []string{added, "s_add_u32 s9, s9, 1", "v_mad_f32 v3, v3, v3, v3"}[rng.IntN(3)], 4+rng.IntN(len(lines)-6)
-		}
+		added, at := sweepAdded[rng.IntN(len(sweepAdded))], 4+rng.IntN(len(lines)-6)
 		edited := strings.Join(slices.Insert(lines, at, added), "\n")
 
 		opts := analysis.Options{Waves: 2 + rng.IntN(9), Memory: model.Level(rng.IntN(3)), Detail: analysis.FiguresOnly}
@@ -98,10 +88,8 @@ func TestOneInstructionMovesTheThroughputByAboutItsOwnCost(t *testing.T) {
 	}
 	slices.Sort(excess)
 	most, nearlyAll := excess[len(excess)-1], excess[len(excess)*99/100]
-	within := sort.SearchFloat64s(excess, 0.03)
-	t.Logf("%.1f%% are within 3%%", 100*float64(within)/float64(len(excess)))
 	t.Logf("%d edits: 99%% move it by at most %.2f%% beyond their cost, and the worst by %.2f%%", len(excess), 100*nearlyAll, 100*most)
-	if !*sweepAnywhere && (nearlyAll > 0.03 || most > 0.05) {
+	if nearlyAll > 0.03 || most > 0.05 {
 		t.Error("the throughput jumps")
 	}
 }

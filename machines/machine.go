@@ -83,6 +83,8 @@ type Unit struct {
 	IssuePerTurn  int `fig:"issue_per_turn instructions 1 6" doc:"most instructions in a turn, each of another wave and category"`
 	MaxGroups     int `fig:"max_groups groups 1 64" doc:"most groups of more than one wave in a compute unit"`
 	MaxGroupWaves int `fig:"max_group_waves waves 1 16" doc:"most waves in a group"`
+
+	YoungestFirst float64 `fig:"youngest_first share 0 0.25" added:"true" doc:"turns in which the youngest ready wave goes first, and not the oldest"`
 }
 
 // Registers describes the register files.

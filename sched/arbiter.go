@@ -92,7 +92,7 @@ func (a *arbiter) hold(s *simd, c model.Category, until int64) {
 }
 
 // winners gives the waves that have the first claim to a free slot in turn now.
-func (a *arbiter) winners(now int64) uint64 {
+func (a *arbiter) winners(now int64, upset bool) uint64 {
 	if now >= a.choreAt {
 		a.doChores(now)
 	}
@@ -100,10 +100,32 @@ func (a *arbiter) winners(now int64) uint64 {
 	ready := a.ready | a.wheel[entry]
 	a.ready, a.wheel[entry] = ready, 0
 	a.due &^= 1 << entry
+	if upset {
+		return a.youngest(ready)
+	}
 	first := func(c model.Category) uint64 { return lowestOfLanes(ready & a.wants[c] &^ a.held[c]) }
 	return ready&a.wants[model.IssueInternal] |
 		first(model.IssueVector) | first(model.IssueScalar) | first(model.IssueVMEM) |
 		first(model.IssueLDS) | first(model.IssueExport) | first(model.IssueBranch)
+}
+
+// youngest is winners for a turn that favours the young. Priority still comes first.
+func (a *arbiter) youngest(ready uint64) uint64 {
+	winners := ready & a.wants[model.IssueInternal]
+	for c := model.IssueInternal + 1; c < model.NumCategories; c++ {
+		for rivals := ready & a.wants[c] &^ a.held[c]; rivals != 0; {
+			first := bits.TrailingZeros64(rivals)
+			own := rivals & lane(first/laneBits)
+			rivals &^= own
+			last := bits.Len64(own) - 1
+			for a.ranked[last].priority != a.ranked[first].priority {
+				own &^= 1 << last
+				last = bits.Len64(own) - 1
+			}
+			winners |= 1 << last
+		}
+	}
+	return winners
 }
 
 // limit drops the winners past the most that a SIMD issues in a turn.

@@ -44,13 +44,19 @@ func (s *Scheduler) Steady(p Program, listen Listener) (cycles float64, passes i
 	var elapsed int64
 	for window, repeated := 1, false; !repeated && window <= limit/2; window *= 2 {
 		w.kept = w.state(w.kept[:0])
-		from := w.now
+		from, queues := w.now, w.pipes.free
 		for passes = 0; passes < window && !repeated; passes++ {
 			w.pass(&p, false, unheard)
 			w.latest = w.state(w.latest[:0])
 			repeated = slices.Equal(w.kept, w.latest)
 		}
 		elapsed = w.now - from
+		// A queue that is still growing will set the pace once it has filled the wave's counters.
+		for port, free := range w.pipes.free {
+			if !repeated && queues[port] > from*ticksPerTurn {
+				elapsed = max(elapsed, (free-queues[port])/ticksPerTurn)
+			}
+		}
 	}
 	if listen != nil {
 		from := w.now

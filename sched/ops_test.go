@@ -155,7 +155,7 @@ func traceFrom(s *Scheduler, classes []Class, load Load, spread float64, n int, 
 // varyingMachine is testMachine with latencies that vary as the built-in machines' do.
 func varyingMachine() *machines.Machine {
 	m := testMachine()
-	m.Latency.Spread = 0.25
+	m.Latency.Spread, m.Unit.YoungestFirst = 0.25, 0.1
 	return m
 }
 
@@ -171,6 +171,7 @@ func randomMachine(r *rand.Rand) *machines.Machine {
 	m.Fetch.VALUToSALU = pick(r, 16, 16, 0, 30)
 	m.Latency.Spread = pick(r, 0, 0.25, 0.9)
 	m.Fetch.SCCBranch = pick(r, 4, 8)
+	m.Unit.YoungestFirst = pick(r, 0, 0.1, 0.25)
 	return m
 }
 

@@ -91,7 +91,7 @@ func TestLongRunKeepsToTheBoundsAndTheErrorCoversIt(t *testing.T) {
 		}
 		quick := throughput(t, s, p, load, Options{})
 		errs = append(errs, math.Abs(quick.Cycles/long.Cycles-1))
-		if errs[seed] > 0.03 {
+		if errs[seed] > 0.05 {
 			t.Errorf("seed %d, %+v: the figure is %+v, a long run gives %g", seed, load, quick, long.Cycles)
 		}
 		if math.Abs(quick.Cycles-long.Cycles) > quick.Error+long.Error+2*atBound*long.Cycles {

@@ -46,6 +46,7 @@ type refWave struct {
 	free          int64 // the cycle from which its last instruction lets it go on
 	parked, ended bool
 	member        int // of reference.members
+	life          int // its passes; a new kernel starts from 0
 	luck          luck
 	before        model.Flags
 	flights       []refFlight
@@ -82,6 +83,7 @@ func runReference(m *machines.Machine, classes []Class, load Load, spread float6
 	for i := range load.Waves {
 		born := int64(math.Round(spread * float64(i/load.GroupWaves) / groups / 4))
 		w := &refWave{index: i, member: i%load.GroupWaves + i/load.GroupWaves, born: born, free: 4*born + int64(i%4)}
+		w.life = i / load.GroupWaves * lifePasses / int(groups)
 		w.luck.seed(i, r.rules)
 		r.waves = append(r.waves, w)
 	}
@@ -104,6 +106,15 @@ func (r *reference) visit(cycle int64) {
 	slices.SortStableFunc(waves, func(a, b *refWave) int {
 		return cmp.Or(cmp.Compare(b.priority, a.priority), cmp.Compare(a.born, b.born))
 	})
+	if r.rules.isUpset(cycle / 4) {
+		rivals := slices.Clone(waves)
+		waves = slices.DeleteFunc(waves, func(w *refWave) bool {
+			category := r.path(w)[w.pc].cost.Category
+			return category != model.IssueInternal && slices.ContainsFunc(rivals[slices.Index(rivals, w)+1:], func(v *refWave) bool {
+				return v.priority == w.priority && r.path(v)[v.pc].cost.Category == category
+			})
+		})
+	}
 	issued := 0
 	for _, w := range waves {
 		c := r.path(w)[w.pc].cost
@@ -170,11 +181,12 @@ func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
 	}
 	if w.pc++; w.pc == len(r.path(w)) {
 		w.pc, w.member, w.ended = 0, w.member+1, r.load.Kernel
+		w.life++
 		w.luck.draw(r.rules)
 	}
 	if w.parked = w.ended || c.Flags&model.Barrier != 0; w.parked {
 		r.release(w)
-	} else if w.pc == 0 {
+	} else if w.pc == 0 && w.life%lifePasses == 0 {
 		w.born = w.free / 4
 	}
 }
@@ -243,7 +255,7 @@ func (r *reference) release(w *refWave) {
 		}
 		if !v.ended {
 			v.parked, v.free = false, 4*last+int64(v.index%4)
-			if v.pc == 0 {
+			if v.pc == 0 && v.life%lifePasses == 0 {
 				v.born = last
 			}
 		}

@@ -30,8 +30,14 @@ type rules struct {
 	saluAlways     bool // the delay needs no true dependency
 	maskBranchWait int64
 	sccBranchWait  int64
-	spread         int64 // of latencies, in the fixed point of spreadBits
+	spread         int64  // of latencies, in the fixed point of spreadBits
+	upsets         uint64 // the share of turns that favour the young, of 1<<64
 }
+
+// isUpset reports whether the youngest wave goes first in a turn. Were it always the oldest,
+// one scalar instruction in its arithmetic would decide whether a new wave ever reaches its
+// first load. Multiples of the golden ratio space such turns evenly, with no period.
+func (r *rules) isUpset(now int64) bool { return uint64(now)*goldenRatio < r.upsets }
 
 // turns rounds cycles up to whole turns.
 func turns[T int | uint16 | int64](cycles T) int64 { return (int64(cycles) + turn - 1) / turn }

@@ -3,7 +3,7 @@
 //
 // The unit visits its four SIMDs in rotation, one a cycle, so each SIMD has a turn
 // every four cycles. In a turn it issues at most one instruction of each category,
-// each from a different wave, the oldest ready wave first. A wave runs in order and
+// each from a different wave, and mostly the oldest that is ready. A wave runs in order and
 // never overlaps its own instructions, so registers cause no stalls: a result is
 // there by the wave's next turn.
 //
@@ -78,6 +78,7 @@ func New(m *machines.Machine) *Scheduler {
 		saluAlways:     m.Fetch.VALUToSALUAlways,
 		maskBranchWait: turns(m.Fetch.MaskBranch),
 		sccBranchWait:  turns(m.Fetch.SCCBranch),
+		upsets:         uint64(m.Unit.YoungestFirst*(1<<32)) << 32,
 		spread:         int64(m.Latency.Spread * (1 << spreadBits)),
 	}}
 	s.lone.rules, s.unit.rules = &s.rules, &s.rules

@@ -11,6 +11,9 @@ package sched
 // spreadBits is the fixed point of a spread: 1<<spreadBits stands for the whole latency.
 const spreadBits = 15
 
+// goldenRatio is that number's fraction, of 1<<64.
+const goldenRatio = 0x9e3779b97f4a7c15
+
 // A luck is a wave's source of draws. The zero luck keeps every latency at its mean.
 type luck struct {
 	state uint64
@@ -19,7 +22,7 @@ type luck struct {
 
 // seed starts the draws of a wave, by the finalizer of SplitMix64.
 func (l *luck) seed(wave int, r *rules) {
-	z := uint64(wave+1) * 0x9e3779b97f4a7c15
+	z := uint64(wave+1) * goldenRatio
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	l.state = z ^ z>>31

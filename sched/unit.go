@@ -12,6 +12,10 @@ import (
 	"github.com/gcnca/gcnca/model"
 )
 
+// lifePasses is how often a wave repeats a part of a kernel before a younger one takes its
+// place. A wave that grew young with every trip would queue behind all others to start its loads.
+const lifePasses = 16
+
 type wave struct {
 	pos      int32 // of the next instruction
 	category model.Category
@@ -25,7 +29,7 @@ type wave struct {
 	course *course
 	member int   // of the layout
 	lastOp int32 // the instruction before, at the start of a pass
-	born   int64 // the turn in which its pass began
+	born   int64 // the turn in which its life began
 	index  int
 	simd   *simd
 	group  *group
@@ -38,6 +42,7 @@ type group struct {
 	waves         []wave
 	parked, ended int   // at a barrier, and at the kernel's end
 	release, end  int64 // the latest turns in which one of each could go on
+	headStart     int   // the passes of its first life that it has behind it
 }
 
 type unit struct {
@@ -64,7 +69,7 @@ func (u *unit) seat(load Load) {
 	u.waves = slices.Grow(u.waves[:0], load.Waves)[:load.Waves]
 	u.groups = slices.Grow(u.groups[:0], load.groups())
 	for waves := range slices.Chunk(u.waves, load.groupWaves()) {
-		u.groups = append(u.groups, group{waves: waves})
+		u.groups = append(u.groups, group{waves: waves, headStart: len(u.groups) * lifePasses / load.groups()})
 	}
 	for i := range u.waves {
 		w, g := &u.waves[i], i/load.groupWaves()
@@ -104,7 +109,7 @@ func (u *unit) startUnderWay(load Load) {
 func (u *unit) run(limit int64) {
 	now, steps := u.now, u.steps
 	for u.issued < limit {
-		winners := u.winners(now)
+		winners := u.winners(now, u.rules.isUpset(now))
 		if winners == 0 {
 			now = u.after(now)
 			continue
@@ -233,7 +238,7 @@ func (u *unit) end(w *wave, now, next int64) {
 	}
 }
 
-// startPass has w begin another pass in turn at, as its SIMD's youngest wave.
+// startPass has w begin another pass in turn at. With a new life it is its SIMD's youngest wave.
 func (u *unit) startPass(w *wave, at int64) {
 	w.passes++
 	w.work += float64(u.milestones[w.pos].work)
@@ -242,7 +247,10 @@ func (u *unit) startPass(w *wave, at int64) {
 		w.member = 0
 	}
 	w.course = u.members[w.member]
-	w.pos, w.born = w.course.first, at
+	w.pos = w.course.first
 	w.luck.draw(u.rules)
-	u.demote(w)
+	if u.kernel || (w.passes+w.group.headStart)%lifePasses == 0 {
+		w.born = at
+		u.demote(w)
+	}
 }
