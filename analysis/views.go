@@ -54,6 +54,9 @@ func drawStaircases(s *study) []Staircase {
 		{Resource: occupancy.VGPRs, Amount: u.VGPRs}, {Resource: occupancy.SGPRs, Amount: u.SGPRs},
 		{Resource: occupancy.LDS, Amount: u.LDSBytes}, {Resource: occupancy.Groups, Amount: u.GroupSize},
 	}
+	if u.AGPRs > 0 {
+		staircases = append(staircases, Staircase{Resource: occupancy.AGPRs, Amount: u.AGPRs})
+	}
 	for i := range staircases {
 		staircases[i].Stairs = occupancy.Staircase(s.setup.machine, u, staircases[i].Resource)
 	}

@@ -12,7 +12,10 @@ var defaultArch isa.Arch
 
 // families names, for each generation in order, the file that its chips extend
 // and the file of their aliases. A family's file is no complete machine.
-var families = []family{{"gfx6", "si"}, {"gfx7", "ci"}, {"gfx8", "vi"}, {"gfx9", "ai"}}
+var families = []family{
+	{"gfx6", "si"}, {"gfx7", "ci"}, {"gfx8", "vi"}, {"gfx9", "ai"},
+	{"gfx908", "cdna1"}, {"gfx90a", "cdna2"}, {"gfx942", "cdna3"}, {"gfx950", "cdna4"},
+}
 
 type family struct{ generation, file string }
 

@@ -135,12 +135,15 @@ type Cycles struct {
 	Message     int `fig:"message cycles 4 1024" doc:"s_sendmsg"`
 	MemoryIssue int `fig:"memory_issue cycles 4 1024" doc:"issue of an LDS, vector memory or export instruction"`
 
-	Mad64    int `fig:"mad64 cycles 4 1024" added:"true" doc:"32-bit integer multiply with a 64-bit add"`
-	Trans16  int `fig:"trans16 cycles 4 1024" added:"true" doc:"f16 transcendentals"`
-	Swap     int `fig:"swap cycles 4 1024" added:"true" doc:"v_swap_b32"`
-	Packed32 int `fig:"packed32 cycles 4 1024" added:"true" doc:"packed f32 arithmetic and v_pk_mov_b32"`
-	CvtSmall int `fig:"cvt_small cycles 4 1024" added:"true" doc:"conversions to and from floats of 8 bits or fewer"`
-	Barrier  int `fig:"barrier cycles 4 1024" added:"true" doc:"s_barrier, for the last wave to arrive; else as control"`
+	Mad64      int `fig:"mad64 cycles 4 1024" added:"true" doc:"32-bit integer multiply with a 64-bit add"`
+	Trans16    int `fig:"trans16 cycles 4 1024" added:"true" doc:"f16 transcendentals"`
+	Swap       int `fig:"swap cycles 4 1024" added:"true" doc:"v_swap_b32"`
+	Packed32   int `fig:"packed32 cycles 4 1024" added:"true" doc:"packed f32 arithmetic and v_pk_mov_b32"`
+	CvtSmall   int `fig:"cvt_small cycles 4 1024" added:"true" doc:"conversions to and from bf16 and floats of 8 bits or fewer"`
+	CvtSmall32 int `fig:"cvt_small32 cycles 4 1024" added:"true" doc:"such conversions of 32 values"`
+	AccMove    int `fig:"acc_move cycles 4 1024" added:"true" doc:"moves to and from AGPRs"`
+	LaneSwap   int `fig:"lane_swap cycles 4 1024" added:"true" doc:"v_permlane16_swap_b32, v_permlane32_swap_b32"`
+	Barrier    int `fig:"barrier cycles 4 1024" added:"true" doc:"s_barrier, for the last wave to arrive; else as control"`
 }
 
 // Matrix describes the matrix unit of each SIMD, and is all zero on a machine
@@ -158,14 +161,16 @@ type Matrix struct {
 	Double16        int `fig:"double16 cycles 4 1024" added:"true" doc:"unit time: 16x16 of f64"`
 	Double4         int `fig:"double4 cycles 4 1024" added:"true" doc:"unit time: 4x4 of f64"`
 	MixedByteFactor int `fig:"mixed_byte_factor times 1 4" added:"true" doc:"f8f6f4 with an 8-bit operand against one without"`
+	Chain           int `fig:"chain cycles 0 1024" added:"true" doc:"what it adds to wait for the accumulator of the one before"`
 
-	Issue            int  `fig:"issue cycles 4 1024" added:"true" doc:"time for which it holds its own wave"`
-	Closed           int  `fig:"closed cycles 4 1024" added:"true" doc:"vector ALU closed: dense, unless a figure below applies"`
-	ClosedSparse     int  `fig:"closed_sparse cycles 4 1024" added:"true" doc:"vector ALU closed: sparse"`
-	ClosedLong       int  `fig:"closed_long cycles 4 1024" added:"true" doc:"vector ALU closed: dense, with an A of four registers or more"`
-	ClosedMixedByte  int  `fig:"closed_mixed_byte cycles 4 1024" added:"true" doc:"vector ALU closed: f8f6f4 with an 8-bit operand, or scaled"`
-	ClosedLongSparse int  `fig:"closed_long_sparse cycles 4 1024" added:"true" doc:"vector ALU closed: sparse 32x32 with an A of four registers"`
-	SingleCloses     bool `fig:"single_closes" added:"true" doc:"f32 inputs close the vector ALU for the whole unit time, as f64 ones do"`
+	Issue                int  `fig:"issue cycles 4 1024" added:"true" doc:"time for which it holds its own wave"`
+	IssueMemory          int  `fig:"issue_memory cycles 4 1024" added:"true" doc:"least time until its wave's next LDS or vector memory instruction"`
+	Closed               int  `fig:"closed cycles 4 1024" added:"true" doc:"vector ALU closed: dense, unless a figure below applies"`
+	ClosedSparse         int  `fig:"closed_sparse cycles 4 1024" added:"true" doc:"vector ALU closed: sparse"`
+	ClosedNewest         int  `fig:"closed_newest cycles 4 1024" added:"true" doc:"vector ALU closed: the opcodes that gfx950 added"`
+	ClosedMixedByte      int  `fig:"closed_mixed_byte cycles 4 1024" added:"true" doc:"vector ALU closed: f8f6f4 with an 8-bit operand"`
+	ClosedNewestSparse32 int  `fig:"closed_newest_sparse32 cycles 4 1024" added:"true" doc:"vector ALU closed: the sparse 32x32 ones among those"`
+	SingleCloses         bool `fig:"single_closes" added:"true" doc:"f32 inputs close the vector ALU for the whole unit time, as f64 ones do"`
 
 	PackedWaits bool `fig:"packed_waits" added:"true" doc:"packed f32 instructions wait until the matrix unit is free"`
 	PackedAfter int  `fig:"packed_after cycles 0 128" added:"true" doc:"and for so long after that"`
@@ -241,6 +246,7 @@ type LDS struct {
 
 	WritesHoldWave bool `fig:"writes_hold_wave" added:"true" doc:"a write, an atomic or a permute holds its wave for its port time"`
 	QueueDepth     int  `fig:"queue_depth instructions 1 1024" added:"true" doc:"instructions that wait for a port before the next stalls its wave"`
+	Fill           int  `fig:"fill cycles 0 128" added:"true" doc:"unit time: each dword of a vector load into LDS"`
 
 	// The banks serve a wide access in phases, each of which costs its busiest bank.
 	// A figure has a bit for each lane of the first phase. The next phase is the same

@@ -97,7 +97,7 @@ const (
 	Barrier                        // holds the wave until its whole group has arrived
 	SetsPriority                   // gives the wave Cost.Priority
 	DelaysSALU                     // a VALU instruction after which scalar ALU instructions are delayed
-	AwaitsVALU                     // a scalar ALU instruction, which suffers that delay
+	AwaitsVALU                     // a scalar ALU instruction, or on some chips a branch on a mask, which suffers that delay
 	WritesMask                     // writes VCC or EXEC
 	WritesSCC                      // writes SCC
 	TestsMask                      // branches on VCCZ or EXECZ: delayed directly after WritesMask
@@ -159,6 +159,8 @@ type MatrixWork struct {
 	Cycles uint16
 	// Chained is the least time from its issue to that of one that adds to its result.
 	Chained uint16
+	// BeforeMemory is the least time from its issue to its wave's next LDS or vector memory instruction.
+	BeforeMemory uint16
 	// Result and Addend are the first registers of D and C, which have Regs each.
 	// Addend is zero where C is a constant.
 	Result, Addend isa.Reg

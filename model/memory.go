@@ -109,9 +109,18 @@ func (m *Model) scalarMemory(c *Cost, in *isa.Inst, access *Access) {
 
 func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 	machine := m.machine
-	if in.Op.Has(isa.Invalidate) { // it raises no counter, but keeps its place in the pipe
+	if in.Op.Has(isa.Invalidate) { // it keeps its place in the pipe, though only a write-back raises a counter
 		c.Pipe, c.Order = float32(machine.VMEM.Invalidate), OrderVMEM
+		if in.Op.Has(isa.WritesBack) {
+			c.Latency = int32(machine.Latency.L2)
+		}
 		return
+	}
+	if m.MissesL1(in) {
+		access.Level = max(access.Level, FromL2)
+	}
+	if in.Has(isa.ToLDS) {
+		c.Banks = float32(machine.LDS.Fill * max(in.Op.Dwords(), 1))
 	}
 	writes := in.Op.Has(isa.Store | isa.Atomic)
 	_, moved := m.Bytes(in, *access)
@@ -152,6 +161,11 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 		}
 	}
 	c.Latency = int32(latency + extra)
+}
+
+// MissesL1 reports whether a vector load's cache policy sends it past L1, whatever L1 holds.
+func (m *Model) MissesL1(in *isa.Inst) bool {
+	return m.machine.VMEM.PolicyMissesL1 && in.Op.Has(isa.Load) && in.CachePolicy().MissesL1
 }
 
 func (m *Model) atomicCycles(in *isa.Inst) int {

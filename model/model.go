@@ -30,6 +30,7 @@ type Place struct {
 func New(machine *machines.Machine) *Model {
 	m := &Model{machine: machine}
 	m.addALUs()
+	m.addMatrix()
 	m.addControl()
 	m.addMemory()
 	return m
@@ -51,6 +52,8 @@ func (m *Model) addALUs() {
 		isa.ClassDivScale64: c.DivScale64, isa.ClassCvt64: c.Cvt64, isa.ClassInt64: c.Int64,
 		isa.ClassMul64: c.Mul64, isa.ClassTrans64: c.Trans64, isa.ClassInterp: c.Interp,
 		isa.ClassMad64: c.Mad64, isa.ClassTrans16: c.Trans16, isa.ClassSwap: c.Swap,
+		isa.ClassAccMove: c.AccMove, isa.ClassPacked32: c.Packed32, isa.ClassCvtSmall: c.CvtSmall,
+		isa.ClassCvtSmall32: c.CvtSmall32, isa.ClassLaneSwap: c.LaneSwap,
 	} {
 		if cycles > 0 {
 			m.classes[class] = holding(IssueVector, cycles)
@@ -76,6 +79,8 @@ func (m *Model) Cost(in *isa.Inst, place Place, access Access) Cost {
 	switch {
 	case space != isa.NoSpace:
 		m.memory(&c, in, space, &access)
+	case class == isa.ClassMatrix:
+		m.matrix(&c, in)
 	case c.Category == IssueVector:
 		m.vectorALU(&c, in)
 	case class == isa.ClassSALU || class == isa.ClassSALU8:
@@ -181,6 +186,10 @@ func (m *Model) branch(c *Cost, in *isa.Inst, place Place) {
 		c.Flags |= TestsSCC
 	case in.Op.Has(isa.ReadsVCC | isa.ReadsExec):
 		c.Flags |= TestsMask
+		if fetch.ComparesDelaySALU {
+			c.Flags |= AwaitsVALU
+			c.SGPRs = scalarBits(isa.Operand{Kind: isa.Register, Reg: isa.VCCLo, Count: 2})
+		}
 	}
 }
 

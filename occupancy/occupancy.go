@@ -24,9 +24,13 @@ const (
 	Groups Limiter = "groups" // the unit's group slots, or the need for whole groups
 )
 
+// AGPRs names a resource in a Change or a Staircase. As a limiter, VGPRs stands for both kinds.
+const AGPRs Limiter = "agprs"
+
 // Usage is what a kernel asks for, before rounding.
 type Usage struct {
 	VGPRs       int  `json:"vgprs"`
+	AGPRs       int  `json:"agprs,omitempty"`
 	SGPRs       int  `json:"sgprs"` // VCC and other reserved ones included
 	LDSBytes    int  `json:"lds_bytes"`
 	GroupSize   int  `json:"group_size"`
@@ -41,7 +45,7 @@ type Result struct {
 	Groups        int       `json:"groups"`         // in a compute unit
 	WavesPerGroup int       `json:"waves_per_group"`
 
-	AllocatedVGPRs    int `json:"allocated_vgprs"`
+	AllocatedVGPRs    int `json:"allocated_vgprs"` // with the AGPRs, where the two share a file
 	AllocatedSGPRs    int `json:"allocated_sgprs"`
 	AllocatedLDSBytes int `json:"allocated_lds_bytes"`
 
@@ -63,6 +67,7 @@ type Limits struct {
 // Headroom is how much more of each resource the kernel can take and lose no wave.
 type Headroom struct {
 	VGPRs    int `json:"vgprs"`
+	AGPRs    int `json:"agprs,omitempty"` // in place of more VGPRs, where the two share a file
 	SGPRs    int `json:"sgprs"`
 	LDSBytes int `json:"lds_bytes"`
 }
@@ -73,9 +78,13 @@ func Of(m *machines.Machine, u Usage) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	most := budget(m, u, r.Groups)
-	most.SGPRs = min(most.SGPRs, max(usableSGPRs(m), u.SGPRs))
-	r.Headroom = Headroom{most.VGPRs - u.VGPRs, most.SGPRs - u.SGPRs, most.LDSBytes - u.LDSBytes}
+	most, file := budget(m, u, r.Groups), vectorFileOf(m)
+	r.Headroom = Headroom{
+		VGPRs:    file.mostVGPRs(most.vector, u.AGPRs) - u.VGPRs,
+		AGPRs:    max(file.mostAGPRs(most.vector, u.VGPRs)-u.AGPRs, 0),
+		SGPRs:    min(most.sgprs, max(usableSGPRs(m), u.SGPRs)) - u.SGPRs,
+		LDSBytes: most.ldsBytes - u.LDSBytes,
+	}
 	r.Next = nextStep(m, u, &r)
 	return r, nil
 }
@@ -87,7 +96,7 @@ func fit(m *machines.Machine, u Usage) (Result, error) {
 	unit, registers := &m.Unit, &m.Registers
 	r := Result{
 		WavesPerGroup:     ceilDiv(u.GroupSize, unit.WaveLanes),
-		AllocatedVGPRs:    roundUp(max(u.VGPRs, 1), registers.VGPRGranule),
+		AllocatedVGPRs:    vectorFileOf(m).allocation(u.VGPRs, u.AGPRs),
 		AllocatedSGPRs:    roundUp(max(u.SGPRs, 1), registers.SGPRGranule),
 		AllocatedLDSBytes: roundUp(u.LDSBytes, m.LDS.Granule),
 	}
@@ -128,11 +137,15 @@ func fit(m *machines.Machine, u Usage) (Result, error) {
 }
 
 func checkRanges(m *machines.Machine, u Usage) error {
+	if u.AGPRs != 0 && m.Registers.MaxAGPRs == 0 {
+		return fmt.Errorf("cannot launch with %d AGPRs: %s has none; they came with gfx908 (--asic mi100)", u.AGPRs, m.Name)
+	}
 	for _, c := range [...]struct {
 		value, least, most int
 		what, owner        string
 	}{
 		{u.VGPRs, 0, m.Registers.MaxVGPRs, "VGPRs", "wave"},
+		{u.AGPRs, 0, m.Registers.MaxAGPRs, "AGPRs", "wave"},
 		{u.SGPRs, 0, m.Registers.MaxSGPRs, "SGPRs", "wave"},
 		{u.LDSBytes, 0, m.LDS.MaxGroupBytes, "bytes of LDS", "group"},
 		{u.GroupSize, 1, maxGroupSize(m), "work-items", "group"},
@@ -144,14 +157,18 @@ func checkRanges(m *machines.Machine, u Usage) error {
 	return nil
 }
 
-// budget returns the most of each resource that lets so many of u's groups fit.
-func budget(m *machines.Machine, u Usage, groups int) Usage {
+// An allowance is the most that may be allocated of each resource.
+type allowance struct{ vector, sgprs, ldsBytes int }
+
+// budget returns what lets so many of u's groups fit.
+func budget(m *machines.Machine, u Usage, groups int) allowance {
 	registers := &m.Registers
 	waves := ceilDiv(groups*ceilDiv(u.GroupSize, m.Unit.WaveLanes), m.Unit.SIMDs) // on the fullest SIMD
-	u.VGPRs = min(registers.MaxVGPRs, roundDown(registers.VGPRsPerSIMD/waves, registers.VGPRGranule))
-	u.SGPRs = min(registers.MaxSGPRs, roundDown(registers.SGPRsPerSIMD/waves-trapSGPRs(m, u), registers.SGPRGranule))
-	u.LDSBytes = min(m.LDS.MaxGroupBytes, roundDown(m.LDS.Bytes/groups, m.LDS.Granule))
-	return u
+	return allowance{
+		vector:   roundDown(registers.VGPRsPerSIMD/waves, registers.VGPRGranule),
+		sgprs:    min(registers.MaxSGPRs, roundDown(registers.SGPRsPerSIMD/waves-trapSGPRs(m, u), registers.SGPRGranule)),
+		ldsBytes: min(m.LDS.MaxGroupBytes, roundDown(m.LDS.Bytes/groups, m.LDS.Granule)),
+	}
 }
 
 // usableSGPRs counts those that code can name or reserve. The last granule may hold more.

@@ -34,7 +34,7 @@ type Resources struct {
 	VGPRs          int    `json:"vgprs"`
 	AGPRs          int    `json:"agprs,omitempty"` // VGPRs leaves them out
 	SGPRs          int    `json:"sgprs"`           // VCC and other reserved ones included
-	AllocatedVGPRs int    `json:"allocated_vgprs"`
+	AllocatedVGPRs int    `json:"allocated_vgprs"` // with the AGPRs, where the two share a file
 	AllocatedSGPRs int    `json:"allocated_sgprs"`
 	RegistersFrom  Origin `json:"registers_from"`
 	SpilledVGPRs   int    `json:"spilled_vgprs,omitempty"`
@@ -88,26 +88,42 @@ func (s *settler) settleRegisters() {
 	if declared.VGPRs > 0 || declared.SGPRs > 0 {
 		s.RegistersFrom = FromFile
 	}
-	settle := func(kind string, named highest, stated, allocation, granule int) (count, usage int) {
-		if limit := cmp.Or(stated, allocation); limit > 0 && named.count > limit {
-			s.warn(diag.UndeclaredRegisters, named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
-		}
-		usage = max(stated, named.count)
-		if allocation > roundUp(usage, granule) {
-			usage = allocation
-		}
-		return cmp.Or(stated, named.count), usage
+	s.settleVectorRegisters()
+	s.SGPRs, s.Usage.SGPRs = s.count("SGPRs (VCC included)", s.code.sgprs, declared.SGPRs, declared.AllocatedSGPRs)
+	if declared.AllocatedSGPRs > roundUp(s.Usage.SGPRs, file.SGPRGranule) {
+		s.Usage.SGPRs = declared.AllocatedSGPRs
 	}
-	s.VGPRs, s.Usage.VGPRs = settle("VGPRs", s.code.vgprs, declared.VGPRs, declared.AllocatedVGPRs, file.VGPRGranule)
-	s.SGPRs, s.Usage.SGPRs = settle("SGPRs (VCC included)", s.code.sgprs, declared.SGPRs, declared.AllocatedSGPRs, file.SGPRGranule)
 	// Code that names the very last SGPRs and VCC too is still worth timing.
 	if over := s.Usage.SGPRs - file.MaxSGPRs; over > 0 && over <= file.SGPRGranule {
 		s.warn(diag.TooManyRegisters, s.code.sgprs.line, "%d SGPRs with VCC is more than the %d of a wave; occupancy takes %[2]d",
 			s.Usage.SGPRs, file.MaxSGPRs)
 		s.Usage.SGPRs = file.MaxSGPRs
 	}
-	s.AllocatedVGPRs = roundUp(max(s.Usage.VGPRs, 1), file.VGPRGranule)
 	s.AllocatedSGPRs = roundUp(max(s.Usage.SGPRs, 1), file.SGPRGranule)
+}
+
+// count returns the count of one kind of register to report, and the least that a wave
+// needs. It warns where the code names more than the file states or, failing that, has room for.
+func (s *settler) count(kind string, named highest, stated, room int) (reported, needed int) {
+	if limit := cmp.Or(stated, room); limit > 0 && named.count > limit {
+		s.warn(diag.UndeclaredRegisters, named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
+	}
+	return cmp.Or(stated, named.count), max(stated, named.count)
+}
+
+func (s *settler) settleVectorRegisters() {
+	declared, file, u := &s.kernel.Declared, vectorFileOf(s.machine), &s.Usage
+	forVGPRs, forAGPRs := declared.AllocatedVGPRs, declared.AllocatedVGPRs
+	if file.unified() && declared.AccumOffset > 0 {
+		forVGPRs, forAGPRs = declared.AccumOffset, declared.AllocatedVGPRs-declared.AccumOffset
+	}
+	s.VGPRs, u.VGPRs = s.count("VGPRs", s.code.vgprs, declared.VGPRs, forVGPRs)
+	s.AGPRs, u.AGPRs = s.count("AGPRs", s.code.agprs, declared.AGPRs, forAGPRs)
+	if file.unified() && u.AGPRs > 0 && declared.AccumOffset > roundUp(u.VGPRs, file.AGPRAlignment) {
+		u.VGPRs = declared.AccumOffset
+	}
+	u.VGPRs, u.AGPRs = file.grow(declared.AllocatedVGPRs, u.VGPRs, u.AGPRs)
+	s.AllocatedVGPRs = file.allocation(u.VGPRs, u.AGPRs)
 }
 
 func (s *settler) settleLDS(override *int) {

@@ -29,7 +29,8 @@ func nextStep(m *machines.Machine, u Usage, now *Result) *Step {
 		return nil
 	}
 	most, less := budget(m, u, now.Groups+1), u
-	less.VGPRs, less.SGPRs, less.LDSBytes = min(u.VGPRs, most.VGPRs), min(u.SGPRs, most.SGPRs), min(u.LDSBytes, most.LDSBytes)
+	less.VGPRs, less.AGPRs = vectorFileOf(m).shrink(most.vector, u.VGPRs, u.AGPRs)
+	less.SGPRs, less.LDSBytes = min(u.SGPRs, most.sgprs), min(u.LDSBytes, most.ldsBytes)
 	if r, err := fit(m, less); err == nil && r.WavesPerSIMD > now.WavesPerSIMD {
 		return newStep(u, less, r.WavesPerSIMD)
 	}
@@ -56,6 +57,7 @@ func newStep(from, to Usage, waves float64) *Step {
 		}
 	}
 	add(VGPRs, from.VGPRs, to.VGPRs, words.Count(from.VGPRs-to.VGPRs, "VGPR")+" fewer")
+	add(AGPRs, from.AGPRs, to.AGPRs, words.Count(from.AGPRs-to.AGPRs, "AGPR")+" fewer")
 	add(SGPRs, from.SGPRs, to.SGPRs, words.Count(from.SGPRs-to.SGPRs, "SGPR")+" fewer")
 	add(LDS, from.LDSBytes, to.LDSBytes, words.Count(from.LDSBytes-to.LDSBytes, "byte")+" less LDS")
 	add(Groups, from.GroupSize, to.GroupSize, fmt.Sprintf("a group size of %d", to.GroupSize))
@@ -82,7 +84,12 @@ func Staircase(m *machines.Machine, u Usage, resource Limiter) []Stair {
 	from := 0
 	switch resource {
 	case VGPRs:
-		amount, step, most = &u.VGPRs, m.Registers.VGPRGranule, m.Registers.MaxVGPRs
+		amount, step, most = &u.VGPRs, vectorFileOf(m).step(), m.Registers.MaxVGPRs
+	case AGPRs:
+		if m.Registers.MaxAGPRs == 0 {
+			return nil
+		}
+		amount, step, most = &u.AGPRs, vectorFileOf(m).step(), m.Registers.MaxAGPRs
 	case SGPRs:
 		amount, step, most = &u.SGPRs, m.Registers.SGPRGranule, m.Registers.MaxSGPRs
 	case LDS:

@@ -19,7 +19,7 @@ func (h *highest) raise(count, line int) {
 
 // codeUse is what a kernel's instructions, and those of its callees, show.
 type codeUse struct {
-	vgprs, sgprs highest
+	vgprs, agprs, sgprs highest
 	// The pairs of registers that take SGPRs beyond the numbered ones.
 	vcc, flatScratch, xnackMask bool
 	barrier                     bool
@@ -55,7 +55,7 @@ func (use *codeUse) extraSGPRs(file *machines.Registers) (extra int) {
 	if use.xnackMask {
 		extra = max(extra, file.XNACKSGPRs)
 	}
-	if use.flatScratch {
+	if use.flatScratch || file.AlwaysFlatScratch {
 		extra = max(extra, file.FlatScratchSGPRs)
 	}
 	return extra
@@ -72,6 +72,11 @@ func (use *codeUse) add(in *kernel.Instruction) {
 		}
 		use.name(in, src)
 	}
+	if in.Op.Class() == isa.ClassMatrix {
+		x, _ := in.Matrix()
+		use.name(in, x.Scale[0])
+		use.name(in, x.Scale[1])
+	}
 	use.vcc = use.vcc || in.Op.Has(isa.ReadsVCC)
 	use.flatScratch = use.flatScratch || space == isa.SpaceScratch
 	use.barrier = use.barrier || in.Op.Has(isa.Barrier)
@@ -87,6 +92,8 @@ func (use *codeUse) name(in *kernel.Instruction, o isa.Operand) {
 	case o.Kind != isa.Register:
 	case o.Reg.IsVGPR():
 		use.vgprs.raise(int(o.Reg-isa.V0)+int(o.Count), int(in.Line))
+	case o.Reg.IsAGPR():
+		use.agprs.raise(int(o.Reg-isa.A0)+int(o.Count), int(in.Line))
 	case int(o.Reg) < in.Arch.SGPRs():
 		use.sgprs.raise(int(o.Reg)+int(o.Count), int(in.Line))
 	case o.Reg == isa.VCCLo || o.Reg == isa.VCCHi || o.Reg == isa.VCCZ:

@@ -99,9 +99,9 @@ func (r Result) At(load Load) Result {
 func (s *Scheduler) bounds(load Load) (r Result) {
 	l := &s.unit.layout
 	pressure := l.pressure()
-	for port, busy := range pressure.All() {
+	for port, busy := range pressure.Ports() {
 		if r.Ports[port] = busy; busy > r.Ports[r.Busiest] {
-			r.Busiest = port
+			r.Busiest = model.Port(port)
 		}
 	}
 	if r.Lone = float64(s.markTurns(load.Kernel) * turn); !load.Kernel {

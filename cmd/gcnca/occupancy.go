@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/driver"
@@ -15,12 +16,12 @@ import (
 )
 
 type occupancyCommand struct {
-	asic         machineFlags
-	group        groupFlags
-	in           inputFlags
-	out          outputFlags
-	vgprs, sgprs int
-	kernel       string
+	asic                machineFlags
+	group               groupFlags
+	in                  inputFlags
+	out                 outputFlags
+	vgprs, agprs, sgprs int
+	kernel              string
 }
 
 func newOccupancyCommand() *cobra.Command {
@@ -32,11 +33,13 @@ func newOccupancyCommand() *cobra.Command {
 gives more, and the waves against each resource. The resources come from the
 flags, or from each kernel of a FILE, where the flags then override them.`,
 		Example: `  gcnca occupancy --vgprs 43 --sgprs 30 --lds 4096 --group-size 256
+  gcnca occupancy --asic mi300x --vgprs 66 --agprs 60 --group-size 256
   gcnca occupancy kernel.s --group-size 16,16`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: c.run,
 	}
 	cmd.Flags().IntVar(&c.vgprs, "vgprs", 0, "`N` vector registers for each wave")
+	cmd.Flags().IntVar(&c.agprs, "agprs", 0, "`N` accumulation registers for each wave, beside the VGPRs (CDNA)")
 	cmd.Flags().IntVar(&c.sgprs, "sgprs", 0, "`N` scalar registers for each wave, VCC included")
 	cmd.Flags().StringVar(&c.kernel, "kernel", "", "only the kernel with this `NAME`")
 	c.group.register(cmd)
@@ -59,7 +62,7 @@ func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
 			return err
 		}
 		module = input.Module
-	} else if !flags.Changed("vgprs") && !flags.Changed("sgprs") && !flags.Changed("lds") && !flags.Changed("group-size") {
+	} else if !slices.ContainsFunc([]string{"vgprs", "agprs", "sgprs", "lds", "group-size"}, flags.Changed) {
 		return usageError(cmd, errors.New("give a FILE, or at least one of --vgprs, --sgprs, --lds and --group-size"))
 	} else if m, err = p.Machine(c.asic.MachineChoice, ""); err != nil {
 		return err
@@ -94,6 +97,9 @@ func (c *occupancyCommand) overrides(cmd *cobra.Command) toolreport.OccupancyOve
 	given := toolreport.OccupancyOverrides{Group: c.group.overrides()}
 	if cmd.Flags().Changed("vgprs") {
 		given.VGPRs = &c.vgprs
+	}
+	if cmd.Flags().Changed("agprs") {
+		given.AGPRs = &c.agprs
 	}
 	if cmd.Flags().Changed("sgprs") {
 		given.SGPRs = &c.sgprs

@@ -28,6 +28,7 @@ type OccupancyEntry struct {
 // Staircases give the waves against each resource, with the others as they are.
 type Staircases struct {
 	VGPRs     []occupancy.Stair `json:"vgprs"`
+	AGPRs     []occupancy.Stair `json:"agprs,omitempty"`
 	SGPRs     []occupancy.Stair `json:"sgprs"`
 	LDS       []occupancy.Stair `json:"lds_bytes"`
 	GroupSize []occupancy.Stair `json:"group_size"`
@@ -35,8 +36,8 @@ type Staircases struct {
 
 // OccupancyOverrides are the resources that the user states, in place of a kernel's own.
 type OccupancyOverrides struct {
-	Group        occupancy.Overrides
-	VGPRs, SGPRs *int // nil if not stated
+	Group               occupancy.Overrides
+	VGPRs, AGPRs, SGPRs *int // nil if not stated
 }
 
 // NewOccupancyEntry answers for a kernel of a file, or for the calculator if file is "".
@@ -49,6 +50,9 @@ func NewOccupancyEntry(m *machines.Machine, file string, k *kernel.Kernel, given
 	if given.VGPRs != nil {
 		e.Usage.VGPRs = *given.VGPRs
 	}
+	if given.AGPRs != nil {
+		e.Usage.AGPRs = *given.AGPRs
+	}
 	if given.SGPRs != nil {
 		e.Usage.SGPRs = *given.SGPRs
 	}
@@ -57,7 +61,7 @@ func NewOccupancyEntry(m *machines.Machine, file string, k *kernel.Kernel, given
 		return e, err
 	}
 	stairs := func(resource occupancy.Limiter) []occupancy.Stair { return occupancy.Staircase(m, e.Usage, resource) }
-	e.Stairs = Staircases{stairs(occupancy.VGPRs), stairs(occupancy.SGPRs), stairs(occupancy.LDS), stairs(occupancy.Groups)}
+	e.Stairs = Staircases{stairs(occupancy.VGPRs), stairs(occupancy.AGPRs), stairs(occupancy.SGPRs), stairs(occupancy.LDS), stairs(occupancy.Groups)}
 	return e, nil
 }
 

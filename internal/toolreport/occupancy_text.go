@@ -42,8 +42,14 @@ func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 	}
 
 	resources := PlainTable("Resource", "Used", "Allocated", "Waves it allows", "Free to add")
+	resources.AppendRow(table.Row{"VGPRs", u.VGPRs, r.AllocatedVGPRs, r.Limits.VGPRs, r.Headroom.VGPRs})
+	switch {
+	case m.Registers.AGPRAlignment > 0:
+		resources.AppendRow(table.Row{"AGPRs", u.AGPRs, "with VGPRs", r.Limits.VGPRs, r.Headroom.AGPRs})
+	case m.Registers.MaxAGPRs > 0:
+		resources.AppendRow(table.Row{"AGPRs", u.AGPRs, r.AllocatedVGPRs, r.Limits.VGPRs, r.Headroom.AGPRs})
+	}
 	resources.AppendRows([]table.Row{
-		{"VGPRs", u.VGPRs, r.AllocatedVGPRs, r.Limits.VGPRs, r.Headroom.VGPRs},
 		{"SGPRs", u.SGPRs, r.AllocatedSGPRs, r.Limits.SGPRs, r.Headroom.SGPRs},
 		{"LDS bytes", u.LDSBytes, r.AllocatedLDSBytes, r.Limits.LDS, r.Headroom.LDSBytes},
 		{"Group size", u.GroupSize, r.WavesPerGroup * m.Unit.WaveLanes, r.Limits.Groups, r.WavesPerGroup*m.Unit.WaveLanes - u.GroupSize},
@@ -62,12 +68,25 @@ func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
 	}
 }
 
-// stairTable sets the four staircases side by side.
+// stairTable sets the staircases side by side.
 func (e *OccupancyEntry) stairTable() string {
-	stairs := [...][]occupancy.Stair{e.Stairs.VGPRs, e.Stairs.SGPRs, e.Stairs.LDS, e.Stairs.GroupSize}
-	now := [...]int{e.Usage.VGPRs, e.Usage.SGPRs, e.Usage.LDSBytes, e.Usage.GroupSize}
-	t := PlainTable("  VGPRs", "Waves", "  SGPRs", "Waves", "  LDS bytes", "Waves", "  Group size", "Waves")
-	for i := range max(len(stairs[0]), len(stairs[1]), len(stairs[2]), len(stairs[3])) {
+	var stairs [][]occupancy.Stair
+	var now []int
+	var titles []string
+	rows := 0
+	add := func(title string, steps []occupancy.Stair, amount int) {
+		if len(steps) > 0 {
+			stairs, now, titles = append(stairs, steps), append(now, amount), append(titles, "  "+title, "Waves")
+			rows = max(rows, len(steps))
+		}
+	}
+	add("VGPRs", e.Stairs.VGPRs, e.Usage.VGPRs)
+	add("AGPRs", e.Stairs.AGPRs, e.Usage.AGPRs)
+	add("SGPRs", e.Stairs.SGPRs, e.Usage.SGPRs)
+	add("LDS bytes", e.Stairs.LDS, e.Usage.LDSBytes)
+	add("Group size", e.Stairs.GroupSize, e.Usage.GroupSize)
+	t := PlainTable(titles...)
+	for i := range rows {
 		var row table.Row
 		for resource, steps := range stairs {
 			if i >= len(steps) {

@@ -95,6 +95,8 @@ func Resource[S ~string](name S) string {
 	switch name {
 	case "vgprs":
 		return "VGPRs"
+	case "agprs":
+		return "AGPRs"
 	case "sgprs":
 		return "SGPRs"
 	case "lds":
