@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -60,19 +61,28 @@ func explainWaits(s *study) []Wait {
 func findPeak(s *study) *Peak {
 	fn, live := s.fn, s.flow.liveness
 	peak := &Peak{
-		VGPRs: int(live.VGPRs[live.PeakVGPRs]), Line: fn.line(live.PeakVGPRs), Values: []Value{},
+		VGPRs: int(live.VGPRs[live.PeakVGPRs]), Line: fn.line(live.PeakVGPRs), Values: valuesAt(s, live.PeakVGPRs, isa.Reg.IsVGPR),
 		SGPRs: int(live.SGPRs[live.PeakSGPRs]), SGPRLine: fn.line(live.PeakSGPRs),
 	}
-	for _, v := range live.ValuesAt(live.PeakVGPRs) {
-		if v.Reg.IsVector() {
+	if at := live.PeakAGPRs; at != kernel.None {
+		peak.AGPRs, peak.AGPRLine, peak.AGPRValues = int(live.AGPRs[at]), fn.line(at), valuesAt(s, at, isa.Reg.IsAGPR)
+	}
+	return peak
+}
+
+// valuesAt describes the registers of one file that are live at an instruction.
+func valuesAt(s *study, index int, inFile func(isa.Reg) bool) []Value {
+	fn, values := s.fn, []Value{}
+	for _, v := range s.flow.liveness.ValuesAt(index) {
+		if inFile(v.Reg) {
 			out := Value{Register: s.regName(v.Reg), LastUse: fn.line(v.LastUse), Defined: make([]int, len(v.Defs))}
 			for i, def := range v.Defs {
 				out.Defined[i] = fn.line(def)
 			}
-			peak.Values = append(peak.Values, out)
+			values = append(values, out)
 		}
 	}
-	return peak
+	return values
 }
 
 func costSourceLines(s *study) (lines []SourceLine) {

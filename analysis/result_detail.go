@@ -118,6 +118,10 @@ type Peak struct {
 	// SGPRs and SGPRLine are the scalar peak.
 	SGPRs    int `json:"sgprs"`
 	SGPRLine int `json:"sgpr_line"`
+	// AGPRs, AGPRLine and AGPRValues are the peak of the AGPRs, in code that uses any.
+	AGPRs      int     `json:"agprs,omitempty"`
+	AGPRLine   int     `json:"agpr_line,omitempty"`
+	AGPRValues []Value `json:"agpr_values,omitempty"`
 }
 
 // A Value is a live register, with the lines that make and last use it.
@@ -175,6 +179,7 @@ type Staircase struct {
 type Ruler struct {
 	VGPRs []string `json:"vgprs"`
 	SGPRs []string `json:"sgprs"`
+	AGPRs []string `json:"agprs,omitempty"` // in code that uses any
 }
 
 // A Timeline shows waves running the focus.

@@ -131,9 +131,10 @@ type Row struct {
 	Exposed  float64 `json:"exposed_cycles"`
 	Reasons  []Share `json:"stall_reasons,omitempty"` // largest first; they add up to Stall
 	WaitsFor []int   `json:"waits_for,omitzero"`      // on a wait: the lines of the operations
-	// LiveVGPRs and LiveSGPRs are the larger of the counts before and after it.
+	// The live registers are the larger of the counts before and after it.
 	LiveVGPRs int16 `json:"live_vgprs"`
 	LiveSGPRs int16 `json:"live_sgprs"`
+	LiveAGPRs int16 `json:"live_agprs,omitempty"`
 	// ActiveLanes is the mean number of lanes that ran it, in a run.
 	ActiveLanes float32 `json:"active_lanes,omitempty"`
 	// Critical says that making it slower would lengthen a lone wave's pass.

@@ -120,6 +120,9 @@ func describeRow(s *study, row *Row, i int, op *model.Cost) {
 		return
 	}
 	row.LiveVGPRs, row.LiveSGPRs = int16(s.flow.liveness.VGPRs[i]), int16(s.flow.liveness.SGPRs[i])
+	if agprs := s.flow.liveness.AGPRs; agprs != nil {
+		row.LiveAGPRs = int16(agprs[i])
+	}
 	if in.Op.Has(isa.Wait) {
 		covered := s.flow.waits.At(i).Covered
 		row.WaitsFor = make([]int, 0, len(covered))

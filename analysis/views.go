@@ -70,6 +70,9 @@ func drawRuler(s *study) *Ruler {
 	const chunk = 4096 // instructions whose live sets are held at once
 	n, arch := len(s.fn.kernel.Code), s.setup.module.Arch
 	ruler := &Ruler{VGPRs: make([]string, n), SGPRs: make([]string, n)}
+	if s.flow.liveness.AGPRs != nil {
+		ruler.AGPRs = make([]string, n)
+	}
 	var marks [isa.NumAllRegs]byte
 	draw := func(first isa.Reg, count int) string { return string(bytes.TrimRight(marks[first:][:count], " ")) }
 	for first := 0; first < n; first += chunk {
@@ -92,7 +95,10 @@ func drawRuler(s *study) *Ruler {
 					*mark = '^'
 				}
 			}
-			ruler.VGPRs[first+at], ruler.SGPRs[first+at] = draw(isa.V0, arch.VectorRegs()), draw(0, arch.SGPRs())
+			ruler.VGPRs[first+at], ruler.SGPRs[first+at] = draw(isa.V0, isa.NumVGPRs), draw(0, arch.SGPRs())
+			if ruler.AGPRs != nil {
+				ruler.AGPRs[first+at] = draw(isa.A0, arch.VectorRegs()-isa.NumVGPRs)
+			}
 		}
 	}
 	return ruler

@@ -197,5 +197,6 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	ports := cmp.Or(row.Ports, &analysis.Ports{})
 	s.ports(ports)
 	s.number("matrix", ports.Matrix)
+	s.count("live_agprs", int(row.LiveAGPRs))
 	s.end()
 }

@@ -54,7 +54,7 @@ func htmlKernelOf(k *analysis.Kernel) *htmlKernel {
 		out.Dependencies = htmlDependenciesOf(k.Dependencies)
 	}
 	if k.Ruler != nil {
-		out.Ruler = &htmlRuler{htmlRulerOf(k.Ruler.VGPRs), htmlRulerOf(k.Ruler.SGPRs)}
+		out.Ruler = &htmlRuler{htmlRulerOf(k.Ruler.VGPRs), htmlRulerOf(k.Ruler.SGPRs), htmlRulerOf(k.Ruler.AGPRs)}
 	}
 	if t := k.Timeline; t != nil {
 		out.Timeline = &htmlTimeline{t, htmlEventsOf(t.Lone), htmlEventsOf(t.Full)}
@@ -95,7 +95,7 @@ type htmlCode struct {
 	Lines    htmlDeltas             `json:"lines"`
 	Offsets  htmlDeltas             `json:"offsets"`
 	Timings  htmlColumn[htmlTiming] `json:"timings"`
-	Live     htmlColumn[[2]int16]   `json:"live"` // VGPRs and SGPRs
+	Live     htmlColumn[[3]int16]   `json:"live"` // VGPRs, SGPRs and AGPRs
 	Labels   map[int]string         `json:"labels"`
 	WaitsFor map[int][]int          `json:"waits_for"`
 }
@@ -117,7 +117,7 @@ func htmlCodeOf(rows []analysis.Row) htmlCode {
 		code.Lines.add(row.Line)
 		code.Offsets.add(row.Offset)
 		code.Timings.add(htmlTiming{row.Class, row.Port, *row.Ports, row.Issue, row.Latency, row.ActiveLanes})
-		code.Live.add([2]int16{row.LiveVGPRs, row.LiveSGPRs})
+		code.Live.add([3]int16{row.LiveVGPRs, row.LiveSGPRs, row.LiveAGPRs})
 		if row.Label != "" {
 			code.Labels[i] = row.Label
 		}
@@ -188,6 +188,7 @@ func htmlDependenciesOf(list []analysis.Dependency) *htmlDependencies {
 type htmlRuler struct {
 	VGPRs htmlColumn[string] `json:"vgprs"`
 	SGPRs htmlColumn[string] `json:"sgprs"`
+	AGPRs htmlColumn[string] `json:"agprs,omitzero"`
 }
 
 // htmlRulerOf writes a run of three marks or more as the mark and its count: ":::::v" is ":5v".

@@ -121,15 +121,23 @@ func (r *kernelReport) peak() {
 		return
 	}
 	remark := fmt.Sprintf("%s live at line %d, of %d allocated", words.CountFigure(float64(peak.VGPRs), "VGPR"), peak.Line, r.k.Resources.AllocatedVGPRs)
+	if peak.AGPRs > 0 {
+		remark += fmt.Sprintf("; %s at line %d", words.CountFigure(float64(peak.AGPRs), "AGPR"), peak.AGPRLine)
+	}
 	if peak.SGPRs > 0 {
 		remark += fmt.Sprintf("; %s at line %d, of %d", words.CountFigure(float64(peak.SGPRs), "SGPR"), peak.SGPRLine, r.k.Resources.AllocatedSGPRs)
 	}
 	r.heading("Register peak", remark+".")
-	if len(peak.Values) == 0 {
+	r.liveValues("VGPR", peak.Values)
+	r.liveValues("AGPR", peak.AGPRValues)
+}
+
+func (r *kernelReport) liveValues(kind string, values []analysis.Value) {
+	if len(values) == 0 {
 		return
 	}
-	g := grid{columns: []column{{"VGPR", fixed}, {"Written on", wrapped}, {"Last use", numeric}}}
-	kept, dropped := mostImportant(r.printer, peak.Values, mostValues, func(v *analysis.Value) float64 {
+	g := grid{columns: []column{{kind, fixed}, {"Written on", wrapped}, {"Last use", numeric}}}
+	kept, dropped := mostImportant(r.printer, values, mostValues, func(v *analysis.Value) float64 {
 		born := r.k.Regions[0].FirstLine
 		if len(v.Defined) > 0 {
 			born = slices.Min(v.Defined)

@@ -34,6 +34,7 @@ const (
 	exposedColumn
 	criticalColumn
 	vgprColumn
+	agprColumn
 	sgprColumn
 	firstPortColumn
 )
@@ -42,7 +43,7 @@ const (
 var shortPortTitles = map[string]string{"export": "exp", "branch": "br"}
 
 // firstToGo lists, by title, the columns that give way in turn when a line is too wide.
-var firstToGo = [...]string{"dram", "l2", "s", "Lanes", "br", "exp", "v", "Lat"}
+var firstToGo = [...]string{"dram", "l2", "s", "Lanes", "br", "exp", "a", "v", "Lat"}
 
 const (
 	deepestGutter   = 4  // the most bars drawn for the regions around a row
@@ -54,16 +55,23 @@ const (
 
 type listing struct {
 	*kernelReport
-	titles                 []string  // by column
-	widths                 []int     // by column; 0 for one that is not shown
-	figures                []float64 // by column, of the row at hand
-	leftToRight            []int     // the columns
-	gutter                 int       // the width of the bars at the left
-	textColumn, textWidth  int
-	vgprsDrawn, sgprsDrawn int                // in the ruler
-	open                   []*analysis.Region // around the row at hand, outermost first
-	unopened               []*analysis.Region // still to come
-	buffer                 []byte
+	titles                []string  // by column
+	widths                []int     // by column; 0 for one that is not shown
+	figures               []float64 // by column, of the row at hand
+	leftToRight           []int     // the columns
+	gutter                int       // the width of the bars at the left
+	textColumn, textWidth int
+	rulers                []rulerFile
+	open                  []*analysis.Region // around the row at hand, outermost first
+	unopened              []*analysis.Region // still to come
+	buffer                []byte
+}
+
+// A rulerFile is the part of the ruler for one kind of register.
+type rulerFile struct {
+	letter byte
+	marks  []string // by row of the kernel
+	drawn  int      // how many registers
 }
 
 func (r *kernelReport) listing() {
@@ -73,6 +81,10 @@ func (r *kernelReport) listing() {
 	l := &listing{kernelReport: r, unopened: r.k.Regions[1:]}
 	if r.k.Focus > 0 {
 		l.unopened = nil
+	}
+	if ruler := r.k.Ruler; ruler != nil {
+		l.rulers = slices.DeleteFunc([]rulerFile{{'v', ruler.VGPRs, 0}, {'a', ruler.AGPRs, 0}, {'s', ruler.SGPRs, 0}},
+			func(file rulerFile) bool { return file.marks == nil })
 	}
 	l.nameColumns()
 	leftOut := l.layOut()
@@ -114,13 +126,13 @@ func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
 
 // nameColumns makes the columns, with one for each port of the result.
 func (l *listing) nameColumns() {
-	l.titles = []string{"Line", "Runs", "Lanes", "Lat", "Stall", "Expo", "CP", "v", "s"}
+	l.titles = []string{"Line", "Runs", "Lanes", "Lat", "Stall", "Expo", "CP", "v", "a", "s"}
 	l.leftToRight = []int{lineColumn, runsColumn, lanesColumn}
 	for port := range l.focus.Ports.All() {
 		l.leftToRight = append(l.leftToRight, len(l.titles))
 		l.titles = append(l.titles, cmp.Or(shortPortTitles[port.Name], port.Name))
 	}
-	l.leftToRight = append(l.leftToRight, latencyColumn, stallColumn, exposedColumn, criticalColumn, vgprColumn, sgprColumn)
+	l.leftToRight = append(l.leftToRight, latencyColumn, stallColumn, exposedColumn, criticalColumn, vgprColumn, agprColumn, sgprColumn)
 	l.widths, l.figures = make([]int, len(l.titles)), make([]float64, len(l.titles))
 }
 
@@ -130,7 +142,7 @@ func (l *listing) rowFigures(row *analysis.Row) []float64 {
 	copy(l.figures, []float64{
 		lineColumn: float64(row.Line), runsColumn: row.Executions, lanesColumn: float64(row.ActiveLanes),
 		latencyColumn: float64(row.Latency), stallColumn: row.Stall, exposedColumn: row.Exposed,
-		vgprColumn: float64(row.LiveVGPRs), sgprColumn: float64(row.LiveSGPRs),
+		vgprColumn: float64(row.LiveVGPRs), agprColumn: float64(row.LiveAGPRs), sgprColumn: float64(row.LiveSGPRs),
 	})
 	if row.Critical {
 		l.figures[criticalColumn] = 1
@@ -180,8 +192,8 @@ func (l *listing) layOut() string {
 			ends = append(slices.DeleteFunc(ends, func(end int) bool { return end <= index }), regions[0].End)
 			l.gutter = max(l.gutter, len(ends))
 		}
-		if ruler := l.k.Ruler; ruler != nil {
-			l.vgprsDrawn, l.sgprsDrawn = max(l.vgprsDrawn, len(ruler.VGPRs[index])), max(l.sgprsDrawn, len(ruler.SGPRs[index]))
+		for i, file := range l.rulers {
+			l.rulers[i].drawn = max(file.drawn, len(file.marks[index]))
 		}
 	}
 	l.widths[lineColumn] = max(l.widths[lineColumn], len(l.titles[lineColumn]))
@@ -232,6 +244,7 @@ func (l *listing) legend() string {
 		{exposedColumn, "Expo: the part that no other wave hides. "},
 		{criticalColumn, "CP: on the critical path. "},
 		{vgprColumn, "v, s: live registers. "},
+		{agprColumn, "a: live AGPRs. "},
 	} {
 		if l.widths[entry.column] > 0 {
 			b.WriteString(entry.text)
@@ -245,15 +258,12 @@ func (l *listing) legend() string {
 
 func (l *listing) header() {
 	var tens, units []byte
-	for _, file := range [...]struct {
-		letter byte
-		count  int
-	}{{'v', l.vgprsDrawn}, {'s', l.sgprsDrawn}} {
-		if file.count == 0 {
+	for _, file := range l.rulers {
+		if file.drawn == 0 {
 			continue
 		}
 		tens, units = append(tens, bytes.Repeat([]byte{' '}, max(0, len(units)+2-len(tens)))...), append(units, " |"...)
-		for reg := range file.count {
+		for reg := range file.drawn {
 			if reg%10 == 0 && len(tens) <= len(units) {
 				tens = append(tens, bytes.Repeat([]byte{' '}, len(units)-len(tens))...)
 				tens = strconv.AppendInt(append(tens, file.letter), int64(reg), 10)
@@ -330,7 +340,7 @@ func (l *listing) row(index int, row *analysis.Row) {
 		if width == 0 {
 			continue
 		}
-		if end += width + 1; figures[c] != 0 || c == runsColumn || c == vgprColumn || c == sgprColumn {
+		if end += width + 1; figures[c] != 0 || c == runsColumn || c == vgprColumn || c == agprColumn || c == sgprColumn {
 			spelt := appendCell(cell[:0], c, figures[c])
 			l.padTo(end - len(spelt))
 			l.buffer = append(l.buffer, spelt...)
@@ -343,10 +353,9 @@ func (l *listing) row(index int, row *analysis.Row) {
 	if rest == "" {
 		l.appendCause(row, hidden)
 	}
-	if ruler := l.k.Ruler; ruler != nil {
+	for _, file := range l.rulers {
 		l.padTo(l.textColumn + l.textWidth + hidden)
-		l.appendRuler(ruler.VGPRs[index], l.vgprsDrawn)
-		l.appendRuler(ruler.SGPRs[index], l.sgprsDrawn)
+		l.appendRuler(file.marks[index], file.drawn)
 	}
 	if l.Colour && row.Exposed >= max(1, l.focus.Throughput/100) {
 		l.buffer = append(slices.Insert(bytes.TrimRight(l.buffer, " "), l.gutter, []byte(inkAlert)...), inkReset...)

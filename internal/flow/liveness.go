@@ -19,9 +19,9 @@ type Liveness struct {
 	SGPRs []uint8
 	// AGPRs is like VGPRs, and is nil unless the code may touch an AGPR.
 	AGPRs []uint16
-	// PeakVGPRs and PeakSGPRs are the first instructions with the highest
-	// counts, or kernel.None if there is no code.
-	PeakVGPRs, PeakSGPRs int
+	// The peaks are the first instructions with the highest counts, or kernel.None
+	// if there are no counts.
+	PeakVGPRs, PeakAGPRs, PeakSGPRs int
 
 	code         *Code
 	needs        []bank  // at each block's entry: the scalars, then for each vector file a bank for each ring
@@ -43,7 +43,7 @@ func (c *Code) Liveness() *Liveness {
 		return c.liveness
 	}
 	k := c.Kernel
-	l := &Liveness{code: c, start: make([]int32, len(k.Blocks)+1), PeakVGPRs: kernel.None, PeakSGPRs: kernel.None}
+	l := &Liveness{code: c, start: make([]int32, len(k.Blocks)+1), PeakVGPRs: kernel.None, PeakAGPRs: kernel.None, PeakSGPRs: kernel.None}
 	c.liveness = l
 	if len(k.Code) == 0 {
 		return l
@@ -347,6 +347,9 @@ func (l *Liveness) count() {
 	}
 	l.PeakVGPRs = slices.Index(l.VGPRs, slices.Max(l.VGPRs))
 	l.PeakSGPRs = slices.Index(l.SGPRs, slices.Max(l.SGPRs))
+	if l.AGPRs != nil {
+		l.PeakAGPRs = slices.Index(l.AGPRs, slices.Max(l.AGPRs))
+	}
 }
 
 // most returns the larger of a vector file's counts before and after the instruction.

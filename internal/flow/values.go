@@ -16,19 +16,21 @@ type Value struct {
 }
 
 // ValuesAt explains the counts at an instruction, such as a peak: it returns a
-// Value for each SGPR and VGPR counted there, in the order of the registers.
+// Value for each register counted there, in the order of the registers.
 func (l *Liveness) ValuesAt(index int) []Value {
 	sets := l.Sets(index, index+1)[0]
-	sgprsAfter := countSGPRs(&sets.After) > countSGPRs(&sets.Before)
-	vgprsAfter := bankOf(&sets.After, vgprFile).count() > bankOf(&sets.Before, vgprFile).count()
+	countedAfter := map[int]bool{scalarFile: countSGPRs(&sets.After) > countSGPRs(&sets.Before)}
+	for file := range maxVectorFiles {
+		countedAfter[file] = bankOf(&sets.After, file).count() > bankOf(&sets.Before, file).count()
+	}
 	var values []Value
 	search := valueSearch{Liveness: l, seen: make([]bool, len(l.code.Kernel.Blocks))}
-	for r := range isa.A0 {
+	for r := range isa.Reg(isa.NumAllRegs) {
 		set, point := &sets.Before, index
-		if r.IsVGPR() && vgprsAfter || !r.IsVGPR() && sgprsAfter {
+		if countedAfter[fileOf(r)] {
 			set, point = &sets.After, index+1
 		}
-		if set.Has(r) && (r.IsVGPR() || r <= isa.VCCHi) {
+		if set.Has(r) && (r.IsVector() || r <= isa.VCCHi) {
 			v := Value{Reg: r, LastUse: kernel.None}
 			home := l.code.Kernel.BlockAt(index)
 			search.findDefs(&v, home, point)

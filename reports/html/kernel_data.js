@@ -35,7 +35,7 @@ class Code {
   }
 
   timing(row) { return valueAt(this.kernel.code.timings, row); }
-  live(row, bank) { return valueAt(this.kernel.code.live, row)[bank === 'sgprs' ? 1 : 0]; }
+  live(row, bank) { return valueAt(this.kernel.code.live, row)[['vgprs', 'sgprs', 'agprs'].indexOf(bank)]; }
   noted(kind, row) { return this.notes[kind].get(this.lines[row]) ?? []; }
 
   // marks gives a character for each register: '^' written, 'v' read, 'x' both, ':' live.

@@ -49,13 +49,15 @@ function branchesSection(page) {
 
 function peakSection(page) {
   const peak = page.kernel.register_peak;
+  const values = [...(peak?.values ?? []), ...(peak?.agpr_values ?? [])];
   return peak && section('peak', 'Register peak', {},
-    h('p', `${counted(peak.vgprs, 'VGPR')} live on line `, page.lineLink(peak.line), `; ${counted(peak.sgprs, 'SGPR')} on line `, page.lineLink(peak.sgpr_line), '.'),
-    peak.values?.length > 0 && table('Values live at the peak', [
+    h('p', `${counted(peak.vgprs, 'VGPR')} live on line `, page.lineLink(peak.line),
+      peak.agprs > 0 && [`; ${counted(peak.agprs, 'AGPR')} on line `, page.lineLink(peak.agpr_line)], `; ${counted(peak.sgprs, 'SGPR')} on line `, page.lineLink(peak.sgpr_line), '.'),
+    values.length > 0 && table('Values live at the peak', [
       { title: 'Register', cell: (v) => h('code', v.register) },
       { title: 'Defined on', value: (v) => v.defined?.[0] ?? 0, cell: (v) => (v.defined?.length ? lineLinks(page, v.defined) : 'entry') },
       { title: 'Last used on', value: (v) => v.last_use, cell: (v) => v.last_use > 0 && page.lineLink(v.last_use) },
-    ], peak.values, { first: 10 }));
+    ], values, { first: 10 }));
 }
 
 function sourceSection({ source_lines: lines }) {

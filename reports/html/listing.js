@@ -43,6 +43,7 @@ class Listing {
     const { regions, ruler, register_peak: peak } = page.kernel;
     this.regionPicker = regions.length > 1 && regions.length <= 2000 &&
       picker('Region', regions.map((r) => (r.kind === 'kernel' ? 'Whole kernel' : `${r.kind} ${r.name}`)), page.regionIndex, (i) => page.chooseRegion(i));
+    const banks = peak?.agprs ? ['VGPR', 'AGPR', 'SGPR'] : ['VGPR', 'SGPR'];
     this.found = h('span.note', { role: 'status' });
     this.search = h('input', { type: 'search', placeholder: 'Find text or line', 'aria-label': 'Find text or line', oninput: () => this.find(0) });
     onKeys(this.search, { Enter: (event) => this.find(event.shiftKey ? -1 : 1), Escape: () => this.list.element.focus() });
@@ -50,8 +51,8 @@ class Listing {
       button('Next hottest', () => this.nextHottest(1)),
       this.code.waitRows.length > 0 && button('Next wait', () => this.nextWait(1)),
       peak && button('Register peak', () => this.toPeak()),
-      picker('Live registers', ruler ? ['VGPR ruler', 'SGPR ruler'] : ['Live VGPRs', 'Live SGPRs'], 0, (i) => {
-        this.bank = ['vgprs', 'sgprs'][i];
+      picker('Live registers', banks.map((bank) => (ruler ? `${bank} ruler` : `Live ${bank}s`)), 0, (i) => {
+        this.bank = `${banks[i].toLowerCase()}s`;
         this.drawHead();
       }),
       this.search, this.found, button('Details', (event) => this.toggleInspector(event.currentTarget), { class: 'last', 'aria-pressed': true }));
@@ -167,7 +168,7 @@ class Listing {
 
   toPeak() {
     const peak = this.page.kernel.register_peak;
-    if (peak) this.page.jump(this.code.rowNear(this.bank === 'sgprs' ? peak.sgpr_line : peak.line));
+    if (peak) this.page.jump(this.code.rowNear({ vgprs: peak.line, agprs: peak.agpr_line, sgprs: peak.sgpr_line }[this.bank]));
   }
 
   // find selects a match: the next, the previous, or for 0 the first from here on.

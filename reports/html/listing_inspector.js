@@ -17,7 +17,7 @@ function inspect(page, row) {
     ['Branch', branch && [`${branch.divergent ? 'divergent' : 'uniform'}, ${percent(branch.taken)} taken `, origin(branch.from)]],
     ['Lanes', access && [access.pattern, ' ', origin(access.from)]],
     ['Active', timing.active_lanes && counted(timing.active_lanes, 'lane')],
-    ['Live', `${counted(code.live(row, 'vgprs'), 'VGPR')}, ${counted(code.live(row, 'sgprs'), 'SGPR')}`],
+    ['Live', `${counted(code.live(row, 'vgprs'), 'VGPR')}, ${kernel.register_peak?.agprs ? `${counted(code.live(row, 'agprs'), 'AGPR')}, ` : ''}${counted(code.live(row, 'sgprs'), 'SGPR')}`],
     ['', kernel.ruler && h('span.note', liveRanges(code.marks(row, page.listing.bank), page.listing.bank[0]))],
   ];
   const firstUse = (other) => {
