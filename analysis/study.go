@@ -82,7 +82,7 @@ func newStudy(setup *setup, classes []*function, group timing.Group, used usedOp
 		if !s.isSummary() {
 			s.flow.liveness = code.Liveness()
 		}
-		s.flow.lint = lint.Check(code, s.flow.waits, machine)
+		s.flow.lint = lint.Check(code, s.flow.waits, s.fn.evidence.facts, machine)
 	}
 	return s, nil
 }

@@ -38,11 +38,17 @@ func (c *checker) use(at place, s *emu.Step) {
 	u.addRegisters(at, s)
 	if s.Memory.LDSEnd > c.used.lds.amount {
 		u = &c.used
-		if claim := at.fn.facts.Access(at.index); c.opts.Run.Launch == nil && (claim == nil || !claim.Known() || claim.Align != lanes.Exact) {
+		if c.opts.Run.Launch == nil && !at.hasExactAddress() {
 			u = &c.usedWithMadeUpData
 		}
 		u.lds.raise(s.Memory.LDSEnd, at)
 	}
+}
+
+// hasExactAddress reports whether the code alone fixes an access's addresses.
+func (p place) hasExactAddress() bool {
+	claim := p.fn.facts.Access(p.index)
+	return claim != nil && claim.Known() && claim.Align == lanes.Exact
 }
 
 func (c *checker) hasMadeUpIndex(at place) bool {

@@ -25,6 +25,7 @@ type checker struct {
 	waves                    []*wave // by place in the group
 	used, usedWithMadeUpData usage
 	clock                    clock
+	fills                    groupFills
 	dataSteered              bool       // a branch ran that constants do not decide
 	lostTrack                bool       // some wave went past maxCallDepth
 	accessCost               model.Cost // of the latest step with addresses
@@ -72,6 +73,7 @@ type wave struct {
 	tooDeep   bool     // it went past maxCallDepth
 	pending   pendingOps
 	stream    *sched.Stream
+	barriers  int  // how many it has reached
 	atBarrier bool // the last step was one, and it has not opened
 }
 
@@ -117,6 +119,9 @@ func (c *checker) Start(started *emu.Wave) {
 	w := c.waves[started.InGroup]
 	w.number, w.frames, w.jumped, w.tooDeep = started.Number, w.frames[:0], false, false
 	w.pending.clear()
+	if w.barriers = 0; started.InGroup == 0 {
+		c.fills.atBarrier = [2][]wavesFills{}
+	}
 	w.stream.Reset()
 	root := c.function(c.root)
 	w.class = classOf(root.facts, started.InGroup)
@@ -144,6 +149,7 @@ func (c *checker) Step(s *emu.Step) {
 
 	c.followRegisters(w, f, s)
 	c.followPendingOps(w, f, s)
+	c.followFills(w, at, s)
 	c.followPosition(f, s)
 	if access.Pattern.Known {
 		for _, v := range f.views {

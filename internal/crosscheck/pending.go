@@ -20,6 +20,7 @@ type pendingOp struct {
 	serial int64 // a store is pending on two counters, with one serial
 	// holds are its results or, on expcnt, the sources that it has yet to read.
 	holds []emu.Access
+	fill  *fill // of a load into LDS
 }
 
 const numQueues = int(emu.ParameterQueue) + 1
@@ -151,6 +152,7 @@ func (c *checker) issue(ops *pendingOps, f *frame, s *emu.Step, own emu.Queue, r
 			continue
 		}
 		counter, issued := isa.Counter(i), pendingOp{place: place{f.fn, s.Index}, frame: f.serial, serial: ops.issued}
+		issued.fill = fillOf(issued.place, &s.Memory)
 		queue := &ops.queues[counter][own]
 		if !own.InOrder() { // with no order, one entry stands for every trip
 			if again := slices.IndexFunc(*queue, func(g pendingOp) bool { return g.place == issued.place }); again >= 0 {

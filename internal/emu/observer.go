@@ -139,6 +139,8 @@ type Memory struct {
 	Texel    [isa.Lanes][3]int32 // x, y and slice; of a filter or gather, the first texel
 	// LDSEnd is one past the highest LDS byte addressed, in range or not.
 	LDSEnd uint64
+	// FillBytes is what a load into LDS writes for each lane, at its address in Second; else 0.
+	FillBytes int
 }
 
 // begin readies the wave's Step for the instruction at pc.
@@ -148,7 +150,7 @@ func (w *wave) begin() {
 	s.Reads, s.Writes = s.Reads[:0], s.Writes[:0]
 	s.Taken, s.SkippedCall, s.Barrier, s.Waits = false, false, false, false
 	s.Raises, s.Queue = Counters{}, NoQueue
-	s.Memory.Space, s.Memory.LDSEnd = NoSpace, 0
+	s.Memory.Space, s.Memory.LDSEnd, s.Memory.FillBytes = NoSpace, 0, 0
 }
 
 // issue records that the instruction goes on in a queue. Its register writes so

@@ -78,6 +78,9 @@ func (w *wave) eachLaneInLDS(in *op, exec uint64, visit func(lane int, element [
 		visit(lane, s.element(0, lane, base, uint64(4*lane), 4))
 		if w.step != nil {
 			w.step.Memory.LDSEnd = uint64(base)&^3 + uint64(4*lane+4)
+			if m := &w.step.Memory; m.Loads {
+				m.FillBytes, m.Second[lane] = 4, m.LDSEnd-4
+			}
 		}
 	}
 }

@@ -49,8 +49,31 @@ func findIndexing(k *kernel.Kernel) map[int]indexing {
 	if !indexed {
 		return nil
 	}
+	found := map[int]indexing{}
+	followM0(k, func(i int, s m0State) {
+		if x := s.indexing(&k.Code[i].Inst); x.operands != 0 {
+			found[i] = x
+		}
+	})
+	return found
+}
+
+// ConstantM0 returns the value of M0 at the instructions that pass a test, where it is one constant.
+func ConstantM0(k *kernel.Kernel, test func(*isa.Inst) bool) map[int]uint32 {
+	values := map[int]uint32{}
+	followM0(k, func(i int, s m0State) {
+		if ^s.known == 0 && test(&k.Code[i].Inst) {
+			values[i] = s.value
+		}
+	})
+	return values
+}
+
+// followM0 calls visit with the state before each reachable instruction.
+func followM0(k *kernel.Kernel, visit func(i int, before m0State)) {
 	const all = ^uint32(0)
 	move, moveShort := isa.MustOp("s_mov_b32"), isa.MustOp("s_movk_i32")
+	add, addSigned := isa.MustOp("s_add_u32"), isa.MustOp("s_add_i32")
 	var uses isa.Uses
 	step := func(i int, s m0State) m0State {
 		in := &k.Code[i].Inst
@@ -73,18 +96,25 @@ func findIndexing(k *kernel.Kernel) map[int]indexing {
 		case !uses.Writes.Has(isa.M0):
 		case in.Op == moveShort:
 			s.set(all, uint32(in.Imm), true)
+		case in.Op == add || in.Op == addSigned:
+			a, aKnown := s.source(in, 0)
+			b, bKnown := s.source(in, 1)
+			s.set(all, a+b, aKnown && bKnown)
 		default:
 			s.set(all, uint32(constant), isConstant && in.Op == move)
 		}
 		return s
 	}
-	found := map[int]indexing{}
-	Forward(k, m0State{}, step, joinM0, func(i int, s, _ m0State) {
-		if x := s.indexing(&k.Code[i].Inst); x.operands != 0 {
-			found[i] = x
-		}
-	})
-	return found
+	Forward(k, m0State{}, step, joinM0, func(i int, before, _ m0State) { visit(i, before) })
+}
+
+// source returns the value of a source that is M0 or a constant.
+func (s m0State) source(in *isa.Inst, n int) (value uint32, known bool) {
+	if Names(in.Src[n], isa.M0) {
+		return s.value, ^s.known == 0
+	}
+	constant, known := in.Constant(n)
+	return uint32(constant), known
 }
 
 func (s m0State) indexing(in *isa.Inst) (x indexing) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
+	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -32,10 +33,11 @@ func Limits(m *machines.Machine) flow.Limits {
 	return flow.Limits{VM: c.VM, Exp: c.Exp, LGKM: c.LGKM, StoresRaiseExp: c.StoresRaiseExp}
 }
 
-// Check lints a kernel. Its waits are code.Waits(Limits(m)).
-func Check(code *flow.Code, waits *flow.Waits, m *machines.Machine) Report {
+// Check lints a kernel. Its waits are code.Waits(Limits(m)). Its facts, which may be nil, give the addresses in LDS.
+func Check(code *flow.Code, waits *flow.Waits, facts *lanes.Facts, m *machines.Machine) Report {
 	f := &findings{kernel: code.Kernel}
 	f.missingWaits(waits)
+	f.earlyReads(findEarlyReads(code.Kernel, waits, facts))
 	hazards, spacers := findHazards(code, hazardRules, m)
 	f.missingWaitStates(hazards)
 	f.staleVCCZ(findStaleReads(code.Kernel, &m.Counters))

@@ -30,7 +30,7 @@ func builtin(tb testing.TB, name string) *machines.Machine {
 
 func check(k *kernel.Kernel, m *machines.Machine) Report {
 	code := flow.New(k)
-	return Check(code, code.Waits(Limits(m)), m)
+	return Check(code, code.Waits(Limits(m)), nil, m)
 }
 
 // expand writes out the memory operations of the cases below.
@@ -198,7 +198,7 @@ func BenchmarkDefaultFacts(b *testing.B) {
 				for b.Loop() {
 					code := flow.New(k)
 					code.Liveness()
-					Check(code, code.Waits(Limits(m)), m)
+					Check(code, code.Waits(Limits(m)), nil, m)
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(k.Code)), "ns/inst")
 			})
