@@ -20,7 +20,7 @@ func scaledMatrixLayout() layout {
 // scaledOp returns the scaled product that words hold if they start with the load of its scales, or 0.
 func (g *generation) scaledOp(w *words) Op {
 	f := &g.formats[ScaledMAI]
-	if v := f.fields.unpack(w); v[secondPrefixField] == f.prefix && v[abidField]&1 != 0 {
+	if v := f.fields.unpack(w); v[secondPrefixField] == f.prefix && v[abidField] == 1 {
 		return g.byCode[ScaledMAI][v[opField]]
 	}
 	return 0

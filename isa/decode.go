@@ -261,6 +261,9 @@ func (d *decoder) lds(in *Inst) {
 		in.Flags = 0
 		return
 	}
+	if !d.gen.takesGDS(d.row) {
+		in.Flags = 0
+	}
 	in.Dst, in.Imm = d.vgprs(dstField, d.row.ldsDstWidth()), int32(d.fields[immField])
 	for i, typ := range d.row.src {
 		in.Src[i] = d.vgprs(srcField(i), typ.Dwords())

@@ -25,13 +25,16 @@ func (in *Inst) AssemblesTo(code []byte) bool {
 // holds it, or returns "". Its limits are not always the chip's.
 func (in *Inst) LLVMRefusal() string {
 	r := in.row()
+	if in.Arch.HasAGPRs() {
+		if reason := in.cdnaRefusal(in.Arch.generation(), r); reason != "" || r.class == ClassMatrix {
+			return reason
+		}
+	}
 	switch {
 	case r.hasSyntax(notInLLVM):
 		return "it does not know " + r.name
 	case r.class == ClassInterp && (in.Imm>>2 > 32 || in.Mask == 3):
 		return "it takes attributes up to 32, and the parameters p0, p10 and p20"
-	case r.class == ClassMatrix:
-		return in.matrixRefusal(r)
 	case r.enc.IsVALU():
 		return in.vectorRefusal(r)
 	case r.enc == SOP2 && r.has(Fork) && in.HasLiteral():
@@ -58,17 +61,6 @@ func (in *Inst) LLVMRefusal() string {
 		return in.bufferRefusal(r)
 	case SpaceImage:
 		return in.imageRefusal(r)
-	}
-	return ""
-}
-
-func (in *Inst) matrixRefusal(r *row) string {
-	d, c := in.Dst, in.Src[2]
-	switch {
-	case d.Count > 4 && c.Kind == Register && c.Reg != d.Reg && c.Reg < d.Reg+Reg(d.Count) && d.Reg < c.Reg+Reg(c.Count):
-		return "it takes no C that overlaps a part of D"
-	case r.enc == ScaledMAI && !(in.scale(0).isVGPR() && in.scale(1).isVGPR()):
-		return "it takes scales only from VGPRs"
 	}
 	return ""
 }
@@ -151,8 +143,12 @@ func (in *Inst) sourceRefusal(r *row, i int) string {
 	selects := r.src[2] == LaneMask && r.sdst == NoType
 	switch {
 	case in.Enc == VOP3P:
+	case (src.Abs || src.Neg) && in.Enc == SDWA && typ == PackedF16:
+		return "it drops neg and abs from this form"
 	case (src.Abs || src.Neg) && !typ.IsFloat() && !selects:
 		return "it takes neg and abs only on a float"
+	case i < 2 && in.Mods.Has(signExtend0<<i) && src.Kind == Inline && r.name == "v_ldexp_f16":
+		return "it takes no sext on this constant"
 	case i < 2 && in.Mods.Has(signExtend0<<i) && (typ.IsFloat() || selects):
 		return "it takes sext only on an integer"
 	}
@@ -169,8 +165,8 @@ func (in *Inst) sourceRefusal(r *row, i int) string {
 		return "only the low 16 bits of the literal are read"
 	case in.Enc == SDWA && typ.isShortInteger() && src.Kind == Inline && inlineFloat(src.Reg) == inverseTwoPi:
 		return "it takes no 1/(2 pi) for an integer here"
-	case typ == B128 && !src.isVGPR():
-		return "it takes only VGPRs for 128 bits"
+	case typ.Dwords() > 2 && !src.isVGPR():
+		return "it takes only VGPRs for more than 64 bits"
 	case typ == LaneMask && src.Reg == ExecLo:
 		return "it does not take exec as this mask"
 	}

@@ -46,17 +46,17 @@ func TestAnErrorNamesTheTargetsThatHaveIt(t *testing.T) {
 		arch                                  Arch
 		text, targets, generation, suggestion string
 	}{
-		{GFX6, "flat_load_dword v0, v[0:1]", "gfx700 to gfx90c", "gfx7", ""},
-		{GFX7, "v_add_u32 v0, vcc, v1, v2", "gfx801 to gfx90c", "gfx8", "v_add_i32"},
-		{GFX8, "v_add_u32 v0, v1, v2", "gfx900 to gfx90c", "gfx9", ""},
-		{GFX8, "v_add_co_u32 v0, vcc, v1, v2", "gfx900 to gfx90c", "gfx9", "v_add_u32"},
+		{GFX6, "flat_load_dword v0, v[0:1]", "gfx700 to gfx950", "gfx7", ""},
+		{GFX7, "v_add_u32 v0, vcc, v1, v2", "gfx801 to gfx950", "gfx8", "v_add_i32"},
+		{GFX8, "v_add_u32 v0, v1, v2", "gfx900 to gfx950", "gfx9", ""},
+		{GFX8, "v_add_co_u32 v0, vcc, v1, v2", "gfx900 to gfx950", "gfx9", "v_add_u32"},
 		{GFX8, "v_lshl_b64 v[0:1], v[0:1], 1", "gfx600 to gfx705", "", ""},
 		{GFX8, "buffer_load_dword v0, v[0:1], s[0:3], 0 addr64", "gfx600 to gfx705", "", ""},
-		{GFX8, "flat_load_dword v0, v[0:1] offset:4", "gfx900 to gfx90c", "gfx9", ""},
-		{GFX8, "v_mov_b32_sdwa v0, s0", "gfx900 to gfx90c", "gfx9", ""},
-		{GFX8, "s_mov_b64 xnack_mask, 0", "gfx801, gfx810 to gfx90c", "gfx801", ""},
-		{GFX9, "v_dot4_u32_u8 v0, v1, v2, v3", "gfx906", "gfx906", ""},
-		{GFX9, "v_fma_mix_f32 v0, v1, v2, v3", "gfx904, gfx906", "gfx904", ""},
+		{GFX8, "flat_load_dword v0, v[0:1] offset:4", "gfx900 to gfx950", "gfx9", ""},
+		{GFX8, "v_mov_b32_sdwa v0, s0", "gfx900 to gfx950", "gfx9", ""},
+		{GFX8, "s_mov_b64 xnack_mask, 0", "gfx801, gfx810 to gfx950", "gfx801", ""},
+		{GFX9, "v_dot4_u32_u8 v0, v1, v2, v3", "gfx906, gfx908, gfx90a, gfx942, gfx950", "gfx906", ""},
+		{GFX9, "v_fma_mix_f32 v0, v1, v2, v3", "gfx904 to gfx908, gfx90a, gfx942, gfx950", "gfx904", ""},
 		{GFX9, "s_mov_b64 tba, 0", "gfx600 to gfx810", "", ""},
 		{GFX906, "v_mad_mix_f32 v0, v1, v2, v3", "gfx900, gfx902, gfx909, gfx90c", "", ""},
 	} {

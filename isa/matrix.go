@@ -43,7 +43,6 @@ type product struct {
 	side, k, blocks uint8   // M and N are both side
 	a, b            Element // both NoElement if the instruction gives them
 	sparse          bool
-	since           Arch
 }
 
 func (p product) anyFormat() bool { return p.a == NoElement }
@@ -111,7 +110,7 @@ func (in *Inst) Matrix() (Matrix, bool) {
 	}
 	p, s := r.product, in.Mods.selectors
 	m := Matrix{M: int(p.side), N: int(p.side), K: int(p.k), Blocks: int(p.blocks), DType: p.result(),
-		Sparse: p.sparse, Scaled: r.enc == ScaledMAI, AnyFormat: p.anyFormat(), Since: p.since,
+		Sparse: p.sparse, Scaled: r.enc == ScaledMAI, AnyFormat: p.anyFormat(), Since: r.op.since(),
 		A: in.Src[0], B: in.Src[1], C: in.Src[2], D: in.Dst, Index: in.Src[3]}
 	m.AType, m.BType = in.inputs(p)
 	switch {

@@ -220,7 +220,7 @@ func (r *row) opSelBits() uint8 {
 	case r.hasSyntax(picksByte):
 		return 15
 	case r.class == ClassInterp && r.hasSyntax(takesOpSel):
-		return OpSelDst | 1
+		return OpSelDst | 0b101 // as llvm-mc has them
 	case r.hasSyntax(takesOpSel):
 		return OpSelDst | (1<<r.sources() - 1)
 	}

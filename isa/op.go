@@ -1,6 +1,9 @@
 package isa
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // A Trait is a fact about an opcode. Traits combine with |.
 type Trait uint64
@@ -170,6 +173,12 @@ func (op Op) row() *row {
 		op = 0
 	}
 	return &allOps.rows[op]
+}
+
+// since returns the first instruction set that has the opcode.
+func (op Op) since() Arch {
+	a, _ := slices.BinarySearch(allOps.ends, int(op)+1)
+	return Arch(a)
 }
 
 // Lookup is GFX6.Lookup.

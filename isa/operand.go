@@ -43,8 +43,8 @@ func (g *generation) checkOperands(in *Inst) error {
 			}
 		}
 	}
-	if in.Has(GDS) && !g.takesGDS(g.row(in.Op)) {
-		return fmt.Errorf("%s has gds, which %s does not have", in.Mnemonic(), g.name)
+	if in.Has(GLC) && g.row(in.Op).hasSyntax(neverReturns) {
+		return fmt.Errorf("%s names a result, which it does not have on %s", in.Mnemonic(), g.name)
 	}
 	if in.Dst.Reg.isFlag() || in.SDst.Reg.isFlag() && !g.discardsMask(in, in.SDst.Reg) {
 		return fmt.Errorf("%s writes a register that can only be read", in.Mnemonic())

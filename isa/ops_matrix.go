@@ -37,14 +37,13 @@ func (r *row) oldSpelling() string {
 	if p.blocks > 1 {
 		_, inputs, _ = strings.Cut(inputs, "_")
 	}
-	if p.a == ElementBF16 && p.since == GFX90A {
+	if p.a == ElementBF16 && r.op.since() == GFX90A {
 		inputs += "_1k"
 	}
 	return name[:end] + inputs
 }
 
 func (t *opList) addProduct(enc Encoding, code int, p product) {
-	p.since = Arch(len(t.ends))
 	widths := new(Inst).inputWidths(p)
 	d := typeOfWidth(p.dwords(p.side, p.result()))
 	f := to(d, typeOfWidth(widths[0]), typeOfWidth(widths[1]), d)
@@ -133,7 +132,7 @@ func (g *generation) spellMatricesWithoutBlocks() {
 func (g *generation) moveMatricesForGFX942() {
 	g.dropWhere(func(r *row) bool {
 		p := r.product
-		return p.since == GFX908 && (p.a == ElementBF16 || p.a == ElementI8 && p.blocks == 1)
+		return r.op.since() == GFX908 && (p.a == ElementBF16 || p.a == ElementI8 && p.blocks == 1)
 	})
 	g.place(MAI, 93, "v_mfma_f32_32x32x4_2b_bf16 v_mfma_f32_16x16x4_4b_bf16 v_mfma_f32_4x4x4_16b_bf16 v_mfma_f32_32x32x8_bf16 v_mfma_f32_16x16x16_bf16")
 	g.takeOldMatrixSpellings()

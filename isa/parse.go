@@ -121,8 +121,8 @@ func (p *parser) instruction() {
 			p.vectorALU()
 		}
 	}
-	if p.modifiers(); p.gen.unified && p.Inst.Space() != NoSpace {
-		p.checkUnifiedMemory()
+	if p.modifiers(); p.gen.arch >= GFX908 && p.Inst.Space() != NoSpace {
+		p.checkCDNAMemory()
 	}
 	if p.err != nil {
 		p.blameOtherGeneration()

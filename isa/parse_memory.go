@@ -10,9 +10,15 @@ func (p *parser) dataKinds() allowed {
 	return aVGPR
 }
 
-// checkUnifiedMemory holds a memory operation to what the chips from gfx90a on can encode.
-func (p *parser) checkUnifiedMemory() {
+// checkCDNAMemory holds a memory operation to the rules that only those chips have.
+func (p *parser) checkCDNAMemory() {
 	in, r := &p.Inst, p.row
+	if in.Has(GLC) && r.hasSyntax(neverReturns) {
+		p.lacks(p.mnemonic, r.name+" with a result", unifiedArchs())
+	}
+	if r.class == ClassGDS && p.gen.unified && in.oddRange(r) {
+		p.warn(p.mnemonic, r.name+" needs an even register on "+p.gen.name)
+	}
 	if in.Has(GDS) && !p.gen.takesGDS(r) {
 		p.lacks(p.mnemonic, "gds on "+r.name, archsWhere(func(g *generation) bool { return g.has(in.Op) && g.takesGDS(r) }))
 	}

@@ -14,14 +14,17 @@ import (
 
 var randomWords = flag.Int("words", 4000, "how many random words of each kind to decode for each instruction set, such as 1000000")
 
+// A piece is code with room for the longest instruction.
+type piece [4 * maxDwords]byte
+
 // llvmDisassemble returns llvm-mc's text for the instruction at the start of each
 // piece of code, and "" where it finds none or crashes.
-func llvmDisassemble(t *testing.T, a Arch, pieces [][8]byte) []string {
+func llvmDisassemble(t *testing.T, a Arch, pieces []piece) []string {
 	t.Helper()
 	const separator, separatorCode = "s_sethalt 0x7777", "[0x77 0x77 0x8d 0xbf]\n"
 	var input bytes.Buffer
-	for _, piece := range pieces {
-		fmt.Fprintf(&input, "%s[% #x 0 0 0 0]\n", separatorCode, piece) // The second dword may ask for a literal.
+	for _, p := range pieces {
+		fmt.Fprintf(&input, "%s[% #x 0 0 0 0]\n", separatorCode, p[:p.size()]) // The last dword may ask for a literal.
 	}
 	cmd := llvmMC(t, a.Targets()[0], "-disassemble")
 	cmd.Stdin = &input
@@ -48,9 +51,17 @@ func llvmDisassemble(t *testing.T, a Arch, pieces [][8]byte) []string {
 	return texts
 }
 
+// size returns how much of the piece is in use.
+func (p piece) size() int {
+	if [8]byte(p[8:]) == [8]byte{} {
+		return 8
+	}
+	return len(p)
+}
+
 // crashesLLVM reports whether a piece holds what is no instruction and stops llvm-mc, which
 // costs a search: a literal for a buffer's offset, or an SDWA selector that means nothing.
-func crashesLLVM(piece [8]byte) bool {
+func crashesLLVM(piece piece) bool {
 	if isBuffer := piece[3]&0xf4 == 0xe0; isBuffer {
 		return Reg(piece[7]) == literalCode
 	}
@@ -59,13 +70,14 @@ func crashesLLVM(piece [8]byte) bool {
 
 // Uniform words are mostly VOP2, and elsewhere rarely have zeros in all unused
 // fields. So as many again are recorded instructions with a few bits flipped.
-func randomPieces(random *rand.Rand, recorded []sample, n int) (pieces [][8]byte) {
+func randomPieces(random *rand.Rand, recorded []sample, n int) (pieces []piece) {
 	for range n {
-		var uniform, near [8]byte
+		var uniform, near piece
 		binary.LittleEndian.PutUint64(uniform[:], random.Uint64())
 		copy(near[:], recorded[random.IntN(len(recorded))].code)
+		size := near.size()
 		for range 1 + random.IntN(5) {
-			near[random.IntN(8)] ^= 1 << random.IntN(8)
+			near[random.IntN(size)] ^= 1 << random.IntN(8)
 		}
 		pieces = append(pieces, uniform, near)
 	}
@@ -81,6 +93,9 @@ func TestRandomWordsAgainstLLVM(t *testing.T) {
 		t.Run(a.String(), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(uint64(a), 2))
 			recorded := samplesOf(t, cmp.Or(map[Arch]string{GFX8: "gfx803", GFX9: "gfx906"}[a.Generation()], a.String()))
+			if a == GFX950 {
+				recorded = append(recorded, scaledSamples(t, random, len(recorded)/20)...)
+			}
 			exact, lossy := 0, 0
 			for left := *randomWords; left > 0; left -= batch {
 				pieces := randomPieces(random, recorded, min(left, batch))
@@ -141,6 +156,7 @@ func checkLossyWord(t *testing.T, a Arch, word []byte, again sample) {
 	want, _ := a.Decode(again.code)
 	switch r := in.row(); {
 	case Equivalent(&in, &want):
+	case in.Enc == ScaledMAI && want.Enc == VOP3P: // with junk in an unused field, it reads the two halves apart
 	case in.Op != want.Op:
 		t.Errorf("%s: %s: %x is another opcode, %v", a, again.text, word, in)
 	case in.LLVMRefusal() != "": // a modifier that llvm-mc passes over, such as abs on an integer

@@ -159,16 +159,19 @@ var acceptedDifferences = regexp.MustCompile(strings.Join([]string{
 	`needs a scalar register here, not "(src_|scc|vccz|execz|private_|lds_direct)`,
 	// It takes a float's bits for an integer field.
 	`^s_.*(\.\d|\d\.|\dp|\d[eE]).*: .*(offset must|neither a register|not an integer)`, `^s_setreg_imm32_b32.*1\.0`,
-	`lit\(`,                               // version 19 ignores it; we force a literal, as CLRX and later versions do
-	`sext\(-?\d`,                          // it drops sext from a constant
-	`^v_div_scale.*cannot take`,           // it drops abs, which the format has no room for
-	`not "off"`,                           // it takes off for a symbol
-	`(noclamp|mul:1|div:1): <nil>`,        // for a modifier that does nothing it takes a longer form
-	`0xff(f0|ff).*_sel`,                   // in the SDWA form it writes the code of a literal, and no literal
-	`^v_mad[am]k_f16.*-.*: <nil>`,         // it extends the sign into the half of the literal that is not read
-	`^v_ldexp_f16.*cannot take a literal`, // it cuts the exponent to 16 bits
-	`given twice`,                         // it lets the last count stand
-	`^exp .*compr`,                        // it reads only the first of each pair
+	`lit\(`,                                         // version 19 ignores it; we force a literal, as CLRX and later versions do
+	`sext\(-?\d`,                                    // it drops sext from a constant
+	`^v_div_scale.*cannot take`,                     // it drops abs, which the format has no room for
+	`not "off"`,                                     // it takes off for a symbol
+	`(noclamp|mul:1|div:1): <nil>`,                  // for a modifier that does nothing it takes a longer form
+	`0xff(f0|ff).*_sel`,                             // in the SDWA form it writes the code of a literal, and no literal
+	`^v_mad[am]k_f16.*-.*: <nil>`,                   // it extends the sign into the half of the literal that is not read
+	`^v_ldexp_f16.*cannot take a literal`,           // it cuts the exponent to 16 bits
+	`^v_pk_fmac_f16.*(not a modifier|sext)`,         // it takes op_sel and sext, and drops them
+	`_dpp .*needs 32 bits`,                          // from gfx90a on it takes a pair for any source of DPP
+	`^v_(dot2c|pk_fmac).*(abs\(|\||neg\().*: <nil>`, // it applies a modifier to the low half of a constant
+	`given twice`,                                   // it lets the last count stand
+	`^exp .*compr`,                                  // it reads only the first of each pair
 	`"no(glc|slc)" is not a modifier of s_`,
 }, "|"))
 

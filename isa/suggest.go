@@ -12,7 +12,7 @@ const longestWord = 48
 func (p *parser) unknownMnemonic(name string, at span) {
 	stem, suffix := cutForm(strings.ToLower(name))
 	// Loaders try prose too, which is not worth a search.
-	likely := strings.Contains(stem, "_") && len(stem) <= longestWord
+	likely := (strings.Contains(stem, "_") || stem == "exp") && len(stem) <= longestWord
 	switch {
 	case name == "":
 		p.expected("a mnemonic")

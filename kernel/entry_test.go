@@ -1,7 +1,9 @@
 package kernel_test
 
 import (
+	"fmt"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/gcnca/gcnca/isa"
@@ -43,5 +45,47 @@ func TestEntry(t *testing.T) {
 		if got := k.Entry(); !reflect.DeepEqual(got, test.want) {
 			t.Errorf("%s:\n got %+v\nwant %+v", test.name, got, test.want)
 		}
+	}
+}
+
+func TestEntryOnCDNA(t *testing.T) {
+	k := &Kernel{Arch: isa.GFX942, ABI: ABI{Convention: AMDHSA, PreloadDwords: 4, PreloadOffset: 2, HasRSRC2: true,
+		RSRC2: 1 | 6<<1 | 1<<7 | 1<<11}} // scratch, six user SGPRs, the group's x, and two work-item ids
+	e := k.Entry()
+	if want := (Preload{First: 2, Dwords: 4, Offset: 8}); e.Preload != want || e.GroupID[0].Reg != 6 {
+		t.Errorf("the arguments are in %+v, and the group's id in %+v", e.Preload, e.GroupID[0])
+	}
+	if want := [3]Place{{isa.V0, 0, 10}, {isa.V0, 10, 10}}; e.LocalID != want {
+		t.Errorf("the work-item ids are in %+v", e.LocalID)
+	}
+	if !e.FlatScratchSet || e.ScratchOffset.Given() {
+		t.Errorf("the scratch offset is in %+v", e.ScratchOffset)
+	}
+}
+
+func TestFromEntrySkipsThePreloadHeader(t *testing.T) {
+	const header = 64
+	k := &Kernel{Arch: isa.GFX942, Address: 0x1000, Labels: []Label{{"k", 0}, {"loop", header + 1}}, Marks: []Mark{{"all", 0, header + 3}},
+		Sources: []Source{{Index: 0, Line: 7}}}
+	texts := append([]string{"s_trap 2"}, slices.Repeat([]string{"s_nop 0"}, header-1)...)
+	for i, text := range append(texts, "s_mov_b32 s0, 0", "s_cbranch_scc0 -1", "s_endpgm") {
+		in, _, err := k.Arch.Parse(text, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		k.Code = append(k.Code, Instruction{Inst: in, Offset: uint32(4 * i), Target: None})
+	}
+	k.Code[header+1].Target = header + 1
+	if k.FromEntry() != k {
+		t.Error("a kernel that preloads nothing is cut")
+	}
+	k.ABI.PreloadDwords = 2
+	body := k.FromEntry()
+	got := fmt.Sprintf("%#x %d %d %v %v %v", body.Address, len(body.Code), body.Code[1].Offset, body.Labels, body.Marks, body.Sources)
+	if want := "0x1100 3 4 [{loop 1}] [{all 0 3}] [{0  7}]"; got != want || len(body.Loops) != 1 || body.Loops[0].Name != "loop" {
+		t.Errorf("got %s and the loops %v, want %s", got, body.Loops, want)
+	}
+	if body.FromEntry() != body || k.Code[header+1].Target != header+1 {
+		t.Error("the header is skipped twice, or the kernel is changed")
 	}
 }
