@@ -49,13 +49,13 @@ func TestEntry(t *testing.T) {
 }
 
 func TestEntryOnCDNA(t *testing.T) {
-	k := &Kernel{Arch: isa.GFX942, ABI: ABI{Convention: AMDHSA, PreloadDwords: 4, PreloadOffset: 2, HasRSRC2: true,
+	k := &kernel.Kernel{Arch: isa.GFX942, ABI: kernel.ABI{Convention: kernel.AMDHSA, PreloadDwords: 4, PreloadOffset: 2, HasRSRC2: true,
 		RSRC2: 1 | 6<<1 | 1<<7 | 1<<11}} // scratch, six user SGPRs, the group's x, and two work-item ids
 	e := k.Entry()
-	if want := (Preload{First: 2, Dwords: 4, Offset: 8}); e.Preload != want || e.GroupID[0].Reg != 6 {
+	if want := (kernel.Preload{First: 2, Dwords: 4, Offset: 8}); e.Preload != want || e.GroupID[0].Reg != 6 {
 		t.Errorf("the arguments are in %+v, and the group's id in %+v", e.Preload, e.GroupID[0])
 	}
-	if want := [3]Place{{isa.V0, 0, 10}, {isa.V0, 10, 10}}; e.LocalID != want {
+	if want := [3]kernel.Place{{Reg: isa.V0, Bits: 10}, {Reg: isa.V0, Shift: 10, Bits: 10}}; e.LocalID != want {
 		t.Errorf("the work-item ids are in %+v", e.LocalID)
 	}
 	if !e.FlatScratchSet || e.ScratchOffset.Given() {
@@ -65,15 +65,15 @@ func TestEntryOnCDNA(t *testing.T) {
 
 func TestFromEntrySkipsThePreloadHeader(t *testing.T) {
 	const header = 64
-	k := &Kernel{Arch: isa.GFX942, Address: 0x1000, Labels: []Label{{"k", 0}, {"loop", header + 1}}, Marks: []Mark{{"all", 0, header + 3}},
-		Sources: []Source{{Index: 0, Line: 7}}}
+	k := &kernel.Kernel{Arch: isa.GFX942, Address: 0x1000, Labels: []kernel.Label{{Name: "k"}, {Name: "loop", Index: header + 1}},
+		Marks: []kernel.Mark{{Name: "all", End: header + 3}}, Sources: []kernel.Source{{Index: 0, Line: 7}}}
 	texts := append([]string{"s_trap 2"}, slices.Repeat([]string{"s_nop 0"}, header-1)...)
 	for i, text := range append(texts, "s_mov_b32 s0, 0", "s_cbranch_scc0 -1", "s_endpgm") {
 		in, _, err := k.Arch.Parse(text, nil)
 		if err != nil {
 			t.Fatal(err)
 		}
-		k.Code = append(k.Code, Instruction{Inst: in, Offset: uint32(4 * i), Target: None})
+		k.Code = append(k.Code, kernel.Instruction{Inst: in, Offset: uint32(4 * i), Target: kernel.None})
 	}
 	k.Code[header+1].Target = header + 1
 	if k.FromEntry() != k {
