@@ -26,9 +26,19 @@ func readBinaryCode(name string, data []byte, opts Options, choice meta.Choice) 
 // Disassemble writes an object, raw code or a hex dump as a listing that
 // Assemble and llvm-mc accept. The lines of the loaded module count in it.
 func Disassemble(w io.Writer, name string, data []byte, opts Options) error {
-	if len(data) > MaxFileBytes {
-		return tooLarge(name)
+	l, err := OpenBytes(name, data, opts)
+	if err != nil {
+		return err
 	}
+	s, err := l.only()
+	if err != nil {
+		return err
+	}
+	return s.disassemble(w)
+}
+
+func (s source) disassemble(w io.Writer) error {
+	name, data, opts := s.name, s.data, s.opts
 	choice, err := opts.choice(name)
 	if err != nil {
 		return err

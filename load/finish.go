@@ -15,6 +15,7 @@ import (
 // the subroutines, and builds the graphs.
 func finish(m *kernel.Module, comments commentMarks) error {
 	var errs kernel.ErrorList
+	applyTritonLaunch(m)
 	for _, k := range m.Kernels {
 		k.Module = m
 		warnOfMissingOpcodes(k)

@@ -13,7 +13,7 @@ import (
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
-// MaxFileBytes is the size of the largest input.
+// MaxFileBytes is the size of the largest input, but for the objects and containers that File and Open read.
 const MaxFileBytes = 256 << 20
 
 // The other limits of an input. Past one, it is refused.
@@ -58,12 +58,14 @@ type Definitions struct {
 }
 
 // File loads the file at path. Its error is a *kernel.Error or a *kernel.ErrorList.
+// A container must hold one code object for the chip; Open reads any.
 func File(path string, opts Options) (*kernel.Module, error) {
-	data, err := textfile.ReadFile(path, MaxFileBytes)
+	l, err := Open(path, opts)
 	if err != nil {
-		return nil, readError(path, err)
+		return nil, err
 	}
-	return Bytes(path, data, opts)
+	defer func() { _ = l.Close() }() // it was only read
+	return l.loadOnly()
 }
 
 // Read loads what r holds. The name is for messages and for Module.File.
@@ -77,17 +79,11 @@ func Read(name string, r io.Reader, opts Options) (*kernel.Module, error) {
 
 // Bytes loads data. The module refers to data, which must not change afterwards.
 func Bytes(name string, data []byte, opts Options) (*kernel.Module, error) {
-	if len(data) > MaxFileBytes {
-		return nil, tooLarge(name)
-	}
-	m, comments, err := decodeAny(name, data, opts)
+	l, err := OpenBytes(name, data, opts)
 	if err != nil {
 		return nil, err
 	}
-	if err := finish(m, comments); err != nil {
-		return nil, err
-	}
-	return m, nil
+	return l.loadOnly()
 }
 
 func readError(name string, err error) error {

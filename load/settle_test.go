@@ -111,7 +111,7 @@ func TestRawCodeSettlesItsTarget(t *testing.T) {
 		if load.Disassemble(&listing, "t.bin", raw, opts) != nil {
 			continue
 		}
-		if again, err := load.AssembleWith("t.s", listing.Bytes(), anyTarget); !bytes.Equal(again, raw) {
+		if again, _, err := load.AssembleWith("t.s", listing.Bytes(), anyTarget); !bytes.Equal(again, raw) {
 			t.Errorf("%s: its disassembly gives % x (%v)", c.program, again, err)
 		}
 		m, _ := load.Bytes("t.bin", raw, opts)

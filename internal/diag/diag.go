@@ -49,6 +49,7 @@ const (
 	OpenMark
 	PastedListing
 	TrailingData
+	TritonLaunch
 	UndeclaredFunction
 	UndefinedSymbol
 	UnmatchedConfig
@@ -110,6 +111,7 @@ var names = [numCodes]string{
 	OpenMark:           "open-mark",
 	PastedListing:      "pasted-listing",
 	TrailingData:       "trailing-data",
+	TritonLaunch:       "triton-launch",
 	UndeclaredFunction: "undeclared-function",
 	UndefinedSymbol:    "undefined-symbol",
 	UnmatchedConfig:    "unmatched-config",

@@ -21,7 +21,8 @@ type Program struct {
 	bodies       []body
 	externals    map[uint64]string
 	instructions int
-	named        bool // the file names its target
+	named        bool     // the file names its target
+	start, end   position // in a listing that several programs share
 }
 
 // A body is a kernel's bytes. Those past its last instruction are padding or data.
@@ -73,9 +74,13 @@ func readRaw(name string, data []byte, arch isa.Arch) (*Program, error) {
 	return inFile(name, p, err)
 }
 
-func (p *Program) finish() {
+func (p *Program) link() {
 	link.ResolveCalls(p.Module, p.externals)
 	meta.InferScratch(p.Module.Kernels)
+}
+
+func (p *Program) finish() {
+	p.link()
 	_ = p.list(nil) // Only a writer can fail.
 }
 
@@ -153,7 +158,9 @@ func rebuildLabels(k *kernel.Kernel, number, size int) *kernel.Error {
 	}
 	slices.Sort(targets)
 	for i, index := range slices.Compact(targets) {
-		k.Labels = append(k.Labels, kernel.Label{Name: fmt.Sprintf(".LBB%d_%d", number, i+1), Index: index})
+		k.Labels = append(k.Labels, kernel.Label{Name: labelName(number, i), Index: index})
 	}
 	return nil
 }
+
+func labelName(function, label int) string { return fmt.Sprintf(".LBB%d_%d", function, label+1) }

@@ -34,12 +34,14 @@ func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) 
 // A reader lays an ELF file's sections out in the module's address space.
 type reader struct {
 	*Program
-	allowed  []isa.Arch
-	file     *elf.File
-	sections []section
-	symbols  []elf.Symbol
-	dynamic  []elf.Symbol // those that a linked file exports
-	stripped bool         // symbols are only those, so local functions have none
+	allowed   []isa.Arch
+	file      *elf.File
+	sections  []section
+	symbols   []elf.Symbol
+	dynamic   []elf.Symbol // those that a linked file exports
+	stripped  bool         // symbols are only those, so local functions have none
+	notes     []meta.Metadata
+	functions []function // in the order of the code
 	// top is the first address that nothing uses yet.
 	top       uint64
 	made      map[string]uint64 // the addresses of undefined symbols
@@ -53,6 +55,7 @@ type section struct {
 	*elf.Section
 	address uint64
 	bytes   []byte
+	copied  bool // bytes is no longer the file's, so relocations may change it
 }
 
 func (s *section) loaded() bool { return s.Flags&elf.SHF_ALLOC != 0 }
@@ -65,33 +68,53 @@ func Read(name string, data []byte, c meta.Choice) (*Program, error) {
 
 // readELF reads an object as arch, unless it names one of the allowed targets.
 func readELF(name string, data []byte, arch isa.Arch, allowed []isa.Arch) (*Program, error) {
-	r := &reader{
+	r := newReader(name, arch, allowed)
+	err := r.prepare(data)
+	if err == nil {
+		err = r.decode(r.functions)
+	}
+	if err == nil {
+		err = r.list(nil)
+	}
+	return inFile(name, r.Program, err)
+}
+
+func newReader(name string, arch isa.Arch, allowed []isa.Arch) *reader {
+	return &reader{
 		allowed: allowed,
 		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf", Arch: arch}, externals: map[uint64]string{}},
 		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{}, ldsLiterals: map[uint64]link.LDSVariable{},
 	}
-	return inFile(name, r.Program, r.read(data))
 }
 
-func (r *reader) read(data []byte) error {
+// decode reads the code of some functions. It changes nothing but r.Program.
+func (r *reader) decode(functions []function) error {
+	if err := r.readKernels(functions); err != nil {
+		return err
+	}
+	meta.ApplyAll(r.notes, r.Module.Kernels)
+	r.placeLDS()
+	r.link()
+	return nil
+}
+
+// prepare reads all but the code.
+func (r *reader) prepare(data []byte) (err error) {
 	if err := r.open(data); err != nil {
 		return err
 	}
 	if err := r.readTables(data); err != nil {
 		return err
 	}
-	notes, err := r.readNotes()
-	if err != nil {
+	if r.notes, err = r.readNotes(); err != nil {
 		return err
 	}
 	if err := r.relocate(); err != nil {
 		return err
 	}
-	if err := r.readKernels(); err != nil {
+	if err := r.findFunctions(); err != nil {
 		return err
 	}
-	meta.ApplyAll(notes, r.Module.Kernels)
-	r.placeLDS()
 	for _, s := range r.sections {
 		if s.loaded() && !s.isCode() && len(s.bytes) > 0 && (s.Type == elf.SHT_PROGBITS || s.Type == elf.SHT_NOBITS) {
 			r.Module.Data = append(r.Module.Data, kernel.Segment{Name: s.Name, Address: s.address, Bytes: s.bytes})
@@ -101,7 +124,7 @@ func (r *reader) read(data []byte) error {
 		r.Module.Data = append(r.Module.Data, r.got)
 	}
 	slices.SortStableFunc(r.Module.Data, func(a, b kernel.Segment) int { return cmp.Compare(a.Address, b.Address) })
-	r.finish()
+	r.Module.Data = slices.Clip(r.Module.Data) // Modules that share it may add to it.
 	return nil
 }
 
@@ -168,7 +191,7 @@ func (r *reader) layOut(data []byte, sections []*elf.Section, mostBytes uint64) 
 			if held += s.FileSize; held > mostBytes {
 				return failf("section %d (%s) at byte %#x overlaps another", i, s.Name, s.Offset)
 			}
-			placed.bytes = bytes.Clone(data[s.Offset:][:s.FileSize]) // Relocations change it.
+			placed.bytes = data[s.Offset:][:s.FileSize]
 		}
 		if placed.loaded() || placed.isCode() {
 			if align := min(max(s.Addralign, 4), 1<<16); r.file.Type == elf.ET_REL {

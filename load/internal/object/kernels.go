@@ -67,8 +67,8 @@ func (r *reader) entries() map[*section][]entry {
 	return typed
 }
 
-func (r *reader) descriptors() (map[string]meta.Descriptor, error) {
-	found := map[string]meta.Descriptor{}
+func (r *reader) descriptors() (map[string]*meta.Descriptor, error) {
+	found := map[string]*meta.Descriptor{}
 	for i := range r.symbols {
 		name, ok := strings.CutSuffix(r.symbols[i].Name, ".kd")
 		s, offset := r.place(&r.symbols[i])
@@ -78,18 +78,30 @@ func (r *reader) descriptors() (map[string]meta.Descriptor, error) {
 		if size := uint64(len(s.bytes)); offset > size || size-offset < meta.DescriptorBytes {
 			return nil, failf("the descriptor of %s, at byte %#x of %s, runs past that section's end", name, offset, s.Name)
 		}
-		found[name] = meta.ReadDescriptor((*[meta.DescriptorBytes]byte)(s.bytes[offset:]))
+		found[name] = new(meta.ReadDescriptor((*[meta.DescriptorBytes]byte)(s.bytes[offset:])))
 	}
 	return found, nil
 }
 
-func (r *reader) readKernels() error {
+// A function is the code of an entry.
+type function struct {
+	entry
+	address    uint64
+	code       []byte
+	descriptor *meta.Descriptor // nil unless it is a kernel
+}
+
+// isEmpty reports whether f has no instructions, as a function that cannot be reached has.
+func (f *function) isEmpty() bool {
+	return len(f.code) == 0 || f.typed && f.size == 0 && unpaddedSize(f.code) == 0
+}
+
+func (r *reader) findFunctions() error {
 	descriptors, err := r.descriptors()
 	if err != nil {
 		return err
 	}
 	entries := r.entries()
-	var programs []*kernel.Kernel // in the order of the code, with nil for one that is empty
 	for i := range r.sections {
 		s := &r.sections[i]
 		for j, e := range entries[s] {
@@ -103,42 +115,56 @@ func (r *reader) readKernels() error {
 			if e.size > 0 {
 				end = min(end, e.offset+e.size)
 			}
-			k, err := r.readKernel(e, s.address+e.offset, s.bytes[e.offset:end], descriptors)
-			if err != nil {
+			f := function{e, s.address + e.offset, s.bytes[e.offset:end], descriptors[e.name]}
+			if e.hasHeader && f.descriptor == nil {
+				if err := f.readHeader(); err != nil {
+					return err
+				}
+			}
+			r.functions = append(r.functions, f)
+		}
+	}
+	return nil
+}
+
+// readHeader moves the amd_kernel_code_t that opens f's code to its descriptor.
+func (f *function) readHeader() error {
+	if len(f.code) < meta.KernelCodeBytes {
+		return failf("%s ends inside its amd_kernel_code_t", f.name)
+	}
+	d := meta.ReadKernelCode((*[meta.KernelCodeBytes]byte)(f.code))
+	if d.EntryOffset < meta.KernelCodeBytes || d.EntryOffset > int64(len(f.code)) {
+		return failf("the amd_kernel_code_t of %s puts its code at byte %#x, outside it", f.name, d.EntryOffset)
+	}
+	f.address, f.code, f.descriptor = f.address+uint64(d.EntryOffset), f.code[d.EntryOffset:], &d
+	return nil
+}
+
+func errNoFunction() error { return failf("the ELF file holds no code") }
+
+func (r *reader) readKernels(functions []function) (err error) {
+	programs := make([]*kernel.Kernel, len(functions)) // with nil for one that is empty
+	for i := range functions {
+		if f := &functions[i]; !f.isEmpty() {
+			if programs[i], err = r.readKernel(f); err != nil {
 				return err
 			}
-			programs = append(programs, k)
 		}
 	}
 	if len(r.bodies) == 0 {
-		return failf("the ELF file holds no code")
+		return errNoFunction()
 	}
 	r.readConfig(programs)
 	return nil
 }
 
-// readKernel returns nil for a function of no instructions, as one that cannot be reached has.
-func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors map[string]meta.Descriptor) (*kernel.Kernel, error) {
-	k := &kernel.Kernel{Name: e.name, Address: address}
-	d, described := descriptors[e.name]
-	if e.hasHeader && !described {
-		if len(code) < meta.KernelCodeBytes {
-			return nil, failf("%s ends inside its amd_kernel_code_t", e.name)
-		}
-		d, described = meta.ReadKernelCode((*[meta.KernelCodeBytes]byte)(code)), true
-		if d.EntryOffset < meta.KernelCodeBytes || d.EntryOffset > int64(len(code)) {
-			return nil, failf("the amd_kernel_code_t of %s puts its code at byte %#x, outside it", e.name, d.EntryOffset)
-		}
-		k.Address, code = address+uint64(d.EntryOffset), code[d.EntryOffset:]
-	}
-	if len(code) == 0 || e.typed && e.size == 0 && unpaddedSize(code) == 0 {
-		return nil, nil //nolint:nilnil // There is no kernel, and nothing is wrong.
-	}
-	if err := r.add(k, code, e.size > 0); err != nil {
+func (r *reader) readKernel(f *function) (*kernel.Kernel, error) {
+	k := &kernel.Kernel{Name: f.name, Address: f.address}
+	if err := r.add(k, f.code, f.size > 0); err != nil {
 		return nil, err
 	}
-	if described {
-		d.Apply(k)
+	if f.descriptor != nil {
+		f.descriptor.Apply(k)
 	} else {
 		k.Stage = meta.InferStage(k.Code, true)
 	}
@@ -151,11 +177,13 @@ func (r *reader) readKernel(e entry, address uint64, code []byte, descriptors ma
 	return k, nil
 }
 
+const configSection = ".AMDGPU.config"
+
 // readConfig deals out .AMDGPU.config, whose runs of pairs follow the order of the code.
 func (r *reader) readConfig(programs []*kernel.Kernel) {
 	var runs [][]byte
 	for _, s := range r.sections {
-		for at, start := 0, 0; s.Name == ".AMDGPU.config" && at+8 <= len(s.bytes); at += 8 {
+		for at, start := 0, 0; s.Name == configSection && at+8 <= len(s.bytes); at += 8 {
 			if at == 0 || meta.StageOfConfig(dword(s.bytes, at)) != "" {
 				runs, start = append(runs, nil), at
 			}

@@ -31,21 +31,26 @@ func (l *lister) linef(format string, args ...any) {
 // list gives each instruction its text and line, and writes the listing to w
 // unless that is nil. One walk does both, so the lines cannot differ.
 func (p *Program) list(w io.Writer) error {
-	l := &lister{w: w}
-	l.linef("\t.text")
-	if p.Module.Target != "" {
-		l.linef("; Chip: %s", p.Module.Target)
+	l := &lister{w: w, lines: p.start.lines}
+	if l.lines == 0 {
+		l.linef("\t.text")
+		if p.Module.Target != "" {
+			l.linef("; Chip: %s", p.Module.Target)
+		}
 	}
 	seen := map[string]bool{}
-	for i, b := range p.bodies {
-		name := symbolName(b.Name)
-		if seen[name] {
+	for n, b := range p.bodies {
+		i, name := p.start.functions+n, symbolName(b.Name)
+		// A function may have been listed with an earlier program's kernels.
+		if seen[name] || p.start.functions > 0 && b.Stage == kernel.Function {
 			name = fmt.Sprintf("%s.%d", name, i)
 		}
 		seen[name] = true
 		l.linef("")
-		if i > 0 {
-			l.gap(p.bodies[i-1], b, p.bodies[0].Address)
+		if n > 0 {
+			l.gap(p.bodies[n-1], b, p.bodies[0].Address)
+		} else if i > 0 {
+			l.linef("\t.p2align 8")
 		}
 		l.linef("\t.type %s,@function", name)
 		l.linef("%s:", name)
@@ -58,7 +63,27 @@ func (p *Program) list(w io.Writer) error {
 			l.data(b.bytes[b.size:])
 		}
 	}
+	p.end = position{l.lines, p.start.functions + len(p.bodies)}
 	return l.err
+}
+
+// A position counts the lines and functions of a listing.
+type position struct {
+	lines     int32
+	functions int
+}
+
+// follow puts the program's listing after that of another, which may be nil.
+func (p *Program) follow(before *Program) {
+	if before == nil {
+		return
+	}
+	p.start = before.end
+	for n, b := range p.bodies {
+		for i := range b.Labels {
+			b.Labels[i].Name = labelName(p.start.functions+n, i)
+		}
+	}
 }
 
 // gap keeps the distance between two functions, which the literals of calls rely on.

@@ -109,6 +109,9 @@ func (r *reader) apply(entry []byte, s *section, offset uint64, symbols []elf.Sy
 	if int(index) > len(symbols) {
 		return "names a symbol that does not exist"
 	}
+	if !s.copied {
+		s.bytes, s.copied = slices.Clone(s.bytes), true
+	}
 	field, place := s.bytes[offset:][:width], s.address+offset
 	var addend, symbol uint64
 	switch {
@@ -175,7 +178,9 @@ func (r *reader) placeLDS() {
 	}
 	link.PlaceLDS(uses)
 	bytesOf := map[*kernel.Kernel][]byte{}
-	for _, b := range r.bodies {
+	for i := 0; i < len(r.bodies) && len(uses) > 0; i++ {
+		b := &r.bodies[i]
+		b.bytes = slices.Clone(b.bytes) // The section may be decoded again.
 		bytesOf[b.Kernel] = b.bytes
 	}
 	for _, use := range uses {
