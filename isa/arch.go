@@ -113,7 +113,15 @@ func (a Arch) ExtraSGPRs(vcc, flatScratch, xnack bool) int {
 	if a.Major() < 8 {
 		return int(max(2*oneIf(vcc), 4*oneIf(flatScratch)))
 	}
-	return int(max(2*oneIf(vcc), 4*oneIf(xnack), 6*oneIf(flatScratch)))
+	return int(max(2*oneIf(vcc), 4*oneIf(xnack), 6*oneIf(flatScratch || a.SetsFlatScratch())))
+}
+
+// TotalVGPRs returns how many vector registers LLVM counts for so many of each kind.
+func (a Arch) TotalVGPRs(vgprs, agprs int) int {
+	if agprs == 0 || !a.UnifiesRegisters() {
+		return max(vgprs, agprs)
+	}
+	return (vgprs+3)&^3 + agprs
 }
 
 // SGPRs returns how many numbered SGPRs code can name.

@@ -214,8 +214,8 @@ func (s *scanner) call(name string, at span, depth int) (int64, bool) {
 			bits |= arg
 		}
 		return bits, true
-	case name == "totalnumvgprs" && len(args) == 2: // there are no accumulation registers to add
-		return slices.Max(args), true
+	case name == "totalnumvgprs" && len(args) == 2:
+		return int64(s.gen.arch.TotalVGPRs(int(args[1]), int(args[0]))), true
 	case name == "alignto" && len(args) == 2 && args[1] > 0:
 		return (args[0] + args[1] - 1) / args[1] * args[1], true
 	case name == "extrasgprs" && len(args) == 3:

@@ -35,6 +35,7 @@ func finish(m *kernel.Module, comments commentMarks) error {
 	}
 	link.SplitSubroutines(m)
 	for _, k := range m.Kernels {
+		dropHeaderPadding(k)
 		err := k.BuildGraph()
 		if e, ok := errors.AsType[*kernel.Error](err); ok {
 			errs.Add(e)

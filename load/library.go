@@ -78,9 +78,11 @@ func openData(name string, data []byte, opts Options) (*Library, error) {
 	case opts.Raw:
 	case container.Is(data):
 		return openContainer(name, bytes.NewReader(data), int64(len(data)), opts)
-	case container.IsText(textfile.Clean(data[:min(len(data), 256)])):
-		l.entries = func(choose container.Chooser) iter.Seq2[container.Object, error] {
-			return container.TextObjects(textfile.Clean(data), choose)
+	case container.StartsAsText(textfile.Clean(data[:min(len(data), 256)])):
+		if text := textfile.Clean(data); container.Listings(text) > 1 {
+			l.entries = func(choose container.Chooser) iter.Seq2[container.Object, error] {
+				return container.TextObjects(text, choose)
+			}
 		}
 	}
 	return l, nil
@@ -211,10 +213,10 @@ func (c *targetChooser) choose(triples []string) []string {
 	for _, triple := range triples {
 		name := targetOf(triple)
 		remember(&c.seen, name)
-		switch t, chosen := meta.ParseTarget(name), c.choice.Chosen; {
+		switch t, chosen := c.choice.Named(name), c.choice.Chosen; {
 		case !chosen.Readable && !t.Among(c.choice.Archs):
 			remember(&c.unreadable, name)
-		case !chosen.Readable, t.Readable && t.Processor == chosen.Processor:
+		case !chosen.Readable, t.Readable && t.Processor == chosen.Processor && strings.HasPrefix(name, t.Processor):
 			exact = append(exact, triple)
 		case t.Readable && (t.Arch == chosen.Arch || strings.Contains(name, "-generic") && t.Arch.Generation() == chosen.Arch.Generation()):
 			alike = append(alike, triple)

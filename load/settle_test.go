@@ -121,7 +121,7 @@ func TestRawCodeSettlesItsTarget(t *testing.T) {
 
 func TestCodeToolsRefuseAnotherGeneration(t *testing.T) {
 	opts := load.Options{Archs: anyTarget.Archs, Chip: "tahiti"}
-	_, assembling := load.AssembleWith("t.s", []byte(".gpu Fiji\ns_endpgm\n"), opts)
+	_, _, assembling := load.AssembleWith("t.s", []byte(".gpu Fiji\ns_endpgm\n"), opts)
 	for _, err := range []error{assembling, load.Disassemble(io.Discard, "t.bin", []byte{2, 0, 6, 0xc0, 8, 0, 0, 0}, opts)} {
 		if err == nil || !strings.Contains(err.Error(), "the code is for gfx8, but tahiti runs gfx6") {
 			t.Errorf("got %v", err)

@@ -38,9 +38,19 @@ var (
 	LDSBlocks     = Field{15, 9}
 )
 
+// The fields of PGM_RSRC3 where AGPRs share the file, and of a descriptor's word for preloaded arguments.
+var (
+	AccumBlocks   = Field{0, 6}
+	GroupSplit    = Field{16, 1}
+	PreloadDwords = Field{0, 7}
+	PreloadOffset = Field{7, 9}
+)
+
 // The units in which the fields count, and the SGPRs that VCC takes.
 const (
 	VGPRBlock         = 4
+	UnifiedVGPRBlock  = 8 // where AGPRs share the file
+	AccumBlock        = 4
 	SGPRBlock         = 8
 	ScratchBlockBytes = 1024 // for a wave
 	VCCRegisters      = 2
@@ -52,20 +62,6 @@ func LDSBlockBytes(major int) int {
 		return 512
 	}
 	return 256
-}
-
-// ExtraSGPRs returns what such chips allocate above the numbered SGPRs of code that uses
-// VCC, flat_scratch or xnack_mask. They lie in a fixed order, so the farthest counts.
-func ExtraSGPRs(major int, vcc, flatScratch, xnack bool) int {
-	switch {
-	case flatScratch && major >= 8:
-		return 6
-	case flatScratch, xnack && major >= 8:
-		return 4
-	case vcc:
-		return VCCRegisters
-	}
-	return 0
 }
 
 // OpenCLFloatMode returns the mode that clang gives OpenCL kernels on such chips.

@@ -9,8 +9,13 @@ import (
 
 const textStart, textEnd = "# " + plainMagic + "__START__ ", "# " + plainMagic + "__END__ "
 
-// IsText reports whether data is the bundle of listings that clang -S writes for several targets.
-func IsText(data []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(data), []byte(textStart)) }
+// StartsAsText reports whether head starts the bundle of listings that clang -S writes.
+func StartsAsText(head []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(head), []byte(textStart)) }
+
+// Listings counts the listings of such a bundle, but for the host's.
+func Listings(text []byte) int {
+	return bytes.Count(text, []byte(textStart)) - bytes.Count(text, []byte(textStart+"host-"))
+}
 
 // TextObjects yields the chosen listings of such a bundle. Empty lines
 // stand in for what precedes each, so that its lines keep their numbers.

@@ -120,9 +120,18 @@ func shrink(host *kernel.Kernel, given map[int]bool) {
 	for _, i := range reachable(host, 0) {
 		delete(given, i)
 	}
+	remove(host, func(i int) bool { return given[i] })
+}
+
+// Cut removes Code[first:end], to which no branch leads. The rest keeps its offsets.
+func Cut(k *kernel.Kernel, first, end int) {
+	remove(k, func(i int) bool { return i >= first && i < end })
+}
+
+func remove(host *kernel.Kernel, unwanted func(index int) bool) {
 	var kept []int
 	for i := range host.Code {
-		if !given[i] {
+		if !unwanted(i) {
 			kept = append(kept, i)
 		}
 	}

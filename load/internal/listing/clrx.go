@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/rsrc"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/meta"
 )
@@ -114,7 +113,7 @@ func (r *reader) clrxSetting(name, args string) bool {
 	f := c.current.fn
 	d, list := &f.Declared, arguments(args)
 	number := func(i int) int {
-		value, _, _ := isa.Eval(list[min(i, len(list)-1)], r.resolve)
+		value, _, _ := r.arch.Eval(list[min(i, len(list)-1)], r.resolve)
 		return int(uint32(value))
 	}
 	if _, onlyOpenCL2 := openCL2Features[name]; onlyOpenCL2 && c.convention == kernel.Unstated {

@@ -63,7 +63,7 @@ func (x *extractedText) locate(text string) bool {
 // hasCodeLine finds the listings that have no line which is sure by itself: a
 // lone misspelt mnemonic, or only code words.
 func hasCodeLine(text string) bool {
-	inComment, others, found := false, 0, false
+	inComment, others, found, declared := false, 0, false, false
 	closing := fromLastClosing(text)
 	for rest := text; rest != ""; {
 		var raw string
@@ -73,11 +73,13 @@ func hasCodeLine(text string) bool {
 		case body == "":
 		case word == ".long" || inFamily(word) && !isAssignment(body) && resemblesInstruction(body):
 			found = true
+		case word == ".amdgcn_target", word == ".amdhsa_kernel", word == ".amdgpu_hsa_kernel":
+			declared = true
 		case body[0] != '.':
 			others++
 		}
 	}
-	return found && others == 0
+	return found && (others == 0 || declared)
 }
 
 // A margin is the form of a prefix that each line has, as a row of tokens.

@@ -91,7 +91,7 @@ func (r *reader) refuseOtherLanguages(hasCode bool) {
 
 // rank orders the names of generations, with CDNA between gfx9 and gfx10.
 func rank(generation string) int {
-	if generation == meta.CDNA {
+	if t := meta.ParseTarget(generation); t.Readable && t.Arch.HasAGPRs() {
 		return 95
 	}
 	major, _ := strconv.Atoi(strings.TrimPrefix(generation, "gfx"))

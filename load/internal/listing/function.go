@@ -67,6 +67,9 @@ func (r *reader) endFunction() {
 	}
 	f := r.fn
 	r.resolveBranches()
+	if r.is(dialectObjdump) {
+		r.dropPadding()
+	}
 	f.ended, f.wanted, r.stray = true, nil, nil
 	f.Code = slices.Clip(f.Code)
 	if len(f.Code) > 0 {

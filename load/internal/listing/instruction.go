@@ -19,7 +19,7 @@ type hexWords struct {
 	addressed bool
 	address   uint64
 	size      int
-	bytes     [8]byte
+	bytes     [16]byte
 }
 
 // A hexTally follows the addresses, and counts how the words agree with the text.
@@ -312,7 +312,8 @@ func tidy(text, label string) string {
 func (r *reader) emitWords() {
 	for len(r.words) >= 4 && !r.stopped() {
 		in, err := r.arch.Decode(r.words)
-		if len(r.words) < 8 && (err != nil || in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
+		// A later target's instruction may be longer.
+		if (err != nil && len(r.words) < len(hexWords{}.bytes) || len(r.words) < 8 && in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
 			return
 		}
 		if r.hasWords = true; len(r.others) > 0 && r.turnForData(&in, err) {

@@ -228,7 +228,7 @@ func (r *reader) data(directive, args string) {
 	}
 	width := dataWidth(directive)
 	for _, arg := range arguments(args) {
-		value, kind, err := isa.Eval(arg, r.resolve)
+		value, kind, err := r.arch.Eval(arg, r.resolve)
 		if directive == ".float" || directive == ".single" || directive == ".double" {
 			var f float64
 			f, err = strconv.ParseFloat(arg, 8*width)

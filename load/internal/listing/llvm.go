@@ -200,7 +200,8 @@ func (r *reader) llvmComment(text string) bool {
 			r.module.Target = t.Chip // It is more exact than a processor's number.
 		}
 	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
-		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs", "vgprblocks", "sgprblocks":
+		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs", "vgprblocks", "sgprblocks",
+		"numagprs", "accumoffset", "preloaddwords":
 		r.llvm.facts = append(r.llvm.facts, fact{r.described(), key, trim(value)})
 	default:
 		return false
@@ -211,7 +212,7 @@ func (r *reader) llvmComment(text string) bool {
 func (r *reader) applyFact(x fact) {
 	f, d := x.fn, &x.fn.Declared
 	text, _, _ := strings.Cut(strings.Replace(x.value, " BYTES", " bytes", 1), " bytes")
-	value, err := r.resourceValue(text)
+	value, _, err := r.arch.Eval(text, r.resolve)
 	n := int(min(max(value, 0), math.MaxInt32))
 	switch stage := kernel.Stage(strings.ToLower(text)); {
 	case x.key == "function info":
@@ -232,7 +233,14 @@ func (r *reader) applyFact(x fact) {
 	case x.key == "numsgprs", x.key == "totalnumsgprs":
 		d.SGPRs = n
 	case x.key == "vgprblocks":
-		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*rsrc.VGPRBlock)
+		d.AllocatedVGPRs = cmp.Or(d.AllocatedVGPRs, (n+1)*meta.VGPRBlock(r.arch))
+	case x.key == "numagprs":
+		d.AGPRs = n
+	case x.key == "accumoffset":
+		d.AccumOffset = cmp.Or(d.AccumOffset, n)
+	case x.key == "preloaddwords" && r.arch.PreloadsKernargs():
+		rsrc.PreloadDwords.Set(&f.descriptor.Preload, value)
+		f.ABI.PreloadDwords = rsrc.PreloadDwords.Get(f.descriptor.Preload)
 	case x.key == "sgprblocks":
 		d.AllocatedSGPRs = cmp.Or(d.AllocatedSGPRs, (n+1)*rsrc.SGPRBlock)
 	// A comment goes stale when someone edits the descriptor, which is what the driver reads.

@@ -1,9 +1,9 @@
 package listing
 
 import (
+	"cmp"
 	"fmt"
 	"math"
-	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
@@ -56,6 +56,8 @@ func (r *reader) noteSetting(key, value string) {
 		r.nameTarget("gfx" + value)
 	} else if !r.expand && expand.MentionsRegisterCounts(value) {
 		r.turnToExpansion()
+	} else if key == ".amdhsa_accum_offset" && !r.arch.UnifiesRegisters() {
+		r.turnTo("its descriptor has an accum_offset", false, isa.Arch.UnifiesRegisters)
 	}
 }
 
@@ -82,7 +84,7 @@ func descriptorField(d *meta.Descriptor, key string) (*uint32, rsrc.Field) {
 		return &d.RSRC1, rsrc.DX10Clamp
 	case "ieee_mode", "compute_pgm_rsrc1_ieee_mode":
 		return &d.RSRC1, rsrc.IEEEMode
-	case "sgpr_private_segment_wave_byte_offset", "sgpr_private_segment_wavefront_offset", "compute_pgm_rsrc2_scratch_en":
+	case "sgpr_private_segment_wave_byte_offset", "sgpr_private_segment_wavefront_offset", "private_segment", "compute_pgm_rsrc2_scratch_en":
 		return &d.RSRC2, rsrc.ScratchEnable
 	case "user_sgpr_count", "compute_pgm_rsrc2_user_sgpr":
 		return &d.RSRC2, rsrc.UserSGPRCount
@@ -100,6 +102,12 @@ func descriptorField(d *meta.Descriptor, key string) (*uint32, rsrc.Field) {
 		return &d.RSRC2, rsrc.LocalIDs
 	case "granulated_lds_size", "compute_pgm_rsrc2_lds_size":
 		return &d.RSRC2, rsrc.LDSBlocks
+	case "tg_split":
+		return &d.RSRC3, rsrc.GroupSplit
+	case "user_sgpr_kernarg_preload_length":
+		return &d.Preload, rsrc.PreloadDwords
+	case "user_sgpr_kernarg_preload_offset":
+		return &d.Preload, rsrc.PreloadOffset
 	}
 	for bit, user := range meta.UserSGPRs {
 		if strings.HasSuffix(key, user.Kind) && strings.HasSuffix(key[:len(key)-len(user.Kind)], "sgpr_") && !strings.HasPrefix(key, "debug") {
@@ -109,51 +117,9 @@ func descriptorField(d *meta.Descriptor, key string) (*uint32, rsrc.Field) {
 	return nil, rsrc.Field{}
 }
 
-// resourceValue computes an expression in which LLVM may call extrasgprs(VCC, FLAT,
-// XNACK), whose result depends on the target.
-func (r *reader) resourceValue(text string) (int64, error) {
-	const function, mostCalls = "extrasgprs(", 8
-	for range mostCalls {
-		before, after, found := strings.Cut(text, function)
-		if !found {
-			break
-		}
-		end := closingParenthesis(after)
-		var uses []bool
-		for _, arg := range arguments(after[:end]) {
-			value, _, err := isa.Eval(arg, r.resolve)
-			if err != nil {
-				return 0, err
-			}
-			uses = append(uses, value != 0)
-		}
-		if len(uses) != 3 || end == len(after) {
-			break
-		}
-		text = before + strconv.Itoa(rsrc.ExtraSGPRs(r.arch.Major(), uses[0], uses[1], uses[2])) + after[end+1:]
-	}
-	value, _, err := isa.Eval(text, r.resolve)
-	return value, err
-}
-
-// closingParenthesis returns where a parenthesis that opened before s closes, or len(s).
-func closingParenthesis(s string) int {
-	depth := 0
-	for i := range len(s) {
-		if s[i] == '(' {
-			depth++
-		} else if s[i] == ')' {
-			if depth--; depth < 0 {
-				return i
-			}
-		}
-	}
-	return len(s)
-}
-
 func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 	var d meta.Descriptor
-	var vgprs, sgprs int
+	var vgprs, sgprs, accumOffset int
 	_, hasFlatScratch := r.arch.FlatScratch()
 	_, hasXNACK := r.arch.XNACKMask()
 	vcc, flatScratch, xnack := true, hasFlatScratch, hasXNACK && r.module.XNACK != kernel.Off
@@ -173,11 +139,11 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		"private_segment_fixed_size": &d.ScratchBytes, "workitem_private_segment_byte_size": &d.ScratchBytes,
 		"kernarg_size": &d.KernargBytes, "kernarg_segment_byte_size": &d.KernargBytes,
 		"workitem_vgpr_count": &d.VGPRs, "wavefront_sgpr_count": &d.SGPRs,
-		"next_free_vgpr": &vgprs, "next_free_sgpr": &sgprs,
+		"next_free_vgpr": &vgprs, "next_free_sgpr": &sgprs, "accum_offset": &accumOffset,
 	}
 	for _, s := range block.settings {
 		r.numbers = s.numbers
-		value, err := r.resourceValue(s.value)
+		value, _, err := r.arch.Eval(s.value, r.resolve)
 		r.numbers = nil
 		register, field := descriptorField(&d, s.key)
 		switch count := counts[s.key]; {
@@ -193,15 +159,18 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		}
 	}
 	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
-		if sgprs += rsrc.ExtraSGPRs(r.arch.Major(), vcc, flatScratch && hasFlatScratch, xnack); meta.HasSGPRInitBug(r.target) {
+		if sgprs += r.arch.ExtraSGPRs(vcc, flatScratch && hasFlatScratch, xnack); meta.HasSGPRInitBug(r.target) {
 			sgprs = max(sgprs, meta.FixedSGPRs)
 		}
-		if !rsrc.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/rsrc.VGPRBlock)) ||
+		if !rsrc.VGPRBlocks.Set(&d.RSRC1, int64(max(vgprs-1, 0)/meta.VGPRBlock(r.arch))) ||
 			!rsrc.SGPRBlocks.Set(&d.RSRC1, int64(max(sgprs-1, 0)/rsrc.SGPRBlock)) {
 			r.failAt(int(f.firstLine()), 0, "the descriptor of "+f.Name+" asks for more registers than "+r.arch.String()+" has", "")
 		}
+		if !rsrc.AccumBlocks.Set(&d.RSRC3, int64(max(cmp.Or(accumOffset, min(vgprs, isa.NumVGPRs))-1, 0)/rsrc.AccumBlock)) {
+			r.failAt(int(f.firstLine()), 0, fmt.Sprintf("the accum_offset of %s cannot be %d", f.Name, accumOffset), "")
+		}
 		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {
-			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count))
+			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count+rsrc.PreloadDwords.Get(d.Preload)))
 		}
 	}
 	f.descriptor = d

@@ -1,11 +1,13 @@
 package listing
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/link"
 )
 
 // llvm-objdump prints functions and blocks alike, as "ADDRESS <name>:", and before
@@ -94,17 +96,38 @@ func (r *reader) continuesFunction(name string) bool {
 		r.namedLater(name) || strings.Contains(r.rest[:min(len(r.rest), lookAhead)], " <"+name+">\n")
 }
 
-// endsBeforePadding reports whether the last instruction but padding never falls through.
-func (f *function) endsBeforePadding() bool {
+// unpadded returns how many instructions are left without what may be padding at the end.
+func (f *function) unpadded() int {
 	const mostPadding = 1024
-	for i := len(f.Code) - 1; i >= max(len(f.Code)-mostPadding, 0); i-- {
-		in := &f.Code[i]
+	end := len(f.Code)
+	for ; end > max(len(f.Code)-mostPadding, 0); end-- {
+		in := &f.Code[end-1]
 		// Zeros are listed as a v_cndmask_b32 of s0 and v0.
 		if isZeros := in.Size() == 4 && strings.HasSuffix(in.Text, " v0, s0, v0, vcc"); !in.Op.Has(isa.Nop) && !isZeros {
-			return neverFallsThrough(in.Op)
+			return end
 		}
 	}
-	return true
+	return 0
+}
+
+// endsBeforePadding reports whether the last instruction but padding never falls through.
+func (f *function) endsBeforePadding() bool {
+	end := f.unpadded()
+	return end == 0 || neverFallsThrough(f.Code[end-1].Op)
+}
+
+// dropPadding ends the current function where its symbol's size, which the dump leaves out, would.
+func (r *reader) dropPadding() {
+	f := r.fn
+	end := f.unpadded()
+	leadsThere := func(in kernel.Instruction) bool { return int(in.Target) >= end }
+	if end == 0 || end == len(f.Code) || !f.endsBeforePadding() || slices.ContainsFunc(f.Code, leadsThere) {
+		return
+	}
+	for i := range f.events {
+		f.events[i].Index = min(f.events[i].Index, end)
+	}
+	link.Cut(f.Kernel, end, len(f.Code))
 }
 
 // skipsOtherSection reports whether a line is what objdump -D makes of data. Of that,

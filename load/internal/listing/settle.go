@@ -101,7 +101,7 @@ func (r *reader) turnTo(evidence string, byWords bool, fits func(isa.Arch) bool)
 
 // nameTarget takes the chip or the family that a header names.
 func (r *reader) nameTarget(name string) {
-	t := meta.ParseTarget(name)
+	t := r.Named(name)
 	sameGeneration := t.Readable && t.Arch.Generation() == r.arch.Generation()
 	switch {
 	case t.Generation == "":

@@ -92,7 +92,7 @@ func (r *reader) symbolValue(reference string) (int64, isa.SymbolKind) {
 		r.depth++
 		expression := s.expression
 		s.expression = "?" // so that a cycle fails at once
-		value, kind, err := isa.Eval(expression, r.resolve)
+		value, kind, err := r.arch.Eval(expression, r.resolve)
 		s.expression = expression
 		r.depth--
 		if err != nil {
@@ -198,10 +198,10 @@ func (r *reader) resolveLiterals() {
 	for _, x := range r.fixups {
 		if r.numbers = x.numbers; x.section != nil {
 			r.here = x.section.address + uint64(x.index)
-			value, _, err := isa.Eval(x.text, r.resolve)
+			value, _, err := r.arch.Eval(x.text, r.resolve)
 			if err != nil {
 				r.addressOf(firstWord(x.text)) // a pointer to what another file defines
-				value, _, err = isa.Eval(x.text, r.resolve)
+				value, _, err = r.arch.Eval(x.text, r.resolve)
 			}
 			if err != nil {
 				r.failAt(x.line, x.column, err.Error(), "")
@@ -240,7 +240,7 @@ func (r *reader) withRelocation(text string) string {
 	start := strings.LastIndexByte(text[:at], ',') + 1
 	operand, _, _ := strings.Cut(text[start:], ",")
 	r.takeHigh = false
-	value, _, err := isa.Eval(operand, r.resolve)
+	value, _, err := r.arch.Eval(operand, r.resolve)
 	if err != nil {
 		return text // the parser says why
 	}
@@ -262,7 +262,7 @@ func (r *reader) assignment(statement string) {
 
 // set defines a symbol, and reports whether its expression is sound so far.
 func (r *reader) set(name, expression string) bool {
-	value, kind, err := isa.Eval(expression, r.resolve)
+	value, kind, err := r.arch.Eval(expression, r.resolve)
 	s := &symbol{value: value, line: r.line}
 	if err != nil || kind != isa.Absolute {
 		s.expression = expression
@@ -283,7 +283,7 @@ func definitionAdvice(text string, err error) string {
 
 // number computes a directive's argument, which must lie between 0 and most.
 func (r *reader) number(text string, most int64) int64 {
-	value, kind, err := isa.Eval(text, r.resolve)
+	value, kind, err := r.arch.Eval(text, r.resolve)
 	switch {
 	case err != nil || kind != isa.Absolute:
 		r.fail(text, fmt.Sprintf("%q is not a number", text), definitionAdvice(text, err))

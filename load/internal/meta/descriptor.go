@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -22,7 +23,8 @@ const (
 // A Descriptor tells a driver how to start a compute kernel.
 type Descriptor struct {
 	EntryOffset                          int64 // from the descriptor to the code
-	RSRC1, RSRC2                         uint32
+	RSRC1, RSRC2, RSRC3                  uint32
+	Preload                              uint32
 	Properties                           uint32 // bit i enables UserSGPRs[i]
 	LDSBytes, ScratchBytes, KernargBytes int
 	VGPRs, SGPRs                         int  // only amd_kernel_code_t has them
@@ -54,6 +56,8 @@ func ReadDescriptor(b *[DescriptorBytes]byte) Descriptor {
 		ScratchBytes: int(le.Uint32(b[4:])),
 		KernargBytes: int(le.Uint32(b[8:])),
 		EntryOffset:  int64(le.Uint64(b[16:])),
+		RSRC3:        le.Uint32(b[44:]),
+		Preload:      uint32(le.Uint16(b[58:])),
 		RSRC1:        le.Uint32(b[48:]),
 		RSRC2:        le.Uint32(b[52:]),
 		Properties:   uint32(le.Uint16(b[56:])),
@@ -102,6 +106,13 @@ func (d *Descriptor) Apply(k *kernel.Kernel) {
 	SetRSRC2(k, d.RSRC2)
 	k.ABI.UserSGPRs, _ = d.EnabledSGPRs()
 	k.ABI.KernargBytes = d.KernargBytes
+	if k.Arch.UnifiesRegisters() {
+		k.Declared.AccumOffset = (rsrc.AccumBlocks.Get(d.RSRC3) + 1) * rsrc.AccumBlock
+		k.ABI.GroupSplit = rsrc.GroupSplit.Get(d.RSRC3) != 0
+	}
+	if k.Arch.PreloadsKernargs() {
+		k.ABI.PreloadDwords, k.ABI.PreloadOffset = rsrc.PreloadDwords.Get(d.Preload), rsrc.PreloadOffset.Get(d.Preload)
+	}
 	if d.DynamicStack {
 		k.Diagnostics = append(k.Diagnostics, kernel.Diagnostic{
 			Severity: kernel.SeverityNote, Code: diag.DynamicStack.String(),

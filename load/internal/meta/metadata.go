@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -26,6 +27,7 @@ type Kernel struct {
 	LDSBytes     int    `yaml:".group_segment_fixed_size" msgpack:".group_segment_fixed_size"`
 	ScratchBytes int    `yaml:".private_segment_fixed_size" msgpack:".private_segment_fixed_size"`
 	VGPRs        int    `yaml:".vgpr_count" msgpack:".vgpr_count"`
+	AGPRs        int    `yaml:".agpr_count" msgpack:".agpr_count"`
 	SGPRs        int    `yaml:".sgpr_count" msgpack:".sgpr_count"`
 	SpilledVGPRs int    `yaml:".vgpr_spill_count" msgpack:".vgpr_spill_count"`
 	SpilledSGPRs int    `yaml:".sgpr_spill_count" msgpack:".sgpr_spill_count"`
@@ -75,7 +77,10 @@ func (m *Kernel) apply(k *kernel.Kernel) {
 	k.Stage = kernel.Compute
 	d := &k.Declared
 	if m.VGPRs != 0 || m.SGPRs != 0 {
-		d.VGPRs, d.SGPRs, d.From = m.VGPRs, m.SGPRs, ".vgpr_count and .sgpr_count"
+		if d.AGPRs = cmp.Or(m.AGPRs, d.AGPRs); d.AGPRs == 0 && d.AccumOffset > 0 && m.VGPRs > isa.NumVGPRs {
+			d.AGPRs = m.VGPRs - d.AccumOffset // a total, with no .agpr_count
+		}
+		d.VGPRs, d.SGPRs, d.From = ownVGPRs(k, m.VGPRs, d.AGPRs), m.SGPRs, ".vgpr_count and .sgpr_count"
 	}
 	d.SpilledVGPRs, d.SpilledSGPRs = m.SpilledVGPRs, m.SpilledSGPRs
 	d.LDSBytes, d.ScratchBytes = cmp.Or(d.LDSBytes, m.LDSBytes), cmp.Or(d.ScratchBytes, m.ScratchBytes)

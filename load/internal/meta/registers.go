@@ -14,7 +14,7 @@ import (
 // SetRSRC1 records a kernel's PGM_RSRC1 and the registers that it allocates.
 func SetRSRC1(k *kernel.Kernel, value uint32) {
 	k.ABI.RSRC1, k.ABI.HasRSRC1 = value, true
-	k.Declared.AllocatedVGPRs = (rsrc.VGPRBlocks.Get(value) + 1) * rsrc.VGPRBlock
+	k.Declared.AllocatedVGPRs = (rsrc.VGPRBlocks.Get(value) + 1) * VGPRBlock(k.Arch)
 	k.Declared.AllocatedSGPRs = (rsrc.SGPRBlocks.Get(value) + 1) * rsrc.SGPRBlock
 	if k.Declared.From == "" {
 		k.Declared.From = "PGM_RSRC1"

@@ -18,6 +18,16 @@ type Choice struct {
 	Chosen Target     // the chip that the user asked for; not Readable if none
 }
 
+// Named returns the target that a file names. Code for a generic one is read for the chosen chip, if that runs it.
+func (c Choice) Named(name string) Target {
+	t := ParseTarget(name)
+	if c.Chosen.Readable && c.Chosen.Arch != t.Arch && c.Chosen.Arch.RunsCodeFor(name) {
+		c.Chosen.XNACK, c.Chosen.SRAMECC = t.XNACK, t.SRAMECC
+		return c.Chosen
+	}
+	return t
+}
+
 // IsDefault reports whether code that names no target is read as arch with no remark.
 func IsDefault(arch isa.Arch) bool { return arch == isa.Archs()[0] }
 
@@ -114,8 +124,8 @@ func LaterSign(arch isa.Arch, code []byte, in *isa.Inst, err error) (Sign, bool)
 		s = Sign{"gfx7 or later", "a flat or global memory instruction", 7}
 	case first>>26 == 0x35:
 		s = Sign{"gfx8 or later", "a vector instruction in that format", 8}
-	case first>>22 == 0x34f:
-		s = Sign{CDNA, "a matrix or accumulator instruction", 10}
+	case first>>22 == 0x34f && !arch.HasAGPRs():
+		s = Sign{"CDNA", "a matrix or accumulator instruction", 10}
 	case first>>23 == 0x17d && first>>8&0xff <= 1:
 		s = Sign{"gfx8 or gfx9", "an s_mov with that opcode number", 8}
 	case first>>31 == 0 && (source == 0xf9 || source == 0xfa):

@@ -20,9 +20,6 @@ type Target struct {
 	XNACK, SRAMECC kernel.Feature
 }
 
-// CDNA is the Generation of the chips that extend gfx9 for matrix work.
-const CDNA = "CDNA"
-
 // chips gives each chip's processor, and the other names by which files know it.
 var chips = [...]struct{ name, processor, aliases string }{
 	{"tahiti", "gfx600", "gfx600"},
@@ -47,6 +44,8 @@ var chips = [...]struct{ name, processor, aliases string }{
 	{"gfx906", "gfx906", "vega20 gfx907"},
 	{"gfx909", "gfx909", "raven2"},
 	{"gfx90c", "gfx90c", "renoir cezanne"},
+	{"gfx908", "gfx908", "arcturus"},
+	{"gfx90a", "gfx90a", "aldebaran"},
 }
 
 // families gives the names that stand for a generation, or for a chip that cannot be read.
@@ -55,7 +54,6 @@ var families = [...]struct{ generation, names string }{
 	{"gfx7", "ci ci_asic gcn1.1"},
 	{"gfx8", "vi vi_asic gcn1.2 dummy goose horse"},
 	{"gfx9", "ai gcn1.4 gcn1.4.1 vega"},
-	{CDNA, "gfx908 gfx90a gfx940 gfx941 gfx942 gfx950 gfx9-4-generic arcturus aldebaran"},
 	{"gfx10", "gcn1.5 navi navi10 navi12 navi14 navi21 navi22 navi23 navi24"},
 	{"gfx11", "navi31 navi32 navi33"},
 	{"VLIW", "r600 rv670 rv710 rv730 rv770 cedar redwood juniper cypress sumo barts turks caicos cayman aruba evergreen"},
@@ -197,7 +195,7 @@ var ErrOtherGeneration = errors.New("the code is for another generation")
 func OtherGeneration(generation, evidence string) *kernel.Error {
 	return &kernel.Error{
 		Cause:      "this is " + generation + " code: " + evidence,
-		Suggestion: "gcnca reads GCN code, gfx600 to gfx90c; compile for a chip such as pitcairn, hawaii, polaris10 or gfx900",
+		Suggestion: "gcnca reads GCN and CDNA code, gfx600 to gfx950; compile for a chip such as pitcairn, polaris10, gfx900 or gfx942",
 		Err:        ErrOtherGeneration,
 	}
 }

@@ -34,7 +34,7 @@ func IsELF(data []byte) bool { return bytes.HasPrefix(data, []byte(elf.ELFMAG)) 
 // A reader lays an ELF file's sections out in the module's address space.
 type reader struct {
 	*Program
-	allowed   []isa.Arch
+	choice    meta.Choice
 	file      *elf.File
 	sections  []section
 	symbols   []elf.Symbol
@@ -63,12 +63,12 @@ func (s *section) isCode() bool { return s.Flags&elf.SHF_EXECINSTR != 0 && s.Typ
 
 // Read reads a relocatable object or a code object.
 func Read(name string, data []byte, c meta.Choice) (*Program, error) {
-	return settle(c, func(arch isa.Arch) (*Program, error) { return readELF(name, data, arch, c.Archs) })
+	return settle(c, func(arch isa.Arch) (*Program, error) { return readELF(name, data, arch, c) })
 }
 
 // readELF reads an object as arch, unless it names one of the allowed targets.
-func readELF(name string, data []byte, arch isa.Arch, allowed []isa.Arch) (*Program, error) {
-	r := newReader(name, arch, allowed)
+func readELF(name string, data []byte, arch isa.Arch, c meta.Choice) (*Program, error) {
+	r := newReader(name, arch, c)
 	err := r.prepare(data)
 	if err == nil {
 		err = r.decode(r.functions)
@@ -79,9 +79,9 @@ func readELF(name string, data []byte, arch isa.Arch, allowed []isa.Arch) (*Prog
 	return inFile(name, r.Program, err)
 }
 
-func newReader(name string, arch isa.Arch, allowed []isa.Arch) *reader {
+func newReader(name string, arch isa.Arch, c meta.Choice) *reader {
 	return &reader{
-		allowed: allowed,
+		choice:  c,
 		Program: &Program{Module: &kernel.Module{File: name, Dialect: "elf", Arch: arch}, externals: map[uint64]string{}},
 		made:    map[string]uint64{}, gotPlaces: map[uint64]uint64{}, ldsLiterals: map[uint64]link.LDSVariable{},
 	}

@@ -25,7 +25,7 @@ type Function struct {
 // functions cannot be read apart: its code must tell the target, or its
 // resources go by the order of the code.
 func NewIndex(name string, data []byte, c meta.Choice) (*Index, error) {
-	r := newReader(name, c.Archs[0], c.Archs)
+	r := newReader(name, c.Archs[0], c)
 	if _, err := inFile(name, r.Program, r.prepare(data)); err != nil {
 		return nil, err
 	}

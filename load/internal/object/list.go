@@ -10,6 +10,7 @@ import (
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // Disassemble writes the program as a listing that llvm-mc accepts.
@@ -182,12 +183,15 @@ func (l *lister) resources(k *kernel.Kernel) {
 	}
 	if d.AllocatedVGPRs > 0 {
 		l.linef("; SGPRBlocks: %d", d.AllocatedSGPRs/rsrc.SGPRBlock-1)
-		l.linef("; VGPRBlocks: %d", d.AllocatedVGPRs/rsrc.VGPRBlock-1)
+		l.linef("; VGPRBlocks: %d", d.AllocatedVGPRs/meta.VGPRBlock(k.Arch)-1)
 	}
 	for _, figure := range [...]struct {
 		name  string
 		value int
-	}{{"ScratchSize", d.ScratchBytes}, {"LDSByteSize", d.LDSBytes}, {"SpilledSGPRs", d.SpilledSGPRs}, {"SpilledVGPRs", d.SpilledVGPRs}} {
+	}{
+		{"NumAgprs", d.AGPRs}, {"AccumOffset", d.AccumOffset}, {"PreloadDwords", k.ABI.PreloadDwords},
+		{"ScratchSize", d.ScratchBytes}, {"LDSByteSize", d.LDSBytes}, {"SpilledSGPRs", d.SpilledSGPRs}, {"SpilledVGPRs", d.SpilledVGPRs},
+	} {
 		if figure.value > 0 {
 			l.linef("; %s: %d", figure.name, figure.value)
 		}

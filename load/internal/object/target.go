@@ -56,9 +56,9 @@ func (r *reader) readFeatures(flags uint32) {
 
 // setTarget takes the processor that the header or a note names. The first one counts.
 func (r *reader) setTarget(processor, evidence string) error {
-	switch t := meta.ParseTarget(processor); {
+	switch t := r.choice.Named(processor); {
 	case t.Generation == "":
-	case !t.Among(r.allowed):
+	case !t.Among(r.choice.Archs):
 		return meta.OtherGeneration(t.Generation, evidence)
 	case r.named && t.Arch.Generation() != r.Module.Arch.Generation():
 		return failf("the file is for %s, but %s", r.Module.Arch, evidence)
