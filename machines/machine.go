@@ -20,21 +20,22 @@ type Machine struct {
 	// Arch is the instruction set of the code that it runs: the key isa in a file.
 	Arch isa.Arch
 
-	Chip       Chip       `fig:"chip"`
-	Unit       Unit       `fig:"unit"`
-	Registers  Registers  `fig:"registers"`
-	Cycles     Cycles     `fig:"cycles"`
-	Matrix     Matrix     `fig:"matrix"`
-	Fetch      Fetch      `fig:"fetch"`
-	SMEM       SMEM       `fig:"smem"`
-	LDS        LDS        `fig:"lds"`
-	VMEM       VMEM       `fig:"vmem"`
-	Export     Export     `fig:"export"`
-	Latency    Latency    `fig:"latency"`
-	Cache      Cache      `fig:"cache"`
-	Counters   Counters   `fig:"counters"`
-	WaitStates WaitStates `fig:"wait_states"`
-	Assume     Assume     `fig:"assume"`
+	Chip         Chip         `fig:"chip"`
+	Unit         Unit         `fig:"unit"`
+	Registers    Registers    `fig:"registers"`
+	Cycles       Cycles       `fig:"cycles"`
+	Matrix       Matrix       `fig:"matrix"`
+	Fetch        Fetch        `fig:"fetch"`
+	SMEM         SMEM         `fig:"smem"`
+	LDS          LDS          `fig:"lds"`
+	VMEM         VMEM         `fig:"vmem"`
+	Export       Export       `fig:"export"`
+	Latency      Latency      `fig:"latency"`
+	Cache        Cache        `fig:"cache"`
+	Counters     Counters     `fig:"counters"`
+	WaitStates   WaitStates   `fig:"wait_states"`
+	MatrixStates MatrixStates `fig:"matrix_states"`
+	Assume       Assume       `fig:"assume"`
 
 	origins    []origin          // by position in the schema
 	references map[string]string // a source's short name to its full reference
@@ -367,6 +368,52 @@ type WaitStates struct {
 	M0ToMovrel       int `fig:"m0_to_movrel states 0 two_nops" added:"true" doc:"a scalar write of M0, then s_movrel"`
 	M0ToLDS          int `fig:"m0_to_lds states 0 two_nops" added:"true" doc:"a scalar write of M0, then interpolation, addtid, lds_direct or a transfer between memory and LDS"`
 	XNACKClause      int `fig:"xnack_clause states 0 1" added:"true" doc:"in code for XNACK, a run of loads, then an access that could not be replayed with it"`
+
+	VALUToMatrix       int `fig:"valu_to_matrix states 0 two_nops" added:"true" doc:"a vector write of a register, then a matrix instruction that reads it"`
+	ExecToMatrix       int `fig:"exec_to_matrix states 0 two_nops" added:"true" doc:"a vector write of EXEC, then a matrix instruction"`
+	DoubleMatrixToFMA  int `fig:"double_matrix_to_fma states 0 two_nops" added:"true" doc:"an f64 matrix instruction, then an f64 fma"`
+	AcrossDoubleMatrix int `fig:"across_double_matrix states 0 two_nops" added:"true" doc:"a vector write of a register and an f64 matrix instruction, then a memory instruction that reads it"`
+	VALUToAGPRWrite    int `fig:"valu_to_agpr_write states 0 two_nops" added:"true" doc:"a vector write of a VGPR, then its copy into an AGPR"`
+	ExecToAGPRWrite    int `fig:"exec_to_agpr_write states 0 two_nops" added:"true" doc:"a vector write of EXEC, then a copy into an AGPR"`
+	AGPRWriteToC       int `fig:"agpr_write_to_c states 0 two_nops" added:"true" doc:"a copy into an AGPR, then its use as C, in place of valu_to_matrix"`
+	AGPRWriteToRead    int `fig:"agpr_write_to_read states 0 two_nops" added:"true" doc:"a copy into an AGPR, then any other read of it"`
+	AGPRReadToMemory   int `fig:"agpr_read_to_memory states 0 two_nops" added:"true" doc:"a copy out of an AGPR, then a memory instruction that reads it"`
+	AcrossAGPRMove     int `fig:"across_agpr_move states 0 two_nops" added:"true" doc:"a vector write of a VGPR and a copy of any AGPR, then a memory instruction that reads the VGPR"`
+	DotToUse           int `fig:"dot_to_use states 0 two_nops" added:"true" doc:"a dot product, then any use of its result but as the same opcode's accumulator"`
+	TransToVALU        int `fig:"trans_to_valu states 0 two_nops" added:"true" doc:"a transcendental, then another kind of vector instruction that reads its result"`
+	MovedResultToVALU  int `fig:"moved_result_to_valu states 0 two_nops" added:"true" doc:"a result that dst_sel or op_sel moves, then a vector read of it"`
+	SGPRToVALU         int `fig:"sgpr_to_valu states 0 two_nops" added:"true" doc:"a vector write of an SGPR or VCC, then a vector read of it"`
+	VALUToReadlane     int `fig:"valu_to_readlane states 0 two_nops" added:"true" doc:"a vector write of a VGPR, then a lane read of it"`
+	ExecToLane         int `fig:"exec_to_lane states 0 two_nops" added:"true" doc:"a vector write of EXEC, then a read or write of one lane"`
+	VALUToLaneSwap     int `fig:"valu_to_lane_swap states 0 two_nops" added:"true" doc:"a vector write of a VGPR, then v_permlane_swap of it"`
+	ExecToLaneSwap     int `fig:"exec_to_lane_swap states 0 two_nops" added:"true" doc:"a vector write of EXEC, then v_permlane_swap"`
+
+	Complete bool `fig:"complete" added:"true" doc:"the figures cover every hazard, so an s_nop that none needs is reported"`
+}
+
+// MatrixStates holds the wait states after a matrix instruction, D = A B + C. A pass is one turn.
+type MatrixStates struct {
+	ToC            int `fig:"to_c states -16 16" added:"true" doc:"beyond its passes: D, then a C that overlaps it, unless the same opcode takes it whole"`
+	ToDoubleC      int `fig:"to_double_c states -16 16" added:"true" doc:"more, if that C is of f64"`
+	ToRead         int `fig:"to_read states -16 16" added:"true" doc:"beyond its passes: D, then any other read"`
+	ToWrite        int `fig:"to_write states -16 16" added:"true" doc:"beyond its passes: D, then a write by another kind of instruction"`
+	CToWrite       int `fig:"c_to_write states -16 16" added:"true" doc:"beyond its passes: C, then a write by another kind of instruction"`
+	FixedToC       int `fig:"fixed_to_c states 0 two_nops" added:"true" doc:"unless 0, in place of the passes and to_c"`
+	FixedToOperand int `fig:"fixed_to_operand states 0 two_nops" added:"true" doc:"unless 0: D, then its use as A or B, whatever the passes"`
+	ShortChain     int `fig:"short_chain states 0 two_nops" added:"true" doc:"two passes, then the same opcode with D as its C"`
+	ShortRelief    int `fig:"short_relief states -16 16" added:"true" doc:"fewer after two passes, but before a C of narrow inputs"`
+
+	SingleApart bool `fig:"single_apart" added:"true" doc:"f32 inputs go by the next two figures, and not those above"`
+	SingleToC   int  `fig:"single_to_c states -16 16" added:"true" doc:"beyond its passes: D of f32 inputs, then an overlapping C of f32 or f64 inputs"`
+	SingleToUse int  `fig:"single_to_use states -16 16" added:"true" doc:"beyond its passes: D of f32 inputs, then any other use"`
+
+	Double4ToC       int `fig:"double4_to_c states 0 two_nops" added:"true" doc:"D of 4x4 f64, then a C of f64, or of f32 inputs if they are apart"`
+	Double4ToUse     int `fig:"double4_to_use states 0 two_nops" added:"true" doc:"D of 4x4 f64, then another vector read or write"`
+	Double4ToMemory  int `fig:"double4_to_memory states 0 two_nops" added:"true" doc:"D of 4x4 f64, then a memory instruction that reads it"`
+	Double16ToC      int `fig:"double16_to_c states 0 two_nops" added:"true" doc:"D of 16x16 f64, then such a C, unless the same opcode takes it whole"`
+	Double16ToRead   int `fig:"double16_to_read states 0 two_nops" added:"true" doc:"D of 16x16 f64, then another vector read"`
+	Double16ToWrite  int `fig:"double16_to_write states 0 two_nops" added:"true" doc:"D of 16x16 f64, then a write"`
+	Double16ToMemory int `fig:"double16_to_memory states 0 two_nops" added:"true" doc:"D of 16x16 f64, then a memory instruction that reads it"`
 }
 
 // Assume holds what the analysis takes where neither the code nor the user says.

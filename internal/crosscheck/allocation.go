@@ -24,7 +24,7 @@ func (h *highest) raise(amount uint64, at place) {
 
 // usage is what a run touched, callees included.
 type usage struct {
-	vgprs, sgprs, lds highest
+	vgprs, agprs, sgprs, lds highest
 	vcc               bool
 }
 
@@ -71,6 +71,8 @@ func (u *usage) addRegisters(at place, s *emu.Step) {
 			case access.Lanes == 0:
 			case r.IsVGPR():
 				u.vgprs.raise(uint64(r-isa.V0)+1, at)
+			case r.IsAGPR():
+				u.agprs.raise(uint64(r-isa.A0)+1, at)
 			case at.fn.Arch.IsSGPR(r):
 				u.sgprs.raise(uint64(r)+1, at)
 			case r&^1 == isa.VCCLo:
@@ -89,6 +91,11 @@ func (c *checker) checkAllocation(resources *occupancy.Resources) string {
 	vgprs := cmp.Or(declared.AllocatedVGPRs, roundUp(declared.VGPRs, file.VGPRGranule), resources.AllocatedVGPRs)
 	sgprs := cmp.Or(declared.AllocatedSGPRs, roundUp(declared.SGPRs, file.SGPRGranule), resources.AllocatedSGPRs)
 	used, madeUp := c.used, c.usedWithMadeUpData
+	agprs := cmp.Or(declared.AllocatedVGPRs, resources.AllocatedVGPRs)
+	usesAGPRs := used.agprs.amount+madeUp.agprs.amount > 0
+	if usesAGPRs && declared.AccumOffset > 0 { // in one file, the AGPRs start where the VGPRs have to end
+		vgprs, agprs = declared.AccumOffset, agprs-declared.AccumOffset
+	}
 	for _, h := range [...]*highest{&used.sgprs, &madeUp.sgprs} {
 		if used.vcc && h.amount > 0 {
 			h.amount += uint64(file.VCCSGPRs)
@@ -109,7 +116,11 @@ func (c *checker) checkAllocation(resources *occupancy.Resources) string {
 		}
 		return fmt.Sprintf("%d of %d %s", most.amount, limit, what)
 	}
-	return within(used.vgprs, madeUp.vgprs, vgprs, "VGPRs", "") + ", " + within(used.sgprs, madeUp.sgprs, sgprs, "SGPRs", "") + ", " +
+	vectors := within(used.vgprs, madeUp.vgprs, vgprs, "VGPRs", "")
+	if usesAGPRs {
+		vectors += ", " + within(used.agprs, madeUp.agprs, agprs, "AGPRs", "")
+	}
+	return vectors + ", " + within(used.sgprs, madeUp.sgprs, sgprs, "SGPRs", "") + ", " +
 		within(used.lds, madeUp.lds, resources.LDSBytes, "bytes of LDS", c.ldsDoubt(resources))
 }
 

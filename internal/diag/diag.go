@@ -14,6 +14,8 @@ const (
 	MissingWaitcnt Code = iota
 	NeedlessWaitcnt
 	MissingWaitStates
+	DisputedWaitStates
+	NeedlessWaitStates
 	StaleVCCZ
 	BankConflict
 	Scratch
@@ -70,14 +72,16 @@ const (
 
 var names = [numCodes]string{
 	// Faults and costs of the code.
-	MissingWaitcnt:    "missing-waitcnt",
-	NeedlessWaitcnt:   "needless-waitcnt",
-	MissingWaitStates: "missing-wait-states",
-	StaleVCCZ:         "stale-vccz",
-	BankConflict:      "bank-conflict",
-	Scratch:           "scratch",
-	CodeSize:          "code-size",
-	WaitsIncomplete:   "waits-incomplete",
+	MissingWaitcnt:     "missing-waitcnt",
+	NeedlessWaitcnt:    "needless-waitcnt",
+	MissingWaitStates:  "missing-wait-states",
+	DisputedWaitStates: "disputed-wait-states",
+	NeedlessWaitStates: "needless-wait-states",
+	StaleVCCZ:          "stale-vccz",
+	BankConflict:       "bank-conflict",
+	Scratch:            "scratch",
+	CodeSize:           "code-size",
+	WaitsIncomplete:    "waits-incomplete",
 
 	// Limits and choices of the analysis.
 	BranchOverruled:        "branch-overruled",

@@ -41,12 +41,12 @@ const (
 )
 
 // spoilsClause reports whether second cannot be replayed with the clause that ends at
-// first. If waits part the two, it reports whether some clause is safe only thanks to them.
+// first. If waits or s_nops part the two, it reports whether some clause is safe only thanks to them.
 func spoilsClause(c *subject, first, second int) bool {
 	code := c.Kernel.Code
 	parted := second > first+1
 	inClause := func(i int) bool {
-		return i >= 0 && i < len(code) && (parted && code[i].Op.Has(isa.Wait) ||
+		return i >= 0 && i < len(code) && (parted && code[i].Op.Has(isa.Wait|isa.Nop) ||
 			joinsClause(&code[i].Inst) && isScalarMemory(&code[i].Inst) == isScalarMemory(&code[second].Inst))
 	}
 	if !inClause(first) {

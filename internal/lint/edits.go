@@ -135,7 +135,7 @@ func findEdits(code *flow.Code, lenient *flow.Waits, spacers []bool, m *machines
 		forOtherCode := k.Stage == kernel.Function && s.wait == 0 || k.Origin(s.wait) != nil
 		isKnown := !lenient.ReliesOnGlobal(waits, n) && (waits.Truncated == kernel.None || s.listIsWhole(wait))
 		if k.Blocks[s.block].Order != kernel.None && !forOtherCode && isKnown {
-			edits = s.examine(edits, wait.Covered, spacers[s.wait] || s.followsPC())
+			edits = s.examine(edits, wait.Covered, spacers[s.wait] || followsPC(k, s.wait))
 		}
 	}
 	return edits
@@ -152,14 +152,14 @@ func skipsVectors(k *kernel.Kernel) bool {
 	return false
 }
 
-// followsPC reports whether the wait lies among the two additions that make an
+// followsPC reports whether an instruction lies among the two additions that make an
 // address from s_getpc_b64. Their constants depend on where they stand.
-func (s *editSearch) followsPC() bool {
+func followsPC(k *kernel.Kernel, index int) bool {
 	const additions, reach = 2, 8
-	for i, others := s.wait-1, 0; i >= max(0, s.wait-reach) && others < additions; i-- {
-		if op := s.Kernel.Code[i].Op; op.Has(isa.ReadsPC) {
+	for i, others := index-1, 0; i >= max(0, index-reach) && others < additions; i-- {
+		if op := k.Code[i].Op; op.Has(isa.ReadsPC) {
 			return !op.Has(isa.Call)
-		} else if !op.Has(isa.Wait) {
+		} else if !op.Has(isa.Wait | isa.Nop) {
 			others++
 		}
 	}

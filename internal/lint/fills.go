@@ -172,7 +172,7 @@ func (s *fillSearch) overlaps(fill, read int) (overlaps, known bool) {
 		filling = access.Active
 	}
 	in, load := &s.kernel.Code[read].Inst, s.kernel.Code[fill].Memory()
-	first, stride, bytes := int64(m0)+int64(load.Offset), int64(4), int64(in.Op.ElementBytes())
+	first, stride, bytes := int64(m0)+int64(load.Offset), int64(load.LDSStride), int64(in.Op.ElementBytes())
 	offsets := []int32{in.Memory().Offset}
 	if in.Op.Has(isa.TwoAddress) {
 		offsets = append(offsets, in.Memory().SecondOffset)

@@ -1,6 +1,9 @@
 package lint
 
 import (
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/flow"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 )
@@ -10,17 +13,19 @@ import (
 type hazardRule struct {
 	first, second kind
 	// registers gives the second instruction's operands of which the first is the
-	// latest writer. Where it is nil, deed says what the first does,
-	// unless that is to write a hardware register.
+	// latest writer, or else touches picks them. Where both are nil, deed says what
+	// the first does, unless that is to write a hardware register.
 	registers func(c *subject, second *isa.Inst) operands
+	touches   func(flow.Touch) bool
 	deed      string
 	// related, if not nil, is a further condition on the pair.
 	related func(c *subject, first, second int) bool
 	// states picks the rule's figure. Zero turns the rule off.
 	states func(*machines.WaitStates) int
-	// statesAfter, if not nil, gives what one first instruction needs. The rule's
-	// figure is then the most that any does.
-	statesAfter func(w *machines.WaitStates, first *isa.Inst) int
+	// after takes its place where the first is a matrix instruction, and gives what one pair needs.
+	after func(c *subject, first, second int) int
+	// onlyIn names the source that has the rule, if the other lacks it. Its pairs get only a note.
+	onlyIn source
 	// rareFirst skips the rule in a kernel with no first instruction, which saves a
 	// search from each of many second ones.
 	rareFirst bool
@@ -30,6 +35,17 @@ type hazardRule struct {
 	// presence, if not nil, is a further condition on the kernel.
 	presence func(*subject) presence
 }
+
+func (r *hazardRule) followsRegisters() bool { return r.registers != nil || r.touches != nil }
+
+// A source is an authority on hazards.
+type source uint8
+
+const (
+	bothSources source = iota
+	llvm
+	manual
+)
 
 // A presence says how far a hazard concerns a kernel.
 type presence uint8
@@ -51,12 +67,14 @@ func (k *kind) includes(in *isa.Inst) bool {
 	return (k.traits == 0 || in.Op.Has(k.traits)) && (k.test == nil || k.test(in))
 }
 
-// operands are searched one by one. Those that name no register are skipped.
+// operands may hold some that name no register.
 type operands [4]isa.Operand
 
 // hazardRules serves every generation: a machine turns off those that it lacks.
 // Of two that lack equally many states, the earlier is reported.
-var hazardRules = []hazardRule{
+var hazardRules = slices.Concat(gcnRules, cdnaRules)
+
+var gcnRules = []hazardRule{
 	{
 		first: kind{test: isVALU}, second: kind{traits: isa.ReadsVCC, test: isVALU}, registers: fixed(isa.VCCLo, 2),
 		states: func(w *machines.WaitStates) int { return w.VALUToDivFmas },
@@ -78,6 +96,9 @@ var hazardRules = []hazardRule{
 	}, {
 		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: scalarAddress,
 		states: func(w *machines.WaitStates) int { return w.VALUToVMEM }, disputed: true,
+	}, {
+		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: fixed(isa.ExecLo, 2), onlyIn: llvm,
+		states: func(w *machines.WaitStates) int { return w.VALUToVMEM },
 	}, {
 		first: kind{traits: isa.SetsHWReg}, second: kind{traits: isa.GetsHWReg}, related: sameHWReg,
 		states: func(w *machines.WaitStates) int { return w.SetregToGetreg },
@@ -105,7 +126,7 @@ var hazardRules = []hazardRule{
 		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
 	}, {
 		// LLVM guards every VGPR of a DPP instruction, and against loads too. Mesa and AMD's own samples do neither.
-		second: kind{test: isDPP}, registers: allVGPRs, presence: func(*subject) presence { return suspected },
+		second: kind{test: isDPP}, registers: allVGPRs, onlyIn: llvm,
 		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
 	}, {
 		first: kind{test: isVALU}, second: kind{test: isDPP}, registers: fixed(isa.ExecLo, 2),
@@ -132,3 +153,6 @@ var hazardRules = []hazardRule{
 // intoOtherCode is suspected before a call or a return, since the code that comes
 // next may start with the second instruction of any rule.
 var intoOtherCode = hazardRule{first: kind{test: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }}}
+
+// fromOtherCode has no first instruction. Its search finds only calls and a function's entry.
+var fromOtherCode = hazardRule{first: kind{test: func(*isa.Inst) bool { return false }}}

@@ -79,7 +79,10 @@ func readsDataLate(in *isa.Inst) bool {
 }
 
 func overwritesData(c *subject, store, writer int) bool {
-	data := c.Kernel.Code[store].Memory().Data[0]
+	return c.overwrites(writer, c.Kernel.Code[store].Memory().Data[0])
+}
+
+func (c *subject) overwrites(writer int, data isa.Operand) bool {
 	return slices.ContainsFunc(c.Touches(writer), func(t flow.Touch) bool {
 		return t.Role().Writes() && t.Role().Certain() && flow.Names(data, t.Reg())
 	})

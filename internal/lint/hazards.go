@@ -3,14 +3,14 @@ package lint
 // The search for each rule of hazard_rules.go starts from the second of its pair,
 // which is usually the rarer, and looks back a few instructions along every path
 // for the first.
+//
+// Waits and s_nops are wait states that an edit could take away, so the search
+// looks past them, and notes which pairs depend on them.
 
 import (
-	"cmp"
 	"slices"
 
-	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/flow"
-	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -26,40 +26,58 @@ type hazard struct {
 
 func (h *hazard) lacks() int { return h.needs - h.has }
 
+// A spacing is what the search finds of a kernel's wait states.
+type spacing struct {
+	hazards   []hazard // each instruction's worst
+	contested []hazard // the same, of the rules that only one source has
+	spacers   []bool   // by instruction: an s_waitcnt or s_nop that has to stay as it is
+	paddings  []padding
+}
+
 // A subject is a kernel on a machine.
 type subject struct {
 	*flow.Code
 	machine *machines.Machine
+	products
 }
 
 // An activeRule is a rule with what it means for one subject.
 type activeRule struct {
 	*hazardRule
 	figure  int
-	reports bool // else it only keeps waits in place
+	reports bool // else it only keeps waits and s_nops in place
 }
 
 type hazardSearch struct {
 	subject
-	spacers []bool // by instruction: an s_waitcnt that is also needed as a wait state
+	spacing
+	weighsNops bool
 
 	// These describe the search from one instruction.
-	second int
-	rule   *activeRule
-	waits  []int // the s_waitcnts on the path so far
-	worst  hazard
+	second                int
+	rule                  *activeRule
+	waits, nops           []int // on the path so far
+	worst, worstContested hazard
+	entries               int              // into blocks
+	nearest               map[crossing]int // the fewest states with which each was made
 }
 
-// findHazards returns each instruction's worst hazard, and marks the s_waitcnts
-// without which there would be more.
-func findHazards(code *flow.Code, rules []hazardRule, m *machines.Machine) (hazards []hazard, spacers []bool) {
+// A crossing is a search's entry into a block, from its end.
+type crossing struct {
+	block  int
+	wanted isa.Regs
+}
+
+func findSpacing(code *flow.Code, rules []hazardRule, m *machines.Machine) spacing {
 	k := code.Kernel
-	s := &hazardSearch{subject: subject{code, m}, spacers: make([]bool, len(k.Code))}
-	longest := 0
+	s := &hazardSearch{subject: subject{code, m, findProducts(k, m)}, weighsNops: m.WaitStates.Complete}
+	s.spacers = make([]bool, len(k.Code))
+	longest := s.longestWait
 	for r := range rules {
-		longest = max(longest, rules[r].states(&m.WaitStates))
+		longest = max(longest, s.figureOf(&rules[r]))
 	}
-	active, leaving := s.activeRules(rules, longest), &activeRule{&intoOtherCode, longest, false}
+	active := s.activeRules(rules, longest)
+	leaving, arriving := &activeRule{&intoOtherCode, longest, false}, &activeRule{&fromOtherCode, longest, false}
 	// Most instructions have none of the traits that the rules ask of a second one.
 	var traits isa.Trait
 	for _, rule := range active {
@@ -69,31 +87,46 @@ func findHazards(code *flow.Code, rules []hazardRule, m *machines.Machine) (haza
 	for b := range k.Blocks {
 		for i := k.Blocks[b].First; i < k.Blocks[b].End && k.Blocks[b].Order != kernel.None; i++ {
 			in := &k.Code[i].Inst
-			s.second, s.worst = i, hazard{}
+			s.second, s.worst, s.worstContested = i, hazard{}, hazard{}
 			candidates := traitless
 			if in.Op.Has(traits) {
 				candidates = active
 			}
 			for _, rule := range candidates {
-				if rule.second.includes(in) {
-					s.apply(rule, b)
+				if (rule.after == nil || s.inShadow[i]) && rule.second.includes(in) {
+					s.apply(rule, b, i)
 				}
 			}
 			if s.worst.lacks() > 0 {
-				hazards = append(hazards, s.worst)
+				s.hazards = append(s.hazards, s.worst)
+			} else if s.worstContested.lacks() > 0 {
+				s.contested = append(s.contested, s.worstContested)
 			}
+			isWeighedNop := s.weighsNops && in.Op.Has(isa.Nop)
 			if in.Op.Has(isa.Call) || i == k.Blocks[b].End-1 && leavesForOtherCode(k, &k.Blocks[b]) {
-				s.apply(leaving, b)
+				s.spacers[i] = s.spacers[i] || isWeighedNop
+				s.apply(leaving, b, i)
+			}
+			if isWeighedNop {
+				s.apply(arriving, b, i+1)
 			}
 		}
 	}
-	return hazards, s.spacers
+	return s.spacing
+}
+
+// figureOf returns the most wait states that a rule asks for.
+func (c *subject) figureOf(rule *hazardRule) int {
+	if rule.after != nil {
+		return c.longestWait
+	}
+	return rule.states(&c.machine.WaitStates)
 }
 
 // activeRules returns the rules that can matter. A disputed one that is off takes the longest figure.
 func (c *subject) activeRules(rules []hazardRule, longest int) (active []*activeRule) {
 	for r := range rules {
-		rule := &activeRule{&rules[r], rules[r].states(&c.machine.WaitStates), true}
+		rule := &activeRule{&rules[r], c.figureOf(&rules[r]), true}
 		if rule.figure == 0 && rule.disputed {
 			rule.figure, rule.reports = longest, false
 		}
@@ -120,42 +153,59 @@ func (c *subject) hasAny(kind *kind) bool {
 	return false
 }
 
-// apply searches for a rule's first instruction before the second, which is in block b.
-func (s *hazardSearch) apply(rule *activeRule, b int) {
-	s.rule = rule
-	if rule.registers == nil {
-		s.search(isa.Regs{}, b, s.second, 0)
-		return
-	}
-	k := s.Kernel
-	for _, o := range rule.registers(&s.subject, &k.Code[s.second].Inst) {
-		if o.Kind == isa.Register {
-			var wanted isa.Regs
-			wanted.Add(o.Reg, int(o.Count))
-			s.search(wanted, b, s.second, 0)
+// apply searches for a rule's first instruction before Code[end], which is in block b.
+func (s *hazardSearch) apply(rule *activeRule, b, end int) {
+	var wanted isa.Regs
+	second := &s.Kernel.Code[s.second].Inst
+	if rule.registers != nil {
+		for _, o := range rule.registers(&s.subject, second) {
+			if o.Kind == isa.Register {
+				wanted.Add(o.Reg, int(o.Count))
+			}
 		}
+	}
+	if rule.touches != nil {
+		for _, t := range s.Touches(s.second) {
+			if t.Role().Certain() && rule.touches(t) {
+				wanted.Add(t.Reg(), 1)
+			}
+		}
+	}
+	if !rule.followsRegisters() || wanted != (isa.Regs{}) {
+		s.rule, s.entries, s.nearest = rule, 0, nil
+		s.search(wanted, b, end, 0)
 	}
 }
 
+// mostNops bounds the s_nops that one path is followed over.
+const mostNops = 32
+
 // search looks back from the point before Code[end] in block b, for the latest
 // writers of the wanted registers. The wait states passed so far are found, and
-// those of s.waits, which are kept apart to learn which ones cannot be spared.
-// The rule's figure bounds the recursion.
+// those of s.waits and s.nops. The rule's figure bounds the recursion.
 func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
-	k := s.Kernel
-	defer func(n int) { s.waits = s.waits[:n] }(len(s.waits))
+	k, byRegister := s.Kernel, s.rule.followsRegisters()
+	defer func(waits, nops int) { s.waits, s.nops = s.waits[:waits], s.nops[:nops] }(len(s.waits), len(s.nops))
 	for i := end - 1; i >= k.Blocks[b].First; i-- {
 		in := &k.Code[i].Inst
-		if in.Op.Has(isa.Wait) {
-			if s.waits = append(s.waits, i); len(s.waits) >= 2*s.rule.figure {
-				s.keepWaits()
+		if in.Op.Has(isa.Wait) || s.weighsNops && in.Op.Has(isa.Nop) {
+			if in.Op.Has(isa.Wait) {
+				s.waits = append(s.waits, i)
+			} else {
+				s.nops = append(s.nops, i)
+			}
+			if len(s.waits) >= 2*s.rule.figure || len(s.nops) >= max(mostNops, s.rule.figure) {
+				s.keepPath()
 				return
 			}
 			continue
 		}
-		reg, writes := s.takeWrites(&wanted, i)
-		if (writes || s.rule.registers == nil) && s.rule.first.includes(in) &&
-			(s.rule.related == nil || s.rule.related(&s.subject, i, s.second)) {
+		var reg isa.Reg
+		writes := false
+		if byRegister {
+			reg, writes = s.takeWrites(&wanted, i)
+		}
+		if (writes || !byRegister) && s.rule.first.includes(in) && (s.rule.related == nil || s.rule.related(&s.subject, i, s.second)) {
 			if needs := s.recordPair(i, reg, found); needs >= s.rule.figure {
 				return // no earlier instruction can lack more
 			}
@@ -165,23 +215,46 @@ func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 			return
 		}
 		if in.Op.Has(isa.Call) {
-			s.keepWaits() // the callee may end with a first instruction
+			s.keepPath() // the callee may end with a first instruction
 			return
 		}
 	}
 	if b == 0 && k.Stage == kernel.Function {
-		s.keepWaits()
+		s.keepPath()
 	}
 	for _, pred := range k.Blocks[b].Preds {
-		s.search(wanted, pred, k.Blocks[pred].End, found)
+		if s.isRepeat(crossing{pred, wanted}, found) {
+			s.keepPath()
+		} else {
+			s.search(wanted, pred, k.Blocks[pred].End, found)
+		}
 	}
+}
+
+// isRepeat reports whether a search with many paths has already come this way with no
+// more wait states. Without that, a run of short ifs would take exponential time.
+func (s *hazardSearch) isRepeat(c crossing, found int) bool {
+	const freeEntries = 32
+	if s.entries++; s.entries <= freeEntries {
+		return false
+	}
+	states := found + len(s.waits) + s.nopStates()
+	if least, seen := s.nearest[c]; seen && least <= states {
+		return true
+	}
+	if s.nearest == nil {
+		s.nearest = map[crossing]int{}
+	}
+	s.nearest[c] = states
+	return false
 }
 
 // takeWrites removes from wanted what instruction i writes for certain, and
 // returns the lowest such register.
 func (s *hazardSearch) takeWrites(wanted *isa.Regs, i int) (lowest isa.Reg, writes bool) {
-	for _, t := range slices.Backward(s.Touches(i)) {
-		if r, role := t.Reg(), t.Role(); role.Writes() && role.Certain() && wanted.Has(r) {
+	touches := s.Touches(i)
+	for n := len(touches) - 1; n >= 0 && touches[n].Role().Writes(); n-- {
+		if r := touches[n].Reg(); wanted.Has(r) && touches[n].Role().Certain() {
 			wanted[r/64] &^= 1 << (r % 64)
 			lowest, writes = r, true
 		}
@@ -189,40 +262,49 @@ func (s *hazardSearch) takeWrites(wanted *isa.Regs, i int) (lowest isa.Reg, writ
 	return lowest, writes
 }
 
+func (s *hazardSearch) nopStates() (states int) {
+	for _, i := range s.nops {
+		states += s.Kernel.Code[i].WaitStates()
+	}
+	return states
+}
+
 // recordPair notes the pair that starts at first, and returns the wait states that it needs.
 func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int) {
-	h := hazard{first: first, second: s.second, rule: s.rule.hazardRule, reg: reg, needs: s.rule.figure, has: found + len(s.waits)}
-	if s.rule.statesAfter != nil {
-		h.needs = s.rule.statesAfter(&s.machine.WaitStates, &s.Kernel.Code[first].Inst)
+	needs = s.rule.figure
+	if s.rule.after != nil {
+		needs = s.rule.after(&s.subject, first, s.second)
 	}
-	if found < h.needs {
-		s.keepWaits()
+	if found >= needs {
+		return needs
 	}
-	if s.rule.reports && h.lacks() > s.worst.lacks() {
-		s.worst = h
+	withNops := found + s.nopStates()
+	h := hazard{first: first, second: s.second, rule: s.rule.hazardRule, reg: reg, needs: needs, has: withNops + len(s.waits)}
+	spare := withNops - needs
+	if spare < 0 {
+		s.keep(s.waits)
+		spare = max(-h.lacks(), 0)
 	}
-	return h.needs
+	if len(s.nops) > 0 {
+		s.paddings = append(s.paddings, padding{slices.Clone(s.nops), spare})
+	}
+	worst := &s.worst
+	if s.rule.onlyIn != bothSources {
+		worst = &s.worstContested
+	}
+	if s.rule.reports && h.lacks() > worst.lacks() {
+		*worst = h
+	}
+	return needs
 }
 
-func (s *hazardSearch) keepWaits() {
-	for _, i := range s.waits {
+func (s *hazardSearch) keepPath() {
+	s.keep(s.waits)
+	s.keep(s.nops)
+}
+
+func (s *hazardSearch) keep(indexes []int) {
+	for _, i := range indexes {
 		s.spacers[i] = true
 	}
-}
-
-func (f *findings) missingWaitStates(hazards []hazard) {
-	k := f.kernel
-	longestNop := k.Arch.MaxWaitStates()
-	f.addEach(diag.MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
-		h := &hazards[i]
-		deed, more := cmp.Or(h.rule.deed, "writes a hardware register"), ""
-		if h.rule.registers != nil {
-			deed = "writes " + k.Arch.RegName(h.reg)
-		}
-		if h.lacks() > longestNop {
-			more = ", and more to make up the rest,"
-		}
-		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s %s, and has %d; put s_nop %d%s before this line",
-			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.name(h.first), deed, h.has, min(h.lacks(), longestNop)-1, more)
-	})
 }

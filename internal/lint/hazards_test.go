@@ -8,15 +8,17 @@ import (
 
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/flow"
-	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 )
 
 func TestEveryWaitStateFigureHasARule(t *testing.T) {
 	for field := range reflect.TypeFor[machines.WaitStates]().Fields() {
+		if field.Type.Kind() != reflect.Int {
+			continue
+		}
 		var figures machines.WaitStates
 		reflect.ValueOf(&figures).Elem().FieldByIndex(field.Index).SetInt(1)
-		if !slices.ContainsFunc(hazardRules, func(r hazardRule) bool { return r.states(&figures) > 0 }) {
+		if !slices.ContainsFunc(hazardRules, func(r hazardRule) bool { return r.states != nil && r.states(&figures) > 0 }) {
 			t.Errorf("no rule reads %s", field.Name)
 		}
 	}
@@ -40,42 +42,10 @@ func TestAFigureTurnsItsRuleOnAndOff(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			hazards, _ := findHazards(flow.New(k), hazardRules, m)
+			hazards := findSpacing(flow.New(k), hazardRules, m).hazards
 			if len(hazards) != min(states, 1) || states > 0 && hazards[0].lacks() != states {
 				t.Errorf("%s, with %s = %d: got %+v", code, key, states, hazards)
 			}
-		}
-	}
-}
-
-// The rule is like a matrix unit's: it covers 32 registers, and a slow writer needs more states.
-func TestAFigureMayDependOnTheFirstInstruction(t *testing.T) {
-	rules := []hazardRule{{
-		first: kind{test: isVALU}, second: kind{traits: isa.Barrier},
-		registers: func(*subject, *isa.Inst) operands { return operands{registerRun(isa.V0, 32)} },
-		states:    func(*machines.WaitStates) int { return 19 },
-		statesAfter: func(_ *machines.WaitStates, first *isa.Inst) int {
-			if first.Op.Class() == isa.ClassTrans32 {
-				return 19
-			}
-			return 2
-		},
-	}}
-	for code, want := range map[string]string{
-		"v_rcp_f32 v31, v40 / s_nop 7 / s_nop 7":          "v31 needs 19 and has 16",
-		"v_rcp_f32 v32, v40":                              "",
-		"v_mov_b32 v31, 0 / s_nop 0":                      "v31 needs 2 and has 1",
-		"v_mov_b32 v31, 0 / s_nop 1":                      "",
-		"v_rcp_f32 v20, v40 / v_mov_b32 v31, 0":           "v20 needs 19 and has 1",
-		"v_rcp_f32 v31, v40 / v_mov_b32 v31, 0 / s_nop 1": "",
-	} {
-		var got string
-		hazards, _ := findHazards(flow.New(codetest.Load(t, code+" / s_barrier")), rules, pitcairn(t))
-		for _, h := range hazards {
-			got += fmt.Sprintf("%s needs %d and has %d", h.reg, h.needs, h.has)
-		}
-		if got != want {
-			t.Errorf("%s: got %q, want %q", code, got, want)
 		}
 	}
 }

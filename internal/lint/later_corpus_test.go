@@ -76,9 +76,9 @@ func TestDeleteEachNop(t *testing.T) {
 				continue
 			}
 			edited := flow.New(without(t, k, i))
-			if hazards, _ := findHazards(edited, hazardRules, m); len(hazards) > 0 {
+			if hazards := findSpacing(edited, hazardRules, m).hazards; len(hazards) > 0 {
 				found++
-			} else if hazards, _ = findHazards(edited, wider, m); len(hazards) > 0 {
+			} else if hazards = findSpacing(edited, wider, m).hazards; len(hazards) > 0 {
 				onlyLLVM++
 			} else {
 				t.Errorf("%s:%d: deleting this s_nop goes unnoticed", k.Module.File, k.Code[i].Line)

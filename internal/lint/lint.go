@@ -38,13 +38,17 @@ func Check(code *flow.Code, waits *flow.Waits, facts *lanes.Facts, m *machines.M
 	f := &findings{kernel: code.Kernel}
 	f.missingWaits(waits)
 	f.earlyReads(findEarlyReads(code.Kernel, waits, facts))
-	hazards, spacers := findHazards(code, hazardRules, m)
-	f.missingWaitStates(hazards)
+	spacing := findSpacing(code, hazardRules, m)
+	f.missingWaitStates(spacing.hazards)
+	f.disputedWaitStates(spacing.contested)
+	if m.WaitStates.Complete {
+		f.needlessWaitStates(findLongNops(code.Kernel, &spacing))
+	}
 	f.staleVCCZ(findStaleReads(code.Kernel, &m.Counters))
 	f.scratch()
 	f.codeSize(m.Cache.InstructionBytes)
 	slices.SortStableFunc(f.list, func(a, b kernel.Diagnostic) int { return cmp.Compare(a.Line, b.Line) })
-	return Report{f.list, findEdits(code, waits, spacers, m)}
+	return Report{f.list, findEdits(code, waits, spacing.spacers, m)}
 }
 
 type findings struct {
@@ -67,8 +71,12 @@ func (f *findings) addEach(code diag.Code, n int, indexOf func(i int) int, repor
 		report(i)
 	}
 	if n > MaxPerCode {
-		f.add(kernel.SeverityWarning, code, indexOf(MaxPerCode), "%d more of this kind, from here on, are not shown", n-MaxPerCode)
+		f.addRest(kernel.SeverityWarning, code, indexOf(MaxPerCode), n-MaxPerCode)
 	}
+}
+
+func (f *findings) addRest(severity kernel.Severity, code diag.Code, index, count int) {
+	f.add(severity, code, index, "%d more of this kind, from here on, are not shown", count)
 }
 
 // name describes an instruction by its mnemonic and line.

@@ -20,12 +20,17 @@ import (
 // each the body of one block, and loads what it prints.
 func lastPasses(t *testing.T, m *machines.Machine, bodies []string) []*kernel.Kernel {
 	t.Helper()
+	return runLLC(t, "llc-19", "si-insert-waitcnts", m, bodies)
+}
+
+func runLLC(t *testing.T, program, firstPass string, m *machines.Machine, bodies []string) []*kernel.Kernel {
+	t.Helper()
 	var mir strings.Builder
 	for i, body := range bodies {
 		fmt.Fprintf(&mir, "---\nname: f%d\nbody: |\n  bb.0:\n    %s\n  bb.1:\n    S_ENDPGM 0\n...\n", i, strings.ReplaceAll(body, " / ", "\n    "))
 	}
-	llc := exec.CommandContext(t.Context(), testenv.Tool(t, "llc-19"),
-		"-x=mir", "-mtriple=amdgcn", "-mcpu="+m.Target, "-start-before=si-insert-waitcnts")
+	llc := exec.CommandContext(t.Context(), testenv.Tool(t, program),
+		"-x=mir", "-mtriple=amdgcn", "-mcpu="+m.Target, "-start-before="+firstPass)
 	var complaints strings.Builder
 	llc.Stdin, llc.Stderr = strings.NewReader(mir.String()), &complaints
 	listing, err := llc.Output()
@@ -146,14 +151,14 @@ func TestEachHazardIsWhereLLVMPutsANop(t *testing.T) {
 		}
 		for i, k := range lastPasses(t, m, bodies) {
 			k.Module.XNACK = kernel.On // llc makes code for either setting where a chip has two
-			if hazards, _ := findHazards(flow.New(k), hazardRules, m); len(hazards) > 0 {
+			if hazards := findSpacing(flow.New(k), hazardRules, m).hazards; len(hazards) > 0 {
 				t.Errorf("%s: a false alarm in %s", chip, bodies[i])
 			}
 			nop := slices.IndexFunc(k.Code, func(in kernel.Instruction) bool { return in.Op.Has(isa.Nop) })
 			if nop >= 0 != isHazard[i] {
 				t.Errorf("%s: llc's s_nop is at %d in %s", chip, nop, bodies[i])
 			} else if nop >= 0 {
-				hazards, _ := findHazards(flow.New(without(t, k, nop)), hazardRules, m)
+				hazards := findSpacing(flow.New(without(t, k, nop)), hazardRules, m).hazards
 				if len(hazards) != 1 || hazards[0].lacks() != k.Code[nop].WaitStates() {
 					t.Errorf("%s: llc puts %s in %s, and the lint finds %+v", chip, k.Code[nop].Text, bodies[i], hazards)
 				}
