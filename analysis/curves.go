@@ -15,17 +15,19 @@ import (
 )
 
 func compareLevels(ctx context.Context, s *study) ([]Level, error) {
-	focus, budget := s.focus, s.setup.whatIfBudget()
+	focus := s.focus
 	if focus.out.Ports.VMEM == 0 {
 		return nil, nil
 	}
 	levels := make([]Level, len(levelNames))
-	// DRAM has the first claim on the budget, since the summary may show it.
-	for _, level := range [...]model.Level{model.FromDRAM, model.FromL2, model.FromL1} {
+	for _, level := range [...]model.Level{model.FromL1, model.FromL2, model.FromDRAM} {
 		m, steady := focus.measure, focus.steady
 		if level != s.setup.opts.Memory {
 			var err error
 			m = s.group.AtLevel(level).Measure(m.Pass)
+			// A level's figure is the same whichever level the report is for.
+			budget := s.setup.whatIfBudget()
+			budget.Left, budget.Uncut = budget.Left/2, true
 			if steady, err = m.Throughput(ctx, s.load, budget); err != nil {
 				return nil, err
 			}
@@ -104,13 +106,22 @@ func (c *waveCurve) scheduleAll(ctx context.Context) error {
 			return err
 		}
 	}
-	// The bounds are too low, and fewer waves are seldom faster.
-	for i := last - 1; i >= 0; i-- {
-		if c.points[i].Method == timing.Bounded {
-			c.points[i].Cycles = max(c.points[i].Cycles, c.points[i+1].Cycles)
+	c.interpolate()
+	return nil
+}
+
+// interpolate puts each point that has only its bounds as far above them as its scheduled neighbours lie above theirs.
+func (c *waveCurve) interpolate() {
+	known := func(p timing.Steady) bool { return p.Method != timing.Bounded }
+	above := func(i int) float64 { return c.points[i].Cycles / c.measure.Bounds(c.loads[i]).Cycles }
+	left, leftAbove := -1, 1.0 // with no other wave, nothing is in the way
+	for i := range c.points {
+		if known(c.points[i]) {
+			left, leftAbove = i, above(i)
+		} else if right := slices.IndexFunc(c.points[i:], known); right > 0 {
+			c.points[i].Cycles *= leftAbove + (above(i+right)-leftAbove)*float64(i-left)/float64(i+right-left)
 		}
 	}
-	return nil
 }
 
 func (c *waveCurve) schedule(ctx context.Context, i int) (err error) {

@@ -29,13 +29,17 @@ const (
 type Budget struct {
 	Left   int64
 	PerRun int64 // if positive, where a run ends that has not settled
+	Uncut  bool  // a run that can start goes on until it has settled
 }
 
 // Unlimited returns a budget that never runs out.
 func Unlimited() *Budget { return &Budget{Left: math.MaxInt64} }
 
 func (b *Budget) nextRun() int64 {
-	if b.PerRun > 0 {
+	switch {
+	case b.Uncut:
+		return 0
+	case b.PerRun > 0:
 		return min(b.Left, b.PerRun)
 	}
 	return b.Left
