@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 )
@@ -53,17 +54,20 @@ func ranksAlike(k *kernel.Kernel, profiles map[*kernel.Kernel]*Profile) (classes
 }
 
 // distance gives the share of their executions that two ranks do not have in common. An
-// access counts once more for its pattern.
+// access counts once more for its pattern. A barrier that only one of them passes sets them out of step.
 func distance(profiles map[*kernel.Kernel]*Profile, rankA, rankB int) float64 {
 	var apart, all uint64
 	count := func(a, b uint64) { apart, all = apart+max(a, b)-min(a, b), all+max(a, b) }
 	var accessesApart, accesses uint64
-	for _, p := range profiles {
+	for k, p := range profiles {
 		if p == nil {
 			continue
 		}
 		a, b := p.rank(rankA), p.rank(rankB)
 		for i := range a.Executions {
+			if (a.Executions[i] == 0) != (b.Executions[i] == 0) && k.Code[i].Op.Has(isa.Barrier) {
+				return 1
+			}
 			count(a.Executions[i], b.Executions[i])
 		}
 		for i, patterns := range a.Patterns {

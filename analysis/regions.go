@@ -65,7 +65,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	kept := reg == s.whole() || reg == s.focus
 	withRows := kept && !s.isSummary() || s.setup.opts.Detail&WithRows != 0
 	throughput := m.Throughput
-	if withRows {
+	if withRows || m.Work.Pressure.Busy(model.Matrix) > 0 {
 		throughput = m.ExposedThroughput
 	}
 	if reg.steady, err = throughput(ctx, s.load, budget); err != nil {
@@ -75,8 +75,10 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	describeTime(reg.out, m, &reg.steady)
 	describeWork(reg.out, &m.Work)
 	if withRows {
-		reg.out.Rows, reg.steady.Exposed = listRows(s, m, &reg.steady), nil
+		reg.out.Rows = listRows(s, m, &reg.steady)
 	}
+	reg.out.Matrix = describeMatrix(s, m, &reg.steady)
+	reg.steady.Exposed, reg.steady.MatrixIdle = nil, nil
 	ways := m.Ways()
 	describeWays(s, reg.out, ways)
 	slowest := s.classes[ways[0].Class]

@@ -63,6 +63,9 @@ type Region struct {
 	MemoryBytes float64 `json:"memory_bytes"`
 	Operations  float64 `json:"vector_operations"`
 
+	// Matrix is nil unless the region runs matrix instructions.
+	Matrix *MatrixUse `json:"matrix,omitempty"`
+
 	// WaveClasses is filled where the waves of a group differ, slowest first. Every other
 	// count and time of the region is then a mean over these waves.
 	WaveClasses []WaveClass `json:"wave_classes,omitempty"`

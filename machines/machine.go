@@ -246,7 +246,7 @@ type LDS struct {
 	FlatPort      int `fig:"flat_port cycles 0 128" added:"true" doc:"port time: a flat access, which goes to LDS as well as to vector memory"`
 
 	WritesHoldWave bool `fig:"writes_hold_wave" added:"true" doc:"a write, an atomic or a permute holds its wave for its port time"`
-	QueueDepth     int  `fig:"queue_depth instructions 1 1024" added:"true" doc:"instructions that wait for a port before the next stalls its wave"`
+	QueueDepth     int  `fig:"queue_depth instructions 1 64" added:"true" doc:"instructions that wait for a port before the next stalls its wave"`
 	Fill           int  `fig:"fill cycles 0 128" added:"true" doc:"unit time: each dword of a vector load into LDS"`
 
 	// The banks serve a wide access in phases, each of which costs its busiest bank.
@@ -292,7 +292,8 @@ type VMEM struct {
 
 	// LoadConsecutive is zero on a machine without the figure: LoadCoalesced then holds.
 	LoadConsecutive float64 `fig:"load_consecutive cycles 1 256" added:"true" doc:"buffer load, one channel, coalesced, unless all lanes read one element"`
-	// InFlightBytes is zero on a machine with no known limit.
+	// These two are zero on a machine with no known limit.
+	QueueDepth     int  `fig:"queue_depth instructions 1 64" added:"true" doc:"instructions that wait for the pipe before the next stalls its wave"`
 	InFlightBytes  int  `fig:"in_flight_bytes bytes 1024 16777216" added:"true" doc:"bytes of a compute unit's loads in flight before the next stalls its wave"`
 	PolicyMissesL1 bool `fig:"policy_misses_l1" added:"true" doc:"a load whose cache policy asks for it goes past L1"`
 }

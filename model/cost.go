@@ -102,7 +102,8 @@ const (
 	WritesSCC                      // writes SCC
 	TestsMask                      // branches on VCCZ or EXECZ: delayed directly after WritesMask
 	TestsSCC                       // branches on SCC: delayed directly after WritesMask or WritesSCC
-	AwaitsMatrix                   // cannot issue until Cost.AfterMatrix cycles after its SIMD's matrix unit is free
+	AwaitsMatrix                   // cannot issue while its SIMD's matrix unit is busy
+	Fetches                        // a vector load, whose time on L2 counts among the bytes in flight
 )
 
 // A Cost is all that the scheduler knows of one instruction. Times are shader
@@ -141,8 +142,6 @@ type Cost struct {
 	Port     Port // the main port
 	Order    Order
 	Priority uint8 // with SetsPriority; higher goes first
-	// AfterMatrix counts with AwaitsMatrix.
-	AfterMatrix uint8
 
 	// Raises is what it adds to each counter. They fall after Latency, but for
 	// the expcnt of a vector store or atomic, which falls when it leaves the pipe.

@@ -16,7 +16,6 @@ func (m *Model) addMatrix() {
 	m.classes[isa.ClassMatrix] = Cost{Category: IssueVector, Port: Matrix, Hold: uint16(unit.Issue)}
 	if packed := &m.classes[isa.ClassPacked32]; unit.PackedWaits {
 		packed.Flags |= AwaitsMatrix
-		packed.AfterMatrix = uint8(unit.PackedAfter)
 	}
 }
 

@@ -31,15 +31,17 @@ func lowestOfLanes(x uint64) uint64 { return x & ((laneTops - x&^laneTops) ^ (la
 type simd struct {
 	index int
 	waves []*wave
-	top   int                        // the highest bit in use
-	busy  int64                      // until this turn it is not idle
-	free  [model.NumCategories]int64 // the turn in which each held slot is free
+	top   int                  // the highest bit in use
+	busy  int64                // until this turn it is not idle
+	free  [allCategories]int64 // the turn in which each held slot is free
+
+	matrixIdle int64 // from this turn its matrix unit's idle time has not been shared out
 }
 
 type arbiter struct {
-	ready uint64                      // waves that need only their slot
-	wants [model.NumCategories]uint64 // waves by the category of their next instruction
-	held  [model.NumCategories]uint64 // lanes whose slot is held from an earlier turn
+	ready uint64                // waves that need only their slot
+	wants [allCategories]uint64 // waves by the category of their next instruction
+	held  [allCategories]uint64 // lanes whose slot is held from an earlier turn
 
 	due   uint64 // the entries of wheel that may hold a wave
 	far   uint64
@@ -83,9 +85,15 @@ func (a *arbiter) fileNear(w *wave) {
 	a.due |= 1 << entry
 }
 
-// hold keeps a slot from other waves until a later turn.
+// hold keeps a slot busy until a later turn.
 func (a *arbiter) hold(s *simd, c model.Category, until int64) {
-	s.free[c], s.busy = until, max(s.busy, until)
+	s.busy = max(s.busy, until)
+	a.block(s, c, until)
+}
+
+// block keeps a category's waves from issuing until a later turn.
+func (a *arbiter) block(s *simd, c model.Category, until int64) {
+	s.free[c] = until
 	a.held[c] |= lane(s.index)
 	a.holding |= 1 << (int(c)*simds + s.index)
 	a.choreAt = min(a.choreAt, until)
@@ -103,17 +111,26 @@ func (a *arbiter) winners(now int64, upset bool) uint64 {
 	if upset {
 		return a.youngest(ready)
 	}
-	first := func(c model.Category) uint64 { return lowestOfLanes(ready & a.wants[c] &^ a.held[c]) }
+	first := func(c model.Category) uint64 { return lowestOfLanes(ready & a.rivals(c)) }
 	return ready&a.wants[model.IssueInternal] |
 		first(model.IssueVector) | first(model.IssueScalar) | first(model.IssueVMEM) |
 		first(model.IssueLDS) | first(model.IssueExport) | first(model.IssueBranch)
+}
+
+// rivals gives the waves that want a slot which is free.
+func (a *arbiter) rivals(c model.Category) uint64 {
+	wants := a.wants[c]
+	if c == model.IssueVector {
+		wants |= a.wants[issueMatrix]&^a.held[issueMatrix] | a.wants[issuePacked]&^a.held[issuePacked]
+	}
+	return wants &^ a.held[c]
 }
 
 // youngest is winners for a turn that favours the young. Priority still comes first.
 func (a *arbiter) youngest(ready uint64) uint64 {
 	winners := ready & a.wants[model.IssueInternal]
 	for c := model.IssueInternal + 1; c < model.NumCategories; c++ {
-		for rivals := ready & a.wants[c] &^ a.held[c]; rivals != 0; {
+		for rivals := ready & a.rivals(c); rivals != 0; {
 			first := bits.TrailingZeros64(rivals)
 			own := rivals & lane(first/laneBits)
 			rivals &^= own
@@ -143,6 +160,7 @@ func (a *arbiter) take(winners uint64) {
 	w := &a.wants
 	w[0], w[1], w[2], w[3] = w[0]&^winners, w[1]&^winners, w[2]&^winners, w[3]&^winners
 	w[4], w[5], w[6] = w[4]&^winners, w[5]&^winners, w[6]&^winners
+	w[7], w[8] = w[7]&^winners, w[8]&^winners
 }
 
 // after gives the next turn in which anything changes, when turn now had no winner.

@@ -38,13 +38,15 @@ type milestone struct {
 // A layout holds the courses of a run.
 type layout struct {
 	courses []course
-	// members has the course of each wave of a group. A wave moves on by one with each
-	// pass, so that every SIMD gets the same mix.
+	// members has the course of each wave of a group. Where the courses do not divide evenly
+	// among the SIMDs, a wave moves on by one with each pass, so that all get the same mix.
 	members    []*course
+	rotates    bool
 	places     []place
 	milestones []milestone
 	steps      []step
 	crowded    bool // the paths have more categories than a turn has room for
+	packed     bool // they have an instruction that awaits the matrix unit
 }
 
 func (c *course) cost(at place) *model.Cost { return &c.Ops[at.op] }
@@ -73,7 +75,9 @@ func (l *layout) layOut(classes []Class) {
 		l.courses = append(l.courses, course{class.Program, i, class.Waves, first, int32(len(l.places))})
 		l.places = append(l.places, l.places[len(l.places)-1])
 	}
+	l.rotates = false
 	for i := range l.courses {
+		l.rotates = l.rotates || l.courses[i].waves%simds != 0
 		for range l.courses[i].waves {
 			l.members = append(l.members, &l.courses[i])
 		}
@@ -117,6 +121,8 @@ func (l *layout) markWork(port model.Port) (mean float64) {
 				work += float64(cost.L2)
 			case port == model.DRAM:
 				work += float64(cost.DRAM)
+			case port == model.Matrix:
+				work += float64(cost.Matrix.Cycles)
 			case port == cost.Port:
 				work += max(float64(cost.Slot), simds*float64(cost.Pipe), simdsPerPort*float64(cost.PairPort))
 			case port == cost.Category.Port():
@@ -134,6 +140,11 @@ func (l *layout) markWork(port model.Port) (mean float64) {
 func (l *layout) prepareSteps(r *rules, general bool) {
 	l.steps = slices.Grow(l.steps[:0], len(l.places))[:len(l.places)]
 	var categories uint
+	l.packed = false
+	for i := range l.courses {
+		c := &l.courses[i]
+		general = general || slices.ContainsFunc(l.places[c.first:c.end], func(at place) bool { return chains(c.cost(at)) })
+	}
 	for i := range l.courses {
 		c := &l.courses[i]
 		for pos := c.first; pos < c.end; pos++ {
@@ -144,6 +155,10 @@ func (l *layout) prepareSteps(r *rules, general bool) {
 			if slotTurns(cost) > 1 && cost.Category != model.IssueInternal {
 				s.extras |= holdsSlot
 			}
+			if cost.Matrix.Cycles != 0 {
+				s.extras |= holdsMatrix
+			}
+			l.packed = l.packed || cost.Flags&model.AwaitsMatrix != 0
 			l.steps[pos] = s
 			categories |= 1 << cost.Category
 		}

@@ -28,6 +28,14 @@ const (
 	NumReasons = firstPort + Reason(model.NumPorts-model.VALU)
 )
 
+// The reasons that only some machines have.
+const (
+	MatrixBusy = NumReasons + iota // the matrix unit, or a vector ALU that it has closed
+
+	// MaxReasons is above every Reason.
+	MaxReasons
+)
+
 // portBusy gives the reason for waiting on port p, which must not be model.NoPort.
 func portBusy(p model.Port) Reason { return firstPort + Reason(p-model.VALU) }
 
@@ -55,22 +63,31 @@ type Event struct {
 	Ready int64 // when the result is usable
 	Held  int64 // how long it holds the wave
 
-	// Stall is the sum of Stalls. The delay of a branch, a barrier and the drain
-	// come after Issue, and the other stalls before it.
-	Stall  int64
-	Stalls [NumReasons]int64
+	// Stall is the sum of Stalls and MatrixStall. The delay of a branch, a barrier, a full
+	// queue and the drain come after Issue, and the other stalls before it.
+	Stall       int64
+	Stalls      [NumReasons]int64
+	MatrixStall int64
 
 	// Blame is the operation whose end a wait, a full counter or the drain stalled
 	// for, or -1. BlameNumber is the Number of that operation's event.
 	Blame, BlameNumber int
 }
 
+// StallFor gives the cycles for which the wave stalled for one reason.
+func (e *Event) StallFor(r Reason) int64 {
+	if r == MatrixBusy {
+		return e.MatrixStall
+	}
+	return e.Stalls[r]
+}
+
 // Reasons yields each reason for which the wave stalled, with its cycles.
 func (e *Event) Reasons() iter.Seq2[Reason, int64] {
 	return func(yield func(Reason, int64) bool) {
-		for reason, left := 0, e.Stall; left != 0 && reason < len(e.Stalls); reason++ {
-			if cycles := e.Stalls[reason]; cycles != 0 {
-				if left -= cycles; !yield(Reason(reason), cycles) {
+		for reason, left := Reason(0), e.Stall; left != 0 && reason < MaxReasons; reason++ {
+			if cycles := e.StallFor(reason); cycles != 0 {
+				if left -= cycles; !yield(reason, cycles) {
 					return
 				}
 			}
@@ -83,15 +100,19 @@ type Listener func(*Event)
 
 // stall records a stall of n turns. It does nothing on a nil event.
 func (e *Event) stall(r Reason, n int64) {
-	if e != nil {
+	if e == nil {
+		return
+	}
+	if e.Stall += n * turn; r == MatrixBusy {
+		e.MatrixStall += n * turn
+	} else {
 		e.Stalls[r] += n * turn
-		e.Stall += n * turn
 	}
 }
 
 // forget drops the stalls, for the next event.
 func (e *Event) forget() {
 	if e.Stall != 0 {
-		e.Stall, e.Stalls, e.Blame, e.BlameNumber = 0, [NumReasons]int64{}, -1, 0
+		e.Stall, e.Stalls, e.MatrixStall, e.Blame, e.BlameNumber = 0, [NumReasons]int64{}, 0, -1, 0
 	}
 }

@@ -78,6 +78,7 @@ type loneWave struct {
 	epoch  int64       // the turn that events call 0
 	before model.Flags // of the last instruction
 	history
+	unit  loneUnit
 	pipes pipes
 	event Event
 
@@ -85,7 +86,8 @@ type loneWave struct {
 }
 
 func (w *loneWave) reset() {
-	w.now, w.epoch, w.before, w.pipes = 0, 0, 0, pipes{}
+	w.now, w.epoch, w.before, w.unit = 0, 0, 0, loneUnit{}
+	w.pipes.reset()
 	w.history.reset(w.rules)
 	w.event = Event{Blame: -1}
 }
@@ -117,12 +119,17 @@ func (w *loneWave) pass(p *Program, kernel bool, listen Listener) {
 // issue brings the wave past c. Its times and stalls go to e, unless that is nil.
 func (w *loneWave) issue(c *model.Cost, taken, drain bool, e *Event) {
 	issue, hold := w.earliest(w.rules, c, w.before, w.now, e), holdTurns(c)
+	if c.Category == model.IssueVector && (c.Matrix.Cycles != 0 || w.unit.packedFree > issue) {
+		if issue = w.unit.admit(w.rules, c, issue, e); c.Matrix.Cycles != 0 {
+			w.noteMatrix(c, issue)
+		}
+	}
 	next, ready := issue+hold, issue+max(hold, turns(int64(c.Latency)))
 	if c.Flags&model.DelaysSALU != 0 {
 		w.delaySALU(w.rules, c, issue)
 	}
 	if outlivesIssue(c) {
-		next, ready = w.launch(&w.pipes, c, 0, issue, next, e)
+		next, ready = w.launch(w.rules, &w.pipes, c, 0, issue, next, e)
 	}
 	delay := branchTurns(c, taken)
 	next += delay
@@ -155,7 +162,9 @@ func (w *loneWave) state(to []int64) []int64 {
 			to = append(to, max(t-now, 0))
 		}
 	}
-	to = append(to, max(w.saluFrom-w.now, 0))
+	ahead([]int64{w.saluFrom, w.chainFrom, w.unit.vectorFree, w.unit.packedFree}, w.now)
+	ahead([]int64{w.pipes.inFlight.opened}, w.now*ticksPerTurn)
+	to = append(to, w.pipes.inFlight.size)
 	if !w.rules.saluAlways {
 		ahead(w.sgprFrom[:], w.now)
 	}

@@ -55,7 +55,7 @@ var (
 		c.Pipe, c.Latency, c.Order, c.Raises[isa.VMCnt] = 16, 120, model.OrderVMEM, 1
 	})
 	store   = with(load, func(c *model.Cost) { c.Raises[isa.ExpCnt] = 1 })
-	farLoad = with(load, func(c *model.Cost) { c.Latency, c.L2, c.DRAM = 400, 10, 34.5 })
+	farLoad = with(load, func(c *model.Cost) { c.Latency, c.L2, c.DRAM, c.Flags = 400, 10, 34.5, model.Fetches })
 	ldsRead = with(op(model.IssueLDS, 4), func(c *model.Cost) {
 		c.Pipe, c.PairPort, c.Latency, c.Order, c.Raises[isa.LGKMCnt] = 2, 4, 64, model.OrderLDS, 1
 	})
@@ -65,6 +65,10 @@ var (
 	export = with(op(model.IssueExport, 4), func(c *model.Cost) {
 		c.Pipe, c.Latency, c.Order, c.Raises[isa.ExpCnt] = 16, 16, model.OrderColour, 1
 	})
+	multiply = with(valu, func(c *model.Cost) {
+		c.Port, c.Latency, c.Matrix = model.Matrix, 16, model.MatrixWork{Cycles: 16, Chained: 16, Result: 256, Addend: 256, Regs: 4}
+	})
+	packed     = flagged(valu, model.AwaitsMatrix)
 	invalidate = with(op(model.IssueVMEM, 4), func(c *model.Cost) { c.Pipe = 16 })
 )
 
@@ -85,7 +89,13 @@ func pick[T any](r *rand.Rand, from ...T) T { return from[r.IntN(len(from))] }
 // randomOp draws from every kind of operation, with figures that are no whole turns.
 func randomOp(r *rand.Rand, priorities bool) model.Cost {
 	var c model.Cost
-	switch r.IntN(16) {
+	switch r.IntN(19) {
+	case 16, 17:
+		c = multiply
+		c.Slot, c.Matrix.Cycles, c.Matrix.BeforeMemory = pick[uint16](r, 4, 8), pick[uint16](r, 8, 16, 32), pick[uint16](r, 4, 8, 16)
+		c.Matrix.Chained, c.Matrix.Addend = c.Matrix.Cycles+pick[uint16](r, 0, 0, 0, 8), pick[isa.Reg](r, 256, 260)
+	case 18:
+		c = pick(r, packed, with(farLoad, func(c *model.Cost) { c.Banks = 8 }))
 	case 0, 1:
 		c = pick(r, load, store, farLoad, invalidate, export, with(export, func(c *model.Cost) { c.Order = model.OrderPosition }))
 		c.Latency += r.Int32N(9)
@@ -141,7 +151,7 @@ func randomProgram(r *rand.Rand, priorities bool) Program {
 func randomClasses(r *rand.Rand) []Class {
 	classes := make([]Class, pick(r, 1, 1, 2, 3))
 	for i := range classes {
-		classes[i] = Class{randomProgram(r, true), 1 + r.IntN(3)}
+		classes[i] = Class{randomProgram(r, true), pick(r, 1, 2, 3, 4, 4)}
 	}
 	return classes
 }
@@ -171,6 +181,8 @@ func randomMachine(r *rand.Rand) *machines.Machine {
 	m.Fetch.VALUToSALU = pick(r, 16, 16, 0, 30)
 	m.Latency.Spread = pick(r, 0, 0.25, 0.9)
 	m.Fetch.SCCBranch = pick(r, 4, 8)
+	m.Matrix.PackedAfter, m.LDS.QueueDepth, m.VMEM.QueueDepth = pick(r, 0, 12), pick(r, 0, 2, 8), pick(r, 0, 3, 12)
+	m.Chip.ComputeUnits, m.Chip.L2Slices, m.Chip.L2SliceBytes, m.VMEM.InFlightBytes = 1, 1, 64, pick(r, 0, 2048, 16384)
 	m.Unit.YoungestFirst = pick(r, 0, 0.1, 0.25)
 	return m
 }

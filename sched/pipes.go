@@ -11,14 +11,29 @@ const (
 )
 
 // pipes holds the tick at which each shared pipe is free. Each is a queue of its
-// own, with no limit, and an instruction is as late as its longest queue makes it.
+// own, and an instruction is as late as its longest queue makes it.
 type pipes struct {
 	free     [model.NumPorts]int64
 	pairFree [simds / simdsPerPort]int64
+
+	pairQueues [simds / simdsPerPort]queue
+	vmemQueue  queue
+	inFlight   window
+}
+
+func (p *pipes) reset() {
+	clear(p.free[:])
+	clear(p.pairFree[:])
+	for i := range p.pairQueues {
+		p.pairQueues[i].entered = 0
+	}
+	p.vmemQueue.entered = 0
+	p.inFlight.reset()
 }
 
 // A service says how an instruction went through the pipes, in turns of its SIMD.
 type service struct {
+	admitted int64 // a finite queue has room for it
 	start    int64 // it is at the head of every queue
 	leftPipe int64 // it has left its main port's pipe
 	done     int64
@@ -30,23 +45,36 @@ type service struct {
 func ticks(cycles float32) int64 { return int64(float64(cycles*ticksPerCycle) + 0.5) }
 
 // serve queues c, which issues in turn now of a SIMD.
-func (p *pipes) serve(c *model.Cost, simd int, now int64) service {
+func (p *pipes) serve(r *rules, c *model.Cost, simd int, now int64) service {
 	phase := int64(simd) * ticksPerCycle
 	issue := now*ticksPerTurn + phase
-	start, end, busiest := issue, issue, c.Port
+	sent, limited := issue, r.inFlight > 0 && c.L2 > 0 && c.Flags&model.Fetches != 0
+	if limited {
+		sent = max(sent, p.inFlight.roomFor(ticks(c.L2), r.inFlight))
+	}
+	start, end, busiest := sent, sent, c.Port
 	queue := func(port model.Port, free *int64, busy int64) {
 		if *free > start {
 			start, busiest = *free, port
 		}
-		*free = max(*free, issue) + busy
+		*free = max(*free, sent) + busy
 		end = max(end, *free)
 	}
 	if c.Pipe > 0 {
 		queue(c.Port, &p.free[c.Port], ticks(c.Pipe))
 	}
-	leftPipe := end
+	leftPipe, admitted := end, issue
 	if c.PairPort > 0 {
 		queue(model.LDS, &p.pairFree[simd/simdsPerPort], int64(c.PairPort)*ticksPerCycle)
+	}
+	switch {
+	case r.ldsQueue > 0 && c.Category == model.IssueLDS:
+		admitted = max(issue, p.pairQueues[simd/simdsPerPort].enter(r.ldsQueue, end))
+	case r.vmemQueue > 0 && c.Category == model.IssueVMEM:
+		admitted = max(issue, p.vmemQueue.enter(r.vmemQueue, leftPipe))
+	}
+	if c.Banks > 0 {
+		queue(model.LDS, &p.free[model.LDS], ticks(c.Banks))
 	}
 	if c.L2 > 0 {
 		queue(model.L2, &p.free[model.L2], ticks(c.L2))
@@ -56,7 +84,11 @@ func (p *pipes) serve(c *model.Cost, simd int, now int64) service {
 	}
 	turnOf := func(tick int64) int64 { return (tick - phase + ticksPerTurn - 1) >> turnBits }
 	done := max(end, start+int64(c.Latency)*ticksPerCycle)
+	if limited {
+		p.inFlight.add(ticks(c.L2), done)
+	}
 	return service{
+		admitted:   turnOf(admitted),
 		start:      turnOf(start),
 		leftPipe:   turnOf(leftPipe),
 		done:       turnOf(done),

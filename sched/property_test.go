@@ -50,11 +50,11 @@ func TestEventsAccountForEveryCycleOfEveryWave(t *testing.T) {
 		ops, ends := make([][]int, load.Waves), make([]int64, load.Waves)
 		err := s.GroupTrace(classes, load, 0, 2000, func(e *Event) {
 			var stall int64
-			for _, n := range e.Stalls {
+			for _, n := range e.Reasons() {
 				stall += n
 			}
 			ops[e.Wave] = append(ops[e.Wave], e.Op)
-			if stall != e.Stall || slices.Min(e.Stalls[:]) < 0 || e.Number != len(ops[e.Wave])-1 ||
+			if stall != e.Stall || slices.Min(e.Stalls[:]) < 0 || e.MatrixStall < 0 || e.Number != len(ops[e.Wave])-1 ||
 				e.Number > 0 && e.Start != ends[e.Wave] || e.Blame >= 0 && ops[e.Wave][e.BlameNumber] != e.Blame {
 				t.Fatalf("seed %d: %+v follows an event that ends at %d", seed, *e, ends[e.Wave])
 			}

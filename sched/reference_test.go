@@ -34,6 +34,8 @@ type refFlight struct {
 	falls   float64
 }
 
+type refFetch struct{ size, returns float64 }
+
 type refWrite struct {
 	cycle int64
 	sgprs uint64
@@ -51,6 +53,9 @@ type refWave struct {
 	before        model.Flags
 	flights       []refFlight
 	writes        []refWrite
+	matrix        *model.Cost // its last matrix instruction
+	matrixAt      int64
+	afterMatrix   bool // that was its last instruction of all
 }
 
 type reference struct {
@@ -63,6 +68,11 @@ type reference struct {
 	pipes   [model.NumPorts]float64
 	pairs   [2]float64
 	issues  []refIssue
+
+	matrixFree [4]int64
+	queued     [3][]float64 // when each instruction leaves the queue of an LDS port, or of vector memory
+	fetches    []refFetch
+	rotates    bool
 }
 
 func wholeTurns[T int | uint16](cycles T) int64 { return int64(math.Ceil(float64(cycles)/4)) * 4 }
@@ -78,7 +88,9 @@ func runReference(m *machines.Machine, classes []Class, load Load, spread float6
 			}
 		}
 		r.members = append(r.members, slices.Repeat([][]refStep{steps}, class.Waves)...)
+		r.rotates = r.rotates || class.Waves%4 != 0
 	}
+	r.rotates = r.rotates || len(r.members) != min(load.GroupWaves, load.Waves)
 	groups := math.Ceil(float64(load.Waves) / float64(load.GroupWaves))
 	for i := range load.Waves {
 		born := int64(math.Round(spread * float64(i/load.GroupWaves) / groups / 4))
@@ -141,6 +153,9 @@ func (r *reference) ready(w *refWave, cycle int64) bool {
 	if w.parked || cycle < from {
 		return false
 	}
+	if !r.matrixAdmits(w, c, cycle) {
+		return false
+	}
 	w.writes = slices.DeleteFunc(w.writes, func(v refWrite) bool { return cycle >= v.cycle+int64(r.m.Fetch.VALUToSALU) })
 	for _, write := range w.writes {
 		if c.Flags&model.AwaitsVALU != 0 && (r.m.Fetch.VALUToSALUAlways || write.sgprs&c.SGPRs != 0) {
@@ -160,12 +175,28 @@ func (r *reference) ready(w *refWave, cycle int64) bool {
 	return true
 }
 
+func (r *reference) matrixAdmits(w *refWave, c *model.Cost, cycle int64) bool {
+	free := r.matrixFree[w.index%4]
+	switch {
+	case c.Flags&model.AwaitsMatrix != 0:
+		return free == 0 || cycle >= free+wholeTurns(r.m.Matrix.PackedAfter)
+	case c.Matrix.Cycles > 0:
+		return cycle >= free && (w.matrix == nil || !c.Matrix.AddsTo(&w.matrix.Matrix) || cycle >= w.matrixAt+int64(w.matrix.Matrix.Chained))
+	case w.afterMatrix && (c.Category == model.IssueLDS || c.Category == model.IssueVMEM):
+		return cycle >= w.matrixAt+int64(w.matrix.Matrix.BeforeMemory)
+	}
+	return true
+}
+
 func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
 	step := r.path(w)[w.pc]
 	r.issues = append(r.issues, refIssue{cycle, w.index, step.op})
 	w.free, w.before = cycle+wholeTurns(c.Hold), c.Flags
 	if c.Flags&model.Waits != 0 {
 		w.luck.draw(r.rules)
+	}
+	if w.afterMatrix = c.Matrix.Cycles > 0; w.afterMatrix {
+		w.matrix, w.matrixAt, r.matrixFree[w.index%4] = c, cycle, cycle+wholeTurns(c.Matrix.Cycles)
 	}
 	r.send(w, c, cycle)
 	if step.taken {
@@ -180,7 +211,9 @@ func (r *reference) issue(w *refWave, c *model.Cost, cycle int64) {
 		w.priority = c.Priority
 	}
 	if w.pc++; w.pc == len(r.path(w)) {
-		w.pc, w.member, w.ended = 0, w.member+1, r.load.Kernel
+		if w.pc, w.ended = 0, r.load.Kernel; r.rotates {
+			w.member++
+		}
 		w.life++
 		w.luck.draw(r.rules)
 	}
@@ -197,8 +230,25 @@ func (w *refWave) holdUntil(cycle float64) {
 	}
 }
 
+// enter delays the wave until the instruction that is a queue's depth ahead has left.
+func (w *refWave) enter(queue *[]float64, depth int, cycle int64, leaves float64) {
+	for ; depth > 0 && len(*queue) >= depth && float64(cycle) < (*queue)[len(*queue)-depth]; cycle += 4 {
+		w.free += 4
+	}
+	*queue = append(*queue, leaves)
+}
+
 func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 	now := float64(cycle)
+	fetches := r.m.VMEM.InFlightBytes > 0 && c.L2 > 0 && c.Flags&model.Fetches != 0
+	if fetches {
+		bytes := float64(c.L2) * r.m.L2BytesPerCycle()
+		for _, f := range slices.Backward(r.fetches) {
+			if bytes += f.size; bytes > float64(r.m.VMEM.InFlightBytes) {
+				now = max(now, f.returns)
+			}
+		}
+	}
 	start, end := now, now
 	queue := func(free *float64, busy float32) {
 		if busy > 0 {
@@ -207,11 +257,25 @@ func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 			end = max(end, *free)
 		}
 	}
-	queue(&r.pipes[c.Port], c.Pipe)
+	if c.Pipe > 0 {
+		queue(&r.pipes[c.Port], c.Pipe)
+	}
+	leftPipe := end
 	queue(&r.pairs[w.index%4/2], float32(c.PairPort))
+	switch c.Category {
+	case model.IssueLDS:
+		w.enter(&r.queued[w.index%4/2], r.m.LDS.QueueDepth, cycle, end)
+	case model.IssueVMEM:
+		w.enter(&r.queued[2], r.m.VMEM.QueueDepth, cycle, leftPipe)
+	default:
+	}
+	queue(&r.pipes[model.LDS], c.Banks)
 	queue(&r.pipes[model.L2], c.L2)
 	queue(&r.pipes[model.DRAM], c.DRAM)
 	done := max(end, start+float64(c.Latency))
+	if fetches {
+		r.fetches = append(r.fetches, refFetch{float64(c.L2) * r.m.L2BytesPerCycle(), done})
+	}
 	done += 4 * math.Floor((done-end)*float64(w.luck.late)/(1<<spreadBits)/4+0.5)
 	for _, f := range w.flights {
 		if c.Order != model.AnyOrder && f.order == c.Order {

@@ -30,8 +30,14 @@ type rules struct {
 	saluAlways     bool // the delay needs no true dependency
 	maskBranchWait int64
 	sccBranchWait  int64
-	spread         int64  // of latencies, in the fixed point of spreadBits
-	upsets         uint64 // the share of turns that favour the young, of 1<<64
+	packedAfter    int64 // for which packed arithmetic waits once the matrix unit is free
+
+	// These are zero where there is no limit.
+	ldsQueue, vmemQueue int
+	inFlight            int64 // in ticks on L2
+
+	spread int64  // of latencies, in the fixed point of spreadBits
+	upsets uint64 // the share of turns that favour the young, of 1<<64
 }
 
 // isUpset reports whether the youngest wave goes first in a turn. Were it always the oldest,
@@ -80,6 +86,7 @@ func outlivesIssue(c *model.Cost) bool {
 type history struct {
 	saluFrom int64 // no scalar ALU instruction issues before this turn
 	luck     luck
+	matrixHistory
 	inOrder  [model.NumOrders]int64
 	counters [isa.NumCounters]counter
 	sgprFrom [64]int64 // saluFrom for each bit of Cost.SGPRs, where the delay needs a dependency
@@ -94,7 +101,7 @@ func (h *history) reset(r *rules) {
 
 // restart readies the history of a drained wave for the wave that takes its place.
 func (h *history) restart(r *rules) {
-	h.saluFrom, h.inOrder = 0, [model.NumOrders]int64{}
+	h.saluFrom, h.inOrder, h.matrixHistory = 0, [model.NumOrders]int64{}, matrixHistory{}
 	if !r.saluAlways {
 		clear(h.sgprFrom[:])
 	}
@@ -110,6 +117,9 @@ func (h *history) earliest(r *rules, c *model.Cost, before model.Flags, at int64
 	if n := r.conditionTurns(before, c.Flags); n != 0 {
 		at += n
 		e.stall(Branch, n)
+	}
+	if h.chainFrom|h.memoryFrom != 0 {
+		at = h.afterMatrix(c, at, e)
 	}
 	if c.Flags&model.AwaitsVALU != 0 && h.saluFrom > at {
 		from := h.saluFrom
@@ -154,8 +164,12 @@ func (h *history) delaySALU(r *rules, c *model.Cost, now int64) {
 // launch sends c through the pipes and raises its counters. The wave would go on in
 // turn next. It returns the turn in which the wave does go on, and the one in which the
 // result is usable.
-func (h *history) launch(p *pipes, c *model.Cost, simd int, now, next int64, e *Event) (resume, ready int64) {
-	service := p.serve(c, simd, now)
+func (h *history) launch(r *rules, p *pipes, c *model.Cost, simd int, now, next int64, e *Event) (resume, ready int64) {
+	service := p.serve(r, c, simd, now)
+	if service.admitted > now {
+		e.stall(portBusy(c.Port), service.admitted-now)
+		next += service.admitted - now
+	}
 	ready = service.done + h.luck.turns(service.afterPipes)
 	if c.Order != model.AnyOrder {
 		ready = max(ready, h.inOrder[c.Order])

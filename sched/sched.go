@@ -22,6 +22,8 @@
 package sched
 
 import (
+	"cmp"
+
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
@@ -78,9 +80,15 @@ func New(m *machines.Machine) *Scheduler {
 		saluAlways:     m.Fetch.VALUToSALUAlways,
 		maskBranchWait: turns(m.Fetch.MaskBranch),
 		sccBranchWait:  turns(m.Fetch.SCCBranch),
+		packedAfter:    turns(m.Matrix.PackedAfter),
+		ldsQueue:       m.LDS.QueueDepth,
+		vmemQueue:      m.VMEM.QueueDepth,
 		upsets:         uint64(m.Unit.YoungestFirst*(1<<32)) << 32,
 		spread:         int64(m.Latency.Spread * (1 << spreadBits)),
 	}}
+	if bytes := m.VMEM.InFlightBytes; bytes > 0 {
+		s.rules.inFlight = ticks(float32(float64(bytes) / (m.L2BytesPerCycle() * cmp.Or(m.Chip.L2ReadEfficiency, 1))))
+	}
 	s.lone.rules, s.unit.rules = &s.rules, &s.rules
 	return s
 }

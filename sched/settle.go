@@ -115,7 +115,7 @@ func (s *Scheduler) settle(ctx context.Context, load Load, bounds *Result, opts 
 	}
 	work := u.markWork(bounds.Busiest)
 	u.startUnderWay(load)
-	defer func() { u.exposed = nil }()
+	defer func() { u.exposed, u.matrixIdle = nil, nil }()
 	s.readings = append(s.readings[:0], u.read(work))
 	const watchedFrom = firstMarks / 4
 	for marks := firstMarks; ; marks += marks / 4 {
@@ -124,18 +124,19 @@ func (s *Scheduler) settle(ctx context.Context, load Load, bounds *Result, opts 
 				return estimate{}, err
 			}
 			if s.readings = append(s.readings, u.read(work)); n == watchedFrom {
-				u.watchIdle(opts.Exposed)
+				u.watchIdle(opts.Exposed, opts.MatrixIdle)
 			}
 		}
-		portBound, latencyBound := bounds.Ports[bounds.Busiest], bounds.Lone/load.perSIMD()
+		portBound, latencyBound := bounds.busy(), bounds.Lone/load.perSIMD()
 		e := estimateFrom(s.readings[marks/4:], portBound, latencyBound)
 		if e.passes < float64(load.Waves) && e.disagreement > agreement {
 			e.error = max(e.error, e.disagreement*e.cycles)
 		}
 		if e.error <= settled*e.cycles || u.issued+u.issued/4 > most {
-			if u.watchIdle(nil); opts.Exposed != nil {
-				u.scaleExposed(opts.Exposed, turn/estimateFrom(s.readings[watchedFrom:], portBound, latencyBound).passes)
-			}
+			u.watchIdle(nil, nil)
+			perPass := turn / estimateFrom(s.readings[watchedFrom:], portBound, latencyBound).passes
+			u.scale(opts.Exposed, perPass)
+			u.scale(opts.MatrixIdle, perPass)
 			return e, nil
 		}
 	}

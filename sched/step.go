@@ -23,22 +23,26 @@ type step struct {
 type extras uint8
 
 const (
-	holdsSlot extras = 1 << iota // for more than a turn
-	launches                     // the instruction raises a counter
-	counts                       // the next one needs the counters to be low enough
-	draws                        // the next one is a wait
-	byRules                      // the step is void, and the general rules apply
+	holdsSlot   extras = 1 << iota // for more than a turn
+	holdsMatrix                    // the unit
+	launches                       // the instruction raises a counter
+	counts                         // the next one needs the counters to be low enough
+	draws                          // the next one is a wait
+	byRules                        // the step is void, and the general rules apply
 )
 
 func (r *rules) step(c, next *model.Cost, taken bool) step {
 	delays, awaits := c.Flags&model.DelaysSALU != 0, next.Flags&model.AwaitsVALU != 0
 	own := holdTurns(c) + branchTurns(c, taken)
 	gap := own + turns(next.Fetch) + r.conditionTurns(c.Flags, next.Flags)
+	if usesMemory(next) {
+		gap = max(gap, turns(c.Matrix.BeforeMemory))
+	}
 	if max(gap, r.saluDelay) >= wheelTurns || c.Flags&(model.Barrier|model.SetsPriority) != 0 ||
 		outlivesIssue(c) && !raises(c) || !r.saluAlways && (delays || awaits) {
 		return step{extras: byRules}
 	}
-	s := step{gap: uint8(gap), own: uint8(own), next: next.Category}
+	s := step{gap: uint8(gap), own: uint8(own), next: categoryOf(next)}
 	if delays {
 		s.delay = uint8(r.saluDelay)
 	}
@@ -75,16 +79,21 @@ func (w *wave) advance(s *step, now int64) {
 // stepWithExtras issues the next instruction of w where its step is not plain.
 func (u *unit) stepWithExtras(w *wave, s *step, now int64) {
 	if s.extras&holdsSlot != 0 {
-		u.hold(w.simd, w.category, now+slotTurns(u.nextCost(w)))
+		c := u.nextCost(w)
+		u.hold(w.simd, c.Category, now+slotTurns(c))
+	}
+	if s.extras&holdsMatrix != 0 {
+		u.holdMatrix(w.simd, u.nextCost(w), now)
 	}
 	if s.extras&byRules != 0 {
 		u.issue(w, now)
 		return
 	}
+	admitted := now
 	if s.extras&launches != 0 {
-		w.launch(&u.pipes, u.nextCost(w), w.simd.index, now, 0, nil)
+		admitted, _ = w.launch(u.rules, &u.pipes, u.nextCost(w), w.simd.index, now, now, nil)
 	}
-	w.advance(s, now)
+	w.advance(s, admitted)
 	if s.extras&counts != 0 {
 		// The rings start as zeros, so a counter that is low enough gives a past turn.
 		for i := range w.counters {

@@ -55,6 +55,9 @@ type Options struct {
 	// path it receives the cycles of a pass in which the SIMD stood idle for it. A
 	// saturated port's idle time is not scheduled but shared out by a lone wave's stalls.
 	Exposed []float64
+	// MatrixIdle is like Exposed, which it needs, for the time in which the matrix unit stood
+	// idle. It stays zero without a run.
+	MatrixIdle []float64
 	// MaxIssues, if positive, ends a run that has not settled after so many instructions,
 	// or after those that Issues gives if they are more. Result.Error says what that costs.
 	MaxIssues int64
@@ -74,6 +77,7 @@ type Result struct {
 	Lone  float64 // a lone wave's steady pass; for a kernel, that of its group's slowest wave
 
 	Ports   [model.NumPorts]float64 // each port's busy time
+	Matrix  float64                 // and the matrix unit's
 	Busiest model.Port
 
 	Saturated bool  // the busiest port is so busy that Cycles is Bound, with no run
@@ -85,9 +89,17 @@ type Result struct {
 	Convoy float64
 }
 
+// busy gives the busiest port's time.
+func (r *Result) busy() float64 {
+	if r.Busiest == model.Matrix {
+		return r.Matrix
+	}
+	return r.Ports[r.Busiest]
+}
+
 // At gives the bounds of the same program under another number of waves.
 func (r Result) At(load Load) Result {
-	busiest := r.Ports[r.Busiest]
+	busiest := r.busy()
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
 	r.Saturated = load.Saturates(busiest, r.Lone)
 	r.Cycles, r.Error, r.Issued = r.Bound, 0, 0
@@ -99,9 +111,10 @@ func (r Result) At(load Load) Result {
 func (s *Scheduler) bounds(load Load) (r Result) {
 	l := &s.unit.layout
 	pressure := l.pressure()
-	for port, busy := range pressure.Ports() {
-		if r.Ports[port] = busy; busy > r.Ports[r.Busiest] {
-			r.Busiest = model.Port(port)
+	r.Ports, r.Matrix = pressure.Ports(), pressure.Busy(model.Matrix)
+	for port, busy := range pressure.All() {
+		if busy > r.busy() {
+			r.Busiest = port
 		}
 	}
 	if r.Lone = float64(s.markTurns(load.Kernel) * turn); !load.Kernel {
@@ -126,8 +139,8 @@ func (s *Scheduler) GroupThroughput(ctx context.Context, classes []Class, load L
 		return Result{}, err
 	}
 	for _, class := range classes {
-		if ops := len(class.Program.Ops); opts.Exposed != nil && len(opts.Exposed) < ops {
-			return Result{}, fmt.Errorf("room for %d exposed times, but the program has %d operations", len(opts.Exposed), ops)
+		if ops := len(class.Program.Ops); opts.Exposed != nil && len(opts.Exposed) < ops || opts.MatrixIdle != nil && len(opts.MatrixIdle) < ops {
+			return Result{}, fmt.Errorf("too little room for the exposed times of a program of %d operations", ops)
 		}
 	}
 	if err := ctx.Err(); err != nil {
@@ -138,9 +151,12 @@ func (s *Scheduler) GroupThroughput(ctx context.Context, classes []Class, load L
 		return Result{}.At(load), nil
 	}
 	r := s.bounds(load)
-	if opts.Exposed != nil {
-		for _, at := range u.places {
+	for _, at := range u.places {
+		if opts.Exposed != nil {
 			opts.Exposed[at.op] = 0
+		}
+		if opts.MatrixIdle != nil {
+			opts.MatrixIdle[at.op] = 0
 		}
 	}
 	if r.Saturated && !opts.raw {

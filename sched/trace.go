@@ -60,7 +60,7 @@ type tracer struct {
 	open   int   // events within the limit that are not yet complete
 	waves  []tracedWave
 	events []tracedEvent
-	held   [simds][model.NumCategories]heldTurns
+	held   [simds][allCategories]heldTurns
 }
 
 type tracedEvent struct {
@@ -127,8 +127,13 @@ func (t *tracer) issue(w *wave, c *model.Cost, now int64) *Event {
 	e.Ready = e.Issue + max(e.Held, turns(int64(c.Latency))*turn)
 	if c.Category != model.IssueInternal {
 		held := &t.held[e.SIMD][c.Category]
-		busy := held.since(w.at)
-		e.stall(portBusy(c.Category.Port()), busy)
+		busy, reason := held.since(w.at), portBusy(c.Category.Port())
+		if categoryOf(c) != c.Category {
+			busy, reason = max(busy, t.held[e.SIMD][issueMatrix].since(w.at)), MatrixBusy
+		}
+		busy = min(busy, now-w.at)
+		e.stall(reason, busy)
+		t.held[e.SIMD][issueMatrix].add(now+1, now+turns(c.Matrix.Cycles))
 		e.stall(NotSelected, now-w.at-busy)
 		held.add(now+1, now+slotTurns(c))
 	}

@@ -57,13 +57,17 @@ type unit struct {
 	now    int64 // the next turn
 	issued int64
 
-	exposed []float64 // if not nil, gathers idle turns by operation
-	tracer  *tracer   // if not nil, hears of every issue
+	// These gather idle turns by operation, unless they are nil: the SIMDs', and their matrix units'.
+	exposed, matrixIdle []float64
+
+	tracer *tracer // if not nil, hears of every issue
 }
 
 // seat deals the waves to the SIMDs and groups, before they are given a place to start.
 func (u *unit) seat(load Load) {
-	u.kernel, u.pipes, u.now, u.issued = load.Kernel, pipes{}, 0, 0
+	u.kernel, u.now, u.issued = load.Kernel, 0, 0
+	u.rotates = u.rotates || load.groupWaves() != len(u.members)
+	u.pipes.reset()
 	u.prepareSteps(u.rules, u.tracer != nil)
 	u.reset()
 	u.waves = slices.Grow(u.waves[:0], load.Waves)[:load.Waves]
@@ -151,9 +155,12 @@ func (u *unit) issue(w *wave, now int64) {
 	if c.Flags&model.DelaysSALU != 0 {
 		w.delaySALU(u.rules, c, now)
 	}
+	if c.Matrix.Cycles != 0 {
+		w.noteMatrix(c, now)
+	}
 	if outlivesIssue(c) {
 		var ready int64
-		next, ready = w.launch(&u.pipes, c, w.simd.index, now, next, e)
+		next, ready = w.launch(u.rules, &u.pipes, c, w.simd.index, now, next, e)
 		if e != nil {
 			e.Ready = ready*turn + int64(e.SIMD)
 		}
@@ -198,7 +205,7 @@ func (u *unit) reach(w *wave, before model.Flags, at int64) {
 	if c.Flags&model.Waits != 0 {
 		w.luck.draw(u.rules)
 	}
-	w.category, w.reached, w.at = c.Category, at, w.earliest(u.rules, c, before, at, e)
+	w.category, w.reached, w.at = categoryOf(c), at, w.earliest(u.rules, c, before, at, e)
 }
 
 // meet notes that one more wave of g has stopped, in time to go on in turn next. A
@@ -243,8 +250,8 @@ func (u *unit) startPass(w *wave, at int64) {
 	w.passes++
 	w.work += float64(u.milestones[w.pos].work)
 	w.lastOp = u.places[w.pos].op
-	if w.member++; w.member == len(u.members) {
-		w.member = 0
+	if u.rotates {
+		w.member = (w.member + 1) % len(u.members)
 	}
 	w.course = u.members[w.member]
 	w.pos = w.course.first

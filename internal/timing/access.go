@@ -90,8 +90,8 @@ func (a *Access) bytes(m *model.Model, in *isa.Inst) (mean float64) {
 	return mean
 }
 
-// accessAt returns the listing's access for an instruction, or nil.
-func (l *Listing) accessAt(index int) *Access {
+// AccessAt returns the listing's access for an instruction, or nil.
+func (l *Listing) AccessAt(index int) *Access {
 	at := sort.Search(len(l.Accesses), func(a int) bool { return l.Accesses[a].Index >= index })
 	if at < len(l.Accesses) && l.Accesses[at].Index == index {
 		return &l.Accesses[at]

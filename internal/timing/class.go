@@ -15,6 +15,8 @@ type classPass struct {
 	graph  *routedGraph
 	loop   int // of the graph; kernel.None unless the pass is a trip
 	flow   *route.Flow
+	// barriers counts those that the waves pass before they enter the loop, where other classes may differ in that.
+	barriers int
 }
 
 func newClassPass(extent Extent, g *routedGraph, loop int) *classPass {
@@ -74,7 +76,7 @@ func (p *classPass) sameWay(other *classPass) bool {
 func (p *classPass) shortest() *classPass {
 	for b := range p.blocks() {
 		if b.Runs > 0 && p.graph.guesses(b.block) {
-			if other := (&classPass{p.extent, p.graph, p.loop, p.graph.shortestPlan().Flow(p.loop)}); !p.sameWay(other) {
+			if other := (&classPass{p.extent, p.graph, p.loop, p.graph.shortestPlan().Flow(p.loop), p.barriers}); !p.sameWay(other) {
 				return other
 			}
 			break

@@ -37,7 +37,13 @@ func (g Group) Whole() *Pass {
 func (g Group) Trip(loop int) *Pass {
 	return g.pass(
 		func(f *Function) bool { return f.Entries(loop) > 0 },
-		func(f *Function) *classPass { return newClassPass(Trip, f.whole.graph, loop) })
+		func(f *Function) *classPass {
+			p := newClassPass(Trip, f.whole.graph, loop)
+			if len(g) > 1 {
+				p.barriers = f.barriersBefore(loop)
+			}
+			return p
+		})
 }
 
 // Range returns the pass through the instructions from first to end, of the waves that reach the first.
@@ -62,7 +68,7 @@ func (g Group) pass(enters func(*Function) bool, way func(*Function) *classPass)
 		}
 		own := way(class.Function)
 		at := slices.IndexFunc(p.members, func(m member) bool {
-			return own.sameWay(m.pass) && class.Function.sameCosts(g[m.class].Function, own)
+			return own.barriers == m.pass.barriers && own.sameWay(m.pass) && class.Function.sameCosts(g[m.class].Function, own)
 		})
 		if at < 0 {
 			at, p.members = len(p.members), append(p.members, member{class: i, pass: own})
@@ -75,6 +81,7 @@ func (g Group) pass(enters func(*Function) bool, way func(*Function) *classPass)
 		p.members[i].share = float64(len(p.members[i].waves)) / float64(waves)
 	}
 	p.Extent = p.members[0].pass.extent
+	p.findLeads()
 	return p
 }
 

@@ -109,8 +109,9 @@ func (f *Function) tallyEvents(p *path) sched.Listener {
 		if e.Stall == 0 {
 			return
 		}
-		for reason, cycles := range &e.Stalls {
-			if sched.Reason(reason) == sched.Branch && note.call == kernel.None {
+		for reason, left := sched.Reason(0), e.Stall; left != 0; reason++ {
+			cycles := e.StallFor(reason)
+			if left -= cycles; reason == sched.Branch && note.call == kernel.None {
 				span := p.spans[e.Span]
 				cycles -= f.branchDelay(index, span.Taken && int(span.End) == index+1)
 			}

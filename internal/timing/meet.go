@@ -36,7 +36,11 @@ func (m *Measure) meet() []Lone {
 	for range passes {
 		barriers := 0
 		for i, c := range m.classes {
-			phases[i] = c.phases(walkers[i], phases[i][:0])
+			sample := &m.timer().path
+			sample.reset()
+			c.walk(walkers[i], sample, 4*c.steadyLimit())
+			m.startInStep(i, sample)
+			phases[i] = c.phases(sample, phases[i][:0])
 			barriers = max(barriers, len(phases[i])-1)
 		}
 		for n := range barriers {
@@ -69,11 +73,9 @@ func (m *Measure) meet() []Lone {
 	return met
 }
 
-// phases runs the walker's next pass, and appends its phases. The last one ends the pass.
-func (m *classMeasure) phases(w *route.Walker, phases []phase) []phase {
-	f, p := m.function, &m.function.timer.path
-	p.reset()
-	m.walk(w, p, 4*m.steadyLimit())
+// phases runs a sample of the pass, and appends its phases. The last one ends the pass.
+func (m *classMeasure) phases(p *path, phases []phase) []phase {
+	f := m.function
 	current := phase{last: m.pass.graph.base}
 	f.timer.scheduler.Lone(sched.Program{Ops: f.ops, Path: p.spans}, m.launched(), func(e *sched.Event) {
 		note, cycles := p.notes[e.Span], float64(e.Held+e.Stall)

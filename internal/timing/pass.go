@@ -30,6 +30,7 @@ type member struct {
 	waves []int
 	share float64 // of the pass's waves
 	pass  *classPass
+	lead  int // in a trip: by how many barriers it is ahead of the last member
 }
 
 // A BlockRun is a block of a pass, with how often the pass runs it.

@@ -8,7 +8,7 @@ type Reason sched.Reason
 // These follow the scheduler's last reason.
 const (
 	// InCallee counts a callee's issue turns at its call.
-	InCallee = Reason(len(sched.Event{}.Stalls)) + iota
+	InCallee = Reason(sched.MaxReasons) + iota
 	// SlowerWaves is the time by which the slowest wave of its group outlasts the wave.
 	SlowerWaves
 )
@@ -33,8 +33,8 @@ type Breakdown [SlowerWaves + 1]float64
 // addEvent adds the time of an instruction of a callee.
 func (b *Breakdown) addEvent(e *sched.Event) {
 	b[InCallee] += float64(e.Held)
-	for reason, cycles := range &e.Stalls {
-		b[reason] += float64(cycles)
+	for reason := range sched.MaxReasons {
+		b[reason] += float64(e.StallFor(reason))
 	}
 }
 

@@ -32,6 +32,8 @@ type Steady struct {
 	// It is nil unless it was asked for and the pass was run, and NaN for a row that
 	// the run did not meet.
 	Exposed []float64
+	// MatrixIdle is the same for the matrix unit, where the pass uses it.
+	MatrixIdle []float64
 }
 
 // Bounds gives the throughput that the ports and the latency allow.
@@ -84,7 +86,9 @@ func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budge
 	}
 	opts := sched.Options{MaxIssues: budget.nextRun()}
 	if exposed {
-		opts.Exposed = m.clearExposed()
+		if opts.Exposed = m.cleared(&t.exposed); m.Work.Pressure.Busy(model.Matrix) > 0 {
+			opts.MatrixIdle = m.cleared(&t.matrixIdle)
+		}
 	}
 	run, err := t.scheduler.GroupThroughput(ctx, sample.classes, load, opts)
 	if err != nil {
@@ -101,7 +105,10 @@ func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budge
 	// The pass is taken to lie as far above its bound as the sample does above its own.
 	scale := s.Cycles / run.Bound
 	if s.Cycles, s.Error = scale*run.Cycles, scale*run.Error; exposed {
-		s.Exposed = m.exposedPerExecution(sample)
+		if s.Exposed = byRow(m.Pass, opts.Exposed); opts.MatrixIdle != nil && !run.Saturated {
+			s.MatrixIdle = byRow(m.Pass, opts.MatrixIdle)
+		}
+		m.perExecution(sample, s.Exposed, s.MatrixIdle)
 	}
 	return s, nil
 }
@@ -123,6 +130,7 @@ func (m *Measure) sample() sample {
 	for i, short := range m.shortenings() {
 		c := m.classes[i]
 		s.exact, s.shortened = c.steadyPath(short, &s.paths[i]) && s.exact, s.shortened || short.Cut
+		m.startInStep(i, &s.paths[i])
 		s.classes = append(s.classes, sched.Class{
 			Program: sched.Program{Ops: c.function.ops, Path: s.paths[i].spans}, Waves: len(m.Pass.members[i].waves),
 		})
@@ -139,25 +147,23 @@ func (s *sample) length() int64 {
 	return sum / waves
 }
 
-// clearExposed readies the timer's room for the exposed time of each operation.
-func (m *Measure) clearExposed() []float64 {
-	t := m.timer()
+// cleared readies some of the timer's room for a time for each operation.
+func (m *Measure) cleared(room *[]float64) []float64 {
 	for _, c := range m.classes {
-		if ops := len(c.function.ops); len(t.exposed) < ops {
-			t.exposed = make([]float64, ops)
+		if ops := len(c.function.ops); len(*room) < ops {
+			*room = make([]float64, ops)
 		}
 	}
 	for b := range m.Pass.Blocks() {
-		clear(t.exposed[b.First:b.End])
+		clear((*room)[b.First:b.End])
 	}
-	return t.exposed
+	return *room
 }
 
-// exposedPerExecution divides each row's exposed cycles by the mean wave's visits in the sample.
-func (m *Measure) exposedPerExecution(s sample) []float64 {
-	t, instructions := m.timer(), len(m.classes[0].function.listing.Kernel.Code)
-	rows := byRow(m.Pass, t.exposed)
-	visits := m.clearExposed()
+// perExecution divides times by row by the mean wave's visits in the sample.
+func (m *Measure) perExecution(s sample, times ...[]float64) {
+	instructions := len(m.classes[0].function.listing.Kernel.Code)
+	visits := m.cleared(&m.timer().exposed)
 	for c, class := range s.classes {
 		for _, span := range class.Program.Path {
 			for i := int(span.First); i < min(int(span.End), instructions); i++ {
@@ -165,8 +171,10 @@ func (m *Measure) exposedPerExecution(s sample) []float64 {
 			}
 		}
 	}
-	for row, n := range byRow(m.Pass, visits) {
-		rows[row] /= n
+	visits = byRow(m.Pass, visits)
+	for _, rows := range times {
+		for row := range rows {
+			rows[row] /= visits[row]
+		}
 	}
-	return rows
 }

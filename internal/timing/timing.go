@@ -57,7 +57,8 @@ type Timer struct {
 	paths   []path // of a sample, by class
 	tally   tally
 	chain   []chainLink
-	exposed []float64
+
+	exposed, matrixIdle []float64
 }
 
 // New returns a timer for a machine.

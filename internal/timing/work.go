@@ -48,7 +48,7 @@ func (w *Work) add(f *Function, b BlockRun) {
 		}
 		w.Pressure.Add(op, b.Runs, simds)
 		class := &w.Classes[in.Op.Class()]
-		cycles := max(float64(op.Slot), float64(op.Pipe)*float64(simds))
+		cycles := max(float64(op.Slot), float64(op.Matrix.Cycles), float64(op.Pipe)*float64(simds))
 		if op.Port == model.NoPort {
 			cycles = float64(op.Hold)
 		}
@@ -58,7 +58,7 @@ func (w *Work) add(f *Function, b BlockRun) {
 		if op.Port != model.VMEM {
 			continue
 		}
-		if access = cmp.Or(access, f.listing.accessAt(i)); access != nil {
+		if access = cmp.Or(access, f.listing.AccessAt(i)); access != nil {
 			w.Bytes += b.Runs * access.bytes(f.timer.model, in)
 		}
 	}
