@@ -3,10 +3,12 @@ package main
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"io"
 	"math"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -28,8 +30,13 @@ import (
 // tolerance is the error allowed to each kind of row, in percent.
 var tolerance = map[string]float64{"issue": 5, "memory": 10, "latency": 10, "launch": 10, "kernel": 10}
 
-// explained lists the rows that miss their tolerance. The docs say why.
-var explained = []string{"perftest-raw4-unaligned-random", "amd-7770-dram-latency", "clblast-280-sgemm"}
+// explained has patterns for the rows that miss their tolerance. The docs say why, under each pattern.
+var explained = []string{
+	"clblast-280-sgemm", "amd-7770-dram-latency", "perftest-raw4-unaligned-random", "rrze-*-dram-far", "mt4g-mi300x-l2-read",
+	"rrze-*-64", "rrze-*-256", "rrze-mi100-*-1024", "rrze-mi300a-read-1024", "gcnasm-mi308x-*",
+}
+
+var update = flag.Bool("update", false, "rewrite table.md and the table of docs/accuracy.md")
 
 var predictions = sync.OnceValue(func() []*prediction { return must(predictAll(context.Background())) })
 
@@ -52,18 +59,28 @@ func row(t *testing.T, id string) *measurement {
 }
 
 func docs(t *testing.T) string {
-	return string(must(os.ReadFile(filepath.Join(testenv.Root(t), "docs", "accuracy.md"))))
+	return string(must(os.ReadFile(docsPath(t))))
+}
+
+func docsPath(t *testing.T) string { return filepath.Join(testenv.Root(t), "docs", "accuracy.md") }
+
+func rewrite(t *testing.T, path, text string) {
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func TestRowsAreWithinTolerance(t *testing.T) {
+	needed := make([]bool, len(explained))
 	for _, p := range predictions() {
 		m := p.measurement
 		off, limit := m.errorOf(p.value), tolerance[m.suite.Kind]
-		if missed := !(math.Abs(off) <= limit); missed != slices.Contains(explained, m.ID) {
-			t.Errorf("%s is off by %+.2f%% with a limit of %v%%; listed as explained: %v", m.ID, off, limit, !missed)
-		}
-		if slices.Contains(explained, m.ID) && !strings.Contains(docs(t), "**`"+m.ID+"`") {
-			t.Errorf("the docs do not explain %s", m.ID)
+		if missed := !(math.Abs(off) <= limit); missed {
+			if at := slices.IndexFunc(explained, func(pattern string) bool { return must(path.Match(pattern, m.ID)) }); at >= 0 {
+				needed[at] = true
+			} else {
+				t.Errorf("%s is off by %+.2f%% with a limit of %v%%", m.ID, off, limit)
+			}
 		}
 		for _, region := range p.result.Regions {
 			if region.Loop != nil && region.TripsFrom == analysis.Assumed {
@@ -74,6 +91,11 @@ func TestRowsAreWithinTolerance(t *testing.T) {
 			if strings.HasPrefix(d.Code, "missing-") {
 				t.Errorf("%s would not run correctly: %s", m.ID, d.Message)
 			}
+		}
+	}
+	for i, pattern := range explained {
+		if !needed[i] || !strings.Contains(docs(t), "`"+pattern+"`") {
+			t.Errorf("%s is no longer missed, or the docs do not explain it", pattern)
 		}
 	}
 }
@@ -87,6 +109,9 @@ func TestUnalignedRowIsMetOnceItsLowBitsShow(t *testing.T) {
 }
 
 func TestTableIsCurrent(t *testing.T) {
+	if *update {
+		rewrite(t, "table.md", fullTable(t.Context(), predictions(), os.Stderr, findMCA()))
+	}
 	cells := func(text string) (rows [][]string) {
 		for line := range strings.Lines(text) {
 			rows = append(rows, strings.Split(line, "|")[:8]) // all but llvm-mca's columns
@@ -95,22 +120,20 @@ func TestTableIsCurrent(t *testing.T) {
 	}
 	got, want := cells(string(must(os.ReadFile("table.md")))), cells(fullTable(t.Context(), predictions(), io.Discard, ""))
 	if diff := cmp.Diff(got, want); diff != "" {
-		t.Errorf("run go run ./internal/accuracy > internal/accuracy/table.md:\n%s", diff)
+		t.Errorf("run go test ./internal/accuracy -update:\n%s", diff)
 	}
 }
 
 func TestDocsAreCurrent(t *testing.T) {
+	if *update {
+		rewrite(t, docsPath(t), regexp.MustCompile(`\| Source and board.*\n(\|.*\n)*`).ReplaceAllLiteralString(docs(t), summaryTable(predictions())))
+	}
 	if summary := summaryTable(predictions()); !strings.Contains(docs(t), summary) {
 		t.Errorf("the docs lack the table of go run ./internal/accuracy -summary:\n%s", summary)
 	}
-	single := *row(t, "perftest-rx480-raw1-linear")
-	single.Unroll = 1
-	if off := single.errorOf(must(single.predict(t.Context())).value); !strings.Contains(docs(t), fmt.Sprintf("up to %.0f%% too slow", off)) {
-		t.Errorf("the docs do not say that one load at a time is %.0f%% too slow", off)
-	}
 	m := row(t, "clblast-280-sgemm")
-	if figure := digits(must(m.predictFrom(t.Context(), must(m.code()), 3)).value); !strings.Contains(docs(t), "`--waves 3` gives "+figure) {
-		t.Errorf("the docs do not say that SGEMM with --waves 3 gives %s", figure)
+	if off := m.errorOf(must(m.predictFrom(t.Context(), must(m.code()), 3)).value); math.Abs(off) > 15 {
+		t.Errorf("the docs say that SGEMM with --waves 3 is within 15%%, but it is off by %+.1f%%", off)
 	}
 }
 

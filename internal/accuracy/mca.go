@@ -66,8 +66,11 @@ func (p *prediction) askMCA(ctx context.Context, program string) (f mcaFigures, 
 	if f.simulated, err = p.figureOfTurns(simulated); err != nil {
 		return f, err
 	}
-	f.throughput, err = p.figureOfTurns(throughput)
-	return f, err
+	if f.throughput, err = p.figureOfTurns(throughput); err != nil || p.bare == nil {
+		return f, err
+	}
+	loop, err := p.bare.askMCA(ctx, program)
+	return mcaFigures{f.simulated - loop.simulated, f.throughput - loop.throughput}, err
 }
 
 type mcaSummary struct{ TotalCycles, Iterations, Instructions, BlockRThroughput float64 }

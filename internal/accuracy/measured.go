@@ -13,7 +13,7 @@ import (
 	"github.com/gcnca/gcnca/machines"
 )
 
-//go:embed measured.toml kernels/*.s kernels/*.tmpl
+//go:embed measured*.toml kernels/*.s kernels/*.tmpl
 var files embed.FS
 
 // A suite is a set of measurements from one source, with one set-up.
@@ -38,9 +38,12 @@ type suite struct {
 	// Reference, where the source gives no clock, is a result that sets it: the
 	// suite's predictions are scaled by what makes this one exact.
 	Reference *measurement
-	Rows      []measurement
+	// Net says that the source subtracts the time of its loop without the accesses.
+	Net  bool
+	Rows []measurement
 
-	arch isa.Arch // the board's
+	board *machines.Machine // before Set
+	scale float64           // what makes the reference exact, once it is known
 }
 
 // A measurement is one published figure.
@@ -61,26 +64,35 @@ type measurement struct {
 	Unroll  int    // its steps, or the buffer loads, between two branches
 	Op      string // the instruction whose rate is measured, but for its result
 	Stride  int    // dwords between two lanes in LDS
+	Store   bool   // the kernel writes its elements
+	Copy    bool   // the loop copies the result to its address
+	// HalfCached adds, for each load, one that hits the last-level cache.
+	HalfCached bool `toml:"half_cached"`
+	Bare       bool `toml:"-"` // the loop without its accesses
 
 	suite *suite
 }
 
 func measurements() ([]*measurement, error) {
-	var file struct{ Suite []*suite }
-	meta, err := toml.DecodeFS(files, "measured.toml", &file)
-	if err != nil {
-		return nil, err
-	}
-	if unknown := meta.Undecoded(); len(unknown) > 0 {
-		return nil, fmt.Errorf("measured.toml has the unknown key %s", unknown[0])
+	var suites []*suite
+	for _, name := range []string{"measured.toml", "measured_cdna.toml"} {
+		var file struct{ Suite []*suite }
+		meta, err := toml.DecodeFS(files, name, &file)
+		if err != nil {
+			return nil, err
+		}
+		if unknown := meta.Undecoded(); len(unknown) > 0 {
+			return nil, fmt.Errorf("%s has the unknown key %s", name, unknown[0])
+		}
+		suites = append(suites, file.Suite...)
 	}
 	var all []*measurement
-	for _, s := range file.Suite {
+	for _, s := range suites {
 		board, err := machines.Load(s.Board)
 		if err != nil {
 			return nil, err
 		}
-		s.arch = board.Arch
+		s.board = board
 		for i := range s.Rows {
 			all = append(all, s.adopt(&s.Rows[i]))
 		}
@@ -100,13 +112,16 @@ func (s *suite) adopt(m *measurement) *measurement {
 }
 
 // Has reports whether the board has an opcode.
-func (m *measurement) Has(op string) bool { return m.suite.arch.Has(isa.MustOp(op)) }
+func (m *measurement) Has(op string) bool { return m.suite.board.Arch.Has(isa.MustOp(op)) }
 
 // Name gives the board's mnemonic for an opcode.
 func (m *measurement) Name(op string) string {
-	in := m.suite.arch.Inst(isa.MustOp(op))
+	in := m.suite.board.Arch.Inst(isa.MustOp(op))
 	return in.Mnemonic()
 }
+
+// LastLevelLatency is that of the board.
+func (m *measurement) LastLevelLatency() int { return m.suite.board.Latency.LLC }
 
 // Add starts an add into a register whose carry is not needed, as a compiler would write it.
 func (m *measurement) Add(result string) string {
@@ -171,6 +186,8 @@ func (m *measurement) figure(microseconds, clockMHz float64, groupItems int) (fl
 		return perMicrosecond / clockMHz, nil
 	case "MB/s":
 		return perMicrosecond, nil
+	case "GiB/s":
+		return perMicrosecond * 1e6 / (1 << 30), nil
 	case "GB/s", "GFLOPS", "GIOPS":
 		return perMicrosecond / 1e3, nil
 	}

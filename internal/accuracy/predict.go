@@ -20,15 +20,30 @@ type prediction struct {
 	*measurement
 	machine *machines.Machine
 	result  *analysis.Kernel
-	scale   float64 // from the suite's reference, or 1
-	value   float64 // in the published unit
+	scale   float64     // from the suite's reference, or 1
+	bare    *prediction // of the loop alone, in a net suite
+	value   float64     // in the published unit
 }
 
 // errorOf is how far a figure lies above the published one, in percent.
 func (m *measurement) errorOf(figure float64) float64 { return 100 * (figure/m.Published - 1) }
 
+// lastLevel is the memory of a latency row that --memory cannot name. It is timed as DRAM with that cache's latency.
+const lastLevel = "llc"
+
+// level gives the value of --memory.
+func (m *measurement) level() string {
+	if m.Memory == lastLevel {
+		return "dram"
+	}
+	return cmp.Or(m.Memory, "l1")
+}
+
 // overrides gives the values of --set.
 func (m *measurement) overrides() ([]string, error) {
+	if m.Memory == lastLevel {
+		return append(slices.Clone(m.suite.Set), fmt.Sprint("latency.dram=", m.LastLevelLatency())), nil
+	}
 	if m.Format == "" {
 		return m.suite.Set, nil
 	}
@@ -66,11 +81,7 @@ func (m *measurement) predict(ctx context.Context) (*prediction, error) {
 // predictFrom takes the code, and the value of --waves, from its caller.
 func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (*prediction, error) {
 	s := m.suite
-	module, err := load.Bytes(m.ID+".s", code, load.Options{Archs: isa.ArchSetOf(s.arch)})
-	if err != nil {
-		return nil, err
-	}
-	board, err := machines.Load(s.Board)
+	module, err := load.Bytes(m.ID+".s", code, load.Options{Archs: isa.ArchSetOf(s.board.Arch)})
 	if err != nil {
 		return nil, err
 	}
@@ -78,10 +89,11 @@ func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (
 	if err != nil {
 		return nil, err
 	}
-	if board, err = board.SetAll(set...); err != nil {
+	board, err := s.board.SetAll(set...)
+	if err != nil {
 		return nil, err
 	}
-	level, err := analysis.ParseLevel(cmp.Or(m.Memory, "l1"))
+	level, err := analysis.ParseLevel(m.level())
 	if err != nil {
 		return nil, err
 	}
@@ -94,13 +106,25 @@ func (m *measurement) predictFrom(ctx context.Context, code []byte, waves int) (
 	}
 	p := &prediction{measurement: m, machine: board, result: result.Kernels[0], scale: 1}
 	if s.Reference != nil && m != s.Reference {
-		reference, err := s.Reference.predict(ctx)
-		if err != nil {
+		if s.scale == 0 {
+			reference, err := s.Reference.predict(ctx)
+			if err != nil {
+				return nil, err
+			}
+			s.scale = reference.Published / reference.value
+		}
+		p.scale = s.scale
+	}
+	microseconds := p.result.Dispatch.Microseconds
+	if s.Net && !m.Bare {
+		loop := *m
+		loop.Bare = true
+		if p.bare, err = loop.predict(ctx); err != nil {
 			return nil, err
 		}
-		p.scale = reference.Published / reference.value
+		microseconds -= p.bare.result.Dispatch.Microseconds
 	}
-	p.value, err = p.figureOfTime(p.result.Dispatch.Microseconds)
+	p.value, err = p.figureOfTime(microseconds)
 	return p, err
 }
 
@@ -123,7 +147,7 @@ func (p *prediction) flags() string {
 		words = append(words, "--kernel", p.Kernel)
 	}
 	if p.Memory != "" {
-		words = append(words, "--memory", p.Memory)
+		words = append(words, "--memory", p.level())
 	}
 	if p.GroupSize != [3]int{} {
 		words = append(words, "--group-size", shape(p.GroupSize))
