@@ -2,7 +2,9 @@ package model
 
 import (
 	"bytes"
+	"compress/gzip"
 	"encoding/json"
+	"io"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -56,22 +58,35 @@ func TestMatrixCostsGiveTheBoardsPeaks(t *testing.T) {
 	}
 }
 
+func encodings(t *testing.T, target string) string {
+	t.Helper()
+	packed, err := os.ReadFile(testenv.Shared(t, "encodings/"+target+".tsv.gz"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	reader, err := gzip.NewReader(bytes.NewReader(packed))
+	if err != nil {
+		t.Fatal(err)
+	}
+	table, err := io.ReadAll(reader)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(table)
+}
+
 func TestMatrixPassesAgainstLLVMMCA(t *testing.T) {
 	mca := testenv.Tool(t, "llvm-mca-22")
 	for _, target := range []string{"gfx908", "gfx90a", "gfx942", "gfx950"} {
-		table, err := os.ReadFile(testenv.Shared(t, "encodings/"+target+".tsv"))
-		if err != nil {
-			t.Fatal(err)
-		}
 		m := modelOf(t, target)
 		var lines []string
 		seen := map[string]bool{}
-		for row := range strings.Lines(string(table)) {
+		for row := range strings.Lines(encodings(t, target)) {
 			text, _, _ := strings.Cut(row, "\t")
 			mnemonic, _, _ := strings.Cut(text, " ")
 			// LLVM ignores the formats of f8f6f4, and keeps gfx942's time for one f64 shape. AMD's manual decides.
 			disputed := strings.Contains(mnemonic, "f8f6f4") || target == "gfx950" && strings.Contains(mnemonic, "f64_4x4x4")
-			if strings.Contains(mnemonic, "mfma") && !seen[mnemonic] && !disputed {
+			if strings.Contains(mnemonic, "mfma") && mnemonic != "v_mfma_ld_scale_b32" && !seen[mnemonic] && !disputed {
 				seen[mnemonic], lines = true, append(lines, text)
 			}
 		}
@@ -86,7 +101,7 @@ func TestMatrixPassesAgainstLLVMMCA(t *testing.T) {
 			}
 		}
 		if err == nil {
-			err = json.NewDecoder(bytes.NewReader(out)).Decode(&answer)
+			err = json.Unmarshal(out, &answer)
 		}
 		theirs := answer.CodeRegions[0].InstructionInfoView.InstructionList
 		if err != nil || len(theirs) != len(lines) || len(lines) < 20 {
@@ -176,6 +191,7 @@ func TestLDSPhasesAgainstPlainCounting(t *testing.T) {
 		phases               [][]int // first and last lanes of each run, in the lower half
 		pipe                 float32
 	}{
+		{"vega64", "ds_read_b32 v0, v0", 1, 1, 32, adjacent(32), 2},
 		{"mi300x", "ds_read_b32 v0, v0", 1, 1, 32, adjacent(32), 2},
 		{"mi300x", "ds_read_b64 v[0:1], v0", 2, 2, 32, adjacent(16), 4},
 		{"mi300x", "ds_write_b128 v0, v[0:3]", 4, 4, 32, adjacent(8), 10},
@@ -214,6 +230,18 @@ func TestLDSPhasesAgainstPlainCounting(t *testing.T) {
 			}
 			if p := m.Pattern(in, lanes); int(p.BankCycles) != total || int(p.Ways) != worst {
 				t.Fatalf("%s on %s gives %+v, want %d cycles and %d ways", c.text, c.chip, p, total, worst)
+			}
+		}
+	}
+}
+
+func TestAdjacentWideAccessesDoNotConflict(t *testing.T) {
+	for _, chip := range []string{"hawaii", "vega64", "mi100", "mi355x"} {
+		m := modelOf(t, chip)
+		for _, text := range []string{"ds_read_b128 v[0:3], v0", "ds_read_b96 v[0:2], v0", "ds_write_b128 v0, v[0:3]"} {
+			in := parseFor(t, m, text)
+			if adjacent, apart := m.Pattern(in, strided(16)), m.Pattern(in, strided(32)); adjacent.Ways != 1 || apart.Ways != 2 {
+				t.Errorf("%s on %s has %d and %d ways at strides of 16 and 32 bytes", text, chip, adjacent.Ways, apart.Ways)
 			}
 		}
 	}

@@ -65,9 +65,17 @@ func addressesOf(in *isa.Inst) int {
 	return 1
 }
 
+// addressedBytes gives how much lies at each address of a lane.
+func addressedBytes(in *isa.Inst) int {
+	if dwords := in.Op.Dwords() / addressesOf(in); dwords > 1 && !in.Op.Has(isa.Atomic) {
+		return 4 * dwords
+	}
+	return in.Op.ElementBytes()
+}
+
 // elementWords gives the banks that an element spans, a power of two: 96 bits are aligned as 128 are.
 func (m *Model) elementWords(in *isa.Inst) int {
-	return 1 << bits.Len(uint(max(ceilDiv(in.Op.ElementBytes(), m.machine.LDS.BankBytes), 1)-1))
+	return 1 << bits.Len(uint(max(ceilDiv(addressedBytes(in), m.machine.LDS.BankBytes), 1)-1))
 }
 
 // firstPhase gives the first of the sets of lanes that the banks serve together, and how
@@ -83,7 +91,7 @@ func (m *Model) firstPhase(in *isa.Inst) (lanes uint64, slots int) {
 		mask = lds.Phase64
 	case !read:
 		mask = lds.Phase128
-	case in.Op.ElementBytes() < words*lds.BankBytes:
+	case addressedBytes(in) < words*lds.BankBytes:
 		mask = lds.PhaseReadB96
 	default:
 		mask = lds.PhaseReadB128

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/testenv"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 )
@@ -74,12 +75,12 @@ func TestCDNAAgainstLLC(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		module, err := load.Bytes(target+".s", listing, load.Options{})
+		m := machine(t, target)
+		module, err := load.Bytes(target+".s", listing, load.Options{Archs: isa.ArchSetOf(m.Arch)})
 		theirs := regexp.MustCompile(`; Occupancy: (\d+)`).FindAllSubmatch(listing, -1)
 		if err != nil || len(theirs) != len(cdnaCases) {
 			t.Fatalf("%s: %d kernels, %v", target, len(theirs), err)
 		}
-		m := machine(t, target)
 		for n, c := range cdnaCases {
 			if want := max(c.waves[i], c.llc[i]); string(theirs[n][1]) != fmt.Sprint(want) {
 				t.Errorf("%s: %+v: llc gives %s waves", target, c, theirs[n][1])
