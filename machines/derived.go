@@ -38,7 +38,7 @@ func (m *Machine) perUnitCycle(gbPerSecond float64) float64 {
 func (m *Machine) LaunchRate(groupWaves int) float64 {
 	rate := float64(m.Chip.ShaderEngines) / float64(m.Chip.WaveLaunchCycles)
 	if m.Chip.GroupLaunchCycles > 0 {
-		rate = min(rate, float64(groupWaves)/float64(m.Chip.GroupLaunchCycles))
+		rate = min(rate, float64(groupWaves*max(m.Chip.Dies, 1))/float64(m.Chip.GroupLaunchCycles))
 	}
 	return rate
 }

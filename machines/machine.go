@@ -58,7 +58,7 @@ type Chip struct {
 	PixelLaunchCycles   int     `fig:"pixel_launch_cycles cycles 1 1024" doc:"time for one rasteriser to launch a pixel wave"`
 
 	// GroupLaunchCycles is zero on a machine without the figure.
-	GroupLaunchCycles int  `fig:"group_launch_cycles cycles 0 1024" added:"true" doc:"time for the whole chip to launch a group"`
+	GroupLaunchCycles int  `fig:"group_launch_cycles cycles 0 1024" added:"true" doc:"time for a die to launch a group"`
 	XNACK             bool `fig:"xnack" added:"true" doc:"memory instructions are replayed after a page fault"`
 
 	Dies               int     `fig:"dies dies 1 64" added:"true" doc:"dies, each with an L2 of its own and an equal share of the compute units"`

@@ -163,7 +163,7 @@ func TestEveryUsableMeasurementIsRebuilt(t *testing.T) {
 				t.Errorf("%s is %v %s, want %s %s", id, m.Published, m.Unit, published, unit)
 			case m.suite.Reference != nil && !strings.Contains(line, fmt.Sprintf("(%v ms)", m.suite.Reference.Published)):
 				t.Errorf("%s has another reference than %v", id, m.suite.Reference.Published)
-			case isModelled && must(machines.Load(m.suite.Board)).Target != target:
+			case strings.HasPrefix(target, "gfx") && must(machines.Load(m.suite.Board)).Target != target:
 				t.Errorf("%s ran on a %s, which %s is not", id, target, m.suite.Board)
 			}
 			delete(ours, id)
