@@ -6,6 +6,7 @@ package analysis
 import (
 	"context"
 
+	"github.com/gcnca/gcnca/internal/pick"
 	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
@@ -115,5 +116,5 @@ func selectKernels(module *kernel.Module, opts *Options) ([]*kernel.Kernel, erro
 	if len(names) == 0 {
 		return nil, &kernel.Error{File: module.File, Cause: "there is no instruction to analyze"}
 	}
-	return nil, noMatch("%s has no kernel %q; it has %s", module.File, name, words.List(names))
+	return nil, noMatch("%s has no kernel %q; it has %s", module.File, name, pick.Offer(names, name))
 }

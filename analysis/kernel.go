@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/pick"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -14,7 +15,7 @@ import (
 func describeKernel(s *study) *Kernel {
 	k, m, module := s.fn.kernel, s.setup.machine, s.setup.module
 	out := &Kernel{
-		File: module.File, Name: k.Name, Stage: k.Stage, Dialect: module.Dialect, ASIC: m.Name,
+		File: module.File, Name: k.Name, Demangled: pick.Demangled(k.Name), Stage: k.Stage, Dialect: module.Dialect, ASIC: m.Name,
 		Machine:      Machine{Board: m.Board, Target: m.Target, ComputeUnits: m.Chip.ComputeUnits, ClockMHz: m.Chip.ClockMHz},
 		Instructions: len(k.Code), Resources: s.fn.resources, Occupancy: s.occupancy,
 		Memory: levelNames[s.setup.opts.Memory], Focus: slices.Index(s.regions, s.focus),

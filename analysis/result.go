@@ -46,6 +46,7 @@ const (
 type Kernel struct {
 	File         string              `json:"file"`
 	Name         string              `json:"name"`
+	Demangled    string              `json:"demangled_name,omitempty"` // if Name is a C++ symbol
 	Stage        kernel.Stage        `json:"stage"`
 	Dialect      string              `json:"dialect"`
 	ASIC         string              `json:"asic"`

@@ -262,6 +262,9 @@ func (f *causeFinder) occupancy() {
 		why = fewer.ASIC + " has no more wave slots"
 	case occupancy.VGPRs:
 		why = resource("VGPRs", a.VGPRs, b.VGPRs, a.AllocatedVGPRs, b.AllocatedVGPRs)
+		if a.AGPRs != b.AGPRs {
+			why = "VGPRs " + arrow(float64(a.VGPRs), float64(b.VGPRs)) + ", AGPRs " + arrow(float64(a.AGPRs), float64(b.AGPRs))
+		}
 	case occupancy.SGPRs:
 		why = resource("SGPRs", a.SGPRs, b.SGPRs, a.AllocatedSGPRs, b.AllocatedSGPRs)
 	case occupancy.LDS:

@@ -21,8 +21,9 @@ type Comparison struct {
 
 // A Table is one kernel on several machines.
 type Table struct {
-	File string `json:"file"`
-	Name string `json:"name"`
+	File      string `json:"file"`
+	Name      string `json:"name"`
+	Demangled string `json:"demangled_name,omitempty"`
 	// Compiled says that the input was compiled for each chip.
 	Compiled bool `json:"compiled_for_each_chip"`
 	// Entries has one element for each machine. The first is the base of the ratios.

@@ -32,10 +32,11 @@ type Diff struct {
 
 // A Place names a kernel.
 type Place struct {
-	File  string       `json:"file"`
-	Name  string       `json:"name"`
-	Stage kernel.Stage `json:"stage"`
-	ASIC  string       `json:"asic"`
+	File      string       `json:"file"`
+	Name      string       `json:"name"`
+	Demangled string       `json:"demangled_name,omitempty"`
+	Stage     kernel.Stage `json:"stage"`
+	ASIC      string       `json:"asic"`
 	// Line is that of its first instruction in Listing, which is File unless that is source.
 	Line    int    `json:"line"`
 	Listing string `json:"listing"`

@@ -126,7 +126,7 @@ func lineUp(subjects []Subject, results []*analysis.Result) (*Comparison, map[*E
 		for i, id := range identify(result.Kernels) {
 			k := result.Kernels[i]
 			if tables[id] == nil {
-				tables[id] = &Table{File: k.File, Name: k.Name, Compiled: subjects[s].Compiled}
+				tables[id] = &Table{File: k.File, Name: k.Name, Demangled: k.Demangled, Compiled: subjects[s].Compiled}
 				c.Tables = append(c.Tables, tables[id])
 			}
 			e := &Entry{Label: subjects[s].label(), Kernel: k, Causes: []Cause{}}

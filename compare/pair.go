@@ -38,6 +38,7 @@ var metrics = [...]metric{
 	{key: "lds_bytes", label: "LDS bytes", of: func(k *digest) float64 { return float64(k.Resources.LDSBytes) }},
 	{key: "instructions", label: "instructions", of: func(k *digest) float64 { return float64(k.Instructions) }},
 	{key: "code_bytes", label: "code bytes", of: func(k *digest) float64 { return float64(k.CodeBytes) }},
+	{key: "agprs", label: "AGPRs", of: func(k *digest) float64 { return float64(k.Resources.AGPRs) }},
 }
 
 func (m *metric) judge(before, after float64) Change {

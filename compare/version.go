@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/pick"
 	"github.com/gcnca/gcnca/internal/version"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -101,21 +102,19 @@ func (d *digest) countSlowAccesses() (conflicts, worstWays, uncoalesced int) {
 }
 
 func (d *digest) place() Place {
-	return Place{File: d.File, Name: d.Name, Stage: d.Stage, ASIC: d.ASIC, Line: d.Regions[0].FirstLine, Listing: d.ListingName()}
+	return Place{File: d.File, Name: d.Name, Demangled: pick.Demangled(d.Name), Stage: d.Stage, ASIC: d.ASIC, Line: d.Regions[0].FirstLine, Listing: d.ListingName()}
 }
 
 // Len returns the number of kernels.
 func (v *Version) Len() int { return len(v.kernels) }
 
-// Select keeps the kernels that have the given name or stage, and that have the
+// Select keeps the kernels that match the given name, stage or pattern, and that have the
 // given region, which becomes their headline. An empty name selects all, and
 // an empty region makes the whole kernel the headline. It does for a saved report
 // what analysis.Options does for code.
 func (v *Version) Select(name, region string) {
+	v.kernels = pick.Among(v.kernels, name, func(d *digest) (string, string) { return d.Name, string(d.Stage) })
 	v.kernels = slices.DeleteFunc(v.kernels, func(d *digest) bool {
-		if name != "" && !strings.EqualFold(d.Name, name) && !strings.EqualFold(string(d.Stage), name) {
-			return true
-		}
 		d.Focus = 0
 		if region == "" {
 			return false

@@ -90,6 +90,10 @@ func fileKeys(old, now *Version) (oldKey, newKey func(file string) string) {
 		same := func(string) string { return "" }
 		return same, same
 	}
+	if isOneContainer(oldFiles) && isOneContainer(newFiles) {
+		object := func(file string) string { return file[max(strings.LastIndex(file, "["), 0):] }
+		return object, object
+	}
 	below := func(root string) func(string) string {
 		return func(file string) string { return strings.TrimPrefix(slashed(file), root) }
 	}
@@ -112,6 +116,12 @@ func fileKeys(old, now *Version) (oldKey, newKey func(file string) string) {
 		}
 	}
 	return oldKey, newKey
+}
+
+// isOneContainer reports whether all the files are code objects of one, each named PATH[TARGET].
+func isOneContainer(files []string) bool {
+	container := func(file string) string { return file[:max(strings.LastIndex(file, "["), 0)] }
+	return !slices.ContainsFunc(files, func(file string) bool { return !strings.HasSuffix(file, "]") || container(file) != container(files[0]) })
 }
 
 // A kernelKey holds what one round of matching asks to be equal.

@@ -1,22 +1,15 @@
 package kernel
 
-import "strings"
+import (
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/pick"
+)
 
 // Select returns the kernels with code that a user's name stands for: all of them
-// for "", else those of that name, else those of that stage or of that name in another case.
+// for "", else those of that name, else those of that stage or of that name in another
+// case, else those of that demangled name, else those that match it as a pattern.
 func (m *Module) Select(name string) []*Kernel {
-	var named, alike []*Kernel
-	for _, k := range m.Kernels {
-		switch {
-		case len(k.Code) == 0:
-		case name == "" || k.Name == name:
-			named = append(named, k)
-		case strings.EqualFold(k.Name, name) || strings.EqualFold(string(k.Stage), name):
-			alike = append(alike, k)
-		}
-	}
-	if len(named) > 0 {
-		return named
-	}
-	return alike
+	withCode := slices.DeleteFunc(slices.Clone(m.Kernels), func(k *Kernel) bool { return len(k.Code) == 0 })
+	return pick.Among(withCode, name, func(k *Kernel) (string, string) { return k.Name, string(k.Stage) })
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
@@ -56,7 +57,7 @@ func (p *printer) compareFile(all []*compare.Table) {
 		if i > 0 {
 			p.line()
 		}
-		p.title(elide(t.Name, nameWidth) + " in " + t.File)
+		p.title(elide(cxxname.Short(t.Name), nameWidth) + " in " + t.File)
 		if len(t.Sweeps) > 0 {
 			p.compareSweep(t)
 		} else {
@@ -83,7 +84,7 @@ func (p *printer) compareFunctions(machines *compare.Table, functions []*compare
 		marks legend
 	)
 	for _, t := range shown {
-		row := machineRow{title: t.Name}
+		row := machineRow{title: cxxname.Short(t.Name)}
 		for _, machine := range machines.Entries {
 			text := "-"
 			if at := slices.IndexFunc(t.Entries, func(e *compare.Entry) bool { return e.Label == machine.Label }); at >= 0 {
@@ -224,6 +225,7 @@ func (p *printer) compareMachines(t *compare.Table) {
 	})
 	add("instructions", false, func(e *compare.Entry) string { return whole(e.Kernel.Instructions) })
 	add("VGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.VGPRs) })
+	add("AGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.AGPRs) })
 	add("SGPRs", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.SGPRs) })
 	add("scratch bytes", false, func(e *compare.Entry) string { return whole(e.Kernel.Resources.ScratchBytes) })
 	add("waves per SIMD", true, func(e *compare.Entry) string { return compareOccupancy(e.Kernel) })
@@ -275,7 +277,7 @@ func (p *printer) compareRegions(t *compare.Table) {
 		marks legend
 	)
 	for _, r := range kept {
-		row := machineRow{title: elide(r.Name, machineLabelWidth+2)}
+		row := machineRow{title: elide(cxxname.Short(r.Name), machineLabelWidth+2)}
 		for _, cell := range r.Cells {
 			text := "-"
 			if cell != nil {

@@ -89,6 +89,9 @@ func DiffCSV(w io.Writer, d *compare.Diff) error {
 	return s.out.Error()
 }
 
+// firstMetrics is how many metrics the first release had. Later ones come last, so that no column moves.
+const firstMetrics = 12
+
 func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Verdict) {
 	paired := len(p.Metrics) > 0
 	s.text("old_file", p.Old.File)
@@ -100,14 +103,18 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 	s.text("region", p.Headline.NewName)
 	s.text("verdict", string(verdict))
 	s.numberIf(paired, "throughput_percent", p.Headline.Throughput.Percent)
-	for i, t := range d.Totals {
-		var m compare.Metric
-		if paired {
-			m = p.Metrics[i]
+	metrics := func(first, end int) {
+		for i := first; i < end; i++ {
+			var m compare.Metric
+			if paired {
+				m = p.Metrics[i]
+			}
+			s.numberIf(paired, "old_"+d.Totals[i].Key, m.Old)
+			s.numberIf(paired, "new_"+d.Totals[i].Key, m.New)
 		}
-		s.numberIf(paired, "old_"+t.Key, m.Old)
-		s.numberIf(paired, "new_"+t.Key, m.New)
 	}
+	early := min(firstMetrics, len(d.Totals))
+	metrics(0, early)
 	s.text("old_bottleneck", p.Headline.OldBottleneck)
 	s.text("new_bottleneck", p.Headline.NewBottleneck)
 	s.text("causes", joinRemarks(p.Causes))
@@ -119,6 +126,7 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 	if !paired {
 		clear(s.cells[start:])
 	}
+	metrics(early, len(d.Totals))
 	s.end()
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 )
 
@@ -60,7 +61,7 @@ func (p *printer) comparisonSummary(c *compare.Comparison) error {
 }
 
 func summaryRow(t *compare.Table, folder string, marks *legend, notes *summaryNotes) machineRow {
-	row := machineRow{title: strings.TrimPrefix(t.File, folder) + ": " + t.Name}
+	row := machineRow{title: strings.TrimPrefix(t.File, folder) + ": " + cxxname.Short(t.Name)}
 	var kernels []*analysis.Kernel
 	for _, e := range t.Entries {
 		r := e.Kernel.Headline()

@@ -147,6 +147,7 @@ func (s *sheet) kernel(k *analysis.Kernel) {
 	}
 	s.text("assumes", strings.Join(assumed, "; "))
 	s.certainty(k.Headline())
+	s.text("demangled_name", k.Demangled)
 	s.number("matrix", k.Headline().Ports.Matrix)
 	s.count("agprs", res.AGPRs)
 	s.end()

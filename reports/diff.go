@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -64,7 +65,7 @@ func (p *printer) diffPairs(d *compare.Diff, top bool) {
 	functions := slices.DeleteFunc(slices.Clone(d.Pairs), func(pair *compare.Pair) bool { return !isFunction(pair) })
 	for _, pair := range slices.Concat(kernels, functions) {
 		if !hasChanged(pair) && !p.All && (!quiet || !first) {
-			same = append(same, elide(pair.New.Name, nameWidth))
+			same = append(same, elide(cxxname.Short(pair.New.Name), nameWidth))
 			continue
 		}
 		if !first {
@@ -143,7 +144,7 @@ func metricBases(r *compare.RegionPair, key string) (old, now basis) {
 }
 
 func (p *printer) diffPair(pair *compare.Pair) {
-	p.title(oldToNew(elide(pair.Old.Name, nameWidth), elide(pair.New.Name, nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
+	p.title(oldToNew(elide(cxxname.Short(pair.Old.Name), nameWidth), elide(cxxname.Short(pair.New.Name), nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
 	p.diffSides(pair.Old.File, pair.New.File)
 	p.paragraph(diffAnswer(pair))
 	p.listGap()

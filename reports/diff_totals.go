@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 )
 
@@ -128,7 +129,9 @@ func (p *printer) diffMovers(d *compare.Diff) {
 	p.diffWarnings(d, warned)
 }
 
-func diffPlace(k compare.Place) string { return elide(k.Name, nameWidth) + " in " + k.File }
+func diffPlace(k compare.Place) string {
+	return elide(cxxname.Short(k.Name), nameWidth) + " in " + k.File
+}
 
 func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 	if len(pairs) == 0 {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 )
 
@@ -78,7 +79,7 @@ func dotLabel(lines ...string) string {
 
 func (d *drawing) title(more ...string) {
 	h := d.k.Headline()
-	lines := []string{d.k.Name, d.k.File, fmt.Sprintf("%s cycles %s on %s, bound by %s",
+	lines := []string{cxxname.Short(d.k.Name), d.k.File, fmt.Sprintf("%s cycles %s on %s, bound by %s",
 		basisOf(h).phrase(words.Figure(h.Throughput)), (&kernelReport{d.printer, d.k, h}).onePass(), d.k.ASIC, h.Bottleneck)}
 	d.line("    label=", dotLabel(append(lines, more...)...), ";")
 }

@@ -16,7 +16,7 @@ func htmlSummaryOf(k *analysis.Kernel) *analysis.Kernel {
 	headline := *k.Headline()
 	headline.Rows, headline.Classes, headline.Time, headline.Loop = nil, nil, nil, nil
 	summary := &analysis.Kernel{
-		File: k.File, Name: k.Name, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Instructions: k.Instructions,
+		File: k.File, Name: k.Name, Demangled: k.Demangled, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Instructions: k.Instructions,
 		Resources: k.Resources, Occupancy: k.Occupancy, Regions: []*analysis.Region{&headline},
 		WavesPerSecond: k.WavesPerSecond, Curve: k.Curve, Dispatch: k.Dispatch,
 	}

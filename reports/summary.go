@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
@@ -95,12 +96,13 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 	}
 	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
 	g := grid{columns: []column{
-		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"Waves", numeric}, {"Limit", fixed},
-		{"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
+		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"AGPRs", numeric}, {"Waves", numeric},
+		{"Limit", fixed}, {"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
 	}}
 	var (
 		notes summaryNotes
 		marks legend
+		names = distinctNames(kernels)
 	)
 	for _, k := range kernels {
 		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, words.Resource(k.Occupancy.Limiter), k.Headline()
@@ -113,12 +115,29 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 		if k.Occupancy.Limiter == occupancy.None {
 			limiter = ""
 		}
-		g.add(file, k.Name, machine, whole(k.Resources.VGPRs), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
+		g.add(file, names[k.Name], machine, whole(k.Resources.VGPRs), unlessZero(float64(k.Resources.AGPRs)), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
 			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()), h.Bottleneck, notes.of(k))
 	}
 	p.table(&g)
 	p.paragraph(marks.String())
 	p.paragraph(notes.legend())
+}
+
+// distinctNames gives each symbol its short demangled name, with the parameters where only those tell two apart.
+func distinctNames(kernels []*analysis.Kernel) map[string]string {
+	names, uses := map[string]string{}, map[string]int{}
+	for _, k := range kernels {
+		if _, seen := names[k.Name]; !seen {
+			names[k.Name] = cxxname.Short(k.Name)
+			uses[names[k.Name]]++
+		}
+	}
+	for symbol, short := range names {
+		if uses[short] > 1 {
+			names[symbol] = cxxname.Full(symbol)
+		}
+	}
+	return names
 }
 
 // sharedFolder returns the folder that holds every file, with its separator, or "".

@@ -10,7 +10,8 @@ import (
 
 // Text writes each kernel's whole report, in lines of at most 100 columns but for
 // diagnostics and a wide ruler. The ruler and the timeline are drawn if the kernel has
-// them. Where a file has several kernels, a summary of them follows the first one's answer.
+// them. Where a file has several kernels, a summary of them follows the first one's
+// answer, unless they are too many to hold.
 func Text(w io.Writer, kernels iter.Seq[*analysis.Kernel], style Style) error {
 	return newPrinter(w, style, false).reports(kernels)
 }
@@ -30,7 +31,11 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 		}
 		started = true
 	}
-	var file []*analysis.Kernel
+	const mostHeld = 100
+	var (
+		file     []*analysis.Kernel
+		streamed string // a file that has more kernels than are held
+	)
 	flush := func() {
 		for i, k := range file {
 			if p.err() != nil {
@@ -38,7 +43,12 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 			}
 			separate()
 			r := &kernelReport{p, k, k.Headline()}
-			if r.headline(); i == 0 && len(file) > 1 {
+			switch r.headline(); {
+			case i > 0 || len(file) == 1 || k.File == streamed:
+			case len(file) > mostHeld:
+				streamed = k.File
+				p.heading("This file", "It has more than "+whole(mostHeld)+" kernels, whose reports follow. --summary lists them, and --kernel NAME picks some.")
+			default:
 				p.heading("This file", "It has "+kernelCount(file)+". The report of the first goes on below, and the others' follow; --kernel NAME picks one.")
 				p.summaryTable(file)
 			}
@@ -47,7 +57,7 @@ func (p *printer) reports(kernels iter.Seq[*analysis.Kernel]) error {
 		file = nil
 	}
 	for k := range kernels {
-		if len(file) > 0 && file[0].File != k.File {
+		if len(file) > mostHeld || len(file) > 0 && file[0].File != k.File {
 			if flush(); p.err() != nil {
 				break
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 )
 
@@ -55,7 +56,7 @@ func (r *kernelReport) regions() {
 				trips = "<=" + trips
 			}
 		}
-		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+reg.Name, regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
+		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+cxxname.Short(reg.Name), regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
 			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), words.Figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
 	}
 	r.table(&g)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/occupancy"
@@ -24,22 +25,25 @@ func (r *kernelReport) fact(title, s, ink string) {
 
 // headline is the answer, in about ten lines. What may take several lines comes last.
 func (r *kernelReport) headline() {
-	k, m := r.k, &r.k.Machine
+	k, m, name := r.k, &r.k.Machine, cxxname.Short(r.k.Name)
 	const room = pageWidth - factTitleWidth
 	size := ": " + words.CountFigure(float64(k.Instructions), "instruction") + ", " + words.CountFigure(float64(k.CodeBytes), "byte")
 	if k.Stage != kernel.Compute && k.Stage != "" && string(k.Stage) != k.Name {
 		size = " (" + string(k.Stage) + ")" + size
 	}
 	if r.markdown {
-		r.line("## ", escapeMarkdown(k.Name), "\n")
+		r.line("## ", escapeMarkdown(name), "\n")
 	}
 	names := room - len(size) - len(" in ")
 	file := k.File
-	if displayWidth(k.Name)+displayWidth(file) > names {
+	if displayWidth(name)+displayWidth(file) > names {
 		file = file[strings.LastIndexAny(file, `/\`)+1:]
 	}
-	name := elide(k.Name, max(names/2, names-displayWidth(file)))
+	name = elide(name, max(names/2, names-displayWidth(file)))
 	r.fact("Kernel", name+" in "+elide(file, names-displayWidth(name))+size, "")
+	if k.Demangled != "" {
+		r.fact("Symbol", elide(k.Name, room), "")
+	}
 	machine := fmt.Sprintf("%s (%s): %s at %s MHz", k.ASIC, m.Board, words.CountFigure(float64(m.ComputeUnits), "compute unit"), words.Figure(m.ClockMHz))
 	if len(m.Overrides) > 0 {
 		machine += ", changed"
@@ -116,12 +120,17 @@ func (r *kernelReport) resources() string {
 	} else if shape[1] > 1 {
 		group = joinInts(shape[:2], "x")
 	}
+	vector := allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR")
+	if res.AGPRs > 0 { // AllocatedVGPRs covers both kinds
+		vector, gloss = fmt.Sprintf("%s and %s (%d allocated)", words.CountFigure(float64(res.VGPRs), "VGPR"),
+			words.CountFigure(float64(res.AGPRs), "AGPR"), res.AllocatedVGPRs), ""
+	}
 	type part struct {
 		text string
 		from occupancy.Origin
 	}
 	parts := []part{
-		{allocated(res.VGPRs, res.AllocatedVGPRs, "VGPR") + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
+		{vector + ", " + allocated(res.SGPRs, res.AllocatedSGPRs, "SGPR"), res.RegistersFrom},
 		{lds, res.LDSFrom}, {"groups of " + group, res.GroupSizeFrom},
 	}
 	if stage := r.k.Stage; res.GroupSizeFrom == occupancy.FromDefault && (stage == kernel.Pixel || stage == kernel.Vertex) {

@@ -72,6 +72,7 @@ func someLines(lines []int) string {
 // boundTitles say in words what the name of a port or another bound stands for.
 var boundTitles = map[string]string{
 	"valu":    "vector ALU",
+	"matrix":  "matrix unit",
 	"salu":    "scalar ALU",
 	"smem":    "scalar memory",
 	"vmem":    "vector memory",

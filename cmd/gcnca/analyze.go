@@ -33,14 +33,15 @@ func newAnalyzeCommand() *cobra.Command {
 		Short:   "Cycles, occupancy and bottleneck of each kernel, and what would help",
 		Long: `Print the cycles, occupancy and bottleneck of each kernel, why, and what would help.
 
-A FILE is a listing, an object file, machine code or shader source; "-" is standard
-input. Several files, or a folder, give one summary row for each kernel. A bad file
-is reported and the rest go on. The status is 1 if a budget breaks, and 2 if any
-input is bad.`,
+A FILE is a listing, an object file, a HIP program or library, machine code or source;
+"-" is standard input. Several files, or a folder, give one summary row for each
+kernel. A bad file is reported and the rest go on. The status is 1 if a budget breaks,
+and 2 if any input is bad.`,
 		Example: `  gcnca analyze kernel.s --asic tahiti
   gcnca analyze kernel.s --region .LBB0_1 --trips .LBB0_1=64 --timeline
   gcnca analyze blur.hlsl --entry main --groups 240,135
   gcnca analyze shaders/ --sort cycles --min-waves 4 --fail-on scratch
+  gcnca analyze librocblas.so --asic mi300x --kernel '*gemv*' --summary
   gcnca analyze kernel.s --format html -o report.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: c.run,
@@ -75,7 +76,8 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.baseline.load(ctx, p, &c.budgets, batch.Settings.Analysis); err != nil {
 		return err
 	}
-	bar := newFileProgress(cmd, len(files.Paths), files.Many && !c.view.streamsToTerminal())
+	bar := newFileProgress(cmd, len(files.Paths), !c.view.streamsToTerminal())
+	p.OnKernel = bar.stepKernel
 	tally := bar.newTally(stderr)
 	kernels := c.kernels(p.AnalyzeAll(ctx, batch, tally), bar, stderr)
 	err := c.view.out.write(cmd, func(w io.Writer) error {

@@ -47,11 +47,22 @@ func TestProgressIsDrawnLateAndWiped(t *testing.T) {
 	var out strings.Builder
 	p := &fileProgress{w: &out, total: 4}
 	p.drawn = time.Now().Add(time.Hour)
-	p.step()
+	p.step(1, 0, 0)
 	p.drawn = time.Time{}
-	p.step()
+	p.step(1, 0, 0)
 	p.wipe()
 	if got := out.String(); strings.Contains(got, "1 of 4") || !strings.Contains(got, "2 of 4 files") || !strings.HasSuffix(got, " \r") {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestProgressThroughOneFile(t *testing.T) {
+	var drawn strings.Builder
+	p := &fileProgress{w: &drawn, total: 1}
+	if p.stepKernel(0.25); drawn.Len() > 0 {
+		t.Errorf("one kernel drew %q", &drawn)
+	}
+	if p.stepKernel(0.25); !strings.HasSuffix(drawn.String(), " 2 kernels") || strings.Count(drawn.String(), "#") != 20 {
+		t.Errorf("half of the file drew %q", &drawn)
 	}
 }

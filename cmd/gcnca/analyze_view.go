@@ -165,6 +165,7 @@ func orders() map[string]func(a, b *analysis.Kernel) int {
 		"waves":        falling(func(k *analysis.Kernel) float64 { return -k.Occupancy.WavesPerSIMD }),
 		"instructions": falling(func(k *analysis.Kernel) float64 { return float64(k.Instructions) }),
 		"vgprs":        falling(func(k *analysis.Kernel) float64 { return float64(k.Resources.VGPRs) }),
+		"agprs":        falling(func(k *analysis.Kernel) float64 { return float64(k.Resources.AGPRs) }),
 		"sgprs":        falling(func(k *analysis.Kernel) float64 { return float64(k.Resources.SGPRs) }),
 		"lds":          falling(func(k *analysis.Kernel) float64 { return float64(k.Resources.LDSBytes) }),
 		"scratch":      falling(func(k *analysis.Kernel) float64 { return float64(k.Resources.ScratchBytes) }),

@@ -78,7 +78,7 @@ func (c *crosscheckCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.out.refuseOverwrite(inputs); err != nil {
 		return err
 	}
-	in, m, err := p.OpenOn(ctx, args[0], c.in.Source, c.asic.MachineChoice)
+	in, m, err := p.OpenOn(ctx, args[0], c.in.WithKernel(c.kernel, opts.Run.Launch), c.asic.MachineChoice)
 	if err != nil {
 		return err
 	}

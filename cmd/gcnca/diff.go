@@ -98,7 +98,8 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 
 // load fills both versions, and counts the inputs whose faults it has printed.
 func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, err error) {
-	stderr, bar := cmd.ErrOrStderr(), newFileProgress(cmd, len(v.Paths()), v.Many())
+	stderr, bar := cmd.ErrOrStderr(), newFileProgress(cmd, len(v.Paths()), true)
+	c.pipeline.OnKernel = bar.stepKernel
 	defer bar.wipe()
 	v.Settings = driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(v.Many()), Analysis: c.analysis.options()}
 	v.SavedFiles, v.Budgets = c.files, &c.budgets.Budgets

@@ -4,13 +4,12 @@ import (
 	"io"
 
 	"github.com/gcnca/gcnca/internal/driver"
-	"github.com/gcnca/gcnca/load"
 	"github.com/spf13/cobra"
 )
 
 func newDisasmCommand() *cobra.Command {
 	var output, chip string
-	var raw bool
+	var source driver.Source
 	cmd := &cobra.Command{
 		Use:   "disasm FILE",
 		Short: "Disassemble an object file, raw code or a hex dump",
@@ -19,20 +18,12 @@ and llvm-mc accept. A report on machine code counts its lines in this listing.`,
 		Example: "  gcnca disasm kernel.hsaco\n  gcnca disasm --raw shader.dump -o shader.s",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			var p driver.Pipeline
-			opts, err := p.LoadOptionsFor(chip, driver.Source{Raw: raw})
-			if err != nil {
-				return err
-			}
-			name, data, err := p.Read(args[0])
-			if err != nil {
-				return err
-			}
-			return writeOutput(cmd, output, func(w io.Writer) error { return load.Disassemble(w, name, data, opts) })
+			return writeOutput(cmd, output, func(w io.Writer) error { return new(driver.Pipeline).Disassemble(w, args[0], chip, source) })
 		},
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "", "write the listing to `FILE`")
-	cmd.Flags().BoolVar(&raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
+	cmd.Flags().BoolVar(&source.Raw, "raw", false, "the input is bare machine code (a .bin name implies it)")
+	cmd.Flags().StringVar(&source.Kernel, "kernel", "", "of a large object or a bundle, only the kernels with this `NAME` or pattern, and their callees")
 	registerCodeChip(cmd, &chip)
 	return cmd
 }

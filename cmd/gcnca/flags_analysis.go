@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
+const kernelUsage = "only the kernels with this `NAME`: a symbol, a demangled name, a shader stage, or a pattern such as 'gemm*'"
+
 // analysisFlags are the flags that make analysis.Options.
 type analysisFlags struct {
 	group  groupFlags
@@ -20,7 +22,7 @@ type analysisFlags struct {
 
 func (f *analysisFlags) register(cmd *cobra.Command) {
 	flags, o := cmd.Flags(), &f.chosen
-	flags.StringVar(&o.Kernel, "kernel", "", "only the kernel, or the shader stage, with this `NAME`")
+	flags.StringVar(&o.Kernel, "kernel", "", kernelUsage)
 	flags.StringVar(&o.Region, "region", "", "only the loop or marked region with this `NAME`")
 	flags.StringArrayVar(&o.Ranges, "range", nil, "make a region of `FROM:TO`, each a label or a line (may be repeated)")
 	flags.Func("waves", "`N` waves per SIMD for the throughput (default: the occupancy)", func(text string) (err error) {

@@ -1,14 +1,14 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/gcnca/gcnca/internal/driver"
+	"github.com/gcnca/gcnca/internal/pick"
+	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/internal/toolreport"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
@@ -41,7 +41,7 @@ flags, or from each kernel of a FILE, where the flags then override them.`,
 	cmd.Flags().IntVar(&c.vgprs, "vgprs", 0, "`N` vector registers for each wave")
 	cmd.Flags().IntVar(&c.agprs, "agprs", 0, "`N` accumulation registers for each wave, beside the VGPRs (CDNA)")
 	cmd.Flags().IntVar(&c.sgprs, "sgprs", 0, "`N` scalar registers for each wave, VCC included")
-	cmd.Flags().StringVar(&c.kernel, "kernel", "", "only the kernel with this `NAME`")
+	cmd.Flags().StringVar(&c.kernel, "kernel", "", kernelUsage)
 	c.group.register(cmd)
 	c.asic.register(cmd)
 	c.in.register(cmd)
@@ -50,47 +50,70 @@ flags, or from each kernel of a FILE, where the flags then override them.`,
 }
 
 func (c *occupancyCommand) run(cmd *cobra.Command, args []string) error {
-	flags, p := cmd.Flags(), new(driver.Pipeline)
-	module := &kernel.Module{Kernels: []*kernel.Kernel{{Stage: kernel.Compute}}} // the calculator's has no code
-	var (
-		m   *machines.Machine
-		err error
-	)
+	answer := c.calculate
 	if len(args) == 1 {
-		var input *driver.Input
-		if input, m, err = p.OpenOn(cmd.Context(), args[0], c.in.Source, c.asic.MachineChoice); err != nil {
-			return err
-		}
-		module = input.Module
-	} else if !slices.ContainsFunc([]string{"vgprs", "agprs", "sgprs", "lds", "group-size"}, flags.Changed) {
-		return usageError(cmd, errors.New("give a FILE, or at least one of --vgprs, --sgprs, --lds and --group-size"))
-	} else if m, err = p.Machine(c.asic.MachineChoice, ""); err != nil {
-		return err
+		answer = func(cmd *cobra.Command) ([]toolreport.OccupancyEntry, error) { return c.ofFile(cmd, args[0]) }
 	}
+	entries, faults := answer(cmd)
+	if len(entries) == 0 {
+		return faults
+	}
+	return errors.Join(faults, c.out.write(cmd, func(w io.Writer) error { return toolreport.Occupancy(w, entries, c.out.format) }))
+}
+
+func (c *occupancyCommand) calculate(cmd *cobra.Command) ([]toolreport.OccupancyEntry, error) {
+	if !slices.ContainsFunc([]string{"vgprs", "agprs", "sgprs", "lds", "group-size"}, cmd.Flags().Changed) {
+		return nil, usageError(cmd, errors.New("give a FILE, or at least one of --vgprs, --sgprs, --lds and --group-size"))
+	}
+	m, err := new(driver.Pipeline).Machine(c.asic.MachineChoice, "")
+	if err != nil {
+		return nil, err
+	}
+	entry, err := toolreport.NewOccupancyEntry(m, "", &kernel.Kernel{Stage: kernel.Compute}, c.overrides(cmd))
+	if err != nil {
+		return nil, err
+	}
+	return []toolreport.OccupancyEntry{entry}, nil
+}
+
+// ofFile answers for each kernel that it can, and joins the faults of the others.
+func (c *occupancyCommand) ofFile(cmd *cobra.Command, path string) (entries []toolreport.OccupancyEntry, _ error) {
 	var (
-		entries []toolreport.OccupancyEntry
-		names   []string
-		faults  []error
+		p      driver.Pipeline
+		names  []string
+		faults []error
 	)
-	for _, k := range module.Kernels {
-		if names = append(names, k.Name); c.kernel != "" && k.Name != c.kernel {
+	for in, err := range p.Inputs(cmd.Context(), path, c.asic.ASIC, c.in.WithKernel(c.kernel, nil)) {
+		if note, ok := errors.AsType[driver.Note](err); ok {
+			fmt.Fprintln(cmd.ErrOrStderr(), safetext.Line(string(note)))
 			continue
 		}
-		entry, err := toolreport.NewOccupancyEntry(m, module.File, k, c.overrides(cmd))
-		switch {
-		case err == nil:
+		var m *machines.Machine
+		if err == nil {
+			m, err = p.MachineFor(in, c.asic.MachineChoice)
+		}
+		if err != nil {
+			faults = append(faults, err)
+			continue
+		}
+		for _, k := range in.Module.Kernels {
+			names = append(names, k.Name)
+		}
+		notes := in.Module.Diagnostics
+		for _, k := range in.Kernels(c.kernel) {
+			entry, err := toolreport.NewOccupancyEntry(m, in.Module.File, k, c.overrides(cmd))
+			if err != nil {
+				faults = append(faults, fmt.Errorf("%s: error: %s: %w", in.Module.File, k.Name, err))
+				continue
+			}
+			entry.Diagnostics, notes = append(entry.Diagnostics, notes...), nil
 			entries = append(entries, entry)
-		case module.File == "":
-			return err
-		default:
-			faults = append(faults, fmt.Errorf("%s: error: %s: %w", module.File, k.Name, err))
 		}
 	}
-	if len(entries) == 0 {
-		return cmp.Or(errors.Join(faults...), fmt.Errorf("no kernel is named %q; the input has: %.400s", c.kernel, strings.Join(names, ", ")))
+	if len(entries)+len(faults) == 0 {
+		return nil, fmt.Errorf("no kernel is named %q; the input has: %s", c.kernel, pick.Offer(names, c.kernel))
 	}
-	entries[0].Diagnostics = append(entries[0].Diagnostics, module.Diagnostics...)
-	return errors.Join(append(faults, c.out.write(cmd, func(w io.Writer) error { return toolreport.Occupancy(w, m, entries, c.out.format) }))...)
+	return entries, errors.Join(faults...)
 }
 
 func (c *occupancyCommand) overrides(cmd *cobra.Command) toolreport.OccupancyOverrides {

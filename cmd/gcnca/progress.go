@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/gcnca/gcnca/internal/driver"
@@ -18,13 +20,17 @@ import (
 // fileBarPause is the time before the bar first shows, and between its redraws.
 const fileBarPause = 150 * time.Millisecond
 
-// A fileProgress is a one-line bar. Its caller draws it, and no timer does, so
-// that it can be wiped before anything else is printed.
+// A fileProgress is a one-line bar. Work that ends draws it, and no timer does. After it is
+// wiped it stays away for a pause, so that something else can be printed.
 type fileProgress struct {
-	w           io.Writer // nil draws nothing
-	done, total int
-	drawn       time.Time
-	showing     bool
+	w     io.Writer // nil draws nothing
+	total int
+
+	mu             sync.Mutex
+	files, kernels int
+	share          float64 // of a lone file
+	drawn          time.Time
+	showing        bool
 }
 
 // newFileProgress returns a bar that draws only if it is wanted and standard error is a terminal.
@@ -36,33 +42,47 @@ func newFileProgress(cmd *cobra.Command, total int, wanted bool) *fileProgress {
 	return p
 }
 
-// newTally returns a tally that steps the bar, and prints each fault clear of it.
+// newTally returns a tally that steps the bar, and prints each fault and note clear of it.
 func (p *fileProgress) newTally(stderr io.Writer) *driver.Tally {
-	return &driver.Tally{OnFile: p.step, OnFault: func(err error) {
-		p.wipe()
-		printError(stderr, err)
-	}}
+	return &driver.Tally{
+		OnFile: func() { p.step(1, 0, 0) },
+		OnFault: func(err error) {
+			p.wipe()
+			printError(stderr, err)
+		},
+		OnNote: func(note driver.Note) {
+			p.wipe()
+			fmt.Fprintln(stderr, safetext.Line(string(note)))
+		},
+	}
 }
 
-func (p *fileProgress) step() {
+// stepKernel is a driver.Pipeline's OnKernel.
+func (p *fileProgress) stepKernel(share float64) { p.step(0, 1, share) }
+
+func (p *fileProgress) step(files, kernels int, share float64) {
 	const width = 40
-	if p.done++; p.w == nil || time.Since(p.drawn) < fileBarPause {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.files, p.kernels, p.share = p.files+files, p.kernels+kernels, p.share+share
+	if p.w == nil || time.Since(p.drawn) < fileBarPause || p.total == 1 && p.kernels < 2 {
 		return
 	}
-	chars, bar := progress.StyleCharsDefault, ""
-	for i := range width {
-		if i < width*p.done/p.total {
-			bar += chars.Finished
-		} else {
-			bar += chars.Unfinished
-		}
+	done, count := float64(p.files)/float64(p.total), fmt.Sprintf("%d of %d files", p.files, p.total)
+	if p.total == 1 {
+		done, count = min(p.share, 1), fmt.Sprintf("%d kernels", p.kernels)
+	} else if p.kernels > 0 {
+		count += fmt.Sprintf(", %d kernels", p.kernels)
 	}
-	fmt.Fprintf(p.w, "\r%s%s%s %d of %d files", chars.BoxLeft, bar, chars.BoxRight, p.done, p.total)
+	chars, filled := progress.StyleCharsDefault, int(width*done)
+	fmt.Fprintf(p.w, "\r%s%s%s%s %s", chars.BoxLeft, strings.Repeat(chars.Finished, filled), strings.Repeat(chars.Unfinished, width-filled), chars.BoxRight, count)
 	p.drawn, p.showing = time.Now(), true
 }
 
 func (p *fileProgress) wipe() {
-	if p.showing {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.drawn = time.Now(); p.showing {
 		fmt.Fprintf(p.w, "\r%79s\r", "")
 		p.showing = false
 	}

@@ -73,7 +73,7 @@ The exit status is 1 if the run faults or a result differs.`,
 
 // open returns a file and its kernel to run, and prints their warnings.
 func (c *simulateCommand) open(cmd *cobra.Command, path string, l *launch.Launch) (*driver.Input, *kernel.Kernel, error) {
-	in, _, err := c.pipeline.OpenOn(cmd.Context(), path, c.in.Source, driver.MachineChoice{ASIC: c.asic})
+	in, _, err := c.pipeline.OpenOn(cmd.Context(), path, c.in.WithKernel(c.kernel, l), driver.MachineChoice{ASIC: c.asic})
 	if err != nil {
 		return nil, nil, err
 	}

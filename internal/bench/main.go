@@ -1,7 +1,8 @@
 // Bench times "gcnca analyze" against llvm-mca on the same listings, and against
-// itself on larger ones. Run it from the top of the repository, on Linux with GNU time:
+// itself on larger ones, and a summary against llvm-objdump.
+// Run it from the top of the repository, on Linux with GNU time:
 //
-//	go run ./internal/bench [-only mca|growth|cores] [-mca PROGRAM] [LISTING...]
+//	go run ./internal/bench [-only mca|growth|cores|library] [-mca PROGRAM] [LISTING...]
 package main
 
 import (
@@ -28,7 +29,7 @@ func main() {
 	b := &bench{}
 	flag.StringVar(&b.mca, "mca", "", "the llvm-mca to run (default: the newest on the PATH)")
 	flag.IntVar(&b.rounds, "rounds", 15, "runs of each command, of which the median counts")
-	only := flag.String("only", "", "one part: mca, growth or cores")
+	only := flag.String("only", "", "one part: mca, growth, cores or library")
 	keep := flag.String("keep", "", "a folder in which to leave the listings")
 	flag.Parse()
 	if err := b.run(*only, *keep, flag.Args()); err != nil {
@@ -38,9 +39,9 @@ func main() {
 }
 
 func (b *bench) run(only, keep string, listings []string) (err error) {
-	parts := map[string]func() error{"mca": func() error { return b.againstMCA(listings) }, "growth": b.growth, "cores": b.cores}
+	parts := map[string]func() error{"mca": func() error { return b.againstMCA(listings) }, "growth": b.growth, "cores": b.cores, "library": b.library}
 	if only != "" && parts[only] == nil || b.rounds < 1 {
-		return errors.New("-only takes mca, growth or cores, and -rounds at least 1")
+		return errors.New("-only takes mca, growth, cores or library, and -rounds at least 1")
 	}
 	if b.dir = keep; keep == "" {
 		if b.dir, err = os.MkdirTemp("", "gcnca-bench"); err != nil {
@@ -52,7 +53,7 @@ func (b *bench) run(only, keep string, listings []string) (err error) {
 	if _, err := (command{args: []string{"go", "build", "-o", b.gcnca, "./cmd/gcnca"}}).start(); err != nil {
 		return err
 	}
-	for _, name := range []string{"mca", "growth", "cores"} {
+	for _, name := range []string{"mca", "growth", "cores", "library"} {
 		if only == "" || only == name {
 			if err := parts[name](); err != nil {
 				return err

@@ -14,6 +14,10 @@ var workItemSource []byte
 // workItemLibrary is the name of the compiled workitem.cl in the job's folder.
 const workItemLibrary = "gcnca-workitem.bc"
 
+// KernelBodyPrefix starts the name of the function that later releases of clang make of
+// each OpenCL kernel's body. They keep it even where the kernel has it inline.
+const KernelBodyPrefix = "__clang_ocl_kern_imp_"
+
 // openCL compiles OpenCL C, with further options for clang.
 func (j *job) openCL(src Source, options ...string) error {
 	tools, err := j.chooseOpenCLTools()
@@ -39,9 +43,12 @@ func (j *job) openCL(src Source, options ...string) error {
 	if err := j.buildWorkItemLibrary(ir.stdout); err != nil {
 		return err
 	}
-	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, common)...)
+	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, []string{"-Wno-linker-warnings"}, common)...) // libclc spells its triple otherwise
 	if err != nil {
 		return err
+	}
+	if strings.Contains(ir.stdout, KernelBodyPrefix) { // the body of a kernel with LDS is such a function
+		code.stderr = strings.ReplaceAll(code.stderr, "warning: local memory global used by non-kernel function", "")
 	}
 	return j.takeAssembly(Clang, code, groupShapes(ir.stdout))
 }

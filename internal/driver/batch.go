@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"iter"
@@ -29,6 +30,7 @@ type Tally struct {
 	// settings, which file after file repeats, is passed on once.
 	OnFile  func()
 	OnFault func(error)
+	OnNote  func(Note)
 
 	Analyzed, Faults int
 	RunFaults        int // the Faults that are of a launch's run, and not of bad input
@@ -41,52 +43,85 @@ type Tally struct {
 // AnalyzeAll counts the faults of the batch's folders at once. The sequence that it
 // returns analyzes the files in parallel, and yields the good ones in their order.
 func (p *Pipeline) AnalyzeAll(ctx context.Context, b *Batch, t *Tally) iter.Seq[File] {
-	return eachFile(ctx, b, t, func(ctx context.Context, path string) (File, *analysis.Result, error) {
-		file, err := p.Analyze(ctx, path, b.Settings)
-		return file, file.Result, err
-	})
+	return eachFile(ctx, b, t, func(ctx context.Context, path string) iter.Seq2[File, error] { return p.Analyze(ctx, path, b.Settings) })
 }
 
-// eachFile does the work of a batch, which gives a value and the analysis behind it.
-func eachFile[T any](ctx context.Context, b *Batch, t *Tally, work func(context.Context, string) (T, *analysis.Result, error)) iter.Seq[T] {
+// An analyzed is a File, or a value that holds one.
+type analyzed interface{ result() *analysis.Result }
+
+func (f File) result() *analysis.Result { return f.Result }
+
+// eachFile does the work of a batch, which gives one or more parts of each file.
+func eachFile[T analyzed](ctx context.Context, b *Batch, t *Tally, work func(context.Context, string) iter.Seq2[T, error]) iter.Seq[T] {
 	for _, fault := range b.Files.Faults {
 		t.fault(fault)
 	}
-	type outcome struct {
-		path   string
-		value  T
-		result *analysis.Result
-		err    error
-	}
-	analyze := func(ctx context.Context, path string) outcome {
-		value, result, err := work(ctx, path)
-		return outcome{path, value, result, err}
-	}
 	return func(yield func(T) bool) {
-		for o := range inOrder(ctx, b.Files.Paths, analyze) {
-			t.OnFile()
-			switch {
-			case b.Settings.Analysis.Lenient && errors.Is(o.err, analysis.ErrNoMatch):
-				if b.NoMatch == nil {
-					b.NoMatch = o.err
-				}
-			case o.err != nil:
-				b.Failed = append(b.Failed, o.path)
-				t.fault(o.err)
-			default:
-				if t.analyzed(o.result); !yield(o.value) {
+		for path, parts := range inOrder(ctx, b.Files.Paths, work) {
+			file := fileTally{Tally: t}
+			for part, err := range parts {
+				if err != nil {
+					file.failure(err)
+				} else if file.success(part.result()) && !yield(part) {
 					return
 				}
+			}
+			if ctx.Err() == nil {
+				file.end(b, path)
 			}
 		}
 	}
 }
 
-func (t *Tally) analyzed(result *analysis.Result) {
-	if t.Analyzed++; t.Analyzed == 1 {
-		t.Unmatched = slices.Clone(result.Unmatched)
+// A fileTally counts what became of the parts of one file.
+type fileTally struct {
+	*Tally
+	reported, failed bool
+	noMatch          error
+}
+
+func (f *fileTally) failure(err error) {
+	switch note, isNote := errors.AsType[Note](err); {
+	case isNote:
+		f.OnNote(note)
+	case errors.Is(err, analysis.ErrNoMatch): // another part may match
+		f.noMatch = cmp.Or(f.noMatch, err)
+	default:
+		f.failed = true
+		f.fault(err)
 	}
-	t.Unmatched = slices.DeleteFunc(t.Unmatched, func(option string) bool { return !slices.Contains(result.Unmatched, option) })
+}
+
+// success reports whether the result has a kernel.
+func (f *fileTally) success(result *analysis.Result) bool {
+	for _, fault := range result.Faults {
+		f.failure(fault)
+	}
+	if len(result.Kernels) == 0 {
+		return false
+	}
+	if f.Analyzed == 0 {
+		f.Unmatched = slices.Clone(result.Unmatched)
+	}
+	f.Unmatched = slices.DeleteFunc(f.Unmatched, func(option string) bool { return !slices.Contains(result.Unmatched, option) })
+	if !f.reported {
+		f.reported, f.Analyzed = true, f.Analyzed+1
+	}
+	return true
+}
+
+func (f *fileTally) end(b *Batch, path string) {
+	switch {
+	case f.reported || f.noMatch == nil:
+	case b.Settings.Analysis.Lenient:
+		b.NoMatch = cmp.Or(b.NoMatch, f.noMatch)
+	default:
+		f.failed = true
+		f.fault(f.noMatch)
+	}
+	if f.OnFile(); f.failed {
+		b.Failed = append(b.Failed, path)
+	}
 }
 
 func (t *Tally) fault(err error) {
@@ -98,15 +133,27 @@ func (t *Tally) fault(err error) {
 	}
 }
 
-// inOrder runs work on the files in parallel and yields the results in the files'
-// order. Work runs only a few files ahead of the reader, which bounds the memory.
-// It stops early when ctx ends.
-func inOrder[T any](ctx context.Context, files []string, work func(context.Context, string) T) iter.Seq[T] {
+// only is the work on a file that has one part.
+func only[T any](work func(context.Context, string) (T, error)) func(context.Context, string) iter.Seq2[T, error] {
+	return func(ctx context.Context, path string) iter.Seq2[T, error] {
+		return func(yield func(T, error) bool) { yield(work(ctx, path)) }
+	}
+}
+
+// inOrder runs work on the files in parallel, and yields each file with its parts in the
+// files' order. Work runs only a few files, and a part or two of each, ahead of the reader,
+// which bounds the memory. It stops early when ctx ends.
+func inOrder[T any](ctx context.Context, files []string, work func(context.Context, string) iter.Seq2[T, error]) iter.Seq2[string, iter.Seq2[T, error]] {
 	const aheadEach = 8 // files for each worker, so that one slow file does not idle the rest
-	return func(yield func(T) bool) {
+	type part struct {
+		value T
+		err   error
+	}
+	return func(yield func(string, iter.Seq2[T, error]) bool) {
 		ctx, cancel := context.WithCancel(ctx)
+		defer cancel()
 		workers := runtime.GOMAXPROCS(0)
-		pending := make(chan chan T, aheadEach*workers)
+		pending := make(chan chan part, aheadEach*workers)
 		go func() {
 			defer close(pending)
 			var group errgroup.Group
@@ -115,21 +162,36 @@ func inOrder[T any](ctx context.Context, files []string, work func(context.Conte
 				if ctx.Err() != nil {
 					break
 				}
-				result := make(chan T, 1)
-				pending <- result
+				parts := make(chan part, 1)
+				pending <- parts
 				group.Go(func() error {
-					result <- work(ctx, file)
+					defer close(parts)
+					for value, err := range work(ctx, file) {
+						if parts <- (part{value, err}); ctx.Err() != nil {
+							break
+						}
+					}
 					return nil
 				})
 			}
 			_ = group.Wait() // no work returns an error
 		}()
-		defer cancel()
-		// After a stop the loop runs on, so that the workers end and remove their files.
-		for result := range pending {
-			if value := <-result; ctx.Err() == nil && !yield(value) {
+		// After a stop the loops run on, so that the workers end and remove their files.
+		next := 0
+		for parts := range pending {
+			read := func(yield func(T, error) bool) {
+				for p := range parts {
+					if ctx.Err() != nil || !yield(p.value, p.err) {
+						return
+					}
+				}
+			}
+			if ctx.Err() == nil && !yield(files[next], read) {
 				cancel()
 			}
+			for range parts { //nolint:revive // it only drains them
+			}
+			next++
 		}
 	}
 }

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"iter"
 	"runtime"
 	"strconv"
 	"sync/atomic"
@@ -17,12 +18,12 @@ func TestInOrderRunsOnlyALittleAhead(t *testing.T) {
 	}
 	var started atomic.Int64
 	read := 0
-	for file := range inOrder(t.Context(), files, func(_ context.Context, file string) string {
+	for file := range inOrder(t.Context(), files, only(func(_ context.Context, file string) (string, error) {
 		if started.Add(1); file == "0" {
 			time.Sleep(20 * time.Millisecond) // lets the others run as far as they may
 		}
-		return file
-	}) {
+		return file, nil
+	})) {
 		if file != files[read] || int(started.Load()) > read+limit+2 {
 			t.Fatalf("result %d is of file %s, with %d started", read, file, started.Load())
 		}
@@ -32,6 +33,27 @@ func TestInOrderRunsOnlyALittleAhead(t *testing.T) {
 	}
 	if int(started.Load()) == len(files) {
 		t.Error("the work went on after the reader stopped")
+	}
+}
+
+func TestInOrderHoldsFewPartsOfAFile(t *testing.T) {
+	var made atomic.Int64
+	endless := func(context.Context, string) iter.Seq2[int64, error] {
+		return func(yield func(int64, error) bool) {
+			for yield(made.Add(1), nil) {
+				runtime.Gosched()
+			}
+		}
+	}
+	for _, parts := range inOrder(t.Context(), []string{"library"}, endless) {
+		for part := range parts {
+			if time.Sleep(time.Millisecond); made.Load() > part+2 {
+				t.Fatalf("%d parts were made while part %d was read", made.Load(), part)
+			}
+			if part == 10 {
+				return
+			}
+		}
 	}
 }
 

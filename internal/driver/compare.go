@@ -37,10 +37,7 @@ type ComparedFile struct {
 // CompareAll is AnalyzeAll for comparisons. Of the batch's settings it reads only
 // whether the analysis is Lenient.
 func (p *Pipeline) CompareAll(ctx context.Context, b *Batch, c *Comparing, t *Tally) iter.Seq[ComparedFile] {
-	return eachFile(ctx, b, t, func(ctx context.Context, path string) (ComparedFile, *analysis.Result, error) {
-		file, err := p.compare(ctx, path, c)
-		return file, file.Result, err
-	})
+	return eachFile(ctx, b, t, only(func(ctx context.Context, path string) (ComparedFile, error) { return p.compare(ctx, path, c) }))
 }
 
 func (p *Pipeline) compare(ctx context.Context, path string, c *Comparing) (file ComparedFile, err error) {

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/outfile"
 	"github.com/gcnca/gcnca/kernel"
@@ -55,11 +56,25 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 	}
 	module.File, module.Target = src.Path, out.Chip
 	module.Diagnostics = append(module.Diagnostics, out.Diagnostics...)
+	dropUncalledBodies(module)
 	warnOfMissingCallees(module)
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.HIP || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}
 	return &Input{Module: module, Compiled: out, listing: listing}, err
+}
+
+// dropUncalledBodies removes the copies that clang keeps of OpenCL kernels.
+func dropUncalledBodies(module *kernel.Module) {
+	called := map[*kernel.Kernel]bool{}
+	for _, k := range module.Kernels {
+		for _, call := range k.Calls {
+			called[call.Callee] = true
+		}
+	}
+	module.Kernels = slices.DeleteFunc(module.Kernels, func(k *kernel.Kernel) bool {
+		return strings.HasPrefix(k.Name, compile.KernelBodyPrefix) && !called[k]
+	})
 }
 
 // warnOfMissingCallees names the functions that nothing defines. A compiler
@@ -99,19 +114,21 @@ func (s *Source) linked(src compile.Source) (*compile.Source, error) {
 	return other, nil
 }
 
-// keepKernel drops the kernels but one. Functions stay if that kernel calls any.
+// keepKernel drops the kernels but those of a name. Functions stay if one of those calls any.
 func keepKernel(module *kernel.Module, name string) error {
-	var names []string
-	for _, k := range module.Kernels {
-		if k.Name == name {
-			module.Kernels = slices.DeleteFunc(module.Kernels, func(other *kernel.Kernel) bool {
-				return other != k && (other.Stage != kernel.Function || len(k.Calls) == 0)
-			})
-			return nil
+	kept := module.Select(name)
+	if len(kept) == 0 {
+		var names []string
+		for _, k := range module.Kernels {
+			names = append(names, cxxname.Short(k.Name))
 		}
-		names = append(names, k.Name)
+		return fmt.Errorf("%s has no kernel or function %q; it has %s", module.File, name, strings.Join(names, ", "))
 	}
-	return fmt.Errorf("%s has no kernel or function %q; it has %s", module.File, name, strings.Join(names, ", "))
+	calls := slices.ContainsFunc(kept, func(k *kernel.Kernel) bool { return len(k.Calls) > 0 })
+	module.Kernels = slices.DeleteFunc(module.Kernels, func(other *kernel.Kernel) bool {
+		return !slices.Contains(kept, other) && (other.Stage != kernel.Function || !calls)
+	})
+	return nil
 }
 
 // listingPath is where the code of a source is saved, or "".

@@ -7,7 +7,9 @@
 package driver
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"sync"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -24,6 +26,10 @@ func init() { compile.ServeChild() }
 // A Pipeline holds what one command reads only once. Its zero value is ready, and
 // its methods are safe in parallel.
 type Pipeline struct {
+	// OnKernel is called, from several goroutines, with the share of its file that each
+	// analyzed kernel stands for. It may be nil.
+	OnKernel func(share float64)
+
 	pipes    once[string, []byte] // a pipe gives its bytes once, however many chips they are compiled for
 	machines once[machineKey, *machines.Machine]
 	launches once[string, *launch.Launch]
@@ -38,16 +44,42 @@ type Settings struct {
 	Analysis analysis.Options
 }
 
-// A File is an analyzed file.
+// A File is an analyzed file, or a part of a library.
 type File struct {
 	Result *analysis.Result
 	// Notes tell how the file was read, as when its source was not compiled.
 	Notes []kernel.Diagnostic
 }
 
-// Analyze takes the file at path through every step.
-func (p *Pipeline) Analyze(ctx context.Context, path string, s Settings) (File, error) {
-	in, m, err := p.OpenOn(ctx, path, s.Source, s.Machine)
+// manyKernels is the count above which a bad kernel does not hold back the report on the others.
+const manyKernels = 64
+
+// Analyze takes the file at path through every step. A library comes a part at a time.
+func (p *Pipeline) Analyze(ctx context.Context, path string, s Settings) iter.Seq2[File, error] {
+	return func(yield func(File, error) bool) {
+		if s.Source.Kernel = s.Analysis.Kernel; s.Run.Launch != "" { // a launch is of one kernel
+			var file File
+			in, err := p.Open(ctx, path, s.Machine.ASIC, p.forLaunch(s.Source, s.Run))
+			if err == nil {
+				file, err = p.analyzeInput(ctx, in, s)
+			}
+			yield(file, err)
+			return
+		}
+		for in, err := range p.Inputs(ctx, path, s.Machine.ASIC, s.Source) {
+			var file File
+			if err == nil {
+				file, err = p.analyzeInput(ctx, in, s)
+			}
+			if !yield(file, err) {
+				return
+			}
+		}
+	}
+}
+
+func (p *Pipeline) analyzeInput(ctx context.Context, in *Input, s Settings) (File, error) {
+	m, err := p.MachineFor(in, s.Machine)
 	if err != nil {
 		return File{}, err
 	}
@@ -55,9 +87,15 @@ func (p *Pipeline) Analyze(ctx context.Context, path string, s Settings) (File, 
 	if err != nil {
 		return File{}, err
 	}
+	opts.Kernels, opts.Lenient = in.kernels, opts.Lenient || in.partial
+	opts.KeepGoing = in.partial || len(in.Module.Kernels) > manyKernels
+	if p.OnKernel != nil {
+		share := cmp.Or(in.kernelShare, 1/float64(len(in.Module.Kernels)))
+		opts.OnKernel = func() { p.OnKernel(share) }
+	}
 	result, err := in.Analyze(ctx, m, opts)
 	if err == nil && s.Machine.ASIC == "" {
-		stateAssumedTarget(in.Module, result)
+		stateAssumedTarget(in, result)
 	}
 	return File{result, in.Module.Diagnostics}, err
 }
@@ -68,11 +106,17 @@ func (p *Pipeline) OpenOn(ctx context.Context, path string, source Source, choic
 	if err != nil {
 		return nil, nil, err
 	}
+	m, err := p.MachineFor(in, choice)
+	return in, m, err
+}
+
+// MachineFor returns the machine on which an input is analyzed, if it can run there.
+func (p *Pipeline) MachineFor(in *Input, choice MachineChoice) (*machines.Machine, error) {
 	m, err := p.Machine(choice, in.Module.Target)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	return in, m, checkGeneration(in.Module, m)
+	return m, checkGeneration(in.Module, m)
 }
 
 // Analyze is analysis.Analyze with what a compiler adds: its statistics,

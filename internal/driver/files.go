@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/load"
 )
 
 // A FileList holds the files that some paths stand for.
@@ -53,7 +54,7 @@ func filesBelow(folder string) (files []string, faults []error) {
 			if path != root && strings.HasPrefix(entry.Name(), ".") {
 				return fs.SkipDir
 			}
-		case looksLikeInput(path) || holdsHIP(path):
+		case looksLikeInput(path) && !load.Redundant(path) || holdsHIP(path):
 			if info, err := os.Stat(path); err != nil || info.Mode().IsRegular() {
 				files = append(files, path)
 			}
@@ -83,6 +84,6 @@ func looksLikeInput(name string) bool {
 		return false
 	}
 	return compile.KindOfName(name) != "" || slices.Contains(
-		[]string{".s", ".asm", ".isa", ".amdisa", ".gcn", ".clrx", ".disasm", ".o", ".co", ".hsaco", ".elf", ".hex"},
+		[]string{".s", ".asm", ".isa", ".amdisa", ".gcn", ".clrx", ".disasm", ".o", ".co", ".hsaco", ".elf", ".hex", ".amdgcn", ".hipfb"},
 		strings.ToLower(filepath.Ext(name)))
 }

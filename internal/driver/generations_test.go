@@ -26,12 +26,13 @@ func TestSharedShadersOnLaterChips(t *testing.T) {
 			t.Run(filepath.Base(path)+"/"+chip, func(t *testing.T) {
 				t.Parallel()
 				settings := Settings{Machine: MachineChoice{ASIC: chip}, Run: Run{MaxSteps: 1}, Analysis: analysis.Options{Detail: analysis.FiguresOnly}}
-				file, err := new(Pipeline).Analyze(t.Context(), path, settings)
-				if err != nil {
-					t.Fatal(err)
-				}
-				for _, k := range file.Result.Kernels {
-					checkAgainstDriver(t, k)
+				for file, err := range new(Pipeline).Analyze(t.Context(), path, settings) {
+					if err != nil {
+						t.Fatal(err)
+					}
+					for _, k := range file.Result.Kernels {
+						checkAgainstDriver(t, k)
+					}
 				}
 			})
 		}

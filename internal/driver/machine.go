@@ -63,14 +63,18 @@ func checkGeneration(module *kernel.Module, m *machines.Machine) error {
 
 // stateAssumedTarget puts it beside each headline if the machine is only the oldest
 // that reads the code. Chips of one generation differ even in their occupancy.
-func stateAssumedTarget(module *kernel.Module, result *analysis.Result) {
-	if !slices.ContainsFunc(module.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == diag.AssumedTarget.String() }) {
+func stateAssumedTarget(in *Input, result *analysis.Result) {
+	if !slices.ContainsFunc(in.Module.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == diag.AssumedTarget.String() }) {
 		return
+	}
+	why := ", as the oldest that its code fits"
+	if in.Compiled != nil {
+		why = ""
 	}
 	for _, k := range result.Kernels {
 		k.Assumptions = slices.Insert(k.Assumptions, 0, analysis.Assumption{
 			Topic: "target", Flag: "--asic NAME", Headline: true, Brief: "the chip " + k.ASIC,
-			Message: "The file names no chip; " + k.ASIC + " is assumed, as the oldest that its code fits",
+			Message: "The file names no chip; " + k.ASIC + " is assumed" + why,
 		})
 	}
 }

@@ -19,6 +19,8 @@ import (
 type Source struct {
 	Raw  bool   // the input is bare machine code
 	Kind string // the language, as compile.ParseKind takes it; "" detects it
+	// Kernel is the name or pattern of the kernels that are wanted. Of a library only those are decoded.
+	Kernel string
 
 	Entry          string
 	Stage, Profile string // as compile.ParseStage takes them
@@ -44,7 +46,24 @@ type Input struct {
 	Compiled *compile.Output
 	// listing is the file in which the compiled code was saved, or "".
 	listing string
+
+	// bundled says that it comes from a container, which may have other code for other chips.
+	// A partial input is not all of its file, and its kernels are those to report.
+	bundled, partial bool
+	kernels          []*kernel.Kernel
+	kernelShare      float64 // the share of the file that each kernel stands for; 0 if not known
 }
+
+// Kernels returns those that a name or pattern picks. It must be the one that the file was opened with.
+func (in *Input) Kernels(pattern string) []*kernel.Kernel {
+	if in.partial {
+		return in.kernels
+	}
+	return in.Module.Select(pattern)
+}
+
+// isOwnBuild reports whether another chip would get other code from the file.
+func (in *Input) isOwnBuild() bool { return in.Compiled != nil || in.bundled }
 
 // LoadOptions let the loader read code of every generation. Raw says that the
 // input is bare machine code.
@@ -76,6 +95,19 @@ func (p *Pipeline) LoadOptionsFor(chip string, s Source) (load.Options, error) {
 // Open loads the file at path, or standard input for "-". It reads code and
 // compiles source for chip, which is anything that --asic takes, or "" for the default.
 func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Input, error) {
+	l, err := p.openLibrary(path, chip, s)
+	if err != nil {
+		return nil, err
+	}
+	if l == nil {
+		return p.openText(ctx, path, chip, s)
+	}
+	defer l.close()
+	return l.onlyInput(s)
+}
+
+// openText opens any file but a library, all at once.
+func (p *Pipeline) openText(ctx context.Context, path, chip string, s Source) (*Input, error) {
 	if s.Raw && s.Kind != "" {
 		return nil, errors.New("--raw and --source-kind contradict each other")
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/crosscheck"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/kernel"
@@ -33,6 +34,22 @@ func (p *Pipeline) RunOptions(r Run) (opts emu.Options, err error) {
 		opts.Launch, err = p.launches.get(r.Launch, func() (*launch.Launch, error) { return launch.Load(r.Launch) })
 	}
 	return opts, err
+}
+
+// forLaunch picks, where the user picked none, the kernel that the launch names.
+func (p *Pipeline) forLaunch(s Source, r Run) Source {
+	if run, err := p.RunOptions(r); err == nil { // an error shows when the launch is run
+		return s.WithKernel(s.Kernel, run.Launch)
+	}
+	return s
+}
+
+// WithKernel returns the source with the kernel that KernelToRun will look for. The launch may be nil.
+func (s Source) WithKernel(name string, l *launch.Launch) Source {
+	if s.Kernel = name; name == "" && l != nil {
+		s.Kernel = l.Kernel
+	}
+	return s
 }
 
 // IsRunFault reports whether err is the fault of a kernel that ran, and not of bad input.
@@ -87,11 +104,15 @@ func KernelToRun(module *kernel.Module, name string, l *launch.Launch) (*kernel.
 			return k, nil
 		}
 		if k.Stage != kernel.Function || len(module.Kernels) == 1 {
-			launchable, names = append(launchable, k), append(names, k.Name)
+			launchable, names = append(launchable, k), append(names, cxxname.Short(k.Name))
 		}
 	}
 	list := cmp.Or(strings.Join(names, ", "), "only functions")
-	switch {
+	switch matches := slices.DeleteFunc(module.Select(name), func(k *kernel.Kernel) bool { return !slices.Contains(launchable, k) }); {
+	case name != "" && len(matches) == 1:
+		return matches[0], nil
+	case name != "" && len(matches) > 1:
+		return nil, fmt.Errorf("%s asks for %q, which is several kernels, and a launch runs one: %s has %s", asker, name, module.File, list)
 	case name != "":
 		return nil, fmt.Errorf("%s asks for the kernel %q, but %s has %s", asker, name, module.File, list)
 	case len(launchable) != 1:

@@ -23,17 +23,11 @@ func (p *Pipeline) IsReport(path string) bool {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		return true
 	}
-	file, err := p.openReport(path)
-	if err != nil {
-		return false // the error shows when it is opened as code
-	}
-	defer func() { _ = file.Close() }() // it was only read
-	start, _ := io.ReadAll(io.LimitReader(file, 1024))
-	return compare.IsReport(start)
+	return compare.IsReport(p.head(path))
 }
 
-// openReport streams a regular file, which may be larger than any listing.
-func (p *Pipeline) openReport(path string) (io.ReadCloser, error) {
+// stream opens a regular file, which may be larger than any listing.
+func (p *Pipeline) stream(path string) (io.ReadCloser, error) {
 	if IsPiped(path) {
 		data, err := p.readPipe(path)
 		return io.NopCloser(bytes.NewReader(data)), err
@@ -44,7 +38,7 @@ func (p *Pipeline) openReport(path string) (io.ReadCloser, error) {
 // ReadReport reads a report that was saved as JSON.
 func (p *Pipeline) ReadReport(ctx context.Context, path string) (*compare.Version, error) {
 	name := nameOf(path)
-	file, err := p.openReport(path)
+	file, err := p.stream(path)
 	if err != nil {
 		if cause := errors.Unwrap(err); cause != nil {
 			err = cause

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/compare"
+	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/occupancy"
@@ -14,7 +15,12 @@ import (
 
 // subjects loads the machines of a comparison, and the code for each. It leaves their Options open.
 func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]compare.Subject, error) {
-	names, firstChip, source := c.Machines, "", c.Source
+	names, firstChip, source := c.Machines, "", p.forLaunch(c.Source.WithKernel(c.Analysis.Kernel, nil), c.Run)
+	if len(names) == 0 && c.SweepKey == "" {
+		if targets := p.bundledTargets(path, source); len(targets) > 1 {
+			names = targets
+		}
+	}
 	if len(names) > 0 {
 		firstChip = names[0]
 	}
@@ -29,7 +35,7 @@ func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]c
 		return nil, err
 	}
 	if len(names) == 0 {
-		if names, err = p.chipsFor(first.Module, m, c); err != nil {
+		if names, err = p.chipsFor(first, m, c); err != nil {
 			return nil, err
 		}
 		if subjects, err = p.subjectsOn(names, c.Sets); err != nil {
@@ -42,7 +48,7 @@ func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]c
 	for i, s := range subjects {
 		switch processor := s.Machine.Processor; {
 		case inputs[processor] != nil || slices.Contains(processors, processor):
-		case first.Compiled == nil && hasInstructions(s.Machine, first.Module):
+		case !first.isOwnBuild() && hasInstructions(s.Machine, first.Module):
 			inputs[processor] = first
 		default:
 			others, processors = append(others, names[i]), append(processors, processor)
@@ -58,7 +64,7 @@ func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]c
 	for i := range subjects {
 		s := &subjects[i]
 		in := inputs[s.Machine.Processor]
-		s.Module, s.Compiled, s.Analyze = in.Module, in.Compiled != nil, in.Analyze
+		s.Module, s.Compiled, s.Analyze = in.Module, in.isOwnBuild(), in.Analyze
 	}
 	return subjects, nil
 }
@@ -76,33 +82,32 @@ func (p *Pipeline) subjectsOn(names, sets []string) (subjects []compare.Subject,
 
 // openForEach opens a file for each named machine, in parallel.
 func (p *Pipeline) openForEach(ctx context.Context, path string, source Source, names []string, compiled bool) (inputs []*Input, err error) {
-	type opened struct {
-		in  *Input
-		err error
-	}
-	for o := range inOrder(ctx, names, func(ctx context.Context, name string) opened {
+	for name, parts := range inOrder(ctx, names, only(func(ctx context.Context, name string) (*Input, error) {
 		in, _, err := p.OpenOn(ctx, path, source, MachineChoice{ASIC: name})
-		if err != nil && compiled {
-			err = fmt.Errorf("%w\nnote: this is in the compilation for %s", err, name)
+		return in, err
+	})) {
+		for in, err := range parts {
+			if err != nil && compiled {
+				err = fmt.Errorf("%w\nnote: this is in the compilation for %s", err, name)
+			}
+			if err != nil {
+				return nil, err
+			}
+			inputs = append(inputs, in)
 		}
-		return opened{in, err}
-	}) {
-		if o.err != nil {
-			return nil, o.err
-		}
-		inputs = append(inputs, o.in)
 	}
 	return inputs, ctx.Err()
 }
 
 // chipsFor names the machines of a comparison that the user left open. A sweep has only the
 // code's own. Otherwise they are the five chips of gfx6 if those run the code, or else its
-// own machine and then one board of each other chip that does.
-func (p *Pipeline) chipsFor(module *kernel.Module, own *machines.Machine, c *Comparing) ([]string, error) {
-	names, processors := []string{own.Name}, []string{own.Processor}
-	if c.SweepKey != "" {
+// own machine and then one board of each other chip that does. For HIP, those are the chips built for compute alone.
+func (p *Pipeline) chipsFor(in *Input, own *machines.Machine, c *Comparing) ([]string, error) {
+	module, names, processors := in.Module, []string{own.Name}, []string{own.Processor}
+	if c.SweepKey != "" || in.bundled {
 		return names, nil
 	}
+	isHIP := in.Compiled != nil && in.Compiled.Kind == compile.HIP
 	if usual, err := p.LoadMachine(machines.Default, nil); err != nil || usual.CheckArch(module.Arch) == nil {
 		return machines.Chips(), err
 	}
@@ -111,7 +116,11 @@ func (p *Pipeline) chipsFor(module *kernel.Module, own *machines.Machine, c *Com
 		if err != nil {
 			return nil, err
 		}
-		if !slices.Contains(processors, m.Processor) && hasInstructions(m, module) && hasRoom(m, module) &&
+		fits := hasInstructions(m, module) && hasRoom(m, module)
+		if isHIP {
+			fits = !compile.GLSL.CompilesFor(m.Processor)
+		}
+		if !slices.Contains(processors, m.Processor) && fits &&
 			(c.Run.Launch == "" || differingPatternFigure(m, own) == "") {
 			names, processors = append(names, m.Name), append(processors, m.Processor)
 		}

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/gcnca/gcnca/internal/crosscheck"
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -31,7 +32,7 @@ func Crosscheck(w io.Writer, checked []*crosscheck.Report, style CrosscheckStyle
 		if failures := len(r.Failed()); failures > 0 {
 			verdict = fmt.Sprintf("%d of %d checks FAILED", failures, len(k.Checks))
 		}
-		fmt.Fprintf(&text, "%s in %s, on %s: %s\n\n", safetext.Line(k.Name), safetext.Line(k.File), safetext.Line(k.ASIC), verdict)
+		fmt.Fprintf(&text, "%s in %s, on %s: %s\n\n", safetext.Line(cxxname.Short(k.Name)), safetext.Line(k.File), safetext.Line(k.ASIC), verdict)
 		for _, check := range k.Checks {
 			status := "ok"
 			if !check.OK {

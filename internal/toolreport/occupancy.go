@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/pick"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/occupancy"
@@ -15,6 +16,7 @@ import (
 type OccupancyEntry struct {
 	File        string               `json:"file,omitempty"`
 	Name        string               `json:"name,omitempty"`
+	Demangled   string               `json:"demangled_name,omitempty"`
 	ASIC        string               `json:"asic"`
 	Usage       occupancy.Usage      `json:"usage"`
 	Resources   *occupancy.Resources `json:"resources,omitempty"`
@@ -22,6 +24,7 @@ type OccupancyEntry struct {
 	Stairs      Staircases           `json:"staircase"`
 	Diagnostics []kernel.Diagnostic  `json:"diagnostics,omitempty"`
 
+	machine      *machines.Machine
 	assumedGroup bool
 }
 
@@ -43,7 +46,10 @@ type OccupancyOverrides struct {
 // NewOccupancyEntry answers for a kernel of a file, or for the calculator if file is "".
 func NewOccupancyEntry(m *machines.Machine, file string, k *kernel.Kernel, given OccupancyOverrides) (OccupancyEntry, error) {
 	resources, diagnostics := occupancy.ResourcesOf(m, k, given.Group)
-	e := OccupancyEntry{File: file, Name: k.Name, ASIC: m.Name, Usage: resources.Usage, assumedGroup: resources.GroupSizeFrom == occupancy.FromDefault}
+	e := OccupancyEntry{
+		File: file, Name: k.Name, Demangled: pick.Demangled(k.Name), ASIC: m.Name, machine: m,
+		Usage: resources.Usage, assumedGroup: resources.GroupSizeFrom == occupancy.FromDefault,
+	}
 	if file != "" {
 		e.Resources, e.Diagnostics = &resources, slices.Concat(diagnostics, k.Diagnostics)
 	}
@@ -66,7 +72,7 @@ func NewOccupancyEntry(m *machines.Machine, file string, k *kernel.Kernel, given
 }
 
 // Occupancy writes one or more entries, as "json" or else as text.
-func Occupancy(w io.Writer, m *machines.Machine, entries []OccupancyEntry, format string) error {
+func Occupancy(w io.Writer, entries []OccupancyEntry, format string) error {
 	if format == "json" {
 		// The first kernel stands at the top too, so that one script reads both forms.
 		report := struct {
@@ -74,7 +80,7 @@ func Occupancy(w io.Writer, m *machines.Machine, entries []OccupancyEntry, forma
 			OccupancyEntry
 			Overrides []machines.Figure `json:"overrides,omitempty"`
 			Kernels   []OccupancyEntry  `json:"kernels,omitempty"`
-		}{Schema: analysis.Schema, OccupancyEntry: entries[0], Overrides: m.Overrides()}
+		}{Schema: analysis.Schema, OccupancyEntry: entries[0], Overrides: entries[0].machine.Overrides()}
 		if entries[0].File != "" {
 			report.Kernels = entries
 		}
@@ -84,7 +90,7 @@ func Occupancy(w io.Writer, m *machines.Machine, entries []OccupancyEntry, forma
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		entries[i].writeText(w, m)
+		entries[i].writeText(w)
 	}
 	return nil
 }

@@ -5,20 +5,20 @@ import (
 	"io"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/safetext"
 	"github.com/gcnca/gcnca/internal/words"
-	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/occupancy"
 	"github.com/jedib0t/go-pretty/v6/table"
 )
 
-func (e *OccupancyEntry) writeText(w io.Writer, m *machines.Machine) {
-	r, u := &e.Occupancy, &e.Usage
+func (e *OccupancyEntry) writeText(w io.Writer) {
+	m, r, u := e.machine, &e.Occupancy, &e.Usage
 	line := func(title, format string, args ...any) {
 		fmt.Fprintf(w, "%-11s%s\n", title, safetext.Line(fmt.Sprintf(format, args...)))
 	}
 	if e.File != "" {
-		line("Kernel", "%s in %s", e.Name, e.File)
+		line("Kernel", "%s in %s", cxxname.Short(e.Name), e.File)
 	}
 	line("Machine", "%s (%s)", m.Name, m.Board)
 	for _, figure := range m.Overrides() {

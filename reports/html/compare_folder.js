@@ -20,8 +20,8 @@ function folderComparisonPage({ tables, means, failed_files: failed }, summaries
   // Files of different generations have different machines, and so a table each.
   const sets = [...grouped(items, (t) => JSON.stringify(t.machines.map((entry) => entry.label))).values()];
   const kernelsOf = (set, n) => section(`kernels-${n}`, 'Kernels', { note: 'throughput cycles and bottleneck; choose a kernel for why they differ' },
-    filtered(set, (t) => `${t.name} ${t.file}`, (kept) => table('Kernels', [
-      { title: 'Kernel', text: true, value: (t) => t.name, cell: (t) => h('a', { href: `#compare-${t.index}` }, t.name) },
+    filtered(set, (t) => `${nameOf(t)} ${t.file}`, (kept) => table('Kernels', [
+      { title: 'Kernel', text: true, value: (t) => nameOf(t), cell: (t) => h('a', { href: `#compare-${t.index}` }, nameOf(t)) },
       { title: 'File', wide: true, text: true, value: (t) => t.file },
       ...set[0].machines.map(({ label }, i) => ({ title: label, value: (t) => regionOf(t.machines[i]).throughput_cycles, cell: (t) => cell(t, i) })),
     ], kept, { first: 200 })));

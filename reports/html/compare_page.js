@@ -2,7 +2,7 @@
 
 function comparePage(tables, summaries) {
   return {
-    title: `${tables.length === 1 ? tables[0].name : counted(tables.length, 'kernel')} compared`,
+    title: `${tables.length === 1 ? nameOf(tables[0]) : counted(tables.length, 'kernel')} compared`,
     elements: functionsLast(tables, (t) => summaries[t.machines[0].kernel_index]).map((t, n) => {
       const entries = t.machines.map((entry) => {
         const kernel = summaries[entry.kernel_index];
@@ -32,8 +32,8 @@ function compareAnswer(t, [base, ...others], n, kernels) {
       h('strong', same || `${ratio(entry.cycle_ratio)} the cycles`), same ? ' as ' : ' of ', base.label,
       ', and the whole chip runs at ', h('strong', `${ratio(entry.rate_ratio)} the rate`), why.map((words) => words && h('.note', words)));
   };
-  return h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': kernels > 1 ? t.name : null },
-    h('h1', h('bdi', t.name), h('span.note', joined([h('bdi', t.file), base.region.kind !== 'kernel' && `${base.region.kind} ${base.region.name}`,
+  return h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': kernels > 1 ? nameOf(t) : null },
+    h('h1', h('bdi', nameOf(t)), h('span.note', joined([h('bdi', t.file), base.region.kind !== 'kernel' && `${base.region.kind} ${base.region.name}`,
       t.compiled_for_each_chip ? 'compiled for each chip' : 'the same code on each machine'], ' · '))),
     others.map(verdict), marksNote([base, ...others].map((entry) => entry.region)),
     [base, ...others].some((entry) => entry.region.at_least) && h('p.alert', 'The cycles are lower bounds, so their ratios prove nothing.'),

@@ -36,7 +36,7 @@ function diffPage(diff, chosen) {
 function pairPage(diff, pair, n, inContents) {
   const { headline } = pair;
   const cycles = headline.throughput_cycles;
-  const name = fromTo(pair.old.name, pair.new.name);
+  const name = fromTo(nameOf(pair.old), nameOf(pair.new));
   const metrics = pair.metrics.map((metric, i) => ({ ...metric, label: diff.labels[i] }));
   const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
   const spelt = (m) => ({ throughput_cycles: throughputs, latency_cycles: latencies })[m.key]?.(headline) ?? [figure(m.old), figure(m.new)];
@@ -45,7 +45,7 @@ function pairPage(diff, pair, n, inContents) {
   return {
     title: `${name} changed`,
     elements: [
-      h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? pair.new.name : null },
+      h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? nameOf(pair.new) : null },
         h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
         h('p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
           h('strong', riseOf(headline) || 'unchanged'), ' ', verdictTag(cycles.verdict),
@@ -104,7 +104,7 @@ function totalsPage(diff, pairs) {
   const movers = (id, heading, indexes) => count(indexes) > 0 &&
     section(id, heading, { contents: heading, note: 'the largest change first' }, pairsTable(heading, pairs, indexes));
   const places = (id, heading, list) => count(list) > 0 && section(id, heading, {}, table(heading, [
-    { title: 'Kernel', text: true, value: (place) => place.name }, { title: 'File', wide: true, text: true, value: (place) => place.file }], list));
+    { title: 'Kernel', text: true, value: (place) => nameOf(place) }, { title: 'File', wide: true, text: true, value: (place) => place.file }], list));
   return {
     title: `${diff.old} → ${diff.new}`,
     elements: [
@@ -129,7 +129,7 @@ function totalsPage(diff, pairs) {
       ], totals, { first: 50 })),
       cards(places('added', 'Added', diff.added), places('removed', 'Removed', diff.removed)),
       pairs.length > 0 && section('kernels', 'All kernels', { contents: 'Kernels' },
-        filtered([...pairs.keys()], (i) => `${pairs[i].new.name} ${pairs[i].new.file}`, (kept) => pairsTable('All kernels', pairs, kept))),
+        filtered([...pairs.keys()], (i) => `${nameOf(pairs[i].new)} ${pairs[i].new.file}`, (kept) => pairsTable('All kernels', pairs, kept))),
     ],
   };
 }
@@ -137,7 +137,7 @@ function totalsPage(diff, pairs) {
 function pairsTable(label, pairs, indexes) {
   const cycles = (i) => pairs[i].headline.throughput_cycles;
   return table(label, [
-    { title: 'Kernel', text: true, value: (i) => pairs[i].new.name, cell: (i) => h('a', { href: `#kernel-${i}` }, pairs[i].new.name) },
+    { title: 'Kernel', text: true, value: (i) => nameOf(pairs[i].new), cell: (i) => h('a', { href: `#kernel-${i}` }, nameOf(pairs[i].new)) },
     { title: 'File', wide: true, text: true, value: (i) => pairs[i].new.file },
     { title: 'Throughput', value: (i) => cycles(i).new, cell: (i) => fromTo(...throughputs(pairs[i].headline)) },
     { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => riseOf(pairs[i].headline) },

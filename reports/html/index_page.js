@@ -5,11 +5,11 @@ function indexPage(summaries) {
   const files = new Set(items.map((k) => k.file));
   const chips = [...grouped(items, machineWords).keys()];
   const slowest = items.reduce((worst, k) => (k.region.throughput_cycles > worst.region.throughput_cycles ? k : worst));
-  const name = (k) => h('a', { href: `#kernel-${k.index}` }, k.name);
+  const name = (k) => h('a', { href: `#kernel-${k.index}` }, nameOf(k));
   const bottlenecks = [...grouped(items, (k) => k.region.bottleneck)].sort(([, a], [, b]) => b.length - a.length);
   const assumed = (k) => (k.assumptions ?? []).map((a) => a.brief || a.message).join('; ');
   const columns = [
-    { title: 'Kernel', text: true, value: (k) => k.name, cell: (k) => [name(k), k.region.kind !== 'kernel' && h('span.note', ` ${k.region.name}`)] },
+    { title: 'Kernel', text: true, value: (k) => nameOf(k), cell: (k) => [name(k), k.region.kind !== 'kernel' && h('span.note', ` ${k.region.name}`)] },
     files.size > 1 && { title: 'File', wide: true, text: true, value: (k) => k.file },
     chips.length > 1 && { title: 'Chip', text: true, value: (k) => k.asic },
     { title: 'Throughput', value: (k) => k.region.throughput_cycles, cell: (k) => throughput(k.region) },
@@ -17,6 +17,7 @@ function indexPage(summaries) {
     { title: 'Latency', value: (k) => k.region.latency_cycles, cell: (k) => latency(k.region) },
     { title: 'Waves', value: (k) => k.occupancy.waves_per_simd },
     { title: 'VGPRs', value: (k) => k.resources.vgprs },
+    items.some((k) => k.resources.agprs) && { title: 'AGPRs', value: (k) => k.resources.agprs ?? 0 },
     { title: 'SGPRs', value: (k) => k.resources.sgprs },
     { title: 'LDS', value: (k) => k.resources.lds_bytes },
     { title: 'Scratch', value: (k) => k.resources.scratch_bytes },
@@ -37,7 +38,7 @@ function indexPage(summaries) {
         overrides.length > 0 && h('p.rests', h('strong', 'Machine changed'), overrides.map((text) => h('span.chip', h('code', text)))),
         h('.tiles', bottlenecks.map(([port, all]) => tile(`Bound by ${title(port)}`, counted(all.length, 'kernel'), portMeanings.get(port))))),
       section('kernels', 'Kernels', { note: 'cycles per wave; choose one for its report' },
-        filtered(items, (k) => `${k.name} ${k.file} ${k.region.bottleneck}`, (kept) => table('Kernels', columns, kept, { first: 200 })),
+        filtered(items, (k) => `${nameOf(k)} ${k.file} ${k.region.bottleneck}`, (kept) => table('Kernels', columns, kept, { first: 200 })),
         marksNote(items.map((k) => k.region))),
     ],
   };

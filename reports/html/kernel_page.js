@@ -96,7 +96,7 @@ function answer({ kernel, headline: region }) {
   const differ = region.wave_classes?.length > 1;
   const other = kernel.memory_levels?.find((level) => level.level === 'dram' && level.bottleneck !== region.bottleneck);
   return h('section.card.answer', { id: 'answer', tabindex: -1, 'data-contents': 'Answer' },
-    h('h1', h('bdi', kernel.name), h('span.note', joined([
+    h('h1', h('bdi', nameOf(kernel)), h('span.note', joined([
       h('bdi', kernel.file), kernel.stage, counted(kernel.instructions, 'instruction'), machineWords(kernel), kernel.compiler?.name], ' · '))),
     h('p.verdict', h('strong', `${withError(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
       h('span.note', joined([portMeanings.get(region.bottleneck), methods[region.throughput_from]], ' · '))),
@@ -107,7 +107,7 @@ function answer({ kernel, headline: region }) {
         region.latency_formula && `${region.latency_formula}, by trips of ${region.latency_formula_loops.join(', ')}`,
         region.shortest_latency_cycles < region.latency_cycles && `shortest path ${figure(region.shortest_latency_cycles)}`,
         `${figure(region.waitcnt_stall_cycles)} at waits`], '; ')),
-      tile('Resources', `${counted(r.vgprs, 'VGPR')}, ${counted(r.sgprs, 'SGPR')}`,
+      tile('Resources', joined([counted(r.vgprs, 'VGPR'), r.agprs > 0 && counted(r.agprs, 'AGPR'), counted(r.sgprs, 'SGPR')], ', '),
         `${figure(r.lds_bytes)} B of LDS, ${figure(r.scratch_bytes)} B of scratch${spills ? `; spills ${r.spilled_vgprs ?? 0} VGPRs and ${r.spilled_sgprs ?? 0} SGPRs` : ''}`),
       tile('Whole chip', marked(whole, `${rate(kernel.waves_per_second)} waves/s`, 'at most '), `groups of ${r.group_size} work-items`),
       dispatch && tile('Dispatch', marked(whole, `${figure(dispatch.microseconds)} µs`, 'at least '),

@@ -76,7 +76,7 @@ function curveSection(kernel) {
   const now = kernel.regions[kernel.focus ?? 0];
   return curve && section('curve', 'Throughput against waves',
     { contents: 'Waves', note: `cycles per ${passOf(now)}; within 3% of the best from ${counted(curve.enough_waves, 'wave')}${curve.enough_waves_estimated ? ', by an estimate' : ''}` },
-    waveCurves([{ label: kernel.name, points: curve.points, now }]),
+    waveCurves([{ label: nameOf(kernel), points: curve.points, now }]),
     levels && table('Memory levels', [
       { title: 'Memory from', cell: (level) => title(level.level) },
       { title: 'Throughput', value: (level) => level.throughput_cycles, cell: (level) => throughput(sideOf(now, level)) },
@@ -92,10 +92,11 @@ function occupancySection({ occupancy, resources: r, staircases }) {
   const { headroom } = occupancy;
   const rows = [
     ['vgprs', r.vgprs, occupancy.allocated_vgprs, headroom.vgprs, r.registers_from],
+    r.agprs > 0 && ['agprs', r.agprs, null, headroom.agprs ?? 0, r.registers_from],
     ['sgprs', r.sgprs, occupancy.allocated_sgprs, headroom.sgprs, r.registers_from],
     ['lds', r.lds_bytes, occupancy.allocated_lds_bytes, headroom.lds_bytes, r.lds_from],
     ['groups', r.group_size, null, null, r.group_size_from],
-  ].map(([key, used, allocated, free, from]) => ({ key, used, allocated, free, from }));
+  ].filter(Boolean).map(([key, used, allocated, free, from]) => ({ key, used, allocated, free, from }));
   const optional = (name, field, hint) => ({ title: name, hint, fixed: true, value: (x) => x[field], cell: (x) => x[field] !== null && figure(x[field]) });
   return section('occupancy', 'Occupancy', { note: `${counted(occupancy.waves_per_simd, 'wave')} per SIMD, ${limitedBy(occupancy)}` },
     occupancy.next_step && h('p', h('strong', 'Next step: '), `${occupancy.next_step.text}.`),
@@ -103,7 +104,7 @@ function occupancySection({ occupancy, resources: r, staircases }) {
     table('Resources', [
       { title: 'Resource', cell: (x) => [title(x.key), ' ', origin(x.from)] },
       optional('Used', 'used'), optional('Allocated', 'allocated'), optional('Free', 'free', 'how much more costs no wave'),
-      { title: 'Allows', hint: 'waves per SIMD', fixed: true, value: (x) => occupancy.limits[x.key] },
+      { title: 'Allows', hint: 'waves per SIMD', fixed: true, value: (x) => occupancy.limits[x.key === 'agprs' ? 'vgprs' : x.key] },
     ], rows, { current: rows.find((x) => x.key === occupancy.limiter) }));
 }
 

@@ -48,10 +48,10 @@ function choosePage({ summaries, comparison, diff }, chosen, kernelAt) {
   const kernel = kernelAt(index);
   if (kernel) {
     const several = summaries.length > 1;
-    const labels = comparison?.tables.flatMap((t) => t.machines.map((entry) => (comparison.tables.length > 1 ? `${t.name}${ofFolder(comparison) ? ` (${t.file})` : ''} on ${entry.label}` : entry.label))) ??
-      summaries.map((k) => (oneFile ? k.name : `${k.name} (${k.file})`));
+    const labels = comparison?.tables.flatMap((t) => t.machines.map((entry) => (comparison.tables.length > 1 ? `${nameOf(t)}${ofFolder(comparison) ? ` (${t.file})` : ''} on ${entry.label}` : entry.label))) ??
+      summaries.map((k) => (oneFile ? nameOf(k) : `${nameOf(k)} (${k.file})`));
     return Object.assign(new KernelPage(kernel, palette()), {
-      title: `${kernel.name} on ${kernel.asic}`,
+      title: `${nameOf(kernel)} on ${kernel.asic}`,
       up: comparison ? 'Comparison' : several && `All ${counted(summaries.length, 'kernel')}`,
       picker: several && picker('Kernel', labels, Number(index), (i) => { location.hash = `kernel-${i}`; }),
     });

@@ -26,16 +26,18 @@ function rate(perSecond) {
   return figure(perSecond / scale) + word;
 }
 
+const nameOf = (kernel) => kernel.demangled_name ?? kernel.name;
+
 const titles = new Map(Object.entries({
   valu: 'VALU', salu: 'SALU', smem: 'SMEM', vmem: 'VMEM', lds: 'LDS', l1: 'L1', l2: 'L2', dram: 'DRAM',
-  vgprs: 'VGPRs', sgprs: 'SGPRs', groups: 'group size',
+  vgprs: 'VGPRs', agprs: 'AGPRs', sgprs: 'SGPRs', groups: 'group size',
 }));
 const title = (name) => titles.get(name) ?? name;
 
 const portMeanings = new Map(Object.entries({
   valu: 'the vector ALU', salu: 'the scalar ALU', smem: 'scalar memory', vmem: 'vector memory', lds: 'the local data share',
   export: 'the export unit', branch: 'the branch unit', l2: 'the bandwidth of L2', dram: 'the bandwidth of DRAM',
-  latency: 'stalls that the waves cannot hide',
+  matrix: 'the matrix unit', latency: 'stalls that the waves cannot hide',
 }));
 
 const methods = {
