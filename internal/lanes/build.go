@@ -207,6 +207,9 @@ func (b *builder) start() {
 	for _, pointer := range b.launch.memory.pointers {
 		b.setAddress(pointer.reg, pointer.address)
 	}
+	if b.launch.sampling != nil {
+		b.nameEntry()
+	}
 }
 
 // setIDs puts the work-item's ids in their registers, which several may share.

@@ -32,6 +32,8 @@ type launch struct {
 	shape   [3]int
 	size    int
 	memory  *knownMemory
+	// sampling is nil unless the graph is a Sampler's.
+	sampling *sampling
 }
 
 func launchOf(k *kernel.Kernel, opts Options) launch {

@@ -14,6 +14,7 @@ func (b *builder) translate(index int) {
 	r := ruleOf(in)
 	compare, compares := in.Op.Compare()
 	switch {
+	case b.launch.sampling != nil && b.translateSampled(index, in):
 	case accessesByLane(in):
 		b.access(index, in)
 	case in.Space() == isa.SpaceScalar && b.scalarLoad(in):
