@@ -68,6 +68,9 @@ func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 	if out.Dispatch, err = timeDispatch(ctx, s); err != nil {
 		return nil, err
 	}
+	if out.Expected, err = expect(ctx, s); err != nil {
+		return nil, err
+	}
 	untimedChanges := 0
 	if s.isSummary() {
 		out.Levels = boundOfDRAM(s)

@@ -21,8 +21,9 @@ func stateAssumptions(s *study, out *Kernel, untimedChanges int) []Assumption {
 		assumedLaunch(s, out),
 		assumedWaves(s),
 		assumedMemory(s, scopes),
+		assumedCaches(s, scopes, out.Expected),
 		assumedCalls(s, scopes),
-		assumedMachine(s),
+		assumedMachine(s, out.Expected),
 		assumedMethod(s, out, untimedChanges),
 	)
 	for i := range all {
@@ -151,7 +152,7 @@ func assumedWaves(s *study) []Assumption {
 }
 
 // assumedMachine names the board, and the latencies in use that no source fixes.
-func assumedMachine(s *study) []Assumption {
+func assumedMachine(s *study, e *Expected) []Assumption {
 	m := s.setup.machine
 	list := []Assumption{{
 		Topic: "machine", Flag: "--asic NAME",
@@ -162,6 +163,11 @@ func assumedMachine(s *study) []Assumption {
 		"latency.lds": ports.LDS > 0, "latency." + levelNames[s.setup.opts.Memory]: ports.VMEM > 0,
 		"latency.scalar_hit": ports.SMEM > 0, "export.latency": ports.Export > 0,
 		"latency.spread": s.focus.steady.Method == timing.Scheduled && ports.LDS+ports.VMEM+ports.SMEM > 0,
+	}
+	if served := e.Served; served != nil {
+		for key, share := range map[string]float64{"latency.l1": 1, "latency.l2": served.L2, "latency.llc": served.LastLevel, "latency.dram": served.DRAM} {
+			used[key] = used[key] || share > 0
+		}
 	}
 	var guesses []string
 	for _, figure := range s.setup.figures() {

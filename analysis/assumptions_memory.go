@@ -69,8 +69,10 @@ func assumedMemory(s *study, scopes []scope) []Assumption {
 	if len(p.level.lines) > 0 && p.level.headline == 0 && s.focus.measure.Lone.Reasons[sched.VMCnt] > 0 {
 		p.level.headline = p.level.lines[0] // the focus waits for a load that was issued before it
 	}
-	level := strings.ToUpper(levelNames[s.setup.opts.Memory])
-	list := p.level.state("memory", "Vector memory is served from "+level+", since no static tool knows the hit rates", "memory from "+level, "--memory l1|l2|dram")
+	var list []Assumption
+	if level := strings.ToUpper(levelNames[s.setup.opts.Memory]); s.setup.opts.Memory != model.Auto {
+		list = p.level.state("memory", "Vector memory is served from "+level+" in all figures but the expected one", "memory from "+level, "--memory l1|l2|dram|auto")
+	}
 	if s.whole().out.Ports.SMEM > 0 && slices.ContainsFunc(scopes, assumesScalarHit) {
 		list = append(list, Assumption{Topic: "memory", Message: "Scalar loads hit their cache", Flag: "--load LINE=l2"})
 	}

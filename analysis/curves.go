@@ -19,7 +19,7 @@ func compareLevels(ctx context.Context, s *study) ([]Level, error) {
 	if focus.out.Ports.VMEM == 0 {
 		return nil, nil
 	}
-	levels := make([]Level, len(levelNames))
+	levels := make([]Level, model.Auto)
 	for _, level := range [...]model.Level{model.FromL1, model.FromL2, model.FromDRAM} {
 		m, steady := focus.measure, focus.steady
 		if level != s.setup.opts.Memory {

@@ -26,6 +26,9 @@ type function struct {
 	// reentries counts the recursive calls that came to it in a run.
 	reentries uint64
 
+	laneOptions lanes.Options
+	traffic     *trafficBasis // nil until its accesses have their traffic
+
 	timed *timing.Function // nil until it is planned
 	// withoutCalls stands in for timed where the function calls itself.
 	withoutCalls func() *timing.Function

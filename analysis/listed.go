@@ -67,6 +67,7 @@ func listAccesses(s *study) (list []Access) {
 		}
 		if space != isa.SpaceLDS {
 			out.Level = levelNames[a.At(s.setup.opts.Memory).Level]
+			out.Traffic = trafficOf(s, a)
 		} else {
 			out.ConflictWays = a.WorstWays()
 		}

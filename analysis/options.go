@@ -99,7 +99,7 @@ func (o *Options) check(m *machines.Machine) error {
 	if o.Waves < 0 || o.Waves > m.Unit.WavesPerSIMD {
 		return fmt.Errorf("a SIMD of %s holds 1 to %d waves, not %d", m.Name, m.Unit.WavesPerSIMD, o.Waves)
 	}
-	if o.Memory > model.FromDRAM {
+	if o.Memory > model.Auto {
 		return fmt.Errorf("there is no memory level %d", o.Memory)
 	}
 	if g := o.Groups; g != [3]int{} && (g[0] < 1 || g[1] < 0 || g[2] < 0) {

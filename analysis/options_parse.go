@@ -39,16 +39,16 @@ func ParseBranch(text string) (float64, error) {
 	return odds, nil
 }
 
-var levelNames = [...]string{model.FromL1: "l1", model.FromL2: "l2", model.FromDRAM: "dram"}
+var levelNames = [...]string{model.FromL1: "l1", model.FromL2: "l2", model.FromDRAM: "dram", model.Auto: "auto"}
 
-// ParseLevel reads "l1", "l2" or "dram".
+// ParseLevel reads "l1", "l2", "dram" or "auto".
 func ParseLevel(text string) (model.Level, error) {
 	for level, name := range levelNames {
 		if strings.EqualFold(text, name) {
 			return model.Level(level), nil
 		}
 	}
-	return 0, fmt.Errorf("the memory level is l1, l2 or dram, not %q", text)
+	return 0, fmt.Errorf("the memory level is l1, l2, dram or auto, not %q", text)
 }
 
 // ParseLoad reads any of a level, a latency in cycles, a texel format such as
@@ -60,7 +60,7 @@ func ParseLoad(text string) (Load, error) {
 		words = []string{""}
 	}
 	for _, word := range words {
-		if level, err := ParseLevel(word); err == nil {
+		if level, err := ParseLevel(word); err == nil && level != model.Auto {
 			load.Level, load.HasLevel = level, true
 		} else if cycles, err := strconv.Atoi(word); err == nil && cycles >= 1 && cycles <= MaxLoadLatency {
 			load.Latency = cycles

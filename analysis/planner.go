@@ -7,6 +7,7 @@ import (
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/occupancy"
 )
 
@@ -22,6 +23,9 @@ type planner struct {
 	surveys map[*kernel.Kernel]*function
 	// common is the view of waves of which nothing more is known than of the whole module.
 	common *view
+	// root is the survey of the kernel being planned, and recorded the traffic of its run, by site.
+	root     *function
+	recorded []model.Traffic
 }
 
 // A view is what is known of the code that one class of waves runs.
@@ -46,6 +50,7 @@ func (p *planner) planClasses(k *kernel.Kernel) (classes []*function, group timi
 	if err != nil {
 		return nil, nil, err
 	}
+	p.root, p.recorded = survey, nil
 	for _, v := range viewsOf(k, survey.groupFacts, p.common) {
 		fn, err := p.plan(k, v)
 		if err != nil {
@@ -53,6 +58,7 @@ func (p *planner) planClasses(k *kernel.Kernel) (classes []*function, group timi
 		}
 		classes, group = append(classes, fn), append(group, timing.Class{Function: fn.timed, Waves: v.waves})
 	}
+	p.serve(classes, group)
 	if k.Stage != kernel.Function { // nothing calls it
 		delete(p.surveys, k)
 		delete(p.common.planned, k)
@@ -75,8 +81,9 @@ func (p *planner) survey(k *kernel.Kernel) (fn *function, err error) {
 	}
 	fn.resources, fn.resourceNotes = occupancy.ResourcesOf(p.setup.machine, k, opts.Resources)
 	shape := fn.resources.GroupShape
-	fn.evidence.facts = lanes.Analyze(k, lanes.Options{GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{},
-		SizeStated: fn.resources.GroupSizeFrom != occupancy.FromDefault})
+	fn.laneOptions = lanes.Options{GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{},
+		SizeStated: fn.resources.GroupSizeFrom != occupancy.FromDefault}
+	fn.evidence.facts = lanes.Analyze(k, fn.laneOptions)
 	fn.groupFacts, p.surveys[k] = fn.evidence.facts, fn
 	return fn, nil
 }
@@ -107,7 +114,10 @@ func (p *planner) plan(k *kernel.Kernel, v *view) (*function, error) {
 	}
 	fn.timed = p.setup.timer.Prepare(listing)
 	fn.creditOverruledTrips()
-	return fn, p.checkSize(fn)
+	if err = p.checkSize(fn); err == nil && k != p.root.kernel {
+		p.serve([]*function{fn}, timing.Alone(fn.timed))
+	}
+	return fn, err
 }
 
 // checkSize refuses trip counts whose product no figure could hold.

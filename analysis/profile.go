@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/cache"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -21,6 +22,9 @@ type Profile struct {
 	TexelBytes map[int]int
 	// Callees counts, by the index of a call in Code, how often it reached each function.
 	Callees map[int]map[*kernel.Kernel]uint64
+	// Addresses is nil, or what the whole run touched. Sites numbers the instructions in it, by index in Code.
+	Addresses *cache.Record
+	Sites     map[int]int
 	// Waves is nil, or splits the counts among the waves of a group. Entry i sums the i-th busiest
 	// wave of every group, by instructions executed with its callees', ties going by wave number.
 	// The profiles of the functions that a kernel calls use the same ranks. Entries have no Waves.

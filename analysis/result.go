@@ -55,7 +55,7 @@ type Kernel struct {
 	CodeBytes    int                 `json:"code_bytes"`
 	Resources    occupancy.Resources `json:"resources"`
 	Occupancy    occupancy.Result    `json:"occupancy"`
-	// Memory is the level that serves vector memory: "l1", "l2" or "dram".
+	// Memory is the level that serves vector memory: "l1", "l2", "dram" or "auto".
 	Memory string `json:"memory"`
 	// Regions begins with the whole kernel. Loops and marks follow in code order,
 	// each before those that it holds.
@@ -65,6 +65,8 @@ type Kernel struct {
 	Focus int `json:"focus,omitempty"`
 	// WavesPerSecond is the rate of the whole chip on the whole kernel.
 	WavesPerSecond float64 `json:"waves_per_second"`
+	// Expected is there whatever Memory is. Reports of the first release have none.
+	Expected *Expected `json:"expected,omitempty"`
 
 	Curve       *Curve       `json:"wave_curve,omitempty"`
 	Levels      []Level      `json:"memory_levels,omitempty"`
@@ -117,7 +119,7 @@ type Machine struct {
 
 // An Assumption is something that the figures rest on and the input does not say.
 type Assumption struct {
-	// Topic is a stable word: "trips", "branches", "group-size", "lds", "memory",
+	// Topic is a stable word: "trips", "branches", "group-size", "lds", "memory", "caches",
 	// "waves", "addresses", "descriptors", "calls", "target", "machine" or "method".
 	Topic   string `json:"topic"`
 	Message string `json:"message"`

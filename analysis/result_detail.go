@@ -107,6 +107,8 @@ type Access struct {
 	Coalesced    bool     `json:"coalesced"`
 	Level        string   `json:"level,omitempty"`
 	Cycles       float64  `json:"cycles"` // on its port, for one execution
+	// Traffic is the cache model's, whatever Level is. It is nil for LDS, and for what never runs.
+	Traffic *AccessTraffic `json:"traffic,omitempty"`
 }
 
 // A Peak is the place at which the most VGPRs are live.

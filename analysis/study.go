@@ -32,6 +32,7 @@ type study struct {
 	load      sched.Load
 	regions   []*region // the whole kernel first
 	focus     *region
+	ownRun    unitRun   // the dispatch at Options.Memory, once it is timed
 	flow      *dataFlow // nil under FiguresOnly
 	notes     []kernel.Diagnostic
 }

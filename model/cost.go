@@ -47,6 +47,7 @@ const (
 	FromL1 Level = iota
 	FromL2
 	FromDRAM
+	Auto // each access has its own Traffic
 )
 
 // A Category is an issue slot of a SIMD. In one turn each category takes one

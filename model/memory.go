@@ -13,6 +13,8 @@ import (
 type Access struct {
 	Pattern Pattern
 	Level   Level // for vector memory
+	// Traffic serves it at the level Auto. Without one it hits L1.
+	Traffic *Traffic
 	// ScalarMiss says that a scalar load misses its cache.
 	ScalarMiss bool
 	// TexelBytes is the size of an image's texel or a formatted buffer's element.
@@ -118,13 +120,9 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 		}
 		return
 	}
-	if m.MissesL1(in) {
-		access.Level = max(access.Level, FromL2)
-	}
 	if in.Has(isa.ToLDS) {
 		c.Banks = float32(machine.LDS.Fill * max(in.Op.Dwords(), 1))
 	}
-	writes := in.Op.Has(isa.Store | isa.Atomic)
 	_, moved := m.Bytes(in, *access)
 	var extra int // what the latency of a plain load leaves out
 	switch {
@@ -141,28 +139,7 @@ func (m *Model) vectorMemory(c *Cost, in *isa.Inst, access *Access) {
 		c.Pipe = float32(m.imageCycles(in, access))
 	}
 
-	latency := machine.Latency.L1
-	if writes || access.Level >= FromL2 { // L1 writes through, and L2 does the atomics
-		latency = machine.Latency.L2
-	}
-	if access.Level >= FromL2 {
-		efficiency := machine.Chip.L2ReadEfficiency
-		if writes {
-			efficiency = machine.Chip.L2WriteEfficiency
-		}
-		c.L2 = float32(float64(moved) / (machine.L2BytesPerCycle() * cmp.Or(efficiency, 1)))
-	}
-	if access.Level == FromDRAM && !in.Op.Has(isa.Query) {
-		efficiency := machine.Chip.DRAMReadEfficiency
-		if writes {
-			efficiency = machine.Chip.DRAMWriteEfficiency
-		}
-		c.DRAM = float32(float64(moved) / (machine.DRAMBytesPerCycle() * efficiency))
-		if !in.Op.Has(isa.Store) { // a store is done once L2 has it
-			latency = machine.Latency.DRAM
-		}
-	}
-	c.Latency = int32(latency + extra)
+	c.Latency = int32(math.Round(m.serve(c, in, access, moved))) + int32(extra)
 }
 
 // MissesL1 reports whether a vector load's cache policy sends it past L1, whatever L1 holds.
@@ -245,7 +222,9 @@ func (m *Model) sampleCycles(in *isa.Inst, access *Access) int {
 	return cycles * min(max(int(access.Anisotropy), 1), v.MaxAnisotropy)
 }
 
-// elementBytes returns the size of what one lane of a vector access touches.
+// ElementBytes returns the size of what one lane of a vector access touches.
+func (m *Model) ElementBytes(in *isa.Inst, access Access) int { return m.elementBytes(in, &access) }
+
 func (m *Model) elementBytes(in *isa.Inst, access *Access) int {
 	switch {
 	case in.Space() == isa.SpaceImage:

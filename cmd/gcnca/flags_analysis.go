@@ -44,11 +44,11 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 }
 
 func memoryFlag(cmd *cobra.Command, level *model.Level) {
-	cmd.Flags().Func("memory", "the `LEVEL` that serves vector memory: l1, l2 or dram (default l1)", func(text string) (err error) {
+	cmd.Flags().Func("memory", "the `LEVEL` that serves vector memory: l1, l2, dram, or auto for the cache model (default l1)", func(text string) (err error) {
 		*level, err = analysis.ParseLevel(text)
 		return err
 	})
-	complete(cmd, "memory", cobra.FixedCompletions([]string{"l1", "l2", "dram"}, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, "memory", cobra.FixedCompletions([]string{"l1", "l2", "dram", "auto"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // options returns what the flags say. The caller adds Detail, Lenient and Profiles.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/cache"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/isa"
@@ -23,13 +24,15 @@ type Profiler struct {
 
 	model           *model.Model
 	tallies         []*waveTally // by place in the group
-	running         int          // waves
+	touches         *cache.Record
+	groups          int // that have ended
+	running         int // waves
 	addresses, rows [isa.Lanes]uint64
 }
 
 // NewProfiler returns a profiler that has seen nothing.
 func NewProfiler(m *machines.Machine) *Profiler {
-	return &Profiler{Profiles: map[*kernel.Kernel]*analysis.Profile{}, model: model.New(m)}
+	return &Profiler{Profiles: map[*kernel.Kernel]*analysis.Profile{}, model: model.New(m), touches: cache.NewRecord(m)}
 }
 
 // Start implements emu.Observer.
@@ -45,6 +48,7 @@ func (p *Profiler) End(*emu.Wave, bool) {
 	if p.running--; p.running > 0 {
 		return
 	}
+	p.groups++
 	ranked := slices.SortedStableFunc(slices.Values(p.tallies), func(a, b *waveTally) int { return cmp.Compare(b.steps, a.steps) })
 	for rank, w := range ranked {
 		for k, t := range w.functions {
@@ -54,7 +58,7 @@ func (p *Profiler) End(*emu.Wave, bool) {
 			}
 			t.clear()
 		}
-		w.steps, w.caller = 0, nil
+		w.steps, w.accesses, w.caller = 0, 0, nil
 	}
 }
 
@@ -65,6 +69,7 @@ func (p *Profiler) Step(s *emu.Step) { p.count(s) }
 func (p *Profiler) count(s *emu.Step) (access model.Access) {
 	if s.Memory.Space != emu.NoSpace {
 		access = p.accessOf(&s.Kernel.Code[s.Index].Inst, &s.Memory)
+		p.record(s)
 	}
 	p.tallies[s.Wave.InGroup].count(s, access)
 	return access
@@ -73,6 +78,7 @@ func (p *Profiler) count(s *emu.Step) (access model.Access) {
 func (p *Profiler) profileOf(k *kernel.Kernel) *analysis.Profile {
 	if p.Profiles[k] == nil {
 		whole := newProfile(len(k.Code))
+		whole.Addresses, whole.Sites = p.touches, map[int]int{}
 		if len(p.tallies) > 1 {
 			for range p.tallies {
 				whole.Waves = append(whole.Waves, newProfile(len(k.Code)))

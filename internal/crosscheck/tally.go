@@ -12,6 +12,7 @@ import (
 
 // A waveTally counts what one wave of the running group has done.
 type waveTally struct {
+	accesses  int // to vector memory
 	steps     int64
 	functions map[*kernel.Kernel]*tally
 	latest    *tally

@@ -145,7 +145,7 @@ func (in *Input) Analyze(ctx context.Context, m *machines.Machine, opts analysis
 		if err != nil {
 			return nil, err
 		}
-		k.Dispatch = timed.Kernels[0].Dispatch
+		k.TakeDispatch(timed.Kernels[0])
 	}
 	return result, nil
 }

@@ -75,19 +75,21 @@ func (m *meanCost) of(c model.Cost) model.Cost {
 	return c
 }
 
-// bytes gives the mean bytes that an execution moves between the caches.
-func (a *Access) bytes(m *model.Model, in *isa.Inst) (mean float64) {
-	if a.Mix == nil {
-		_, moved := m.Bytes(in, a.Access)
-		return float64(moved)
+// addTo counts the bytes and the traffic of so many executions.
+func (a *Access) addTo(w *Work, times float64, m *model.Model, in *isa.Inst, level model.Level) {
+	access := a.At(level)
+	add := func(times float64) {
+		_, moved := m.Bytes(in, access)
+		w.Bytes += times * float64(moved)
+		w.Traffic.add(m.Traffic(in, access), times)
 	}
-	access := a.Access
+	if a.Mix == nil {
+		add(times)
+	}
 	for _, part := range a.Mix {
 		access.Pattern = part.Pattern
-		_, moved := m.Bytes(in, access)
-		mean += part.Share * float64(moved)
+		add(times * part.Share)
 	}
-	return mean
 }
 
 // AccessAt returns the listing's access for an instruction, or nil.

@@ -13,6 +13,7 @@ type Work struct {
 	Classes  [isa.MaxClasses]ClassWork
 	Executed float64 // instructions
 	Bytes    float64 // moved by vector memory
+	Traffic  Traffic
 }
 
 // ClassWork is the work of the instructions of one cost class.
@@ -59,7 +60,7 @@ func (w *Work) add(f *Function, b BlockRun) {
 			continue
 		}
 		if access = cmp.Or(access, f.listing.AccessAt(i)); access != nil {
-			w.Bytes += b.Runs * access.bytes(f.timer.model, in)
+			access.addTo(w, b.Runs, f.timer.model, in, f.listing.Level)
 		}
 	}
 	w.Executed += b.Runs * float64(kept)
@@ -74,6 +75,7 @@ func (w *Work) merge(other *Work, times float64) {
 	w.Pressure.Merge(&other.Pressure, times)
 	w.Executed += times * other.Executed
 	w.Bytes += times * other.Bytes
+	w.Traffic.merge(&other.Traffic, times)
 	for i, class := range other.Classes {
 		if class.Executions > 0 {
 			w.Classes[i].Executions += times * class.Executions

@@ -1,0 +1,231 @@
+package cache
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/lanes"
+)
+
+// A placement is the offset that each listed group gives a shape.
+type placement struct {
+	offsets []int64 // by group
+	// distinct has each offset once, in rising order. Its groups begin at the same place of starts.
+	distinct []int64
+	starts   []int32
+	groups   []int32
+}
+
+func newPlacement(offsets []int64) *placement {
+	p := &placement{offsets: offsets, groups: make([]int32, len(offsets))}
+	for g := range p.groups {
+		p.groups[g] = int32(g)
+	}
+	if !slices.IsSorted(offsets) {
+		slices.SortFunc(p.groups, func(a, b int32) int { return cmp.Or(cmp.Compare(offsets[a], offsets[b]), int(a-b)) })
+	}
+	for i, g := range p.groups {
+		if i == 0 || offsets[g] != offsets[p.groups[i-1]] {
+			p.distinct, p.starts = append(p.distinct, offsets[g]), append(p.starts, int32(i))
+		}
+	}
+	p.starts = append(p.starts, int32(len(offsets)))
+	return p
+}
+
+func (p *placement) groupsAt(class int) []int32 { return p.groups[p.starts[class]:p.starts[class+1]] }
+
+func (p *placement) extent() int64 { return p.distinct[len(p.distinct)-1] - p.distinct[0] }
+
+// The groups that are listed, unless two rounds are more: of a launch that is known, and of one that is assumed.
+const (
+	listedKnown   = 4096
+	listedAssumed = 1024
+	// mostEvaluated is how many nodes may go to the groups whose offsets follow no strides.
+	mostEvaluated = 1 << 20
+	// mostPlacements is how many ways of placing groups a kernel may have. Any further site has each group apart.
+	mostPlacements = 48
+)
+
+// chooseGroups settles the launch. One that is not known is large, along the axes that the code's addresses use.
+func (s *streams) chooseGroups(launch Launch) {
+	listed := listedKnown
+	if s.groups = launch.Groups; s.groups == [3]int{} {
+		var used lanes.Depends
+		for i := range s.sites {
+			if s.sites[i].basis <= Pitched {
+				used |= s.sampler.Sites[i].Depends
+			}
+		}
+		switch listed = listedAssumed; {
+		case used&lanes.OnGroupZ != 0:
+			s.groups = [3]int{32, 32, 64}
+		case used&lanes.OnGroupY != 0:
+			s.groups = [3]int{128, 128, 1}
+		default:
+			s.groups = [3]int{1 << 16, 1, 1}
+		}
+	}
+	s.timetable = timetable{groups: 1, round: launch.round()}
+	for axis := range s.groups {
+		s.groups[axis] = max(s.groups[axis], 1)
+		s.timetable.groups *= float64(s.groups[axis])
+	}
+	s.list(listed)
+}
+
+// list lists about so many groups, in an even number of rounds, or else all.
+func (t *timetable) list(groups int) {
+	t.half = max(groups/t.round/2, 1) * t.round
+	if t.listed = 2 * t.half; float64(t.listed) >= t.groups {
+		t.listed, t.half = int(t.groups), 0
+	}
+}
+
+func (s *streams) idOf(group int) [3]int {
+	row := group / s.groups[0]
+	return [3]int{group % s.groups[0], row % s.groups[1], row / s.groups[1]}
+}
+
+// A placer finds the placements. It takes the shapes from a group in the midst of those that are listed.
+type placer struct {
+	*streams
+	extents, middle [3]int
+}
+
+func newPlacer(s *streams) *placer {
+	p := &placer{streams: s}
+	rest := s.listed
+	for axis, groups := range s.groups {
+		p.extents[axis], rest = min(groups, rest), (rest-1)/groups+1
+		p.middle[axis] = (p.extents[axis] - 1) / 2
+	}
+	s.sampler.Start(p.middle, p.extents)
+	return p
+}
+
+// A course is how a site's address follows the group's id.
+type course struct {
+	strides [3]int64
+	// crooked is 0 if the strides tell all, and else sums up where some groups go.
+	crooked uint64
+	bySlot  bool // it follows the group's place on the chip
+}
+
+// place gives each site's placement.
+func (p *placer) place() []*placement {
+	origins := make([]lanes.Spot, len(p.sites))
+	p.sampler.OfItem(0, origins)
+	courses := p.findCourses(origins)
+	if slices.ContainsFunc(courses, func(c course) bool { return c.crooked != 0 }) {
+		p.list(min(p.listed, mostEvaluated/p.sampler.GroupCost()))
+	}
+	offsets, speakers := map[course][]int64{}, []int{}
+	for i := range courses {
+		if offsets[courses[i]] == nil && len(offsets) >= mostPlacements {
+			courses[i] = course{strides: p.apart(1<<32, lanes.OnGroup)}
+		}
+		if c := courses[i]; offsets[c] == nil {
+			if offsets[c] = p.offsetsOf(c); c.crooked != 0 {
+				speakers = append(speakers, i)
+			}
+		}
+	}
+	spots := slices.Clone(origins)
+	for g := 0; g < p.listed && len(speakers) > 0; g++ {
+		p.sampler.InGroup(p.idOf(g), spots)
+		for _, i := range speakers {
+			offsets[courses[i]][g] = p.distance(i, spots[i].Minus(origins[i].Point))
+		}
+	}
+	made, places := map[course]*placement{}, make([]*placement, len(courses))
+	for i, c := range courses {
+		if made[c] == nil {
+			made[c] = newPlacement(offsets[c])
+		}
+		places[i] = made[c]
+	}
+	return places
+}
+
+func (p *placer) offsetsOf(c course) []int64 {
+	offsets := make([]int64, p.listed)
+	var id [3]int
+	for g := range offsets {
+		for axis, stride := range c.strides {
+			offsets[g] += stride * int64(id[axis]-p.middle[axis])
+		}
+		if c.bySlot {
+			offsets[g] = int64(g%p.round) << 32
+		}
+		for axis := range id {
+			if id[axis]++; id[axis] < p.groups[axis] {
+				break
+			}
+			id[axis] = 0
+		}
+	}
+	return offsets
+}
+
+// apart gives strides that keep shapes of some bytes apart along the chosen axes.
+func (p *placer) apart(bytes int64, axes lanes.Depends) (strides [3]int64) {
+	for axis, extent := range p.extents {
+		if axes&(lanes.OnGroupX<<axis) != 0 {
+			strides[axis], bytes = bytes, bytes*int64(extent)
+		}
+	}
+	return strides
+}
+
+// findCourses takes the strides from the middle group's neighbours, and tries them on other groups.
+func (p *placer) findCourses(origins []lanes.Spot) []course {
+	const trials = 12
+	spots, steps := slices.Clone(origins), make([][3]lanes.Point, len(origins))
+	courses, straight := make([]course, len(origins)), make([]bool, len(origins))
+	for axis, extent := range p.extents {
+		if id := p.middle; extent > 1 {
+			id[axis]++
+			p.sampler.InGroup(id, spots)
+			for i := range spots {
+				steps[i][axis] = spots[i].Minus(origins[i].Point)
+			}
+		}
+	}
+	for trial := range trials {
+		var id [3]int
+		for axis, extent := range p.extents {
+			border := min(extent/8, 1) // where code often clamps
+			id[axis] = border + int(spread(trial, axis)*float64(extent-2*border))
+		}
+		p.sampler.InGroup(id, spots)
+		for i := range spots {
+			moved := spots[i].Minus(origins[i].Point)
+			courses[i].crooked = (courses[i].crooked+uint64(p.distance(i, moved)))*0x9e3779b97f4a7c15 | 1
+			for axis, step := range steps[i] {
+				by := int32(id[axis] - p.middle[axis])
+				moved = moved.Minus(lanes.Point{X: step.X * by, Y: step.Y * by})
+			}
+			straight[i] = (trial == 0 || straight[i]) && moved == lanes.Point{}
+		}
+	}
+	for i := range courses {
+		switch sampled := &p.sampler.Sites[i]; {
+		case sampled.Scratch:
+			courses[i] = course{bySlot: true}
+		case p.sites[i].basis == Neighbours:
+			courses[i] = course{strides: p.apart(p.madeUpBytes(i), lanes.OnGroup)}
+		case p.sites[i].basis == Dependent:
+			courses[i] = course{strides: p.apart(p.madeUpBytes(i), sampled.Depends)}
+		case straight[i]:
+			courses[i] = course{}
+			for axis, step := range steps[i] {
+				courses[i].strides[axis] = p.distance(i, step)
+			}
+			if p.isImage(i) && sampled.Depends&lanes.OnGroupZ == 0 { // the sampler follows no third coordinate
+				courses[i].strides[2] = sliceRows << rowBits
+			}
+		}
+	}
+	return courses
+}

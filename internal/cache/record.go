@@ -1,0 +1,207 @@
+package cache
+
+import (
+	"cmp"
+	"encoding/binary"
+	"maps"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
+)
+
+// A Record holds the touches that a run makes of a sample of lines. The sample has every
+// line until that would take too much room, and is then halved. Past the last halving,
+// the touches so far stand for the rest.
+type Record struct {
+	machine *machines.Machine
+	roles   []role
+	counts  []siteCount
+	touches []lineTouch
+	halved  int
+	groups  int
+	life    int32
+	lines   []uint64
+}
+
+type siteCount struct{ executions, lines float64 }
+
+type lineTouch struct {
+	line            uint64 // of L1
+	group, at, site int32
+}
+
+const (
+	mostTouches  = 1 << 20
+	mostHalvings = 8
+)
+
+// NewRecord returns a record that has seen nothing.
+func NewRecord(m *machines.Machine) *Record { return &Record{machine: m} }
+
+// AddSite gives a vector memory instruction its number.
+func (r *Record) AddSite(in *isa.Inst) int {
+	r.roles, r.counts = append(r.roles, roleOf(in)), append(r.counts, siteCount{})
+	return len(r.roles) - 1
+}
+
+// An Execution is one access by one wave.
+type Execution struct {
+	Site  int
+	Group int // in the order of the launch
+	At    int // how many accesses the wave has made before it
+	Lanes uint64
+	// Address has each lane's first byte. For an image, Texel has its x, y and slice instead.
+	Address *[isa.Lanes]uint64
+	Texel   *[isa.Lanes][3]int32
+	Bytes   int // at each address
+	// Private says that the addresses are in scratch, where each dword of the lanes has a row
+	// of its own, and which a later group takes over.
+	Private bool
+	Image   uint32 // tells images apart
+}
+
+// Add enters an execution.
+func (r *Record) Add(e *Execution) {
+	r.lines = r.lines[:0]
+	lineBytes := r.machine.Cache.LineBytes
+	shift := bits.TrailingZeros(uint(lineBytes))
+	for rest := e.Lanes; rest != 0; rest &= rest - 1 {
+		lane := bits.TrailingZeros64(rest)
+		if e.Texel != nil {
+			r.lines = append(r.lines, tileOf(e, e.Texel[lane], lineBytes))
+			continue
+		}
+		if e.Private {
+			for dword := range uint64(e.Bytes+3) / 4 {
+				r.lines = append(r.lines, (e.Address[lane]+dword*4*isa.Lanes)>>shift)
+			}
+			continue
+		}
+		for line := e.Address[lane] >> shift; line <= (e.Address[lane]+uint64(max(e.Bytes, 1))-1)>>shift; line++ {
+			if len(r.lines) == 0 || r.lines[len(r.lines)-1] != line {
+				r.lines = append(r.lines, line)
+			}
+		}
+	}
+	slices.Sort(r.lines)
+	r.lines = slices.Compact(r.lines)
+	r.counts[e.Site].executions++
+	r.counts[e.Site].lines += float64(len(r.lines))
+	r.groups, r.life = max(r.groups, e.Group+1), max(r.life, int32(e.At)+1)
+	for _, line := range r.lines {
+		if e.Private {
+			line = privateLine | line&math.MaxUint32
+		}
+		if r.samples(line) && len(r.touches) <= mostTouches {
+			r.touches = append(r.touches, lineTouch{line, int32(e.Group), int32(e.At), int32(e.Site)})
+		}
+	}
+	for len(r.touches) > mostTouches && r.halved < mostHalvings {
+		r.halved++
+		r.touches = slices.DeleteFunc(r.touches, func(t lineTouch) bool { return !r.samples(t.line) })
+	}
+}
+
+// Lines that are not a buffer's have one of these bits.
+const (
+	privateLine = 1 << 63
+	imageLine   = 1 << 62
+	slotShift   = 40
+)
+
+func tileOf(e *Execution, texel [3]int32, lineBytes int) uint64 {
+	texels := bits.Len(uint(max(lineBytes/max(e.Bytes, 1), 1))) - 1
+	x, y := uint64(uint16(texel[0]>>(texels-texels/2))), uint64(uint16(texel[1]>>(texels/2)))
+	return imageLine | uint64(e.Image+uint32(texel[2])*0x9e3779b1)>>2<<32 | y<<16 | x
+}
+
+// samples keeps or drops the neighbours that make one line of L2 together.
+func (r *Record) samples(line uint64) bool {
+	mixed := (line>>2 + 1) * 0x9e3779b97f4a7c15
+	return bits.LeadingZeros64((mixed^mixed>>32)*0xd6e8feb86659fd93) >= r.halved
+}
+
+// Traffic gives that of each site, with so many groups on a compute unit.
+func (r *Record) Traffic(resident int) []model.Traffic {
+	launch := Launch{Machine: r.machine, Resident: resident}
+	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life)}
+	tiers, flows := tiersOf(r.machine), make([]flow, len(r.roles))
+	for _, some := range byLine(tiers) {
+		book, scales := newLedger(times, some, r.roles), make([]float64, len(r.roles))
+		touches, lineShift := slices.Clone(r.touches), bits.TrailingZeros(uint(some[0].lineBytes/tiers[l1].lineBytes))
+		for i := range touches {
+			t := &touches[i]
+			if t.line&privateLine != 0 {
+				t.line |= uint64(int(t.group)%times.round) << slotShift
+			}
+			t.line >>= lineShift
+			scales[t.site]++
+		}
+		slices.SortFunc(touches, func(a, b lineTouch) int {
+			if a.line != b.line {
+				return cmp.Compare(a.line, b.line)
+			}
+			return cmp.Or(int(a.group-b.group), int(a.at-b.at), int(a.site-b.site))
+		})
+		for line := range runs(touches, func(a, b *lineTouch) bool { return a.line == b.line }) {
+			book.add(visitsOf(line), 1)
+		}
+		for site, sampled := range scales {
+			scales[site] = r.counts[site].lines / max(sampled, 1) // one that is not in the sample has few lines, and hits
+		}
+		book.settle(scales, flows)
+	}
+	traffic := make([]model.Traffic, len(flows))
+	for site, count := range r.counts {
+		if count.executions > 0 {
+			flows[site].per(count.executions)
+			flows[site].lines = count.lines / count.executions
+			traffic[site] = flows[site].traffic(r.roles[site], tiers)
+		}
+	}
+	return traffic
+}
+
+// runs yields the runs of touches that are alike.
+func runs(touches []lineTouch, alike func(a, b *lineTouch) bool) func(func([]lineTouch) bool) {
+	return func(yield func([]lineTouch) bool) {
+		for first, end := 0, 1; first < len(touches); end++ {
+			if end == len(touches) || !alike(&touches[first], &touches[end]) {
+				if !yield(touches[first:end]) {
+					return
+				}
+				first = end
+			}
+		}
+	}
+}
+
+// visitsOf joins the groups that touch a line in the same way.
+func visitsOf(line []lineTouch) []visit {
+	byWay := map[string]*visit{}
+	var way []byte
+	for own := range runs(line, func(a, b *lineTouch) bool { return a.group == b.group }) {
+		own, way = slices.Compact(own), way[:0]
+		for _, t := range own {
+			way = binary.BigEndian.AppendUint64(way, uint64(t.at)<<32|uint64(t.site))
+		}
+		v := byWay[string(way)]
+		if v == nil {
+			v = &visit{}
+			for _, t := range own {
+				v.touches = append(v.touches, touch{float64(t.at), 1, t.site})
+			}
+			byWay[string(way)] = v
+		}
+		v.groups = append(v.groups, own[0].group)
+	}
+	visits := make([]visit, 0, len(byWay))
+	for _, way := range slices.Sorted(maps.Keys(byWay)) {
+		visits = append(visits, *byWay[way])
+	}
+	return visits
+}
