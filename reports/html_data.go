@@ -18,7 +18,7 @@ func htmlSummaryOf(k *analysis.Kernel) *analysis.Kernel {
 	summary := &analysis.Kernel{
 		File: k.File, Name: k.Name, Demangled: k.Demangled, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Instructions: k.Instructions,
 		Resources: k.Resources, Occupancy: k.Occupancy, Regions: []*analysis.Region{&headline},
-		WavesPerSecond: k.WavesPerSecond, Curve: k.Curve, Dispatch: k.Dispatch,
+		WavesPerSecond: k.WavesPerSecond, Curve: k.Curve, Dispatch: k.Dispatch, Expected: k.Expected,
 	}
 	for _, a := range k.Assumptions {
 		if a.Headline {

@@ -187,8 +187,8 @@ func (r *kernelReport) dispatch() {
 	if d == nil {
 		return
 	}
-	s := fmt.Sprintf("%s groups, or %s, take %s microseconds. The busiest compute unit runs ",
-		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), basisOf(r.k.Regions[0]).phrase(words.Figure(d.Microseconds)))
+	s := fmt.Sprintf("%s groups, or %s, take %s microseconds with memory from %s and no launch cost. The busiest compute unit runs ",
+		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), basisOf(r.k.Regions[0]).phrase(words.Figure(d.Microseconds)), r.k.Memory)
 	switch {
 	case d.TailGroups == 0:
 		s += words.CountFigure(d.Rounds, "full round") + "."

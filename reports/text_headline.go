@@ -51,6 +51,7 @@ func (r *kernelReport) headline() {
 	r.fact("Machine", elide(machine, room), "")
 	r.fact("Resources", r.resources(), "")
 	r.fact("Occupancy", r.occupancy(), "")
+	r.expectedFact()
 	if k.Focus > 0 {
 		r.fact("Region", regionTitle(r.focus)+", lines "+lineRange(r.focus.FirstLine, r.focus.LastLine), "")
 	}
@@ -59,12 +60,6 @@ func (r *kernelReport) headline() {
 	r.fact("Latency", r.latency(), "")
 	if classes := r.focus.WaveClasses; len(classes) > 1 {
 		r.fact("Waves", waveClassesText(classes), "")
-	}
-	for _, level := range k.Levels {
-		if level.Name == "dram" && level.Bottleneck != r.focus.Bottleneck {
-			r.fact("From DRAM", fmt.Sprintf("%s cycles, bound by %s, if no vector load or store hits a cache (--memory dram)",
-				basisOf(r.focus).with(level.Method).phrase(words.Figure(level.Throughput)), level.Bottleneck), "")
-		}
 	}
 	if basisOf(r.focus).showsError() {
 		r.fact("Noise", errorNote, "")
@@ -83,9 +78,7 @@ func (r *kernelReport) headline() {
 	if len(m.Overrides) > 0 {
 		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
 	}
-	if d := k.Dispatch; d != nil {
-		r.fact("Dispatch", basisOf(k.Regions[0]).phrase(words.Figure(d.Microseconds))+" microseconds for "+joinInts(d.Groups[:], "x")+" groups", "")
-	}
+	r.dispatchFact()
 	if slices.ContainsFunc(k.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == "pasted-listing" }) {
 		r.fact("Input", "the listing in the file's comment; the source was not compiled (--source-kind)", "")
 	}

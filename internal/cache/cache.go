@@ -2,7 +2,8 @@
 //
 // The model looks at a sample of cache lines, and for each at everything that touches it.
 // Groups run in rounds that fill the chip, dealt in turn to the compute units and so to the
-// dies, and those of a round keep in step. Time counts a wave's accesses. Within each
+// dies, and those of a round keep in step. Time counts a wave's accesses, and those
+// between two waits come at once. Within each
 // cache, a touch then has a gap since the line was last touched there. The gaps also tell
 // how many lines a span of time touches (Denning and Schwartz, 1972), and a touch hits
 // if those of its gap fit in the cache, as they would under LRU (reuse.go).

@@ -66,7 +66,12 @@ func (s *streams) chooseGroups(launch Launch) {
 			s.groups = [3]int{1 << 16, 1, 1}
 		}
 	}
-	s.timetable = timetable{groups: 1, round: launch.round()}
+	s.round = launch.round()
+	s.setGroups(s.groups, listed)
+}
+
+func (s *streams) setGroups(groups [3]int, listed int) {
+	s.groups, s.timetable.groups = groups, 1
 	for axis := range s.groups {
 		s.groups[axis] = max(s.groups[axis], 1)
 		s.timetable.groups *= float64(s.groups[axis])
@@ -91,6 +96,8 @@ func (s *streams) idOf(group int) [3]int {
 type placer struct {
 	*streams
 	extents, middle [3]int
+	origins         []lanes.Spot // by site: where the middle group's first work-item goes
+	courses         []course
 }
 
 func newPlacer(s *streams) *placer {
@@ -101,7 +108,36 @@ func newPlacer(s *streams) *placer {
 		p.middle[axis] = (p.extents[axis] - 1) / 2
 	}
 	s.sampler.Start(p.middle, p.extents)
+	s.traceShapes()
+	p.origins = make([]lanes.Spot, len(p.sites))
+	p.sampler.OfItem(0, p.origins)
+	p.courses = p.findCourses(p.origins)
 	return p
+}
+
+// fitGroups narrows an assumed launch until no two groups store to one place, as they would past
+// the end of a row whose pitch the code states. It reports whether it had to.
+func (p *placer) fitGroups() bool {
+	fitted := p.groups
+	for i, c := range p.courses {
+		shape := p.sites[i].shape
+		if !p.roles[i].writes || p.roles[i].reads || p.sites[i].basis != Evaluated || len(shape) == 0 {
+			continue
+		}
+		pitches := append(c.strides[:len(c.strides):len(c.strides)], shape[min(1, len(shape)-1)].first-shape[0].first)
+		for axis, stride := range c.strides {
+			for _, pitch := range pitches {
+				if stride != 0 && abs(pitch) > abs(stride) {
+					fitted[axis] = int(min(int64(fitted[axis]), abs(pitch/stride)))
+				}
+			}
+		}
+	}
+	if fitted == p.groups {
+		return false
+	}
+	p.setGroups(fitted, listedAssumed)
+	return true
 }
 
 // A course is how a site's address follows the group's id.
@@ -114,9 +150,7 @@ type course struct {
 
 // place gives each site's placement.
 func (p *placer) place() []*placement {
-	origins := make([]lanes.Spot, len(p.sites))
-	p.sampler.OfItem(0, origins)
-	courses := p.findCourses(origins)
+	origins, courses := p.origins, p.courses
 	if slices.ContainsFunc(courses, func(c course) bool { return c.crooked != 0 }) {
 		p.list(min(p.listed, mostEvaluated/p.sampler.GroupCost()))
 	}

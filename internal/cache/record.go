@@ -52,7 +52,8 @@ func (r *Record) AddSite(in *isa.Inst) int {
 type Execution struct {
 	Site  int
 	Group int // in the order of the launch
-	At    int // how many accesses the wave has made before it
+	At    int // how many accesses the wave had made when it last waited or jumped
+	Made  int // how many it has made, this one included
 	Lanes uint64
 	// Address has each lane's first byte. For an image, Texel has its x, y and slice instead.
 	Address *[isa.Lanes]uint64
@@ -91,7 +92,7 @@ func (r *Record) Add(e *Execution) {
 	r.lines = slices.Compact(r.lines)
 	r.counts[e.Site].executions++
 	r.counts[e.Site].lines += float64(len(r.lines))
-	r.groups, r.life = max(r.groups, e.Group+1), max(r.life, int32(e.At)+1)
+	r.groups, r.life = max(r.groups, e.Group+1), max(r.life, int32(e.Made))
 	for _, line := range r.lines {
 		if e.Private {
 			line = privateLine | line&math.MaxUint32

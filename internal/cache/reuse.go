@@ -147,7 +147,9 @@ func (l *ledger) keep(visits []visit, wanted func(role) bool) {
 			l.kept = append(l.kept, visit{v.groups, l.touches[first:]})
 		}
 	}
-	slices.SortStableFunc(l.kept, func(a, b visit) int { return cmp.Compare(a.touches[0].at, b.touches[0].at) })
+	slices.SortStableFunc(l.kept, func(a, b visit) int {
+		return cmp.Or(cmp.Compare(a.touches[0].at, b.touches[0].at), int(a.touches[0].site-b.touches[0].site))
+	})
 	round := uint32(l.round)
 	for i, v := range l.kept {
 		for _, g := range v.groups {

@@ -178,7 +178,7 @@ func (f *finder) listVisits() []visit {
 		case a.at != b.at:
 			return cmp.Compare(a.at, b.at)
 		}
-		return cmp.Compare(b.times, a.times)
+		return cmp.Or(cmp.Compare(b.times, a.times), int(a.site-b.site))
 	})
 	f.book.work += 4 * len(f.found)
 	f.touches, f.visits = slices.Grow(f.touches[:0], len(f.found)), f.visits[:0]

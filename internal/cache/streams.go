@@ -100,7 +100,9 @@ func newStreams(code *Code, launch Launch) *streams {
 	}
 	s.chooseGroups(launch)
 	placer := newPlacer(s)
-	s.traceShapes()
+	if launch.Groups == [3]int{} && placer.fitGroups() {
+		placer = newPlacer(s)
+	}
 	s.gather(placer.place(), s.layOutTime())
 	return s
 }
@@ -143,6 +145,9 @@ func (s *streams) distance(i int, p lanes.Point) int64 {
 // traceShapes finds the bytes that each site touches in the sampler's group.
 func (s *streams) traceShapes() {
 	spots, starts := make([]lanes.Spot, len(s.sites)), make([]int, len(s.sites))
+	for i := range s.sites {
+		s.sites[i].shape, s.sites[i].bytes, s.sites[i].lines = nil, 0, 0
+	}
 	for first := 0; first < s.sampler.Items(); first += isa.Lanes {
 		wave := first / isa.Lanes
 		for lane := range min(isa.Lanes, s.sampler.Items()-first) {
@@ -265,21 +270,26 @@ func (s *streams) layOutTime() []sweep {
 			loops[l].count = int64(min(max(math.Ceil(s.code.Runs[l]), 1), math.Ldexp(1, min(nestBits/levels, loopBits))))
 		}
 	}
-	now, open := 0.0, kernel.None
+	now, burst, open := 0.0, 0.0, kernel.None
 	starts := make([]float64, len(loops))
 	leave := func() {
 		loops[open].period = now - starts[open]
 		now, open = starts[open]+loops[open].period*float64(loops[open].count), k.Loops[open].Parent
+		burst = now
 	}
 	for i := range s.sites {
-		block := k.BlockAt(s.sampler.Sites[i].Inst)
+		inst := s.sampler.Sites[i].Inst
+		block := k.BlockAt(inst)
 		for open != kernel.None && !k.InLoop(block, open) {
 			leave()
 		}
 		for l := k.Blocks[block].Loop; l != open; l = k.Loops[l].Parent {
-			starts[l] = now
+			starts[l], burst = now, now
 		}
-		open, s.sites[i].at = k.Blocks[block].Loop, now
+		if i > 0 && pausesBetween(k, s.sampler.Sites[i-1].Inst, inst) {
+			burst = now
+		}
+		open, s.sites[i].at = k.Blocks[block].Loop, burst
 		now++
 	}
 	for open != kernel.None {
@@ -287,6 +297,16 @@ func (s *streams) layOutTime() []sweep {
 	}
 	s.life = now
 	return loops
+}
+
+// pausesBetween reports whether a wave waits for vector memory or for its group on its way from one instruction to another.
+func pausesBetween(k *kernel.Kernel, from, to int) bool {
+	for i := from; i < to; i++ {
+		if in := &k.Code[i].Inst; in.Op.Has(isa.Barrier) || in.Op.Has(isa.Wait) && in.Waits().VM != isa.NoWait {
+			return true
+		}
+	}
+	return to < from
 }
 
 // sweepsOf lists how the loops around a site move it, whose groups take so many bytes.

@@ -58,7 +58,7 @@ func (p *Profiler) End(*emu.Wave, bool) {
 			}
 			t.clear()
 		}
-		w.steps, w.accesses, w.caller = 0, 0, nil
+		w.steps, w.accesses, w.paused, w.caller = 0, 0, 0, nil
 	}
 }
 
@@ -69,8 +69,8 @@ func (p *Profiler) Step(s *emu.Step) { p.count(s) }
 func (p *Profiler) count(s *emu.Step) (access model.Access) {
 	if s.Memory.Space != emu.NoSpace {
 		access = p.accessOf(&s.Kernel.Code[s.Index].Inst, &s.Memory)
-		p.record(s)
 	}
+	p.record(s)
 	p.tallies[s.Wave.InGroup].count(s, access)
 	return access
 }

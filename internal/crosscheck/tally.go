@@ -12,10 +12,10 @@ import (
 
 // A waveTally counts what one wave of the running group has done.
 type waveTally struct {
-	accesses  int // to vector memory
-	steps     int64
-	functions map[*kernel.Kernel]*tally
-	latest    *tally
+	accesses, paused int // to vector memory: so far, and when it last waited or jumped
+	steps            int64
+	functions        map[*kernel.Kernel]*tally
+	latest           *tally
 	// caller is set if the latest step, at callIndex, may have left for another function.
 	caller    *tally
 	callIndex int
