@@ -53,7 +53,7 @@ type Served struct {
 
 // AccessTraffic is what the cache model finds for one instruction.
 type AccessTraffic struct {
-	Served
+	Served Served `json:"served"`
 	// L2Bytes and DRAMBytes are for one execution.
 	L2Bytes   float64 `json:"l2_bytes"`
 	DRAMBytes float64 `json:"dram_bytes"`

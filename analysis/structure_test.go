@@ -27,8 +27,8 @@ func tangles(files []*ast.File) (found []string) {
 			uses[name] = namesIn(spec.Type)
 			if fields, ok := spec.Type.(*ast.StructType); ok {
 				for _, field := range fields.Fields.List {
-					// Region embeds Loop to put a loop's fields in the region's JSON object.
-					if len(field.Names) == 0 && name != "Region" {
+					// Region embeds Loop to put a loop's fields in the region's JSON object, and Expected a dispatch's.
+					if len(field.Names) == 0 && name != "Region" && name != "Expected" {
 						found = append(found, name+" embeds a type")
 					}
 				}

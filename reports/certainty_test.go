@@ -30,14 +30,14 @@ func TestDoubtsShowInEveryFormat(t *testing.T) {
 			"diff": {"Slower: 250 -> 500 cycles per wave (+100.0%; the noise is ± 1.2 cycles)"},
 		}},
 		"lower bound": {func(_ *analysis.Kernel, r *analysis.Region) { r.AtLeast = true }, map[string][]string{
-			"report.txt":  {"Throughput at least 500 cycles", "chip: at most", "Latency at least 900", "DRAM at least 700", "Dispatch at least", ">=500", atLeastNote},
+			"report.txt":  {"Throughput at least 500 cycles", "chip: at most", "Latency at least 900", ">=700", "Expected at least", ">=500", atLeastNote},
 			"summary.txt": {">=500 >=900", atLeastNote}, "kernels.csv": {",0,true,1"}, "cfg.dot": {"at least 500"},
 			"diff": {"Slower in what could be timed: 250 -> at least 500", "proves nothing", ">=900"},
 		}},
 		"estimate": {func(k *analysis.Kernel, r *analysis.Region) {
-			r.Method, k.Levels[2].Method, k.Curve.Estimated = analysis.Bounded, analysis.Bounded, true
+			r.Method, k.Levels[2].Method, k.Expected.Method, k.Curve.Estimated = analysis.Bounded, analysis.Bounded, analysis.Bounded, true
 		}, map[string][]string{
-			"report.txt":  {"Throughput an estimated 500", "DRAM an estimated 700", "of the best, by an estimate.", "~700", estimateNote},
+			"report.txt":  {"Throughput an estimated 500", "Expected an estimated", "of the best, by an estimate.", "~700", estimateNote},
 			"summary.txt": {"~500 900", estimateNote}, "diff": {"Slower by an estimate: 250 -> an estimated 500", "~+100.0%"},
 		}},
 		"classes": {func(_ *analysis.Kernel, r *analysis.Region) {

@@ -92,9 +92,9 @@ func (r *kernelReport) servedTable(withLastLevel bool) {
 		if t == nil {
 			continue
 		}
-		cells := []string{a.Mnemonic, shareText(t.L1), shareText(t.L2), "", shareText(t.DRAM), t.From}
+		cells := []string{a.Mnemonic, shareText(t.Served.L1), shareText(t.Served.L2), "", shareText(t.Served.DRAM), t.From}
 		if withLastLevel {
-			cells[3] = shareText(t.LastLevel)
+			cells[3] = shareText(t.Served.LastLevel)
 		}
 		key := strings.Join(cells, "\n")
 		at, ok := index[key]

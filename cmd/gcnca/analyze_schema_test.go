@@ -45,6 +45,8 @@ func inferredSchemas() map[string]*jsonschema.Schema {
 	region, limiters := k.Properties["regions"].Items, oneOf("none", "vgprs", "sgprs", "lds", "groups")
 	loopOnly := must(jsonschema.For[analysis.Loop](nil)).Required
 	region.Required = slices.DeleteFunc(region.Required, func(name string) bool { return slices.Contains(loopOnly, name) })
+	expected, dispatchOnly := k.Properties["expected"], must(jsonschema.For[analysis.ExpectedDispatch](nil)).Required
+	expected.Required = slices.DeleteFunc(expected.Required, func(name string) bool { return slices.Contains(dispatchOnly, name) })
 	region.Properties["kind"].Enum = oneOf("kernel", "loop", "marked")
 	region.Properties["trips_from"].Enum = oneOf("user", "run", "inferred", "assumed")
 	region.Properties["bottleneck"].Enum = oneOf("valu", "salu", "smem", "vmem", "lds", "export", "branch", "l2", "dram", "latency")

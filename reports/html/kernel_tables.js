@@ -33,7 +33,7 @@ function accessesSection(page) {
     { title: 'Instruction', text: true, value: (a) => a.mnemonic, cell: (a) => h('code', a.mnemonic) },
     { title: 'Lanes', wide: true, cell: (a) => [a.pattern, ' ', origin(a.from), a.rests_on && h('span.note', ` if ${a.rests_on.join(' and ')}`)] },
     { title: 'Level', cell: (a) => title(a.level ?? a.space) },
-    { title: 'Expected from', hint: 'the shares of its lines, by the cache model', cell: (a) => a.traffic && [servedBar(a.traffic), ' ', h('span.tag', a.traffic.from)] },
+    { title: 'Expected from', hint: 'the shares of its lines, by the cache model', cell: (a) => a.traffic && [servedBar(a.traffic.served), ' ', h('span.tag', a.traffic.from)] },
     { title: 'Cycles', value: (a) => a.cycles },
   ], accesses, { first: 8 }));
 }
