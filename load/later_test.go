@@ -123,7 +123,7 @@ func sameCode(t *testing.T, listing, dump *kernel.Module) {
 }
 
 func TestDescriptorsMatchThoseOfLLVM(t *testing.T) {
-	for _, target := range []string{"gfx700", "gfx801", "gfx802", "gfx803", "gfx810:xnack-", "gfx900", "gfx900:xnack+", "gfx906:sramecc+:xnack-", "gfx90c"} {
+	for _, target := range []string{"gfx700", "gfx801", "gfx802", "gfx803", "gfx810:xnack-", "gfx900", "gfx900:xnack+", "gfx906:sramecc+:xnack-", "gfx90c", "gfx908"} {
 		var text strings.Builder
 		fmt.Fprintf(&text, ".amdgcn_target \"amdgcn-amd-amdhsa--%s\"\n", target)
 		for n := range 4 * 8 {
@@ -169,7 +169,11 @@ func TestListingsOfLaterChips(t *testing.T) {
 		t.Run(row["file"], func(t *testing.T) {
 			m := mustLoadAny(t, path, readFile(t, path))
 			expect(t, "dialect", m.Dialect, strings.TrimSuffix(strings.Replace(row["dialect"], "mesa-llvm", "mesa", 1), "-aco"))
-			expect(t, "counts", fmt.Sprint(len(m.Kernels), instructions(m)), row["kernels"]+" "+row["instructions"])
+			padding := 0 // between the functions of a dump: this index counts it, and that of CDNA does not
+			for _, nops := range regexp.MustCompile(`s_endpgm.*\n(\s*s_nop 0 .*\n)+`).FindAllString(readFile(t, path), -1) {
+				padding += strings.Count(nops, "s_nop")
+			}
+			expect(t, "counts", fmt.Sprint(len(m.Kernels), instructions(m)+padding), row["kernels"]+" "+row["instructions"])
 			var vgprs, sgprs, lds []string
 			for _, k := range m.Kernels {
 				if d := k.Declared; d.VGPRs > 0 {

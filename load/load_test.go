@@ -104,7 +104,7 @@ func TestFaultsAreNamed(t *testing.T) {
 		"s_nop 0\n; GCNCA-END x":                                "no region named x",
 		"s_nop 0\n; GCNCA-BEGN x":                               "unknown marker",
 		"s_nop 0\nflat_load_dword v0, v[0:1]":                   "this is gfx7 code",
-		".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\ns_nop 0": "this is CDNA code",
+		".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a\"\ns_nop 0": "this is gfx90a code",
 		"s_nop 0\n.data\n.zero 2000000000":                      "limit",
 		"s_nop 0 ;" + strings.Repeat("x", 1<<20):                "limit",
 		strings.Repeat("; GCNCA-BEGIN\n", 65) + "s_nop 0":       "limit",

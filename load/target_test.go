@@ -25,7 +25,7 @@ func TestTriplesOfLLVM23(t *testing.T) {
 		expect(t, triple, m.Kernels[0].ABI.Convention, kernel.AMDHSA)
 	}
 	for triple, generation := range map[string]string{
-		"amdgpu9.0a-amd-amdhsa-unknown-": "CDNA", "amdgpu10.1-amd-amdpal": "gfx10", "amdgpu11-amd-amdhsa-unknown-gfx11-generic": "gfx11",
+		"amdgpu9.0a-amd-amdhsa-unknown-": "gfx90a", "amdgpu10.1-amd-amdpal": "gfx10", "amdgpu11-amd-amdhsa-unknown-gfx11-generic": "gfx11",
 	} {
 		if _, err := loadText(listing(triple)); err == nil || !strings.Contains(err.Error(), "this is "+generation+" code") {
 			t.Errorf("%s: got %v", triple, err)

@@ -179,15 +179,20 @@ func (r *reader) startsFunction(name, comment string) bool {
 // lookAhead is how many bytes of the text that follows are searched for a label's uses.
 const lookAhead = 1 << 14
 
-// namedLater reports whether a word occurs in the text that soon follows.
+// namedLater reports whether a word occurs in the text that soon follows, but for lines of comment.
 func (r *reader) namedLater(word string) bool {
-	for rest := r.rest[:min(len(r.rest), lookAhead)]; ; {
+	text := r.rest[:min(len(r.rest), lookAhead)]
+	for rest := text; ; {
 		before, after, found := strings.Cut(rest, word)
 		if !found {
 			return false
 		}
 		if before != "" && isSpace(before[len(before)-1]) && firstWord(after) == "" && !strings.HasPrefix(after, "@") {
-			return true
+			lead := text[:len(text)-len(after)]
+			if !strings.HasPrefix(trim(lead[strings.LastIndexByte(lead, '\n')+1:]), ";") {
+				return true
+			}
+			_, after, _ = strings.Cut(after, "\n")
 		}
 		rest = after
 	}

@@ -307,13 +307,16 @@ func tidy(text, label string) string {
 	return b.String()
 }
 
+// loadScale is an instruction by itself, and also the first half of a scaled matrix product.
+var loadScale = isa.MustOp("v_mfma_ld_scale_b32")
+
 // emitWords decodes the bytes that data directives have put among the code.
 // What may be the start of an instruction waits for the next directive.
 func (r *reader) emitWords() {
 	for len(r.words) >= 4 && !r.stopped() {
 		in, err := r.arch.Decode(r.words)
-		// A later target's instruction may be longer.
-		if (err != nil && len(r.words) < len(hexWords{}.bytes) || len(r.words) < 8 && in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
+		// They may start a longer instruction, here or on a later target.
+		if ((err != nil || in.Op == loadScale) && len(r.words) < len(hexWords{}.bytes) || len(r.words) < 8 && in.Enc == isa.SMRD && len(r.others) > 0) && r.dataFollows() {
 			return
 		}
 		if r.hasWords = true; len(r.others) > 0 && r.turnForData(&in, err) {

@@ -159,6 +159,13 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		}
 	}
 	if f.ABI.Convention = kernel.AMDHSA; !block.kernelCode {
+		preloaded := rsrc.PreloadDwords.Get(d.Preload)
+		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {
+			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count+preloaded))
+		}
+		if preloaded > 0 {
+			sgprs = max(sgprs, rsrc.UserSGPRCount.Get(d.RSRC2))
+		}
 		if sgprs += r.arch.ExtraSGPRs(vcc, flatScratch && hasFlatScratch, xnack); meta.HasSGPRInitBug(r.target) {
 			sgprs = max(sgprs, meta.FixedSGPRs)
 		}
@@ -168,9 +175,6 @@ func (r *reader) applyDescriptor(block *descriptorBlock, f *function) {
 		}
 		if !rsrc.AccumBlocks.Set(&d.RSRC3, int64(max(cmp.Or(accumOffset, min(vgprs, isa.NumVGPRs))-1, 0)/rsrc.AccumBlock)) {
 			r.failAt(int(f.firstLine()), 0, fmt.Sprintf("the accum_offset of %s cannot be %d", f.Name, accumOffset), "")
-		}
-		if _, count := d.EnabledSGPRs(); rsrc.UserSGPRCount.Get(d.RSRC2) == 0 {
-			rsrc.UserSGPRCount.Set(&d.RSRC2, int64(count+rsrc.PreloadDwords.Get(d.Preload)))
 		}
 	}
 	f.descriptor = d

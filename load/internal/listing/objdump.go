@@ -31,7 +31,9 @@ func cutSymbolLine(s string) (name string, address uint64, rest string, ok bool)
 	address, _ = strconv.ParseUint(s[:addressDigits], 16, 64)
 	s = trim(s[addressDigits:])
 	if inside, bracketed := strings.CutPrefix(s, "<"); bracketed {
-		name, rest, ok = strings.Cut(inside, ">:")
+		if name, ok = strings.CutSuffix(inside, ">:"); !ok { // A demangled name may hold ">::".
+			name, rest, ok = strings.Cut(inside, ">:")
+		}
 		return name, address, trim(rest), ok
 	}
 	name, ok = strings.CutSuffix(s, ":")

@@ -42,6 +42,7 @@ type reader struct {
 	stripped  bool         // symbols are only those, so local functions have none
 	notes     []meta.Metadata
 	functions []function // in the order of the code
+	lines     []lineRow  // by address
 	// top is the first address that nothing uses yet.
 	top       uint64
 	made      map[string]uint64 // the addresses of undefined symbols
@@ -124,7 +125,9 @@ func (r *reader) prepare(data []byte) (err error) {
 		r.Module.Data = append(r.Module.Data, r.got)
 	}
 	slices.SortStableFunc(r.Module.Data, func(a, b kernel.Segment) int { return cmp.Compare(a.Address, b.Address) })
-	r.Module.Data = slices.Clip(r.Module.Data) // Modules that share it may add to it.
+	r.readLines()
+	// Modules that share these may add to them.
+	r.Module.Data, r.Module.Diagnostics = slices.Clip(r.Module.Data), slices.Clip(r.Module.Diagnostics)
 	return nil
 }
 

@@ -163,7 +163,7 @@ func (r *reader) readKernel(f *function) (*kernel.Kernel, error) {
 	if err := r.add(k, f.code, f.size > 0); err != nil {
 		return nil, err
 	}
-	if f.descriptor != nil {
+	if r.attachLines(k); f.descriptor != nil {
 		f.descriptor.Apply(k)
 	} else {
 		k.Stage = meta.InferStage(k.Code, true)

@@ -40,41 +40,46 @@ func (r *reader) relocate() error {
 	r.got.Name, r.got.Address = ".got", (r.top+255)&^255
 	var loaded []*section
 	for i := range r.sections {
-		if s := &r.sections[i]; s.loaded() && len(s.bytes) > 0 && s.Type != elf.SHT_REL && s.Type != elf.SHT_RELA { //nolint:misspell // ELF's own name.
+		if s := &r.sections[i]; s.loaded() && len(s.bytes) > 0 && !s.isRelocations() {
 			loaded = append(loaded, s)
 		}
 	}
 	slices.SortStableFunc(loaded, func(a, b *section) int { return cmp.Compare(a.address, b.address) })
-	for _, table := range r.sections {
-		size, symbols := 24, r.symbols
-		switch {
-		case table.Type == elf.SHT_REL:
-			size = 16
-		case table.Type != elf.SHT_RELA: //nolint:misspell // ELF's own name.
-			continue
-		}
-		var target *section
-		switch {
-		case r.file.Type != elf.ET_REL && !table.loaded():
-			continue // The linker has applied these.
+	for i := range r.sections {
+		var err error
+		switch table := &r.sections[i]; {
+		case !table.isRelocations(), r.file.Type != elf.ET_REL && !table.loaded(): // The linker has applied the latter.
 		case r.file.Type != elf.ET_REL:
-			symbols = r.dynamic
+			err = r.applyTable(table, r.dynamic, func(address uint64) (*section, uint64) { return containing(loaded, address) })
 		case int(table.Info) >= len(r.sections):
-			return failf("%s applies to section %d, which does not exist", table.Name, table.Info)
-		case !r.sections[table.Info].loaded():
-			continue
-		default:
-			target = &r.sections[table.Info]
+			err = failf("%s applies to section %d, which does not exist", table.Name, table.Info)
+		case r.sections[table.Info].loaded():
+			err = r.applyTable(table, r.symbols, within(&r.sections[table.Info]))
 		}
-		for at := 0; at+size <= len(table.bytes); at += size {
-			entry := table.bytes[at:][:size]
-			s, offset := target, binary.LittleEndian.Uint64(entry)
-			if s == nil {
-				s, offset = containing(loaded, offset)
-			}
-			if cause := r.apply(entry, s, offset, symbols); cause != "" {
-				return failf("the relocation at byte %#x (%s) %s", table.Offset+uint64(at), table.Name, cause)
-			}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *section) isRelocations() bool { return s.Type == elf.SHT_REL || s.Type == elf.SHT_RELA } //nolint:misspell // ELF's own name.
+
+// A locator turns a relocation's place into an offset in a section.
+type locator func(place uint64) (*section, uint64)
+
+func within(s *section) locator { return func(offset uint64) (*section, uint64) { return s, offset } }
+
+func (r *reader) applyTable(table *section, symbols []elf.Symbol, locate locator) error {
+	size := 24
+	if table.Type == elf.SHT_REL {
+		size = 16
+	}
+	for at := 0; at+size <= len(table.bytes); at += size {
+		entry := table.bytes[at:][:size]
+		s, offset := locate(binary.LittleEndian.Uint64(entry))
+		if cause := r.apply(entry, s, offset, symbols); cause != "" {
+			return failf("the relocation at byte %#x (%s) %s", table.Offset+uint64(at), table.Name, cause)
 		}
 	}
 	return nil
