@@ -22,12 +22,11 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// The most operations that are followed at once: in all, and of those that hold
-// no register. Only long runs of scalar loads or of branches reach them.
-const (
-	MaxInFlight         = 160
-	maxWithoutRegisters = 64
-)
+// bounds returns the most operations that are followed at once, of those that hold
+// registers and of the others. Only long runs of scalar loads or of branches reach them.
+func (l Limits) bounds() (guarding, unguarding int) {
+	return max(96, 3*l.VM), max(64, 3*l.VM)
+}
 
 // Waits holds what each s_waitcnt covers, and what none does.
 type Waits struct {
@@ -155,7 +154,8 @@ func (ws *Waits) solve() *Waits {
 
 // bounded drops the earliest operations that are past the bounds.
 func (ws *Waits) bounded(state []pendingOp, at int) []pendingOp {
-	if len(state) <= maxWithoutRegisters {
+	mostGuarding, mostUnguarding := ws.Limits.bounds()
+	if len(state) <= mostUnguarding {
 		return state
 	}
 	unguarding := 0
@@ -164,8 +164,8 @@ func (ws *Waits) bounded(state []pendingOp, at int) []pendingOp {
 			unguarding++
 		}
 	}
-	extraGuarding := len(state) - unguarding - (MaxInFlight - maxWithoutRegisters)
-	extra := unguarding - maxWithoutRegisters
+	extraGuarding := len(state) - unguarding - mostGuarding
+	extra := unguarding - mostUnguarding
 	note := func(first *int) {
 		if *first == kernel.None || at < *first {
 			*first = at

@@ -17,40 +17,54 @@ func (f *findings) cause(h *hazard) string {
 	return f.name(h.first) + " " + cmp.Or(h.rule.deed, "writes a hardware register")
 }
 
-func (f *findings) missingWaitStates(hazards []hazard) {
+func (f *findings) missingWaitStates(all []hazard) {
 	k := f.kernel
 	longestNop := k.Arch.MaxWaitStates()
+	hazards, others := firstOfRules(all, func(r *hazardRule) bool { return r.doubt != "" })
 	f.addEach(diag.MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
-		h, more := &hazards[i], ""
+		h, doubt, more := &hazards[i], "", ""
+		if h.rule.doubt != "" {
+			doubt = laterPairs(others[h.rule]) + "; " + h.rule.doubt
+		} else if h.spansMatrix {
+			doubt = ", though a matrix instruction between them may hold the wave for longer"
+		}
 		if h.lacks() > longestNop {
 			more = ", and more to make up the rest,"
 		}
-		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s, and has %d; put s_nop %d%s before this line",
-			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.cause(h), h.has, min(h.lacks(), longestNop)-1, more)
+		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s, and has %d%s; put s_nop %d%s before this line",
+			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.cause(h), h.has, doubt, min(h.lacks(), longestNop)-1, more)
 	})
 }
 
 // disputedWaitStates reports the first pair of each rule, since code that follows the other source has many.
-func (f *findings) disputedWaitStates(hazards []hazard) {
-	counts := map[*hazardRule]int{}
+func (f *findings) disputedWaitStates(all []hazard) {
+	hazards, others := firstOfRules(all, func(*hazardRule) bool { return true })
 	for i := range hazards {
-		counts[hazards[i].rule]++
-	}
-	for i := range hazards {
-		h := &hazards[i]
-		others := counts[h.rule] - 1
-		if others < 0 {
-			continue
-		}
-		delete(counts, h.rule)
-		verdict, rest := "LLVM leaves %d, but AMD's manual does not ask for that", ""
+		h, verdict := &hazards[i], "LLVM leaves %d, but AMD's manual does not ask for that"
 		if h.rule.onlyIn == manual {
 			verdict = "AMD's manual asks for %d, but LLVM does not leave that"
 		}
-		if others > 0 {
-			rest = fmt.Sprintf(" (and %s like it)", words.Count(others, "later pair"))
-		}
 		f.add(kernel.SeverityNote, diag.DisputedWaitStates, h.second, "%s has %s after %s%s; "+verdict,
-			f.kernel.Code[h.second].Mnemonic(), words.Count(h.has, "wait state"), f.cause(h), rest, h.needs)
+			f.kernel.Code[h.second].Mnemonic(), words.Count(h.has, "wait state"), f.cause(h), laterPairs(others[h.rule]), h.needs)
 	}
+}
+
+// firstOfRules drops all but the first hazard of the chosen rules, and counts those dropped.
+func firstOfRules(all []hazard, chosen func(*hazardRule) bool) (kept []hazard, dropped map[*hazardRule]int) {
+	dropped = map[*hazardRule]int{}
+	for _, h := range all {
+		if n, seen := dropped[h.rule]; seen && chosen(h.rule) {
+			dropped[h.rule] = n + 1
+		} else {
+			kept, dropped[h.rule] = append(kept, h), 0
+		}
+	}
+	return kept, dropped
+}
+
+func laterPairs(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" (as in %s)", words.Count(n, "later pair"))
 }

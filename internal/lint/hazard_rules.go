@@ -26,6 +26,8 @@ type hazardRule struct {
 	after func(c *subject, first, second int) int
 	// onlyIn names the source that has the rule, if the other lacks it. Its pairs get only a note.
 	onlyIn source
+	// doubt says why a pair may work all the same. Only the rule's first pair is then reported.
+	doubt string
 	// rareFirst skips the rule in a kernel with no first instruction, which saves a
 	// search from each of many second ones.
 	rareFirst bool
@@ -56,15 +58,19 @@ const (
 	present
 )
 
-// A kind is the instructions that have one of some traits and pass a test. Either
-// may be left out. Traits are much the cheaper to check.
+// A kind is the instructions that have one of some traits and pass two tests. Any may
+// be left out. The first test must give one answer for each opcode, and is made once for it.
 type kind struct {
-	traits isa.Trait
-	test   func(*isa.Inst) bool
+	traits       isa.Trait
+	opcode, test func(*isa.Inst) bool
 }
 
 func (k *kind) includes(in *isa.Inst) bool {
-	return (k.traits == 0 || in.Op.Has(k.traits)) && (k.test == nil || k.test(in))
+	return k.hasOpcodeOf(in) && (k.test == nil || k.test(in))
+}
+
+func (k *kind) hasOpcodeOf(in *isa.Inst) bool {
+	return (k.traits == 0 || in.Op.Has(k.traits)) && (k.opcode == nil || k.opcode(in))
 }
 
 // operands may hold some that name no register.
@@ -76,28 +82,28 @@ var hazardRules = slices.Concat(gcnRules, cdnaRules)
 
 var gcnRules = []hazardRule{
 	{
-		first: kind{test: isVALU}, second: kind{traits: isa.ReadsVCC, test: isVALU}, registers: fixed(isa.VCCLo, 2),
+		first: kind{opcode: isVALU}, second: kind{traits: isa.ReadsVCC, opcode: isVALU}, registers: fixed(isa.VCCLo, 2),
 		states: func(w *machines.WaitStates) int { return w.VALUToDivFmas },
 	}, {
-		first: kind{test: isVALU}, second: kind{traits: isa.LaneSelect}, registers: laneSelector,
+		first: kind{opcode: isVALU}, second: kind{traits: isa.LaneSelect}, registers: laneSelector,
 		states: func(w *machines.WaitStates) int { return w.VALUToLaneSelect },
 	}, {
-		first: kind{test: isInterpolation}, second: kind{traits: isa.CrossLane, test: isVALU}, registers: laneSource,
+		first: kind{opcode: isInterpolation}, second: kind{traits: isa.CrossLane, opcode: isVALU}, registers: laneSource,
 		states: func(w *machines.WaitStates) int { return w.InterpToReadlane },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: readsZeroFlag}, registers: zeroFlagMasks,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU, test: readsZeroFlag}, registers: zeroFlagMasks,
 		states: func(w *machines.WaitStates) int { return w.VALUToZeroFlag },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isScalarMemory}, registers: scalarAddress,
+		first: kind{opcode: isVALU}, second: kind{opcode: isScalarMemory}, registers: scalarAddress,
 		states: func(w *machines.WaitStates) int { return w.VALUToSMRD },
 	}, {
-		first: kind{test: isSALU}, second: kind{traits: isa.ScalarBuffer}, registers: descriptor,
+		first: kind{opcode: isSALU}, second: kind{traits: isa.ScalarBuffer}, registers: descriptor,
 		states: func(w *machines.WaitStates) int { return w.SALUToBufferLoad },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: scalarAddress,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVectorMemory}, registers: scalarAddress,
 		states: func(w *machines.WaitStates) int { return w.VALUToVMEM }, disputed: true,
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isVectorMemory}, registers: fixed(isa.ExecLo, 2), onlyIn: llvm,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVectorMemory}, registers: fixed(isa.ExecLo, 2), onlyIn: llvm,
 		states: func(w *machines.WaitStates) int { return w.VALUToVMEM },
 	}, {
 		first: kind{traits: isa.SetsHWReg}, second: kind{traits: isa.GetsHWReg}, related: sameHWReg,
@@ -109,42 +115,46 @@ var gcnRules = []hazardRule{
 		first: kind{traits: isa.SetsHWReg}, second: kind{traits: isa.SetsHWReg}, related: sameHWReg,
 		states: func(w *machines.WaitStates) int { return w.SetregToSetreg },
 	}, {
-		first: kind{test: isSALU}, second: kind{traits: isa.ReadsVCC, test: branchesOnVCC}, registers: vccByNumber,
+		first: kind{opcode: isSALU}, second: kind{traits: isa.ReadsVCC, opcode: branchesOnVCC}, registers: vccByNumber,
 		states: func(w *machines.WaitStates) int { return w.VCCAliasToBranch },
 	}, {
-		first: kind{test: isSALU}, second: kind{test: isMessageOrGDS}, registers: fixed(isa.M0, 1),
+		first: kind{opcode: isSALU}, second: kind{test: isMessageOrGDS}, registers: fixed(isa.M0, 1),
 		states: func(w *machines.WaitStates) int { return w.M0ToMessage }, disputed: true,
 	}, {
-		first: kind{traits: isa.SetsHWReg, test: namesVskip}, second: kind{test: isVector}, rareFirst: true,
+		first: kind{traits: isa.SetsHWReg, test: namesVskip}, second: kind{opcode: isVector}, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.VskipToVector },
 	}, {
-		first: kind{traits: isa.Store | isa.CompareSwap, test: readsDataLate}, second: kind{test: isVALU}, related: overwritesData, rareFirst: true,
+		first: kind{traits: isa.Store | isa.CompareSwap, test: readsDataLate}, second: kind{opcode: isVALU}, related: overwritesData, rareFirst: true,
 		deed:   "takes its data from the registers that this writes",
 		states: func(w *machines.WaitStates) int { return w.WideStoreToWrite },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isDPP}, registers: laneSource,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU, test: isDPP}, registers: laneSource,
 		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
 	}, {
 		// LLVM guards every VGPR of a DPP instruction, and against loads too. Mesa and AMD's own samples do neither.
-		second: kind{test: isDPP}, registers: allVGPRs, onlyIn: llvm,
+		second: kind{opcode: isVALU, test: isDPP}, registers: allVGPRs, onlyIn: llvm,
 		states: func(w *machines.WaitStates) int { return w.VALUToDPP },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isDPP}, registers: fixed(isa.ExecLo, 2),
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU, test: isDPP}, registers: fixed(isa.ExecLo, 2),
 		states: func(w *machines.WaitStates) int { return w.ExecToDPP },
 	}, {
-		first: kind{traits: isa.SetsHWReg, test: namesTrapStatus}, second: kind{traits: isa.IndirectJump, test: leavesTrap},
+		first: kind{traits: isa.SetsHWReg, test: namesTrapStatus}, second: kind{traits: isa.IndirectJump, opcode: leavesTrap},
 		states: func(w *machines.WaitStates) int { return w.SetregToRFE },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isVALU}, registers: otherNamesOfVCC, presence: namesVCCByNumber,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU}, registers: otherNamesOfVCC, presence: namesVCCByNumber,
 		states: func(w *machines.WaitStates) int { return w.VCCAliasToVALU },
 	}, {
-		first: kind{test: isSALU}, second: kind{traits: isa.Relative}, registers: fixed(isa.M0, 1),
+		first: kind{opcode: isSALU}, second: kind{traits: isa.Relative}, registers: fixed(isa.M0, 1),
 		states: func(w *machines.WaitStates) int { return w.M0ToMovrel },
 	}, {
-		first: kind{test: isSALU}, second: kind{test: findsLDSByM0}, registers: fixed(isa.M0, 1),
+		first: kind{opcode: isSALU}, second: kind{test: findsLDSByM0}, registers: fixed(isa.M0, 1),
 		states: func(w *machines.WaitStates) int { return w.M0ToLDS },
 	}, {
-		first: kind{test: joinsClause}, second: kind{test: joinsClause}, related: spoilsClause, presence: replaysClauses,
+		first: kind{opcode: isSALU}, second: kind{opcode: isVectorMemory, test: isBufferFill}, registers: fixed(isa.M0, 1),
+		doubt:  "AMD's manual names only global and scratch loads here, and its kernels often leave no gap",
+		states: func(w *machines.WaitStates) int { return w.M0ToLDS },
+	}, {
+		first: kind{opcode: joinsClause}, second: kind{opcode: joinsClause}, related: spoilsClause, presence: replaysClauses,
 		deed:   "ends a clause that XNACK could not replay with it",
 		states: func(w *machines.WaitStates) int { return w.XNACKClause },
 	},
@@ -152,7 +162,7 @@ var gcnRules = []hazardRule{
 
 // intoOtherCode is suspected before a call or a return, since the code that comes
 // next may start with the second instruction of any rule.
-var intoOtherCode = hazardRule{first: kind{test: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }}}
+var intoOtherCode = hazardRule{first: kind{opcode: func(in *isa.Inst) bool { return isVALU(in) || isSALU(in) }}}
 
 // fromOtherCode has no first instruction. Its search finds only calls and a function's entry.
 var fromOtherCode = hazardRule{first: kind{test: func(*isa.Inst) bool { return false }}}

@@ -7,10 +7,10 @@ import (
 )
 
 var (
-	matrixKind   = kind{test: isMatrix}
-	ordinaryKind = kind{test: isOrdinaryVALU}
-	memoryKind   = kind{test: movesVectorData}
-	bystander    = kind{test: func(in *isa.Inst) bool { return isOrdinaryVALU(in) || movesVectorData(in) }}
+	matrixKind   = kind{opcode: isMatrix}
+	ordinaryKind = kind{opcode: isOrdinaryVALU}
+	memoryKind   = kind{opcode: movesVectorData}
+	bystander    = kind{opcode: func(in *isa.Inst) bool { return isOrdinaryVALU(in) || movesVectorData(in) }}
 )
 
 // cdnaRules came with the matrix unit.
@@ -40,10 +40,10 @@ var cdnaRules = []hazardRule{
 			return c.product[first].disputedToC
 		},
 	}, {
-		first: kind{test: isDoubleMatrix}, second: ordinaryKind, touches: vectorWrites, onlyIn: manual, rareFirst: true,
+		first: kind{opcode: isDoubleMatrix}, second: ordinaryKind, touches: vectorWrites, onlyIn: manual, rareFirst: true,
 		after: func(c *subject, first, _ int) int { return c.product[first].disputedToWrite },
 	}, {
-		first: kind{test: isDoubleMatrix}, second: kind{test: isDoubleFMA}, deed: "starts", rareFirst: true,
+		first: kind{opcode: isDoubleMatrix}, second: kind{opcode: isDoubleFMA}, deed: "starts", rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.DoubleMatrixToFMA },
 	},
 
@@ -61,25 +61,25 @@ var cdnaRules = []hazardRule{
 
 	// Moves to and from AGPRs, where those are a file of their own.
 	{
-		first: ordinaryKind, second: kind{test: writesAGPR}, touches: vectorReads,
+		first: ordinaryKind, second: kind{opcode: isAGPRMove, test: writesAGPR}, touches: vectorReads,
 		states: func(w *machines.WaitStates) int { return w.VALUToAGPRWrite },
 	}, {
-		first: ordinaryKind, second: kind{test: writesAGPR}, registers: fixed(isa.ExecLo, 2),
+		first: ordinaryKind, second: kind{opcode: isAGPRMove, test: writesAGPR}, registers: fixed(isa.ExecLo, 2),
 		states: func(w *machines.WaitStates) int { return w.ExecToAGPRWrite },
 	}, {
-		first: kind{test: writesAGPR}, second: matrixKind, registers: addend,
+		first: kind{opcode: isAGPRMove, test: writesAGPR}, second: matrixKind, registers: addend,
 		states: func(w *machines.WaitStates) int { return w.AGPRWriteToC },
 	}, {
-		first: kind{test: writesAGPR}, second: matrixKind, registers: factors,
+		first: kind{opcode: isAGPRMove, test: writesAGPR}, second: matrixKind, registers: factors,
 		states: func(w *machines.WaitStates) int { return w.AGPRWriteToRead },
 	}, {
-		first: kind{test: writesAGPR}, second: kind{test: isAGPRMove}, touches: vectorReads,
+		first: kind{opcode: isAGPRMove, test: writesAGPR}, second: kind{opcode: isAGPRMove}, touches: vectorReads,
 		states: func(w *machines.WaitStates) int { return w.AGPRWriteToRead },
 	}, {
-		first: kind{test: writesAGPR}, second: kind{test: writesAGPR}, touches: vectorWrites, onlyIn: llvm,
+		first: kind{opcode: isAGPRMove, test: writesAGPR}, second: kind{opcode: isAGPRMove, test: writesAGPR}, touches: vectorWrites, onlyIn: llvm,
 		states: func(w *machines.WaitStates) int { return w.AGPRWriteToRead },
 	}, {
-		first: kind{test: isAGPRMove}, second: memoryKind, touches: vectorReads,
+		first: kind{opcode: isAGPRMove}, second: memoryKind, touches: vectorReads,
 		states: func(w *machines.WaitStates) int { return w.AGPRReadToMemory },
 	}, {
 		first: ordinaryKind, second: memoryKind, touches: vectorReads, related: followedBy(isAGPRMove), presence: ifAny(isAGPRMove),
@@ -97,32 +97,32 @@ var cdnaRules = []hazardRule{
 		first: kind{traits: isa.Dot}, second: matrixKind, touches: vectorReads, onlyIn: manual, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.DotToUse },
 	}, {
-		first: kind{test: isTranscendental}, second: kind{test: func(in *isa.Inst) bool { return isVALU(in) && !isTranscendental(in) }},
+		first: kind{opcode: isTranscendental}, second: kind{opcode: func(in *isa.Inst) bool { return isVALU(in) && !isTranscendental(in) }},
 		touches: vectorReads, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.TransToVALU },
 	}, {
-		first: kind{test: (*isa.Inst).MovesResult}, second: kind{test: isVALU}, touches: vectorReads, rareFirst: true,
+		first: kind{test: (*isa.Inst).MovesResult}, second: kind{opcode: isVALU}, touches: vectorReads, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.MovedResultToVALU },
 	}, {
-		first: kind{test: movesResultForLLVM}, second: kind{test: isVALU}, touches: vectorTouches, onlyIn: llvm, rareFirst: true,
+		first: kind{test: movesResultForLLVM}, second: kind{opcode: isVALU}, touches: vectorTouches, onlyIn: llvm, rareFirst: true,
 		states: func(w *machines.WaitStates) int { return w.MovedResultToVALU },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: isVALU}, registers: scalarSources,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU}, registers: scalarSources,
 		states: func(w *machines.WaitStates) int { return w.SGPRToVALU },
 	}, {
-		first: kind{test: isVALU}, second: kind{test: takesCarry}, registers: carry, onlyIn: llvm,
+		first: kind{opcode: isVALU}, second: kind{opcode: isVALU, test: takesCarry}, registers: carry, onlyIn: llvm,
 		states: func(w *machines.WaitStates) int { return w.SGPRToVALU },
 	}, {
-		first: kind{test: isVALU}, second: kind{traits: isa.CrossLane, test: readsOneLane}, registers: laneSource,
+		first: kind{opcode: isVALU}, second: kind{traits: isa.CrossLane, test: readsOneLane}, registers: laneSource,
 		states: func(w *machines.WaitStates) int { return w.VALUToReadlane },
 	}, {
-		first: kind{test: isVALU}, second: kind{traits: isa.CrossLane, test: touchesOneLane}, registers: fixed(isa.ExecLo, 2),
+		first: kind{opcode: isVALU}, second: kind{traits: isa.CrossLane, test: touchesOneLane}, registers: fixed(isa.ExecLo, 2),
 		states: func(w *machines.WaitStates) int { return w.ExecToLane },
 	}, {
-		first: kind{test: isVALU}, second: kind{traits: isa.CrossLane, test: swapsLanes}, touches: vectorReads,
+		first: kind{opcode: isVALU}, second: kind{traits: isa.CrossLane, opcode: swapsLanes}, touches: vectorReads,
 		states: func(w *machines.WaitStates) int { return w.VALUToLaneSwap },
 	}, {
-		first: kind{test: isVALU}, second: kind{traits: isa.CrossLane, test: swapsLanes}, registers: fixed(isa.ExecLo, 2),
+		first: kind{opcode: isVALU}, second: kind{traits: isa.CrossLane, opcode: swapsLanes}, registers: fixed(isa.ExecLo, 2),
 		states: func(w *machines.WaitStates) int { return w.ExecToLaneSwap },
 	},
 }
@@ -176,7 +176,7 @@ func followedBy(test func(*isa.Inst) bool) func(*subject, int, int) bool {
 
 func ifAny(test func(*isa.Inst) bool) func(*subject) presence {
 	return func(c *subject) presence {
-		if c.hasAny(&kind{test: test}) {
+		if c.hasAny(&kind{opcode: test}) {
 			return present
 		}
 		return absent

@@ -56,8 +56,10 @@ func leavesTrap(in *isa.Inst) bool {
 
 // findsLDSByM0 reports whether M0 gives the address in LDS, and not just a limit.
 func findsLDSByM0(in *isa.Inst) bool {
-	return isInterpolation(in) || in.Op.Has(isa.LaneAddressed) || hasSource(in, isa.LDSDirect) || movesLDS(in)
+	return isInterpolation(in) || in.Op.Has(isa.LaneAddressed) || hasSource(in, isa.LDSDirect) || movesLDS(in) && !isBufferFill(in)
 }
+
+func isBufferFill(in *isa.Inst) bool { return isFill(in) && in.Space() == isa.SpaceBuffer }
 
 // movesLDS reports whether a vector memory instruction loads into LDS or stores from it.
 func movesLDS(in *isa.Inst) bool {

@@ -22,6 +22,7 @@ type hazard struct {
 	rule          *hazardRule
 	reg           isa.Reg // that the first writes, if the rule has registers
 	needs, has    int     // wait states between them
+	spansMatrix   bool    // one of those is a matrix instruction
 }
 
 func (h *hazard) lacks() int { return h.needs - h.has }
@@ -38,6 +39,7 @@ type spacing struct {
 type subject struct {
 	*flow.Code
 	machine *machines.Machine
+	samples map[isa.Op]*isa.Inst // one for each opcode of the kernel
 	products
 }
 
@@ -52,14 +54,22 @@ type hazardSearch struct {
 	subject
 	spacing
 	weighsNops bool
+	cures      map[int]int // by instruction, after a matrix one: the states that its warning asks for
 
 	// These describe the search from one instruction.
 	second                int
 	rule                  *activeRule
 	waits, nops           []int // on the path so far
+	passed                passed
 	worst, worstContested hazard
 	entries               int              // into blocks
 	nearest               map[crossing]int // the fewest states with which each was made
+}
+
+// passed is what else a path has met so far.
+type passed struct {
+	matrix bool
+	cures  int // the wait states that earlier warnings ask for
 }
 
 // A crossing is a search's entry into a block, from its end.
@@ -70,35 +80,35 @@ type crossing struct {
 
 func findSpacing(code *flow.Code, rules []hazardRule, m *machines.Machine) spacing {
 	k := code.Kernel
-	s := &hazardSearch{subject: subject{code, m, findProducts(k, m)}, weighsNops: m.WaitStates.Complete}
-	s.spacers = make([]bool, len(k.Code))
+	s := &hazardSearch{subject: subject{code, m, sampleOpcodes(k), findProducts(k, m)}, weighsNops: m.WaitStates.Complete}
+	s.spacers, s.cures = make([]bool, len(k.Code)), map[int]int{}
 	longest := s.longestWait
 	for r := range rules {
 		longest = max(longest, s.figureOf(&rules[r]))
 	}
 	active := s.activeRules(rules, longest)
 	leaving, arriving := &activeRule{&intoOtherCode, longest, false}, &activeRule{&fromOtherCode, longest, false}
-	// Most instructions have none of the traits that the rules ask of a second one.
-	var traits isa.Trait
-	for _, rule := range active {
-		traits |= rule.second.traits
+	candidates := make(map[isa.Op][]*activeRule, len(s.samples))
+	for op, in := range s.samples {
+		for _, rule := range active {
+			if rule.second.hasOpcodeOf(in) {
+				candidates[op] = append(candidates[op], rule)
+			}
+		}
 	}
-	traitless := slices.DeleteFunc(slices.Clone(active), func(r *activeRule) bool { return r.second.traits != 0 })
 	for b := range k.Blocks {
 		for i := k.Blocks[b].First; i < k.Blocks[b].End && k.Blocks[b].Order != kernel.None; i++ {
 			in := &k.Code[i].Inst
 			s.second, s.worst, s.worstContested = i, hazard{}, hazard{}
-			candidates := traitless
-			if in.Op.Has(traits) {
-				candidates = active
-			}
-			for _, rule := range candidates {
-				if (rule.after == nil || s.inShadow[i]) && rule.second.includes(in) {
+			for _, rule := range candidates[in.Op] {
+				if (rule.after == nil || s.inShadow[i]) && (rule.second.test == nil || rule.second.test(in)) {
 					s.apply(rule, b, i)
 				}
 			}
 			if s.worst.lacks() > 0 {
-				s.hazards = append(s.hazards, s.worst)
+				if s.hazards = append(s.hazards, s.worst); s.worst.rule.after != nil {
+					s.cures[i] = s.worst.lacks()
+				}
 			} else if s.worstContested.lacks() > 0 {
 				s.contested = append(s.contested, s.worstContested)
 			}
@@ -144,8 +154,20 @@ func (c *subject) activeRules(rules []hazardRule, longest int) (active []*active
 	return active
 }
 
+func sampleOpcodes(k *kernel.Kernel) map[isa.Op]*isa.Inst {
+	samples := map[isa.Op]*isa.Inst{}
+	for i := range k.Code {
+		samples[k.Code[i].Op] = &k.Code[i].Inst
+	}
+	return samples
+}
+
 func (c *subject) hasAny(kind *kind) bool {
-	for i := range c.Kernel.Code {
+	hasOpcode := false
+	for _, in := range c.samples {
+		hasOpcode = hasOpcode || kind.hasOpcodeOf(in)
+	}
+	for i := 0; hasOpcode && i < len(c.Kernel.Code); i++ {
 		if kind.includes(&c.Kernel.Code[i].Inst) {
 			return true
 		}
@@ -178,14 +200,14 @@ func (s *hazardSearch) apply(rule *activeRule, b, end int) {
 }
 
 // mostNops bounds the s_nops that one path is followed over.
-const mostNops = 32
+const mostNops = 128
 
 // search looks back from the point before Code[end] in block b, for the latest
 // writers of the wanted registers. The wait states passed so far are found, and
 // those of s.waits and s.nops. The rule's figure bounds the recursion.
 func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 	k, byRegister := s.Kernel, s.rule.followsRegisters()
-	defer func(waits, nops int) { s.waits, s.nops = s.waits[:waits], s.nops[:nops] }(len(s.waits), len(s.nops))
+	defer func(waits, nops int, p passed) { s.waits, s.nops, s.passed = s.waits[:waits], s.nops[:nops], p }(len(s.waits), len(s.nops), s.passed)
 	for i := end - 1; i >= k.Blocks[b].First; i-- {
 		in := &k.Code[i].Inst
 		if in.Op.Has(isa.Wait) || s.weighsNops && in.Op.Has(isa.Nop) {
@@ -210,7 +232,9 @@ func (s *hazardSearch) search(wanted isa.Regs, b, end, found int) {
 				return // no earlier instruction can lack more
 			}
 		}
-		found += in.WaitStates()
+		if found += in.WaitStates(); s.rule.after != nil {
+			s.passed = passed{s.passed.matrix || s.product[i] != nil, s.passed.cures + s.cures[i]}
+		}
 		if found >= s.rule.figure || writes && wanted == (isa.Regs{}) {
 			return
 		}
@@ -279,7 +303,7 @@ func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int)
 		return needs
 	}
 	withNops := found + s.nopStates()
-	h := hazard{first: first, second: s.second, rule: s.rule.hazardRule, reg: reg, needs: needs, has: withNops + len(s.waits)}
+	h := hazard{first: first, second: s.second, rule: s.rule.hazardRule, reg: reg, needs: needs, has: withNops + len(s.waits), spansMatrix: s.passed.matrix}
 	spare := withNops - needs
 	if spare < 0 {
 		s.keep(s.waits)
@@ -292,7 +316,8 @@ func (s *hazardSearch) recordPair(first int, reg isa.Reg, found int) (needs int)
 	if s.rule.onlyIn != bothSources {
 		worst = &s.worstContested
 	}
-	if s.rule.reports && h.lacks() > worst.lacks() {
+	// A result has many readers in a row, and the cure for the first serves them all.
+	if s.rule.reports && h.lacks() > max(worst.lacks(), s.passed.cures) {
 		*worst = h
 	}
 	return needs

@@ -39,7 +39,10 @@ func eachLaterListing(t *testing.T, test func(t *testing.T, k *kernel.Kernel, m 
 		}
 	}
 	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, listing string) { each(t, listing, b.Target) })
-	for _, file := range codetest.Shared(t).Files(t, "listings-later/*/*") {
+	for _, file := range codetest.Shared(t).Files(t, "listings-later/*/*", "listings-cdna/*/*") {
+		if filepath.Ext(file) == ".json" {
+			continue
+		}
 		// Mesa's dumps do not name their chips, but their files do, as in blur.hawaii.txt.
 		chip := strings.TrimPrefix(filepath.Ext(strings.TrimSuffix(file, filepath.Ext(file))), ".")
 		t.Run(filepath.Base(file), func(t *testing.T) { each(t, file, chip) })
@@ -47,7 +50,7 @@ func eachLaterListing(t *testing.T, test func(t *testing.T, k *kernel.Kernel, m 
 }
 
 func TestCompilersGetNoFalseAlarmOnLaterChips(t *testing.T) {
-	alarms := []string{diag.MissingWaitcnt.String(), diag.MissingWaitStates.String(), diag.StaleVCCZ.String()}
+	alarms := []string{diag.MissingWaitcnt.String(), diag.MissingWaitStates.String(), diag.StaleVCCZ.String(), diag.NeedlessWaitStates.String()}
 	eachLaterListing(t, func(t *testing.T, k *kernel.Kernel, m *machines.Machine) {
 		report := check(k, m)
 		for _, d := range report.Diagnostics {
@@ -62,30 +65,22 @@ func TestCompilersGetNoFalseAlarmOnLaterChips(t *testing.T) {
 }
 
 func TestDeleteEachNop(t *testing.T) {
-	// LLVM's DPP rule is wider than the manual's. Its row, which is never reported, tells those s_nops.
-	wider := slices.Clone(hazardRules)
-	for r := range wider {
-		if wider[r].second.test != nil && wider[r].first.test == nil && wider[r].first.traits == 0 {
-			wider[r].presence = nil
-		}
-	}
 	found, onlyLLVM := 0, 0
 	eachLaterListing(t, func(t *testing.T, k *kernel.Kernel, m *machines.Machine) {
 		for i := range k.Code {
 			if !k.Code[i].Op.Has(isa.Nop) || k.Blocks[k.BlockAt(i)].Order == kernel.None {
 				continue
 			}
-			edited := flow.New(without(t, k, i))
-			if hazards := findSpacing(edited, hazardRules, m).hazards; len(hazards) > 0 {
+			if spacing := findSpacing(flow.New(without(t, k, i)), hazardRules, m); len(spacing.hazards) > 0 {
 				found++
-			} else if hazards = findSpacing(edited, wider, m).hazards; len(hazards) > 0 {
+			} else if len(spacing.contested) > 0 {
 				onlyLLVM++
 			} else {
 				t.Errorf("%s:%d: deleting this s_nop goes unnoticed", k.Module.File, k.Code[i].Line)
 			}
 		}
 	})
-	if t.Logf("%d found; %d more are for LLVM's wider DPP rule", found, onlyLLVM); found <= onlyLLVM {
+	if t.Logf("%d found; %d more are for rules that only LLVM has", found, onlyLLVM); found <= onlyLLVM {
 		t.Error("too few deletions were found")
 	}
 }

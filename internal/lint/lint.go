@@ -86,7 +86,7 @@ func (f *findings) name(index int) string {
 }
 
 func (f *findings) missingWaits(waits *flow.Waits) {
-	conflicts, largest := waits.Conflicts, largestCounts(f.kernel.Arch)
+	conflicts, largest := waits.Feasible(), largestCounts(f.kernel.Arch)
 	f.addEach(diag.MissingWaitcnt, len(conflicts), func(i int) int { return conflicts[i].Index }, func(i int) {
 		c := conflicts[i]
 		counter := c.Pending.Queue.Counter()
