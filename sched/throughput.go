@@ -44,7 +44,8 @@ func (l Load) perSIMD() float64 { return float64(l.Waves) / simds }
 
 // Saturates reports whether a port that a pass keeps busy for so long never stands idle,
 // given a lone wave's time for the pass. SIMDs with unequal numbers of waves can hold
-// each other back, so their ports are never taken to be saturated.
+// each other back, so their ports are never taken to be saturated. Nor is any port of a
+// pass with matrix work, which the caller must rule out: that unit and the vector ALU block each other.
 func (l Load) Saturates(busy, lone float64) bool {
 	return l.Waves%simds == 0 && busy*min(l.perSIMD(), float64(l.groups())) >= saturation*lone
 }
@@ -101,7 +102,7 @@ func (r *Result) busy() float64 {
 func (r Result) At(load Load) Result {
 	busiest := r.busy()
 	r.Bound = max(busiest, r.Lone/load.perSIMD())
-	r.Saturated = load.Saturates(busiest, r.Lone)
+	r.Saturated = r.Matrix == 0 && load.Saturates(busiest, r.Lone)
 	r.Cycles, r.Error, r.Issued = r.Bound, 0, 0
 	return r
 }

@@ -48,7 +48,7 @@ func (m *Measure) Bounds(load sched.Load) Steady {
 		}
 	}
 	s := Steady{Method: Bounded, LatencyBound: lone / (float64(load.Waves) / float64(m.timer().machine.Unit.SIMDs))}
-	if s.settle(port, busy); load.Saturates(busy, lone) {
+	if s.settle(port, busy); m.Work.Pressure.Busy(model.Matrix) == 0 && load.Saturates(busy, lone) {
 		s.Method = Saturated
 	}
 	return s
