@@ -83,6 +83,7 @@ const (
 	// SummaryOnly keeps the figures of the kernel and the focus, the lint and the
 	// assumptions. It has no rows, and of the levels only DRAM's, from the bounds.
 	SummaryOnly
+	WithLoaded // Row.Loaded
 )
 
 // A Load is what the user says of one memory instruction.

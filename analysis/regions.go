@@ -76,6 +76,9 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	describeWork(reg.out, &m.Work)
 	if withRows {
 		reg.out.Rows = listRows(s, m, &reg.steady)
+		if err := addLoadedTimes(s, m, reg.out.Rows); err != nil {
+			return err
+		}
 	}
 	reg.out.Matrix = describeMatrix(s, m, &reg.steady)
 	reg.steady.Exposed, reg.steady.MatrixIdle = nil, nil

@@ -63,6 +63,11 @@ type Region struct {
 	MemoryBytes float64 `json:"memory_bytes"`
 	Operations  float64 `json:"vector_operations"`
 
+	// Measured is the Throughput that a thread trace shows, and MeasuredWave the time of one
+	// wave's pass among the others. No prediction reads them.
+	Measured     float64 `json:"measured_cycles,omitempty"`
+	MeasuredWave float64 `json:"measured_wave_cycles,omitempty"`
+
 	// Matrix is nil unless the region runs matrix instructions.
 	Matrix *MatrixUse `json:"matrix,omitempty"`
 
@@ -140,6 +145,10 @@ type Row struct {
 	LiveAGPRs int16 `json:"live_agprs,omitempty"`
 	// ActiveLanes is the mean number of lanes that ran it, in a run.
 	ActiveLanes float32 `json:"active_lanes,omitempty"`
+	// Loaded is a wave's time among the others, from the issue of the instruction before to the
+	// end of this one's, for one execution. It needs WithLoaded. Measured is the same in a thread trace.
+	Loaded   float32 `json:"loaded_cycles,omitempty"`
+	Measured float32 `json:"measured_cycles,omitempty"`
 	// Critical says that making it slower would lengthen a lone wave's pass.
 	Critical bool `json:"critical"`
 }

@@ -53,6 +53,17 @@ func listRows(s *study, m *timing.Measure, steady *timing.Steady) []Row {
 	return rows
 }
 
+func addLoadedTimes(s *study, m *timing.Measure, rows []Row) error {
+	if s.setup.opts.Detail&WithLoaded == 0 {
+		return nil
+	}
+	times, err := m.LoadedTimes(s.load)
+	for i, cycles := range times {
+		rows[i].Loaded = float32(words.Round(cycles))
+	}
+	return err
+}
+
 // portsWithCallees gives the busy times of one execution of a call with its callees', and nil for another instruction.
 func portsWithCallees(s *study, pass *timing.Pass, index int) *Ports {
 	if !s.fn.kernel.Code[index].Op.Has(isa.Call | isa.IndirectJump) {

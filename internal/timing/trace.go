@@ -1,9 +1,14 @@
 package timing
 
-import "github.com/gcnca/gcnca/sched"
+import (
+	"github.com/gcnca/gcnca/model"
+	"github.com/gcnca/gcnca/sched"
+)
 
-// tracedTrips is how many trips of a loop a trace shows.
-const tracedTrips = 3
+const (
+	tracedTrips  = 3      // of a loop, that a trace shows
+	loadedEvents = 80_000 // over which LoadedTimes takes its means
+)
 
 // A Tracer hears an event with the instruction that it belongs to. A callee's events
 // belong to the call.
@@ -28,6 +33,32 @@ func (m *Measure) TraceWaves(load sched.Load, limit int, hear Tracer) (shortened
 		hear(sample.paths[e.Class].instructionOf(e), e)
 	})
 	return !sample.exact, passes*round > int64(limit), err
+}
+
+// LoadedTimes gives, by row, a wave's mean time among all the waves of a unit, from the issue of
+// the instruction before to the end of the row's own. That is how a thread trace counts.
+func (m *Measure) LoadedTimes(load sched.Load) ([]float64, error) {
+	sample := m.sample()
+	load.Kernel = m.Launched()
+	instructions := len(m.classes[0].function.listing.Kernel.Code)
+	cycles, visits := make([]float64, instructions), make([]float64, instructions)
+	afterBranch := make([]int64, load.Waves)
+	round := int64(load.Waves) * sample.length()
+	err := m.timer().scheduler.GroupTrace(sample.classes, load, min(round, loadedEvents), loadedEvents, func(e *sched.Event) {
+		own, delay := e.Held+e.Stall-e.Stalls[sched.Drain], int64(0)
+		if m.classes[e.Class].function.ops[e.Op].Category == model.IssueBranch {
+			delay = e.Start + own - e.Issue - e.Held
+		}
+		index := sample.paths[e.Class].instructionOf(e)
+		cycles[index], afterBranch[e.Wave] = cycles[index]+float64(afterBranch[e.Wave]+own-delay), delay
+		if index == e.Op {
+			visits[index]++
+		}
+	})
+	for i := range cycles {
+		cycles[i] /= max(visits[i], 1)
+	}
+	return byRow(m.Pass, cycles), err
 }
 
 // TraceLone plays at most limit events of a lone wave, with times that count from the
