@@ -105,6 +105,7 @@ func statusOfBatch(stderr io.Writer, files driver.FileList, tally *driver.Tally,
 
 func (c *analyzeCommand) settings(many bool) driver.Settings {
 	s := driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(many), Analysis: c.analysis.options()}
+	s.MemoryChosen = c.analysis.memory.Changed
 	s.Source.Many, s.Analysis.Lenient, s.Analysis.Detail = many, many, c.view.detail()
 	if c.view.summary && len(c.budgets.FailOn) == 0 && c.baseline.path == "" { // those read notes and loops
 		s.Analysis.Detail |= analysis.SummaryOnly

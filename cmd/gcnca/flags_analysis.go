@@ -9,6 +9,7 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/model"
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 )
 
 const kernelUsage = "only the kernels with this `NAME`: a symbol, a demangled name, a shader stage, or a pattern such as 'gemm*'"
@@ -18,6 +19,7 @@ type analysisFlags struct {
 	group  groupFlags
 	groups shapeValue
 	chosen analysis.Options
+	memory *pflag.Flag
 }
 
 func (f *analysisFlags) register(cmd *cobra.Command) {
@@ -32,6 +34,7 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 		return nil
 	})
 	memoryFlag(cmd, &o.Memory)
+	f.memory = flags.Lookup("memory")
 	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N (may be repeated)",
 		entryFlag(&o.Trips, "LABEL=N", parseLabel, analysis.ParseTrips))
 	flags.Func("branch", "a branch's direction or probability, as `LINE=taken|not|P` (may be repeated)",

@@ -44,7 +44,7 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 	}
 	listing := s.listingPath(src.Path, out.Chip)
 	if listing != "" { // before loading, so that a listing which fails to load can be seen
-		if err := p.saveListing(ctx, listing, src.Path, s.Link, out); err != nil {
+		if err := p.saveListing(ctx, listing, src.Path, s.Link, out.Chip, out.Listing); err != nil {
 			return nil, err
 		}
 	}
@@ -140,18 +140,18 @@ func (s *Source) listingPath(source, chip string) string {
 	return dir + chip + "_" + strings.Trim(filepath.Base(source), "<>") + "_" + base
 }
 
-func (p *Pipeline) saveListing(ctx context.Context, path, source, link string, out *compile.Output) error {
+func (p *Pipeline) saveListing(ctx context.Context, path, source, link, chip string, text []byte) error {
 	if path == "-" {
 		return errors.New("--isa needs the name of a file, since the report goes to standard output")
 	}
 	if _, replaced := outfile.Replaced(path, []string{source, link}); replaced {
 		return fmt.Errorf("--isa %s would overwrite the source", path)
 	}
-	if err := p.listings.claim(path, source+" for "+out.Chip); err != nil {
+	if err := p.listings.claim(path, source+" for "+chip); err != nil {
 		return err
 	}
 	return outfile.Write(ctx, path, func(w io.Writer) error {
-		_, err := w.Write(out.Listing)
+		_, err := w.Write(text)
 		return err
 	})
 }

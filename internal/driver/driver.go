@@ -17,6 +17,7 @@ import (
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
 )
 
 // The program runs itself to host Mesa's driver. This is here and not in main,
@@ -42,6 +43,8 @@ type Settings struct {
 	Machine  MachineChoice
 	Run      Run
 	Analysis analysis.Options
+	// MemoryChosen says that Analysis.Memory is the user's. Otherwise a thread trace is held against the cache model.
+	MemoryChosen bool
 }
 
 // A File is an analyzed file, or a part of a library.
@@ -93,6 +96,9 @@ func (p *Pipeline) analyzeInput(ctx context.Context, in *Input, s Settings) (Fil
 		share := cmp.Or(in.kernelShare, 1/float64(len(in.Module.Kernels)))
 		opts.OnKernel = func() { p.OnKernel(share) }
 	}
+	if in.trace != nil && !s.MemoryChosen {
+		opts.Memory = model.Auto
+	}
 	result, err := in.Analyze(ctx, m, opts)
 	if err == nil && s.Machine.ASIC == "" {
 		stateAssumedTarget(in, result)
@@ -122,6 +128,9 @@ func (p *Pipeline) MachineFor(in *Input, choice MachineChoice) (*machines.Machin
 // Analyze is analysis.Analyze with what a compiler adds: its statistics,
 // and an Amber script's dispatch where opts has none.
 func (in *Input) Analyze(ctx context.Context, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
+	if in.trace != nil {
+		return in.analyzeTrace(ctx, m, opts)
+	}
 	result, err := analysis.Analyze(ctx, in.Module, m, opts)
 	if err != nil || in.Compiled == nil {
 		return result, err

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile"
+	"github.com/gcnca/gcnca/internal/threadtrace"
 	"github.com/gcnca/gcnca/load"
 )
 
@@ -28,7 +29,7 @@ func ListFiles(paths ...string) FileList {
 	seen := map[string]bool{}
 	for _, path := range paths {
 		found := []string{path}
-		if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() {
+		if info, err := os.Stat(path); path != "-" && err == nil && info.IsDir() && !threadtrace.Is(path) {
 			var faults []error
 			found, faults = filesBelow(path)
 			list.Many, list.Faults = true, append(list.Faults, faults...)
@@ -52,6 +53,10 @@ func filesBelow(folder string) (files []string, faults []error) {
 			faults = append(faults, err)
 		case entry.IsDir():
 			if path != root && strings.HasPrefix(entry.Name(), ".") {
+				return fs.SkipDir
+			}
+			if threadtrace.Is(path) {
+				files = append(files, path)
 				return fs.SkipDir
 			}
 		case looksLikeInput(path) && !load.Redundant(path) || holdsHIP(path):

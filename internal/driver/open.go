@@ -10,6 +10,7 @@ import (
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/internal/threadtrace"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
@@ -52,6 +53,9 @@ type Input struct {
 	bundled, partial bool
 	kernels          []*kernel.Kernel
 	kernelShare      float64 // the share of the file that each kernel stands for; 0 if not known
+
+	trace       *threadtrace.Run // nil unless the input is a thread trace
+	assumedChip bool             // that names no chip
 }
 
 // Kernels returns those that a name or pattern picks. It must be the one that the file was opened with.
@@ -110,6 +114,9 @@ func (p *Pipeline) Open(ctx context.Context, path, chip string, s Source) (*Inpu
 func (p *Pipeline) openText(ctx context.Context, path, chip string, s Source) (*Input, error) {
 	if s.Raw && s.Kind != "" {
 		return nil, errors.New("--raw and --source-kind contradict each other")
+	}
+	if !s.Raw && s.Kind == "" && threadtrace.Is(path) {
+		return p.openTrace(ctx, path, chip, s)
 	}
 	name, data, err := p.Read(path)
 	if err != nil {

@@ -32,9 +32,9 @@ func (p *Pipeline) openTrace(ctx context.Context, path, chip string, s Source) (
 	if named := cmp.Or(chip, trace.Target); named != "" {
 		chips = []string{named}
 	}
-	in := &Input{assumedChip: len(chips) > 1}
-	if s.ISA != "" {
-		if in.listing, err = p.saveText(ctx, path, listing.Text, s); err != nil {
+	in := &Input{assumedChip: len(chips) > 1, listing: s.listingPath(path, chips[0])}
+	if in.listing != "" {
+		if err := p.saveListing(ctx, in.listing, path, "", chips[0], listing.Text); err != nil {
 			return nil, err
 		}
 	}
@@ -62,7 +62,7 @@ func (in *Input) analyzeTrace(ctx context.Context, m *machines.Machine, opts ana
 	k, run := in.Module.Kernels[0], in.trace
 	groupWaves := min(run.GroupWaves(), m.Unit.MaxGroupWaves)
 	if opts.Resources.GroupShape == [3]int{} && groupWaves > 0 {
-		opts.Resources.GroupShape = [3]int{groupWaves * isa.Lanes, 1, 1}
+		opts.Resources.GroupShape = [3]int{groupWaves * isa.Lanes}
 	}
 	profile := profileOf(run.Counts())
 	for _, counts := range run.ByWave(groupWaves) {
@@ -83,7 +83,10 @@ func (in *Input) analyzeTrace(ctx context.Context, m *machines.Machine, opts ana
 		setMeasured(out, k, run)
 		out.Assumptions = slices.Insert(out.Assumptions, 0, traceAssumption(out, resident))
 		if in.assumedChip {
-			out.Assumptions = slices.Insert(out.Assumptions, 0, assumedChip(out, "the first that the profiler traces and the code fits"))
+			out.Assumptions = slices.Insert(out.Assumptions, 0, analysis.Assumption{
+				Topic: "target", Flag: "--asic NAME", Headline: true, Brief: "the chip " + out.ASIC,
+				Message: "The trace names no chip; " + out.ASIC + " is assumed, since its code fits",
+			})
 		}
 	}
 	return result, nil

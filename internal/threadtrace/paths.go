@@ -12,7 +12,11 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-const simds = 4
+const (
+	simds = 4
+	// releaseCycles is how far apart the SIMDs see one barrier open.
+	releaseCycles = 4
+)
 
 // A Run is a trace whose listing has been loaded.
 type Run struct {
@@ -127,16 +131,12 @@ func (r *Run) countsFromSums() Counts {
 // GroupWaves gives the waves of a group: those that one barrier releases together. It is 0
 // if no wave passes a barrier. A trace may keep the waves of only some SIMDs.
 func (r *Run) GroupWaves() int {
-	type release struct {
-		engine int
-		time   int64
-	}
-	released, traced := map[release]int{}, map[simd]bool{}
+	releases, traced := map[int][]int64{}, map[simd]bool{} // by engine
 	for _, w := range r.trace.waves {
 		traced[w.simd] = true
 		for _, s := range w.steps {
 			if r.trace.rows[s.row].isBarrier() {
-				released[release{w.simd.engine, s.end}]++
+				releases[w.simd.engine] = append(releases[w.simd.engine], s.end)
 			}
 		}
 	}
@@ -144,8 +144,13 @@ func (r *Run) GroupWaves() int {
 	for s := range traced {
 		onEngine[s.engine]++
 	}
-	for at, waves := range released {
-		votes[waves*simds/min(onEngine[at.engine], simds)] += waves
+	for engine, times := range releases {
+		for slices.Sort(times); len(times) > 0; {
+			waves, _ := slices.BinarySearch(times, times[0]+releaseCycles+1)
+			waves = max(waves, 1)
+			votes[waves*simds/min(onEngine[engine], simds)] += waves
+			times = times[waves:]
+		}
 	}
 	if len(votes) == 0 {
 		return 0

@@ -35,8 +35,11 @@ var waveFile = regexp.MustCompile(`^se(\d+)_sm(\d+)_sl\d+_wv\d+\.json(\.gz)?$`)
 
 // Is reports whether path is a trace: a folder with a code.json, that file, or a table of sums in CSV.
 func Is(path string) bool {
+	if find(path, codeFile) != "" {
+		return true
+	}
 	name := strings.TrimSuffix(filepath.Base(path), packed)
-	return name == codeFile || strings.EqualFold(filepath.Ext(name), ".csv") || find(path, codeFile) != ""
+	return (name == codeFile || strings.EqualFold(filepath.Ext(name), ".csv")) && find(filepath.Dir(path), filepath.Base(path)) != ""
 }
 
 // find gives the path of a file in a folder, packed or not; "" if there is none.
