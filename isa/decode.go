@@ -56,7 +56,7 @@ func (a Arch) Decode(code []byte) (Inst, error) {
 	if in.HasLiteral() {
 		in.Literal = w[1]
 	}
-	if d.row.hasSyntax(scalarDst) && !in.Dst.isScalar() {
+	if d.row.hasSyntax(scalarDst) && !in.Dst.isScalar() && !g.discardsLane(&in, in.Dst.Reg) {
 		return Inst{}, fmt.Errorf("%s does not write a scalar register", d.row.name)
 	}
 	if err := g.checkOperands(&in); err != nil {

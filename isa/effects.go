@@ -50,7 +50,7 @@ func (in *Inst) Uses(u *Uses) {
 			u.addRead(*src)
 		}
 	}
-	if in.Dst.Kind == Register {
+	if in.Dst.Kind == Register && !in.Dst.Reg.isFlag() {
 		u.Writes.Add(in.Dst.Reg, int(in.Dst.Count))
 		if r.has(ReadsDst) {
 			u.Reads.Add(in.Dst.Reg, int(in.Dst.Count))

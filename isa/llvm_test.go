@@ -35,10 +35,12 @@ func llvmAssembleFor(t *testing.T, target Target, lines []string) [][]byte {
 	t.Helper()
 	cmd := llvmMC(t, target, "-show-encoding")
 	cmd.Stdin = strings.NewReader(strings.Join(lines, "\nnext_line = 0\n") + "\n")
-	out, _ := cmd.Output() // A refused line shows as missing bytes.
+	var out strings.Builder
+	cmd.Stdout = &out
+	_ = cmd.Run() // A refused line shows as missing bytes.
 	code := make([][]byte, len(lines))
 	i := 0
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(out.String()) {
 		if strings.Contains(line, "next_line") {
 			i++
 		} else if _, list, ok := strings.Cut(line, "encoding: ["); ok {

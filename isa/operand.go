@@ -46,7 +46,7 @@ func (g *generation) checkOperands(in *Inst) error {
 	if in.Has(GLC) && g.row(in.Op).hasSyntax(neverReturns) {
 		return fmt.Errorf("%s names a result, which it does not have on %s", in.Mnemonic(), g.name)
 	}
-	if in.Dst.Reg.isFlag() || in.SDst.Reg.isFlag() && !g.discardsMask(in, in.SDst.Reg) {
+	if in.Dst.Reg.isFlag() && !g.discardsLane(in, in.Dst.Reg) || in.SDst.Reg.isFlag() && !g.discardsMask(in, in.SDst.Reg) {
 		return fmt.Errorf("%s writes a register that can only be read", in.Mnemonic())
 	}
 	return nil
@@ -72,6 +72,11 @@ func (in *Inst) hasAGPRData() bool {
 // read as its mask. The field has room for it, and llvm-mc takes it.
 func (g *generation) discardsMask(in *Inst, mask Reg) bool {
 	return mask.isFlag() && mask != LDSDirect && in.Enc == VOP3 && g.row(in.Op).enc == VOPC && g.major >= 8
+}
+
+// discardsLane is discardsMask for the result of a lane read.
+func (g *generation) discardsLane(in *Inst, dst Reg) bool {
+	return dst.isFlag() && dst != LDSDirect && g.row(in.Op).hasSyntax(scalarDst) && g.major >= 8
 }
 
 // addressWidth is the number of VGPRs in a buffer operation's address.

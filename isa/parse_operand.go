@@ -40,7 +40,8 @@ func (p *parser) atOperand() bool {
 	if isRegister && !comma && p.isBareModifier(word) { // scc
 		return false
 	}
-	return comma && !p.isBareModifier(word) || isRegister || is(word, "off") || next == '[' || next == '(' || p.defines(word) || at.from <= p.mnemonic.to+1
+	isFirst := at.from <= p.mnemonic.to+1
+	return (comma || isFirst) && !p.isBareModifier(word) || isRegister || is(word, "off") || next == '[' || next == '(' || p.defines(word)
 }
 
 // isBareModifier reports whether a word after a comma is a modifier that has no value, and so no symbol.

@@ -28,7 +28,9 @@ func (p *parser) vectorALU() {
 	} else if r.enc.isShortVector() {
 		p.chooseForm(&sdst, &src)
 	}
-	if r.hasSyntax(scalarDst) {
+	if p.gen.discardsLane(in, dst.Reg) {
+		in.Dst = p.check(&dst, aConstant, 1)
+	} else if r.hasSyntax(scalarDst) {
 		in.Dst = p.check(&dst, aScalar, 1)
 	} else if r.hasSyntax(writesAGPR) {
 		in.Dst = p.check(&dst, anAGPR, 1)

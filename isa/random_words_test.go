@@ -27,8 +27,9 @@ func llvmDisassemble(t *testing.T, a Arch, pieces []piece) []string {
 		fmt.Fprintf(&input, "%s[% #x 0 0 0 0]\n", separatorCode, p[:p.size()]) // The last dword may ask for a literal.
 	}
 	cmd := llvmMC(t, a.Targets()[0], "-disassemble")
-	cmd.Stdin = &input
-	out, _ := cmd.Output() // It fails if any piece is no instruction.
+	var out strings.Builder
+	cmd.Args, cmd.Stdin, cmd.Stdout = append(cmd.Args, "-no-warn"), &input, &out
+	_ = cmd.Run() // It fails if any piece is no instruction.
 	texts := make([]string, len(pieces))
 	if !cmd.ProcessState.Exited() {
 		if half := len(pieces) / 2; half > 0 {
@@ -38,7 +39,7 @@ func llvmDisassemble(t *testing.T, a Arch, pieces []piece) []string {
 		return texts
 	}
 	i := -1
-	for line := range strings.Lines(string(out)) {
+	for line := range strings.Lines(out.String()) {
 		if line = strings.TrimSpace(line); line == separator {
 			i++
 		} else if i >= 0 && texts[i] == "" {
@@ -141,7 +142,8 @@ func checkLossyWord(t *testing.T, a Arch, word []byte, again sample) {
 	in, err := a.Decode(word)
 	if err != nil {
 		// For a misaligned range of SGPRs, llvm-mc warns and prints the aligned one below it.
-		if !strings.Contains(err.Error(), " names ") {
+		// It prints v_nop with any DPP control, or none.
+		if !strings.Contains(err.Error(), " names ") && !strings.HasPrefix(err.Error(), "v_nop has") {
 			t.Errorf("%s: %s: %x does not decode: %v", a, again.text, word, err)
 		}
 		return
