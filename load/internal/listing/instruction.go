@@ -11,6 +11,7 @@ import (
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // hexWords are the address and the code words that a disassembler prints beside
@@ -119,8 +120,8 @@ func (r *reader) instruction(text string, words hexWords) {
 			p, err = r.arch.ParseLenient(text, r.resolve)
 		}
 	}
-	if p.NoDMask && (words.size > 0 || !r.is(dialectLLVM)) {
-		// AMD and CLRX leave out a dmask of 1, and nobody means to load no channel.
+	if p.NoDMask && (words.size > 0 || !r.is(dialectLLVM) && (!r.is(dialectBare) || meta.IsDefault(r.arch))) {
+		// AMD and CLRX leave out a dmask of 1, and a bare list for gfx6 is often theirs.
 		if q, qErr := r.arch.ParseLenient(text+" dmask:1", r.resolve); qErr == nil {
 			p = q
 		}
