@@ -35,17 +35,31 @@ func (b *builder) setDriverState() {
 			b.start.unwritten &^= (1<<given - 1) << user.First
 		}
 	}
+	b.preloadArguments()
 	if b.k.Stage == kernel.Function {
 		copy(s[callconv.ReturnAddress:], pointerWords(returnAddress))
 		s[callconv.StackPointer], s[callconv.FramePointer] = 0, 0
 	}
-	if first, ok := b.k.Arch.FlatScratch(); ok && (b.k.Stage == kernel.Function || b.hasNoLaunch()) {
+	if first, ok := b.k.Arch.FlatScratch(); b.entry.FlatScratchSet {
+		b.start.flatScratch = kernel.Place{Reg: first, Bits: 64}
+	} else if ok && (b.k.Stage == kernel.Function || b.hasNoLaunch()) {
 		copy(s[first:], b.rules.flatScratch(b.scratchBytes()))
 	}
 	b.start.system = systemValuesOf(&b.entry)
 	if b.rules.mergedStages && (b.k.Stage == kernel.Hull || b.k.Stage == kernel.Geometry) {
 		b.start.system = append(b.start.system, systemValue{launch.MergedWaveInfo, kernel.Place{Reg: 3, Bits: 32}})
 	}
+}
+
+// preloadArguments copies arguments to SGPRs, and starts past the header that would load them.
+func (b *builder) preloadArguments() {
+	p := b.entry.Preload
+	for i := range min(p.Dwords, isa.NumSGPRs-int(p.First)) {
+		r, bytes := p.First+isa.Reg(i), b.kernargs()
+		b.start.s[r] = uint32(getInteger(bytes[min(p.Offset+4*i, len(bytes)):]))
+		b.start.unwritten &^= 1 << r
+	}
+	b.start.pc = len(b.k.Code) - len(b.k.FromEntry().Code)
 }
 
 // A systemValue is an id or an offset that the chip gives each wave, and where.
@@ -178,6 +192,13 @@ const hiddenBytes = 256
 
 // kernargs returns the block of arguments.
 func (b *builder) kernargs() []byte {
+	if b.arguments == nil {
+		b.arguments = b.layOutArguments()
+	}
+	return b.arguments
+}
+
+func (b *builder) layOutArguments() []byte {
 	places, end := b.launch.Layout(b.k)
 	if b.hasNoLaunch() && len(b.k.ABI.Args) == 0 {
 		const unknownArguments, mesaTail = 4096, 16

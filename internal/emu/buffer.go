@@ -220,7 +220,7 @@ func (a *bufferAccess) storeAll(t transfer, data [4]*vec) {
 
 func storeFromLDS(w *wave, in *op) {
 	a, data := w.openBuffer(in, 4), &w.run.result[0]
-	w.eachLaneInLDS(in, a.exec, func(lane int, element []byte) { data[lane] = uint32(getInteger(element)) })
+	w.eachLaneInLDS(in, a.exec, 1, func(_, lane int, element []byte) { data[lane] = uint32(getInteger(element)) })
 	a.storeAll(transfer{size: 4, count: 1}, [4]*vec{data})
 	w.issueVector(in, true)
 }

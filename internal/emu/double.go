@@ -48,7 +48,7 @@ func compute(d *[2]vec, lane func(i int) float64) bool {
 func (w *wave) halvesOf(in *op, n int, exec uint64) halves {
 	o, h := &in.Src[n], halves{&w.run.result[n], &w.run.src[n]}
 	cleared, flipped := signMasks[uint32](o, signBit)
-	if !isVGPR(o) {
+	if !isVector(o) {
 		x := w.scalar(in, n, f64)
 		broadcast(h.lo, uint32(x))
 		broadcast(h.hi, uint32(x>>32)&^cleared^flipped)
@@ -66,15 +66,14 @@ func (w *wave) halvesOf(in *op, n int, exec uint64) halves {
 func arithmetic(sources int, f func(a, b, c float64, r ieee.Rounding) float64, fast func(d *[2]vec, a, b, c halves) bool) handler {
 	general := doubles(sources, f)
 	return func(w *wave, in *op) {
-		if m := &w.mode; m.round64 == ieee.Nearest && m.floorIn64|m.floorOut64 == 0 && !in.Has(isa.Clamp) {
+		if m := &w.mode; m.round64 == ieee.Nearest && m.floorIn64|m.floorOut64 == 0 && !in.Has(isa.Clamp) && in.shuffle == nil {
 			var from [3]halves
 			exec, d := w.exec(), &w.run.dstHalves
 			for n := range sources {
 				from[n] = w.halvesOf(in, n, exec)
 			}
 			if fast(d, from[0], from[1], from[2]) {
-				w.setVGPR(in.Dst.Reg, exec, &d[0])
-				w.setVGPR(in.Dst.Reg+1, exec, &d[1])
+				w.setPair(in.Dst.Reg, exec, d)
 				return
 			}
 		}
@@ -88,6 +87,10 @@ func finiteDouble(x float64) float64 { return min(max(x, -math.MaxFloat64), math
 func neutralZero(r ieee.Rounding) float64 { return double(pick[uint64](r == ieee.Down, 0, signBit64)) }
 
 func doubleALU() table {
+	fused := arithmetic(3, func(a, b, c float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, c, 0, r) },
+		func(d *[2]vec, a, b, c halves) bool {
+			return compute(d, func(i int) float64 { return math.FMA(a.at(i), b.at(i), c.at(i)) })
+		})
 	return table{
 		"v_add_f64": arithmetic(2, func(a, b, _ float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, 1, b, 0, r) },
 			func(d *[2]vec, a, b, _ halves) bool {
@@ -97,10 +100,8 @@ func doubleALU() table {
 			func(d *[2]vec, a, b, _ halves) bool {
 				return compute(d, func(i int) float64 { return a.at(i) * b.at(i) })
 			}),
-		"v_fma_f64": arithmetic(3, func(a, b, c float64, r ieee.Rounding) float64 { return ieee.ScaledFMA(a, b, c, 0, r) },
-			func(d *[2]vec, a, b, c halves) bool {
-				return compute(d, func(i int) float64 { return math.FMA(a.at(i), b.at(i), c.at(i)) })
-			}),
+		"v_fma_f64":  fused,
+		"v_fmac_f64": fused,
 
 		"v_trunc_f64": unaryDouble(math.Trunc),
 		"v_ceil_f64":  unaryDouble(math.Ceil),

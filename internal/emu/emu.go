@@ -83,20 +83,22 @@ type Note struct {
 type run struct {
 	temporaries
 	Options
-	rules      generation
-	launch     *launch.Launch // never nil
-	tally      Result
-	functions  map[*kernel.Kernel]*function
-	byAddress  []*kernel.Kernel
-	returns    map[uint64]location // by return address: where the latest call with it goes on
-	semantics  []handler           // by opcode
-	vgprs      int                 // how many a wave may have changed
-	memory     memory
-	memoryUsed int64 // of the limit on a launch
-	lds, gds   []byte
-	exports    [launch.ExportTargets]*Output
-	start      initialState
-	waves      []*wave
+	rules        generation
+	launch       *launch.Launch // never nil
+	tally        Result
+	functions    map[*kernel.Kernel]*function
+	byAddress    []*kernel.Kernel
+	returns      map[uint64]location // by return address: where the latest call with it goes on
+	semantics    []handler           // by opcode
+	layouts      map[geometry]*layout
+	vgprs        int // how many a wave may have changed
+	memory       memory
+	memoryUsed   int64 // of the limit on a launch
+	lds, gds     []byte
+	syncCounters [64]syncCounter
+	exports      [launch.ExportTargets]*Output
+	start        initialState
+	waves        []*wave
 	// changes counts what may free a spinning wave: stores and barriers.
 	changes   int64
 	spinStart *wave // the state against which detectSpin compares
@@ -138,7 +140,7 @@ func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 		return nil, err
 	}
 	r := &run{Options: opts, rules: rules, launch: opts.Launch, functions: map[*kernel.Kernel]*function{}, semantics: rules.semantics(), changes: 1}
-	r.returns = map[uint64]location{}
+	r.returns, r.layouts = map[uint64]location{}, map[geometry]*layout{}
 	r.byAddress = []*kernel.Kernel{k}
 	if k.Module != nil {
 		r.byAddress = slices.SortedStableFunc(slices.Values(k.Module.Kernels), func(a, b *kernel.Kernel) int {
@@ -153,7 +155,7 @@ func newRun(k *kernel.Kernel, opts Options) (*run, error) {
 		step = new(Step)
 	}
 	for range r.launch.WavesPerGroup() {
-		r.waves = append(r.waves, &wave{run: r, step: step})
+		r.waves = append(r.waves, &wave{run: r, step: step, v: make([]vec, rules.vectorRegisters)})
 	}
 	return r, nil
 }
@@ -220,6 +222,10 @@ func (r *run) round() bool {
 	}
 	if moved {
 		return true
+	}
+	if w := r.firstWave(queued); w != nil {
+		w.fail(Barrier, noLane, "no wave of this group frees this one, and groups run one after another")
+		return false
 	}
 	waiting := r.firstWave(atBarrier)
 	if stuck := cmp.Or(r.firstWave(running), r.firstWave(halted)); stuck != nil {
@@ -293,11 +299,11 @@ func (w *wave) detectSpin() {
 	const longestLoop = 256
 	r := w.run
 	if r.spinStart == nil {
-		r.spinStart = new(wave)
+		r.spinStart = &wave{v: make([]vec, len(w.v))}
 	}
 	changes, vgprs := r.changes, r.vgprs
 	r.spinStart.scalarState = w.scalarState
-	copy(r.spinStart.v[:vgprs], w.v[:])
+	copy(r.spinStart.v[:vgprs], w.v)
 	for range longestLoop {
 		w.advance(1)
 		if w.state != running || r.changes != changes || r.tally.Steps >= r.MaxSteps {

@@ -30,7 +30,7 @@ type flatAccess struct {
 func (w *wave) openFlat(in *op, size int, loads, stores bool) flatAccess {
 	a := flatAccess{wave: w, exec: w.exec(), address: &w.run.src64[2]}
 	low, high, base := &noSource, &noSource, uint64(in.Imm)
-	if from := &in.Src[0]; isVGPR(from) {
+	if from := &in.Src[0]; isVector(from) {
 		low = w.vgpr(from.Reg, a.exec)
 		if in.Enc != isa.SCRATCH && in.Src[2].Kind == isa.NoOperand {
 			high = w.vgpr(from.Reg+1, a.exec)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/gcnca/gcnca/internal/ieee"
+	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -47,6 +49,13 @@ type generation struct {
 	scratchIsAddress bool // flat_scratch is an address, and not a size and an offset
 	hasApertureBases bool // s_getreg reads SH_MEM_BASES
 	mergedStages     bool
+
+	vectorRegisters     int    // VGPRs and AGPRs
+	usualECC            bool   // registers have ECC unless the file says otherwise
+	fillMask            uint32 // the bits of M0 that give the address of a load into LDS
+	fp8, bf8            ieee.Format
+	matricesFlushHalves bool // products of f16 and bf16 flush their inputs and results
+	matricesSaturate    bool // under MODE's bit for the overflow of halves
 }
 
 // successions state each generation by what it changes in the one before, under
@@ -58,6 +67,7 @@ var successions = []struct {
 	{[]string{"gfx6"}, func(g *generation) {
 		g.unsignedAlpha, g.nearestIntegerTap, g.clampsCubeFace, g.unsignedLDSBase = true, true, true, true
 		g.storesReadLate, g.m0LimitsLDS, g.ldsBytes, g.ldsGranule = true, true, shareBytes, 256
+		g.vectorRegisters, g.fillMask = isa.NumVGPRs, shareBytes-1
 	}},
 	{[]string{"gfx7"}, func(g *generation) {
 		g.changes = append(g.changes, usualFrexp)
@@ -81,6 +91,18 @@ var successions = []struct {
 		g.ranges, g.fixedElementSize, g.depthIsLastSlice, g.radvHasNo1D = bytesUnlessIndexed, true, true, true
 		g.scratchIsAddress, g.hasApertureBases, g.mergedStages = true, true, true
 	}},
+	{[]string{"gfx908"}, func(g *generation) {
+		g.changes = append(g.changes, cdnaALU, cdnaMemory, describedOps)
+		g.vectorRegisters, g.usualECC = isa.NumVGPRs+isa.NumAGPRs, true
+	}},
+	{[]string{"gfx90a"}, func(g *generation) { g.matricesFlushHalves = true }},
+	{[]string{"gfx942"}, func(g *generation) {
+		g.matricesFlushHalves, g.fp8, g.bf8 = false, ieee.E4M3FNUZ, ieee.E5M2FNUZ
+	}},
+	{[]string{"gfx950"}, func(g *generation) {
+		g.fp8, g.bf8, g.matricesSaturate = ieee.E4M3, ieee.E5M2, true
+		g.ldsBytes, g.ldsGranule, g.fillMask = launch.MaxLDSBytes, 1280, 1<<18-1
+	}},
 }
 
 func generationOf(arch isa.Arch) (g generation, err error) {
@@ -99,11 +121,25 @@ var (
 		return overlay(make([]handler, isa.NumAllOps()),
 			scalarALU, scalarCompares, control, scalarMemory, indexControl,
 			integerALU, singleALU, doubleALU, halfALU, packedALU, conversions, division, extremes, oddFrexp, vectorCompares, crossLane,
-			dataShare, shareLaneMoves, buffers, flatMemory, images, sampling, graphics)
+			dataShare, shareLaneMoves, globalSync, buffers, flatMemory, images, sampling, graphics)
 	})
 	// saturatedSemantics serve where clamp acts on an integer result.
 	saturatedSemantics = sync.OnceValue(func() []handler { return overlay(make([]handler, isa.NumAllOps()), saturatingALU) })
 )
+
+// describedOps are those whose instructions say what they compute.
+func describedOps() table {
+	t := table{}
+	for op := range isa.Op(isa.NumAllOps()) {
+		switch op.Class() {
+		case isa.ClassMatrix:
+			t[op.String()] = multiplyMatrices
+		case isa.ClassCvtSmall, isa.ClassCvtSmall32:
+			t[op.String()] = convertSmall
+		}
+	}
+	return t
+}
 
 func (g *generation) semantics() []handler {
 	if len(g.changes) == 0 {

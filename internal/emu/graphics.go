@@ -109,7 +109,7 @@ func export(w *wave, in *op) {
 	}
 	for channel := range lanesOf(uint64(in.Mask & 15)) {
 		source := &in.Src[pick(in.Has(isa.Compr), channel/2, channel)]
-		if !isVGPR(source) {
+		if !isVector(source) {
 			continue
 		}
 		v := w.vgpr(source.Reg, exec)

@@ -12,9 +12,6 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// keepAll is the MODE that rounds to nearest and keeps all denormals.
-const keepAll = 0xf0
-
 const usualFloatMode = rsrc.UsualFloatMode
 
 // assemble makes a kernel of instructions, which semicolons divide. They are gfx6's,

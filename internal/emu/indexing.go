@@ -27,7 +27,7 @@ func indexControl() table {
 // runIndexed runs a copy of a vector instruction that names the indexed registers.
 func (w *wave) runIndexed(in *op) {
 	r := w.run
-	if !r.rules.indexMode || !in.Enc.IsVALU() {
+	if !r.rules.indexMode || !in.Enc.IsVALU() || in.matrix != nil {
 		in.run(w, in)
 		return
 	}
@@ -39,11 +39,12 @@ func (w *wave) runIndexed(in *op) {
 		enables = enables&^4 | enables>>1&4
 	}
 	for i, o := range [...]*isa.Operand{&indexed.Src[0], &indexed.Src[1], &indexed.Src[2], &indexed.Dst} {
-		if enables>>i&1 == 0 || !isVGPR(o) {
+		if enables>>i&1 == 0 || !isVector(o) {
 			continue
 		}
-		if o.Reg += isa.Reg(m0 & indexMask); !o.Reg.IsVGPR() && o != &indexed.Dst {
-			o.Reg = isa.V0
+		inAGPRs := o.Reg.IsAGPR()
+		if o.Reg += isa.Reg(m0 & indexMask); o.Reg.IsAGPR() != inAGPRs { // past the last VGPR
+			o.Reg = pick(o == &indexed.Dst, isa.NumAllRegs, isa.V0)
 		}
 		r.writesUpTo(int(o.Reg-isa.V0) + int(o.Count))
 	}

@@ -270,7 +270,7 @@ func wideSlidingDifferences(limit uint64) handler {
 		a, b := w.source64(in, 0, b64, exec), w.source(in, 1, exec)
 		for n := range w.run.result {
 			var c *vec
-			if isVGPR(&in.Src[2]) {
+			if isVector(&in.Src[2]) {
 				c = w.vgpr(in.Src[2].Reg+isa.Reg(n), exec)
 			} else {
 				c = w.source(in, 2, exec)

@@ -4,7 +4,6 @@ package emu
 // CLRX's reference. The values are model-labelled.
 
 import (
-	"errors"
 	"math"
 	"slices"
 	"testing"
@@ -248,9 +247,12 @@ func TestLaterStepsTellWhatWasTouched(t *testing.T) {
 	}
 }
 
-func TestVegasOwnSwizzlesAreRefused(t *testing.T) {
-	_, err := onFixture(t, "gfx9: ds_swizzle_b32 v9, v0 offset:0xc020", nil)
-	if f, ok := errors.AsType[*Fault](err); !ok || f.Kind != Unsupported {
-		t.Errorf("got %v", err)
-	}
+// The first is an example of the manual's.
+func TestVegasOwnSwizzles(t *testing.T) {
+	const from1 = "gfx9: v_add_u32 v2, 1, v0; ds_swizzle_b32 v9, v2 offset:"
+	work(t, fixture, []worked{
+		{from1 + "0xe000", []uint32{1, 0x11, 9, 0x19, 5, 0x15, 0xd, 0x1d, 3}},
+		{from1 + "0xc020", []uint32{2, 3, 4}},
+		{from1 + "0xc420", []uint32{32, 1, 2}},
+	})
 }

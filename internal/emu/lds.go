@@ -181,12 +181,12 @@ func wideShare(dwords int, stores bool) handler {
 	}
 }
 
-// addingFloats makes a handler of an f32 addition, which rounds to nearest and
-// obeys the wave's denormal mode.
-func addingFloats(form func(f update) handler) handler {
+// addingFloats makes a handler of an addition, which rounds to nearest and obeys
+// the wave's denormal modes.
+func addingFloats(add floatAddition, form func(f update) handler) handler {
 	return func(w *wave, in *op) {
-		m := modeOf(w.mode.bits &^ 3)
-		form(func(old, a, _ uint64, _ int) uint64 { return uint64(addLane(&m, uint32(old), uint32(a), 0)) })(w, in)
+		m := modeOf(w.mode.bits & keepAll)
+		form(add(&m))(w, in)
 	}
 }
 
@@ -270,9 +270,9 @@ func dataShare() table {
 		"ds_write_b8_d16_hi":  shareAccess{size: 1, operands: 1, update: writeHigh}.run,
 		"ds_write_b16_d16_hi": shareAccess{size: 2, operands: 1, update: writeHigh}.run,
 
-		"ds_add_f32":            addingFloats(func(f update) handler { return shareAccess{size: 4, operands: 1, atomic: true, update: f}.run }),
-		"ds_add_rtn_f32":        addingFloats(func(f update) handler { return shareAccess{size: 4, operands: 1, returns: true, update: f}.run }),
-		"ds_add_src2_f32":       addingFloats(func(f update) handler { return fromShare(f, 4) }),
+		"ds_add_f32":            addingFloats(addSingles, func(f update) handler { return shareAccess{size: 4, operands: 1, atomic: true, update: f}.run }),
+		"ds_add_rtn_f32":        addingFloats(addSingles, func(f update) handler { return shareAccess{size: 4, operands: 1, returns: true, update: f}.run }),
+		"ds_add_src2_f32":       addingFloats(addSingles, func(f update) handler { return fromShare(f, 4) }),
 		"ds_condxchg32_rtn_b64": shareAccess{size: 8, operands: 1, returns: true, update: exchangeFlagged}.run,
 		"ds_wrap_rtn_b32": shareAccess{size: 4, operands: 2, returns: true, update: func(old, a, b uint64, _ int) uint64 {
 			return pick(old >= a, old-a, old+b)

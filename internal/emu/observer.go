@@ -52,10 +52,10 @@ type Step struct {
 }
 
 // Value returns what a register holds after the instruction. The lane matters
-// only for a VGPR.
+// only for a VGPR or an AGPR.
 func (s *Step) Value(r isa.Reg, lane int) uint32 {
 	switch {
-	case r.IsVGPR():
+	case r.IsVector():
 		return s.wave.v[r-isa.V0][lane]
 	case r == isa.SCC:
 		return bit[uint32](s.wave.scc)

@@ -60,6 +60,7 @@ func TestWorkItemIDsCanShareARegister(t *testing.T) {
 func TestEveryEncodingRuns(t *testing.T) {
 	for file, arch := range map[string]isa.Arch{
 		"gfx6.tsv": isa.GFX6, "gfx701.tsv.gz": isa.GFX7, "gfx803.tsv.gz": isa.GFX8, "gfx900.tsv.gz": isa.GFX9, "gfx906.tsv.gz": isa.GFX906,
+		"gfx908.tsv.gz": isa.GFX908, "gfx90a.tsv.gz": isa.GFX90A, "gfx942.tsv.gz": isa.GFX942, "gfx950.tsv.gz": isa.GFX950,
 	} {
 		t.Run(file, func(t *testing.T) {
 			byOpcode := map[isa.Op][]kernel.Instruction{}

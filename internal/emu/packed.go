@@ -12,6 +12,9 @@ import (
 
 // halvesIn returns what the low and the high operation take from source n.
 func halvesIn(in *op, n int, x uint32) (low, high uint32) {
+	if o := &in.Src[n]; in.Enc != isa.VOP3P { // a form that accumulates, in which abs stands for neg_hi
+		return x&0xffff ^ signBit16*bit[uint32](o.Neg), x>>16 ^ signBit16*bit[uint32](o.Abs)
+	}
 	mods := &in.Mods
 	low = x>>(mods.OpSel>>n&1*16)&0xffff ^ signBit16*bit[uint32](in.Src[n].Neg)
 	high = x>>(mods.OpSelHi>>n&1*16)&0xffff ^ signBit16*uint32(mods.NegHi>>n&1)
@@ -21,7 +24,7 @@ func halvesIn(in *op, n int, x uint32) (low, high uint32) {
 // withModifiers makes a handler of a function of one lane that needs the instruction.
 func withModifiers(result kind, sources int, f func(m *mode, in *op, a, b, c uint32) uint32) handler {
 	return func(w *wave, in *op) {
-		exec := w.exec()
+		exec := w.lanes(in)
 		s, d := w.sources(in, sources, exec), w.destination(in, exec)
 		for i := range lanesOf(exec) {
 			d[i] = f(&w.mode, in, s[0][i], s[1][i], s[2][i])
@@ -70,23 +73,28 @@ func dot(width uint8, signed bool) handler {
 	})
 }
 
-// halfDot rounds once, and flushes single-precision denormals whatever MODE says.
-func halfDot(m *mode, in *op, a, b, c uint32) uint32 {
-	a0, a1 := halvesIn(in, 0, a)
-	b0, b1 := halvesIn(in, 1, b)
-	products := ieee.SumToOdd(float64(m.in16(a0)*m.in16(b0)), float64(m.in16(a1)*m.in16(b1)), m.round32)
-	return flush(m.settle(ieee.SumToOdd(products, float64(single(flush(c, smallestNormal))), m.round32), c, 0), smallestNormal)
+// floatDot rounds once, and flushes single-precision denormals whatever MODE says.
+func floatDot(value func(m *mode, x uint32) float64) handler {
+	return withModifiers(f32, 3, func(m *mode, in *op, a, b, c uint32) uint32 {
+		a0, a1 := halvesIn(in, 0, a)
+		b0, b1 := halvesIn(in, 1, b)
+		products := ieee.SumToOdd(float64(value(m, a0)*value(m, b0)), float64(value(m, a1)*value(m, b1)), m.round32)
+		return flush(m.settle(ieee.SumToOdd(products, float64(single(flush(c, smallestNormal))), m.round32), c, 0), smallestNormal)
+	})
 }
+
+func bfloatValue(_ *mode, x uint32) float64 { return float64(single(x << 16)) }
 
 func packedALU() table {
 	t := table{
-		"v_dot2_f32_f16": withModifiers(f32, 3, halfDot),
-		"v_dot2_i32_i16": dot(16, true),
-		"v_dot2_u32_u16": dot(16, false),
-		"v_dot4_i32_i8":  dot(8, true),
-		"v_dot4_u32_u8":  dot(8, false),
-		"v_dot8_i32_i4":  dot(4, true),
-		"v_dot8_u32_u4":  dot(4, false),
+		"v_dot2_f32_f16":  floatDot((*mode).in16),
+		"v_dot2_f32_bf16": floatDot(bfloatValue),
+		"v_dot2_i32_i16":  dot(16, true),
+		"v_dot2_u32_u16":  dot(16, false),
+		"v_dot4_i32_i8":   dot(8, true),
+		"v_dot4_u32_u8":   dot(8, false),
+		"v_dot8_i32_i4":   dot(4, true),
+		"v_dot8_u32_u4":   dot(4, false),
 	}
 	ops := halfOps()
 	for _, name := range []string{
@@ -94,6 +102,10 @@ func packedALU() table {
 		"add_i16", "sub_i16", "mad_i16", "min_i16", "max_i16", "add_u16", "sub_u16", "mad_u16", "min_u16", "max_u16",
 	} {
 		t["v_pk_"+name] = ops[name].packed()
+	}
+	t["v_pk_fmac_f16"] = t["v_pk_fma_f16"]
+	for _, name := range [][2]string{{"2", "_f32_f16"}, {"2", "_f32_bf16"}, {"2", "_i32_i16"}, {"4", "_i32_i8"}, {"8", "_i32_i4"}} {
+		t["v_dot"+name[0]+"c"+name[1]] = t["v_dot"+name[0]+name[1]]
 	}
 	addMixed(t, "v_mad_mix", madLane)
 	addMixed(t, "v_fma_mix", fmaLane)

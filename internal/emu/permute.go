@@ -2,7 +2,11 @@ package emu
 
 // Moves between lanes that go through the LDS's crossbar, but not its memory.
 
-import "github.com/gcnca/gcnca/isa"
+import (
+	"math/bits"
+
+	"github.com/gcnca/gcnca/isa"
+)
 
 func shareLaneMoves() table {
 	return table{"ds_swizzle_b32": swizzle, "ds_bpermute_b32": pullLanes, "ds_permute_b32": pushLanes}
@@ -13,19 +17,25 @@ func (w *wave) finishLaneMove(in *op, exec uint64) {
 	w.issue(LDSQueue, Counters{LGKM: 1})
 }
 
-func swizzle(w *wave, in *op) {
-	const quadMode, laterModes = 0x8000, 0xc000
-	exec, pattern := w.exec(), int(in.Imm)
-	if pattern >= laterModes && w.run.rules.swizzleModes {
-		w.fail(Unsupported, noLane, "the rotate or FFT mode of ds_swizzle_b32 is not simulated")
-		return
+// swizzleSource gives the lane, of the same 32, from which a lane reads.
+func (g *generation) swizzleSource(pattern, lane int) int {
+	const quadMode, rotateMode, fftMode, rightward = 0x8000, 0xc000, 0xe000, 1 << 10
+	switch mask := pattern & 31; {
+	case pattern >= fftMode && g.swizzleModes:
+		return int(bits.Reverse8(uint8(lane))>>3>>bits.OnesCount(uint(mask))) | lane&mask
+	case pattern >= rotateMode && g.swizzleModes:
+		return lane&mask | (lane+pattern>>5*pick(pattern&rightward != 0, -1, 1))&^mask
+	case pattern >= quadMode:
+		return lane&^3 | pattern>>(lane&3*2)&3
 	}
+	return (lane&pattern | pattern>>5) ^ pattern>>10
+}
+
+func swizzle(w *wave, in *op) {
+	exec := w.exec()
 	var sources laneMap
 	for lane := range lanesOf(exec) {
-		sources[lane] = uint8(lane&32 | ((lane&pattern|pattern>>5)^pattern>>10)&31)
-		if pattern&quadMode != 0 {
-			sources[lane] = uint8(lane&^3 | pattern>>(lane&3*2)&3)
-		}
+		sources[lane] = uint8(lane&32 | w.run.rules.swizzleSource(int(in.Imm), lane)&31)
 	}
 	w.gatherLanes(&w.run.result[0], in.Src[0].Reg, exec, exec, &sources)
 	w.finishLaneMove(in, exec)

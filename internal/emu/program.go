@@ -25,8 +25,8 @@ type op struct {
 	vector     bool // s_setvskip skips it
 	// reshapes is set if a source is not a whole register of the lane's own.
 	reshapes bool
-	// halves has bit n set if an inline float is a half as source n.
-	halves uint8
+	// constants holds the 16-bit kind of each source that takes an inline float as one.
+	constants [4]kind
 	// signs are the bits on which abs and neg act: a half's sign, and else the top
 	// bit, even of an integer.
 	signs        [3]uint32
@@ -34,6 +34,8 @@ type op struct {
 	to           part
 	shuffle      *shuffle // of DPP
 	scalarOffset int32    // the constant of a scalar access, in bytes
+	matrix       *matrixOp
+	conversion   *conversionOp
 }
 
 // A function is a kernel or function that a run has entered.
@@ -51,8 +53,8 @@ func (r *run) enter(k *kernel.Kernel) *function {
 	for i := range k.Code {
 		in := &k.Code[i]
 		fn.ops[i] = r.prepare(in)
-		if isVGPR(&in.Dst) {
-			r.writesUpTo(int(in.Dst.Reg-isa.V0) + len(r.result))
+		if isVector(&in.Dst) {
+			r.writesUpTo(int(in.Dst.Reg-isa.V0) + max(int(in.Dst.Count), len(r.result)))
 		}
 	}
 	r.functions[k] = fn
@@ -67,12 +69,17 @@ func (r *run) prepare(in *kernel.Instruction) op {
 	if in.Enc.IsVALU() {
 		o.prepareOperands(&r.rules)
 	}
+	if m, ok := in.Matrix(); ok {
+		o.matrix = r.prepareMatrix(m)
+	} else if c, ok := in.Conversion(); ok {
+		o.prepareConversion(c, &r.rules)
+	}
 	return o
 }
 
 // writesUpTo notes that waves may change this many VGPRs. Only those need
 // clearing when a wave's storage is used again.
-func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), isa.NumVGPRs) }
+func (r *run) writesUpTo(vgprs int) { r.vgprs = min(max(r.vgprs, vgprs), r.rules.vectorRegisters) }
 
 func (r *run) handlerOf(in *isa.Inst) handler {
 	if in.Has(isa.Clamp) && r.rules.integerClamp && saturatedSemantics()[in.Op] != nil {
@@ -130,6 +137,7 @@ func indexAt(k *kernel.Kernel, address uint64) (int, bool) {
 
 // coverage counts the instructions of the entry and of all that it calls.
 func (r *run) coverage(entry *kernel.Kernel) (reached, total int) {
+	total = -r.start.pc
 	seen := map[*kernel.Kernel]bool{entry: true}
 	for k := range r.functions {
 		seen[k] = true

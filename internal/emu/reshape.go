@@ -63,13 +63,15 @@ func (o *op) prepareOperands(rules *generation) {
 	for n := range o.signs {
 		t, high := o.Op.SrcType(n), o.Mods.OpSel>>n&1 != 0
 		isHalf := t == isa.F16 || mixed && o.Mods.OpSelHi>>n&1 != 0
-		is16 := isHalf || t == isa.I16 || t == isa.U16
+		is16 := isHalf || t == isa.BF16 || t == isa.I16 || t == isa.U16
 		o.signs[n] = pick[uint32](is16, signBit16, signBit)
-		if t == isa.PackedF16 || t == isa.PackedInt16 { // each half has its own modifiers
+		if t == isa.PackedF16 || t == isa.PackedBF16 || t == isa.PackedInt16 { // each half has its own modifiers
 			o.signs[n] = 0
 		}
 		if (isHalf || t == isa.PackedF16) && rules.halfConstants {
-			o.halves |= 1 << n
+			o.constants[n] = f16
+		} else if t == isa.BF16 || t == isa.PackedBF16 {
+			o.constants[n] = bf16
 		}
 		if is16 && high {
 			o.from[n] = highHalf
@@ -93,17 +95,25 @@ func (o *op) prepareOperands(rules *generation) {
 func (w *wave) reshapedSource(in *op, n int, lanes uint64) *vec {
 	o, tmp := &in.Src[n], &w.run.src[n]
 	v := tmp
-	switch {
-	case !isVGPR(o):
+	if isVector(o) {
+		v = w.shuffled(in, n, 0, lanes)
+	} else {
 		broadcast(tmp, uint32(w.scalar(in, n, b32)))
-	case n == 0 && in.shuffle != nil:
-		w.gatherLanes(tmp, o.Reg, lanes, w.pair(isa.ExecLo), &in.shuffle.sources)
-	default:
-		v = w.vgpr(o.Reg, lanes)
 	}
 	cleared, flipped := signMasks(o, in.signs[n])
 	fill(tmp, func(i int) uint32 { return in.from[n].of(v[i])&^cleared ^ flipped })
 	return tmp
+}
+
+// shuffled reads a dword of the vector source n, from the lanes that DPP names.
+func (w *wave) shuffled(in *op, n, dword int, lanes uint64) *vec {
+	r := in.Src[n].Reg + isa.Reg(dword)
+	if n > 0 || in.shuffle == nil {
+		return w.vgpr(r, lanes)
+	}
+	to := &w.run.dstHalves[dword]
+	w.gatherLanes(to, r, lanes, w.pair(isa.ExecLo), &in.shuffle.sources)
+	return to
 }
 
 // A laneMap gives the lane from which each lane reads. One of 64 or more is none.
@@ -156,6 +166,8 @@ func shuffleSource(control, lane int) int {
 		return pick(n&4 != 0, to&(isa.Lanes-1), within(0, isa.Lanes, to))
 	case 0x140: // the two mirrors, and the broadcasts of lanes 15 and 31
 		return [...]int{lane ^ 15, lane ^ 7, within(0, isa.Lanes, row-1), pick(lane < 32, nowhere, 31)}[n&3]
+	case 0x150:
+		return row + n
 	}
 	return lane&^3 | control>>(lane&3*2)&3
 }
@@ -176,8 +188,10 @@ func (w *wave) shuffledLanes(in *op) uint64 {
 			lanes &^= (^(exec >> s.sources[lane]) & 1) << lane
 		}
 	}
-	if lanes != exec && isVGPR(&in.Dst) {
-		w.kept(in.Dst.Reg, exec&^lanes)
+	if lanes != exec && isVector(&in.Dst) {
+		for n := range isa.Reg(in.Dst.Count) {
+			w.kept(in.Dst.Reg+n, exec&^lanes)
+		}
 	}
 	return lanes
 }

@@ -13,6 +13,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/gcnca/gcnca/internal/ieee"
 	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/isa"
@@ -32,8 +33,10 @@ const (
 // initialState is what the waves of a dispatch start from.
 type initialState struct {
 	scalarState
-	system    []systemValue     // set for each wave, over the scalarState
-	registers []launch.Register // the launch file's, set last
+	system []systemValue // set for each wave, over the scalarState
+	// flatScratch is where the chip itself puts the address of each wave's scratch.
+	flatScratch kernel.Place
+	registers   []launch.Register // the launch file's, set last
 }
 
 // A builder lays out memory and registers before a run.
@@ -45,6 +48,7 @@ type builder struct {
 	low, high    uint64            // the next free addresses
 	addresses    map[*launch.Resource]uint64
 	locals       []int  // the LDS address of each local argument
+	arguments    []byte // nil until something needs them
 	queueAddress uint64 // 0 until something points to it
 }
 
@@ -72,6 +76,7 @@ func (r *run) setUp(k *kernel.Kernel) error {
 		return err
 	}
 	b.setMode()
+	b.checkSmallFloats()
 	b.setDriverState()
 	for _, register := range r.launch.Registers {
 		if register.System == "" {
@@ -210,6 +215,25 @@ func (b *builder) sizeLDS() error {
 	return nil
 }
 
+// checkSmallFloats notes a buffer of 8-bit floats that the code will read as the other kind.
+func (b *builder) checkSmallFloats() {
+	for _, r := range b.launch.Resources {
+		if f, _ := r.Type.Format(); f.Bits() != 8 || f == b.rules.fp8 || f == b.rules.bf8 {
+			continue
+		}
+		for i := range b.k.Code {
+			m, _ := b.k.Code[i].Matrix()
+			c, _ := b.k.Code[i].Conversion()
+			if slices.ContainsFunc([]isa.Element{m.AType, m.BType, c.From, c.To}, func(e isa.Element) bool { return e == isa.ElementFP8 || e == isa.ElementBF8 }) {
+				message := fmt.Sprintf("%s is %s, but %s takes 8-bit floats as %s", r.Name, r.Type, b.k.Arch,
+					pick(b.rules.fp8 == ieee.E4M3, "fp8 and bf8", "fp8_fnuz and bf8_fnuz"))
+				b.tally.Notes = append(b.tally.Notes, Note{Line: int(b.k.Code[i].Line), Message: message, Count: 1})
+				break
+			}
+		}
+	}
+}
+
 var rsrc1HalfOverflow = rsrc.Field{Shift: 26, Bits: 1}
 
 func (b *builder) setMode() {
@@ -230,11 +254,14 @@ func (r *run) startWave(w *wave, entry *function, group, index int) {
 		Exec: 1<<min(r.launch.GroupItems()-index*isa.Lanes, isa.Lanes) - 1,
 	}
 	w.scalarState, w.state, w.spinsUntil = r.start.scalarState, running, 0
-	w.fn = entry
+	w.fn, w.scales.loaded = entry, false
+	if place := r.start.flatScratch; place.Given() {
+		copy(w.s[place.Reg:], pointerWords(scratchBase+uint64(index)*scratchGap))
+	}
 	w.s[isa.ExecLo], w.s[isa.ExecHi] = uint32(w.Exec), uint32(w.Exec>>32)
 	clear(w.v[:r.vgprs])
 	if r.hasNoLaunch() && !entry.IsCompute() {
-		for n := range w.v {
+		for n := range isa.NumVGPRs {
 			fill(&w.v[n], func(lane int) uint32 { return seeded(r.Seed, uint64((index*isa.NumVGPRs+n)*isa.Lanes+lane)) })
 		}
 	}

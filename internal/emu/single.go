@@ -184,6 +184,8 @@ func singleALU() table {
 		"v_madak_f32":  multiplyAdd,
 		"v_fma_f32":    fused,
 		"v_fmac_f32":   fused,
+		"v_fmamk_f32":  fused,
+		"v_fmaak_f32":  fused,
 
 		"v_mul_legacy_f32": singles(2, func(_ *mode, a, b, _ float64) float64 { return legacyProduct(a, b) }),
 		"v_mad_legacy_f32": legacyMad,

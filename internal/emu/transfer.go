@@ -51,10 +51,10 @@ func (w *wave) issueVector(in *op, stores bool) {
 }
 
 // deliver completes a load. Its results go to VGPRs, the last of them to a part
-// of one, or else a dword for each lane goes to the LDS.
+// of one, or else they go to the LDS.
 func (w *wave) deliver(in *op, exec uint64, count int, last part) {
 	if in.Has(isa.ToLDS) {
-		w.eachLaneInLDS(in, exec, func(lane int, element []byte) { w.putInteger(element, uint64(w.run.result[0][lane])) })
+		w.eachLaneInLDS(in, exec, count, func(n, lane int, element []byte) { w.putInteger(element, uint64(w.run.result[n][lane])) })
 	} else {
 		w.setResults(in.Dst.Reg, count-1, exec)
 		w.setLoadedPart(in.Dst.Reg+isa.Reg(count-1), exec, &w.run.result[count-1], last)
@@ -65,21 +65,28 @@ func (w *wave) deliver(in *op, exec uint64, count int, last part) {
 
 // setLoadedPart is setPart for a load, which under SRAM ECC can write only whole registers.
 func (w *wave) setLoadedPart(r isa.Reg, lanes uint64, values *vec, p part) {
-	if module := w.fn.Module; module != nil && module.SRAMECC == kernel.On {
-		p.kept = false
+	ecc := w.run.rules.usualECC
+	if module := w.fn.Module; module != nil {
+		ecc = module.SRAMECC == kernel.On || ecc && module.SRAMECC != kernel.Off
 	}
+	p.kept = p.kept && !ecc
 	w.setPart(r, lanes, values, p)
 }
 
 // eachLaneInLDS visits the dwords, from M0 and the offset, that the lds modifier stands for.
-func (w *wave) eachLaneInLDS(in *op, exec uint64, visit func(lane int, element []byte)) {
-	s, base := share{wave: w, bytes: w.run.lds}, w.sgpr(isa.M0)&0xffff+uint32(in.Imm)
+// A lane has room for one, or else for four.
+func (w *wave) eachLaneInLDS(in *op, exec uint64, dwords int, visit func(n, lane int, element []byte)) {
+	s, stride := share{wave: w, bytes: w.run.lds}, pick(dwords == 1, 4, 16)
+	base := (w.sgpr(isa.M0)&w.run.rules.fillMask + uint32(in.Imm)) &^ 3
 	for lane := range lanesOf(exec) {
-		visit(lane, s.element(0, lane, base, uint64(4*lane), 4))
+		first := base + uint32(stride*lane)
+		for n := range dwords {
+			visit(n, lane, s.element(0, lane, first, uint64(4*n), 4))
+		}
 		if w.step != nil {
-			w.step.Memory.LDSEnd = uint64(base)&^3 + uint64(4*lane+4)
-			if m := &w.step.Memory; m.Loads {
-				m.FillBytes, m.Second[lane] = 4, m.LDSEnd-4
+			m := &w.step.Memory
+			if m.LDSEnd = uint64(first) + uint64(4*dwords); m.Loads {
+				m.FillBytes, m.Second[lane] = 4*dwords, uint64(first)
 			}
 		}
 	}

@@ -43,13 +43,21 @@ func (w *wave) destination(in *op, exec uint64) *vec {
 	return &w.run.dst
 }
 
-func (w *wave) commit(in *op, result kind, exec uint64, d *vec) {
-	if m := &w.mode; result == f32 && (in.OMod != 0 || in.Has(isa.Clamp)) {
-		for i, x := range d {
-			if !isNaN(x) || in.Has(isa.Clamp) && m.has(modeDX10Clamp) {
-				d[i] = m.out(m.modify(float64(single(x)), in.OMod, in.Has(isa.Clamp), m.floorOut != 0))
-			}
+// modifyAll applies an instruction's omod and clamp to singles.
+func (m *mode) modifyAll(in *op, d *vec) {
+	if in.OMod == 0 && !in.Has(isa.Clamp) {
+		return
+	}
+	for i, x := range d {
+		if !isNaN(x) || in.Has(isa.Clamp) && m.has(modeDX10Clamp) {
+			d[i] = m.out(m.modify(float64(single(x)), in.OMod, in.Has(isa.Clamp), m.floorOut != 0))
 		}
+	}
+}
+
+func (w *wave) commit(in *op, result kind, exec uint64, d *vec) {
+	if result == f32 {
+		w.mode.modifyAll(in, d)
 	}
 	if result == f16 {
 		fill(d, func(i int) uint32 { return w.mode.modify16(in, d[i]) })
@@ -62,7 +70,7 @@ func (w *wave) commit(in *op, result kind, exec uint64, d *vec) {
 // vector64 makes a handler of an operation with a 64-bit source or result.
 func vector64(s shape, f wholeFunc64) handler {
 	return func(w *wave, in *op) {
-		exec := w.exec()
+		exec := w.lanes(in)
 		f(&w.mode, &w.run.dst64, w.source64(in, 0, s.a, exec), w.source64(in, 1, s.b, exec), w.source64(in, 2, s.c, exec))
 		w.commit64(in, s.dst, exec)
 	}
@@ -148,7 +156,7 @@ func moveRelative(source, destination bool) handler {
 	return func(w *wave, in *op) {
 		exec, offset := w.exec(), isa.Reg(min(w.sgpr(isa.M0), isa.NumVGPRs))
 		var values *vec
-		if source && isVGPR(&in.Src[0]) {
+		if source && isVector(&in.Src[0]) {
 			values = w.vgpr(in.Src[0].Reg+offset, exec)
 		} else {
 			values = w.source(in, 0, exec)

@@ -1,6 +1,7 @@
 package emu
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"math/bits"
@@ -23,6 +24,7 @@ type waveState uint8
 const (
 	running waveState = iota
 	atBarrier
+	queued // at a counter of the global wave sync
 	halted
 	ended
 	faulted
@@ -44,10 +46,11 @@ type scalarState struct {
 type wave struct {
 	Wave
 	scalarState
-	v     [isa.NumVGPRs]vec
-	state waveState
-	run   *run
-	step  *Step // nil unless an Observer watches
+	v      []vec // the VGPRs, and then any AGPRs
+	scales scales
+	state  waveState
+	run    *run
+	step   *Step // nil unless an Observer watches
 	// spinsUntil is set when the wave is known to repeat itself for as long as
 	// the run's count of changes keeps this value.
 	spinsUntil int64
@@ -60,9 +63,12 @@ type temporaries struct {
 	src64       [3]vec64
 	dst64       vec64
 	dstHalves   [2]vec
-	result      [4]vec   // of a load
+	result      [4]vec // of a load
+	converted   [32]vec
 	element     [16]byte // of a format
 	coordinates [4]vec   // of an image, widened from 16 bits
+
+	matrixTemporaries
 
 	indexed            op // the instruction as index mode changes it
 	indexedInstruction kernel.Instruction
@@ -171,9 +177,9 @@ func (w *wave) descriptor(first isa.Reg, words []uint32) {
 	}
 }
 
-// vgpr reads some lanes of a VGPR. One that does not exist reads as v0.
+// vgpr reads some lanes of a VGPR or an AGPR. One that does not exist reads as v0.
 func (w *wave) vgpr(r isa.Reg, lanes uint64) *vec {
-	if r-isa.V0 >= isa.NumVGPRs {
+	if int(r-isa.V0) >= len(w.v) {
 		r = isa.V0
 	}
 	w.noteRead(r, lanes)
@@ -183,7 +189,7 @@ func (w *wave) vgpr(r isa.Reg, lanes uint64) *vec {
 // target returns a VGPR of which the caller will write the given lanes. Writes
 // to one that does not exist vanish.
 func (w *wave) target(r isa.Reg, lanes uint64) *vec {
-	if r-isa.V0 >= isa.NumVGPRs {
+	if int(r-isa.V0) >= len(w.v) {
 		return &w.run.dst
 	}
 	w.noteWrite(r, lanes)
@@ -216,6 +222,7 @@ const (
 	b32
 	f32
 	f16 // in the low half
+	bf16
 	b64
 	i64 // differs from b64 in how a literal widens
 	f64
@@ -246,6 +253,8 @@ func inlineConstant(code isa.Reg, k kind) uint64 {
 		return math.Float64bits(x)
 	case k == f16:
 		return uint64(ieee.Half.Round(x, ieee.Nearest))
+	case k == bf16:
+		return uint64(ieee.BFloat.Round(x, ieee.ToZero))
 	}
 	return uint64(math.Float32bits(float32(x)))
 }
@@ -260,7 +269,7 @@ func (w *wave) scalar(in *op, n int, k kind) uint64 {
 	case k == none || o.Kind == isa.NoOperand:
 		return 0
 	case o.Kind == isa.Inline:
-		return inlineConstant(o.Reg, pick(in.halves>>n&1 != 0, f16, k))
+		return inlineConstant(o.Reg, cmp.Or(in.constants[n], k))
 	case o.Kind == isa.Register && k.wide():
 		return w.sgpr64(o.Reg)
 	case o.Kind == isa.Register:
@@ -281,7 +290,7 @@ func (w *wave) setScalar(r isa.Reg, k kind, value uint64) {
 	}
 }
 
-func isVGPR(o *isa.Operand) bool { return o.Kind == isa.Register && o.Reg.IsVGPR() }
+func isVector(o *isa.Operand) bool { return o.Kind == isa.Register && o.Reg.IsVector() }
 
 // signMasks returns the bits that abs clears and that neg then flips.
 func signMasks[T uint32 | uint64](o *isa.Operand, sign T) (cleared, flipped T) {
@@ -296,7 +305,7 @@ func (w *wave) source(in *op, n int, lanes uint64) *vec {
 	}
 	o, tmp := &in.Src[n], &w.run.src[n]
 	cleared, flipped := signMasks(o, in.signs[n])
-	if !isVGPR(o) {
+	if !isVector(o) {
 		broadcast(tmp, uint32(w.scalar(in, n, b32))&^cleared^flipped)
 		return tmp
 	}
@@ -318,8 +327,8 @@ func (w *wave) source64(in *op, n int, k kind, lanes uint64) *vec64 {
 	case !k.wide():
 		v := w.source(in, n, lanes)
 		fill(tmp, func(i int) uint64 { return uint64(v[i]) })
-	case isVGPR(o):
-		lo, hi := w.vgpr(o.Reg, lanes), w.vgpr(o.Reg+1, lanes)
+	case isVector(o):
+		lo, hi := w.shuffled(in, n, 0, lanes), w.shuffled(in, n, 1, lanes)
 		fill(tmp, func(i int) uint64 { return (uint64(lo[i])|uint64(hi[i])<<32)&^cleared ^ flipped })
 	default:
 		broadcast(tmp, w.scalar(in, n, k)&^cleared^flipped)
