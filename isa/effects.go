@@ -105,6 +105,9 @@ func (in *Inst) addLaterUses(u *Uses, r *row) {
 			last = max(last-1, in.Dst.Reg)
 		}
 		u.Reads.Add(last, 1)
+		if in.Enc == DPP { // lanes of both halves of a double
+			u.Reads.Add(in.Dst.Reg, 1)
+		}
 		u.Partial = true
 	}
 	if in.Enc == ScaledMAI {

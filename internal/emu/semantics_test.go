@@ -161,7 +161,7 @@ func TestFaults(t *testing.T) {
 		{"s_mov_b64 exec, 8; s_mov_b32 s40, 6; s_setpc_b64 s[40:41]", WildJump, 4, 3, "the jump goes to 0x6, where the file has no instruction"},
 		{"s_getpc_b64 s[40:41]; s_setpc_b64 s[40:41]", Endless, 3, 0, "the wave can never end: it repeats a loop in which nothing changes"},
 		{"s_getpc_b64 s[40:41]; s_addk_i32 s42, 1; s_setpc_b64 s[40:41]", StepLimit, 3, 0, "the run did not end within 100000 wave instructions (--max-steps)"},
-		{"ds_gws_barrier v0 gds", Unsupported, 2, 0, "ds_gws_barrier is not simulated"},
+		{"ds_ordered_count v9, v0 gds", Unsupported, 2, 0, "ds_ordered_count is not simulated"},
 		{"s_bitset1_b32 s11, 16; image_load v9, v[0:1], s[8:15] dmask:1", Unsupported, 3, 0, "an image with mip levels is not simulated"},
 	} {
 		_, err := onFixture(t, c.text, nil)

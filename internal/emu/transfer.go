@@ -138,7 +138,7 @@ func (w *wave) deliverChannels(in *op, exec uint64, count int, f texel.Format, f
 		fill(to, func(i int) uint32 { return to[i]&(1<<at-1) | narrowChannel(results[n][i], f)<<at })
 	}
 	var last part
-	if count%2 == 1 && w.run.rules.d16KeepsHalf && !in.Has(isa.TFE|isa.LWE) || form == highChannel {
+	if count%2 == 1 && w.run.rules.d16KeepsHalf || form == highChannel {
 		last = pick(form == highChannel, highHalf, lowHalf)
 	}
 	w.deliver(in, exec, (count+per-1)/per, last)
