@@ -75,6 +75,8 @@ func TestBranchesOnOneTestAgree(t *testing.T) {
 	for test, want := range map[string]string{
 		"s_cmp_eq_u32 s8, 1 / s_cbranch_scc1":                       "",
 		"s_cmp_lg_u32 s8, 1 / s_cbranch_scc0":                       "",
+		"s_cmp_le_u32 s8, 2 / s_cbranch_scc1":                       "",
+		"s_cmp_lt_u32 s8, 1 / s_cbranch_scc1":                       "v1 is read",
 		"s_cmp_eq_u32 s8, 1 / s_cbranch_scc0":                       "v1 is read",
 		"s_cmp_eq_u32 s8, 2 / s_cbranch_scc1":                       "v1 is read",
 		"s_cmp_eq_u32 s9, 1 / s_cbranch_scc1":                       "v1 is read",
@@ -83,6 +85,11 @@ func TestBranchesOnOneTestAgree(t *testing.T) {
 	} {
 		k, m := onCDNA(t, fmt.Sprintf(around, test))
 		requireDiagnostic(t, k, m, test, want)
+	}
+	const before = "vega64: s_cmp_eq_u32 s8, 0 / s_cbranch_scc1 a / %s / load1 / a: / s_cmp_eq_u32 s8, 0 / s_cbranch_scc0 b / set1 / b:"
+	for between, want := range map[string]string{"work": "", "s_sub_u32 s8, s8, 1": "v1 is overwritten"} {
+		k, m := onCDNA(t, fmt.Sprintf(before, between))
+		requireDiagnostic(t, k, m, between, want)
 	}
 }
 

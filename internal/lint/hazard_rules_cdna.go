@@ -110,7 +110,11 @@ var cdnaRules = []hazardRule{
 		first: kind{opcode: isVALU}, second: kind{opcode: isVALU}, registers: scalarSources,
 		states: func(w *machines.WaitStates) int { return w.SGPRToVALU },
 	}, {
-		first: kind{opcode: isVALU}, second: kind{opcode: isVALU, test: takesCarry}, registers: carry, onlyIn: llvm,
+		first: kind{opcode: isVALU}, second: kind{opcode: takesMask, test: givesCarry}, registers: mask, onlyIn: llvm,
+		states: func(w *machines.WaitStates) int { return w.SGPRToVALU },
+	}, {
+		first: kind{opcode: isVALU}, second: kind{opcode: takesMask, test: selects}, registers: mask,
+		doubt:  "AMD's kernels often leave no gap, as its manual allows before a carry",
 		states: func(w *machines.WaitStates) int { return w.SGPRToVALU },
 	}, {
 		first: kind{opcode: isVALU}, second: kind{traits: isa.CrossLane, test: readsOneLane}, registers: laneSource,
@@ -185,18 +189,18 @@ func ifAny(test func(*isa.Inst) bool) func(*subject) presence {
 
 func dotFactors(_ *subject, in *isa.Inst) operands { return operands{in.Src[0], in.Src[1]} }
 
-func takesCarry(in *isa.Inst) bool {
-	return isVALU(in) && in.SDst.Kind == isa.Register && in.Op.SrcType(2) == isa.LaneMask
-}
+func takesMask(in *isa.Inst) bool  { return isVALU(in) && in.Op.SrcType(2) == isa.LaneMask }
+func givesCarry(in *isa.Inst) bool { return in.SDst.Kind == isa.Register }
+func selects(in *isa.Inst) bool    { return !givesCarry(in) }
 
-func carry(_ *subject, in *isa.Inst) operands { return operands{in.Src[2]} }
+func mask(_ *subject, in *isa.Inst) operands { return operands{in.Src[2]} }
 
-// scalarSources gives the scalar registers that a vector instruction names, but for a carry.
+// scalarSources gives the scalar registers that a vector instruction names, but for a carry or a mask.
 func scalarSources(c *subject, in *isa.Inst) (scalars operands) {
 	sources := operands(in.Src)
 	if isMatrix(in) {
 		sources = factors(c, in)
-	} else if takesCarry(in) {
+	} else if takesMask(in) {
 		sources[2] = isa.Operand{}
 	}
 	for i, src := range sources {
