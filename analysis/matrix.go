@@ -50,6 +50,27 @@ const (
 	GapOther      = "other"         // scalar work, branches, s_nop
 )
 
+// MatrixRegion returns the region by which to judge the use of the matrix unit, or nil if
+// the headline has no matrix work. It is the focus if the user chose one. Otherwise it is
+// the innermost loop that does most of the kernel's matrix work, or else the kernel.
+func (k *Kernel) MatrixRegion() *Region {
+	hot := k.Headline()
+	if hot.Matrix == nil {
+		return nil
+	}
+	if k.Focus > 0 {
+		return hot
+	}
+	work := func(r *Region) float64 { return r.Matrix.Efficiency * r.Throughput }
+	half := work(hot) / 2
+	for _, r := range k.Regions { // each comes before those that it holds
+		if r.Loop != nil && r.Matrix != nil && r.Passes*work(r) > half {
+			hot = r
+		}
+	}
+	return hot
+}
+
 const mostGaps = 8
 
 func describeMatrix(s *study, m *timing.Measure, steady *timing.Steady) *MatrixUse {

@@ -101,6 +101,8 @@ type RegionCell struct {
 	// Ratio divides Throughput by the first cell's; it is 0 if there is none.
 	Ratio float64 `json:"cycle_ratio"`
 	Basis
+	// Matrix is in the JSON of the kernel's region.
+	Matrix *analysis.MatrixUse `json:"-"`
 }
 
 // Verdicts says how the headline's bottleneck depends on one figure of one machine.

@@ -90,6 +90,8 @@ type Pair struct {
 	Regions []*RegionPair `json:"regions"`
 	// Classes are the headline's instruction classes that moved, the largest change first.
 	Classes []ClassChange `json:"classes"`
+	// Matrix is nil if neither version has matrix work.
+	Matrix *MatrixChange `json:"matrix,omitempty"`
 	// Command prints this pair alone, in full. It is left for the caller to fill.
 	Command string `json:"command,omitempty"`
 }

@@ -165,7 +165,7 @@ func (t *Table) lineUpRegions() {
 				t.Regions = append(t.Regions, RegionRow{Name: r.Name, Kind: r.Kind, Cells: make([]*RegionCell, len(t.Entries))})
 			}
 			cells := t.Regions[row].Cells
-			cells[column] = &RegionCell{Throughput: r.Throughput, Latency: r.Latency, Bottleneck: r.Bottleneck, Basis: basisOf(r)}
+			cells[column] = &RegionCell{Throughput: r.Throughput, Latency: r.Latency, Bottleneck: r.Bottleneck, Basis: basisOf(r), Matrix: r.Matrix}
 			if cells[0] != nil {
 				cells[column].Ratio = round(ratio(r.Throughput, cells[0].Throughput))
 			}

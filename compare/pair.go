@@ -72,7 +72,7 @@ func newPair(old, now *digest) *Pair {
 	p := &Pair{
 		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
 		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: append([]analysis.Assumption{}, now.Assumptions...),
-		Classes: classChanges(old.Headline().Classes, now.Headline().Classes),
+		Classes: classChanges(old.Headline().Classes, now.Headline().Classes), Matrix: matrixChange(old, now),
 	}
 	p.pairRegions(old, now)
 	p.Metrics = make([]Metric, len(metrics))

@@ -185,6 +185,8 @@ type savedRegion struct {
 	Instructions int
 	Executed     float64 `json:"executed_instructions"`
 	Waves        float64
+	Passes       float64
+	Matrix       *analysis.MatrixUse
 	Throughput   *float64 `json:"throughput_cycles"`
 	Basis
 	Latency      *float64 `json:"latency_cycles"`
@@ -259,10 +261,20 @@ func (s *savedRegion) region() (r *analysis.Region, err error) {
 		Throughput: needFigure(&err, throughputKey, s.Throughput), Latency: needFigure(&err, latencyKey, s.Latency),
 		WaitStall: needFigure(&err, stallKey, s.WaitStall), FirstLine: s.FirstLine, LastLine: s.LastLine,
 		Instructions: s.Instructions, Executed: s.Executed, Waves: s.Waves, Time: s.Time, Bounds: s.Bounds, Classes: s.Classes,
-		Method: s.Method, Error: needFigure(&err, "throughput_error_cycles", &s.Error), AtLeast: s.AtLeast,
+		Method: s.Method, Error: needFigure(&err, "throughput_error_cycles", &s.Error), AtLeast: s.AtLeast, Passes: s.Passes, Matrix: s.Matrix,
 	}
 	if r.Kind == analysis.LoopRegion {
 		r.Loop = &analysis.Loop{Trips: needFigure(&err, "trips", s.Trips), TripsFrom: need(&err, "trips_from", s.TripsFrom), Depth: s.Depth}
+	}
+	if use := s.Matrix; use != nil {
+		needFigure(&err, "efficiency", &use.Efficiency)
+		needFigure(&err, "tflops", &use.TFLOPS)
+		if len(use.Causes) > mostClasses {
+			return nil, fmt.Errorf("it cannot have %d causes of idle time", len(use.Causes))
+		}
+		for _, c := range use.Causes {
+			needFigure(&err, "cycles", &c.Cycles)
+		}
 	}
 	if len(s.Classes) > mostClasses {
 		return nil, fmt.Errorf("it cannot have %d classes", len(s.Classes))

@@ -238,6 +238,19 @@ func (p *printer) compareMachines(t *compare.Table) {
 	})
 	add("cycles to the first", true, func(e *compare.Entry) string { return cycleRatioCell(t, e) })
 	add("bottleneck", true, func(e *compare.Entry) string { return e.Kernel.Headline().Bottleneck })
+	if hot := first.MatrixRegion(); hot != nil {
+		where := ""
+		if hot != first.Headline() {
+			where = "loop's "
+		}
+		add(where+"matrix efficiency", true, func(e *compare.Entry) string { return efficiencyCell(e.Kernel.MatrixRegion()) })
+		add(where+"TFLOPS", true, func(e *compare.Entry) string {
+			if r := e.Kernel.MatrixRegion(); r != nil {
+				return basisOf(r).rateCell(tflops(r))
+			}
+			return ""
+		})
+	}
 	scale, prefix := rateUnit(t)
 	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return marks.rate(e.Kernel, scale) })
 	add("rate to the first", true, func(e *compare.Entry) string { return rateRatioCell(t, e) })

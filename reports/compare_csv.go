@@ -1,6 +1,7 @@
 package reports
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -32,6 +33,7 @@ func ComparisonCSV(w io.Writer, c *compare.Comparison) error {
 				s.numberIf(r.Cells[0] != nil, "cycle_ratio", cell.Ratio)
 				s.compareKernel(e, i == 0)
 				s.basis("", cell.Basis)
+				s.matrix(cell.Matrix)
 				s.end()
 			}
 		}
@@ -127,6 +129,9 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 		clear(s.cells[start:])
 	}
 	metrics(early, len(d.Totals))
+	matrix := cmp.Or(p.Matrix, &compare.MatrixChange{})
+	s.numberIf(p.Matrix != nil, "old_matrix_efficiency", matrix.Efficiency.Old)
+	s.numberIf(p.Matrix != nil, "new_matrix_efficiency", matrix.Efficiency.New)
 	s.end()
 }
 

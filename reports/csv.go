@@ -150,6 +150,7 @@ func (s *sheet) kernel(k *analysis.Kernel) {
 	s.text("demangled_name", k.Demangled)
 	s.number("matrix", k.Headline().Ports.Matrix)
 	s.count("agprs", res.AGPRs)
+	s.matrix(k.Headline().Matrix)
 	s.end()
 }
 
@@ -170,6 +171,7 @@ func (s *sheet) region(k *analysis.Kernel, r *analysis.Region) {
 	s.cycles(r)
 	s.certainty(r)
 	s.number("matrix", r.Ports.Matrix)
+	s.matrix(r.Matrix)
 	s.end()
 }
 
@@ -200,4 +202,11 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	s.number("matrix", ports.Matrix)
 	s.count("live_agprs", int(row.LiveAGPRs))
 	s.end()
+}
+
+// matrix writes the columns of a region's use of the matrix unit, which may be nil.
+func (s *sheet) matrix(use *analysis.MatrixUse) {
+	known := cmp.Or(use, &analysis.MatrixUse{})
+	s.numberIf(use != nil, "matrix_efficiency", known.Efficiency)
+	s.numberIf(use != nil, "matrix_tflops", known.TFLOPS)
 }

@@ -147,6 +147,7 @@ func (p *printer) diffPair(pair *compare.Pair) {
 	p.title(oldToNew(elide(cxxname.Short(pair.Old.Name), nameWidth), elide(cxxname.Short(pair.New.Name), nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
 	p.diffSides(pair.Old.File, pair.New.File)
 	p.paragraph(diffAnswer(pair))
+	p.diffMatrix(pair.Matrix)
 	p.listGap()
 	for _, c := range pair.Causes {
 		ink := ""

@@ -5,6 +5,7 @@ package reports
 // reads them back. The rest keeps the form that it has in the JSON report.
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -36,6 +37,7 @@ func htmlSummaryOf(k *analysis.Kernel) *analysis.Kernel {
 // An htmlKernel replaces the fields of a Kernel that have the same JSON names.
 type htmlKernel struct {
 	*analysis.Kernel
+	MatrixRegion int                  `json:"matrix_region"` // -1 for none
 	Code         htmlCode             `json:"code"`
 	Regions      []htmlRegion         `json:"regions"`
 	Dependencies *htmlDependencies    `json:"dependencies"`
@@ -46,7 +48,7 @@ type htmlKernel struct {
 
 func htmlKernelOf(k *analysis.Kernel) *htmlKernel {
 	rows := k.Regions[0].Rows
-	out := &htmlKernel{Kernel: k, Code: htmlCodeOf(rows), Staircases: k.Staircases}
+	out := &htmlKernel{Kernel: k, Code: htmlCodeOf(rows), Staircases: k.Staircases, MatrixRegion: slices.Index(k.Regions, k.MatrixRegion())}
 	for _, r := range k.Regions {
 		out.Regions = append(out.Regions, htmlRegionOf(r, rows))
 	}

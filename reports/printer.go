@@ -155,6 +155,7 @@ const (
 	fixed              // at the left, never cut
 	elided             // loses its middle, unless that makes two cells the same
 	wrapped            // takes more lines
+	heading            // as elided, but where it would wrap far, it stands above its row
 )
 
 type column struct {
@@ -164,8 +165,9 @@ type column struct {
 
 // A grid is a table. A column with no cell filled is left out.
 type grid struct {
-	columns []column
-	rows    [][]string
+	columns  []column
+	rows     [][]string
+	headings []string // for each row, if a column has moved above the rows
 }
 
 func (g *grid) add(cells ...string) {
@@ -212,23 +214,34 @@ func (g *grid) layout() (widths []int, gap int) {
 // keepApart wraps a column in which eliding would make two different names look the same.
 func (g *grid) keepApart(widths []int) {
 	for i := range g.columns {
-		spelt := map[string]string{}
+		spelt, kind, longest := map[string]string{}, g.columns[i].fit, 0
 		for _, row := range g.rows {
-			if g.columns[i].fit != elided || displayWidth(row[i]) <= widths[i] {
+			if kind != elided && kind != heading || displayWidth(row[i]) <= widths[i] {
 				continue
 			}
 			short := elide(row[i], widths[i])
 			if other, ok := spelt[short]; ok && other != row[i] {
 				g.columns[i].fit = wrapped
 			}
-			spelt[short] = row[i]
+			spelt[short], longest = row[i], max(longest, displayWidth(row[i]))
+		}
+		if kind == heading && g.columns[i].fit == wrapped && longest > 2*widths[i] {
+			for _, row := range g.rows {
+				g.headings, row[i] = append(g.headings, row[i]), ""
+			}
 		}
 	}
 }
 
 func (p *printer) table(g *grid) {
 	widths, gap := g.layout()
-	g.keepApart(widths)
+	if !p.markdown { // which cuts nothing
+		g.keepApart(widths)
+	}
+	if g.headings != nil {
+		widths, gap = g.layout()
+	}
+	var heights []int // of the rows, in lines
 	t := table.NewWriter()
 	style := table.StyleDefault
 	style.Options = table.Options{SeparateHeader: true, SeparateColumns: true}
@@ -252,7 +265,7 @@ func (p *printer) table(g *grid) {
 	t.AppendHeader(header)
 	t.SetColumnConfigs(configs)
 	for _, cells := range g.rows {
-		row := make(table.Row, 0, len(header))
+		row, height := make(table.Row, 0, len(header)), 1
 		for i, cell := range cells {
 			switch {
 			case widths[i] == 0:
@@ -260,21 +273,30 @@ func (p *printer) table(g *grid) {
 				// The library escapes the bars itself.
 				row = append(row, strings.ReplaceAll(escapeMarkdown(cell), `\|`, "|"))
 			case g.columns[i].fit == wrapped:
-				row = append(row, strings.Join(wrap(cell, widths[i]), "\n"))
+				lines := wrap(cell, widths[i])
+				row, height = append(row, strings.Join(lines, "\n")), max(height, len(lines))
 			default:
 				row = append(row, elide(cell, widths[i]))
 			}
 		}
 		t.AppendRow(row)
+		heights = append(heights, height)
 	}
 	if p.markdown {
 		p.line("\n", t.RenderMarkdown())
 		return
 	}
-	number := 0
-	for line := range strings.Lines(t.Render()) {
+	const titleLines = 2
+	row, nextRowAt := 0, titleLines
+	for number, line := range slices.Collect(strings.Lines(t.Render())) {
+		if number == nextRowAt && row < len(g.headings) {
+			for _, part := range wrap(g.headings[row], pageWidth) {
+				p.line(p.paint(inkBold, part))
+			}
+			row, nextRowAt = row+1, nextRowAt+heights[row]
+		}
 		ink := ""
-		if number++; number <= 2 {
+		if number < titleLines {
 			ink = inkFaint
 		}
 		p.line(p.paint(ink, strings.TrimRight(line, " \n")))

@@ -59,6 +59,8 @@ func (p *printer) summary(kernels []*analysis.Kernel) {
 	oneFile, oneMachine := sameFileAndMachine(kernels)
 	if folder := sharedFolder(kernels); oneFile {
 		title += " in " + elide(first.File, 60)
+	} else if container := sharedContainer(kernels); container != "" {
+		title += " in " + elide(container, 60)
 	} else if folder != "" {
 		title += " under " + elide(folder, 60)
 	}
@@ -94,20 +96,29 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return basisOf(k.Headline()).showsError() }) {
 		unit += " Noise: that of gcnca's own sampling."
 	}
+	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Matrix != nil }) {
+		unit += " Matrix: the matrix unit's busy share of those cycles."
+	}
 	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
 	g := grid{columns: []column{
-		{"File", elided}, {"Kernel", elided}, {"Machine", elided}, {"VGPRs", numeric}, {"AGPRs", numeric}, {"Waves", numeric},
-		{"Limit", fixed}, {"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
+		{"File", elided}, {"Kernel", heading}, {"Machine", elided}, {"VGPRs", numeric}, {"AGPRs", numeric}, {"Waves", numeric},
+		{"Limit", fixed}, {"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Matrix", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
 	}}
 	var (
-		notes summaryNotes
-		marks legend
-		names = distinctNames(kernels)
+		notes     summaryNotes
+		marks     legend
+		names     = distinctNames(kernels)
+		container = sharedContainer(kernels)
 	)
+	if container != "" {
+		g.columns[0] = column{"Object", fixed}
+	}
 	for _, k := range kernels {
 		file, machine, limiter, h := strings.TrimPrefix(k.File, folder), k.ASIC, words.Resource(k.Occupancy.Limiter), k.Headline()
 		if oneFile {
 			file = ""
+		} else if container != "" {
+			file = strings.Trim(k.File[len(container):], "[]")
 		}
 		if oneMachine {
 			machine = ""
@@ -116,7 +127,8 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 			limiter = ""
 		}
 		g.add(file, names[k.Name], machine, whole(k.Resources.VGPRs), unlessZero(float64(k.Resources.AGPRs)), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
-			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()), h.Bottleneck, notes.of(k))
+			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()),
+			efficiencyCell(h), h.Bottleneck, notes.of(k))
 	}
 	p.table(&g)
 	p.paragraph(marks.String())
@@ -138,6 +150,18 @@ func distinctNames(kernels []*analysis.Kernel) map[string]string {
 		}
 	}
 	return names
+}
+
+// sharedContainer returns the bundle or library that holds every kernel, or "". Each
+// kernel's file is then that name with its code object in brackets.
+func sharedContainer(kernels []*analysis.Kernel) string {
+	container := kernels[0].File[:max(strings.LastIndex(kernels[0].File, "["), 0)]
+	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool {
+		return !strings.HasPrefix(k.File, container+"[") || !strings.HasSuffix(k.File, "]")
+	}) {
+		return ""
+	}
+	return container
 }
 
 // sharedFolder returns the folder that holds every file, with its separator, or "".

@@ -78,7 +78,7 @@ type kernelReport struct {
 // explain writes what follows the headline.
 func (r *kernelReport) explain() {
 	for _, section := range [...]func(){
-		r.regions, r.bounds, r.loneTime, r.advice, r.curve, r.levels, r.dispatch, r.expected,
+		r.matrixGaps, r.regions, r.bounds, r.loneTime, r.advice, r.curve, r.levels, r.dispatch, r.expected,
 		r.listing, r.timeline, r.waits, r.accesses, r.peak, r.carried, r.sourceLines,
 		r.compiler, r.diagnostics, r.assumptions,
 	} {

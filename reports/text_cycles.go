@@ -45,7 +45,7 @@ func (r *kernelReport) regions() {
 	r.heading("Regions", "Cycles per pass, and a loop's per trip. Share is of the kernel's latency.")
 	g := grid{columns: []column{
 		{"Region", elided}, {"Kind", fixed}, {"Lines", elided}, {"Trips", elided}, {"Throughput", numeric},
-		{"Latency", numeric}, {"Waits", numeric}, {"Share", numeric}, {"Bottleneck", fixed},
+		{"Latency", numeric}, {"Waits", numeric}, {"Share", numeric}, {"Matrix", numeric}, {"Bottleneck", fixed},
 	}}
 	kept, dropped := mostImportant(r.printer, r.k.Regions, mostRegions, func(reg **analysis.Region) float64 { return (*reg).Share })
 	var marks legend
@@ -57,7 +57,7 @@ func (r *kernelReport) regions() {
 			}
 		}
 		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+cxxname.Short(reg.Name), regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
-			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), words.Figure(reg.WaitStall), percent(reg.Share, 1), reg.Bottleneck)
+			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), words.Figure(reg.WaitStall), percent(reg.Share, 1), efficiencyCell(reg), reg.Bottleneck)
 	}
 	r.table(&g)
 	r.dropped(dropped, "regions with smaller shares")

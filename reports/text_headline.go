@@ -55,6 +55,7 @@ func (r *kernelReport) headline() {
 	if k.Focus > 0 {
 		r.fact("Region", regionTitle(r.focus)+", lines "+lineRange(r.focus.FirstLine, r.focus.LastLine), "")
 	}
+	r.matrixFacts()
 	r.fact("Throughput", r.throughput(), inkBold)
 	r.fact("Bottleneck", r.bottleneck(), inkBold)
 	r.fact("Latency", r.latency(), "")

@@ -110,6 +110,8 @@ func reasonTitle(name string) string {
 		return "waiting for instruction fetch"
 	case "valu-to-salu":
 		return "waiting for a vector result to reach the scalar unit"
+	case "matrix":
+		return "waiting for the matrix unit"
 	case "not-selected":
 		return "waiting for its turn"
 	case "drain":

@@ -55,6 +55,7 @@ function pairPage(diff, pair, n, inContents) {
         pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h(cause.minor ? 'li.minor' : 'li', cause.message))),
         h('.tiles',
           tile('Bound by', fromTo(title(headline.old_bottleneck), title(headline.new_bottleneck)), portMeanings.get(headline.new_bottleneck)),
+          matrixTile(pair.matrix),
           tile('One wave alone', `${fromTo(...latencies(headline))} cycles`, byPercent(headline.latency_cycles) || 'unchanged'),
           waves && tile('Occupancy', `${oldToNew(waves)} waves per SIMD`, fromTo(limitedBy({ limiter: pair.old_limiter }), limitedBy({ limiter: pair.new_limiter })))),
         restsOn(pair.assumptions)),

@@ -15,6 +15,7 @@ function indexPage(summaries) {
     { title: 'Throughput', value: (k) => k.region.throughput_cycles, cell: (k) => throughput(k.region) },
     { title: 'Bound by', text: true, value: (k) => title(k.region.bottleneck) },
     { title: 'Latency', value: (k) => k.region.latency_cycles, cell: (k) => latency(k.region) },
+    items.some((k) => k.region.matrix) && { title: 'Matrix', hint: 'efficiency', value: (k) => k.region.matrix?.efficiency ?? 0, cell: (k) => k.region.matrix && efficiency(k.region) },
     { title: 'Waves', value: (k) => k.occupancy.waves_per_simd },
     { title: 'VGPRs', value: (k) => k.resources.vgprs },
     items.some((k) => k.resources.agprs) && { title: 'AGPRs', value: (k) => k.resources.agprs ?? 0 },

@@ -10,7 +10,7 @@ class KernelPage {
     this.flow = kernel.blocks && new ControlFlow(this);
     this.views = [this.listing, this.timeline, this.flow].filter(Boolean);
     this.elements = [
-      answer(this), adviceSection(this), diagnosticsSection(this), this.why, this.listing.element, this.timeline?.element,
+      answer(this), matrixSection(this), adviceSection(this), diagnosticsSection(this), this.why, this.listing.element, this.timeline?.element,
       cards(curveSection(kernel), occupancySection(kernel)), cards(rooflineSection(kernel)), cards(this.flow?.element, peakSection(this)),
       detailSections(this), assumptionsSection(kernel),
     ];
@@ -98,7 +98,7 @@ function answer({ kernel, headline: region }) {
   return h('section.card.answer', { id: 'answer', tabindex: -1, 'data-contents': 'Answer' },
     h('h1', h('bdi', nameOf(kernel)), h('span.note', joined([
       h('bdi', kernel.file), kernel.stage, counted(kernel.instructions, 'instruction'), machineWords(kernel), kernel.compiler?.name], ' · '))),
-    expectedVerdict(kernel),
+    matrixVerdict(kernel, region), expectedVerdict(kernel),
     h('p.verdict', h('strong', `${withError(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
       h('span.note', joined([portMeanings.get(region.bottleneck), methods[region.throughput_from]], ' · '))),
     h('.tiles',
