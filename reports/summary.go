@@ -130,7 +130,9 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()),
 			efficiencyCell(h), h.Bottleneck, notes.of(k))
 	}
-	p.table(&g)
+	if p.table(&g); g.headings != nil {
+		p.paragraph("Each kernel's name stands above its row.")
+	}
 	p.paragraph(marks.String())
 	p.paragraph(notes.legend())
 }
