@@ -2,6 +2,8 @@ package crosscheck
 
 import (
 	"cmp"
+	"context"
+	"crypto/sha256"
 	"errors"
 	"flag"
 	"fmt"
@@ -25,10 +27,11 @@ import (
 )
 
 var (
-	openCLCount  = flag.Int("cl.count", 0, "how many random OpenCL programs to build")
+	openCLCount  = flag.Int("cl.count", 3, "how many random OpenCL programs to build")
 	openCLSeed   = flag.Uint64("cl.seed", 0, "the seed of the first random OpenCL program")
 	openCLChip   = flag.String("cl.chip", "pitcairn", "the chip for random OpenCL programs")
 	openCLLevels = flag.String("cl.levels", "0123", "the optimization levels of random OpenCL programs")
+	openCLCache  = flag.String("cl.cache", "", "a folder that keeps the builds of random OpenCL programs for the next run")
 	openCLKeep   = flag.String("cl.keep", "", "the folder for failing OpenCL programs (default: a new temporary one)")
 )
 
@@ -39,20 +42,24 @@ const (
 )
 
 func TestOpenCLThroughputNeedsNoLaunch(t *testing.T) {
-	worst := 0.0
+	var gaps []float64
 	eachOpenCLBuild(t, randcl.Constants, func(t *testing.T, k *kernel.Kernel, m *machines.Machine, ran *Report) {
-		result, err := analysis.Analyze(t.Context(), k.Module, m, analysis.Options{Kernel: k.Name})
+		result, err := analysis.Analyze(t.Context(), k.Module, m, analysis.Options{Kernel: k.Name, Detail: analysis.FiguresOnly})
 		if err != nil {
 			t.Fatal(err)
 		}
 		at := slices.IndexFunc(result.Kernels, func(found *analysis.Kernel) bool { return found.Name == k.Name })
 		static, launched := result.Kernels[at].Regions[0].Throughput, ran.Kernel.Regions[0].Throughput
 		gap := math.Abs(static/launched - 1)
-		if worst = max(worst, gap); !(gap <= throughputTolerance) {
+		if gaps = append(gaps, gap); !(gap <= throughputTolerance) {
 			t.Errorf("throughput: static %.1f, with the launch %.1f: %+.1f%%", static, launched, 100*(static/launched-1))
 		}
 	})
-	t.Logf("the throughput is at worst %.2f%% apart", 100*worst)
+	if slices.Sort(gaps); len(gaps) > 0 {
+		at := func(percentile int) float64 { return 100 * gaps[(len(gaps)-1)*percentile/100] }
+		t.Logf("the throughputs lie apart by %.2f%% at the median, %.2f%% at the 90th percentile, %.2f%% at the 99th and %.2f%% at worst",
+			at(50), at(90), at(99), at(100))
+	}
 }
 
 func TestOpenCLThatBranchesOnDataPasses(t *testing.T) {
@@ -61,8 +68,8 @@ func TestOpenCLThatBranchesOnDataPasses(t *testing.T) {
 
 // eachOpenCLBuild cross-checks each program at each level, and hands the report to more.
 func eachOpenCLBuild(t *testing.T, mode randcl.Mode, more func(*testing.T, *kernel.Kernel, *machines.Machine, *Report)) {
-	if *openCLCount == 0 {
-		t.Skip("needs -cl.count")
+	if testing.Short() {
+		t.Skip("compiles programs")
 	}
 	m, err := machines.Load(*openCLChip)
 	if err != nil {
@@ -108,17 +115,32 @@ func buildOpenCL(t *testing.T, programs []randcl.Program, level string) (*kernel
 	for _, p := range programs {
 		source = append(source, p.Source...)
 	}
-	out, err := compile.Compile(t.Context(), compile.Source{Path: "random.cl", Data: source, Kind: compile.OpenCL}, compile.Options{Chip: *openCLChip, Optimize: level})
+	listing, err := compileOpenCL(t.Context(), source, level)
 	if _, missing := errors.AsType[*compile.MissingError](err); missing {
 		testenv.Missing(t, err.Error())
 	} else if err != nil {
 		t.Fatalf("from %s on, at -O%s: %v", programs[0].Name, level, err)
 	}
-	module, err := load.Bytes("random.s", out.Listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
+	module, err := load.Bytes("random.s", listing, load.Options{Archs: isa.ArchSetOf(isa.Archs()...)})
 	if err != nil {
 		t.Fatalf("from %s on, at -O%s: %v", programs[0].Name, level, err)
 	}
-	return module, out.Listing
+	return module, listing
+}
+
+func compileOpenCL(ctx context.Context, source []byte, level string) ([]byte, error) {
+	kept := filepath.Join(*openCLCache, fmt.Sprintf("%s-O%s-%x.s", *openCLChip, level, sha256.Sum256(source)))
+	if listing, err := os.ReadFile(kept); err == nil {
+		return listing, nil
+	}
+	out, err := compile.Compile(ctx, compile.Source{Path: "random.cl", Data: source, Kind: compile.OpenCL}, compile.Options{Chip: *openCLChip, Optimize: level})
+	if err != nil {
+		return nil, err
+	}
+	if *openCLCache != "" {
+		err = errors.Join(os.MkdirAll(*openCLCache, 0o750), os.WriteFile(kept, out.Listing, 0o600))
+	}
+	return out.Listing, err
 }
 
 // keepIfFailed leaves a failing program's source and launch, and the listing in which the failures' lines count.
