@@ -27,7 +27,12 @@ func (e *evaluator) worthStepping() bool {
 		if doubt == nil {
 			doubt = e.findDoubts()
 		}
-		address := doubt.nodes[p.operands[firstAddress]] | doubt.nodes[p.operands[secondAddress]]
+		var address source
+		for _, r := range p.operands[:secondAddress+1] {
+			if r != unknown { // which stands for an absent operand
+				address |= doubt.nodes[r]
+			}
+		}
 		if doubt.ofMask(p.lanes)&fromTrips != 0 ||
 			p.kind == accessProbe && address&(fromTrips|fromLaneData) == fromTrips && e.seen.accesses[p.index].fact.doubt()&^activeInDoubt != 0 {
 			return true
