@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -27,6 +28,9 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 				Topic: "trips", Message: tripsMessage(sc, l, trips, s.setup.machine.Assume.Trips),
 				Flag: "--trips " + name + "=N", Brief: trips + " of " + name,
 				Headline: sc.inHeadline(header) && (k != s.fn.kernel || s.focus.loop != l),
+			}
+			if wants := sc.fn.evidence.facts.Loops[l].Wants; wants != nil && sc.fn.loops[l].from == Assumed {
+				a.Message += ". " + wantsMessage(wants, sc.fn.loops[l].testsOnly)
 			}
 			switch {
 			case a.Message == "" || !sc.speaksFor(header):
@@ -69,6 +73,45 @@ func tripsMessage(sc scope, l int, trips string, usual int) string {
 		return fmt.Sprintf("The path enters %s, so it makes one trip and not %s", name, words.Precise(asked))
 	}
 	return ""
+}
+
+// wantsMessage says what a loop's trips, N, hang on and how to give that.
+func wantsMessage(w *lanes.Wants, testsOnly bool) string {
+	var names, flags []string
+	for _, name := range w.Arguments {
+		if flags = append(flags, "--arg "+name+"=…"); strings.ContainsAny(name[:1], "+0123456789") {
+			name = "arg[" + name + "]"
+		}
+		names = append(names, name)
+	}
+	if w.GroupSize {
+		names, flags = append(names, "the group's size"), append(flags, "--group-size X,Y,Z")
+	}
+	if w.Groups {
+		names, flags = append(names, "the dispatch"), append(flags, "--groups X,Y,Z")
+	}
+	pass := ": pass " + strings.Join(flags, " ")
+	formula, rest := names[0], w.Intercept
+	switch divisor := math.Round(1 / w.Slope); {
+	case w.Slope > 1 && w.Slope == math.Round(w.Slope):
+		formula = fmt.Sprintf("%.0f * %s", w.Slope, formula)
+	case w.Slope == 0 || math.Abs(divisor*w.Slope-1) > 1e-9:
+		return "N depends on " + words.And(names) + pass
+	case divisor > 1:
+		formula = fmt.Sprintf("%s / %.0f", formula, divisor)
+	}
+	if testsOnly {
+		rest--
+	}
+	if rest > 0 {
+		formula += fmt.Sprintf(" + %.0f", rest)
+	} else if rest < 0 {
+		formula += fmt.Sprintf(" - %.0f", -rest)
+	}
+	if w.AtMost {
+		return "N is at most " + formula + pass
+	}
+	return "N = " + formula + pass
 }
 
 func assumedBranches(s *study, scopes []scope) []Assumption {

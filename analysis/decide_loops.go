@@ -119,6 +119,7 @@ func headerOnlyTests(k *kernel.Kernel, l int) bool {
 	}
 	return hasBody && holdsOnly(header, func(in *isa.Inst) bool {
 		_, compares := in.Op.Compare()
-		return compares || in.Enc.IsSALU() && !in.Op.Has(isa.Call) || in.Op.Has(isa.Branch|isa.Nop|isa.Wait)
+		return compares || in.Enc.IsSALU() && !in.Op.Has(isa.Call) || in.Space() == isa.SpaceScalar && in.Op.Has(isa.Load) ||
+			in.Op.Has(isa.Branch|isa.Nop|isa.Wait)
 	})
 }

@@ -116,7 +116,7 @@ func (p *planner) predictedTraffic(fn *function, group timing.Group, launch cach
 // codeOf lists the vector accesses that some wave makes, and the runs of each loop in the waves that have most.
 func (p *planner) codeOf(fn *function, group timing.Group) *cache.Code {
 	k, costs := fn.kernel, p.setup.timer.Model()
-	code := &cache.Code{Kernel: k, Options: fn.laneOptions, Runs: make([]float64, len(k.Loops))}
+	code := &cache.Code{Kernel: k, Options: fn.launch, Runs: make([]float64, len(k.Loops))}
 	for _, class := range group {
 		for l := range code.Runs {
 			if class.Function.Entries(l) > 0 {

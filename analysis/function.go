@@ -10,6 +10,7 @@ import (
 // A function is a kernel or function as one class of waves runs it, with its loops,
 // branches and accesses decided.
 type function struct {
+	launch        lanes.Options // what its facts were inferred under
 	kernel        *kernel.Kernel
 	resources     occupancy.Resources
 	resourceNotes []kernel.Diagnostic
@@ -26,8 +27,7 @@ type function struct {
 	// reentries counts the recursive calls that came to it in a run.
 	reentries uint64
 
-	laneOptions lanes.Options
-	traffic     *trafficBasis // nil until its accesses have their traffic
+	traffic *trafficBasis // nil until its accesses have their traffic
 
 	timed *timing.Function // nil until it is planned
 	// withoutCalls stands in for timed where the function calls itself.

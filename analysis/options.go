@@ -47,13 +47,17 @@ type Options struct {
 	// Groups is the size of a dispatch to time; zero means none.
 	Groups [3]int
 
+	// Args gives kernel arguments, uniforms and push constants their values, as the user writes
+	// them. A key is a name, an argument's index from 0, or +OFFSET for the dword at that byte.
+	Args map[string]string
+
 	// Trips maps a loop's label, or a line in it, to its trips.
 	Trips map[string]float64
 	// Branches maps a line to the probability that its branch is taken.
 	Branches map[int]float64
 	// Loads maps a line to what is known of its memory instruction.
 	Loads map[int]Load
-	// Lenient turns an entry of Ranges, Trips, Branches or Loads that matches nothing
+	// Lenient turns an entry of Args, Ranges, Trips, Branches or Loads that matches nothing
 	// from an error into one of Result.Unmatched, for options that are meant for many files.
 	Lenient bool
 	// Profiles holds the counts of a run. They rank below the user's word and above inference.

@@ -89,10 +89,11 @@ func rangeEnd(k *kernel.Kernel, place string, linesOn, open int) int {
 // usedOptions holds the entries of Options that some kernel has matched, spelt as flags.
 type usedOptions map[string]bool
 
-func tripsKey(place string) string { return "--trips " + place }
-func branchKey(line int) string    { return "--branch " + strconv.Itoa(line) }
-func loadKey(line int) string      { return "--load " + strconv.Itoa(line) }
-func rangeKey(text string) string  { return "--range " + text }
+func tripsKey(place string) string   { return "--trips " + place }
+func argumentKey(name string) string { return "--arg " + name }
+func branchKey(line int) string      { return "--branch " + strconv.Itoa(line) }
+func loadKey(line int) string        { return "--load " + strconv.Itoa(line) }
+func rangeKey(text string) string    { return "--range " + text }
 
 // check refuses an option that no kernel has used, since the report would look as
 // if it had been obeyed. Under Options.Lenient it only lists them.
@@ -104,6 +105,9 @@ func (used usedOptions) check(file string, opts *Options, kernels []*kernel.Kern
 		if unmatched = append(unmatched, key); err == nil && !opts.Lenient {
 			err = noMatch("%s has no %s", file, cause())
 		}
+	}
+	for _, name := range sortedKeys(opts.Args) {
+		check(argumentKey(name), func() string { return fmt.Sprintf("argument %q; %s", name, listArguments(kernels)) })
 	}
 	for _, place := range sortedKeys(opts.Trips) {
 		check(tripsKey(place), func() string {

@@ -81,9 +81,14 @@ func (p *planner) survey(k *kernel.Kernel) (fn *function, err error) {
 	}
 	fn.resources, fn.resourceNotes = occupancy.ResourcesOf(p.setup.machine, k, opts.Resources)
 	shape := fn.resources.GroupShape
-	fn.laneOptions = lanes.Options{GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{},
-		SizeStated: fn.resources.GroupSizeFrom != occupancy.FromDefault}
-	fn.evidence.facts = lanes.Analyze(k, fn.laneOptions)
+	fn.launch = lanes.Options{
+		GroupSize: fn.resources.GroupSize, Shape: shape, ShapeStated: shape != [3]int{},
+		SizeStated: fn.resources.GroupSizeFrom != occupancy.FromDefault, Groups: opts.Groups,
+	}
+	if fn.launch.Arguments, err = argumentsOf(p.setup.module.File, k, opts, p.used); err != nil {
+		return nil, err
+	}
+	fn.evidence.facts = lanes.Analyze(k, fn.launch)
 	fn.groupFacts, p.surveys[k] = fn.evidence.facts, fn
 	return fn, nil
 }

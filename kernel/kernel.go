@@ -73,6 +73,7 @@ type Kernel struct {
 	Sources     []Source // in code order
 	Declared    Resources
 	ABI         ABI
+	SourceArgs  SourceArgs
 	Diagnostics []Diagnostic
 
 	// Blocks and Loops are filled by BuildGraph.

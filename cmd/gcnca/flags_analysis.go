@@ -37,6 +37,8 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 	f.memory = flags.Lookup("memory")
 	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N (may be repeated)",
 		entryFlag(&o.Trips, "LABEL=N", parseLabel, analysis.ParseTrips))
+	flags.Func("arg", "a kernel argument, uniform or push constant, as `NAME=VALUE`, INDEX=VALUE or +OFFSET=VALUE (may be repeated)",
+		entryFlag(&o.Args, "NAME=VALUE", parseLabel, func(text string) (string, error) { return text, nil }))
 	flags.Func("branch", "a branch's direction or probability, as `LINE=taken|not|P` (may be repeated)",
 		entryFlag(&o.Branches, "LINE=taken, LINE=not or LINE=P", parseLine, analysis.ParseBranch))
 	flags.Func("load", "a load's level or latency, as `LINE=l1|l2|dram|CYCLES`, or its texel format and filter (may be repeated)",

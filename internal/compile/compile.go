@@ -66,6 +66,8 @@ type Output struct {
 	Chip    string
 	Steps   []Step
 	Shaders []Shader // those that RADV compiled, in the listing's order
+	// Arguments holds, by the name of a kernel in the listing, the inputs that its source names.
+	Arguments map[string]kernel.SourceArgs
 	// Diagnostics have no line, since lines count in the listing. A place in the
 	// source is part of the message.
 	Diagnostics []kernel.Diagnostic
@@ -144,7 +146,7 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
 
 	j := &job{Options: opts, ctx: ctx, dir: dir, tools: map[Tool]string{}}
-	j.out.Kind = src.Kind
+	j.out.Kind, j.out.Arguments = src.Kind, map[string]kernel.SourceArgs{}
 	switch src.Kind {
 	case OpenCL:
 		err = j.openCL(src)

@@ -34,15 +34,16 @@ func (j *job) openCL(src Source, options ...string) error {
 	}
 	common := slices.Concat(j.targetArgs(tripleOf(tools.libclc), cmp.Or(j.Optimize, "2")), j.versionArgs(tools),
 		groupSizeMacros(), options, macros, j.Flags, []string{"-S", "-o", "-", files[0].name})
-	// The IR shows what the work-item library must suit, and reqd_work_group_size,
-	// which the assembly for Mesa does not state.
-	ir, err := j.execute(string(Clang), j.command(tools.clang, append([]string{"-emit-llvm", "-Xclang", "-disable-llvm-passes"}, common...)...))
+	// The IR shows what the work-item library must suit, and the arguments and
+	// reqd_work_group_size, which the assembly for Mesa does not state.
+	ir, err := j.execute(string(Clang), j.command(tools.clang, append([]string{"-emit-llvm", "-cl-kernel-arg-info", "-Xclang", "-disable-llvm-passes"}, common...)...))
 	if err != nil {
 		return err
 	}
 	if err := j.buildWorkItemLibrary(ir.stdout); err != nil {
 		return err
 	}
+	j.out.Arguments = kernelArguments(ir.stdout)
 	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, []string{"-Wno-linker-warnings"}, common)...) // libclc spells its triple otherwise
 	if err != nil {
 		return err

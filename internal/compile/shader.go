@@ -114,7 +114,7 @@ func (j *job) pipeline(stages ...shader) error {
 		return err
 	}
 	j.out.Steps = append(j.out.Steps, Step{Tool: RADV, Version: reply.Version})
-	for _, s := range stages {
+	for i, s := range stages {
 		if s.title == "" {
 			continue
 		}
@@ -126,6 +126,9 @@ func (j *job) pipeline(stages ...shader) error {
 		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e)
 		if err != nil {
 			return err
+		}
+		if module, err := spirv.Parse(request.Stages[i].SPIRV); err == nil { // it has the bindings that the driver saw
+			j.out.Arguments[name] = e.Arguments(module.Blocks())
 		}
 		facts := Shader{Name: name, Groups: s.groups}
 		for _, figure := range e.Statistics {

@@ -57,6 +57,9 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 	module.File, module.Target = src.Path, out.Chip
 	module.Diagnostics = append(module.Diagnostics, out.Diagnostics...)
 	dropUncalledBodies(module)
+	for _, k := range module.Kernels {
+		k.SourceArgs = out.Arguments[k.Name]
+	}
 	warnOfMissingCallees(module)
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.HIP || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)

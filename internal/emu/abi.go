@@ -224,7 +224,7 @@ func (b *builder) layOutArguments() []byte {
 			put(place.Offset, place.Size, make([]byte, 8))
 		}
 	}
-	for _, arg := range b.hiddenArguments(end) {
+	for _, arg := range b.k.HiddenArgs(b.convention, end) {
 		put(arg.Offset, arg.Size, binary.LittleEndian.AppendUint64(nil, b.hiddenValue(arg.Kind)))
 	}
 	return bytes
@@ -243,41 +243,6 @@ func (b *builder) argument(i int) []byte {
 	default:
 		return arg.Bytes
 	}
-}
-
-// hiddenArguments lists what the driver adds to explicit arguments that end at end.
-func (b *builder) hiddenArguments(end int) (args []kernel.Arg) {
-	triple := func(stem string, at, size int) {
-		for i, axis := range []string{"_x", "_y", "_z"} {
-			args = append(args, kernel.Arg{Kind: "hidden_" + stem + axis, Offset: at + i*size, Size: size})
-		}
-	}
-	switch abi := &b.k.ABI; {
-	case b.convention == kernel.Catalyst:
-	case b.convention == kernel.OldMesa:
-		triple("block_count", 0, 4)
-		triple("grid_size", 12, 4)
-		triple("group_size", 24, 4)
-		fallthrough
-	case b.convention == kernel.Mesa3D:
-		args = append(args, kernel.Arg{Kind: "hidden_grid_dims", Offset: alignUp(end, 4), Size: 4})
-		triple("global_offset", alignUp(end, 4)+4, 4)
-	case len(abi.Args) > 0:
-		return slices.DeleteFunc(slices.Clone(abi.Args), func(arg kernel.Arg) bool { return !launch.Hidden(arg) })
-	case abi.CodeObjectVersion >= 5:
-		end = alignUp(end, 8)
-		triple("block_count", end, 4)
-		triple("group_size", end+12, 2)
-		triple("global_offset", end+40, 8)
-		args = append(args, kernel.Arg{Kind: "hidden_grid_dims", Offset: end + 64, Size: 2})
-		if b.k.Arch.HasEncoding(isa.FLAT) {
-			args = append(args, kernel.Arg{Kind: "hidden_private_base", Offset: end + 192, Size: 4},
-				kernel.Arg{Kind: "hidden_shared_base", Offset: end + 196, Size: 4}, kernel.Arg{Kind: "hidden_queue_ptr", Offset: end + 200, Size: 8})
-		}
-	default:
-		triple("global_offset", alignUp(end, 8), 8)
-	}
-	return args
 }
 
 // hiddenValue returns a hidden argument. Those of services, such as printf, are null.

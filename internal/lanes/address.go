@@ -70,7 +70,7 @@ func (e *evaluator) access(index int, p *probe) Access {
 		a.Align, a.Lanes = Exact, &noAddresses
 	case m.Space.IsDataShare():
 		// Banks follow the low bits, which an unknown pitch leaves open.
-		if first.pattern != noPattern && first.assumed&AssumedPitch == 0 {
+		if first.pattern != noPattern && first.assumed&(AssumedPitch|assumedRow) == 0 {
 			a.Align = Exact
 			a.Lanes = e.place(&a, first, exactly(0), exactly(0))
 		}
@@ -78,7 +78,7 @@ func (e *evaluator) access(index int, p *probe) Access {
 		if m.Address.Count < 2 {
 			second = exactly(0)
 		}
-		if first.pattern != noPattern && second.pattern != noPattern {
+		if first.pattern != noPattern && second.pattern != noPattern && (first.assumed|second.assumed)&assumedRow == 0 {
 			a.Align, a.Assumed = Exact, a.Assumed|AssumedDescriptor
 			a.Lanes, a.Rows = e.place(&a, first, exactly(0), exactly(0)), e.place(&a, second, exactly(0), exactly(0))
 		}
@@ -86,6 +86,9 @@ func (e *evaluator) access(index int, p *probe) Access {
 		e.buffer(&a, in, uint32(m.Offset), p)
 	case m.Space.IsFlat():
 		e.flat(&a, in, &m, p)
+	}
+	if a.Assumed&assumedRow != 0 {
+		a.Assumed = a.Assumed&^assumedRow | AssumedShape
 	}
 	return a
 }

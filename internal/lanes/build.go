@@ -204,8 +204,13 @@ func (b *builder) start() {
 			b.set(isa.Reg(user.First+scratchMarkWord), slot(b.scratch))
 		}
 	}
-	for _, pointer := range b.launch.memory.pointers {
-		b.setAddress(pointer.reg, pointer.address)
+	for _, p := range b.launch.memory.pointers {
+		b.setPointer(p)
+	}
+	for axis, place := range b.launch.groupIDs {
+		if b.launch.loadsGroup && place.Given() {
+			b.setPointer(pointer{place.Reg, groupBase + 4*uint64(axis), loadedWord})
+		}
 	}
 	if b.launch.sampling != nil {
 		b.nameEntry()
@@ -213,10 +218,10 @@ func (b *builder) start() {
 }
 
 // setIDs puts the work-item's ids in their registers, which several may share.
-// Lanes past the group's end get none. Those along y and z are followed only if the group's shape is stated.
+// Lanes past the group's end get none. Those along y and z are followed only if the shape is stated or the file asks for them.
 func (b *builder) setIDs() {
 	for axis, place := range b.launch.ids {
-		if !place.Given() || axis > 0 && !b.launch.stated {
+		if !place.Given() || axis > 0 && !b.launch.stated && !b.k.ABI.HasRSRC2 {
 			continue
 		}
 		id := b.add(node{op: opID, a: ref(axis)})

@@ -15,6 +15,7 @@ func (b *builder) openLoop(index int) {
 	plan.carried, plan.innerGuessWrong = plan.carried[:0], false
 	if loop.Irreducible {
 		b.joinSideEntries(index)
+		b.hides = true
 	}
 	shape.reach, shape.entry, shape.entered = b.reach, b.exec, b.within(b.nonEmpty, b.exec)
 	shape.first = b.add(node{op: opLoop, a: ref(index)})

@@ -45,6 +45,8 @@ type evaluator struct {
 	stepsLeft int
 	// sawPrivate says that the code may have made a flat pointer to private memory.
 	sawPrivate bool
+	// onlyCounts says that the loops are wanted, and no probe.
+	onlyCounts bool
 }
 
 type maskMemo struct {
@@ -121,7 +123,9 @@ func (e *evaluator) runNest(outermost int) {
 	for r := first; r < end; r++ {
 		switch n := &e.nodes[r]; n.op {
 		case opProbe:
-			e.record(&e.probes[n.a])
+			if e.need[r] {
+				e.record(&e.probes[n.a])
+			}
 		case opLoop:
 			e.recordLoop(int(n.a))
 		}
@@ -273,6 +277,8 @@ func (e *evaluator) evaluateWord(n *node) value {
 		return uniformWithin(allBits)
 	case opSpill:
 		return varying(allBits)
+	case opFloatAdd, opFloatMul, opReciprocal, opToFloat, opFromFloat:
+		return e.float(n)
 	}
 	v := e.compute(n.op, n.flag, e.word(n.a), e.word(n.b))
 	if n.mask() != noLanes {
@@ -312,8 +318,12 @@ func (e *evaluator) id(n *node) value {
 		}
 	}
 	v := e.intern(&lanes)
-	if n.op == opID && !e.launch.stated {
+	switch {
+	case n.op != opID || e.launch.stated:
+	case n.a == 0:
 		v.assumed, v.bits = AssumedShape, idBits
+	default:
+		v = value{bits: idBits, assumed: assumedRow}
 	}
 	return v
 }
@@ -335,6 +345,8 @@ func (e *evaluator) evaluateMask(n *node) laneSet {
 		return e.carry(sum.op, e.word(sum.a), e.word(sum.b), e.lanesOf(sum.mask()))
 	case opCompare:
 		return e.compare(n.condition, n.flag, []value{e.word(n.a)}, []value{e.word(n.b)})
+	case opCompareFloat:
+		return e.compareFloats(n)
 	case opCompareWide:
 		a, b := &e.nodes[n.a], &e.nodes[n.b]
 		return e.compare(n.condition, n.flag, []value{e.word(a.b), e.word(a.a)}, []value{e.word(b.b), e.word(b.a)})

@@ -21,6 +21,20 @@ type Options struct {
 	ShapeStated bool
 	// SizeStated says that the user or the file gave GroupSize, so that code may read it.
 	SizeStated bool
+	// Groups is the size of the dispatch, or zero if that is not known.
+	Groups [3]int
+	// Arguments are the numbers that the kernel is passed, given or not.
+	Arguments []Argument
+}
+
+// An Argument is a kernel argument, push constant or uniform, of at most 8 bytes.
+type Argument struct {
+	Name string
+	// Block is 0 for the kernel's arguments or push constants, and counts its uniform blocks from 1.
+	Block, Offset, Size int
+	Float, Pointer      bool
+	Given               bool
+	Value               uint64
 }
 
 // Facts are what the code shows without being run.
@@ -120,6 +134,10 @@ const (
 	AssumedSample                             // a sample of the trips stands for them all
 	AssumedTrips                              // only the first trip is known, so the pattern is a guess
 	AssumedAligned                            // the part that is left out of the addresses is a multiple of the element's size
+	AssumedGroups                             // a sample of the groups stands for them all, and the global offset is zero
+
+	// assumedRow marks a guess that the ids along y and z are the same in a whole wave. An access turns it into AssumedShape.
+	assumedRow
 )
 
 // Phrases says each assumption in words that fit a report.
@@ -135,6 +153,7 @@ func (a Assumptions) Phrases() []string {
 		"a sample of the trips stands for them all",
 		"later trips are like the first",
 		"the base address is aligned",
+		"a sample of the groups stands for them all, with no global offset",
 	} {
 		if a&(1<<i) != 0 {
 			phrases = append(phrases, phrase)
@@ -194,8 +213,20 @@ type Loop struct {
 	// LeavesLate says that a waterfall's lanes leave at the start of the trip after
 	// their own, so that the header runs once more than there are values.
 	LeavesLate bool
-	// Assumed is what Runs and Mean rest on: AssumedShape and AssumedSample.
+	// Assumed is what Runs and Mean rest on: AssumedShape, AssumedSample and AssumedGroups.
 	Assumed Assumptions
+	// Wants is nil, unless Runs is not known for want of something that Options could give.
+	Wants *Wants
+}
+
+// Wants are the options that a loop's count hangs on.
+type Wants struct {
+	Arguments         []string // by name, or as +OFFSET
+	Groups, GroupSize bool
+	// Where a lone argument x decides, the runs are Slope*x + Intercept for any x that
+	// the loop's step divides, or with AtMost no more than that. Otherwise Slope is 0.
+	Slope, Intercept float64
+	AtMost           bool
 }
 
 // A Fit says whether a 24-bit multiply would give the same result.

@@ -12,7 +12,7 @@ import (
 // codeFacts are what does not depend on the wave.
 type codeFacts struct {
 	accesses   []int  // the index in Code of each access
-	loops      []Loop // whether each is a waterfall
+	loops      []Loop // whether each is a waterfall, and what it wants
 	multiplies []Multiply
 }
 
@@ -107,7 +107,7 @@ func fold(waves, group []*waveFacts) *Facts {
 	}
 	slices.SortFunc(f.Accesses, func(a, b Access) int { return a.Inst - b.Inst })
 	for l, known := range first.code.loops {
-		f.Loops[l].Waterfall, f.Loops[l].LeavesLate = known.Waterfall, known.LeavesLate
+		f.Loops[l].Waterfall, f.Loops[l].LeavesLate, f.Loops[l].Wants = known.Waterfall, known.LeavesLate, known.Wants
 	}
 	in := func(waves []*waveFacts, callee *kernel.Kernel) (found []*waveFacts) {
 		for _, w := range waves {

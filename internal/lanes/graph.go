@@ -44,6 +44,11 @@ const (
 	opReverse      // the bits of a
 	opLeadingZeros // of a, or -1 if it is zero; so too opTrailingZeros
 	opTrailingZeros
+	opFloatAdd
+	opFloatMul
+	opReciprocal
+	opToFloat   // with flag, of a signed a
+	opFromFloat // with flag, to a signed result
 
 	// Masks: one bit for each lane.
 	opUnknownMask
@@ -55,6 +60,7 @@ const (
 	opCarry      // the carry or borrow out of node a; a register holds it only in the lanes of mask c
 	opCompare    // a against b; with flag, signed
 	opCompareWide
+	opCompareFloat
 	opAny      // whether mask c has a lane; mask b is c among the active lanes
 	opLoopMask // EXEC at a loop's header
 	opEdge     // whether a wave gets to node a and mask c holds there
@@ -124,7 +130,7 @@ type graph struct {
 	loops  []loopShape
 	// accesses and multiplies hold the indices in Code of those instructions, by their probes' index.
 	accesses, multiplies []int
-	// hides says that values pass through what only a stepper follows: scratch, calls or indexed registers.
+	// hides says that values pass through what only a stepper follows: scratch, calls, indexed registers or irreducible loops.
 	hides     bool
 	scratch   ref // the last word of the descriptor of private memory
 	constants [64]ref
@@ -216,8 +222,8 @@ func (g *graph) operands(n *node, word func(ref), lanes func(mask)) {
 	}
 }
 
-// needed marks the nodes that feed a probe or a loop's exit. No other is evaluated.
-func (g *graph) needed() []bool {
+// needed marks the nodes that feed a loop's exit, or with probes a probe. No other is evaluated.
+func (g *graph) needed(probes bool) []bool {
 	need, seen := make([]bool, len(g.nodes)), make([]bool, len(g.rows))
 	var nodes []ref
 	var masks []mask
@@ -243,7 +249,7 @@ func (g *graph) needed() []bool {
 		}
 	}
 	for r := range g.nodes {
-		if g.nodes[r].op == opProbe {
+		if probes && g.nodes[r].op == opProbe {
 			word(ref(r))
 		}
 		for len(nodes)+len(masks) > 0 {

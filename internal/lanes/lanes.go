@@ -34,6 +34,16 @@ type launch struct {
 	memory  *knownMemory
 	// sampling is nil unless the graph is a Sampler's.
 	sampling *sampling
+
+	sizeStated bool
+	groups     [3]int  // zero if not known
+	group      *[3]int // the ids of the one group that stands for all, or nil
+	arguments  []Argument
+	// loadsGroup says that the group's ids are read from memory, so that one graph serves every group.
+	loadsGroup bool
+	groupIDs   [3]kernel.Place
+	// countsFloats says that the float operations of counters get nodes of their own.
+	countsFloats bool
 }
 
 func launchOf(k *kernel.Kernel, opts Options) launch {
@@ -46,7 +56,11 @@ func launchOf(k *kernel.Kernel, opts Options) launch {
 		l.shape[axis] = min(max(extent, 1), idBits+1)
 		l.size = min(l.size*l.shape[axis], idBits+1)
 	}
-	l.memory = knownMemoryOf(k, &l, l.stated || opts.SizeStated)
+	l.sizeStated, l.arguments = l.stated || opts.SizeStated, opts.Arguments
+	if g := opts.Groups; g[0] > 0 {
+		l.groups = [3]int{g[0], max(g[1], 1), max(g[2], 1)}
+	}
+	l.memory = knownMemoryOf(k, &l)
 	return l
 }
 
@@ -88,11 +102,16 @@ func analyze(k *kernel.Kernel, launch launch) *Facts {
 	if len(k.Blocks) == 0 {
 		return &Facts{}
 	}
+	if len(k.Loops) > 0 {
+		launch.loadsGroup, launch.groupIDs = len(launch.memory.pointers) > 0, k.Entry().GroupID
+		launch.countsFloats = roundsToNearest(k)
+	}
 	e := newEvaluator(k, launch, buildGraph(k, launch))
 	waves, open := e.evaluateWaves()
 	if open {
 		waves = stepWaves(k, launch, waves)
 	}
+	e.settleOpenLoops(waves)
 	return factsOfGroup(waves)
 }
 
@@ -119,7 +138,7 @@ func (e *evaluator) forgetPatterns() {
 // evaluateWaves gives what the graph shows of each wave, or of one if all are
 // alike, and whether stepping through the code may show more.
 func (e *evaluator) evaluateWaves() (waves []*waveFacts, open bool) {
-	e.need, e.memos, e.fits = e.needed(), make([]maskMemo, len(e.rows)), make([]fitTally, len(e.multiplies))
+	e.need, e.memos, e.fits = e.needed(!e.onlyCounts), make([]maskMemo, len(e.rows)), make([]fitTally, len(e.multiplies))
 	e.stepsLeft = stepsPerNode*len(e.nodes) + spareSteps
 	code := &codeFacts{accesses: e.accesses, loops: make([]Loop, len(e.loops))}
 	for i := range e.loops {
@@ -133,7 +152,7 @@ func (e *evaluator) evaluateWaves() (waves []*waveFacts, open bool) {
 			e.runWave()
 			e.seen.weighByTrips(e.k)
 		}
-		waves, open = append(waves, e.seen), open || e.worthStepping()
+		waves, open = append(waves, e.seen), open || !e.onlyCounts && e.worthStepping()
 	}
 	for i, index := range e.multiplies {
 		code.multiplies = append(code.multiplies, Multiply{index, e.fits[i].fit()})

@@ -2,10 +2,8 @@ package lanes
 
 import (
 	"encoding/binary"
-	"strings"
 
 	"github.com/gcnca/gcnca/isa"
-	"github.com/gcnca/gcnca/kernel"
 )
 
 // Memory whose contents are known gets an address of our own choosing, so that
@@ -15,6 +13,9 @@ const (
 	dispatchBase = 0x7d16 << 32
 	argumentBase = 0x7d17 << 32
 	queueBase    = 0x7d18 << 32
+	groupBase    = 0x7d1b << 32 // the group's ids
+	tableBase    = 0x7d20 << 32 // a table of descriptors, plus its SGPR in the upper word
+	uniformBase  = 0x7d80 << 32 // a uniform block, plus its number in the upper word
 )
 
 // The upper words of the flat addresses of LDS and of private memory, also of our choosing.
@@ -23,12 +24,16 @@ const (
 	privateAperture = 0x7d1a << 16
 )
 
-// knownMemory is what loads are known to find: the module's constant data, and the
-// group's size and the apertures in the dispatch packet, the queue and the hidden arguments.
+// knownMemory is what loads are known to find: the module's constant data, the
+// arguments that were given, and what a driver tells a kernel of its launch.
 type knownMemory struct {
-	regions      []region
-	pointers     []pointer
+	regions  []region
+	gaps     []gap
+	pointers []pointer
+
 	hasApertures bool
+	hasBuffers   bool // some is read through descriptors
+	hasNarrow    bool // some is read through pointers of one word
 }
 
 type region struct {
@@ -37,85 +42,54 @@ type region struct {
 	assumed Assumptions
 }
 
-// A pointer is a pair of user SGPRs that leads to known memory.
+// A gap is a number that is not known, for want of some options.
+type gap struct {
+	address uint64
+	size    int
+	wants   want
+}
+
+// A want is a set of things that Options may leave open, other than arguments.
+type want uint8
+
+const (
+	wantsGroups want = 1 << iota
+	wantsSize
+	wantsGroup // one group's place in the dispatch, which only a sample has
+)
+
+// A pointer is user SGPRs that lead to known memory.
 type pointer struct {
 	reg     isa.Reg
 	address uint64
+	form    pointerForm
 }
 
-// Where drivers put the group's size along x, which y and z follow.
+type pointerForm uint8
+
 const (
-	dispatchSizeOffset = 4  // in 16-bit numbers, of which a fourth is zero
-	oldMesaSizeOffset  = 24 // in 32-bit numbers
+	widePointer   pointerForm = iota
+	narrowPointer             // the low word alone, which code completes with a constant
+	descriptor
+	loadedWord // the SGPR holds what lies at the address
 )
 
-// queueApertureOffset is where the queue holds the shared aperture, and then the private one.
-const queueApertureOffset = 0x40
-
-func knownMemoryOf(k *kernel.Kernel, l *launch, sizeStated bool) *knownMemory {
-	m := &knownMemory{}
-	if k.Module != nil {
-		for _, segment := range k.Module.Data {
-			if !strings.HasPrefix(segment.Name, ".data") && !strings.HasPrefix(segment.Name, ".bss") {
-				m.regions = append(m.regions, region{address: moduleBase + segment.Address, bytes: segment.Bytes})
-			}
-		}
-	}
-	if !l.compute {
-		return m
-	}
-	sizes := m.putter(AssumedShape)
-	if l.stated {
-		sizes = m.putter(0)
-	} else if !sizeStated {
-		sizes = func(uint64, int, uint64) {}
-	}
-	for _, user := range k.Entry().UserSGPRs {
-		before, base := len(m.regions), uint64(argumentBase)
-		switch {
-		case user.Kind == kernel.DispatchPointer:
-			base = dispatchBase
-			sizes(base+dispatchSizeOffset, 8, uint64(l.shape[0])|uint64(l.shape[1])<<16|uint64(l.shape[2])<<32)
-		case user.Kind == kernel.QueuePointer:
-			base = queueBase
-			m.hasApertures = true
-			m.putter(0)(base+queueApertureOffset, 8, sharedAperture|privateAperture<<32)
-		case user.Kind != kernel.KernargPointer:
-		case k.ABI.Convention == kernel.OldMesa:
-			for axis, extent := range l.shape {
-				sizes(base+oldMesaSizeOffset+4*uint64(axis), 4, uint64(extent))
-			}
-		default:
-			for _, arg := range k.ABI.Args {
-				if axis, ok := sizeArguments[arg.Kind]; ok {
-					sizes(base+uint64(arg.Offset), arg.Size, uint64(l.shape[axis]))
-				} else if aperture, ok := apertureArguments[arg.Kind]; ok {
-					m.hasApertures = true
-					m.putter(0)(base+uint64(arg.Offset), arg.Size, aperture)
-				}
-			}
-		}
-		if len(m.regions) > before {
-			m.pointers = append(m.pointers, pointer{isa.Reg(user.First), base})
-		}
-	}
-	return m
+// put adds a number of some bytes, which rests on an assumption.
+func (m *knownMemory) put(address uint64, size int, number uint64, assumed Assumptions) {
+	m.regions = append(m.regions, region{address, binary.LittleEndian.AppendUint64(nil, number)[:min(max(size, 0), 8)], assumed})
 }
 
-var (
-	sizeArguments     = map[string]int{"hidden_group_size_x": 0, "hidden_group_size_y": 1, "hidden_group_size_z": 2}
-	apertureArguments = map[string]uint64{"hidden_shared_base": sharedAperture, "hidden_private_base": privateAperture}
-)
-
-// putter returns a function that adds a number of some bytes, which rests on an assumption.
-func (m *knownMemory) putter(assumed Assumptions) func(address uint64, size int, number uint64) {
-	return func(address uint64, size int, number uint64) {
-		m.regions = append(m.regions, region{address, binary.LittleEndian.AppendUint64(nil, number)[:min(max(size, 0), 8)], assumed})
+// widened gives the address that a narrow pointer stands for, and any other as it is.
+func (m *knownMemory) widened(address uint64) uint64 {
+	if low := uint64(uint32(address)); m.hasNarrow && address>>40 != moduleBase>>40 {
+		return low>>narrowShift<<32 | low&(1<<narrowShift-1)
 	}
+	return address
 }
 
 // read returns up to size bytes from an address, and how many are known from the lowest on.
 func (m *knownMemory) read(address uint64, size int) (word uint32, known int, assumed Assumptions) {
+	address = m.widened(address)
 	for found := true; found && known < size; {
 		found = false
 		for _, r := range m.regions {

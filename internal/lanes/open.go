@@ -1,5 +1,11 @@
 package lanes
 
+import (
+	"slices"
+
+	"github.com/gcnca/gcnca/kernel"
+)
+
 // A source says where the doubt about a node's value comes from.
 type source uint8
 
@@ -12,6 +18,9 @@ const (
 // worthStepping reports whether the present wave has a branch or an access that
 // the graph leaves open, and that a stepper may decide.
 func (e *evaluator) worthStepping() bool {
+	if slices.ContainsFunc(e.k.Calls, func(c kernel.Call) bool { return c.Callee != nil }) {
+		return true // its arguments may decide what the callee does
+	}
 	var doubt *doubts
 	for i := range e.probes {
 		p := &e.probes[i]

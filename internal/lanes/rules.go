@@ -30,6 +30,7 @@ const (
 	formShiftWide
 	formMaskLogic
 	formSaveExec
+	formWholeQuads
 	formExtract
 	formExtractPacked
 	formInsert
@@ -210,6 +211,7 @@ var ruleRows = [...]struct {
 	{rule{formMaskLogic, opAnd, notResult}, "s_nand_b64"},
 	{rule{formMaskLogic, opOr, notResult}, "s_nor_b64 s_not_b64"},
 	{rule{formMaskLogic, opXor, notResult}, "s_xnor_b64"},
+	{rule{formWholeQuads, 0, 0}, "s_wqm_b64"},
 	{rule{formSaveExec, opAnd, 0}, "s_and_saveexec_b64"},
 	{rule{formSaveExec, opOr, 0}, "s_or_saveexec_b64"},
 	{rule{formSaveExec, opXor, 0}, "s_xor_saveexec_b64"},

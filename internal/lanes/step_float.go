@@ -92,10 +92,8 @@ func (s *stepper) followFloat(in *isa.Inst) bool {
 	active := s.lanesOf(s.exec).maybe
 	for l := range lanes {
 		switch x := rule(sources[0][l], sources[1][l], sources[2][l]); {
-		case in.Op.DstType() == isa.U32:
-			lanes[l] = uint32(min(max(x, 0), math.MaxUint32))
-		case in.Op.DstType() == isa.I32:
-			lanes[l] = uint32(int32(min(max(x, math.MinInt32), math.MaxInt32)))
+		case in.Op.DstType() == isa.U32 || in.Op.DstType() == isa.I32:
+			lanes[l] = toInteger(x, in.Op.DstType() == isa.I32)
 		case !isOrdinary(float32(x)) && active>>l&1 != 0:
 			return false
 		case isOrdinary(float32(x)):

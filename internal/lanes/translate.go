@@ -129,6 +129,8 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 		b.sum(in, r)
 	case formMaskLogic, formSaveExec:
 		b.maskLogic(in, r)
+	case formWholeQuads:
+		b.wholeQuads(in)
 	case formShiftWide:
 		return b.shiftWide(in, r)
 	case formMultiplyWide:

@@ -37,6 +37,19 @@ func (b *builder) maskLogic(in *isa.Inst, r rule) {
 	b.setSCCAny(x)
 }
 
+// wholeQuads translates s_wqm_b64, which adds the other lanes of each quad to a mask.
+func (b *builder) wholeQuads(in *isa.Inst) {
+	m := b.sourceMask(in, 0)
+	if lanes, known := b.leafLanes(m); known {
+		lanes |= lanes >> 2
+		m = b.leaf((lanes | lanes>>1) & (everyLane / 15) * 15)
+	} else {
+		m = b.or(m, b.variable(b.add(node{op: opUnknownMask})))
+	}
+	b.setMask(in.Dst.Reg, m)
+	b.setSCCAny(m)
+}
+
 // selectWide translates s_cselect_b64, which chooses between masks or between numbers.
 func (b *builder) selectWide(in *isa.Inst) {
 	scc := b.scc()
@@ -61,7 +74,7 @@ func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 			outcome = known
 			break
 		}
-		n := b.opaqueOf(in, opOpaqueMask)
+		n := b.floatTest(in, c, b.opaqueOf(in, opOpaqueMask))
 		if n == unknown {
 			n = b.add(node{op: opUnknownMask})
 		}

@@ -116,15 +116,37 @@ func (b *builder) setAddress(r isa.Reg, at uint64) {
 	b.set(r+1, slot(b.constant(uint32(at>>32))))
 }
 
+// narrowShift is how far the upper word of an address of ours is shifted in a pointer of one word.
+const narrowShift = 16
+
+func (b *builder) setPointer(p pointer) {
+	lo, hi := b.constant(uint32(p.address)), b.constant(uint32(p.address>>32))
+	switch p.form {
+	case widePointer:
+		b.setAddress(p.reg, p.address)
+	case narrowPointer:
+		b.set(p.reg, slot(b.with(opShiftLeft, hi, narrowShift)))
+	case descriptor:
+		b.set(p.reg, slot(lo))
+		b.set(p.reg+1, slot(b.binary(opOr, b.with(opShiftLeft, b.fresh(true), strideShift), hi)))
+	case loadedWord:
+		b.set(p.reg, slot(b.add(node{op: opLoad, uniform: true, a: lo, b: hi, c: 4})))
+	}
+}
+
 // scalarLoad follows a load through a pointer, and reports whether it may read known memory.
 func (b *builder) scalarLoad(in *isa.Inst) bool {
 	m := in.Memory()
-	if len(b.launch.memory.regions) == 0 || !m.Load || in.Op.Has(isa.ScalarBuffer|isa.ScalarScratch) || m.Base.Kind != isa.Register {
+	known, buffer := b.launch.memory, in.Op.Has(isa.ScalarBuffer)
+	if len(known.regions)+len(known.pointers) == 0 || buffer && !known.hasBuffers || !m.Load || in.Op.Has(isa.ScalarScratch) || m.Base.Kind != isa.Register {
 		return false
 	}
 	at := pair{b.operand(in, m.Base, 0), b.operand(in, m.Base, 1)}
 	if b.nodes[at.hi].op == opUnknown {
 		return false
+	}
+	if buffer {
+		at.hi = b.with(opAnd, at.hi, lowBits(strideShift))
 	}
 	b.loadAt(in, at, b.operand(in, m.ScalarOffset, 0))
 	return true

@@ -27,7 +27,7 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 	value := unknown
 	hasHiddenSource := in.Op.Has(isa.Relative|isa.CrossLane|isa.ReadsVCC) || in.KeepsDst() || in.Op.Has(isa.ReadsDst) && in.Src[2].Reg != in.Dst.Reg
 	if in.Enc.IsVALU() && in.Enc != isa.VINTRP && !hasHiddenSource {
-		value = b.opaqueOf(in, opOpaque)
+		value = b.floatResult(in, b.opaqueOf(in, opOpaque))
 	}
 	if rules()[in.Op].form == formMultiply && b.stepper == nil {
 		b.multiplies = append(b.multiplies, index)

@@ -83,7 +83,7 @@ func (e *evaluator) solveExit(l *loopShape, x exit) (verdict, bool) {
 // solveLanes finds when the mask tested is empty, or with onAny when it is not,
 // given that its lanes are those in which a compare comes out as holds says.
 func (e *evaluator) solveLanes(l *loopShape, tested mask, test ref, holds, onAny bool) (verdict, bool) {
-	if op := e.nodes[test].op; op != opCompare && op != opCompareWide {
+	if op := e.nodes[test].op; op != opCompare && op != opCompareWide && op != opCompareFloat {
 		return verdict{}, false
 	}
 	passing := e.variable(test)

@@ -28,7 +28,7 @@ const (
 const maxAlignment = 4096
 
 // Hidden reports whether the driver supplies an argument.
-func Hidden(arg kernel.Arg) bool { return strings.HasPrefix(arg.Kind, "hidden_") }
+func Hidden(arg kernel.Arg) bool { return arg.Hidden() }
 
 func explicit(k *kernel.Kernel) []kernel.Arg {
 	return slices.DeleteFunc(slices.Clone(k.ABI.Args), Hidden)

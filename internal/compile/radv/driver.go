@@ -145,7 +145,7 @@ func (d *driver) executables(pipeline handle) []Executable {
 		&executableInfo{header: header{kind: typePipeline}, pipeline: pipeline},
 		executableProperties{header: header{kind: typeExecutableProperty}}) {
 		info := &executableInfo{header{kind: typeExecutable}, pipeline, uint32(i)}
-		e := Executable{Assembly: d.assembly(info)}
+		e := Executable{Assembly: d.representation(info, "Assembly"), NIR: d.representation(info, "NIR Shader(s)")}
 		for _, stage := range []kernel.Stage{kernel.Compute, kernel.Vertex, kernel.Pixel} {
 			if p.stages == stageBit(stage) {
 				e.Stage = stage
@@ -161,11 +161,11 @@ func (d *driver) executables(pipeline handle) []Executable {
 	return list
 }
 
-func (d *driver) assembly(info *executableInfo) string {
+func (d *driver) representation(info *executableInfo, name string) string {
 	const function = "vkGetPipelineExecutableInternalRepresentationsKHR"
 	list := enumerate(d, function, info, representation{header: header{kind: typeRepresentation}})
 	for i := range list {
-		if goString(list[i].name[:]) == "Assembly" {
+		if goString(list[i].name[:]) == name {
 			text := make([]byte, list[i].size+1)
 			list[i].data = &text[0]
 			d.call(function, uintptr(d.device), at(d, info), at(d, new(uint32(len(list)))), at(d, &list[0]))

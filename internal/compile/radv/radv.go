@@ -66,6 +66,7 @@ type Executable struct {
 	Stage      kernel.Stage
 	Statistics []Statistic
 	Assembly   string
+	NIR        string // the shader as the driver hands it to its compiler
 }
 
 // A Statistic is one of the driver's figures.
