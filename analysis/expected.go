@@ -120,7 +120,7 @@ func placeOnRoofline(s *study, t timedKernel) *Roofline {
 }
 
 var basisNames = [...]string{
-	cache.Evaluated: "evaluated", cache.Pitched: "assumed-pitch", cache.Indexed: "random-index",
+	cache.Evaluated: EvaluatedAddresses, cache.FirstTrips: "first-trips", cache.Pitched: "assumed-pitch", cache.Indexed: "random-index",
 	cache.Dependent: "dependence", cache.Neighbours: "neighbouring-texels", cache.Recorded: string(FromRun),
 }
 

@@ -40,6 +40,7 @@ func assumedCaches(s *study, scopes []scope, e *Expected) (list []Assumption) {
 		})
 	}
 	list = slices.Concat(list,
+		by[cache.FirstTrips].state(topic, "The addresses on LINES move unevenly from trip to trip; the cache model takes them to go on as on the first trips", "", launch),
 		by[cache.Pitched].state(topic, "An unknown argument scales the addresses on LINES; the cache model takes it to be so large that rows do not meet",
 			"large pitches", "--arg NAME=VALUE"),
 		by[cache.Indexed].state(topic, "Data chooses the addresses on LINES within a table; the cache model takes them as random", "random table indices", launch),

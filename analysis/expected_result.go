@@ -51,14 +51,17 @@ type Served struct {
 	DRAM      float64 `json:"dram"`
 }
 
+// EvaluatedAddresses is the AccessTraffic.From of addresses that rest on no unknown but their base.
+const EvaluatedAddresses = "evaluated"
+
 // AccessTraffic is what the cache model finds for one instruction.
 type AccessTraffic struct {
 	Served Served `json:"served"`
 	// L2Bytes and DRAMBytes are for one execution.
 	L2Bytes   float64 `json:"l2_bytes"`
 	DRAMBytes float64 `json:"dram_bytes"`
-	// From says how its addresses were found: "run", "evaluated", "assumed-pitch", "random-index",
-	// "dependence" or "neighbouring-texels". It is "user" where the user gave the level.
+	// From says how its addresses were found: "run", "evaluated", "first-trips", "assumed-pitch",
+	// "random-index", "dependence" or "neighbouring-texels". It is "user" where the user gave the level.
 	From string `json:"from"`
 }
 

@@ -84,7 +84,7 @@ func (p *planner) recordedTraffic(k *kernel.Kernel, basis *trafficBasis) map[int
 		return nil
 	}
 	if p.recorded == nil {
-		p.recorded = profile.Addresses.Traffic(p.launchOf(p.root).Resident)
+		p.recorded = profile.Addresses.Traffic(p.launchOf(p.root))
 	}
 	traffic := map[int]*model.Traffic{}
 	for index, site := range profile.Sites {

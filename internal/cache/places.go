@@ -108,6 +108,11 @@ func newPlacer(s *streams) *placer {
 		p.middle[axis] = (p.extents[axis] - 1) / 2
 	}
 	s.sampler.Start(p.middle, p.extents)
+	for i := range s.sites {
+		if s.sites[i].basis == Evaluated && s.sampler.Sites[i].Uneven {
+			s.sites[i].basis = FirstTrips
+		}
+	}
 	s.traceShapes()
 	p.origins = make([]lanes.Spot, len(p.sites))
 	p.sampler.OfItem(0, p.origins)
@@ -121,7 +126,7 @@ func (p *placer) fitGroups() bool {
 	fitted := p.groups
 	for i, c := range p.courses {
 		shape := p.sites[i].shape
-		if !p.roles[i].writes || p.roles[i].reads || p.sites[i].basis != Evaluated || len(shape) == 0 {
+		if !p.roles[i].writes || p.roles[i].reads || p.sites[i].basis > FirstTrips || len(shape) == 0 {
 			continue
 		}
 		pitches := append(c.strides[:len(c.strides):len(c.strides)], shape[min(1, len(shape)-1)].first-shape[0].first)

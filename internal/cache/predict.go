@@ -31,7 +31,8 @@ type Basis uint8
 // The bases.
 const (
 	Evaluated  Basis = iota // they were worked out
-	Pitched                 // so too, but with an unknown argument taken as large
+	FirstTrips              // so too, but trips move them unevenly, and the first stand for the rest
+	Pitched                 // they were worked out with an unknown argument taken as large
 	Indexed                 // data chooses them within known bounds, and is taken as random
 	Dependent               // only what they depend on is known
 	Neighbours              // they are an image's unknown coordinates

@@ -17,14 +17,14 @@ import (
 // line until that would take too much room, and is then halved. Past the last halving,
 // the touches so far stand for the rest.
 type Record struct {
-	machine *machines.Machine
-	roles   []role
-	counts  []siteCount
-	touches []lineTouch
-	halved  int
-	groups  int
-	life    int32
-	lines   []uint64
+	lineBytes int // of L1
+	roles     []role
+	counts    []siteCount
+	touches   []lineTouch
+	halved    int
+	groups    int
+	life      int32
+	lines     []uint64
 }
 
 type siteCount struct{ executions, lines float64 }
@@ -40,7 +40,7 @@ const (
 )
 
 // NewRecord returns a record that has seen nothing.
-func NewRecord(m *machines.Machine) *Record { return &Record{machine: m} }
+func NewRecord(m *machines.Machine) *Record { return &Record{lineBytes: m.Cache.LineBytes} }
 
 // AddSite gives a vector memory instruction its number.
 func (r *Record) AddSite(in *isa.Inst) int {
@@ -68,12 +68,11 @@ type Execution struct {
 // Add enters an execution.
 func (r *Record) Add(e *Execution) {
 	r.lines = r.lines[:0]
-	lineBytes := r.machine.Cache.LineBytes
-	shift := bits.TrailingZeros(uint(lineBytes))
+	shift := bits.TrailingZeros(uint(r.lineBytes))
 	for rest := e.Lanes; rest != 0; rest &= rest - 1 {
 		lane := bits.TrailingZeros64(rest)
 		if e.Texel != nil {
-			r.lines = append(r.lines, tileOf(e, e.Texel[lane], lineBytes))
+			r.lines = append(r.lines, tileOf(e, e.Texel[lane], r.lineBytes))
 			continue
 		}
 		if e.Private {
@@ -126,11 +125,10 @@ func (r *Record) samples(line uint64) bool {
 	return bits.LeadingZeros64((mixed^mixed>>32)*0xd6e8feb86659fd93) >= r.halved
 }
 
-// Traffic gives that of each site, with so many groups on a compute unit.
-func (r *Record) Traffic(resident int) []model.Traffic {
-	launch := Launch{Machine: r.machine, Resident: resident}
+// Traffic gives that of each site, on a machine that has the record's line. The groups are the run's.
+func (r *Record) Traffic(launch Launch) []model.Traffic {
 	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life)}
-	tiers, flows := tiersOf(r.machine), make([]flow, len(r.roles))
+	tiers, flows := tiersOf(launch.Machine), make([]flow, len(r.roles))
 	for _, some := range byLine(tiers) {
 		book, scales := newLedger(times, some, r.roles), make([]float64, len(r.roles))
 		touches, lineShift := slices.Clone(r.touches), bits.TrailingZeros(uint(some[0].lineBytes/tiers[l1].lineBytes))

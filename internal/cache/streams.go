@@ -181,7 +181,7 @@ func (s *streams) addLane(i, start, wave, lane int, p lanes.Point) {
 	access := &s.code.Accesses[site.access]
 	first, size := s.distance(i, p), int64(access.ElementBytes)
 	switch {
-	case sampled.Scratch && site.basis != Evaluated: // an array's elements are taken to be where its first is
+	case sampled.Scratch && site.basis > Pitched: // an array's elements are taken to be where its first is
 		first = int64(wave)<<waveScratchBits + int64(lane)*size
 	case sampled.Scratch:
 		first += int64(wave)<<waveScratchBits + int64(lane)*size

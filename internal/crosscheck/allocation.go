@@ -25,7 +25,7 @@ func (h *highest) raise(amount uint64, at place) {
 // usage is what a run touched, callees included.
 type usage struct {
 	vgprs, agprs, sgprs, lds highest
-	vcc               bool
+	vcc                      bool
 }
 
 // use counts what a step touched. Without a launch, an index or an LDS address

@@ -94,12 +94,28 @@ func Run(ctx context.Context, k *kernel.Kernel, m *machines.Machine, opts Option
 	if opts.corruptProfiles != nil {
 		opts.corruptProfiles(c.Profiles)
 	}
-	static, err := analyzeAlone(ctx, k, m, analysis.Options{Resources: opts.Resources, Memory: opts.Memory, Detail: opts.Detail, Profiles: c.Profiles})
+	reported := analysis.Options{Resources: opts.Resources, Memory: opts.Memory, Detail: opts.Detail, Profiles: c.Profiles}
+	static, err := analyzeAlone(ctx, k, m, reported)
 	if err != nil {
 		return nil, err
 	}
-	return c.report(static, ran, fault), nil
+	timed := static
+	if opts.Memory == model.Auto { // a run's steps are costed before their traffic is known, and so as hits
+		reported.Memory, reported.Detail = model.FromL1, analysis.FiguresOnly
+		if timed, err = analyzeAlone(ctx, k, m, reported); err != nil {
+			return nil, err
+		}
+	}
+	predicted, err := c.predictTraffic(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return c.report(analyses{static, timed, predicted}, ran, fault), nil
 }
+
+// analyses are those that the checks read: the report's own, the one at the level at which
+// the run was timed, and the one without the run's addresses, which may be nil.
+type analyses struct{ static, timed, predicted *analysis.Kernel }
 
 // settleGroup gives the run and the analysis the same group.
 func (o *Options) settleGroup(k *kernel.Kernel, m *machines.Machine) error {
@@ -115,7 +131,8 @@ func (o *Options) settleGroup(k *kernel.Kernel, m *machines.Machine) error {
 	return nil
 }
 
-func (c *checker) report(static *analysis.Kernel, ran *emu.Result, fault *emu.Fault) *Report {
+func (c *checker) report(all analyses, ran *emu.Result, fault *emu.Fault) *Report {
+	static := all.static
 	for _, k := range slices.SortedFunc(maps.Keys(c.functions), func(a, b *kernel.Kernel) int { return cmp.Compare(a.Address, b.Address) }) {
 		for _, v := range c.functions[k].views {
 			c.closeView(c.functions[k], v)
@@ -133,8 +150,9 @@ func (c *checker) report(static *analysis.Kernel, ran *emu.Result, fault *emu.Fa
 		branchesCheck:     words.Count(n[branchesCheck], "uniform or decided branch"),
 		conflictsCheck:    words.Count(n[conflictsCheck], "LDS access") + " with inferred addresses",
 		coalescingCheck:   words.Count(n[coalescingCheck], "memory access") + " with inferred addresses",
-		timingCheck:       c.checkTiming(static.Regions[0], ran),
-		portsCheck:        c.checkPorts(static.Regions[0]),
+		timingCheck:       c.checkTiming(all.timed.Regions[0], ran),
+		portsCheck:        c.checkPorts(all.timed.Regions[0]),
+		cachesCheck:       c.checkCaches(static, all.predicted, ran),
 	}
 	r := &Report{Code: c.root, Kernel: static, Ran: ran, Profiles: c.Profiles, RunCycles: c.clock.mean()}
 	for which := range numChecks {

@@ -25,12 +25,13 @@ const (
 	coalescingCheck
 	timingCheck
 	portsCheck
+	cachesCheck
 	numChecks
 )
 
 func (c check) String() string {
 	return [numChecks]string{
-		"run", "dependencies", "liveness", "in-flight", "waits", "allocation", "trips", "branches", "bank-conflicts", "coalescing", "timing", "ports",
+		"run", "dependencies", "liveness", "in-flight", "waits", "allocation", "trips", "branches", "bank-conflicts", "coalescing", "timing", "ports", "caches",
 	}[c]
 }
 

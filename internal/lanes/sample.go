@@ -44,6 +44,8 @@ type Site struct {
 	Span uint32
 	// Steps is how far a trip moves the address, for the loops around it from the innermost.
 	Steps [SampledLoops]Point
+	// Uneven says that the steps differ between trips or work-items.
+	Uneven bool
 
 	element uint32
 	memory  isa.Memory
@@ -127,9 +129,17 @@ func (s *Sampler) Start(group, extents [3]int) {
 		widest = max(widest, min(extent, most)*s.launch.shape[axis]*perItem)
 	}
 	s.standIn = uint32(min(widest, most)*11/7)&^(alignment-1) | alignment
-	s.group, s.item = group, 0
-	s.secondTrips, s.thirdTrips = make([]Spot, len(s.Sites)), make([]Spot, len(s.Sites))
-	s.run(s.all, make([]Spot, len(s.Sites)), true)
+	s.group, s.secondTrips, s.thirdTrips = group, make([]Spot, len(s.Sites)), make([]Spot, len(s.Sites))
+	spots, lastSteps := make([]Spot, len(s.Sites)), make([][SampledLoops]Point, len(s.Sites))
+	for _, s.item = range [...]int{s.Items() - 1, 0} {
+		for i := range s.Sites {
+			lastSteps[i] = s.Sites[i].Steps
+		}
+		s.run(s.all, spots, true)
+	}
+	for i := range s.Sites {
+		s.Sites[i].Uneven = s.Sites[i].Uneven || s.Sites[i].Steps != lastSteps[i]
+	}
 }
 
 // InGroup fills, by site, the spots of a group's first work-item on the first trips.
@@ -216,6 +226,7 @@ func (s *Sampler) settleSteps(loop int, body []ref, first []Spot) {
 		own := s.k.Blocks[s.k.BlockAt(s.Sites[at].Inst)].Loop
 		a, b := s.secondTrips[at].Minus(first[at].Point), s.thirdTrips[at].Minus(s.secondTrips[at].Point)
 		s.Sites[at].Steps[s.k.Loops[own].Depth-s.k.Loops[loop].Depth] = Point{usualStep(a.X, b.X), usualStep(a.Y, b.Y)}
+		s.Sites[at].Uneven = s.Sites[at].Uneven || a != b
 	}
 }
 
