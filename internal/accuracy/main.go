@@ -3,6 +3,7 @@
 //	go run ./internal/accuracy            table.md, with llvm-mca's figures if it is installed
 //	go run ./internal/accuracy -summary   the table of docs/accuracy.md
 //	go run ./internal/accuracy -show ID   one row's kernel, under its source and its flags
+//	go run ./internal/accuracy -timed DIR the timed kernels in a folder, row by row
 package main
 
 import (
@@ -18,11 +19,18 @@ import (
 func main() {
 	show := flag.String("show", "", "print the kernel of the row with this `ID`")
 	summary := flag.Bool("summary", false, "print the range of errors for each source")
+	var timed timedRun
+	flag.StringVar(&timed.folder, "timed", "", "score the timed kernels in this `folder`; -show then prints a row's flags, and -summary the tables of the docs")
+	flag.StringVar(&timed.only, "only", "", "with -timed, keep the rows whose ids hold this `text`")
+	flag.BoolVar(&timed.onlyTrips, "trips", false, "with -timed, give the analysis the trips in place of the arguments")
+	flag.Func("set", "with -timed, override a machine's figure by `KEY=VALUE`", func(s string) error { timed.set = append(timed.set, s); return nil })
 	flag.Parse()
 	var err error
 	switch ctx := context.Background(); {
 	case flag.NArg() > 0:
 		err = errors.New("it takes no arguments; see -help")
+	case timed.folder != "":
+		err = timed.write(ctx, os.Stdout, *show, *summary)
 	case *show != "":
 		err = writeKernel(ctx, os.Stdout, *show)
 	default:

@@ -137,8 +137,7 @@ func (p *prediction) figureOfTime(microseconds float64) (float64, error) {
 // flags gives the flags with which gcnca analyze repeats the prediction.
 func (p *prediction) flags() string {
 	s := p.suite
-	shape := func(box [3]int) string { return fmt.Sprintf("%d,%d,%d", box[0], box[1], box[2]) }
-	words := []string{"--asic", s.Board, "--groups", shape(s.Groups)}
+	words := []string{"--asic", s.Board, "--groups", shapeText(s.Groups)}
 	set, _ := p.overrides() // predict has checked them
 	for _, assignment := range set {
 		words = append(words, "--set", assignment)
@@ -150,13 +149,19 @@ func (p *prediction) flags() string {
 		words = append(words, "--memory", p.level())
 	}
 	if p.GroupSize != [3]int{} {
-		words = append(words, "--group-size", shape(p.GroupSize))
+		words = append(words, "--group-size", shapeText(p.GroupSize))
 	}
 	if s.LDS != nil {
 		words = append(words, "--lds", fmt.Sprint(*s.LDS))
 	}
-	for _, loop := range slices.Sorted(maps.Keys(s.Trips)) {
-		words = append(words, "--trips", fmt.Sprintf("%s=%g", loop, s.Trips[loop]))
+	return strings.Join(append(words, repeatedFlag("--trips", s.Trips)...), " ")
+}
+
+func shapeText(box [3]int) string { return fmt.Sprintf("%d,%d,%d", box[0], box[1], box[2]) }
+
+func repeatedFlag[K cmp.Ordered, V string | float64](flag string, values map[K]V) (words []string) {
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		words = append(words, flag, fmt.Sprint(key, "=", values[key]))
 	}
-	return strings.Join(words, " ")
+	return words
 }
