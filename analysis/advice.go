@@ -30,6 +30,7 @@ func advise(ctx context.Context, s *study) (list []Advice, untimed int, err erro
 		list = append(list, Advice{
 			Kind: a.Kind, Message: a.Message, Lines: a.Lines, Method: Method(a.After.Method),
 			Gain: words.Round(s.focus.steady.Cycles - a.After.Cycles), After: words.Round(a.After.Cycles), Error: words.Round(a.After.Error),
+			Share: words.Round(1 - a.After.Cycles/s.focus.steady.Cycles), Basis: OfThroughput,
 		})
 	}
 	return list, found.Untimed, nil

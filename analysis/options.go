@@ -63,6 +63,10 @@ type Options struct {
 	// Profiles holds the counts of a run. They rank below the user's word and above inference.
 	Profiles map[*kernel.Kernel]*Profile
 
+	// Language is that of the source which the module was compiled from, in which advice gives
+	// its edits: "opencl", "hip", "glsl", "hlsl" or another word. It is "" for a listing.
+	Language string
+
 	// Full schedules every side figure, however long that takes.
 	Full bool
 	// Detail selects the parts of the result.

@@ -68,9 +68,11 @@ type Kernel struct {
 	// Expected is there whatever Memory is. Reports of the first release have none.
 	Expected *Expected `json:"expected,omitempty"`
 
-	Curve       *Curve       `json:"wave_curve,omitempty"`
-	Levels      []Level      `json:"memory_levels,omitempty"`
-	Advice      []Advice     `json:"advice,omitempty"`
+	Curve  *Curve   `json:"wave_curve,omitempty"`
+	Levels []Level  `json:"memory_levels,omitempty"`
+	Advice []Advice `json:"advice,omitempty"`
+	// NoAdvice says what bounds the focus, where advice was looked for and none was found.
+	NoAdvice    string       `json:"no_advice,omitempty"`
 	Dispatch    *Dispatch    `json:"dispatch,omitempty"`
 	Waits       []Wait       `json:"waits,omitempty"`
 	Branches    []Branch     `json:"branches,omitempty"`

@@ -30,19 +30,6 @@ type Level struct {
 	Error      float64 `json:"throughput_error_cycles,omitempty"` // as Region.Error
 }
 
-// An Advice is a change, with the gain that the model gives for it.
-type Advice struct {
-	// Kind is a stable word: "occupancy", "wait", "bank-conflict" or "slow-class".
-	Kind    string `json:"kind"`
-	Message string `json:"message"`
-	Lines   []int  `json:"lines,omitempty"`
-	// Gain is the fall in the throughput cycles of the focus, and After what remains.
-	Gain   float64 `json:"gain_cycles"`
-	After  float64 `json:"throughput_cycles"`
-	Method Method  `json:"throughput_from"`
-	Error  float64 `json:"throughput_error_cycles,omitempty"` // of After, as Region.Error
-}
-
 // A Dispatch is the time of a whole launch.
 type Dispatch struct {
 	Groups       [3]int  `json:"groups"`
