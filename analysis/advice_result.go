@@ -1,5 +1,7 @@
 package analysis
 
+import "github.com/gcnca/gcnca/kernel"
+
 // An Advice is a change, with the gain that the model gives for it.
 type Advice struct {
 	// Kind is a stable word, such as "occupancy", "coalescing" or "matrix-overlap".
@@ -7,6 +9,8 @@ type Advice struct {
 	// Message gives the place, by the source's lines where they are known, and the edit.
 	Message string `json:"message"`
 	Lines   []int  `json:"lines,omitempty"`
+	// Sources are the source lines of Lines, each once, where the input gives them.
+	Sources []kernel.Position `json:"sources,omitempty"`
 	// Gain is the fall in the throughput cycles of the focus, and After what remains.
 	// Where the change gives a wave more or less to do, they are for the work that one does now.
 	Gain   float64 `json:"gain_cycles"`

@@ -100,6 +100,7 @@ func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 	}
 	out.Assumptions = stateAssumptions(s, out, untimedChanges)
 	out.Diagnostics = gatherDiagnostics(s)
+	addPositions(s, out)
 	return out, ctx.Err()
 }
 

@@ -1,6 +1,9 @@
 package analysis
 
-import "github.com/gcnca/gcnca/occupancy"
+import (
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
+)
 
 // A Curve is the throughput against the number of waves on a SIMD.
 type Curve struct {
@@ -58,6 +61,8 @@ type Wait struct {
 	// trip of that loop in the steady state.
 	Loop      string  `json:"loop,omitempty"`
 	TripStall float64 `json:"trip_stall_cycles,omitempty"`
+	// Source is the source line of Line, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
 }
 
 // An Operation is something that a wait may have to wait for.
@@ -69,6 +74,8 @@ type Operation struct {
 	FirstUse int `json:"first_use"`
 	// Stall is the part of the wait's stall in which this was the last to finish.
 	Stall float64 `json:"stall_cycles"`
+	// Source is the source line of Line, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
 }
 
 // A Branch says how a conditional branch was taken to go.
@@ -79,6 +86,8 @@ type Branch struct {
 	From      Origin  `json:"from"`
 	// Loop names the loop whose trips set the probability, if any.
 	Loop string `json:"loop,omitempty"`
+	// Source is the source line of Line, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
 }
 
 // An Access describes the lanes of one LDS, buffer or image instruction.
@@ -96,6 +105,8 @@ type Access struct {
 	Cycles       float64  `json:"cycles"` // on its port, for one execution
 	// Traffic is the cache model's, whatever Level is. It is nil for LDS, and for what never runs.
 	Traffic *AccessTraffic `json:"traffic,omitempty"`
+	// Source is the source line of Line, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
 }
 
 // A Peak is the place at which the most VGPRs are live.
@@ -111,6 +122,8 @@ type Peak struct {
 	AGPRs      int     `json:"agprs,omitempty"`
 	AGPRLine   int     `json:"agpr_line,omitempty"`
 	AGPRValues []Value `json:"agpr_values,omitempty"`
+	// Source is the source line of Line, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
 }
 
 // A Value is a live register, with the lines that make and last use it.

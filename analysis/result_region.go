@@ -1,5 +1,7 @@
 package analysis
 
+import "github.com/gcnca/gcnca/kernel"
+
 // A RegionKind says what made a region.
 type RegionKind string
 
@@ -17,6 +19,8 @@ type Region struct {
 	Kind      RegionKind `json:"kind"`
 	FirstLine int        `json:"first_line"`
 	LastLine  int        `json:"last_line"`
+	// Source is the line of a loop's statement, or of another region's first instruction.
+	Source kernel.Position `json:"source,omitzero"`
 	// First and End bound the region in the kernel's rows. A loop may leave out
 	// some rows between them.
 	First        int `json:"first_row"`
@@ -151,4 +155,6 @@ type Row struct {
 	Measured float32 `json:"measured_cycles,omitempty"`
 	// Critical says that making it slower would lengthen a lone wave's pass.
 	Critical bool `json:"critical"`
+	// Source is nil for code of no known line. Rows share it.
+	Source *kernel.Position `json:"source,omitempty"`
 }

@@ -17,4 +17,6 @@ type Diagnostic struct {
 	Line     int      `json:"line"` // 0 if it has no place
 	Column   int      `json:"column,omitempty"`
 	Message  string   `json:"message"`
+	// Source is the source line of Line, where the input gives one.
+	Source Position `json:"source,omitzero"`
 }

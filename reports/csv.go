@@ -11,6 +11,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A Table says what each line of a CSV file stands for.
@@ -172,6 +173,9 @@ func (s *sheet) region(k *analysis.Kernel, r *analysis.Region) {
 	s.certainty(r)
 	s.number("matrix", r.Ports.Matrix)
 	s.matrix(r.Matrix)
+	s.source(r.Source)
+	s.numberIf(r.Measured > 0, "measured_cycles", r.Measured)
+	s.numberIf(r.MeasuredWave > 0, "measured_wave_cycles", r.MeasuredWave)
 	s.end()
 }
 
@@ -201,7 +205,15 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	s.ports(ports)
 	s.number("matrix", ports.Matrix)
 	s.count("live_agprs", int(row.LiveAGPRs))
+	s.source(*cmp.Or(row.Source, &kernel.Position{}))
+	s.numberIf(row.Loaded > 0, "loaded_cycles", words.Round(float64(row.Loaded)))
+	s.numberIf(row.Measured > 0, "measured_cycles", words.Round(float64(row.Measured)))
 	s.end()
+}
+
+func (s *sheet) source(p kernel.Position) {
+	s.text("source_file", p.File)
+	s.numberIf(!p.IsZero(), "source_line", float64(p.Line))
 }
 
 // matrix writes the columns of a region's use of the matrix unit, which may be nil.
