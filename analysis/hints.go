@@ -15,32 +15,62 @@ type hints struct {
 	trips map[int]float64 // by loop
 	odds  map[int]float64 // by instruction
 	loads map[int]Load    // by instruction
+	// remarks say how source lines were matched to the code.
+	remarks []kernel.Diagnostic
 }
 
 // readHints takes the hints of the listing's comments, and then those of the options, which win.
+// A format that the source declares serves where neither gives one.
 func readHints(file string, k *kernel.Kernel, opts *Options, used usedOptions) (hints, error) {
-	h := hints{map[int]float64{}, map[int]float64{}, map[int]Load{}}
+	h := hints{trips: map[int]float64{}, odds: map[int]float64{}, loads: map[int]Load{}}
 	for _, hint := range k.Hints {
 		if err := h.readComment(k, hint); err != nil {
 			return h, &kernel.Error{File: file, Line: hint.Line, Cause: fmt.Sprintf("GCNCA-%s: %v", hint.Kind, err)}
 		}
 	}
 	for _, place := range sortedKeys(opts.Trips) {
-		if loop := loopAt(k, place); loop != kernel.None {
-			h.trips[loop], used[tripsKey(place)] = opts.Trips[place], true
+		if h.setTrips(k, place, opts.Trips[place]) {
+			used[tripsKey(place)] = true
 		}
 	}
-	for line, odds := range opts.Branches {
-		if i := onLine(k, line, isConditional); i != kernel.None {
-			h.odds[i], used[branchKey(line)] = odds, true
+	branches, loads := byPlace(opts.Branches, opts.BranchesAt), byPlace(opts.Loads, opts.LoadsAt)
+	for _, place := range sortedKeys(branches) {
+		for _, branch := range branchesAt(k, place, branches[place]) {
+			h.odds[branch.Index], used[branchKey(place)] = branch.Odds, true
 		}
 	}
-	for line, load := range opts.Loads {
-		if i := onLine(k, line, touchesMemory); i != kernel.None {
-			h.loads[i], used[loadKey(line)] = load, true
+	for _, place := range sortedKeys(loads) {
+		for _, i := range accessesAt(k, place, loads[place].TexelBytes > 0) {
+			h.loads[i], used[loadKey(place)] = loads[place], true
+		}
+	}
+	for _, b := range k.Bindings {
+		if load, bytes := h.loads[b.Index], texelBytes(b.Format); load.TexelBytes == 0 && bytes > 0 {
+			load.TexelBytes = bytes
+			h.loads[b.Index] = load
 		}
 	}
 	return h, nil
+}
+
+// setTrips reports whether a place has a loop.
+func (h *hints) setTrips(k *kernel.Kernel, place string, trips float64) bool {
+	if loop := loopAt(k, place); loop != kernel.None {
+		h.trips[loop] = trips
+		return true
+	}
+	file, line := sourceAt(k, place)
+	if file == nil {
+		return false
+	}
+	loops, remark := file.Trips(line, trips)
+	for _, l := range loops {
+		h.trips[l.Loop] = l.Trips
+	}
+	if remark != nil {
+		h.remarks = append(h.remarks, *remark)
+	}
+	return loops != nil
 }
 
 func (h *hints) readComment(k *kernel.Kernel, hint kernel.Hint) (err error) {

@@ -43,7 +43,7 @@ func gatherDiagnostics(s *study) []kernel.Diagnostic {
 	if s.flow != nil {
 		linted = s.flow.lint.Diagnostics
 	}
-	return byLine(s.notes, k.Diagnostics, s.fn.resourceNotes, linted)
+	return byLine(s.notes, k.Diagnostics, s.fn.resourceNotes, s.fn.evidence.hints.remarks, linted)
 }
 
 // byLine joins lists of diagnostics, and is never nil.

@@ -51,12 +51,17 @@ type Options struct {
 	// them. A key is a name, an argument's index from 0, or +OFFSET for the dword at that byte.
 	Args map[string]string
 
-	// Trips maps a loop's label, or a line in it, to its trips.
+	// Trips maps a loop's label, or a place in it, to its trips.
 	Trips map[string]float64
 	// Branches maps a line to the probability that its branch is taken.
 	Branches map[int]float64
 	// Loads maps a line to what is known of its memory instruction.
 	Loads map[int]Load
+	// BranchesAt and LoadsAt are Branches and Loads by another kind of place, which Trips also
+	// takes: an address such as "0x2c0c", or a source line such as "blur.cl:14". A source line's
+	// probability is that of running the body of its if. LoadsAt also takes a resource's name.
+	BranchesAt map[string]float64
+	LoadsAt    map[string]Load
 	// Lenient turns an entry of Args, Ranges, Trips, Branches or Loads that matches nothing
 	// from an error into one of Result.Unmatched, for options that are meant for many files.
 	Lenient bool
@@ -119,14 +124,15 @@ func (o *Options) check(m *machines.Machine) error {
 			return fmt.Errorf("the trips of %s must be from 0 to %.0e, not %v", label, float64(MaxTrips), trips)
 		}
 	}
-	for _, line := range sortedKeys(o.Branches) {
-		if odds := o.Branches[line]; !(odds >= 0 && odds <= 1) {
-			return fmt.Errorf("the probability of the branch on line %d must be from 0 to 1, not %v", line, odds)
+	branches, loads := byPlace(o.Branches, o.BranchesAt), byPlace(o.Loads, o.LoadsAt)
+	for _, line := range sortedKeys(branches) {
+		if odds := branches[line]; !(odds >= 0 && odds <= 1) {
+			return fmt.Errorf("the probability of the branch on line %s must be from 0 to 1, not %v", line, odds)
 		}
 	}
-	for _, line := range sortedKeys(o.Loads) {
-		if l := o.Loads[line]; l.Level > model.FromDRAM || l.Latency < 0 || l.Latency > MaxLoadLatency || l.TexelBytes < 0 || l.TexelBytes > 16 {
-			return fmt.Errorf("the level, latency or texel size of the load on line %d is out of range", line)
+	for _, line := range sortedKeys(loads) {
+		if l := loads[line]; l.Level > model.FromDRAM || l.Latency < 0 || l.Latency > MaxLoadLatency || l.TexelBytes < 0 || l.TexelBytes > 16 {
+			return fmt.Errorf("the level, latency or texel size of the load on line %s is out of range", line)
 		}
 	}
 	return nil

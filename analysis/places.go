@@ -1,13 +1,17 @@
 package analysis
 
-// The places that options name, by label or line, and the refusal of those that no kernel has.
+// The places that options name, by label, line, address or source line, and the refusal of those that no kernel has.
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -27,6 +31,76 @@ func onLine(k *kernel.Kernel, line int, wanted func(isa.Op) bool) int {
 	return kernel.None
 }
 
+// atAddress gives the instruction at a place such as "0x2c0c".
+func atAddress(k *kernel.Kernel, place string) int {
+	digits, ok := strings.CutPrefix(strings.ToLower(place), "0x")
+	address, err := strconv.ParseUint(digits, 16, 64)
+	if !ok || err != nil {
+		return kernel.None
+	}
+	offset := address + k.AddressBias - k.Address
+	return slices.IndexFunc(k.Code, func(in kernel.Instruction) bool { return uint64(in.Offset) == offset })
+}
+
+// instructionAt gives the wanted instruction on a line or at an address.
+func instructionAt(k *kernel.Kernel, place string, wanted func(isa.Op) bool) int {
+	if line, err := strconv.Atoi(place); err == nil {
+		return onLine(k, line, wanted)
+	}
+	if i := atAddress(k, place); i != kernel.None && wanted(k.Code[i].Op) {
+		return i
+	}
+	return kernel.None
+}
+
+// sourceAt reads a place such as "blur.cl:14". The file is nil if k has no code from it.
+func sourceAt(k *kernel.Kernel, place string) (file *sourceline.File, line int) {
+	if p, ok := sourceline.Parse(place); ok {
+		return sourceline.Open(k, p.File, nil), p.Line
+	}
+	return nil, 0
+}
+
+func branchesAt(k *kernel.Kernel, place string, odds float64) []sourceline.BranchOdds {
+	if file, line := sourceAt(k, place); file != nil {
+		return file.Branches(line, odds)
+	}
+	if i := instructionAt(k, place, isConditional); i != kernel.None {
+		return []sourceline.BranchOdds{{Index: i, Odds: odds}}
+	}
+	return nil
+}
+
+// accessesAt gives the memory instructions of a place or a resource. Those of a
+// source line include its stores only if that is asked, or it has no load.
+func accessesAt(k *kernel.Kernel, place string, stores bool) (list []int) {
+	if file, line := sourceAt(k, place); file != nil {
+		return file.Accesses(line, stores)
+	}
+	if i := instructionAt(k, place, touchesMemory); i != kernel.None {
+		return []int{i}
+	}
+	for _, b := range k.Bindings {
+		if b.Name == place && touchesMemory(k.Code[b.Index].Op) {
+			list = append(list, b.Index)
+		}
+	}
+	return list
+}
+
+// byPlace joins an option's entries by line with those by any other place.
+func byPlace[V any](lines map[int]V, others map[string]V) map[string]V {
+	if len(lines) == 0 {
+		return others
+	}
+	all := map[string]V{}
+	for line, value := range lines {
+		all[strconv.Itoa(line)] = value
+	}
+	maps.Copy(all, others)
+	return all
+}
+
 // atLabel gives the instruction at a label, in whatever case it is written.
 func atLabel(k *kernel.Kernel, name string) int {
 	found := kernel.None
@@ -41,7 +115,7 @@ func atLabel(k *kernel.Kernel, name string) int {
 	return found
 }
 
-// loopAt finds a loop by its name, or the innermost one at a label or line.
+// loopAt finds a loop by its name, or the innermost one at a label, line or address.
 func loopAt(k *kernel.Kernel, place string) int {
 	for l := range k.Loops {
 		if k.Loops[l].Name == place {
@@ -51,6 +125,9 @@ func loopAt(k *kernel.Kernel, place string) int {
 	index := atLabel(k, place)
 	if line, err := strconv.Atoi(place); err == nil && index == kernel.None && line >= int(k.Code[0].Line)-1 {
 		index = atLine(k, line)
+	}
+	if index == kernel.None {
+		index = atAddress(k, place)
 	}
 	if index == kernel.None || index == len(k.Code) {
 		return kernel.None
@@ -83,6 +160,9 @@ func rangeEnd(k *kernel.Kernel, place string, linesOn, open int) int {
 	if line, err := strconv.ParseInt(place, 10, 32); err == nil {
 		return atLine(k, int(line)+linesOn)
 	}
+	if i := atAddress(k, place); i != kernel.None {
+		return i + linesOn
+	}
 	return atLabel(k, place)
 }
 
@@ -91,8 +171,8 @@ type usedOptions map[string]bool
 
 func tripsKey(place string) string   { return "--trips " + place }
 func argumentKey(name string) string { return "--arg " + name }
-func branchKey(line int) string      { return "--branch " + strconv.Itoa(line) }
-func loadKey(line int) string        { return "--load " + strconv.Itoa(line) }
+func branchKey(place string) string  { return "--branch " + place }
+func loadKey(place string) string    { return "--load " + place }
 func rangeKey(text string) string    { return "--range " + text }
 
 // check refuses an option that no kernel has used, since the report would look as
@@ -111,18 +191,14 @@ func (used usedOptions) check(file string, opts *Options, kernels []*kernel.Kern
 	}
 	for _, place := range sortedKeys(opts.Trips) {
 		check(tripsKey(place), func() string {
-			return fmt.Sprintf("loop at %q; its loops are: %s", place, words.List(loopNames(kernels)))
+			return fmt.Sprintf("loop at %q%s; its loops are: %s", place, lacksLines(kernels, place), words.List(loopNames(kernels)))
 		})
 	}
-	for _, line := range sortedKeys(opts.Branches) {
-		check(branchKey(line), func() string {
-			return fmt.Sprintf("conditional branch on line %d%s", line, nearest(kernels, line, isConditional))
-		})
+	for _, place := range sortedKeys(byPlace(opts.Branches, opts.BranchesAt)) {
+		check(branchKey(place), func() string { return "conditional branch " + missingPlace(kernels, place, isConditional) })
 	}
-	for _, line := range sortedKeys(opts.Loads) {
-		check(loadKey(line), func() string {
-			return fmt.Sprintf("memory instruction on line %d%s", line, nearest(kernels, line, touchesMemory))
-		})
+	for _, place := range sortedKeys(byPlace(opts.Loads, opts.LoadsAt)) {
+		check(loadKey(place), func() string { return "memory instruction " + missingPlace(kernels, place, touchesMemory) })
 	}
 	for _, text := range opts.Ranges {
 		check(rangeKey(text), func() string {
@@ -135,11 +211,50 @@ func (used usedOptions) check(file string, opts *Options, kernels []*kernel.Kern
 func loopNames(kernels []*kernel.Kernel) (names []string) {
 	for _, k := range kernels {
 		for l := range k.Loops {
-			names = append(names, k.Loops[l].Name)
+			name := k.Loops[l].Name
+			if p := k.LoopPosition(l); !p.IsZero() {
+				name += " (" + p.String() + ")"
+			}
+			names = append(names, name)
 		}
 	}
 	return names
 }
+
+// lacksLines says so if a place is a source line, and no code has lines of that file.
+func lacksLines(kernels []*kernel.Kernel, place string) string {
+	p, ok := sourceline.Parse(place)
+	if !ok || slices.ContainsFunc(kernels, func(k *kernel.Kernel) bool { return sourceline.Open(k, p.File, nil) != nil }) {
+		return ""
+	}
+	return ", since its compiler gave no source lines of " + p.File
+}
+
+// missingPlace names a place that has no wanted instruction, and some that have.
+func missingPlace(kernels []*kernel.Kernel, place string, wanted func(isa.Op) bool) string {
+	if line, err := strconv.Atoi(place); err == nil {
+		return fmt.Sprintf("on line %d%s", line, nearest(kernels, line, wanted))
+	}
+	var others []string
+	for _, k := range kernels {
+		for i := range k.Code {
+			if !wanted(k.Code[i].Op) {
+				continue
+			}
+			other := cmp.Or(k.PositionNear(i).String(), k.BindingAt(i).Name, fmt.Sprint("line ", k.Code[i].Line))
+			if strings.HasPrefix(strings.ToLower(place), "0x") {
+				other = fmt.Sprintf("%#x", k.Address-k.AddressBias+uint64(k.Code[i].Offset))
+			}
+			if len(others) < maxOffered && !slices.Contains(others, other) {
+				others = append(others, other)
+			}
+		}
+	}
+	return fmt.Sprintf("at %s%s; it has them at: %s", place, lacksLines(kernels, place), words.List(others))
+}
+
+// maxOffered bounds the search for places to name, of which a message shows few.
+const maxOffered = 1000
 
 func nearest(kernels []*kernel.Kernel, line int, wanted func(isa.Op) bool) string {
 	best := 0

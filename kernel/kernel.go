@@ -23,6 +23,11 @@ type Module struct {
 	Origins map[uint64]*Origin
 	// UsesDefinitions says that the text names a symbol from outside it, or includes a file.
 	UsesDefinitions bool
+	// Unrolled gives how many times the compiler unrolled the loop of a source line, or 0 if its
+	// copies differ. It is nil if the compiler did not say.
+	Unrolled map[Position]int
+	// SourceText returns a file that Sources name, or "" if it is not at hand. It may be nil.
+	SourceText func(file string) string
 	// Diagnostics concern the file as a whole.
 	Diagnostics []Diagnostic
 }
@@ -79,6 +84,11 @@ type Kernel struct {
 	// Blocks and Loops are filled by BuildGraph.
 	Blocks []Block // in code order; Blocks[0] is the entry
 	Loops  []Loop  // in the order of their headers in a walk from the entry; a parent comes before its children
+
+	// AddressBias is how far Address lies above the address that the file, or its disassembly, shows.
+	AddressBias uint64
+	// Bindings name what a shader's memory instructions reach, in code order.
+	Bindings []Binding
 
 	headerSkipped bool // FromEntry made it
 }
@@ -140,6 +150,13 @@ type Source struct {
 	Index int
 	File  string
 	Line  int // 0 for code of no line
+}
+
+// A Binding is the resource, in a shader's source, that the instruction at Index reads or writes.
+type Binding struct {
+	Index  int
+	Name   string
+	Format string // of its texels, such as "rgba32f", if the source declares one
 }
 
 // Resources are what a file declares for a kernel. Zero means undeclared.

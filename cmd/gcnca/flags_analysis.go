@@ -35,14 +35,14 @@ func (f *analysisFlags) register(cmd *cobra.Command) {
 	})
 	memoryFlag(cmd, &o.Memory)
 	f.memory = flags.Lookup("memory")
-	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N (may be repeated)",
+	flags.Func("trips", "a loop's trip count, as `LABEL=N` or LINE=N; here and in --branch and --load, LINE may be FILE:LINE or an address (may be repeated)",
 		entryFlag(&o.Trips, "LABEL=N", parseLabel, analysis.ParseTrips))
 	flags.Func("arg", "a kernel argument, uniform or push constant, as `NAME=VALUE`, INDEX=VALUE or +OFFSET=VALUE (may be repeated)",
 		entryFlag(&o.Args, "NAME=VALUE", parseLabel, func(text string) (string, error) { return text, nil }))
 	flags.Func("branch", "a branch's direction or probability, as `LINE=taken|not|P` (may be repeated)",
-		entryFlag(&o.Branches, "LINE=taken, LINE=not or LINE=P", parseLine, analysis.ParseBranch))
+		entryFlag(&o.BranchesAt, "LINE=taken, LINE=not or LINE=P", parsePlace, analysis.ParseBranch))
 	flags.Func("load", "a load's level or latency, as `LINE=l1|l2|dram|CYCLES`, or its texel format and filter (may be repeated)",
-		entryFlag(&o.Loads, "LINE=LEVEL or LINE=CYCLES", parseLine, analysis.ParseLoad))
+		entryFlag(&o.LoadsAt, "LINE=LEVEL or LINE=CYCLES", parseAccess, analysis.ParseLoad))
 	flags.Var(&f.groups, "groups", "time a whole dispatch of `X,Y,Z` groups")
 	flags.BoolVar(&o.Full, "full", false, "schedule every side figure, however long it takes")
 	f.group.register(cmd)
@@ -85,7 +85,16 @@ func entryFlag[K comparable, V any](entries *map[K]V, form string, parseKey func
 
 func parseLabel(text string) (string, bool) { return text, text != "" }
 
-func parseLine(text string) (int, bool) {
-	line, err := strconv.Atoi(text)
-	return line, err == nil && line > 0
+// parsePlace takes a line, an address or a source line.
+func parsePlace(text string) (string, bool) {
+	if line, err := strconv.Atoi(text); err == nil {
+		return strconv.Itoa(line), line > 0
+	}
+	return text, strings.HasPrefix(strings.ToLower(text), "0x") || strings.Contains(text, ":")
+}
+
+// parseAccess also takes the name of a shader's resource.
+func parseAccess(text string) (string, bool) {
+	place, ok := parsePlace(text)
+	return place, ok || text != "" && text[0] > '9'
 }

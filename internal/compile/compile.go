@@ -68,6 +68,8 @@ type Output struct {
 	Shaders []Shader // those that RADV compiled, in the listing's order
 	// Arguments holds, by the name of a kernel in the listing, the inputs that its source names.
 	Arguments map[string]kernel.SourceArgs
+	// Texts holds the user's files in a language like C, by the names that the listing gives them.
+	Texts map[string]string
 	// Diagnostics have no line, since lines count in the listing. A place in the
 	// source is part of the message.
 	Diagnostics []kernel.Diagnostic
@@ -162,7 +164,7 @@ func Compile(ctx context.Context, src Source, opts Options) (out *Output, err er
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.Path, err)
 	}
-	j.out.Chip = j.Chip
+	j.out.Chip, j.out.Texts = j.Chip, j.userTexts(src.Kind)
 	j.out.Listing = j.listing.finish(&j.out)
 	return &j.out, nil
 }

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/amber"
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/internal/textfile"
 )
 
@@ -93,7 +94,7 @@ func (j *job) stageWithIncludes(src Source, text string) ([]stagedFile, error) {
 			}
 		}
 		text := strings.Join(lines, "\n") + "\n"
-		if i > first && slices.ContainsFunc(strings.Split(blankComments(text), "\n"), isPragmaOnce) {
+		if i > first && slices.ContainsFunc(strings.Split(sourceline.Blank(text), "\n"), isPragmaOnce) {
 			text = fmt.Sprintf("#ifndef GCNCA_ONCE_%[1]d\n#define GCNCA_ONCE_%[1]d\n#line 1\n%[2]s\n#endif\n", i, text) // glslang ignores the pragma
 		}
 		if err := j.write(file.name, []byte(text)); err != nil {
@@ -222,6 +223,19 @@ func (j *job) preprocessorArgs(path string) ([]string, error) {
 	return args, nil
 }
 
+func (j *job) userTexts(kind Kind) map[string]string {
+	if kind == LLVMIR || kind == SPIRV {
+		return nil
+	}
+	texts := map[string]string{}
+	for _, f := range j.staged {
+		if !f.ours && f.text != "" {
+			texts[filepath.ToSlash(filepath.Clean(f.path))] = f.text
+		}
+	}
+	return texts
+}
+
 // restoreNames replaces the names of staged files with the user's.
 func (j *job) restoreNames(text string) string {
 	var pairs []string
@@ -229,31 +243,6 @@ func (j *job) restoreNames(text string) string {
 		pairs = append(pairs, "./"+f.name, f.path, f.name, f.path)
 	}
 	return strings.NewReplacer(pairs...).Replace(text)
-}
-
-// blankComments replaces C comments with spaces, and keeps every position.
-func blankComments(text string) string {
-	b := []byte(text)
-	for i := 0; i+1 < len(b); i++ {
-		if b[i] != '/' || b[i+1] != '/' && b[i+1] != '*' {
-			continue
-		}
-		closer := "\n"
-		if b[i+1] == '*' {
-			closer = "*/"
-		}
-		end := len(b)
-		if n := strings.Index(text[i+2:], closer); n >= 0 {
-			end = i + 2 + n + len(closer)
-		}
-		for ; i < end; i++ {
-			if b[i] != '\n' {
-				b[i] = ' '
-			}
-		}
-		i--
-	}
-	return string(b)
 }
 
 // findWord returns the position of the first whole word, or -1.
@@ -275,7 +264,7 @@ func findWord(text, word string) int {
 // placeOf returns "file:line" for the first use of a word in the user's files, or "".
 func placeOf(files []stagedFile, word string) string {
 	for _, f := range files {
-		if at := findWord(blankComments(f.text), word); at >= 0 && !f.ours {
+		if at := findWord(sourceline.Blank(f.text), word); at >= 0 && !f.ours {
 			return fmt.Sprintf("%s:%d", f.path, 1+strings.Count(f.text[:at], "\n"))
 		}
 	}
@@ -287,7 +276,7 @@ func placeOf(files []stagedFile, word string) string {
 func Comments(data []byte) []byte {
 	text := decode(data)
 	comments := []byte(text)
-	for i, c := range []byte(blankComments(text)) {
+	for i, c := range []byte(sourceline.Blank(text)) {
 		if c != ' ' && c != '\n' {
 			comments[i] = ' '
 		}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/sourceline"
 )
 
 // A Kind is a source language. The zero Kind is "not source".
@@ -82,7 +83,7 @@ func MayBeHIP(path string) bool {
 
 // KindOfFile is KindOfName, but also knows HIP under the names of MayBeHIP.
 func KindOfFile(path string, data []byte) Kind {
-	if MayBeHIP(path) && hasHIPKernel(blankComments(decode(data))) {
+	if MayBeHIP(path) && hasHIPKernel(sourceline.Blank(decode(data))) {
 		return HIP
 	}
 	return KindOfName(path)
@@ -110,7 +111,7 @@ func Detect(path string, data []byte) Kind {
 		return kind
 	}
 	text := decode(data[:min(len(data), 1<<20)])
-	code := blankComments(text)
+	code := sourceline.Blank(text)
 	has := func(word string) bool { return findWord(code, word) >= 0 }
 	switch {
 	case strings.HasPrefix(text, "#!amber"):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/sourceline"
 )
 
 // Vulkan joins two stages by location. HLSL joins them by semantic, and OpenGL by
@@ -88,7 +89,7 @@ func matchKey(kind Kind, v spirv.Varying) string {
 func (s shader) inputKey(v spirv.Varying) string {
 	name := v.Name[strings.LastIndex(v.Name, ".")+1:] // HLSL's are "input.member"
 	for _, f := range s.files {
-		for statement := range strings.FieldsFuncSeq(blankComments(f.text), func(r rune) bool { return strings.ContainsRune(";{}", r) }) {
+		for statement := range strings.FieldsFuncSeq(sourceline.Blank(f.text), func(r rune) bool { return strings.ContainsRune(";{}", r) }) {
 			if at := findWord(statement, name); at >= 0 && findWord(statement[:at], "location") >= 0 {
 				return ""
 			}

@@ -11,8 +11,8 @@ import (
 	"github.com/gcnca/gcnca/isa"
 )
 
-// lineTables make clang give .loc lines. Unlike full debug information, they do not change the code.
-var lineTables = []string{"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=."}
+// lineTables make clang give .loc lines, and say which loops it unrolls. Unlike full debug information, they do not change the code.
+var lineTables = []string{"-gdwarf-4", "-gline-tables-only", "-fdebug-compilation-dir=.", "-Rpass=loop-unroll"}
 
 // llvmIR compiles IR. If the user left the chip open, IR for another generation
 // than the default chip's is compiled for its own.
@@ -121,6 +121,9 @@ func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 		if !inDebugSection && !strings.HasPrefix(directive, ".cfi_") {
 			j.listing.WriteString(line)
 		}
+	}
+	if t != LLC {
+		j.listUnrolledLoops(r.stderr)
 	}
 	return nil
 }

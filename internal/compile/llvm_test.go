@@ -12,6 +12,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -215,7 +216,7 @@ func FuzzSourceScanning(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		Detect("", []byte(text))
 		inferStage(Source{Kind: HLSL}, text)
-		if blank := blankComments(text); len(blank) != len(text) || strings.Count(blank, "\n") != strings.Count(text, "\n") {
+		if blank := sourceline.Blank(text); len(blank) != len(text) || strings.Count(blank, "\n") != strings.Count(text, "\n") {
 			t.Errorf("positions moved: %q", blank)
 		}
 		if before, header, after := cutInclude(text); header != "" && before+header+after != text {

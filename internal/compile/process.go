@@ -169,7 +169,7 @@ func (j *job) read(t Tool, name string) ([]byte, error) {
 // without stack traces and control characters, and of bounded length.
 func (j *job) messages(output string) string {
 	var lines []string
-	for line := range strings.Lines(output) {
+	for line := range strings.Lines(withoutRemarks(output)) {
 		line = strings.TrimRight(line, " \t\r\n")
 		if strings.HasPrefix(line, "PLEASE submit a bug report") || line == "Stack dump:" {
 			break

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -61,7 +62,7 @@ func stageOfName(path string) kernel.Stage {
 // inferStage finds the stage of HLSL or GLSL from what the code declares and
 // from the file's name. It returns "" rather than guess.
 func inferStage(src Source, text string) kernel.Stage {
-	code := strings.ToLower(blankComments(text))
+	code := strings.ToLower(sourceline.Blank(text))
 	has := func(s string) bool { return strings.Contains(code, s) }
 	named := stageOfName(src.Path)
 	if src.Kind == GLSL {
@@ -128,7 +129,7 @@ func (s *Source) entryOr(name string) string {
 
 // soleKernel returns the name of the one compute shader in HLSL that has no main, or "".
 func soleKernel(text string) string {
-	code := blankComments(text)
+	code := sourceline.Blank(text)
 	if findWord(code, "main") >= 0 || strings.Count(code, "numthreads") != 1 {
 		return ""
 	}

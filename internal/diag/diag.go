@@ -63,7 +63,9 @@ const (
 	Retargeted
 	SeveralRuns
 	SkippedShader
+	SourcePlace
 	UndefinedFunction
+	UnusedComment
 	UnusedFlag
 	UnwrittenInput
 
@@ -129,6 +131,8 @@ var names = [numCodes]string{
 	SeveralRuns:       "several-runs",
 	SkippedShader:     "skipped-shader",
 	UndefinedFunction: "undefined-function",
+	SourcePlace:       "source-place",
+	UnusedComment:     "unused-comment",
 	UnusedFlag:        "unused-flag",
 	UnwrittenInput:    "unwritten-input",
 }

@@ -61,6 +61,9 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 		k.SourceArgs = out.Arguments[k.Name]
 	}
 	warnOfMissingCallees(module)
+	if err := readSourceComments(module, out.Texts); err != nil {
+		return nil, err
+	}
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.HIP || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}

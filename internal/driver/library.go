@@ -141,6 +141,7 @@ func (l *library) onlyInput(s Source) (in *Input, err error) {
 		if err == nil {
 			s.warnOfUnusedFlags(module)
 			in = &Input{Module: module, bundled: object.Name != l.name}
+			err = readSourceComments(module, nil)
 		}
 		return err
 	})
@@ -165,6 +166,7 @@ func (l *library) inputs(ctx context.Context, s Source) iter.Seq2[*Input, error]
 					}
 					s.warnOfUnusedFlags(in.Module)
 					s.Many = true // one warning is enough
+					err = readSourceComments(in.Module, nil)
 				}
 				if ctx.Err() != nil || !yield(in, err) {
 					return

@@ -138,7 +138,7 @@ func (p *Pipeline) openText(ctx context.Context, path, chip string, s Source) (*
 		module, err := load.Bytes(name, data, opts)
 		if err == nil {
 			s.warnOfUnusedFlags(module)
-			return &Input{Module: module}, nil
+			return &Input{Module: module}, readSourceComments(module, nil)
 		}
 		if !errors.Is(err, load.ErrNoCode) || s.Raw {
 			if named != "" && !s.Raw {

@@ -144,7 +144,9 @@ func remove(host *kernel.Kernel, unwanted func(index int) bool) {
 // take gives k the instructions of host at some rising indices, with all that is attached to them.
 func take(k, host *kernel.Kernel, indices []int) {
 	k.Code, k.Labels, k.Hints, k.Calls, k.Sources, k.Marks = nil, nil, nil, nil, nil, nil
+	k.Bindings = nil
 	for to, i := range indices {
+		k.Bindings = append(k.Bindings, moved(at(host.Bindings, i, bindingIndex), to, bindingIndex)...)
 		in := host.Code[i]
 		if in.Offset -= uint32(k.Address - host.Address); in.Target != kernel.None {
 			in.Target = int32(sort.SearchInts(indices, int(in.Target)))
@@ -164,6 +166,8 @@ func take(k, host *kernel.Kernel, indices []int) {
 		}
 	}
 }
+
+func bindingIndex(b *kernel.Binding) *int { return &b.Index }
 
 func labelIndex(l *kernel.Label) *int   { return &l.Index }
 func hintIndex(h *kernel.Hint) *int     { return &h.Index }

@@ -25,7 +25,7 @@ func (r *resolver) callSubroutine(call *kernel.Call, host *kernel.Kernel, start 
 	}
 	sub := r.hosted[host][int32(start)]
 	if sub == nil {
-		stub := &kernel.Kernel{Stage: kernel.Function, Arch: host.Arch, Address: host.Address + uint64(host.Code[start].Offset)}
+		stub := &kernel.Kernel{Stage: kernel.Function, Arch: host.Arch, AddressBias: host.AddressBias, Address: host.Address + uint64(host.Code[start].Offset)}
 		sub = &subroutine{stub: stub, host: host, start: start, onEntry: known}
 		if r.hosted[host] == nil {
 			r.hosted[host] = map[int32]*subroutine{}

@@ -54,7 +54,7 @@ func (r *reader) beginFunction(name string) *function {
 	r.stray = nil
 	if !r.open() || len(r.fn.Code) > 0 || r.fn.Name != "" {
 		r.endFunction()
-		r.fn = &function{Kernel: &kernel.Kernel{Module: r.module, Arch: r.arch}, first: len(r.code)}
+		r.fn = &function{Kernel: &kernel.Kernel{Module: r.module, Arch: r.arch, AddressBias: textBase}, first: len(r.code)}
 		r.functions = append(r.functions, r.fn)
 	}
 	r.fn.Name = name

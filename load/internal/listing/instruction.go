@@ -103,6 +103,9 @@ func (r *reader) instruction(text string, words hexWords) {
 		r.followAddress(words)
 	}
 	r.beforeInstruction()
+	if words.addressed && len(r.fn.Code) == 0 {
+		r.fn.AddressBias = r.fn.Address - words.address
+	}
 	shown, rewritten := "", r.is(dialectPyramid)
 	if rewritten {
 		text = fromPyramid(r.arch, text)

@@ -230,6 +230,7 @@ func (r *reader) statement(l line) {
 		defineLabels()
 		r.instruction(body, words)
 		r.noteCallee(l.comment)
+		r.noteBinding(l.comment)
 	case !r.expand && (body[0] == '.' || isAssignment(body)) && expand.Handles(body):
 		r.turnToExpansion()
 	case body[0] == '.' && !isAssignment(body):

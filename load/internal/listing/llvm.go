@@ -199,6 +199,8 @@ func (r *reader) llvmComment(text string) bool {
 			r.nameTarget(trim(value))
 			r.module.Target = t.Chip // It is more exact than a processor's number.
 		}
+	case "unrolled":
+		r.noteUnrolling(trim(value))
 	case "function info", "numvgprs", "numsgprs", "totalnumsgprs", "scratchsize", "ldsbytesize",
 		"stage", "groupshape", "convention", "spilledsgprs", "spilledvgprs", "vgprblocks", "sgprblocks",
 		"numagprs", "accumoffset", "preloaddwords":

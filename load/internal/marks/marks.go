@@ -79,6 +79,7 @@ func Strip(k *kernel.Kernel, events []Event) []Event {
 	mend(events, moved, func(e *Event) *int { return &e.Index })
 	mend(k.Labels, moved, func(l *kernel.Label) *int { return &l.Index })
 	mend(k.Hints, moved, func(h *kernel.Hint) *int { return &h.Index })
+	mend(k.Bindings, moved, func(b *kernel.Binding) *int { return &b.Index })
 	mend(k.Calls, moved, func(c *kernel.Call) *int { return &c.Index })
 	mend(k.Sources, moved, func(s *kernel.Source) *int { return &s.Index })
 	return events
