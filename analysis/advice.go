@@ -2,42 +2,91 @@ package analysis
 
 import (
 	"context"
+	"maps"
 
 	"github.com/gcnca/gcnca/internal/advice"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
 
-// advise gives the changes that speed up the focus, and counts those that there was no time to try.
-func advise(ctx context.Context, s *study) (list []Advice, untimed int, err error) {
+// advise gives a result the changes that speed up the focus, and counts those that there was no time to try.
+func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error) {
+	opts := s.setup.opts
 	subject := &advice.Subject{
-		Machine: s.setup.machine, Kernel: s.fn.kernel, Group: s.group, Function: s.slowestIn(s.focus.measure).timed,
-		Focus: s.focus.forAdvice(), Whole: s.whole().forAdvice(), Load: s.load,
-		Usage: s.fn.resources.Usage, Facts: s.fn.groupFacts, WaitEdits: s.flow.lint.Edits,
-		Budget: s.setup.whatIfBudget(), TimeAll: s.setup.opts.Full,
+		Machine: s.setup.machine, Kernel: s.fn.kernel, Language: advice.Language(opts.Language), Timer: s.setup.timer,
+		Group: s.group, Function: s.slowestIn(s.focus.measure).timed,
+		Focus: s.focus.forAdvice(), Whole: s.whole().forAdvice(), Load: s.load, Level: opts.Memory,
+		Resources: s.fn.resources, NextStep: s.occupancy.Next, FixedWaves: opts.Waves != 0,
+		Launch: s.fn.launch, Facts: s.fn.groupFacts, Code: s.flow.code, Waits: s.flow.waits, WaitEdits: s.flow.lint.Edits,
+		Budget: s.setup.whatIfBudget(), TimeAll: opts.Full,
 	}
-	if s.setup.opts.Waves == 0 {
-		subject.NextStep = s.occupancy.Next
+	if s.focus == s.whole() {
+		subject.Focus.Expected, subject.Focus.ExpectedCycles = s.expected.measure, s.expected.steady.Cycles
+	}
+	if opts.Profiles == nil {
+		subject.Relaunch = s.relaunch
+	}
+	if out.Expected.ExpectedDispatch != nil {
+		subject.Microseconds = out.Expected.Microseconds
 	}
 	found, err := advice.Find(ctx, subject)
 	if err != nil {
-		return nil, 0, err
+		return 0, err
 	}
 	for _, note := range found.Notes {
 		s.note(kernel.SeverityNote, note.Code, note.Index, note.Message)
 	}
 	for _, a := range found.Advice {
-		list = append(list, Advice{
+		listed := Advice{
 			Kind: a.Kind, Message: a.Message, Lines: a.Lines, Method: Method(a.After.Method),
 			Gain: words.Round(s.focus.steady.Cycles - a.After.Cycles), After: words.Round(a.After.Cycles), Error: words.Round(a.After.Error),
-			Share: words.Round(1 - a.After.Cycles/s.focus.steady.Cycles), Basis: OfThroughput,
-		})
+			ExpectedGain: words.Round(a.ExpectedBefore - a.ExpectedAfter), ExpectedAfter: words.Round(a.ExpectedAfter),
+			GainMicroseconds: words.Round(a.GainMicroseconds), Share: words.Round(a.Share), Basis: AdviceBasis(a.Basis),
+		}
+		for _, e := range a.Edits {
+			listed.Edits = append(listed.Edits, ListingEdit(e))
+		}
+		out.Advice = append(out.Advice, listed)
 	}
-	return list, found.Untimed, nil
+	out.NoAdvice = found.Bound
+	return found.Untimed, nil
 }
 
 func (r *region) forAdvice() advice.Region {
 	return advice.Region{
-		Name: r.out.Name, First: r.out.First, End: r.out.End, Passes: r.out.Passes, Measure: r.measure, Cycles: r.steady.Cycles,
+		Name: r.out.Name, First: r.out.First, End: r.out.End, Loop: r.loop, Passes: r.out.Passes, Measure: r.measure, Steady: r.steady,
 	}
+}
+
+// relaunch plans the kernel anew, for a launch that advice wants to try.
+func (s *study) relaunch(l advice.Launch) (*advice.Relaunched, error) {
+	setup, opts := *s.setup, *s.setup.opts
+	setup.opts, opts.Detail, opts.Region = &opts, FiguresOnly|SummaryOnly, ""
+	if l.Shape != [3]int{} {
+		opts.Resources.GroupShape = l.Shape
+	}
+	if l.Groups != [3]int{} {
+		opts.Groups = l.Groups
+	}
+	if l.Trips != nil {
+		opts.Trips = map[string]float64{}
+		maps.Copy(opts.Trips, s.setup.opts.Trips)
+		maps.Copy(opts.Trips, l.Trips)
+	}
+	planner := newPlanner(&setup)
+	classes, group, err := planner.planClasses(s.fn.kernel)
+	if err != nil {
+		return nil, err
+	}
+	other, err := newStudy(&setup, classes, group, planner.used)
+	if err != nil {
+		return nil, err
+	}
+	return &advice.Relaunched{Group: group, Load: other.load, Microseconds: func(ctx context.Context) (float64, error) {
+		out, err := analyzeKernel(ctx, other)
+		if err != nil {
+			return 0, err
+		}
+		return out.Expected.Microseconds, nil
+	}}, nil
 }

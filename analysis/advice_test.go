@@ -110,7 +110,9 @@ func TestNoAdviceOnExactSequences(t *testing.T) {
 		"error of a product":            {"v_mul_f32 v4, v2, v3", "v_fma_f32 v5, v2, v3, -v4"},
 		"unknown times a wide constant": {"v_cmpx_eq_u32 vcc, v7, v8", "s_mov_b32 s4, 0x2545f491", "v_mul_lo_u32 v2, v2, s4"},
 	} {
-		if k := analyze(t, repeat(3, sequence...), machine(t, "pitcairn"), analysis.Options{}); len(k.Advice) > 0 {
+		k := analyze(t, repeat(3, sequence...), machine(t, "pitcairn"), analysis.Options{})
+		// A division may go as a whole, but none of its steps may lose precision.
+		if slices.ContainsFunc(k.Advice, func(a analysis.Advice) bool { return a.Kind != "division" || name != "float division" }) {
 			t.Errorf("%s: %+v", name, k.Advice)
 		}
 	}

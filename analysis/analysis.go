@@ -75,7 +75,7 @@ func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 	if s.isSummary() {
 		out.Levels = boundOfDRAM(s)
 	} else if s.flow != nil {
-		if out.Advice, untimedChanges, err = advise(ctx, s); err != nil {
+		if untimedChanges, err = advise(ctx, s, out); err != nil {
 			return nil, err
 		}
 		if out.Levels, err = compareLevels(ctx, s); err != nil {

@@ -49,6 +49,7 @@ func expect(ctx context.Context, s *study) (*Expected, error) {
 	}
 	// Bounds lie below a schedule, and no miss makes a kernel faster.
 	mixed.steady.Cycles = max(mixed.steady.Cycles, best.steady.Cycles)
+	s.expected = mixed
 	m, traffic := s.setup.machine, &mixed.measure.Work.Traffic
 	spread, _ := m.Figure("chip.expected_spread")
 	e := &Expected{

@@ -32,8 +32,9 @@ type study struct {
 	load      sched.Load
 	regions   []*region // the whole kernel first
 	focus     *region
-	ownRun    unitRun   // the dispatch at Options.Memory, once it is timed
-	flow      *dataFlow // nil under FiguresOnly
+	ownRun    unitRun     // the dispatch at Options.Memory, once it is timed
+	expected  timedKernel // the kernel under the cache model, once it is timed
+	flow      *dataFlow   // nil under FiguresOnly
 	notes     []kernel.Diagnostic
 }
 

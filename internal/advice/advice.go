@@ -1,16 +1,23 @@
 // Package advice finds changes that would make a region faster.
 //
-// No advice comes from a rule of thumb. Each kind, in a file of its own, proposes
-// changes that the model can make. A change's bounds say the most that it could gain,
-// the best are scheduled, and only a gain that is noticeable is reported.
+// No advice comes from a rule of thumb. Each kind, in a file of its own, looks cheaply for
+// its sign in the code, and then proposes a changed kernel or launch. A change's bounds
+// say the most that it could gain, the best are scheduled, and only a gain that is
+// noticeable is reported.
+//
+// Some changes are exact: they come with the edits that make them in the listing
+// (reorder.go). The others are a draft of the code that a compiler would give for an edit
+// in source (draft.go), which is right in its costs and not in its registers.
 package advice
 
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/sched"
 )
 
@@ -18,6 +25,11 @@ import (
 const Noticeable = 0.03
 
 const (
+	// worthRedrafting is that share for a draft, whose code is only like the compiler's, and
+	// worthRestructuring for one that asks for another layout of data or of work.
+	worthRedrafting    = 0.05
+	worthRestructuring = 0.10
+
 	mostAdvice = 5
 	// reachesKernel is the least part of a region's gain from more waves that the kernel must see too.
 	reachesKernel = 0.5
@@ -32,44 +44,82 @@ type kind interface {
 }
 
 // kinds lists every kind. Of two changes that promise the same, the earlier kind's comes first.
-var kinds = []kind{moreWaves{}, fewerConflicts{}, cheaperClass{}, cheaperWaits{}}
+var kinds = []kind{
+	moreWaves{}, fewerConflicts{}, cheaperClass{}, cheaperWaits{}, matrixOverlap{}, earlierLoads{}, coalescing{}, widerLoads{},
+	strayDoubles{}, cheaperDivision{}, uniformWork{}, idleLanes{}, moreGroups{}, fewerSpills{},
+}
 
 // An offer is what one kind has found.
 type offer struct {
 	proposals []proposal
-	notes     []Note
-	untimed   int
+	// rivals says that the proposals are ways to one end, of which only the best is reported.
+	rivals  bool
+	timed   []Advice // what the kind has judged by itself
+	notes   []Note
+	untimed int
 }
 
-// A proposal is a change, measured but not yet scheduled.
+func offerOf(proposals ...proposal) (offer, error) { return offer{proposals: proposals}, nil }
+
+// A proposal is a change that is not yet timed.
 type proposal struct {
 	message string
-	lines   []int
-	measure *timing.Measure // of the focus with the change
+	at      []int // the instructions that it concerns
+	edits   []ListingEdit
+	// measure gives the focus with the change, and with memory served from a level.
+	measure func(model.Level) *timing.Measure
 	load    sched.Load
+	// work is how many of the focus's present passes one pass then stands for; 0 for one.
+	work float64
+	// least is the share that it must gain; 0 for Noticeable.
+	least float64
+	// ofMemory says that it is judged under the cache model, unless the user has chosen a level.
+	ofMemory bool
 }
+
+// A Basis is the time by which a change is judged. Its values are the words of reports.
+type Basis string
+
+// The bases.
+const (
+	OfThroughput Basis = "throughput"
+	OfExpected   Basis = "expected"
+	OfDispatch   Basis = "dispatch"
+)
 
 // An Advice is a change, with the focus's throughput after it.
 type Advice struct {
 	Kind, Message string
 	Lines         []int
+	Edits         []ListingEdit
 	After         timing.Steady
+	// ExpectedBefore and ExpectedAfter are the focus's cycles under the cache model.
+	ExpectedBefore, ExpectedAfter float64
+	GainMicroseconds              float64
+	Share                         float64 // that it saves of its Basis
+	Basis                         Basis
 }
 
 // A Report is the advice for one subject.
 type Report struct {
 	Advice []Advice // best first
-	Notes  []Note
+	// Bound says what limits the focus, if there is no advice.
+	Bound string
+	Notes []Note
 	// Untimed counts the changes that were passed over to save time. Each could gain
 	// less than those that were timed.
 	Untimed int
 }
 
-// A candidate is a proposal with the least that the focus could take after it.
+// A candidate is a proposal with the largest share that it could save.
 type candidate struct {
+	proposal
 	kind     string
-	proposal proposal
-	bound    float64
+	rival    bool
+	basis    Basis
+	before   float64
+	measured *timing.Measure // at the level of its basis
+	most     float64
 }
 
 // Find gathers the proposals of every kind, and keeps those that prove to gain.
@@ -81,49 +131,126 @@ func Find(ctx context.Context, s *Subject) (report Report, err error) {
 			return report, err
 		}
 		for _, p := range offer.proposals {
-			candidates = append(candidates, candidate{kind.name(), p, p.measure.Bounds(p.load).Cycles})
+			c := candidate{proposal: p, kind: kind.name(), rival: offer.rivals}
+			if err := s.bound(ctx, &c); err != nil {
+				return report, err
+			}
+			if c.most >= c.least {
+				candidates = append(candidates, c)
+			}
+		}
+		for _, a := range offer.timed {
+			a.Kind = kind.name()
+			report.Advice = append(report.Advice, a)
 		}
 		report.Notes = append(report.Notes, offer.notes...)
 		report.Untimed += offer.untimed
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(a.bound, b.bound) })
-	for _, c := range candidates {
-		if !s.gains(c.bound) {
-			break
-		}
-		after, gains, err := s.try(ctx, &c.proposal)
-		if err != nil {
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.most, a.most) })
+	for i := range candidates {
+		if report.Advice, err = s.try(ctx, &candidates[i], report.Advice); err != nil {
 			return report, err
 		}
-		if gains {
-			report.Advice = append(report.Advice, Advice{c.kind, c.proposal.message, c.proposal.lines, after})
-		}
 	}
-	slices.SortStableFunc(report.Advice, func(a, b Advice) int { return cmp.Compare(a.After.Cycles, b.After.Cycles) })
-	report.Advice = report.Advice[:min(len(report.Advice), mostAdvice)]
+	slices.SortStableFunc(report.Advice, func(a, b Advice) int { return cmp.Compare(b.Share, a.Share) })
+	if report.Advice = report.Advice[:min(len(report.Advice), mostAdvice)]; len(report.Advice) == 0 {
+		report.Bound = s.whatBounds()
+	}
 	return report, nil
 }
 
-// try schedules a proposal, and reports whether its gain is noticeable.
-func (s *Subject) try(ctx context.Context, p *proposal) (after timing.Steady, gains bool, err error) {
-	if after, err = s.throughput(ctx, &s.Focus, p.measure, p.load); err != nil || !s.gains(after.Cycles) {
-		return after, false, err
+// bound measures a candidate on its basis.
+func (s *Subject) bound(ctx context.Context, c *candidate) (err error) {
+	c.work, c.least = cmp.Or(c.work, 1), cmp.Or(c.least, Noticeable)
+	level := s.Level
+	if c.basis, c.before = OfThroughput, s.Focus.Cycles; c.ofMemory && level == model.FromL1 {
+		c.basis, level = OfExpected, model.Auto
+		c.before, err = s.expectedCycles(ctx)
 	}
-	if p.load == s.Load || s.Focus.Measure == s.Whole.Measure {
-		return after, true, nil
-	}
-	// Waves that only repeat the focus can lack work that the rest of the kernel would give them.
-	whole, err := s.throughput(ctx, &s.Whole, s.Whole.Measure, p.load)
-	expected := min(s.Focus.Passes*(s.Focus.Cycles-after.Cycles), Noticeable*s.Whole.Cycles)
-	return after, s.Whole.Cycles-whole.Cycles >= reachesKernel*expected, err
+	c.measured = c.measure(level)
+	c.most = 1 - c.measured.Bounds(c.load).Cycles/c.work/c.before
+	return err
 }
 
-// throughput times a region with other code or another load.
-func (s *Subject) throughput(ctx context.Context, r *Region, changed *timing.Measure, load sched.Load) (timing.Steady, error) {
-	steady, err := changed.Throughput(ctx, load, s.Budget)
+// try schedules a candidate, and adds it to the advice if its gain is large enough.
+func (s *Subject) try(ctx context.Context, c *candidate, list []Advice) ([]Advice, error) {
+	rival := slices.IndexFunc(list, func(a Advice) bool { return c.rival && a.Kind == c.kind })
+	if rival >= 0 && list[rival].Share >= c.most {
+		return list, nil
+	}
+	a := Advice{Kind: c.kind, Message: c.message, Lines: s.lines(c.at), Edits: c.edits, Basis: c.basis}
+	judged, err := s.timeChanged(ctx, c, c.measured, c.basis == OfExpected)
+	if a.Share = 1 - judged.Cycles/c.before; err != nil || a.Share < c.least || rival >= 0 && list[rival].Share >= a.Share {
+		return list, err
+	}
+	// Another order of the same instructions shifts a schedule by chance, and bounds do not see it at all.
+	if c.edits != nil && (judged.Method == timing.Bounded || a.Share < c.least+math.Hypot(judged.Error, s.Focus.Error)/c.before) {
+		return list, nil
+	}
+	if reaches, err := s.reachesKernel(ctx, c, judged.Cycles); !reaches {
+		return list, err
+	}
+	if err := s.timeOtherBasis(ctx, c, judged, &a); err != nil || a.Share < c.least {
+		return list, err
+	}
+	if rival >= 0 {
+		list = slices.Delete(list, rival, rival+1)
+	}
+	return append(list, a), nil
+}
+
+// reachesKernel holds more waves against the whole kernel: those that only repeat the
+// focus can lack work that the rest of the kernel would give them.
+func (s *Subject) reachesKernel(ctx context.Context, c *candidate, after float64) (bool, error) {
+	if c.measured != s.Focus.Measure || s.isWhole() {
+		return true, nil
+	}
+	whole, err := s.throughput(ctx, s.Whole.Measure, c.load, s.Whole.Cycles/s.Whole.Measure.Bounds(s.Load).Cycles)
+	expected := min(s.Focus.Passes*(s.Focus.Cycles-after), Noticeable*s.Whole.Cycles)
+	return err == nil && s.Whole.Cycles-whole.Cycles >= reachesKernel*expected, err
+}
+
+// timeOtherBasis gives advice its figures both at the report's level and under the cache model.
+func (s *Subject) timeOtherBasis(ctx context.Context, c *candidate, judged timing.Steady, a *Advice) (err error) {
+	a.After, a.ExpectedAfter = judged, judged.Cycles
+	if a.ExpectedBefore, err = s.expectedCycles(ctx); err != nil || s.expectedMeasure() == s.Focus.Measure {
+		return err
+	}
+	if c.basis == OfExpected {
+		a.After, err = s.timeChanged(ctx, c, c.measure(s.Level), false)
+	} else {
+		judged, err = s.timeChanged(ctx, c, c.measure(model.Auto), true)
+		a.ExpectedAfter = judged.Cycles
+	}
+	if s.Level != model.FromL1 {
+		return err
+	}
+	a.ExpectedAfter = max(a.ExpectedAfter, a.After.Cycles) // no miss makes code faster
+	if expected := 1 - a.ExpectedAfter/a.ExpectedBefore; c.basis == OfExpected {
+		a.Share = expected
+	} else {
+		a.Message += underMisses(a.Share, expected)
+	}
+	return err
+}
+
+// timeChanged gives the throughput of a candidate's measure, for the work of one present pass.
+func (s *Subject) timeChanged(ctx context.Context, c *candidate, changed *timing.Measure, expected bool) (timing.Steady, error) {
+	aboveBound := s.Focus.Cycles / s.Focus.Measure.Bounds(s.Load).Cycles
+	if expected {
+		aboveBound = s.Focus.ExpectedCycles / s.expectedMeasure().Bounds(s.Load).Cycles
+	}
+	steady, err := s.throughput(ctx, changed, c.load, aboveBound)
+	steady.Cycles, steady.Error = steady.Cycles/c.work, steady.Error/c.work
+	return steady, err
+}
+
+// throughput schedules a measure. Past the budget, the waves are taken to lie as far above
+// their bound as they do without the change.
+func (s *Subject) throughput(ctx context.Context, m *timing.Measure, load sched.Load, aboveBound float64) (timing.Steady, error) {
+	steady, err := m.Throughput(ctx, load, s.Budget)
 	if steady.Method == timing.Bounded {
-		// The waves are taken to fall as far short of the bound as they do without the change.
-		steady.Cycles *= max(1, r.Cycles/r.Measure.Bounds(s.Load).Cycles)
+		steady.Cycles *= max(1, aboveBound)
 	}
 	return steady, err
 }

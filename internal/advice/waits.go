@@ -42,12 +42,15 @@ func (cheaperWaits) propose(ctx context.Context, s *Subject) (o offer, err error
 		return o, err
 	}
 	edits, o.notes = compatibleWaitEdits(s, edits)
+	if s.Language != Assembly { // only the compiler places waits
+		return o, nil
+	}
 	add := func(message func(lines []int) string, edits ...waitEdit) {
-		p := proposal{measure: s.measure(changeOf(edits...)), load: s.Load}
+		p := proposal{measure: s.changed(changeOf(edits...)), load: s.Load}
 		for _, e := range edits {
-			p.lines = append(p.lines, s.line(e.Index))
+			p.at = append(p.at, e.Index)
 		}
-		p.message = message(p.lines)
+		p.message = message(s.lines(p.at))
 		o.proposals = append(o.proposals, p)
 	}
 	for _, e := range edits[:min(len(edits), singleWaitEdits)] {
@@ -99,7 +102,7 @@ func gainingWaitEdits(ctx context.Context, s *Subject, edits []waitEdit) ([]wait
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		edits[i].gain = s.Focus.Measure.Lone.Total - s.measure(changeOf(e)).Lone.Total
+		edits[i].gain = s.Focus.Measure.Lone.Total - s.changed(changeOf(e))(s.Level).Lone.Total
 	}
 	slices.SortStableFunc(edits, byGain)
 	seen := map[int]bool{}
@@ -123,7 +126,7 @@ func compatibleWaitEdits(s *Subject, edits []waitEdit) (kept []waitEdit, notes [
 		}
 		unshifted := changeOf(e)
 		unshifted.KeepOffsets = true
-		own := s.Focus.Measure.Lone.Total - s.measure(unshifted).Lone.Total
+		own := s.Focus.Measure.Lone.Total - s.changed(unshifted)(s.Level).Lone.Total
 		if own < 1 {
 			continue
 		}

@@ -131,6 +131,9 @@ func (in *Input) Analyze(ctx context.Context, m *machines.Machine, opts analysis
 	if in.trace != nil {
 		return in.analyzeTrace(ctx, m, opts)
 	}
+	if in.Compiled != nil {
+		opts.Language = string(in.Compiled.Kind)
+	}
 	result, err := analysis.Analyze(ctx, in.Module, m, opts)
 	if err != nil || in.Compiled == nil {
 		return result, err

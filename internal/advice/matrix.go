@@ -1,0 +1,213 @@
+package advice
+
+// A wave issues one instruction at a time, but a matrix instruction runs on after its
+// turn. So other work is free where it stands between two of them, and costs its whole time
+// where it stands in a run of its own. The change deals the matrix instructions of a block
+// out among the others. Both keep their own order, so no wait needs another count.
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/model"
+)
+
+// matrixOverlap proposes an order in which other work runs beside the matrix unit.
+type matrixOverlap struct{}
+
+func (matrixOverlap) name() string { return "matrix-overlap" }
+
+func isMatrix(in *isa.Inst) bool { return in.Op.Class() == isa.ClassMatrix }
+
+func (matrixOverlap) propose(_ context.Context, s *Subject) (o offer, _ error) {
+	pressure := &s.Focus.Measure.Work.Pressure
+	busy := pressure.Busy(model.Matrix)
+	if _, most := s.Focus.Measure.Work.Busiest(); busy <= Noticeable*s.Focus.Cycles || !s.gains(most) || !s.canReorder() {
+		return o, nil
+	}
+	var stretches []*stretch
+	for b := range s.blocks() {
+		cycles := 0.0
+		for i := b.First; i < b.End; i++ {
+			cycles += b.Runs * float64(s.Function.Cost(i).Matrix.Cycles)
+		}
+		if cycles >= worthRestructuring*busy {
+			stretches = append(stretches, s.stretches(b.First, b.End, isMatrix)...)
+		}
+	}
+	o.rivals = true
+	var tried [][]ListingEdit
+	for _, way := range [...]struct{ hoists, crossesBarriers bool }{{false, false}, {true, false}, {true, true}} {
+		var changed []*stretch
+		for _, t := range stretches {
+			if t = t.clone(); way.hoists {
+				s.hoistLoads(t)
+			}
+			s.interleave(t, way.crossesBarriers)
+			changed = append(changed, t)
+		}
+		r := s.reordered(changed)
+		if r == nil {
+			continue
+		}
+		p, ok := r.propose(func(moves string, at []int) string { return s.overlapMessage(r, moves, at) })
+		if ok && !slices.ContainsFunc(tried, func(edits []ListingEdit) bool { return slices.Equal(edits, p.edits) }) {
+			o.proposals, tried = append(o.proposals, p), append(tried, p.edits)
+		}
+	}
+	return o, nil
+}
+
+func (s *Subject) overlapMessage(r *reordering, moves string, at []int) string {
+	idle := percent(1 - s.Focus.Measure.Work.Pressure.Busy(model.Matrix)/s.Focus.Cycles)
+	if s.Language == Assembly {
+		return fmt.Sprintf("The matrix unit is idle %s of the time. To let other work run beside it, %s", idle, moves)
+	}
+	return fmt.Sprintf("The matrix unit is idle %s of the time, and other work on %s could run beside it. In the listing that --isa saves, %s. "+
+		"In source, __builtin_amdgcn_sched_group_barrier asks for such an order: %s", idle, s.place(at), moves, r.rhythm())
+}
+
+// rhythm says how much of each sort of work the new order has after one matrix instruction.
+func (r *reordering) rhythm() string {
+	var counts [model.NumCategories]int
+	products := 0
+	for _, t := range r.stretches {
+		for _, step := range t.order {
+			if isMatrix(&step.Inst) {
+				products++
+			} else if step.from != kernel.None {
+				counts[r.s.Function.Cost(step.from).Category]++
+			}
+		}
+	}
+	var parts []string
+	for category, name := range [...]string{model.IssueVector: "VALU", model.IssueVMEM: "memory", model.IssueLDS: "LDS"} {
+		if name != "" && counts[category] > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", counts[category], name))
+		}
+	}
+	return "spread " + words.And(parts) + " instructions among " + words.Count(products, "MFMA")
+}
+
+// A dealer merges the matrix instructions of a stretch with the others, by a rough clock of one wave.
+type dealer struct {
+	*Subject
+	products, others []slot
+	// othersBefore gives, by product, how many others must precede it, and productsBefore the reverse.
+	othersBefore, productsBefore []int
+	// passed gives, by other, how many products preceded it at first.
+	passed []int
+
+	now, unitFree int
+	pipeFree      [model.MaxPorts]int
+	done          map[int]int // by index in the code: when its result is there
+}
+
+// interleave gives a stretch the order in which other work fills the time that products hold the unit.
+func (s *Subject) interleave(t *stretch, crossesBarriers bool) {
+	d := &dealer{Subject: s, done: map[int]int{}}
+	var precede []int // by product, the others that precede it at first
+	for _, step := range t.order {
+		if isMatrix(&step.Inst) {
+			d.products, precede = append(d.products, step), append(precede, len(d.others))
+		} else {
+			d.others, d.passed = append(d.others, step), append(d.passed, len(d.products))
+		}
+	}
+	d.othersBefore, d.productsBefore = make([]int, len(d.products)), make([]int, len(d.others))
+	for p := range d.products {
+		for o := range d.others {
+			product, other := &d.products[p], &d.others[o]
+			isFence := other.Op.Has(isa.Barrier) && !crossesBarriers
+			if o < precede[p] && (isFence || product.needs(other)) {
+				d.othersBefore[p] = o + 1
+			} else if o >= precede[p] && (isFence || product.clashes(&other.touches)) {
+				d.productsBefore[o] = p + 1
+			}
+		}
+	}
+	for o := len(d.others) - 2; o >= 0; o-- { // an s_nop goes with what it delays
+		if d.others[o].Op.Has(isa.Nop) {
+			d.productsBefore[o] = min(d.productsBefore[o+1], d.passed[o])
+		}
+	}
+	t.order = t.order[:0]
+	for p, o := 0, 0; p < len(d.products) || o < len(d.others); {
+		next := &d.products
+		at := &p
+		if d.otherGoesNext(p, o) {
+			next, at = &d.others, &o
+		}
+		d.issue(&(*next)[*at])
+		t.order = append(t.order, (*next)[*at])
+		*at++
+	}
+}
+
+// otherGoesNext chooses between the first product and the first other instruction that are left.
+func (d *dealer) otherGoesNext(p, o int) bool {
+	switch {
+	case p == len(d.products) || o < d.othersBefore[p]:
+		return true
+	case o == len(d.others) || p < d.productsBefore[o]:
+		return false
+	}
+	other := &d.others[o]
+	ready, known := d.readyAt(o)
+	if !known && p < d.passed[o] {
+		return false
+	}
+	// A load is started at once where the products would hide its latency, one behind each of them.
+	starts := other.Op.Has(isa.Load) && d.unitFree > d.now || p == 0 && d.passed[o] == 0 && other.Op.Has(isa.Load)
+	return starts && ready <= max(d.now, d.unitFree) || max(ready, d.now)+int(d.Function.Cost(other.from).Hold) <= d.unitFree
+}
+
+// readyAt gives when another instruction could issue with no stall, if that hangs on this stretch alone.
+func (d *dealer) readyAt(o int) (ready int, known bool) {
+	other := &d.others[o]
+	cost := d.Function.Cost(other.from)
+	if p := d.productsBefore[o]; p > 0 && !other.Op.Has(isa.Barrier) {
+		if product := &d.products[p-1]; other.Op.Has(isa.Nop) || other.meets(&product.writes) || other.Enc.IsVALU() {
+			ready = d.done[product.from]
+		}
+	}
+	if cost.Flags&model.AwaitsMatrix != 0 {
+		ready = d.unitFree
+	}
+	if other.Op.Has(isa.Wait) {
+		for _, pending := range d.Waits.At(other.from).Covered {
+			done, isOwn := d.done[int(pending.Op)]
+			if !isOwn {
+				return 0, false
+			}
+			ready = max(ready, done)
+		}
+	}
+	return ready, true
+}
+
+func (d *dealer) issue(next *slot) {
+	cost := d.Function.Cost(next.from)
+	switch {
+	case isMatrix(&next.Inst):
+		d.now = max(d.now, d.unitFree)
+		d.unitFree = d.now + int(cost.Matrix.Cycles)
+		d.done[next.from] = d.unitFree + 4*int(cost.Hold) // with the wait states after it
+		d.now += int(max(cost.Hold, cost.Slot))
+		return
+	case next.Op.Has(isa.Wait):
+		for _, pending := range d.Waits.At(next.from).Covered {
+			d.now = max(d.now, d.done[int(pending.Op)])
+		}
+	case next.Space() != isa.NoSpace:
+		// The waves of the other SIMDs run the same code, and share the pipe.
+		start := max(d.now, d.pipeFree[cost.Port])
+		d.pipeFree[cost.Port] = start + int(cost.Pipe)*d.Machine.Unit.SIMDs
+		d.done[next.from] = d.pipeFree[cost.Port] + int(cost.Latency)
+	}
+	d.now += int(cost.Hold)
+}

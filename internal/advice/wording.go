@@ -1,0 +1,131 @@
+package advice
+
+// What advice says in each language, and how it names a place.
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/model"
+)
+
+// A Language is what the user writes the kernel in.
+type Language string
+
+// The languages that have words of their own.
+const (
+	Assembly Language = ""
+	OpenCL   Language = "opencl"
+	HIP      Language = "hip"
+	GLSL     Language = "glsl"
+	HLSL     Language = "hlsl"
+)
+
+// A phrase is one thing said in each language. Where its own is missing, source takes anySource.
+type phrase struct{ assembly, anySource, openCL, hip, glsl, hlsl string }
+
+func (s *Subject) say(p phrase) string {
+	switch s.Language {
+	case Assembly:
+		return cmp.Or(p.assembly, p.anySource)
+	case OpenCL:
+		return cmp.Or(p.openCL, p.anySource)
+	case HIP:
+		return cmp.Or(p.hip, p.anySource)
+	case GLSL:
+		return cmp.Or(p.glsl, p.anySource)
+	case HLSL:
+		return cmp.Or(p.hlsl, p.anySource)
+	}
+	return p.anySource
+}
+
+var (
+	workItem  = phrase{assembly: "lane", anySource: "work-item", hip: "thread", glsl: "invocation", hlsl: "thread"}
+	ldsMemory = phrase{anySource: "LDS", openCL: "__local", hip: "__shared__", glsl: "shared", hlsl: "groupshared"}
+)
+
+// mostPlaces is how many lines of source a message names.
+const mostPlaces = 4
+
+// place names instructions: "blur.cl:4 and 9" in source, and "lines 12 and 40 (blur.cl:4)" in a listing.
+func (s *Subject) place(indexes []int) string {
+	inListing, inSource := words.Lines(s.lines(indexes)), s.sourcePlace(indexes)
+	switch {
+	case s.Language == Assembly && inSource == "":
+		return inListing
+	case s.Language == Assembly:
+		return inListing + " (" + inSource + ")"
+	case inSource == "":
+		return inListing + " of the compiled listing"
+	}
+	return inSource
+}
+
+func (s *Subject) sourcePlace(indexes []int) string {
+	var places []kernel.Position
+	for _, index := range indexes {
+		if at := s.Kernel.PositionNear(index); at.Line > 0 {
+			places = append(places, kernel.Position{File: filepath.Base(at.File), Line: at.Line})
+		}
+	}
+	slices.SortFunc(places, func(a, b kernel.Position) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	var names []string
+	for i, at := range slices.Compact(places) {
+		if names = append(names, strconv.Itoa(at.Line)); i == 0 || at.File != places[i-1].File {
+			names[i] = at.File + ":" + names[i]
+		}
+	}
+	if len(names) > mostPlaces+1 {
+		return words.AndMore(names, mostPlaces) + " lines"
+	}
+	return words.And(names)
+}
+
+func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
+// underMisses warns, as a further sentence, where most of a gain is lost once loads miss as the cache model expects.
+func underMisses(share, expected float64) string {
+	switch {
+	case expected >= share/2:
+		return ""
+	case expected < Noticeable:
+		return ". With the expected cache misses, this alone saves nothing"
+	}
+	return ". With the expected cache misses, this alone saves " + percent(expected)
+}
+
+var portTitles = map[model.Port]string{
+	model.VALU: "the vector ALU", model.SALU: "the scalar unit", model.SMEM: "the scalar cache", model.VMEM: "the vector memory pipe",
+	model.LDS: "LDS", model.Export: "the export unit", model.Branch: "the branch unit", model.L2: "the L2 cache",
+	model.DRAM: "DRAM", model.Matrix: "the matrix unit",
+}
+
+// whatBounds says what limits a focus for which there is no advice.
+func (s *Subject) whatBounds() string {
+	const full = 0.8 // of the time, for a port to be the limit
+	m, cycles, when := s.Focus.Measure, s.Focus.Cycles, ""
+	if expected := s.Focus.ExpectedCycles; s.Level == model.FromL1 && expected > cycles*(1+worthRestructuring) {
+		m, cycles, when = s.expectedMeasure(), expected, " with the expected cache misses"
+	}
+	port, busy := m.Work.Busiest()
+	if busy == 0 {
+		return "No change was found that helps."
+	}
+	use := fmt.Sprintf("%s is busy %s of the time%s", portTitles[port], percent(min(busy/cycles, 1)), when)
+	switch {
+	case busy < full*cycles:
+		return "No change was found that helps. Waiting bounds it: the busiest unit, " + strings.Replace(use, " is ", ", is ", 1) + "."
+	case port == model.DRAM || port == model.L2:
+		return "No change was found that helps: " + use + ", so only moving fewer bytes makes it faster."
+	}
+	return "No change was found that helps: " + use + ", so only less work for it makes the code faster."
+}
