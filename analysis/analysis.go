@@ -78,11 +78,13 @@ func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 		if untimedChanges, err = advise(ctx, s, out); err != nil {
 			return nil, err
 		}
-		if out.Levels, err = compareLevels(ctx, s); err != nil {
-			return nil, err
-		}
-		if out.Curve, err = drawCurve(ctx, s); err != nil {
-			return nil, err
+		if !s.setup.opts.Short {
+			if out.Levels, err = compareLevels(ctx, s); err != nil {
+				return nil, err
+			}
+			if out.Curve, err = drawCurve(ctx, s); err != nil {
+				return nil, err
+			}
 		}
 		if out.Timeline, err = drawTimeline(s); err != nil {
 			return nil, err

@@ -1,8 +1,10 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/timing"
@@ -26,11 +28,6 @@ func stateAssumptions(s *study, out *Kernel, untimedChanges int) []Assumption {
 		assumedMachine(s, out.Expected),
 		assumedMethod(s, out, untimedChanges),
 	)
-	for i := range all {
-		if !all[i].Headline {
-			all[i].Brief = ""
-		}
-	}
 	// Classes of waves often assume the same.
 	stated := map[Assumption]bool{}
 	return slices.DeleteFunc(all, func(a Assumption) bool {
@@ -85,7 +82,8 @@ func scopesOf(s *study) (scopes []scope) {
 // places gathers the lines that share one assumption.
 type places struct {
 	lines    []int
-	headline int // the first line that the focus runs, or 0
+	sources  []kernel.Position // of those lines that have one
+	headline int               // the first line that the focus runs, or 0
 }
 
 func (p *places) add(s scope, index int) {
@@ -96,36 +94,74 @@ func (p *places) add(s scope, index int) {
 	if p.lines = append(p.lines, line); p.headline == 0 && s.inHeadline(index) {
 		p.headline = line
 	}
+	if source := compiledPosition(s.fn.kernel, index); !source.IsZero() {
+		p.sources = append(p.sources, source)
+	}
 }
 
-// state gives the assumption of the places, or none if there is no place. In the message
-// LINES stands for them all, and in the flag LINE for one. Without a brief it is no headline.
+// name gives "lines 4, 9 and 12", or "blur.cl:4, 9 and 12", with at most so many numbers.
+func (p *places) name(most int) string {
+	var names []string
+	list := func() string {
+		if len(names) == most+1 {
+			return words.And(names)
+		}
+		return words.AndMore(names, most)
+	}
+	if len(p.sources) < len(p.lines) {
+		for _, line := range slices.Compact(slices.Sorted(slices.Values(p.lines))) {
+			names = append(names, strconv.Itoa(line))
+		}
+		return words.Form(len(names), "line ", "lines ") + list()
+	}
+	slices.SortFunc(p.sources, kernel.Position.Compare)
+	file := ""
+	for _, source := range slices.Compact(slices.Clone(p.sources)) {
+		if names = append(names, strconv.Itoa(source.Line)); source.File != file {
+			names[len(names)-1], file = source.Short(), source.File
+		}
+	}
+	return list()
+}
+
+// state gives the assumption of the places, or none if there is no place. In the message and the
+// brief LINES stands for them all, and in the flag LINE for one. Without a brief it is no headline.
 func (p *places) state(topic, message, brief, flag string) []Assumption {
 	if len(p.lines) == 0 {
 		return nil
 	}
-	example := p.headline
-	if example == 0 {
-		example = p.lines[0]
+	const inMessage, inBrief = 7, 2
+	if p.headline == 0 {
+		brief = ""
 	}
 	return []Assumption{{
-		Topic: topic, Message: strings.ReplaceAll(message, "LINES", words.Lines(slices.Compact(slices.Sorted(slices.Values(p.lines))))),
-		Headline: p.headline != 0 && brief != "", Brief: brief, Flag: strings.ReplaceAll(flag, "LINE", fmt.Sprint(example)),
+		Topic: topic, Message: strings.ReplaceAll(message, "LINES", p.name(inMessage)),
+		Headline: brief != "", Brief: strings.ReplaceAll(brief, "LINES", p.name(inBrief)),
+		Flag: strings.ReplaceAll(flag, "LINE", strconv.Itoa(cmp.Or(p.headline, p.lines[0]))),
 	}}
+}
+
+// usual is state for what is assumed of most kernels, and so stays out of the headline.
+func (p *places) usual(topic, message, brief, flag string) []Assumption {
+	list := p.state(topic, message, brief, flag)
+	for i := range list {
+		list[i].Headline = false
+	}
+	return list
 }
 
 func assumedLaunch(s *study, out *Kernel) (list []Assumption) {
 	res := &s.fn.resources
 	if res.GroupSizeFrom == occupancy.FromDefault && out.Stage == kernel.Compute {
 		list = append(list, Assumption{
-			Topic: "group-size", Flag: "--group-size N", Headline: true, Brief: fmt.Sprintf("groups of %d", res.GroupSize),
+			Topic: "group-size", Flag: "--group-size N", Headline: true, Brief: fmt.Sprintf("groups of %d work-items", res.GroupSize),
 			Message: fmt.Sprintf("The file gives no group size; %d work-items are assumed", res.GroupSize),
 		})
 	}
 	usesLDS := res.LDSBytes > 0 || slices.ContainsFunc(out.Accesses, func(a Access) bool { return a.Space == "lds" })
 	if res.LDSFrom == occupancy.FromDefault && usesLDS {
 		list = append(list, Assumption{
-			Topic: "lds", Flag: "--lds BYTES", Headline: true, Brief: fmt.Sprintf("%d bytes of LDS", res.LDSBytes),
+			Topic: "lds", Flag: "--lds BYTES", Headline: true, Brief: fmt.Sprintf("%d bytes of LDS for each group", res.LDSBytes),
 			Message: fmt.Sprintf("The file does not say how much LDS a group takes; %d bytes are assumed", res.LDSBytes),
 		})
 	}
@@ -137,7 +173,7 @@ func assumedLaunch(s *study, out *Kernel) (list []Assumption) {
 		})
 	} else if waves > 0 && waves < fit {
 		list = append(list, Assumption{
-			Topic: "waves", Flag: "--waves N", Headline: true, Brief: "an occupancy of " + words.Precise(waves),
+			Topic: "waves", Flag: "--waves N", Headline: true, Brief: "an occupancy of " + words.Precise(waves) + ", though more waves fit",
 			Message: fmt.Sprintf("The throughput is for an occupancy of %s, although %s waves fit on a SIMD", words.Precise(waves), words.Precise(fit)),
 		})
 	}
@@ -148,7 +184,10 @@ func assumedWaves(s *study) []Assumption {
 	if len(s.focus.out.WaveClasses) == 0 {
 		return nil
 	}
-	return []Assumption{{Topic: "waves", Message: "The waves of a group differ; over many groups, each SIMD is taken to get the same mix of them"}}
+	return []Assumption{{
+		Topic: "waves", Brief: "each SIMD gets the same mix of a group's waves",
+		Message: "The waves of a group differ; over many groups, each SIMD is taken to get the same mix of them",
+	}}
 }
 
 // assumedMachine names the board, and the latencies in use that no source fixes.
@@ -156,7 +195,7 @@ func assumedMachine(s *study, e *Expected) []Assumption {
 	m := s.setup.machine
 	list := []Assumption{{
 		Topic: "machine", Flag: "--asic NAME",
-		Message: fmt.Sprintf("The board is a %s, with %d compute units at %s MHz", m.Board, m.Chip.ComputeUnits, words.Precise(m.Chip.ClockMHz)),
+		Message: fmt.Sprintf("The board is the %s, with %d compute units at %s MHz", m.Board, m.Chip.ComputeUnits, words.Precise(m.Chip.ClockMHz)),
 	}}
 	ports := &s.whole().out.Ports
 	used := map[string]bool{
@@ -177,13 +216,13 @@ func assumedMachine(s *study, e *Expected) []Assumption {
 	}
 	if len(guesses) > 0 {
 		list = append(list, Assumption{
-			Topic: "machine", Flag: "--set " + strings.Split(guesses[0], "=")[0] + "=N",
+			Topic: "machine", Flag: "--set " + strings.Split(guesses[0], "=")[0] + "=N", Brief: "some latencies are estimates",
 			Message: "No published measurement gives these latencies, which are estimates: " + words.List(guesses),
 		})
 	}
 	if dram, _ := m.Figure("chip.dram_gb_per_s"); dram.Grade == machines.Estimate && ports.VMEM > 0 {
 		list = append(list, Assumption{
-			Topic: "machine", Flag: "--set " + dram.Key + "=N",
+			Topic: "machine", Flag: "--set " + dram.Key + "=N", Brief: "the DRAM bandwidth is an estimate",
 			Message: fmt.Sprintf("The DRAM bandwidth of %s GB/s is an estimate (%s)", dram.Value, dram.Source),
 		})
 	}
@@ -218,7 +257,8 @@ func assumedMethod(s *study, out *Kernel, untimedChanges int) (list []Assumption
 	}
 	if s.focus.steady.Shortened && s.focus.steady.Method == timing.Scheduled {
 		list = append(list, Assumption{
-			Topic: "method", Message: "The waves were scheduled with fewer trips, and are taken to fall as far short of their bound with all of them",
+			Topic: "method", Brief: "a schedule of fewer trips stands for them all",
+			Message: "The waves were scheduled with fewer trips, and are taken to fall as far short of their bound with all of them",
 		})
 	}
 	return list

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
+	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
@@ -14,6 +15,9 @@ import (
 )
 
 const descriptorDefaults = lanes.AssumedDescriptor | lanes.AssumedStride
+
+// rowsApart is assumed both of a wave's lanes and by the cache model.
+const rowsApart = "the rows of an array of unknown width share no cache line"
 
 // accessPlaces sorts the accesses by what is assumed of them.
 type accessPlaces struct {
@@ -71,31 +75,34 @@ func assumedMemory(s *study, scopes []scope) []Assumption {
 	}
 	var list []Assumption
 	if level := strings.ToUpper(levelNames[s.setup.opts.Memory]); s.setup.opts.Memory != model.Auto {
-		list = p.level.state("memory", "Vector memory is served from "+level+" in all figures but the expected one", "memory from "+level, "--memory l1|l2|dram|auto")
+		list = p.level.state("memory", "Vector memory is served from "+level+" in all figures but the expected one", "loads find their data in "+level+"; only Expected models the caches", "--memory l1|l2|dram|auto")
 	}
 	if s.whole().out.Ports.SMEM > 0 && slices.ContainsFunc(scopes, assumesScalarHit) {
-		list = append(list, Assumption{Topic: "memory", Message: "Scalar loads hit their cache", Flag: "--load LINE=l2"})
+		list = append(list, Assumption{Topic: "memory", Message: "Scalar loads hit their cache", Brief: "scalar loads hit their cache", Flag: "--load LINE=l2"})
 	}
 	return slices.Concat(list, p.addresses(), p.formats(s.setup.machine))
 }
 
 func (p *accessPlaces) addresses() []Assumption {
 	const launch = "--launch TOML"
-	pitch := ""
+	resting, pitch := p.resting.usual, words.And(p.rests.Phrases())
 	if p.rests&lanes.AssumedPitch != 0 {
-		pitch = "rows lie far apart"
+		resting, pitch = p.resting.state, rowsApart
 	}
 	return slices.Concat(
-		p.buffers.state("addresses", "The buffer addresses on LINES are not known; they are taken not to coalesce", "buffer accesses do not coalesce", launch),
-		p.lds.state("addresses", "The LDS addresses on LINES are not known; they are taken to have no bank conflict", "no bank conflicts", launch),
-		p.images.state("addresses", "The image coordinates on LINES are not known; neighbouring lanes are taken to use neighbouring texels", "", launch),
+		p.buffers.state("addresses", "The buffer addresses on LINES are not known; they are taken not to coalesce", "each lane touches its own cache line, at LINES", launch),
+		p.lds.state("addresses", "The LDS addresses on LINES are not known; they are taken to have no bank conflict", "no LDS bank conflict at LINES", launch),
+		p.images.usual("addresses", "The image coordinates on LINES are not known; neighbouring lanes are taken to use neighbouring texels",
+			"neighbouring lanes use neighbouring texels", launch),
 		p.firstTrip.state("addresses", "The addresses on LINES are known for a loop's first trips only; the later trips are taken to be like them",
-			"later trips like the first", launch),
-		p.sampled.state("addresses", "The address patterns on LINES are the mix over a sample of the trips", "sampled trips", launch),
+			"later trips address memory like the first, at LINES", launch),
+		p.sampled.state("addresses", "The address patterns on LINES are the mix over a sample of the trips",
+			"a sample of the trips gives the addresses at LINES", launch),
 		p.described.state("descriptors", "The buffer descriptors on LINES are not known; they are taken as unswizzled, with the element's size for a stride",
-			"plain buffers", launch),
-		p.resting.state("descriptors", "The address patterns on LINES rest on this: "+strings.Join(p.rests.Phrases(), "; "), pitch, launch),
-		p.inferred.state("descriptors", "Base addresses are taken to be aligned, and no index to wrap around between the lanes of a wave", "", launch),
+			"a buffer's elements lie side by side, unswizzled", launch),
+		resting("descriptors", "The address patterns on LINES assume that "+strings.Join(p.rests.Phrases(), ", and that "), pitch, launch),
+		p.inferred.usual("descriptors", "Base addresses are taken to be aligned, and no index to wrap around between the lanes of a wave",
+			"buffers are aligned", launch),
 	)
 }
 
@@ -109,10 +116,10 @@ func (p *accessPlaces) formats(m *machines.Machine) []Assumption {
 	}
 	return slices.Concat(
 		p.texels.state("descriptors", fmt.Sprintf("The texel format on LINES is not known; %d bits are assumed", bits),
-			fmt.Sprintf("%d-bit texels", bits), "--load LINE=rgba16f or --set assume.texel_bytes=8"),
+			fmt.Sprintf("%d-bit texels at LINES", bits), "--load LINE=rgba16f or --set assume.texel_bytes=8"),
 		p.elements.state("descriptors", "The buffer format on LINES is not known; "+element+" are assumed",
-			element, "--load LINE=rgba16f or --set assume.element_bytes=8"),
-		p.filters.state("descriptors", "The filter on LINES is not known; "+filter+" is assumed", filter+" filtering", "--load LINE=trilinear"),
+			element+" in the buffer at LINES", "--load LINE=rgba16f or --set assume.element_bytes=8"),
+		p.filters.state("descriptors", "The filter on LINES is not known; "+filter+" is assumed", filter+" filtering at LINES", "--load LINE=trilinear"),
 	)
 }
 

@@ -26,7 +26,7 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 			trips := words.CountPrecise(sc.fn.trips(l), "trip", "trips")
 			a := Assumption{
 				Topic: "trips", Message: tripsMessage(sc, l, trips, s.setup.machine.Assume.Trips),
-				Flag: "--trips " + name + "=N", Brief: trips + " of " + name,
+				Flag:     "--trips " + name + "=N",
 				Headline: sc.inHeadline(header) && (k != s.fn.kernel || s.focus.loop != l),
 			}
 			if wants := sc.fn.evidence.facts.Loops[l].Wants; wants != nil && sc.fn.loops[l].from == Assumed {
@@ -35,6 +35,7 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 			switch {
 			case a.Message == "" || !sc.speaksFor(header):
 			case a.Headline:
+				a.Brief = tripsBrief(sc, l, trips)
 				headlines = append(headlines, a)
 			default:
 				others = append(others, a)
@@ -48,16 +49,42 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 	if len(list) > mostAssumedLoops {
 		rest, more := &list[mostAssumedLoops-1], len(list)-mostAssumedLoops+1
 		rest.Message = fmt.Sprintf("The trips of %d more loops are assumed; the regions give each", more)
-		rest.Brief, rest.Flag = fmt.Sprintf("trips of %d more loops", more), "--trips LABEL=N"
+		if rest.Flag = "--trips LABEL=N"; rest.Headline {
+			rest.Brief = fmt.Sprintf("the trips of %d more loops", more)
+		}
 		list = list[:mostAssumedLoops]
 	}
 	return append(list, irreducible.state("trips", "A loop with several entries has its trips counted at its header, on LINES", "", "")...)
+}
+
+// loopName names a loop by its source line where it has one.
+func loopName(k *kernel.Kernel, l int) string {
+	if source := loopPosition(k, l); !source.IsZero() {
+		return "the loop at " + source.Short()
+	}
+	return k.Loops[l].Name
+}
+
+func tripsBrief(sc scope, l int, trips string) string {
+	brief, facts := trips+" of "+loopName(sc.fn.kernel, l), &sc.fn.evidence.facts.Loops[l]
+	switch from := sc.fn.loops[l].from; {
+	case from == Assumed && facts.Waterfall:
+		return brief + ", one for each distinct value"
+	case from == Assumed && facts.Wants != nil && len(facts.Wants.Arguments) == 1 && !facts.Wants.GroupSize && !facts.Wants.Groups:
+		return brief + ", which --arg " + facts.Wants.Arguments[0] + "=N would fix"
+	case from == Inferred && facts.AtMost:
+		return brief + ", with no early exit"
+	}
+	return brief
 }
 
 // tripsMessage says what a loop's count rests on, or gives "" if it is certain.
 func tripsMessage(sc scope, l int, trips string, usual int) string {
 	k := sc.fn.kernel
 	name, facts, count := k.Loops[l].Name, &sc.fn.evidence.facts.Loops[l], &sc.fn.loops[l]
+	if source := loopPosition(k, l); !source.IsZero() {
+		name += " (" + source.Short() + ")"
+	}
 	switch asked := sc.fn.timed.Listing().Loops[l].Runs; {
 	case count.from == Assumed && facts.Waterfall:
 		return fmt.Sprintf("%s is a waterfall loop, with one trip for each distinct value among the lanes (1 to 64); %s assumed", name, trips)
@@ -144,12 +171,16 @@ func assumedBranches(s *study, scopes []scope) []Assumption {
 	}
 	const flag = "--branch LINE=taken|not|P"
 	return slices.Concat(
-		uniform.state("branches", "The direction of the branch on LINES is not known; the longest path is taken", "the longest path", flag),
-		divergent.state("branches", "Lanes may disagree at the branch on LINES; both sides are taken to run", "both sides of divergent branches", flag),
+		uniform.state("branches", "The direction of the branch on LINES is not known; the longest path is taken",
+			"the longest path at the branch on LINES", flag),
+		divergent.state("branches", "Lanes may disagree at the branch on LINES; both sides are taken to run",
+			"both sides of the branch on LINES run", flag),
 		shaped.state("branches", "The direction of the branch on LINES follows from the work-item ids, given that the group is one row",
-			"a group of one row", "--group-size X,Y,Z"),
-		sampled.state("branches", "The odds of the branch on LINES are those over a sample of the trips", "sampled trips", "--launch TOML"),
-		entered.state("branches", "The odds of the branch on LINES follow from constants, given that data leaves some lane active", "every lane active", flag),
+			"the group is one row of work-items", "--group-size X,Y,Z"),
+		sampled.state("branches", "The odds of the branch on LINES are those over a sample of the trips",
+			"a sample of the trips gives the odds of the branch on LINES", "--launch TOML"),
+		entered.state("branches", "The odds of the branch on LINES follow from constants, given that data leaves some lane active",
+			"some lane is still active at the branch on LINES", flag),
 	)
 }
 
@@ -166,7 +197,7 @@ func assumedCalls(s *study, scopes []scope) []Assumption {
 	}
 	return slices.Concat(
 		untimed.state("calls", "The call on LINES cannot be followed, or is recursive; only the jump is counted",
-			"no time in calls that cannot be followed", "--launch TOML"),
-		all.state("calls", "A callee is taken to leave EXEC and the scratch descriptor as it found them", "", ""),
+			"no time for the call on LINES, which cannot be followed", "--launch TOML"),
+		all.usual("calls", "A callee is taken to leave EXEC and the scratch descriptor as it found them", "a callee leaves the same lanes active", ""),
 	)
 }

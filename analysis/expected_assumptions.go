@@ -24,40 +24,44 @@ func assumedCaches(s *study, scopes []scope, e *Expected) (list []Assumption) {
 	const topic, launch = cachesTopic, "--launch TOML"
 	if e.Served != nil {
 		list = append(list, Assumption{
-			Topic: topic, Flag: "--load LINE=l2",
+			Topic: topic, Flag: "--load LINE=l2", Brief: "the caches start empty",
 			Message: "The expected figure takes the caches to start empty and to drop the line that was used longest ago, " +
 				"the groups on the chip to keep in step, and buffers not to overlap",
 		})
 	}
 	if g := s.fn.traffic.assumedGroups; g != [3]int{} {
 		list = append(list, Assumption{
-			Topic: topic, Flag: "--groups X,Y,Z", Message: fmt.Sprintf("The dispatch is not known; the cache model takes %dx%dx%d groups", g[0], g[1], g[2]),
+			Topic: topic, Flag: "--groups X,Y,Z", Brief: fmt.Sprintf("the dispatch has %dx%dx%d groups", g[0], g[1], g[2]),
+			Message: fmt.Sprintf("The dispatch is not known; the cache model takes %dx%dx%d groups", g[0], g[1], g[2]),
 		})
 	}
 	if s.fn.traffic.guessedIDs {
 		list = append(list, Assumption{
-			Topic: topic, Flag: launch, Message: "The file does not say where the group's ids are; the cache model takes the last SGPRs that the code scales by constants",
+			Topic: topic, Flag: launch, Brief: "the group's ids are in the SGPRs that look like it",
+			Message: "The file does not say where the group's ids are; the cache model takes the last SGPRs that the code scales by constants",
 		})
 	}
 	list = slices.Concat(list,
-		by[cache.FirstTrips].state(topic, "The addresses on LINES move unevenly from trip to trip; the cache model takes them to go on as on the first trips", "", launch),
+		by[cache.FirstTrips].usual(topic, "The addresses on LINES move unevenly from trip to trip; the cache model takes them to go on as on the first trips",
+			"addresses move on as in the first trips", launch),
 		by[cache.Pitched].state(topic, "An unknown argument scales the addresses on LINES; the cache model takes it to be so large that rows do not meet",
-			"large pitches", "--arg NAME=VALUE"),
-		by[cache.Indexed].state(topic, "Data chooses the addresses on LINES within a table; the cache model takes them as random", "random table indices", launch),
+			rowsApart, "--arg NAME=VALUE"),
+		by[cache.Indexed].state(topic, "Data chooses the addresses on LINES within a table; the cache model takes them as random", "data picks table entries at random, at LINES", launch),
 		by[cache.Dependent].state(topic, "The addresses on LINES are not known; the cache model gives them new bytes for each lane, group and trip that they depend on, and moves no others",
-			"unknown addresses stream", launch),
+			"the unknown addresses at LINES never repeat", launch),
 		by[cache.Neighbours].state(topic, "The coordinates on LINES are not known; the cache model takes a work-item to need one new texel of each image",
-			"one new texel for each work-item", launch),
+			"each work-item needs one new texel of each image", launch),
 	)
 	if !e.Checked {
 		list = append(list, Assumption{
-			Topic: topic, Flag: "--set chip.expected_spread=N",
+			Topic: topic, Flag: "--set chip.expected_spread=N", Brief: "the range of Expected is unchecked on this generation",
 			Message: "No timed kernel checks the expected figure on this generation; its range, a factor of " + words.Precise(e.Spread) + " either way, is an estimate",
 		})
 	}
 	if d := e.ExpectedDispatch; d != nil {
 		list = append(list, Assumption{
 			Topic: topic, Flag: "--set chip.launch_us=N or --set chip.sustained_clock=SHARE",
+			Brief:   fmt.Sprintf("a launch costs %s microseconds, and the clock is %s MHz", words.Precise(d.LaunchMicroseconds), words.Precise(d.ClockMHz)),
 			Message: fmt.Sprintf("The expected time has %s microseconds for the launch, and a sustained clock of %s MHz", words.Precise(d.LaunchMicroseconds), words.Precise(d.ClockMHz)),
 		})
 	}

@@ -74,6 +74,9 @@ type Options struct {
 
 	// Full schedules every side figure, however long that takes.
 	Full bool
+	// Short fits the result to a short report: it has no curve and no levels, and has
+	// the rows of the hot loop and of each mark.
+	Short bool
 	// Detail selects the parts of the result.
 	Detail Detail
 

@@ -20,8 +20,8 @@ func addPositions(s *study, out *Kernel) {
 		shared[i] = source.Position()
 	}
 	for _, reg := range s.regions {
-		if reg.out.Source = k.PositionNear(reg.out.First); reg.loop != kernel.None {
-			reg.out.Source = k.LoopPosition(reg.loop)
+		if reg.out.Source = compiledPosition(k, reg.out.First); reg.loop != kernel.None {
+			reg.out.Source = loopPosition(k, reg.loop)
 		}
 		placeRows(k, reg.out.Rows, shared)
 	}
@@ -46,6 +46,7 @@ func addPositions(s *study, out *Kernel) {
 	for i := range out.Diagnostics {
 		place(&out.Diagnostics[i].Source, out.Diagnostics[i].Line)
 	}
+	out.Diagnostics = foldRepeats(out.Diagnostics)
 	if out.Peak != nil {
 		place(&out.Peak.Source, out.Peak.Line)
 	}
@@ -54,6 +55,22 @@ func addPositions(s *study, out *Kernel) {
 			a.Sources = positionsOfLines(k, a.Lines)
 		}
 	}
+}
+
+// foldRepeats keeps the first of the diagnostics that say the same of one source line,
+// as those of an unrolled loop do.
+func foldRepeats(all []kernel.Diagnostic) []kernel.Diagnostic {
+	kept, first := all[:0], map[kernel.Diagnostic]int{}
+	for _, d := range all {
+		key := d
+		key.Line, key.Column = 0, 0
+		if at, ok := first[key]; ok && !d.Source.IsZero() {
+			kept[at].Repeats++
+			continue
+		}
+		first[key], kept = len(kept), append(kept, d)
+	}
+	return kept
 }
 
 // placeRows points rows, which are in code order, at the positions of k.Sources.
@@ -76,18 +93,31 @@ func placeRows(k *kernel.Kernel, rows []Row, shared []kernel.Position) {
 	}
 }
 
-// positionOfLine gives the source of the instruction on a line of the listing. A line
-// that uses a macro holds several instructions, and has no one source.
+// positionOfLine gives the source of the instruction on a line of the listing.
 func positionOfLine(k *kernel.Kernel, line int) kernel.Position {
 	first := sort.Search(len(k.Code), func(i int) bool { return int(k.Code[i].Line) >= line })
-	if first == len(k.Code) || int(k.Code[first].Line) != line || k.Origin(first) != nil {
+	if first == len(k.Code) || int(k.Code[first].Line) != line {
 		return kernel.Position{}
 	}
-	p := k.PositionNear(first)
-	if k.Module != nil && len(k.Module.Origins) > 0 && p == (kernel.Position{File: k.Module.File, Line: line}) {
-		return kernel.Position{} // It is the listing's own line.
+	return compiledPosition(k, first)
+}
+
+// compiledPosition gives the source line by which to name an instruction. One that was
+// written by hand has none: the user knows it by its line in the listing.
+func compiledPosition(k *kernel.Kernel, index int) kernel.Position {
+	p := k.PositionNear(index)
+	if k.Module != nil && len(k.Module.Origins) > 0 && (k.Origin(index) != nil || p.Line == int(k.Code[index].Line) && p.File == k.Module.File) {
+		return kernel.Position{}
 	}
 	return p
+}
+
+// loopPosition is compiledPosition for a loop.
+func loopPosition(k *kernel.Kernel, loop int) kernel.Position {
+	if compiledPosition(k, k.Blocks[k.Loops[loop].Header].First).IsZero() {
+		return kernel.Position{}
+	}
+	return k.LoopPosition(loop)
 }
 
 // positionsOfLines names each source line once, in the order of the lines.

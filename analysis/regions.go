@@ -22,6 +22,16 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 		return nil, err
 	}
 	shareOut(s)
+	regions := make([]*Region, len(s.regions))
+	for i, reg := range s.regions {
+		regions[i] = reg.out
+	}
+	if s.setup.opts.Short && s.focus == s.whole() {
+		hot := hotLoop(regions)
+		for _, reg := range s.regions {
+			reg.shown = reg.out == hot || reg.out.Kind == MarkedRegion
+		}
+	}
 	shared := s.setup.budget(regionBudget + regionBudgetEach*len(s.fn.kernel.Code))
 	others := slices.Clone(s.regions[1:])
 	slices.SortStableFunc(others, func(a, b *region) int { return cmp.Compare(b.out.Share, a.out.Share) })
@@ -38,10 +48,6 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 	if !s.isSummary() {
 		writeFormulas(s.regions)
 		listCarried(s)
-	}
-	regions := make([]*Region, len(s.regions))
-	for i, reg := range s.regions {
-		regions[i] = reg.out
 	}
 	return regions, nil
 }
@@ -63,7 +69,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	}
 	m := s.group.Measure(pass)
 	kept := reg == s.whole() || reg == s.focus
-	withRows := kept && !s.isSummary() || s.setup.opts.Detail&WithRows != 0
+	withRows := (kept || reg.shown) && !s.isSummary() || s.setup.opts.Detail&WithRows != 0
 	throughput := m.Throughput
 	if withRows || m.Work.Pressure.Busy(model.Matrix) > 0 {
 		throughput = m.ExposedThroughput
@@ -76,6 +82,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	describeWork(reg.out, &m.Work)
 	if withRows {
 		reg.out.Rows = listRows(s, m, &reg.steady)
+		reg.out.Opcodes = costliestOpcodes(s, m.Pass, reg.out.Rows)
 		if err := addLoadedTimes(s, m, reg.out.Rows); err != nil {
 			return err
 		}

@@ -93,6 +93,8 @@ type Kernel struct {
 	// These are left for the caller to fill.
 	Compiler *Compiler `json:"compiler,omitempty"`
 	Checks   []Check   `json:"checks,omitempty"`
+	// SourceText has the lines of those source files that could be read, by Position.File.
+	SourceText map[string][]string `json:"-"`
 }
 
 // Headline returns the region that the kernel's summary and budgets concern.
@@ -126,8 +128,9 @@ type Assumption struct {
 	Topic   string `json:"topic"`
 	Message string `json:"message"`
 	Flag    string `json:"flag,omitempty"` // what sets it, such as "--trips .LBB0_1=N"
-	// Headline says that the headline's figures rest on it. Brief then says it in
-	// a few words, to stand beside them.
+	// Headline says that the headline's figures rest on it. Brief then says it in a few
+	// words, to stand beside them. An assumption that is made of most kernels has a Brief
+	// without Headline.
 	Headline bool   `json:"headline"`
 	Brief    string `json:"brief,omitempty"`
 }

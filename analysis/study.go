@@ -43,6 +43,7 @@ type region struct {
 	out     *Region
 	loop    int             // of the function, or kernel.None
 	measure *timing.Measure // kept only for the kernel and the focus
+	shown   bool            // a short report has its table
 	steady  timing.Steady
 	terms   []term
 	// waitStalls are those of a loop's own waits, in a steady trip.

@@ -19,4 +19,6 @@ type Diagnostic struct {
 	Message  string   `json:"message"`
 	// Source is the source line of Line, where the input gives one.
 	Source Position `json:"source,omitzero"`
+	// Repeats counts the later instructions of that source line of which the same holds.
+	Repeats int `json:"repeats,omitempty"`
 }

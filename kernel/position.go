@@ -1,8 +1,10 @@
 package kernel
 
 import (
+	"cmp"
 	"sort"
 	"strconv"
+	"strings"
 )
 
 // A Position is a line of the source from which code was compiled or expanded.
@@ -21,6 +23,17 @@ func (p Position) String() string {
 		return ""
 	}
 	return p.File + ":" + strconv.Itoa(p.Line)
+}
+
+// Compare orders positions by file, and then by line.
+func (p Position) Compare(q Position) int {
+	return cmp.Or(cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line))
+}
+
+// Short is String without the file's folders.
+func (p Position) Short() string {
+	p.File = p.File[strings.LastIndexAny(p.File, `/\`)+1:]
+	return p.String()
 }
 
 // Position returns the line that s names, if any.

@@ -26,7 +26,7 @@ func TestDoubtsShowInEveryFormat(t *testing.T) {
 	}{
 		"error": {func(_ *analysis.Kernel, r *analysis.Region) { r.Error = 1.23 }, map[string][]string{
 			"report.txt": {"500 ± 1.2 cycles", "a real chip may differ"}, "report.md": {"500 ± 1.2 cycles"},
-			"summary.txt": {"500 ± 1.2", "own sampling"}, "kernels.csv": {",1.23,false,1"}, "regions.csv": {",1.23,false,1"},
+			"summary.txt": {"own sampling moves it by up to 0.3%"}, "kernels.csv": {",1.23,false,1"}, "regions.csv": {",1.23,false,1"},
 			"diff": {"Slower: 250 -> 500 cycles per wave (+100.0%; the noise is ± 1.2 cycles)"},
 		}},
 		"lower bound": {func(_ *analysis.Kernel, r *analysis.Region) { r.AtLeast = true }, map[string][]string{
@@ -37,14 +37,14 @@ func TestDoubtsShowInEveryFormat(t *testing.T) {
 		"estimate": {func(k *analysis.Kernel, r *analysis.Region) {
 			r.Method, k.Levels[2].Method, k.Expected.Method, k.Curve.Estimated = analysis.Bounded, analysis.Bounded, analysis.Bounded, true
 		}, map[string][]string{
-			"report.txt":  {"Throughput an estimated 500", "Expected an estimated", "of the best, by an estimate.", "~700", estimateNote},
+			"report.txt":  {"Throughput an estimated 500", "Expected an estimated", "of the cycles, by an estimate.", "~700", estimateNote},
 			"summary.txt": {"~500 900", estimateNote}, "diff": {"Slower by an estimate: 250 -> an estimated 500", "~+100.0%"},
 		}},
 		"classes": {func(_ *analysis.Kernel, r *analysis.Region) {
 			r.WaveClasses = []analysis.WaveClass{{Waves: []int{0}, Latency: 880}, {Waves: []int{1}, Latency: 80}, {Waves: []int{2, 3}, Latency: 40}}
 		}, map[string][]string{
 			"report.txt":  {"900 cycles for a group's slowest wave", "1 of 4 takes 880 cycles, the rest 40 to 80; throughput is the mean"},
-			"summary.txt": {"w: a group's waves differ"}, "kernels.csv": {",0,false,3"},
+			"summary.txt": {" +"}, "kernels.csv": {",0,false,3"},
 		}},
 	} {
 		k := doubted(t, c.edit)

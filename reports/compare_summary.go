@@ -50,7 +50,7 @@ func (p *printer) comparisonSummary(c *compare.Comparison) error {
 			}
 			return alike
 		})
-		pass := (&kernelReport{p, first.Entries[0].Kernel, first.Entries[0].Kernel.Headline()}).onePass()
+		pass := p.reportOn(first.Entries[0].Kernel).onePass()
 		p.heading("Kernels", "Throughput cycles "+pass+", and bottleneck; --details says why they differ.")
 		p.machineColumns("kernel", first, rows)
 	}

@@ -22,18 +22,24 @@ const (
 	KernelTable Table = "kernels" // with the figures of its focus
 	RegionTable Table = "regions"
 	RowTable    Table = "rows" // each instruction of each region that has rows
+	GapTable    Table = "gaps" // a thread trace's regions and then its instructions, largest gap first
 )
 
 // CSV writes one table, under a line of titles that are the names of the JSON. Text
 // that a spreadsheet would run as a formula gets an apostrophe in front.
 func CSV(w io.Writer, kernels iter.Seq[*analysis.Kernel], table Table) error {
-	if table != KernelTable && table != RegionTable && table != RowTable {
+	if table != KernelTable && table != RegionTable && table != RowTable && table != GapTable {
 		return fmt.Errorf("there is no CSV table %q", table)
 	}
 	s := &sheet{out: csv.NewWriter(w)}
 	for k := range kernels {
 		if table == KernelTable {
 			s.kernel(k)
+		}
+		if table == GapTable {
+			if err := s.gaps(k); err != nil {
+				return err
+			}
 		}
 		for _, r := range k.Regions {
 			if table == RegionTable {
@@ -209,6 +215,26 @@ func (s *sheet) row(k *analysis.Kernel, r *analysis.Region, row *analysis.Row) {
 	s.numberIf(row.Loaded > 0, "loaded_cycles", words.Round(float64(row.Loaded)))
 	s.numberIf(row.Measured > 0, "measured_cycles", words.Round(float64(row.Measured)))
 	s.end()
+}
+
+func (s *sheet) gaps(k *analysis.Kernel) error {
+	gaps := append(k.RegionGaps(), k.RowGaps()...)
+	if len(gaps) == 0 {
+		return fmt.Errorf("%s has no measured cycles: the table of gaps needs a thread trace", k.File)
+	}
+	for _, gap := range gaps {
+		row := cmp.Or(gap.Row, &analysis.Row{Line: gap.Region.FirstLine, Executions: gap.Region.Passes, Source: &gap.Region.Source})
+		s.place(k, gap.Region)
+		s.count("line", row.Line)
+		s.text("text", row.Text)
+		s.number("executions", row.Executions)
+		s.number("measured_cycles", gap.Measured)
+		s.number("predicted_cycles", gap.Predicted)
+		s.number("total_gap_cycles", gap.Total)
+		s.source(*cmp.Or(row.Source, &kernel.Position{}))
+		s.end()
+	}
+	return nil
 }
 
 func (s *sheet) source(p kernel.Position) {

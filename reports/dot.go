@@ -80,7 +80,7 @@ func dotLabel(lines ...string) string {
 func (d *drawing) title(more ...string) {
 	h := d.k.Headline()
 	lines := []string{cxxname.Short(d.k.Name), d.k.File, fmt.Sprintf("%s cycles %s on %s, bound by %s",
-		basisOf(h).phrase(words.Figure(h.Throughput)), (&kernelReport{d.printer, d.k, h}).onePass(), d.k.ASIC, h.Bottleneck)}
+		basisOf(h).phrase(words.Figure(h.Throughput)), d.reportOn(d.k).onePass(), d.k.ASIC, h.Bottleneck)}
 	d.line("    label=", dotLabel(append(lines, more...)...), ";")
 }
 
@@ -150,7 +150,7 @@ func (d *drawing) controlFlow() {
 func (d *drawing) dependencies() {
 	drawn, all := map[int]bool{}, d.k.Regions[0].Rows
 	notes := []string{"Shaded: on the critical path. Dashed: from one trip to the next."}
-	for index, row := range focusRows(d.k) {
+	for index, row := range regionRows(d.k, d.k.Headline()) {
 		if total := len(d.k.Headline().Rows); len(drawn) == mostGraphRows && !d.All {
 			notes = append(notes, fmt.Sprintf("The first %d of %s instructions; --region or --range picks others, --all draws all.", len(drawn), whole(total)))
 			break

@@ -71,6 +71,15 @@ func elide(s string, width int) string {
 	return s[:head] + gap + tail[fittingBytes(tail, excess+len(gap)):]
 }
 
+// clip makes s printable and takes off its end if it is too wide.
+func clip(s string, width int) string {
+	const gap = "..."
+	if s = printable(s); displayWidth(s) <= width {
+		return s
+	}
+	return s[:fittingBytes(s, width-len(gap))] + gap
+}
+
 // cutLine splits off as much of printable text as fits a width of at least 2, at a
 // space if there is one, or else after a folder.
 func cutLine(s string, width int) (line, rest string) {

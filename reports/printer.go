@@ -32,11 +32,12 @@ type printer struct {
 	*bufio.Writer
 	Style
 	markdown bool
+	started  bool // a report has been written
 }
 
 func newPrinter(w io.Writer, style Style, markdown bool) *printer {
 	style.Colour = style.Colour && !markdown
-	return &printer{bufio.NewWriter(w), style, markdown}
+	return &printer{Writer: bufio.NewWriter(w), Style: style, markdown: markdown}
 }
 
 // err returns the first error of any write so far.
@@ -119,14 +120,18 @@ func (p *printer) verbatim(summary string, write func()) {
 
 // dropped says what a cut table leaves out.
 func (p *printer) dropped(n int, what string) {
-	if n > 0 {
+	switch {
+	case n == 0:
+	case p.Short:
+		p.paragraph("... and " + whole(n) + " more " + what + ".")
+	default:
 		p.paragraph("... and " + whole(n) + " more " + what + "; --all shows them.")
 	}
 }
 
 // mostImportant keeps the n weightiest items, in their own order, and counts the rest.
 func mostImportant[T any](p *printer, items []T, n int, weight func(*T) float64) (kept []*T, dropped int) {
-	if p.All {
+	if p.All && !p.Short {
 		n = len(items)
 	}
 	for i := range items {
@@ -155,7 +160,8 @@ const (
 	fixed              // at the left, never cut
 	elided             // loses its middle, unless that makes two cells the same
 	wrapped            // takes more lines
-	heading            // as elided, but where it would wrap far, it stands above its row
+	heading            // stands whole above its row
+	clipped            // loses its end
 )
 
 type column struct {
@@ -167,7 +173,7 @@ type column struct {
 type grid struct {
 	columns  []column
 	rows     [][]string
-	headings []string // for each row, if a column has moved above the rows
+	headings []string // by row: the names that stand above it
 }
 
 func (g *grid) add(cells ...string) {
@@ -214,20 +220,40 @@ func (g *grid) layout() (widths []int, gap int) {
 // keepApart wraps a column in which eliding would make two different names look the same.
 func (g *grid) keepApart(widths []int) {
 	for i := range g.columns {
-		spelt, kind, longest := map[string]string{}, g.columns[i].fit, 0
+		spelt := map[string]string{}
 		for _, row := range g.rows {
-			if kind != elided && kind != heading || displayWidth(row[i]) <= widths[i] {
+			if g.columns[i].fit != elided || displayWidth(row[i]) <= widths[i] {
 				continue
 			}
 			short := elide(row[i], widths[i])
 			if other, ok := spelt[short]; ok && other != row[i] {
 				g.columns[i].fit = wrapped
 			}
-			spelt[short], longest = row[i], max(longest, displayWidth(row[i]))
+			spelt[short] = row[i]
 		}
-		if kind == heading && g.columns[i].fit == wrapped && longest > 2*widths[i] {
-			for _, row := range g.rows {
-				g.headings, row[i] = append(g.headings, row[i]), ""
+	}
+}
+
+// liftHeadings moves the names of a row above it, if one of them is too wide for its column.
+func (g *grid) liftHeadings(widths []int) {
+	for at, row := range g.rows {
+		var names []string
+		fits := true
+		for i, c := range g.columns {
+			if c.fit == heading && row[i] != "" {
+				names, fits = append(names, row[i]), fits && displayWidth(row[i]) <= widths[i]
+			}
+		}
+		if fits {
+			continue
+		}
+		if g.headings == nil {
+			g.headings = make([]string, len(g.rows))
+		}
+		g.headings[at] = strings.Join(names, "  ")
+		for i, c := range g.columns {
+			if c.fit == heading {
+				row[i] = ""
 			}
 		}
 	}
@@ -237,9 +263,7 @@ func (p *printer) table(g *grid) {
 	widths, gap := g.layout()
 	if !p.markdown { // which cuts nothing
 		g.keepApart(widths)
-	}
-	if g.headings != nil {
-		widths, gap = g.layout()
+		g.liftHeadings(widths)
 	}
 	var heights []int // of the rows, in lines
 	t := table.NewWriter()
@@ -272,6 +296,8 @@ func (p *printer) table(g *grid) {
 			case p.markdown:
 				// The library escapes the bars itself.
 				row = append(row, strings.ReplaceAll(escapeMarkdown(cell), `\|`, "|"))
+			case g.columns[i].fit == clipped:
+				row = append(row, clip(cell, widths[i]))
 			case g.columns[i].fit == wrapped:
 				lines := wrap(cell, widths[i])
 				row, height = append(row, strings.Join(lines, "\n")), max(height, len(lines))
@@ -291,7 +317,7 @@ func (p *printer) table(g *grid) {
 	for number, line := range slices.Collect(strings.Lines(t.Render())) {
 		if number == nextRowAt && row < len(g.headings) {
 			for _, part := range wrap(g.headings[row], pageWidth) {
-				p.line(p.paint(inkBold, part))
+				p.line(part)
 			}
 			row, nextRowAt = row+1, nextRowAt+heights[row]
 		}

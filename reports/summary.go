@@ -3,6 +3,7 @@ package reports
 import (
 	"io"
 	"iter"
+	"math"
 	"slices"
 	"strings"
 
@@ -87,27 +88,63 @@ func settingsText(kernels []*analysis.Kernel) string {
 	return ", with " + strings.Join(settings, ", ")
 }
 
-func (p *printer) summaryTable(kernels []*analysis.Kernel) {
-	oneFile, oneMachine := sameFileAndMachine(kernels)
-	folder, unit := sharedFolder(kernels), "Cycles: throughput per wave."
+// summaryTable lists the kernels. Functions count in their callers, so they follow only if there is no kernel,
+// if they have warnings, or if every row is wanted.
+func (p *printer) summaryTable(all []*analysis.Kernel) {
+	kernels := slices.DeleteFunc(slices.Clone(all), isFunction)
+	var unlisted []string
+	hasKernel := len(kernels) > 0
+	for _, k := range all {
+		switch {
+		case !isFunction(k):
+		case !hasKernel || p.All || p.markdown || warningCount(k) > 0 || k.Focus > 0:
+			kernels = append(kernels, k)
+		default:
+			unlisted = append(unlisted, elide(cxxname.Short(k.Name), nameWidth))
+		}
+	}
+	p.paragraph(p.summaryLegend(kernels))
+	p.summaryRows(kernels)
+	if n := len(unlisted); n > 0 {
+		const named = 3
+		p.paragraph("Counted in " + words.Form(n, "its", "their") + " callers, and listed with --all: the " + words.Form(n, "function ", "functions ") +
+			words.AndMore(slices.Compact(slices.Sorted(slices.Values(unlisted))), named) + ".")
+	}
+}
+
+func isFunction(k *analysis.Kernel) bool { return k.Stage == kernel.Function }
+
+func (p *printer) summaryLegend(kernels []*analysis.Kernel) string {
+	unit, noise := "per wave", 0.0
+	for _, k := range kernels {
+		if h := k.Headline(); basisOf(h).showsError() {
+			noise = max(noise, h.Error/h.Throughput)
+		}
+	}
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Focus > 0 }); i >= 0 {
-		unit = "Cycles: throughput " + (&kernelReport{p, kernels[i], kernels[i].Headline()}).onePass() + "."
+		unit = p.reportOn(kernels[i]).onePass()
 	}
-	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return basisOf(k.Headline()).showsError() }) {
-		unit += " Noise: that of gcnca's own sampling."
+	s := "Waves: occupancy per SIMD. Cycles: throughput " + unit + ", lower is better"
+	if noise > 0 {
+		s += "; gcnca's own sampling moves it by up to " + words.Figure(math.Ceil(1000*noise)/10) + "%"
 	}
-	if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Matrix != nil }) {
-		unit += " Matrix: the matrix unit's busy share of those cycles."
+	if s += ". Latency: cycles for a wave alone."; slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Matrix != nil }) {
+		s += " Matrix: the matrix unit's busy share of the throughput."
 	}
-	p.paragraph("Waves: occupancy per SIMD. " + unit + " Latency: cycles for a wave alone.")
+	return s
+}
+
+func (p *printer) summaryRows(kernels []*analysis.Kernel) {
+	oneFile, oneMachine := sameFileAndMachine(kernels)
 	g := grid{columns: []column{
-		{"File", elided}, {"Kernel", heading}, {"Machine", elided}, {"VGPRs", numeric}, {"AGPRs", numeric}, {"Waves", numeric},
-		{"Limit", fixed}, {"Cycles", numeric}, {"Noise", numeric}, {"Latency", numeric}, {"Matrix", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
+		{"File", heading}, {"Kernel", heading}, {"Machine", elided}, {"VGPRs", numeric}, {"AGPRs", numeric}, {"Waves", numeric},
+		{"Limit", fixed}, {"Cycles", numeric}, {"Latency", numeric}, {"Matrix", numeric}, {"Bottleneck", fixed}, {"Notes", fixed},
 	}}
 	var (
 		notes     summaryNotes
 		marks     legend
 		names     = distinctNames(kernels)
+		folder    = sharedFolder(kernels)
 		container = sharedContainer(kernels)
 	)
 	if container != "" {
@@ -127,12 +164,9 @@ func (p *printer) summaryTable(kernels []*analysis.Kernel) {
 			limiter = ""
 		}
 		g.add(file, names[k.Name], machine, whole(k.Resources.VGPRs), unlessZero(float64(k.Resources.AGPRs)), words.Figure(k.Occupancy.WavesPerSIMD), limiter,
-			marks.figure(h.Throughput, basisOf(h)), strings.TrimSpace(basisOf(h).plusMinus()), marks.figure(h.Latency, basisOf(h).exact()),
-			efficiencyCell(h), h.Bottleneck, notes.of(k))
+			marks.figure(h.Throughput, basisOf(h)), marks.figure(h.Latency, basisOf(h).exact()), efficiencyCell(h), notes.bottleneck(k), notes.of(k))
 	}
-	if p.table(&g); g.headings != nil {
-		p.paragraph("Each kernel's name stands above its row.")
-	}
+	p.table(&g)
 	p.paragraph(marks.String())
 	p.paragraph(notes.legend())
 }
@@ -175,79 +209,6 @@ func sharedFolder(kernels []*analysis.Kernel) string {
 		}
 	}
 	return folder
-}
-
-// summaryMarks are the letters that stand for what a row's figures rest on.
-var summaryMarks = [...]struct {
-	letter  byte
-	topics  []string
-	meaning string
-}{
-	{'t', []string{"trips"}, "t: trips assumed (--trips)"},
-	{'b', []string{"branches"}, "b: branches assumed (--branch)"},
-	{'g', []string{"group-size", "lds"}, "g: group size or LDS assumed (--group-size, --lds)"},
-	{'m', []string{"memory"}, "m: memory level assumed (--memory)"},
-	{'c', []string{"target"}, "c: chip assumed (--asic)"},
-	{'a', nil, "a: addresses or the like assumed"},
-	{'D', nil, "D: DRAM would change the bottleneck"},
-	{'w', nil, "w: a group's waves differ, so Cycles is their mean and Latency the slowest's"},
-	{'!', nil, "!: has warnings"},
-	{'f', nil, "f: a function, which its callers' figures include"},
-}
-
-// The marks that stand for no topic.
-const (
-	otherMark = iota + len(summaryMarks) - 5
-	dramMark
-	wavesMark
-	warningMark
-	functionMark
-)
-
-// summaryNotes remembers which marks were used.
-type summaryNotes [len(summaryMarks)]bool
-
-func notesOf(k *analysis.Kernel) (own summaryNotes) {
-	for _, a := range k.Assumptions {
-		if a.Topic == "waves" {
-			continue // the title says so
-		}
-		mark := otherMark
-		for i := range summaryMarks {
-			if slices.Contains(summaryMarks[i].topics, a.Topic) {
-				mark = i
-			}
-		}
-		own[mark] = own[mark] || a.Headline
-	}
-	own[dramMark] = slices.ContainsFunc(k.Levels, func(l analysis.Level) bool { return l.Name == "dram" && l.Bottleneck != k.Headline().Bottleneck })
-	own[wavesMark] = len(k.Headline().WaveClasses) > 1
-	own[warningMark], own[functionMark] = warningCount(k) > 0, k.Stage == kernel.Function
-	return own
-}
-
-// of gives the letters that any of the kernels has.
-func (used *summaryNotes) of(kernels ...*analysis.Kernel) string {
-	var letters []byte
-	for i := range summaryMarks {
-		if slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return notesOf(k)[i] }) {
-			letters, used[i] = append(letters, summaryMarks[i].letter), true
-		}
-	}
-	return string(letters)
-}
-
-func (used *summaryNotes) legend() string {
-	var meanings []string
-	for i, has := range used {
-		if has {
-			meanings = append(meanings, summaryMarks[i].meaning)
-		}
-	}
-	if len(meanings) == 0 {
-		return ""
-	}
-	return "Notes. " + strings.Join(meanings, "; ") + "."
 }
 
 func warningCount(k *analysis.Kernel) (n int) {

@@ -3,6 +3,7 @@ package reports
 // The sections that say where the cycles go, and what would save some.
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -12,20 +13,17 @@ import (
 	"github.com/gcnca/gcnca/internal/words"
 )
 
-// The rows that each table keeps, unless Style.All is set.
+// The rows that each table of the whole report keeps, unless Style.All is set.
 const (
-	mostRegions     = 40
-	mostWaits       = 20
-	mostOperations  = 4 // of one wait
-	mostAccesses    = 12
-	mostValues      = 12
-	mostCarried     = 8
-	mostSourceLines = 15
-	mostDiagnostics = 30
-	mostEvents      = 120
-	mostBlockRows   = 24
-	mostGraphRows   = 100 // Graphviz takes minutes over larger graphs
-	mostBlocks      = 200
+	mostWaits      = 20
+	mostOperations = 4 // of one wait
+	mostAccesses   = 12
+	mostValues     = 12
+	mostCarried    = 8
+	mostEvents     = 120
+	mostBlockRows  = 24
+	mostGraphRows  = 100 // Graphviz takes minutes over larger graphs
+	mostBlocks     = 200
 )
 
 const barWidth = 20
@@ -44,10 +42,10 @@ func (r *kernelReport) regions() {
 	}
 	r.heading("Regions", "Cycles per pass, and a loop's per trip. Share is of the kernel's latency.")
 	g := grid{columns: []column{
-		{"Region", elided}, {"Kind", fixed}, {"Lines", elided}, {"Trips", elided}, {"Throughput", numeric},
+		{"Region", elided}, {"Kind", fixed}, {"Lines", elided}, {"Source", elided}, {"Trips", elided}, {"Throughput", numeric},
 		{"Latency", numeric}, {"Waits", numeric}, {"Share", numeric}, {"Matrix", numeric}, {"Bottleneck", fixed},
 	}}
-	kept, dropped := mostImportant(r.printer, r.k.Regions, mostRegions, func(reg **analysis.Region) float64 { return (*reg).Share })
+	kept, dropped := mostImportant(r.printer, r.k.Regions, r.most.regions, func(reg **analysis.Region) float64 { return (*reg).Share })
 	var marks legend
 	for _, at := range kept {
 		reg, trips, depth := *at, "", 1
@@ -56,13 +54,25 @@ func (r *kernelReport) regions() {
 				trips = "<=" + trips
 			}
 		}
-		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+cxxname.Short(reg.Name), regionKind(reg), lineRange(reg.FirstLine, reg.LastLine), trips,
-			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), words.Figure(reg.WaitStall), percent(reg.Share, 1), efficiencyCell(reg), reg.Bottleneck)
+		name, lines, source, waits := cxxname.Short(reg.Name), lineRange(reg.FirstLine, reg.LastLine), sourceName(reg.Source), words.Figure(reg.WaitStall)
+		if reg.Kind == analysis.KernelRegion {
+			if source = ""; displayWidth(name) > nameWidth/2 {
+				name = "(all)" // the headline has its name
+			}
+		}
+		if r.hidesListing() {
+			lines = ""
+		}
+		if r.Short {
+			waits = ""
+		}
+		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+name, regionKind(reg), lines, source, trips,
+			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), waits, percent(reg.Share, 1), efficiencyCell(reg), reg.Bottleneck)
 	}
 	r.table(&g)
 	r.dropped(dropped, "regions with smaller shares")
 	r.paragraph(marks.String())
-	if loops := r.focus.FormulaLoops; len(loops) > 1 {
+	if loops := r.focus.FormulaLoops; len(loops) > 1 && !r.Short {
 		names := make([]string, len(loops))
 		for i, name := range loops {
 			names[i] = elide(name, nameWidth)
@@ -77,20 +87,23 @@ func (r *kernelReport) bounds() {
 		return
 	}
 	r.heading("Bounds", "The cycles "+r.onePass()+" that each limit alone would set.")
-	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Load", numeric}, {"", fixed}, {"Mostly (cycles)", wrapped}}}
+	g := grid{columns: []column{{"Limit", fixed}, {"Cycles", numeric}, {"Busy", numeric}, {"", fixed}, {"Costliest instructions", wrapped}}}
 	for _, bound := range f.Bounds {
-		var classes []string
-		for _, c := range f.Classes {
-			if c.Port == bound.Name && len(classes) < 2 && c.Cycles >= bound.Cycles/10 {
-				classes = append(classes, words.Figure(c.Executions)+" x "+c.Name+" ("+words.Figure(c.Cycles)+")")
-			}
-		}
-		if len(classes) == 0 {
-			classes = append(classes, boundTitle(bound.Name))
-		}
-		g.add(bound.Name, words.Figure(bound.Cycles), percent(bound.Cycles, f.Throughput), bar(bound.Cycles, f.Throughput, barWidth), strings.Join(classes, ", "))
+		g.add(bound.Name, words.Figure(bound.Cycles), percent(bound.Cycles, f.Throughput), bar(bound.Cycles, f.Throughput, barWidth),
+			cmp.Or(costliestOpcodes(f, bound), boundTitle(bound.Name)))
 	}
 	r.table(&g)
+}
+
+// costliestOpcodes gives "128 x ds_read2_b32 (89%), 16 x ds_write_b32 (11%)" for a port.
+func costliestOpcodes(r *analysis.Region, port analysis.Share) string {
+	var names []string
+	for _, o := range r.Opcodes {
+		if o.Port == port.Name && (len(names) == 0 || len(names) == 1 && o.Cycles >= port.Cycles/10) {
+			names = append(names, words.Figure(o.Executions)+" x "+o.Mnemonic+" ("+percent(o.Cycles, port.Cycles)+")")
+		}
+	}
+	return strings.Join(names, ", ")
 }
 
 func (r *kernelReport) loneTime() {
@@ -103,27 +116,11 @@ func (r *kernelReport) loneTime() {
 	} else {
 		r.heading("A wave alone", "Where its "+latency+" of latency go.")
 	}
-	g := grid{columns: []column{{"Reason", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"The wave is", wrapped}}}
+	g := grid{columns: []column{{"Reason", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"What the wave does", wrapped}}}
 	for _, share := range f.Time {
 		g.add(share.Name, words.Figure(share.Cycles), percent(share.Cycles, f.Latency), reasonTitle(share.Name))
 	}
 	r.table(&g)
-}
-
-func (r *kernelReport) advice() {
-	if len(r.k.Advice) == 0 {
-		return
-	}
-	r.heading("Advice", "Each change alone, by the throughput cycles "+r.onePass()+" that it saves.")
-	g := grid{columns: []column{{"Saves", numeric}, {"Share", numeric}, {"Leaves", numeric}, {"Change", wrapped}}}
-	var marks legend
-	for _, a := range r.k.Advice {
-		after := basisOf(r.focus).with(a.Method)
-		gain := after.and(basisOf(r.focus))
-		g.add(marks.figure(a.Gain, gain), gain.cell(percent(a.Gain, r.focus.Throughput)), marks.figure(a.After, after), a.Message)
-	}
-	r.table(&g)
-	r.paragraph(marks.String())
 }
 
 func (r *kernelReport) curve() {
@@ -131,10 +128,7 @@ func (r *kernelReport) curve() {
 	if c == nil || len(c.Points) == 0 {
 		return
 	}
-	remark := fmt.Sprintf("Throughput against waves per SIMD: %d come within 3%% of the best.", c.Enough)
-	if c.Enough == 1 {
-		remark = "Throughput against waves per SIMD: one comes within 3% of the best."
-	}
+	remark := words.Count(c.Enough, "wave") + words.Form(c.Enough, " is", " are") + " enough: more would save less than 3% of the cycles."
 	if c.Estimated {
 		remark = strings.TrimSuffix(remark, ".") + ", by an estimate."
 	}
@@ -145,12 +139,12 @@ func (r *kernelReport) curve() {
 	for _, point := range c.Points {
 		width = max(width, len(cell(point)))
 	}
-	across := (pageWidth - len("Cycles")) / (width + 2)
+	across := (pageWidth - len("Waves per SIMD")) / (width + 2)
 	if across < len(c.Points) {
 		across = min(across, (len(c.Points)+1)/2)
 	}
 	for first := 0; first < len(c.Points); first += across {
-		g, cells := grid{columns: []column{{"Waves", fixed}}}, []string{"Cycles"}
+		g, cells := grid{columns: []column{{"Waves per SIMD", fixed}}}, []string{"Throughput"}
 		for _, point := range c.Points[first:min(first+across, len(c.Points))] {
 			g.columns = append(g.columns, column{strconv.Itoa(point.Waves), numeric})
 			cells = append(cells, cell(point))
@@ -187,18 +181,18 @@ func (r *kernelReport) dispatch() {
 	if d == nil {
 		return
 	}
-	s := fmt.Sprintf("%s groups, or %s, take %s microseconds with memory from %s and no launch cost. The busiest compute unit runs ",
-		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), basisOf(r.k.Regions[0]).phrase(words.Figure(d.Microseconds)), r.k.Memory)
+	s := fmt.Sprintf("%s groups, or %s, take %s with memory from %s and no launch cost. The busiest compute unit runs ",
+		joinInts(d.Groups[:], "x"), words.CountFigure(d.Waves, "wave"), basisOf(r.k.Regions[0]).phrase(microseconds(d.Microseconds)), r.k.Memory)
 	switch {
 	case d.TailGroups == 0:
 		s += words.CountFigure(d.Rounds, "full round") + "."
 	case d.Rounds == 0:
-		s += "only " + words.CountFigure(float64(d.TailGroups), "group") + ", which do not fill it."
+		s += "only " + words.CountFigure(float64(d.TailGroups), "group") + words.Form(d.TailGroups, ", which does", ", which do") + " not fill it."
 	default:
-		s += fmt.Sprintf("%s, then a tail of %s in %s microseconds.", words.CountFigure(d.Rounds, "full round"), words.CountFigure(float64(d.TailGroups), "group"), words.Figure(d.TailMicroseconds))
+		s += fmt.Sprintf("%s, then a tail of %s in %s.", words.CountFigure(d.Rounds, "full round"), words.CountFigure(float64(d.TailGroups), "group"), microseconds(d.TailMicroseconds))
 	}
 	if d.DRAMMicroseconds > 0 {
-		s += " If every byte went to or came from DRAM, that alone would take " + words.Figure(d.DRAMMicroseconds) + " microseconds."
+		s += " If every byte went to or came from DRAM, that alone would take " + microseconds(d.DRAMMicroseconds) + "."
 	}
 	r.heading("Dispatch", s)
 }

@@ -37,8 +37,8 @@ func (r *kernelReport) waits() {
 	}
 	r.heading("Waits", "A lone wave's stall over the whole kernel, and the part that other waves hide.")
 	g := grid{columns: []column{
-		{"Line", numeric}, {"Wait", wrapped}, {"Stall", numeric}, {"Hidden", numeric}, {"Exposed", numeric},
-		{"Per trip", numeric}, {"Waits for line", elided}, {"First use", numeric},
+		{"Line", numeric}, {"Source", elided}, {"Wait", wrapped}, {"Stall", numeric}, {"Hidden", numeric}, {"Exposed", numeric},
+		{"Per trip", numeric}, {"Waits for line", wrapped}, {"First use", numeric},
 	}}
 	// An exposed cycle costs throughput, so it outweighs many hidden ones.
 	kept, dropped := mostImportant(r.printer, waits, mostWaits, func(w *analysis.Wait) float64 { return 100*w.Exposed + w.Stall })
@@ -50,7 +50,7 @@ func (r *kernelReport) waits() {
 		if w.Loop != "" {
 			trip = words.Figure(w.TripStall)
 		}
-		cells := []string{strconv.Itoa(w.Line), counts, words.Figure(w.Stall), words.Figure(w.Hidden), words.Figure(w.Exposed), trip}
+		cells := []string{strconv.Itoa(w.Line), sourceName(w.Source), counts, words.Figure(w.Stall), words.Figure(w.Hidden), words.Figure(w.Exposed), trip}
 		next := func(operation, use string) {
 			g.add(append(cells, operation, use)...)
 			cells = make([]string, len(cells))
@@ -60,6 +60,9 @@ func (r *kernelReport) waits() {
 			operation := strconv.Itoa(o.Line) + " " + o.Mnemonic
 			if slices.ContainsFunc(operations, func(other *analysis.Operation) bool { return other != o && other.Line == o.Line }) {
 				operation += " " + o.Counter // a store is on two
+			}
+			if o.Source != w.Source && !o.Source.IsZero() {
+				operation += " " + sourceName(o.Source)
 			}
 			next(operation, lineOrNone(o.FirstUse))
 		}
@@ -76,7 +79,8 @@ func (r *kernelReport) waits() {
 // An accessGroup is the instructions that share a mnemonic and a pattern.
 type accessGroup struct {
 	analysis.Access
-	lines []int
+	lines   []int
+	sources []kernel.Position
 }
 
 func (r *kernelReport) accesses() {
@@ -93,13 +97,13 @@ func (r *kernelReport) accesses() {
 		if !ok {
 			at, index[key], groups = len(groups), len(groups), append(groups, accessGroup{Access: a})
 		}
-		groups[at].lines = append(groups[at].lines, a.Line)
+		groups[at].lines, groups[at].sources = append(groups[at].lines, a.Line), append(groups[at].sources, a.Source)
 	}
 	if len(groups) == 0 {
 		return
 	}
 	r.heading("Memory patterns", "How the lanes' addresses lie, and the port's cycles for one execution.")
-	g := grid{columns: []column{{"Lines", wrapped}, {"Instruction", fixed}, {"Pattern", wrapped}, {"Origin", fixed}, {"Level", fixed}, {"Cycles", numeric}}}
+	g := grid{columns: []column{{"Lines", wrapped}, {"Source", wrapped}, {"Instruction", fixed}, {"Pattern", wrapped}, {"Origin", fixed}, {"Level", fixed}, {"Cycles", numeric}}}
 	kept, dropped := mostImportant(r.printer, groups, mostAccesses, func(a *accessGroup) float64 { return a.Cycles * float64(len(a.lines)) })
 	for _, a := range kept {
 		lines, level := someLines(a.lines), a.Level
@@ -109,7 +113,7 @@ func (r *kernelReport) accesses() {
 		if level == r.k.Memory {
 			level = ""
 		}
-		g.add(lines, a.Mnemonic, a.Pattern, string(a.From), level, words.Figure(a.Cycles))
+		g.add(lines, sourceList(a.sources), a.Mnemonic, a.Pattern, string(a.From), level, words.Figure(a.Cycles))
 	}
 	r.table(&g)
 	r.dropped(dropped, "cheaper patterns")
@@ -120,10 +124,14 @@ func (r *kernelReport) peak() {
 	if peak == nil || peak.VGPRs == 0 {
 		return
 	}
-	remark := fmt.Sprintf("%s live at line %d, of %d allocated", words.CountFigure(float64(peak.VGPRs), "VGPR"), peak.Line, r.k.Resources.AllocatedVGPRs)
-	if peak.AGPRs > 0 {
-		remark += fmt.Sprintf("; %s at line %d", words.CountFigure(float64(peak.AGPRs), "AGPR"), peak.AGPRLine)
+	remark := fmt.Sprintf("%s live at line %d", words.CountFigure(float64(peak.VGPRs), "VGPR"), peak.Line)
+	if !peak.Source.IsZero() {
+		remark += " (" + sourceName(peak.Source) + ")"
 	}
+	if peak.AGPRs > 0 {
+		remark += fmt.Sprintf(" and %s at line %d", words.CountFigure(float64(peak.AGPRs), "AGPR"), peak.AGPRLine)
+	}
+	remark += fmt.Sprintf(", of %d allocated", r.k.Resources.AllocatedVGPRs)
 	if peak.SGPRs > 0 {
 		remark += fmt.Sprintf("; %s at line %d, of %d", words.CountFigure(float64(peak.SGPRs), "SGPR"), peak.SGPRLine, r.k.Resources.AllocatedSGPRs)
 	}
@@ -167,47 +175,21 @@ func (r *kernelReport) carried() {
 		return
 	}
 	r.heading("Loop-carried values", "Each is written on one line, and read on another in the next trip.")
-	g := grid{columns: []column{{"Loop", elided}, {"Register (line that writes, line that reads)", wrapped}}}
+	g := grid{columns: []column{{"Loop", elided}, {"Register", fixed}, {"Written on", numeric}, {"Read on", numeric}}}
 	kept, dropped := mostImportant(r.printer, loops, mostCarried, func(reg **analysis.Region) float64 { return (*reg).Share })
 	for _, loop := range kept {
-		carried, values := (*loop).Carried, []string(nil)
+		carried, name := (*loop).Carried, elide((*loop).Name, nameWidth)
 		for i, d := range carried {
 			if i == mostValues && !r.All {
-				values = append(values, "and "+whole(len(carried)-i)+" more (--all)")
+				g.add("", whole(len(carried)-i)+" more (--all)", "", "")
 				break
 			}
-			values = append(values, fmt.Sprintf("%s(%d,%d)", d.Register, rows[d.From].Line, rows[d.To].Line))
+			g.add(name, d.Register, strconv.Itoa(rows[d.From].Line), strconv.Itoa(rows[d.To].Line))
+			name = ""
 		}
-		g.add(elide((*loop).Name, nameWidth), strings.Join(values, " "))
 	}
 	r.table(&g)
 	r.dropped(dropped, "loops with smaller shares")
-}
-
-func (r *kernelReport) sourceLines() {
-	if len(r.k.SourceLines) == 0 {
-		return
-	}
-	r.heading("Source lines", "A lone wave's cycles over the whole kernel, and each line's busiest port.")
-	g := grid{columns: []column{
-		{"Source", elided}, {"Instructions", numeric}, {"Latency", numeric}, {"Share", numeric}, {"Stall", numeric}, {"Port", fixed}, {"Busy", numeric},
-	}}
-	kept, dropped := mostImportant(r.printer, r.k.SourceLines, mostSourceLines, func(s *analysis.SourceLine) float64 { return s.Latency })
-	for _, s := range kept {
-		var busiest analysis.Share
-		for port := range s.Ports.All() {
-			if port.Cycles > busiest.Cycles {
-				busiest = port
-			}
-		}
-		place := s.File + ":" + strconv.Itoa(s.Line)
-		if s.Line == 0 {
-			place = "(no line)"
-		}
-		g.add(place, whole(s.Instructions), words.Figure(s.Latency), percent(s.Latency, r.k.Regions[0].Latency), unlessZero(s.Stall), busiest.Name, unlessZero(busiest.Cycles))
-	}
-	r.table(&g)
-	r.dropped(dropped, "cheaper lines")
 }
 
 func (r *kernelReport) compiler() {
@@ -240,43 +222,6 @@ func (r *kernelReport) compiler() {
 	r.table(&g)
 	r.paragraph(marks.String())
 	r.paragraph("The driver guesses trips, branches and memory in its own way, so its cycles differ from these.")
-}
-
-// Diagnostic returns one of k's diagnostics as "file:line:column: severity: message [code]",
-// which editors read.
-func Diagnostic(k *analysis.Kernel, d kernel.Diagnostic) string {
-	place := k.File
-	if d.Line > 0 {
-		place = fmt.Sprintf("%s:%d:%d", k.ListingName(), d.Line, max(d.Column, 1))
-	}
-	return printable(fmt.Sprintf("%s: %s: %s [%s]", place, d.Severity, d.Message, d.Code))
-}
-
-func (r *kernelReport) diagnostics() {
-	if len(r.k.Diagnostics) == 0 {
-		return
-	}
-	r.heading("Diagnostics", "")
-	r.listGap()
-	kept, dropped := mostImportant(r.printer, r.k.Diagnostics, mostDiagnostics, func(d *kernel.Diagnostic) float64 {
-		return float64(slices.Index([]kernel.Severity{kernel.SeverityNote, kernel.SeverityWarning, kernel.SeverityError}, d.Severity))
-	})
-	for _, d := range kept {
-		message, ink := Diagnostic(r.k, *d), inkAlert
-		if d.Severity == kernel.SeverityNote {
-			ink = ""
-		}
-		if r.markdown {
-			r.item("- ", message, "")
-			continue
-		}
-		// An editor needs the place and the severity whole, on the first line.
-		place := displayWidth(Diagnostic(r.k, kernel.Diagnostic{Severity: d.Severity, Line: d.Line, Column: d.Column})) - len(" []")
-		first, rest := cutLine(message, max(pageWidth, place))
-		r.line(r.paint(ink, first))
-		r.item("    ", rest, ink)
-	}
-	r.dropped(dropped, "diagnostics")
 }
 
 func (r *kernelReport) assumptions() {

@@ -64,8 +64,8 @@ func (r *kernelReport) expected() {
 	}
 	var s []string
 	if d := e.ExpectedDispatch; d != nil {
-		s = append(s, fmt.Sprintf("Of %s microseconds at %s MHz, the launch takes %s, the cold start %s and the last, partial round %s.",
-			words.Figure(d.Microseconds), words.Figure(d.ClockMHz), words.Figure(d.LaunchMicroseconds), words.Figure(d.ColdMicroseconds), words.Figure(d.TailMicroseconds)))
+		s = append(s, fmt.Sprintf("Of %s at %s MHz, the launch takes %s, the cold start %s and the last, partial round %s.",
+			microseconds(d.Microseconds), words.Figure(d.ClockMHz), microseconds(d.LaunchMicroseconds), microseconds(d.ColdMicroseconds), microseconds(d.TailMicroseconds)))
 	}
 	if e.Served != nil {
 		s = append(s, fmt.Sprintf("A %s moves %s through L2 and %s through DRAM. Its throughput is %s cycles, and its latency %s.",
@@ -79,9 +79,10 @@ func (r *kernelReport) expected() {
 
 // A servedGroup is the accesses that have one mnemonic and the same shares, as they are printed.
 type servedGroup struct {
-	cells []string
-	lines []int
-	bytes float64
+	cells   []string
+	lines   []int
+	sources []kernel.Position
+	bytes   float64
 }
 
 func (r *kernelReport) servedTable(withLastLevel bool) {
@@ -102,9 +103,10 @@ func (r *kernelReport) servedTable(withLastLevel bool) {
 			at, index[key], groups = len(groups), len(groups), append(groups, servedGroup{cells: cells})
 		}
 		groups[at].lines, groups[at].bytes = append(groups[at].lines, a.Line), groups[at].bytes+t.L2Bytes+t.DRAMBytes
+		groups[at].sources = append(groups[at].sources, a.Source)
 	}
 	g := grid{columns: []column{
-		{"Lines", wrapped}, {"Instruction", fixed}, {"L1", numeric}, {"L2", numeric}, {"Last level", numeric}, {"DRAM", numeric}, {"Addresses", fixed},
+		{"Lines", wrapped}, {"Source", wrapped}, {"Instruction", fixed}, {"L1", numeric}, {"L2", numeric}, {"Last level", numeric}, {"DRAM", numeric}, {"Addresses", fixed},
 	}}
 	kept, dropped := mostImportant(r.printer, groups, mostAccesses, func(g *servedGroup) float64 { return g.bytes })
 	for _, group := range kept {
@@ -112,7 +114,7 @@ func (r *kernelReport) servedTable(withLastLevel bool) {
 		if r.All {
 			lines = joinInts(group.lines, ", ")
 		}
-		g.add(append([]string{lines}, group.cells...)...)
+		g.add(append([]string{lines, sourceList(group.sources)}, group.cells...)...)
 	}
 	r.table(&g)
 	r.dropped(dropped, "accesses that move less")

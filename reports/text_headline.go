@@ -51,33 +51,27 @@ func (r *kernelReport) headline() {
 	r.fact("Machine", elide(machine, room), "")
 	r.fact("Resources", r.resources(), "")
 	r.fact("Occupancy", r.occupancy(), "")
+	if k.Focus == 0 {
+		r.matrixFacts()
+	}
 	r.expectedFact()
 	if k.Focus > 0 {
 		r.fact("Region", regionTitle(r.focus)+", lines "+lineRange(r.focus.FirstLine, r.focus.LastLine), "")
+		r.matrixFacts()
 	}
-	r.matrixFacts()
 	r.fact("Throughput", r.throughput(), inkBold)
 	r.fact("Bottleneck", r.bottleneck(), inkBold)
 	r.fact("Latency", r.latency(), "")
 	if classes := r.focus.WaveClasses; len(classes) > 1 {
 		r.fact("Waves", waveClassesText(classes), "")
 	}
-	if basisOf(r.focus).showsError() {
+	r.measuredFact()
+	if basisOf(r.focus).showsError() && !r.Short {
 		r.fact("Noise", errorNote, "")
 	}
-	var assumed []string
-	for _, a := range k.Assumptions {
-		if flag, _, _ := strings.Cut(a.Flag, " "); a.Headline && flag != "" {
-			assumed = append(assumed, elide(a.Brief, nameWidth)+" ("+flag+")")
-		} else if a.Headline {
-			assumed = append(assumed, elide(a.Brief, nameWidth))
-		}
-	}
-	if len(assumed) > 0 {
-		r.fact("Assumes", strings.Join(assumed, ", "), "")
-	}
+	r.assumedFact()
 	if len(m.Overrides) > 0 {
-		r.fact("Changed", strings.Join(m.Overrides, ", "), "")
+		r.fact("Changed", r.someOf(m.Overrides), "")
 	}
 	r.dispatchFact()
 	if slices.ContainsFunc(k.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code == "pasted-listing" }) {
@@ -90,7 +84,45 @@ func (r *kernelReport) headline() {
 		}
 	}
 	if len(codes) > 0 {
-		r.fact("Warnings", strings.Join(codes, ", ")+" (see Diagnostics)", inkAlert)
+		r.fact("Warnings", r.someOf(codes)+" (see Diagnostics)", inkAlert)
+	}
+}
+
+// someOf joins names, and in a short report counts those past the first few.
+func (r *kernelReport) someOf(names []string) string {
+	const most = 6
+	if r.Short && len(names) > most {
+		return words.AndMore(names, most)
+	}
+	return strings.Join(names, ", ")
+}
+
+// assumedFact gives each assumption of the headline a line, or joins them if they are many.
+func (r *kernelReport) assumedFact() {
+	const mostLines, room = 8, pageWidth - factTitleWidth
+	var briefs, lines, joined []string
+	for _, a := range r.k.Assumptions {
+		if !a.Headline || slices.Contains(briefs, a.Brief) {
+			continue
+		}
+		briefs = append(briefs, a.Brief)
+		brief := elide(a.Brief, room)
+		line, short := brief, brief
+		if flag, _, _ := strings.Cut(a.Flag, " "); flag != "" {
+			example, _, _ := strings.Cut(a.Flag, " or ")
+			if line, short = brief+" ("+example+")", brief+" ("+flag+")"; displayWidth(line) > room {
+				line = short
+			}
+		}
+		lines, joined = append(lines, line), append(joined, short)
+	}
+	if len(lines) > 0 && (r.markdown || len(lines) > mostLines) {
+		lines = []string{strings.Join(joined, "; ")}
+	}
+	title := "Assumes"
+	for _, line := range lines {
+		r.fact(title, line, "")
+		title = ""
 	}
 }
 
@@ -177,7 +209,10 @@ func (r *kernelReport) throughput() string {
 		pass = "call"
 	}
 	b := basisOf(f)
-	s := fmt.Sprintf("%s cycles of a SIMD's time per %s, with %s on it", b.phrase(words.Figure(f.Throughput))+b.plusMinus(), pass, words.CountFigure(f.Waves, "wave"))
+	s := fmt.Sprintf("%s cycles per %s (lower is better) at %s per SIMD", b.phrase(words.Figure(f.Throughput))+b.plusMinus(), pass, words.CountFigure(f.Waves, "wave"))
+	if r.Short {
+		return s
+	}
 	if rate := r.k.WavesPerSecond; pass == "wave" && rate >= 1e6 {
 		s += "; chip: " + b.ratePhrase(words.Figure(rate/1e6)) + "M waves/s"
 	} else if pass == "wave" && rate >= 1 {
@@ -217,10 +252,10 @@ func (r *kernelReport) latency() string {
 	} else {
 		s += " for a wave alone"
 	}
-	if f.Formula != "" {
+	if f.Formula != "" && !r.Short {
 		s += ": " + elide(f.Formula, 60)
 		if len(f.FormulaLoops) == 1 {
-			s += " for N trips of " + elide(f.FormulaLoops[0], nameWidth/2)
+			s += " for N trips of " + r.loopName(f.FormulaLoops[0])
 		}
 	}
 	if f.Shortest < f.Latency {
@@ -229,8 +264,30 @@ func (r *kernelReport) latency() string {
 	return s
 }
 
+// loopName names the loop of a label by its source line, where it has one.
+func (r *kernelReport) loopName(label string) string {
+	for _, reg := range r.k.Regions {
+		if reg.Loop != nil && reg.Name == label && !reg.Source.IsZero() {
+			return sourceName(reg.Source)
+		}
+	}
+	return elide(label, nameWidth/2)
+}
+
+// regionName gives "loop .LBB0_1 at blur.cl:14", or "the whole kernel".
+func regionName(r *analysis.Region) string {
+	if r.Kind == analysis.KernelRegion {
+		return "the whole kernel"
+	}
+	name := regionKind(r) + " " + elide(r.Name, nameWidth)
+	if !r.Source.IsZero() {
+		name += " at " + sourceName(r.Source)
+	}
+	return name
+}
+
 func regionTitle(r *analysis.Region) string {
-	title := regionKind(r) + " " + elide(r.Name, nameWidth)
+	title := regionName(r)
 	if r.Loop != nil {
 		title += ", " + tripCount(r.Loop) + " (" + string(r.TripsFrom) + ")"
 	}

@@ -21,17 +21,21 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // The listing's columns of figures. Those of the ports are numbered last, since the
 // result says how many there are, but they stand between the lanes and the latency.
 const (
 	lineColumn = iota
+	sourceColumn
 	runsColumn
 	lanesColumn
 	latencyColumn
 	stallColumn
 	exposedColumn
+	measuredColumn
+	predictedColumn
 	criticalColumn
 	vgprColumn
 	agprColumn
@@ -43,7 +47,7 @@ const (
 var shortPortTitles = map[string]string{"export": "exp", "branch": "br"}
 
 // firstToGo lists, by title, the columns that give way in turn when a line is too wide.
-var firstToGo = [...]string{"dram", "l2", "s", "Lanes", "br", "exp", "a", "v", "Lat"}
+var firstToGo = [...]string{"dram", "l2", "s", "Lanes", "br", "exp", "a", "v", "Lat", "Source", "Exposed", "Predicted", "Measured"}
 
 const (
 	deepestGutter   = 4  // the most bars drawn for the regions around a row
@@ -55,6 +59,9 @@ const (
 
 type listing struct {
 	*kernelReport
+	region                *analysis.Region
+	kept                  []bool    // by row of the region; nil keeps all
+	mainFile              string    // the source whose lines need no file's name
 	titles                []string  // by column
 	widths                []int     // by column; 0 for one that is not shown
 	figures               []float64 // by column, of the row at hand
@@ -74,27 +81,30 @@ type rulerFile struct {
 	drawn  int      // how many registers
 }
 
-func (r *kernelReport) listing() {
-	if len(r.focus.Rows) == 0 {
+func (r *kernelReport) listing() { r.regionTable(r.focus, nil, "") }
+
+// regionTable writes the rows of a region, or the kept ones, after a remark on what they are.
+func (r *kernelReport) regionTable(region *analysis.Region, kept []bool, remark string) {
+	if len(region.Rows) == 0 {
 		return
 	}
-	l := &listing{kernelReport: r, unopened: r.k.Regions[1:]}
-	if r.k.Focus > 0 {
-		l.unopened = nil
+	l := &listing{kernelReport: r, region: region, kept: kept, mainFile: mainSourceFile(region)}
+	if region.Kind == analysis.KernelRegion && kept == nil {
+		l.unopened = r.k.Regions[1:]
 	}
-	if ruler := r.k.Ruler; ruler != nil {
+	if ruler := r.k.Ruler; ruler != nil && !r.Short {
 		l.rulers = slices.DeleteFunc([]rulerFile{{'v', ruler.VGPRs, 0}, {'a', ruler.AGPRs, 0}, {'s', ruler.SGPRs, 0}},
 			func(file rulerFile) bool { return file.marks == nil })
 	}
 	l.nameColumns()
 	leftOut := l.layOut()
-	r.heading("Listing", l.legend()+leftOut)
-	r.verbatim(words.CountFigure(float64(len(r.focus.Rows)), "instruction"), func() {
+	r.heading("Listing", remark+l.legend()+leftOut)
+	r.verbatim(words.CountFigure(float64(len(region.Rows)), "instruction"), func() {
 		l.header()
-		for index, row := range focusRows(r.k) {
+		for index, row := range l.rows() {
 			l.closeRegions(index)
 			l.openRegions(index)
-			if row.Label != "" {
+			if row.Label != "" && kept == nil && (index > 0 || !r.Short) {
 				l.start()
 				l.padTo(l.textColumn - 1)
 				l.buffer = append(append(l.buffer, elide(row.Label, l.textWidth)...), ':')
@@ -103,16 +113,35 @@ func (r *kernelReport) listing() {
 			l.row(index, row)
 		}
 		l.closeRegions(math.MaxInt)
+		if r.Short {
+			l.row(0, l.total())
+		}
 	})
 }
 
-// focusRows yields the rows of the focus, each with its index among the kernel's.
-func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
+// total stands for the whole region at the foot of its table.
+func (l *listing) total() *analysis.Row {
+	return &analysis.Row{Ports: &l.region.Ports, Text: "in all, per " + passNoun(l.region)}
+}
+
+// rows yields the rows to show, each with its index among the kernel's.
+func (l *listing) rows() iter.Seq2[int, *analysis.Row] {
 	return func(yield func(int, *analysis.Row) bool) {
-		all, focus := k.Regions[0].Rows, k.Headline()
-		index := focus.First
-		for i := range focus.Rows {
-			row := &focus.Rows[i]
+		at := 0
+		for index, row := range regionRows(l.k, l.region) {
+			if at++; (l.kept == nil || l.kept[at-1]) && !yield(index, row) {
+				return
+			}
+		}
+	}
+}
+
+// regionRows yields the rows of a region, each with its index among the kernel's.
+func regionRows(k *analysis.Kernel, region *analysis.Region) iter.Seq2[int, *analysis.Row] {
+	return func(yield func(int, *analysis.Row) bool) {
+		all, index := k.Regions[0].Rows, region.First
+		for i := range region.Rows {
+			row := &region.Rows[i]
 			for index < len(all)-1 && (all[index].Line != row.Line || all[index].Offset != row.Offset) {
 				index++
 			}
@@ -126,13 +155,13 @@ func focusRows(k *analysis.Kernel) iter.Seq2[int, *analysis.Row] {
 
 // nameColumns makes the columns, with one for each port of the result.
 func (l *listing) nameColumns() {
-	l.titles = []string{"Line", "Runs", "Lanes", "Lat", "Stall", "Expo", "CP", "v", "a", "s"}
-	l.leftToRight = []int{lineColumn, runsColumn, lanesColumn}
-	for port := range l.focus.Ports.All() {
+	l.titles = []string{"Line", "Source", "Runs", "Lanes", "Lat", "Stall", "Exposed", "Measured", "Predicted", "CP", "v", "a", "s"}
+	l.leftToRight = []int{lineColumn, sourceColumn, runsColumn, lanesColumn}
+	for port := range l.region.Ports.All() {
 		l.leftToRight = append(l.leftToRight, len(l.titles))
 		l.titles = append(l.titles, cmp.Or(shortPortTitles[port.Name], port.Name))
 	}
-	l.leftToRight = append(l.leftToRight, latencyColumn, stallColumn, exposedColumn, criticalColumn, vgprColumn, agprColumn, sgprColumn)
+	l.leftToRight = append(l.leftToRight, latencyColumn, stallColumn, exposedColumn, measuredColumn, predictedColumn, criticalColumn, vgprColumn, agprColumn, sgprColumn)
 	l.widths, l.figures = make([]int, len(l.titles)), make([]float64, len(l.titles))
 }
 
@@ -144,6 +173,9 @@ func (l *listing) rowFigures(row *analysis.Row) []float64 {
 		latencyColumn: float64(row.Latency), stallColumn: row.Stall, exposedColumn: row.Exposed,
 		vgprColumn: float64(row.LiveVGPRs), agprColumn: float64(row.LiveAGPRs), sgprColumn: float64(row.LiveSGPRs),
 	})
+	if row.Measured > 0 {
+		l.figures[measuredColumn], l.figures[predictedColumn] = float64(row.Measured), float64(row.Loaded)
+	}
 	if row.Critical {
 		l.figures[criticalColumn] = 1
 	}
@@ -179,13 +211,19 @@ func (l *listing) layOut() string {
 	widest := make([]float64, len(l.widths))
 	var ends []int // of the regions around the row
 	regions, runsDiffer := l.unopened, false
-	for index, row := range focusRows(l.k) {
+	widen := func(row *analysis.Row) {
 		for c, x := range l.rowFigures(row) {
 			// Among whole numbers below a million, the largest is the widest.
 			if x > widest[c] || x != math.Trunc(x) || widest[c] >= 1e6 && x > 0 {
 				l.buffer = appendCell(l.buffer[:0], c, x)
 				l.widths[c], widest[c] = max(l.widths[c], len(l.buffer), len(l.titles[c])), max(widest[c], x)
 			}
+		}
+	}
+	for index, row := range l.rows() {
+		if widen(row); row.Source != nil {
+			l.buffer = l.appendSource(l.buffer[:0], row.Source)
+			l.widths[sourceColumn] = max(l.widths[sourceColumn], len(l.buffer), len(l.titles[sourceColumn]))
 		}
 		runsDiffer = runsDiffer || row.Executions != 1 || row.ActiveLanes > 0
 		for ; len(regions) > 0 && regions[0].First <= index && l.gutter < deepestGutter; regions = regions[1:] {
@@ -200,7 +238,11 @@ func (l *listing) layOut() string {
 	if l.widths[runsColumn] = max(l.widths[runsColumn], len(l.titles[runsColumn])); !runsDiffer {
 		l.widths[runsColumn] = 0
 	}
-	if l.k.Ruler != nil { // it takes the room of the costs
+	if l.Short {
+		widen(l.total())
+		l.dropForShort()
+	}
+	if l.rulers != nil { // it takes the room of the costs
 		clear(l.widths[firstPortColumn:])
 		l.widths[latencyColumn], l.widths[exposedColumn], l.widths[criticalColumn] = 0, 0, 0
 	}
@@ -211,13 +253,50 @@ func (l *listing) layOut() string {
 			l.widths[c], leftOut = 0, append(leftOut, title)
 		}
 	}
-	if l.placeText(); l.k.Ruler != nil {
+	if l.placeText(); l.rulers != nil {
 		l.textWidth = rulerTextWidth
 	}
 	if l.textWidth = max(l.textWidth, leastTextWidth/2); len(leftOut) > 0 {
 		return " There is no room for " + strings.Join(leftOut, ", ") + "; --format csv --table rows has every column."
 	}
 	return ""
+}
+
+// dropForShort leaves out the columns that a first reading can do without.
+func (l *listing) dropForShort() {
+	for _, c := range [...]int{latencyColumn, vgprColumn, agprColumn, sgprColumn, slices.Index(l.titles, "l2"), slices.Index(l.titles, "dram")} {
+		if l.titles[c] != l.region.Bottleneck {
+			l.widths[c] = 0
+		}
+	}
+	if l.hidesListing() && l.widths[sourceColumn] > 0 {
+		l.widths[lineColumn] = 0
+	}
+	const wanted, slight = 52, 0.1 // the width of most instructions; a port's share of the throughput
+	column := firstPortColumn
+	for port := range l.region.Ports.All() {
+		if l.placeText(); l.textWidth < wanted && port.Cycles < slight*l.region.Throughput && (port.Name == "smem" || port.Name == "branch") {
+			l.widths[column] = 0
+		}
+		column++
+	}
+}
+
+// appendSource spells a source line by its number, after its file's name unless that is the main one.
+func (l *listing) appendSource(b []byte, source *kernel.Position) []byte {
+	const widest = 16
+	if source.File == l.mainFile {
+		return strconv.AppendInt(b, int64(source.Line), 10)
+	}
+	return append(b, strings.Map(asciiOnly, elide(source.Short(), widest))...)
+}
+
+// asciiOnly keeps a cell's length in bytes equal to its width.
+func asciiOnly(r rune) rune {
+	if r > '~' {
+		return '?'
+	}
+	return r
 }
 
 func (l *listing) placeText() {
@@ -232,16 +311,19 @@ func (l *listing) placeText() {
 
 func (l *listing) legend() string {
 	var b strings.Builder
-	if l.k.Ruler == nil {
-		b.WriteString("Port cycles and Lat, the time to the result, are for one run. ")
+	if l.rulers == nil {
+		b.WriteString("Ports: busy cycles for one run. ")
 	}
 	for _, entry := range [...]struct {
 		column int
 		text   string
 	}{
+		{sourceColumn, "Source: in " + elide(baseName(l.mainFile), nameWidth) + ". "},
+		{latencyColumn, "Lat: the time to the result. "},
 		{lanesColumn, "Lanes: the mean active in the run. "},
 		{stallColumn, "Stall: a lone wave's, over all runs; <- says why. "},
-		{exposedColumn, "Expo: the part that no other wave hides. "},
+		{exposedColumn, "Exposed: the part that no other wave hides. "},
+		{measuredColumn, "Measured, Predicted: one run among the other waves. "},
 		{criticalColumn, "CP: on the critical path. "},
 		{vgprColumn, "v, s: live registers. "},
 		{agprColumn, "a: live AGPRs. "},
@@ -250,7 +332,7 @@ func (l *listing) legend() string {
 			b.WriteString(entry.text)
 		}
 	}
-	if l.k.Ruler != nil {
+	if l.rulers != nil {
 		b.WriteString("The ruler has a column for each register: ^ written, v read, x both, : live.")
 	}
 	return strings.TrimSpace(b.String())
@@ -340,14 +422,23 @@ func (l *listing) row(index int, row *analysis.Row) {
 		if width == 0 {
 			continue
 		}
-		if end += width + 1; figures[c] != 0 || c == runsColumn || c == vgprColumn || c == agprColumn || c == sgprColumn {
-			spelt := appendCell(cell[:0], c, figures[c])
+		spelt := cell[:0]
+		if c == sourceColumn && row.Source != nil {
+			spelt = l.appendSource(spelt, row.Source)
+		} else if figures[c] != 0 || row.Line > 0 && (c == runsColumn || c == vgprColumn || c == agprColumn || c == sgprColumn) {
+			spelt = appendCell(spelt, c, figures[c])
+		}
+		if end += width + 1; len(spelt) > 0 {
 			l.padTo(end - len(spelt))
 			l.buffer = append(l.buffer, spelt...)
 		}
 	}
 	l.padTo(l.textColumn)
-	text, rest := cutLine(instructionText(row), l.textWidth)
+	text := instructionText(row)
+	if l.kept != nil {
+		text = clip(text, l.textWidth)
+	}
+	text, rest := cutLine(text, l.textWidth)
 	l.buffer = append(l.buffer, text...)
 	hidden := len(text) - displayWidth(text) // bytes that take no column
 	if rest == "" {
@@ -357,7 +448,7 @@ func (l *listing) row(index int, row *analysis.Row) {
 		l.padTo(l.textColumn + l.textWidth + hidden)
 		l.appendRuler(file.marks[index], file.drawn)
 	}
-	if l.Colour && row.Exposed >= max(1, l.focus.Throughput/100) {
+	if l.Colour && row.Exposed >= max(1, l.region.Throughput/100) {
 		l.buffer = append(slices.Insert(bytes.TrimRight(l.buffer, " "), l.gutter, []byte(inkAlert)...), inkReset...)
 	}
 	l.finish()
@@ -382,6 +473,14 @@ func instructionText(row *analysis.Row) string {
 // appendCause adds what a wait is for, or the main reason of another stall, if it fits.
 func (l *listing) appendCause(row *analysis.Row, hidden int) {
 	before := len(l.buffer)
+	if len(row.WaitsFor) > 0 && l.Short {
+		for _, cause := range l.awaited(row.WaitsFor) {
+			if before-hidden+len("  <- ")+displayWidth(cause) <= l.textColumn+l.textWidth {
+				l.buffer = append(append(l.buffer, "  <- "...), cause...)
+				return
+			}
+		}
+	}
 	switch n := len(row.WaitsFor); {
 	case n == 1:
 		l.buffer = strconv.AppendInt(append(l.buffer, "  <- line "...), int64(row.WaitsFor[0]), 10)

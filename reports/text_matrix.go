@@ -36,13 +36,6 @@ func efficiencyCell(r *analysis.Region) string {
 	return basisOf(r).rateCell(efficiency(r))
 }
 
-func matrixPlace(r *analysis.Region) string {
-	if r.Kind == analysis.KernelRegion {
-		return "the whole kernel"
-	}
-	return regionKind(r) + " " + elide(r.Name, nameWidth)
-}
-
 // matrixFacts lead the figures of the headline.
 func (r *kernelReport) matrixFacts() {
 	hot := r.k.MatrixRegion()
@@ -50,9 +43,9 @@ func (r *kernelReport) matrixFacts() {
 		return
 	}
 	b := basisOf(hot)
-	s := b.ratePhrase(efficiency(hot)) + " efficiency and " + tflops(hot) + " TFLOPS in " + matrixPlace(hot)
+	s := b.ratePhrase(efficiency(hot)) + " efficiency and " + tflops(hot) + " TFLOPS in " + regionName(hot)
 	if f := r.focus; f != hot && f.Matrix != nil {
-		s += "; " + basisOf(f).ratePhrase(efficiency(f)) + " and " + tflops(f) + " in " + matrixPlace(f)
+		s += "; " + basisOf(f).ratePhrase(efficiency(f)) + " and " + tflops(f) + " in " + regionName(f)
 	}
 	r.fact("Matrix", s, inkBold)
 	if hot.Matrix.Idle == 0 {
@@ -72,20 +65,20 @@ func (r *kernelReport) matrixFacts() {
 
 func (r *kernelReport) matrixGaps() {
 	hot := r.k.MatrixRegion()
-	if hot == nil || len(hot.Matrix.Gaps) == 0 {
+	if hot == nil || len(hot.Matrix.Gaps) == 0 || r.most.matrixGaps == 0 {
 		return
 	}
 	use := hot.Matrix
-	r.heading("Idle matrix cycles", "Where the waves of a SIMD stand while its matrix unit idles, per "+passNoun(hot)+" in "+matrixPlace(hot)+
-		". Efficiency is the unit's busy share of the throughput; TFLOPS is the chip's at its top clock.")
-	g := grid{columns: []column{{"Lines", elided}, {"Cause", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"The waves are", wrapped}}}
+	r.heading("Idle matrix cycles", "Where the waves stand while the unit idles, per "+passNoun(hot)+" in "+regionName(hot)+
+		". Efficiency is its busy share of the time; TFLOPS is the chip's at its top clock.")
+	g := grid{columns: []column{{"Lines", elided}, {"Source", elided}, {"Cause", fixed}, {"Cycles", numeric}, {"Share", numeric}, {"What the waves do", wrapped}}}
 	rest := use.Idle
-	for _, gap := range use.Gaps {
-		g.add(lineRange(gap.FirstLine, gap.LastLine), gap.Cause, words.Figure(gap.Cycles), percent(gap.Cycles, use.Idle), gapTitles[gap.Cause])
+	for _, gap := range use.Gaps[:min(len(use.Gaps), r.most.matrixGaps)] {
+		g.add(lineRange(gap.FirstLine, gap.LastLine), sourceList(r.sourcesOf(gap.FirstLine, gap.LastLine)), gap.Cause, words.Figure(gap.Cycles), percent(gap.Cycles, use.Idle), gapTitles[gap.Cause])
 		rest -= gap.Cycles
 	}
 	if rest >= use.Idle/100 {
-		g.add("", "", words.Figure(rest), percent(rest, use.Idle), "at other places, each with less")
+		g.add("", "", "", words.Figure(rest), percent(rest, use.Idle), "at other places, each with less")
 	}
 	r.table(&g)
 }

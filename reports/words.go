@@ -5,11 +5,13 @@ package reports
 import (
 	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // nameWidth is the most that a name takes within a sentence.
@@ -36,6 +38,35 @@ func percent(part, all float64) string {
 		return words.Figure(math.Round(share)) + "%"
 	}
 }
+
+// microseconds spells a time in a unit that needs no exponent.
+func microseconds(us float64) string {
+	switch {
+	case us > 0 && us < 0.1:
+		return words.CountFigure(us*1e3, "nanosecond")
+	case us >= 1e6:
+		return words.CountFigure(us/1e6, "second")
+	}
+	return words.CountFigure(us, "microsecond")
+}
+
+// sourceList names a few source lines, each file once, and counts the rest: "blur.cl:4, 9 and 3 more".
+func sourceList(sources []kernel.Position) string {
+	const most = 3
+	var names []string
+	file := ""
+	for _, source := range slices.Compact(slices.SortedFunc(slices.Values(sources), kernel.Position.Compare)) {
+		if source.IsZero() {
+			continue
+		}
+		if names = append(names, strconv.Itoa(source.Line)); source.File != file {
+			names[len(names)-1], file = sourceName(source), source.File
+		}
+	}
+	return words.AndMore(names, most)
+}
+
+func sourceName(source kernel.Position) string { return elide(source.Short(), nameWidth) }
 
 // bar draws part of all, in at most width characters.
 func bar(part, all float64, width int) string {

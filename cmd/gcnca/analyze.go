@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -32,6 +33,7 @@ func newAnalyzeCommand() *cobra.Command {
 		Aliases: []string{"analyse"},
 		Short:   "Cycles, occupancy and bottleneck of each kernel, and what would help",
 		Long: `Print the cycles, occupancy and bottleneck of each kernel, why, and what would help.
+The report has at most 100 lines for each kernel; --details gives the rest.
 
 A FILE is a listing, an object file, a HIP program or library, machine code or source;
 "-" is standard input. Several files, or a folder, give one summary row for each
@@ -107,6 +109,7 @@ func (c *analyzeCommand) settings(many bool) driver.Settings {
 	s := driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(many), Analysis: c.analysis.options()}
 	s.MemoryChosen = c.analysis.memory.Changed
 	s.Source.Many, s.Analysis.Lenient, s.Analysis.Detail = many, many, c.view.detail()
+	s.Analysis.Short, s.WithSourceText = c.view.short, c.view.showsSource()
 	if c.view.summary && len(c.budgets.FailOn) == 0 && c.baseline.path == "" { // those read notes and loops
 		s.Analysis.Detail |= analysis.SummaryOnly
 	}
@@ -124,11 +127,9 @@ func (c *analyzeCommand) kernels(files iter.Seq[driver.File], bar *fileProgress,
 			c.budgets.Check(file.Result.Kernels)
 			c.view.arrange(file.Result)
 			for _, k := range file.Result.Kernels {
-				for _, d := range k.Diagnostics {
-					if d.Severity != kernel.SeverityNote && c.budgets.FailsOn(d) == "" && !c.view.sharesStandardError() {
-						bar.wipe()
-						fmt.Fprintln(stderr, reports.Diagnostic(k, d))
-					}
+				for _, warning := range c.warnings(k) {
+					bar.wipe()
+					fmt.Fprintln(stderr, warning)
 				}
 				if !yield(k) {
 					return
@@ -136,6 +137,17 @@ func (c *analyzeCommand) kernels(files iter.Seq[driver.File], bar *fileProgress,
 			}
 		}
 	}
+}
+
+// warnings gives those of k that go to standard error, with their repeats grouped.
+func (c *analyzeCommand) warnings(k *analysis.Kernel) []string {
+	warnings := slices.DeleteFunc(slices.Clone(k.Diagnostics), func(d kernel.Diagnostic) bool {
+		return d.Severity == kernel.SeverityNote || c.budgets.FailsOn(d) != ""
+	})
+	if len(warnings) == 0 || c.view.sharesStandardError() {
+		return nil
+	}
+	return reports.Diagnostics(k, warnings)
 }
 
 // faultsError ends a command whose faults have been printed. It counts them if there were many files.

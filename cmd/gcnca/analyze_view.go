@@ -21,7 +21,7 @@ import (
 type viewFlags struct {
 	out              outputFlags
 	summary, details bool
-	all              bool
+	short, all       bool
 	ruler, timeline  bool
 	table, graph     string
 	order            func(a, b *analysis.Kernel) int
@@ -31,17 +31,17 @@ func (v *viewFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	v.out.register(cmd, "text", "json", "csv", "markdown", "dot", "html")
 	flags.BoolVar(&v.summary, "summary", false, "print one row for each kernel (the default for many files)")
-	flags.BoolVar(&v.details, "details", false, "print each kernel's whole report (the default for one file)")
+	flags.BoolVar(&v.details, "details", false, "print each kernel's whole report, with every instruction, wait and assumption")
 	flags.Func("sort", "order the kernels by `KEY`, worst first, or by -KEY in reverse: "+strings.Join(sortKeys(), ", "), v.setOrder)
-	flags.BoolVar(&v.all, "all", false, "print every row of the tables that are cut short")
+	flags.BoolVar(&v.all, "all", false, "as --details, with every row of its tables; in a summary, also list the functions")
 	flags.BoolVar(&v.ruler, "ruler", false, "draw the live registers beside the listing")
 	flags.BoolVar(&v.timeline, "timeline", false, "draw a wave's instructions against time")
-	choiceFlag(cmd, &v.table, "table", "with --format csv, a line for each of `WHAT`", "kernels", "regions", "rows")
+	choiceFlag(cmd, &v.table, "table", "with --format csv, a line for each of `WHAT`", "kernels", "regions", "rows", "gaps")
 	choiceFlag(cmd, &v.graph, "graph", "with --format dot, the `GRAPH` to draw", "cfg", "dependencies")
 	complete(cmd, "sort", cobra.FixedCompletions(sortKeys(), cobra.ShellCompDirectiveNoFileComp))
 }
 
-// settle chooses between the summary and the details, and refuses a flag that
+// settle chooses among the summary, the short report and the details, and refuses a flag that
 // the format would ignore.
 func (v *viewFlags) settle(cmd *cobra.Command, many bool) error {
 	for _, rule := range [...]struct{ flag, formats string }{
@@ -59,6 +59,7 @@ func (v *viewFlags) settle(cmd *cobra.Command, many bool) error {
 	switch v.out.format {
 	case "text", "markdown":
 		v.summary = v.summary || many && !wantsDetails
+		v.short = !v.summary && !wantsDetails && !v.all
 	case "csv":
 		v.summary = v.table == "kernels"
 	}
@@ -105,6 +106,11 @@ func (v *viewFlags) arrange(result *analysis.Result) {
 	}
 }
 
+// showsSource reports whether the report quotes the lines of the source.
+func (v *viewFlags) showsSource() bool {
+	return !v.summary && slices.Contains([]string{"text", "markdown", "html"}, v.out.format)
+}
+
 // sharesStandardError reports whether the report, with its diagnostics, goes where
 // standard error does, so that printing them there too would double them.
 func (v *viewFlags) sharesStandardError() bool {
@@ -125,7 +131,7 @@ func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) erro
 	if v.order != nil {
 		kernels = slices.Values(slices.SortedStableFunc(kernels, v.order))
 	}
-	style := reports.Style{Colour: v.out.colour(), All: v.all}
+	style := reports.Style{Colour: v.out.colour(), All: v.all, Short: v.short}
 	switch v.out.format {
 	case "json":
 		return reports.JSON(w, kernels)

@@ -45,6 +45,8 @@ type Settings struct {
 	Analysis analysis.Options
 	// MemoryChosen says that Analysis.Memory is the user's. Otherwise a thread trace is held against the cache model.
 	MemoryChosen bool
+	// WithSourceText fills each kernel's SourceText.
+	WithSourceText bool
 }
 
 // A File is an analyzed file, or a part of a library.
@@ -102,6 +104,9 @@ func (p *Pipeline) analyzeInput(ctx context.Context, in *Input, s Settings) (Fil
 	result, err := in.Analyze(ctx, m, opts)
 	if err == nil && s.Machine.ASIC == "" {
 		stateAssumedTarget(in, result)
+	}
+	if err == nil && s.WithSourceText {
+		addSourceText(in, result)
 	}
 	return File{result, in.Module.Diagnostics}, err
 }

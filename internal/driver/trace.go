@@ -123,8 +123,8 @@ func traceAssumption(out *analysis.Kernel, resident float64) analysis.Assumption
 		a.Message = "The trace has only sums, so its waves are not known; the measured cycles are a wave's time divided by " + waves
 		return a
 	}
-	a.Brief = fmt.Sprintf("%s on a SIMD, where the trace has %.1f", waves, resident)
-	a.Message = fmt.Sprintf("Paths come from the trace, whose SIMDs held %.1f waves on average; %s are timed. "+
+	a.Brief = fmt.Sprintf("the trace's paths, and %s on a SIMD, where it has %.1f", waves, resident)
+	a.Message = fmt.Sprintf("Paths come from the trace, whose SIMDs held %.1f waves on average; the figures are for %s. "+
 		"A trace holds no addresses, so cache hits and bank conflicts are inferred from the code", resident, waves)
 	return a
 }

@@ -145,10 +145,10 @@ func (a Assumptions) Phrases() []string {
 	var phrases []string
 	for i, phrase := range [...]string{
 		"the group is one row of work-items",
-		"every lane that may be active is",
+		"every lane that may be active is active",
 		"the descriptor is an ordinary one of its kind",
 		"the buffer's stride is the element's size",
-		"rows of unknown pitch lie far apart",
+		"rows of unknown length share no cache line",
 		"an unknown value that is the same in every lane does not change the pattern",
 		"a sample of the trips stands for them all",
 		"later trips are like the first",
