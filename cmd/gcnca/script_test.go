@@ -26,8 +26,9 @@ func TestMain(m *testing.M) {
 func TestScripts(t *testing.T) {
 	root := testenv.Root(t)
 	testscript.Run(t, testscript.Params{
-		Dir:           filepath.Join("testdata", "script"),
-		UpdateScripts: *update,
+		Dir:             filepath.Join("testdata", "script"),
+		UpdateScripts:   *update,
+		ContinueOnError: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("ROOT", root)
 			env.Values[scriptTest{}] = env.T()
