@@ -42,21 +42,21 @@ const maxArgumentOffset = 1 << 16
 
 // A parameter is an argument, push constant or uniform, with the numbers that it is made of.
 type parameter struct {
-	kernel.Arg
+	arg   kernel.Arg
 	index string // "" for a uniform
 	kind  numberKind
 	parts []lanes.Argument // none for a structure
 }
 
-func (p *parameter) label() string { return cmp.Or(p.Name, p.index) }
+func (p *parameter) label() string { return cmp.Or(p.arg.Name, p.index) }
 
 // describe spells a parameter for a list, such as "2 n (int, +16)".
 func (p *parameter) describe() string {
-	facts := cmp.Or(p.Type, p.Kind, words.Count(p.Size, "byte"))
+	facts := cmp.Or(p.arg.Type, p.arg.Kind, words.Count(p.arg.Size, "byte"))
 	if p.index != "" {
-		facts += fmt.Sprint(", +", p.Offset)
+		facts += fmt.Sprint(", +", p.arg.Offset)
 	}
-	return strings.TrimSpace(p.index+" "+p.Name) + " (" + facts + ")"
+	return strings.TrimSpace(p.index+" "+p.arg.Name) + " (" + facts + ")"
 }
 
 func parametersOf(k *kernel.Kernel) (list []parameter) {
@@ -72,7 +72,7 @@ func parametersOf(k *kernel.Kernel) (list []parameter) {
 }
 
 func newParameter(arg kernel.Arg, block int, index string) parameter {
-	p := parameter{Arg: arg, index: index, kind: numberTypes[arg.Type]}
+	p := parameter{arg: arg, index: index, kind: numberTypes[arg.Type]}
 	whole := lanes.Argument{Name: p.label(), Block: block, Offset: arg.Offset, Size: arg.Size}
 	whole.Pointer, whole.Float = arg.Kind != "" && arg.Kind != "by_value", p.kind == floatNumber
 	if m := vectorType.FindStringSubmatch(arg.Type); m != nil && numberTypes[m[1]] != anyNumber {
@@ -151,7 +151,7 @@ func findByName(parameters []parameter, matches func(string) bool) (parts []lane
 		found := p.parts
 		if at := slices.IndexFunc(p.parts, func(a lanes.Argument) bool { return matches(a.Name) }); at >= 0 {
 			found = p.parts[at : at+1]
-		} else if !matches(p.Name) && !matches(p.index) {
+		} else if !matches(p.arg.Name) && !matches(p.index) {
 			continue
 		}
 		switch {

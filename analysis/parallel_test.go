@@ -51,7 +51,7 @@ func TestSummariesAndCoresChangeNoFigure(t *testing.T) {
 	summary, _ := analyzeMany(t, "", analysis.Options{Detail: analysis.SummaryOnly})
 	for i, k := range summary.Kernels {
 		want, got := *serial.Kernels[i].Headline(), *k.Headline()
-		want.Rows, want.Formula, want.FormulaLoops = nil, "", nil
+		want.Rows, want.Opcodes, want.Formula, want.FormulaLoops = nil, nil, "", nil
 		if diff := cmp.Diff(want, got); diff != "" {
 			t.Error(diff)
 		}
