@@ -24,6 +24,11 @@ func TestEveryTargetCompiles(t *testing.T) {
 			if (&job{Options: Options{Chip: chip}, ctx: t.Context(), dir: t.TempDir()}).findLibclc() == nil {
 				t.Error("no libclc is found")
 			}
+			if targetOf(chip).Arch.HasAGPRs() {
+				_, err := Compile(t.Context(), hlslOf("x * x"), Options{Chip: chip})
+				wantError(t, err, "compute alone")
+				return
+			}
 			_, module := build(t, hlslOf("x * x"), Options{Chip: chip})
 			if module.Arch != targetOf(chip).Arch || count(module.Kernels[0], "v_mul_lo_u32") != 1 {
 				t.Errorf("got this code for %s: %v", module.Arch, codeOf(module))

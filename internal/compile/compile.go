@@ -1,6 +1,6 @@
 // Package compile turns source into a listing through outside compilers,
 // with no GPU. OpenCL C, HIP and LLVM IR go through LLVM. HLSL, GLSL and SPIR-V go
-// through glslang and then Mesa's Vulkan driver, RADV, on its null device.
+// through glslang or DXC, and then Mesa's Vulkan driver, RADV, on its null device.
 //
 // Every route ends in text in the form of LLVM's .s files, which package load
 // reads as it would any other listing.
@@ -126,6 +126,8 @@ type job struct {
 	staged  []stagedFile
 	tools   map[Tool]string // the paths of those chosen so far
 	listing listing
+	// prefersDXC is nil until usesDXC has looked.
+	prefersDXC *bool
 	// The files that an Amber script defines, and the folder of that script.
 	virtualFiles map[string]amber.Text
 	scriptFolder string

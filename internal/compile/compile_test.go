@@ -3,6 +3,7 @@ package compile
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -96,6 +97,11 @@ func remarks(out *Output, code string) (messages string) {
 		}
 	}
 	return messages
+}
+
+// complains reports whether there is a diagnostic that the source is to blame for.
+func complains(out *Output) bool {
+	return slices.ContainsFunc(out.Diagnostics, func(d kernel.Diagnostic) bool { return d.Code != "no-source-lines" })
 }
 
 func statistic(s *Shader, name string) int {

@@ -79,7 +79,11 @@ func (j *job) runChild(self string, request radv.Request, shim string) (*radv.Re
 	if err != nil {
 		return nil, err
 	}
-	_, err = j.execute(driverTitle, invocation{path: self, env: radv.Environ(request.Chip, shim), stdin: input, strays: radv.CodeFiles})
+	env := radv.Environ(request.Chip, shim)
+	if request.Lines {
+		env = append(env, radv.LinesSetting)
+	}
+	_, err = j.execute(driverTitle, invocation{path: self, env: env, stdin: input, strays: radv.CodeFiles})
 	if failure, ok := errors.AsType[*ToolError](err); ok {
 		// Go catches a signal in the library, names it, and prints stacks that help no user.
 		if before, after, found := strings.Cut("\n"+failure.Messages, "\nSIG"); found {

@@ -126,10 +126,14 @@ func cutInclude(line string) (before, header, after string) {
 	return line[:len(line)-len(rest)], rest[:end+2], rest[end+2:]
 }
 
+func headerName(header string) string {
+	return filepath.FromSlash(strings.ReplaceAll(header[1:len(header)-1], `\`, "/"))
+}
+
 // stageHeader returns the staged name of an included file. It returns "" for
 // one that it cannot read: that is the compiler's to report, if its line counts.
 func (j *job) stageHeader(header string, includer stagedFile, names map[headerPlace]string) string {
-	name := filepath.FromSlash(strings.ReplaceAll(header[1:len(header)-1], `\`, "/"))
+	name := headerName(header)
 	base := strings.ToLower(filepath.Base(name))
 	switch base { // AMD's own headers encode each intrinsic as atomics that only AMD's compiler undoes
 	case "ags_shader_intrinsics_dx11.hlsl":

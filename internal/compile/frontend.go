@@ -4,17 +4,21 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 // toolsFor returns what it takes to compile a shader.
-func toolsFor(src Source) []Tool {
+func (j *job) toolsFor(src Source) []Tool {
 	switch {
+	case src.Kind == HLSL && j.usesDXC():
+		return []Tool{DXC, SPIRVVal, RADV}
 	case src.Kind != SPIRV:
 		return []Tool{Glslang, SPIRVVal, RADV}
 	case !spirv.IsBinary(src.Data):
@@ -33,10 +37,13 @@ func (j *job) toSPIRV(src Source) (*spirv.Module, error) {
 	case src.Kind == SPIRV:
 		m, err = j.assemble(src)
 	default:
-		m, err = j.glslang(src)
+		m, err = j.translate(src)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if feature := m.LaterFeature(); feature != "" {
+		return nil, fmt.Errorf("the shader uses %s, which Mesa does not offer on GCN", feature)
 	}
 	if m.SwizzlesVector() {
 		j.warn(diag.CompilerFault, "%s: given a vector, swizzleInvocationsAMD moves only the first component in RADV's code for these chips; "+
@@ -80,53 +87,82 @@ func (j *job) readModule(t Tool, name string) (*spirv.Module, error) {
 	return spirv.Parse(data)
 }
 
-// glslangStage returns glslang's word for a stage that we can compile.
-func glslangStage(stage kernel.Stage) (string, error) {
-	switch stage {
-	case kernel.Compute:
-		return "comp", nil
-	case kernel.Vertex:
-		return "vert", nil
-	case kernel.Pixel:
-		return "frag", nil
-	case "":
-		return "", errors.New("cannot tell the shader's stage: give --stage compute, vertex or fragment, and --entry if the function is not main")
-	}
-	return "", fmt.Errorf("this is a %s shader; only compute, vertex and fragment shaders can be compiled", stage)
+// glslangStages are glslang's words for the stages.
+var glslangStages = map[kernel.Stage]string{
+	kernel.Compute: "comp", kernel.Vertex: "vert", kernel.Hull: "tesc", kernel.Domain: "tese", kernel.Geometry: "geom", kernel.Pixel: "frag",
 }
 
-func (j *job) glslang(src Source) (*spirv.Module, error) {
+// A unit is HLSL or GLSL that is ready for its compiler, with its stage and entry point settled.
+type unit struct {
+	Source
+	files  []stagedFile
+	macros []string
+}
+
+// translate compiles HLSL or GLSL.
+func (j *job) translate(src Source) (m *spirv.Module, err error) {
 	text := decode(src.Data)
-	if src.Kind == HLSL && src.Entry == "" {
-		src.Entry = soleKernel(text)
-	} else if src.Kind == GLSL {
+	if src.Kind == GLSL {
+		if src.entryOr("main") != "main" {
+			return nil, fmt.Errorf("--entry %s: a GLSL shader always starts at main", src.Entry)
+		}
 		// Vulkan's oldest dialect of OpenGL ES takes all that 3.00 does.
 		text = strings.Replace(text, "#version 300 es", "#version 310 es", 1)
 	}
-	entry := src.entryOr("main")
-	if src.Kind == GLSL && entry != "main" {
-		return nil, fmt.Errorf("--entry %s: a GLSL shader always starts at main", entry)
-	}
-	files, err := j.stageWithIncludes(src, text)
-	if err != nil {
+	u := &unit{Source: src}
+	if u.files, err = j.stageWithIncludes(src, text); err != nil {
 		return nil, err
 	}
-	macros, err := j.preprocessorArgs(src.Path)
-	if err != nil {
+	if u.macros, err = j.preprocessorArgs(src.Path); err != nil {
 		return nil, err
 	}
-	if src.Stage = cmp.Or(src.Stage, inferStage(src, text)); src.Stage == "" {
-		// What would tell the stage may be in an include that is missing.
-		if err := j.preprocess(src.Kind, files[0].name, macros); err != nil {
-			return nil, err
+	if err := j.findEntry(u); err != nil {
+		return nil, err
+	}
+	if j.Optimize != "" {
+		j.note(diag.UnusedFlag, "-O does not apply to shaders: the driver always optimizes")
+	}
+	if src.Kind == HLSL && j.usesDXC() {
+		m, err = j.dxc(u)
+	} else {
+		m, err = j.glslang(u)
+	}
+	if err != nil || src.Kind != HLSL {
+		return m, err
+	}
+	return m, m.LowerAGS()
+}
+
+// findEntry settles the entry point and the stage. The file's own text mostly tells them. Where
+// includes or conditions have a say, the text that the compiler will see decides.
+func (j *job) findEntry(u *unit) error {
+	settle := func(text string) {
+		if u.Kind == HLSL && u.Entry == "" {
+			u.Entry = soleKernel(text)
+		}
+		u.Stage = cmp.Or(u.Stage, inferStage(u.Source, text))
+	}
+	own := sourceline.Blank(u.files[0].text)
+	at := findWord(own, u.entryOr("main"))
+	if len(u.files) == 1 && at < 0 || at >= 0 && findWord(own[at+1:], u.entryOr("main")) < 0 || u.Kind == GLSL {
+		if settle(own); u.Stage != "" {
+			return nil
 		}
 	}
-	stage, err := glslangStage(src.Stage)
+	text, err := j.preprocess(u)
 	if err != nil {
-		return nil, err
+		return err
 	}
+	if settle(cmp.Or(text, own)); u.Stage == "" {
+		return errors.New("cannot tell the shader's stage: give --stage, such as compute, vertex or fragment, and --entry if the function is not main")
+	}
+	return nil
+}
+
+func (j *job) glslang(u *unit) (*spirv.Module, error) {
+	src, files, entry := u.Source, u.files, u.entryOr("main")
 	// Below Vulkan 1.1, wave intrinsics give invalid SPIR-V and no error.
-	args := []string{"-V", "--target-env", "vulkan1.1", "-S", stage, "--auto-map-bindings", "--auto-map-locations"}
+	args := []string{"-V", "-g", "--target-env", "vulkan1.1", "-S", glslangStages[src.Stage], "--auto-map-bindings", "--auto-map-locations"}
 	if src.spirvMinor > 0 {
 		args = append(args, "--target-env", fmt.Sprint("spirv1.", src.spirvMinor))
 	}
@@ -137,12 +173,10 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 		if src.Stage != kernel.Compute {
 			args = append(args, "-fhlsl_functionality1") // records the semantics
 		}
-	}
-	if j.Optimize != "" {
-		j.note(diag.UnusedFlag, "-O does not apply to shaders: the driver always optimizes")
+		args = append(args, laterIntrinsics(files)...)
 	}
 	output := files[0].name + ".spv"
-	args = slices.Concat(args, macros, j.Flags, []string{"-o", output, files[0].name})
+	args = slices.Concat(args, u.macros, j.Flags, []string{"-o", output, files[0].name})
 	r, err := j.run(Glslang, args...)
 	if _, refused := errors.AsType[*ToolError](err); refused && src.Kind == GLSL && writtenForOpenGL(r.bothStreams()) {
 		j.note(diag.OpenGLSource, "the shader is written for OpenGL, and is compiled under Vulkan's relaxed rules, with loose uniforms in one block")
@@ -152,12 +186,12 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 		return nil, fmt.Errorf("it has no function %s: name the entry point with --entry", entry)
 	}
 	if failure, ok := errors.AsType[*ToolError](err); ok {
-		failure.Messages = withoutLines(failure.Messages, noEntryPoint)
+		failure.Messages = withoutLines(withoutLines(failure.Messages, noEntryPoint), rootSignature)
 	}
 	if err != nil {
 		return nil, err
 	}
-	j.passWarnings(Glslang, r.bothStreams())
+	j.passWarnings(Glslang, withoutLines(r.bothStreams(), rootSignature))
 	m, err := j.readModule(Glslang, output)
 	if err != nil || src.Kind != HLSL {
 		return m, err
@@ -170,7 +204,27 @@ func (j *job) glslang(src Source) (*spirv.Module, error) {
 			}
 		}
 	}
-	return m, m.LowerAGS()
+	m.MendHLSL()
+	return m, nil
+}
+
+// rootSignature is glslang's warning of an attribute that has no bearing on the code.
+const rootSignature = "'RootSignature' : unrecognized attribute"
+
+// laterIntrinsics defines those functions of HLSL 2021 that the source calls and does not
+// define. They name what the operators of earlier HLSL, which is glslang's, do with vectors.
+func laterIntrinsics(files []stagedFile) (args []string) {
+	for _, macro := range []string{"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))"} {
+		name, _, _ := strings.Cut(macro, "(")
+		if placeOf(files, name) == "" {
+			continue
+		}
+		defines := regexp.MustCompile(`\b(?:define|(?:bool|int|uint|half|float|double|min16\w+)[1-4x]*)\s+` + name + `\s*\(`)
+		if !slices.ContainsFunc(files, func(f stagedFile) bool { return defines.MatchString(sourceline.Blank(f.text)) }) {
+			args = append(args, "-D"+macro)
+		}
+	}
+	return args
 }
 
 // noEntryPoint is glslang's warning that HLSL lacks its function. It also follows
@@ -185,22 +239,25 @@ func withoutLines(text, containing string) string {
 	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, containing) }), "\n")
 }
 
-// preprocess returns the error of a staged file's #include or #error lines, if any.
-func (j *job) preprocess(kind Kind, name string, macros []string) error {
-	args := slices.Concat([]string{"-E", "-S", "comp"}, macros, []string{name})
-	if kind == HLSL {
+// preprocess returns a unit's text without its directives, or "" if that fails for no fault of the source.
+func (j *job) preprocess(u *unit) (string, error) {
+	if u.Kind == HLSL && j.usesDXC() {
+		return j.preprocessWithDXC(u)
+	}
+	args := slices.Concat([]string{"-E", "-S", "comp"}, u.macros, []string{u.files[0].name})
+	if u.Kind == HLSL {
 		args = append(args, "-D")
 	}
 	r, err := j.execute(string(Glslang), j.command(j.tools[Glslang], args...))
 	failure, refused := errors.AsType[*ToolError](err)
 	if !refused {
-		return err
+		return r.stdout, err
 	}
 	// Other errors may come from the made-up stage.
 	if failure.Messages = j.messages(r.stderr); strings.Contains(r.stderr, "'#include'") || strings.Contains(r.stderr, "'#error'") {
-		return failure
+		return "", failure
 	}
-	return nil
+	return r.stdout, nil
 }
 
 func writtenForOpenGL(messages string) bool {

@@ -3,6 +3,7 @@ package compile
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -64,7 +65,7 @@ func KindOfName(path string) Kind {
 		return HIP
 	case ".ll", ".bc":
 		return LLVMIR
-	case ".hlsl", ".fx", ".compute":
+	case ".hlsl", ".fx", ".compute", ".usf":
 		return HLSL
 	case ".glsl", ".comp", ".vert", ".frag", ".geom", ".tesc", ".tese":
 		return GLSL
@@ -81,12 +82,48 @@ func MayBeHIP(path string) bool {
 	return slices.Contains([]string{".cpp", ".cc", ".cxx", ".cu"}, strings.ToLower(filepath.Ext(path)))
 }
 
-// KindOfFile is KindOfName, but also knows HIP under the names of MayBeHIP.
+// KindOfFile is KindOfName, but also knows HIP under the names of MayBeHIP, and HLSL under those of GLSL.
 func KindOfFile(path string, data []byte) Kind {
 	if MayBeHIP(path) && hasHIPKernel(sourceline.Blank(decode(data))) {
 		return HIP
 	}
-	return KindOfName(path)
+	kind := KindOfName(path)
+	if kind == GLSL && isHLSL(path, decode(data)) { // Vulkan's projects name both by their stage.
+		return HLSL
+	}
+	return kind
+}
+
+var (
+	hlslSign = regexp.MustCompile(`(?i:\[\s*numthreads\b|:\s*SV_\w)|\b(?:cbuffer|groupshared|SamplerState|\w*StructuredBuffer|\w*ByteAddressBuffer)\b|:\s*register\s*\(|\[\[\s*vk::`)
+	// hlslMain is a main with a semantic or a parameter, which GLSL's never has.
+	hlslMain = regexp.MustCompile(`\bmain\s*\((?:\s*\)\s*:|[^()]*\w\s+\w)`)
+)
+
+// isHLSL reports whether a text, or a file that it includes from beside it, has what only HLSL has.
+func isHLSL(path, text string) bool {
+	const mostFiles = 64
+	type file struct{ path, text string }
+	files := []file{{path, text}}
+	for i := 0; i < len(files); i++ {
+		code := sourceline.Blank(files[i].text)
+		if strings.Contains(code, "#version") {
+			return false
+		} else if hlslSign.MatchString(code) || hlslMain.MatchString(code) && strings.Contains(code, "float4") {
+			return true
+		}
+		for line := range strings.Lines(code) {
+			if _, header, _ := cutInclude(line); header != "" && len(files) < mostFiles {
+				name := filepath.Join(filepath.Dir(files[i].path), headerName(header))
+				if strings.HasPrefix(strings.ToLower(filepath.Ext(name)), ".hlsl") {
+					return true
+				} else if data, err := ReadSource(name); err == nil {
+					files = append(files, file{name, decode(data)})
+				}
+			}
+		}
+	}
+	return false
 }
 
 // hasHIPKernel reports whether code defines a kernel, or launches one that a header may define.
@@ -128,6 +165,8 @@ func Detect(path string, data []byte) Kind {
 		return OpenCL
 	case has("__global__") || strings.Contains(code, "hip/hip_runtime.h"):
 		return HIP
+	case isHLSL(path, text):
+		return HLSL
 	}
 	return ""
 }

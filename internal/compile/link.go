@@ -15,22 +15,23 @@ import (
 // name, but glslang numbers each stage's variables on their own, in their order.
 // Left so, the driver would delete the code of the wrong ones.
 
-// joinStages moves each of the fragment shader's inputs to the output that feeds
+// joinStages moves each of a stage's inputs to the output that feeds
 // it, and warns of one that nothing writes: the driver deletes the code that uses it.
-func (j *job) joinStages(vertex, pixel shader) error {
-	if vertex.kind == pixel.kind && pixel.kind != SPIRV {
-		if err := matchVaryings(vertex, pixel); err != nil {
+func (j *job) joinStages(earlier, later shader) error {
+	if earlier.kind == later.kind && later.kind != SPIRV && later.kind != "" {
+		if err := matchVaryings(earlier, later); err != nil {
 			return err
 		}
 	}
-	written, err := vertex.module.Outputs(vertex.EntryPoint)
+	written, err := earlier.module.Outputs(earlier.EntryPoint)
 	if err != nil {
 		return err
 	}
-	inputs, err := pixel.module.Varyings(pixel.EntryPoint)
+	inputs, err := later.module.InputVaryings(later.EntryPoint)
 	for _, in := range inputs {
 		if !slices.ContainsFunc(written, func(out spirv.Slot) bool { return out.Location == in.First }) {
-			j.warn(diag.UnwrittenInput, "the vertex shader does not write %s, so the code that reads it in the fragment shader is gone", varyingName(in))
+			j.warn(diag.UnwrittenInput, "the %s shader does not write %s, so the code that reads it in the %s shader is gone",
+				stageWord(earlier.Stage), varyingName(in), stageWord(later.Stage))
 		}
 	}
 	return err
@@ -40,25 +41,25 @@ func varyingName(v spirv.Varying) string {
 	return printable(cmp.Or(v.Semantic, v.Name, fmt.Sprint("location ", v.First)))
 }
 
-func matchVaryings(vertex, pixel shader) error {
-	outputs, err := vertex.module.Varyings(vertex.EntryPoint)
+func matchVaryings(earlier, later shader) error {
+	outputs, err := earlier.module.OutputVaryings(earlier.EntryPoint)
 	if err != nil {
 		return err
 	}
-	inputs, err := pixel.module.Varyings(pixel.EntryPoint)
+	inputs, err := later.module.InputVaryings(later.EntryPoint)
 	free := 0
 	for _, v := range slices.Concat(outputs, inputs) {
 		free = max(free, v.End)
 	}
 	taken := make([]bool, len(outputs)) // the parts of an array may share a semantic, and keep their order
 	for _, in := range inputs {
-		key := pixel.inputKey(in)
+		key := later.inputKey(in)
 		if key == "" {
 			continue
 		}
 		at := -1
 		for i, out := range outputs {
-			if at < 0 && !taken[i] && matchKey(vertex.kind, out) == key {
+			if at < 0 && !taken[i] && matchKey(earlier.kind, out) == key {
 				at = i
 			}
 		}

@@ -2,12 +2,16 @@ package compile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 )
 
 // A listing is the text that a job builds. LLVM's output goes in as it is; the
@@ -16,6 +20,7 @@ type listing struct {
 	bytes.Buffer
 	fromLLVM bool
 	names    map[string]bool
+	files    []string // those that .file lines have numbered, from 1
 }
 
 // finish returns the text, with the chip that it was compiled for. LLVM's
@@ -50,8 +55,15 @@ func (l *listing) symbol(title string) string {
 	return name
 }
 
+// codeFacts are what is known of a shader's code, beside the code.
+type codeFacts struct {
+	lines   []kernel.Position // of each dword, or nil
+	tables  []descriptorTable // nil if they are in doubt
+	formats bool              // the resources' formats are the source's word
+}
+
 // addShader writes a compiled shader, and returns its name.
-func (l *listing) addShader(arch isa.Arch, s shader, e *radv.Executable) (string, error) {
+func (l *listing) addShader(arch isa.Arch, s shader, e *radv.Executable, about codeFacts) (string, error) {
 	words, data, err := e.Words()
 	if err != nil {
 		return "", err
@@ -60,7 +72,7 @@ func (l *listing) addShader(arch isa.Arch, s shader, e *radv.Executable) (string
 	name := l.symbol(s.title)
 	fmt.Fprintf(l, "\t.text\n\t.globl\t%[1]s\n\t.p2align\t8\n\t.type\t%[1]s,@function\n%[1]s:\n", name)
 	figure := func(name string) int { value, _ := e.Statistic(name); return value }
-	if err := l.addCode(arch, words, len(data), number, figure("VGPRs")); err != nil {
+	if err := l.addCode(arch, words, len(data), number, figure("VGPRs"), about); err != nil {
 		return "", err
 	}
 	fmt.Fprintf(l, ".Lfunc_end%[2]d:\n\t.size\t%[1]s, .Lfunc_end%[2]d-%[1]s\n", name, number)
@@ -88,7 +100,7 @@ func shapeComment(shape [3]int) string {
 }
 
 // addCode disassembles a shader, which dataWords of constants follow in memory.
-func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgprs int) error {
+func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgprs int, about codeFacts) error {
 	var code []byte
 	for _, word := range words {
 		code = binary.LittleEndian.AppendUint32(code, word)
@@ -115,6 +127,7 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 	}
 
 	constants := constantPointers{first: len(code), end: len(code) + 4*dataWords, pcs: map[isa.Reg]int{}}
+	resources := resourcesOf(insts, about.tables)
 	at := 0
 	for i := range insts {
 		in := &insts[i]
@@ -129,6 +142,14 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 		if addend, ok := constants.addend(in, at); ok {
 			text = fmt.Sprintf("%s, .Lconstants%d@rel32@lo%+d", text[:strings.LastIndex(text, ",")], number, addend)
 		}
+		if about.lines != nil && (at == 0 || about.lines[at/4] != about.lines[(at-insts[i-1].Size())/4]) {
+			l.addLocation(about.lines[at/4])
+		}
+		if r, ok := resources[i]; ok {
+			if text += " ; Resource: " + resourceName(r.Name); about.formats && r.Format != "" {
+				text += ", " + r.Format
+			}
+		}
 		fmt.Fprintf(l, "\t%s\n", text)
 		at += in.Size()
 	}
@@ -136,6 +157,24 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 		fmt.Fprintf(l, "%s:\n", labels[at])
 	}
 	return nil
+}
+
+func (l *listing) addLocation(p kernel.Position) {
+	if !slices.Contains(l.files, p.File) {
+		l.files = append(l.files, p.File)
+		fmt.Fprintf(l, "\t.file\t%d %s\n", len(l.files), quoteString(cmp.Or(p.File, "(driver)")))
+	}
+	fmt.Fprintf(l, "\t.loc\t%d %d\n", slices.Index(l.files, p.File)+1, p.Line)
+}
+
+// resourceName keeps of a name what cannot end a comment, or pass for a marker.
+func resourceName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r < utf8.RuneSelf && (isWordByte(byte(r)) || strings.ContainsRune(".@$", r)) {
+			return r
+		}
+		return '_'
+	}, name[:min(len(name), 200)])
 }
 
 // dropUndefinedChannels turns off the channels of an export whose value the shader

@@ -67,16 +67,16 @@ func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader)
 	var stages []shader
 	for _, a := range p.Attached {
 		listed := slices.Contains(due, a.Shader)
-		_, unsupported := glslangStage(stageOfWord(a.Stage))
+		unsupported := stageOfWord(a.Stage) == ""
 		openCL := a.Shader.Format == "OPENCL-C"
 		switch {
-		case due == nil || a.Shader.Format == "PASSTHROUGH" || !listed && (unsupported != nil || openCL):
+		case due == nil || a.Shader.Format == "PASSTHROUGH" || !listed && (unsupported || openCL):
 			continue
 		case j.listing.fromLLVM || openCL && j.listing.Len() > 0: // the labels of two compilations would clash
 			j.warn(diag.SkippedShader, "the shader %q is left out, since OpenCL C needs a listing of its own: select it with --entry", a.Shader.Name)
 			continue
-		case unsupported != nil && !openCL:
-			j.warn(diag.SkippedShader, "the shader %q is left out: its stage, %s, is not compute, vertex or fragment", a.Shader.Name, printable(a.Stage))
+		case unsupported && !openCL:
+			j.warn(diag.SkippedShader, "the shader %q is left out: its stage, %s, is not one that these chips run", a.Shader.Name, printable(a.Stage))
 			continue
 		}
 		src, err := amberSource(path, a)
@@ -96,7 +96,7 @@ func (j *job) amberPipeline(path string, p *amber.Pipeline, due []*amber.Shader)
 			return fmt.Errorf("shader %q: %w", a.Shader.Name, err)
 		}
 	}
-	if isPair(stages) && len(p.Attached) == 2 {
+	if formPipeline(stages) && len(p.Attached) == len(stages) {
 		return j.pipeline(stages...)
 	}
 	for _, s := range stages {
@@ -134,7 +134,7 @@ var openCLOptions = []string{
 }
 
 func (j *job) amberShader(src Source, constants []amber.Constant) (shader, error) {
-	if err := j.need(toolsFor(src)...); err != nil {
+	if err := j.need(j.toolsFor(src)...); err != nil {
 		return shader{}, err
 	}
 	list, err := j.entryPoints(src)

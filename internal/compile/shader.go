@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/compile/radv"
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -24,9 +26,9 @@ type shader struct {
 
 // shaders compiles each selected entry point of a source in HLSL, GLSL or SPIR-V.
 func (j *job) shaders(src Source) error {
-	needs := toolsFor(src)
+	needs := j.toolsFor(src)
 	if j.Link != nil {
-		needs = append(needs, toolsFor(*j.Link)...)
+		needs = append(needs, j.toolsFor(*j.Link)...)
 	}
 	if err := j.need(needs...); err != nil {
 		return err
@@ -40,8 +42,8 @@ func (j *job) shaders(src Source) error {
 		if err != nil {
 			return fmt.Errorf("--link %s: %w", j.Link.Path, err)
 		}
-		if list = append(list, linked...); !isPair(list) {
-			return errors.New("--link needs one vertex and one fragment shader")
+		if list = append(list, linked...); !formPipeline(list) {
+			return errors.New("--link needs two different graphics stages, such as one vertex and one fragment shader")
 		}
 	}
 	for i := range list {
@@ -49,7 +51,7 @@ func (j *job) shaders(src Source) error {
 			list[i].title += "_" + string(list[i].Stage)
 		}
 	}
-	if isPair(list) {
+	if formPipeline(list) {
 		return j.pipeline(list...)
 	}
 	for _, s := range list {
@@ -60,8 +62,25 @@ func (j *job) shaders(src Source) error {
 	return nil
 }
 
-func isPair(list []shader) bool {
-	return len(list) == 2 && list[0].Stage != list[1].Stage && list[0].Stage != kernel.Compute && list[1].Stage != kernel.Compute
+// graphicsStages are in the order of a pipeline.
+var graphicsStages = []kernel.Stage{kernel.Vertex, kernel.Hull, kernel.Domain, kernel.Geometry, kernel.Pixel}
+
+// formPipeline reports whether shaders are several, each of another graphics stage.
+func formPipeline(list []shader) bool {
+	stages := 0
+	for _, stage := range graphicsStages {
+		if ofStage(list, stage) != nil {
+			stages++
+		}
+	}
+	return stages > 1 && stages == len(list)
+}
+
+func ofStage(list []shader, stage kernel.Stage) *shader {
+	if at := slices.IndexFunc(list, func(s shader) bool { return s.Stage == stage }); at >= 0 {
+		return &list[at]
+	}
+	return nil
 }
 
 func (j *job) entryPoints(src Source) ([]shader, error) {
@@ -80,9 +99,6 @@ func (j *job) entryPoints(src Source) ([]shader, error) {
 		if e.Stage == "" {
 			return nil, fmt.Errorf("%q is a kind of shader that these chips cannot run", e.Name)
 		}
-		if _, err := glslangStage(e.Stage); err != nil {
-			return nil, err
-		}
 		list = append(list, shader{EntryPoint: e, module: m, kind: src.Kind, files: j.staged[first:], title: e.Name})
 	}
 	if list == nil {
@@ -91,17 +107,12 @@ func (j *job) entryPoints(src Source) ([]shader, error) {
 	return list, nil
 }
 
-// pipeline compiles a compute shader, or one or both graphics stages, into the listing.
-func (j *job) pipeline(stages ...shader) error {
-	if len(stages) == 1 && stages[0].Stage != kernel.Compute {
-		stub, err := j.stubStage(stages[0])
-		if err != nil {
+// pipeline compiles a compute shader, or some of the graphics stages, into the listing.
+func (j *job) pipeline(stages ...shader) (err error) {
+	if stages[0].Stage != kernel.Compute {
+		if stages, err = j.completePipeline(stages); err != nil {
 			return err
 		}
-		stages = append(stages, stub)
-	}
-	if stages[0].Stage == kernel.Pixel {
-		stages = []shader{stages[1], stages[0]}
 	}
 	request, err := j.request(stages)
 	if err != nil {
@@ -114,20 +125,34 @@ func (j *job) pipeline(stages ...shader) error {
 		return err
 	}
 	j.out.Steps = append(j.out.Steps, Step{Tool: RADV, Version: reply.Version})
+	located := j.locate(request, reply)
 	for i, s := range stages {
+		// A geometry shader comes before the driver's shader that copies its vertices.
+		at := slices.IndexFunc(reply.Executables, func(e radv.Executable) bool { return slices.Contains(e.Stages, s.Stage) })
 		if s.title == "" {
 			continue
-		}
-		at := slices.IndexFunc(reply.Executables, func(e radv.Executable) bool { return e.Stage == s.Stage })
-		if at < 0 {
+		} else if at < 0 {
 			return fmt.Errorf("the driver made no code for the %s shader, which has no effect", s.Stage)
 		}
 		e := &reply.Executables[at]
-		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e)
+		if len(e.Stages) > 1 {
+			j.note(diag.GeneratedPartner, "this chip runs the %s and %s stages as one shader, so the figures are for both", e.Stages[0], e.Stages[1])
+			if s.Stage != e.Stage && ofStage(stages, e.Stage).title != "" {
+				continue
+			}
+			s.Stage = e.Stage
+		}
+		module, err := spirv.Parse(request.Stages[i].SPIRV) // it has the bindings that the driver saw
 		if err != nil {
 			return err
 		}
-		if module, err := spirv.Parse(request.Stages[i].SPIRV); err == nil { // it has the bindings that the driver saw
+		about := codeFacts{lines: located[at], tables: descriptorTables(e, request, module)}
+		about.formats = s.kind != HLSL || placeOf(s.files, "image_format") != "" // HLSL's compilers guess them from the type.
+		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e, about)
+		if err != nil {
+			return err
+		}
+		if len(e.Stages) == 1 {
 			j.out.Arguments[name] = e.Arguments(module.Blocks())
 		}
 		facts := Shader{Name: name, Groups: s.groups}
@@ -149,11 +174,12 @@ func (j *job) request(stages []shader) (r radv.Request, err error) {
 		stages[i].module = stages[i].module.Clone() // bindings and locations may be renumbered
 		modules = append(modules, stages[i].module)
 	}
-	if len(stages) == 2 {
-		if err := j.joinStages(stages[0], stages[1]); err != nil {
+	for i := 1; i < len(stages); i++ {
+		if err := j.joinStages(stages[i-1], stages[i]); err != nil {
 			return r, err
 		}
 	}
+	r.Primitive = primitiveOf(stages)
 	for _, s := range stages {
 		switch s.Stage {
 		case kernel.Vertex:
@@ -162,7 +188,7 @@ func (j *job) request(stages []shader) (r radv.Request, err error) {
 			if r.Targets, err = s.module.Outputs(s.EntryPoint); len(r.Targets) > 0 && r.Targets[len(r.Targets)-1].Location >= maxTargets {
 				err = fmt.Errorf("a fragment shader has at most %d colour outputs", maxTargets)
 			}
-		default:
+		case kernel.Compute:
 			if g := s.GroupShape; slices.Max(g[:]) > maxGroupSize || g[0]*g[1]*g[2] > maxGroupSize {
 				err = fmt.Errorf("its group of %d×%d×%d is above the limit of %d work-items", g[0], g[1], g[2], maxGroupSize)
 			}
@@ -183,4 +209,36 @@ func crashHint(arch isa.Arch, stages []shader) string {
 		return "The shader has 16-bit float arithmetic, which chips before gfx8 lack."
 	}
 	return "The driver checks no limit: one known cause is more shared memory than a group may have."
+}
+
+// primitiveOf gives what the vertex shader's vertices are drawn as.
+func primitiveOf(stages []shader) radv.Primitive {
+	if hull := ofStage(stages, kernel.Hull); hull != nil {
+		return radv.Primitive{Patch: true, Vertices: cmp.Or(hull.module.PatchVertices(hull.EntryPoint), hull.OutputVertices)}
+	}
+	if geometry := ofStage(stages, kernel.Geometry); geometry != nil {
+		return radv.Primitive{Vertices: geometry.InputVertices}
+	}
+	return radv.Primitive{}
+}
+
+// locate gives, for each executable, the source line of each dword. Mesa tells them only in a
+// mode for debugging, so the pipeline is compiled again, and they count if the code is the same.
+func (j *job) locate(request radv.Request, plain *radv.Reply) [][]kernel.Position {
+	const firstWithLines = 26
+	located := make([][]kernel.Position, len(plain.Executables))
+	if request.Lines = true; majorOf(plain.Version) >= firstWithLines {
+		if reply, err := j.callDriver(request); err == nil && len(reply.Executables) == len(located) {
+			for i := range located {
+				located[i] = reply.Executables[i].LinesOf(&plain.Executables[i])
+				for at, p := range located[i] {
+					located[i][at].File = j.restoreNames(p.File)
+				}
+			}
+		}
+	}
+	if !slices.ContainsFunc(located, func(lines []kernel.Position) bool { return lines != nil }) {
+		j.note(diag.NoSourceLines, "Mesa %s gives no source lines, so lines count in the listing that --isa saves, and accesses are named by their resource", plain.Version)
+	}
+	return located
 }

@@ -133,7 +133,7 @@ func TestHLSLPairInOneFile(t *testing.T) {
 	other := src
 	src.Entry, other.Entry = "vs", "ps"
 	out, module := build(t, src, Options{Link: &other})
-	if len(module.Kernels) != 2 || count(module.Kernels[1], "image_sample") != 1 || len(out.Diagnostics) > 0 {
+	if len(module.Kernels) != 2 || count(module.Kernels[1], "image_sample") != 1 || complains(out) {
 		t.Errorf("got %v and\n%s", out.Diagnostics, out.Listing)
 	}
 	src.Entry, src.Stage = "absent", kernel.Vertex
@@ -322,7 +322,7 @@ layout(local_size_x_id = 1) in;
 layout(binding = 0) buffer B { uint v[]; };
 void main() { v[gl_GlobalInvocationID.x] = 7u; }
 END
-SHADER geometry unused GLSL
+SHADER ray_generation unused GLSL
 END
 PIPELINE graphics draw
   ATTACH through
@@ -371,7 +371,7 @@ func TestAGSEqualsGLSL(t *testing.T) {
 				#extension GL_AMD_shader_ballot : require
 				layout(local_size_x = 64) in; buffer B { uint b[]; };
 				void main() { uint i = gl_GlobalInvocationID.x, x = b[i]; b[i] = `+glsl+"; }"), Options{})
-			if !bytes.Equal(got.Listing, want.Listing) || len(got.Diagnostics) > 0 {
+			if !bytes.Equal(got.Listing, want.Listing) || complains(got) {
 				t.Errorf("got %v and\n%s\nwant\n%s", got.Diagnostics, got.Listing, want.Listing)
 			}
 		})
@@ -390,7 +390,7 @@ func TestHLSLAsGamesWriteIt(t *testing.T) {
 		RWStructuredBuffer<uint> b;
 		[numthreads(64, 1, 1)] void CSMain(uint i : SV_DispatchThreadID) { b[i] = first(b[i]); }`)
 	out, m := build(t, src, Options{})
-	if k := m.Kernels[0]; k.Name != "CSMain" || count(k, "v_readfirstlane_b32") != 1 || len(out.Diagnostics) > 0 {
+	if k := m.Kernels[0]; k.Name != "CSMain" || count(k, "v_readfirstlane_b32") != 1 || complains(out) {
 		t.Errorf("got %v and\n%s", out.Diagnostics, out.Listing)
 	}
 	writeFile(t, "common.hlsli", header+"\nnonsense here")

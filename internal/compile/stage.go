@@ -32,7 +32,7 @@ func stageOfWord(word string) kernel.Stage {
 func ParseStage(word, profile string) (kernel.Stage, error) {
 	stage := stageOfWord(word)
 	if word != "" && stage == "" {
-		return "", fmt.Errorf("--stage %q: the stages are compute, vertex and fragment", word)
+		return "", fmt.Errorf("--stage %q: the stages are compute, vertex, hull (tesc), domain (tese), geometry and fragment", word)
 	}
 	if profile == "" {
 		return stage, nil
@@ -65,14 +65,21 @@ func inferStage(src Source, text string) kernel.Stage {
 	code := strings.ToLower(sourceline.Blank(text))
 	has := func(s string) bool { return strings.Contains(code, s) }
 	named := stageOfName(src.Path)
+	byExtension := stageOfWord(strings.TrimPrefix(filepath.Ext(src.Path), "."))
 	if src.Kind == GLSL {
 		switch {
-		case stageOfWord(strings.TrimPrefix(filepath.Ext(src.Path), ".")) != "":
-			return named
+		case byExtension != "":
+			return byExtension
 		case has("local_size_"):
 			return kernel.Compute
 		case named != "":
 			return named
+		case has("max_vertices"):
+			return kernel.Geometry
+		case has("gl_tesscoord"):
+			return kernel.Domain
+		case has("gl_tesslevel"):
+			return kernel.Hull
 		case has("gl_position") && !has("gl_frag") && !has("gl_in["):
 			return kernel.Vertex
 		case has("gl_frag") && !has("gl_position"):
@@ -87,6 +94,14 @@ func inferStage(src Source, text string) kernel.Stage {
 		switch {
 		case strings.Contains(attributes, "numthreads"):
 			return kernel.Compute
+		case strings.Contains(attributes, "maxvertexcount"):
+			return kernel.Geometry
+		case strings.Contains(attributes, "patchconstantfunc"):
+			return kernel.Hull
+		case strings.Contains(signature, "sv_domainlocation"), strings.Contains(signature, "outputpatch"):
+			return kernel.Domain
+		case byExtension != "" && src.Entry == "":
+			return byExtension
 		case strings.Contains(signature+result, "sv_target"), strings.Contains(signature+result, "sv_depth"):
 			return kernel.Pixel
 		case strings.Contains(result, "sv_position"):

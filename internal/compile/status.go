@@ -36,7 +36,7 @@ func Survey(ctx context.Context, opts Options) (report []Status, err error) {
 	_, _ = j.chooseOpenCLTools()
 	_ = j.chooseBitcodeTools()
 	for _, row := range toolTable {
-		status := Status{Tool: row.tool, Use: row.use, Package: row.pkg, Optional: row.tool == HIPCC}
+		status := Status{Tool: row.tool, Use: row.use, Package: row.pkg, Optional: row.tool == HIPCC || row.tool == DXC}
 		var problem error
 		if j.tools[row.tool] == "" {
 			j.tools[row.tool], problem = j.find(row.tool)

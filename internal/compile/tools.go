@@ -29,6 +29,7 @@ const (
 	LLC        Tool = "llc"
 	LLVMDis    Tool = "llvm-dis"
 	Glslang    Tool = "glslang"
+	DXC        Tool = "dxc"
 	SPIRVAs    Tool = "spirv-as"
 	SPIRVVal   Tool = "spirv-val"
 	RADV       Tool = "radv"
@@ -50,6 +51,7 @@ var toolTable = []toolRow{
 	{LLC, []string{"llc"}, "llvm-19", "LLVM IR"},
 	{LLVMDis, []string{"llvm-dis"}, "llvm-19", "LLVM bitcode"},
 	{Glslang, []string{"glslangValidator", "glslang"}, "glslang-tools", "HLSL, GLSL"},
+	{DXC, []string{"dxc"}, "", "HLSL, in place of glslang"},
 	{SPIRVAs, []string{"spirv-as"}, "spirv-tools", "SPIR-V assembly"},
 	{SPIRVVal, []string{"spirv-val"}, "spirv-tools", "all shaders"},
 	{RADV, nil, "mesa-vulkan-drivers", "all shaders"},

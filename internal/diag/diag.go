@@ -59,6 +59,7 @@ const (
 	CompilerFault
 	CompilerWarning
 	GeneratedPartner
+	NoSourceLines
 	OpenGLSource
 	Retargeted
 	SeveralRuns
@@ -126,6 +127,7 @@ var names = [numCodes]string{
 	CompilerFault:     "compiler-fault",
 	CompilerWarning:   "compiler-warning",
 	GeneratedPartner:  "generated-partner",
+	NoSourceLines:     "no-source-lines",
 	OpenGLSource:      "opengl-source",
 	Retargeted:        "retargeted",
 	SeveralRuns:       "several-runs",

@@ -146,3 +146,14 @@ func (all definitions) placePushConstants(args *kernel.SourceArgs, members []ker
 		args.PushSGPRs[offset] = next + i
 	}
 }
+
+// Tables counts the descriptor tables from which the shader loads.
+func (e *Executable) Tables() int {
+	all, found := parseNIR(e.NIR), map[int]bool{}
+	for _, d := range all {
+		if sgpr := all.tableSGPR(d); sgpr > 0 {
+			found[sgpr] = true
+		}
+	}
+	return len(found)
+}

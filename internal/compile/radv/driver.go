@@ -10,8 +10,6 @@ import (
 	"unsafe"
 
 	"github.com/ebitengine/purego"
-
-	"github.com/gcnca/gcnca/kernel"
 )
 
 // Built says whether this build can load the driver.
@@ -146,9 +144,9 @@ func (d *driver) executables(pipeline handle) []Executable {
 		executableProperties{header: header{kind: typeExecutableProperty}}) {
 		info := &executableInfo{header{kind: typeExecutable}, pipeline, uint32(i)}
 		e := Executable{Assembly: d.representation(info, "Assembly"), NIR: d.representation(info, "NIR Shader(s)")}
-		for _, stage := range []kernel.Stage{kernel.Compute, kernel.Vertex, kernel.Pixel} {
-			if p.stages == stageBit(stage) {
-				e.Stage = stage
+		for _, stage := range stagesByBit {
+			if p.stages&stageBit(stage) != 0 {
+				e.Stage, e.Stages = stage, append(e.Stages, stage)
 			}
 		}
 		for _, s := range enumerate(d, "vkGetPipelineExecutableStatisticsKHR", info, statistic{header: header{kind: typeStatistic}}) {

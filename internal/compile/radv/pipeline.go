@@ -12,14 +12,18 @@ import (
 
 const pushConstantBytes = 256 // all that RADV has
 
-func stageBit(stage kernel.Stage) uint32 {
-	switch stage {
-	case kernel.Vertex:
-		return stageVertex
-	case kernel.Pixel:
-		return stageFragment
+// stagesByBit are in the order of VkShaderStageFlagBits.
+var stagesByBit = []kernel.Stage{kernel.Vertex, kernel.Hull, kernel.Domain, kernel.Geometry, kernel.Pixel, kernel.Compute}
+
+func stageBit(stage kernel.Stage) uint32 { return 1 << slices.Index(stagesByBit, stage) }
+
+// topology gives the VkPrimitiveTopology of a list of primitives.
+func (p Primitive) topology() uint32 {
+	const points, lines, triangles, adjacentLines, adjacentTriangles, patches = 0, 1, 3, 6, 8, 10
+	if p.Patch {
+		return patches
 	}
-	return stageCompute
+	return [...]uint32{triangles, points, lines, triangles, adjacentLines, triangles, adjacentTriangles}[p.Vertices]
 }
 
 func (d *driver) pipeline(r *Request) handle {
@@ -44,7 +48,8 @@ func (d *driver) pipeline(r *Request) handle {
 		stageCount:    uint32(len(stages)),
 		stages:        &stages[0],
 		vertexInput:   vertexInput(r.Inputs),
-		inputAssembly: &inputAssemblyInfo{header: header{kind: typeInputAssembly}, topology: triangleList},
+		inputAssembly: &inputAssemblyInfo{header: header{kind: typeInputAssembly}, topology: r.Primitive.topology()},
+		tessellation:  &tessellationInfo{header: header{kind: typeTessellation}, controlPoints: uint32(r.Primitive.Vertices)},
 		viewport:      &viewportInfo{header: header{kind: typeViewport}, viewportCount: 1, scissorCount: 1},
 		rasterization: &rasterizationInfo{header: header{kind: typeRasterization}, lineWidth: 1},
 		multisample:   &multisampleInfo{header: header{kind: typeMultisample}, samples: 1},

@@ -36,15 +36,23 @@ const (
 
 const childVariable = "GCNCA_RADV_CHILD"
 
-// A Request is one pipeline: a compute shader, or a vertex and a fragment
-// shader. One with no stages only asks for the driver's version.
+// A Request is one pipeline: a compute shader, or graphics stages in
+// their order. One with no stages only asks for the driver's version.
 type Request struct {
-	Library string
-	Chip    string
-	Stages  []Stage
-	Layout  spirv.Layout
-	Inputs  []spirv.Slot // of the vertex shader
-	Targets []spirv.Slot // the fragment shader's outputs
+	Library   string
+	Chip      string
+	Stages    []Stage
+	Layout    spirv.Layout
+	Inputs    []spirv.Slot // of the vertex shader
+	Targets   []spirv.Slot // the fragment shader's outputs
+	Primitive Primitive
+	Lines     bool // asks for source lines, with LinesSetting in the environment
+}
+
+// A Primitive is what a pipeline draws. The zero Primitive is a triangle.
+type Primitive struct {
+	Patch    bool
+	Vertices int // of a patch; or else 1 to 3, or 4 or 6 with those adjacent
 }
 
 // A Stage is one shader of a pipeline.
@@ -64,6 +72,7 @@ type Reply struct {
 // An Executable is one compiled stage.
 type Executable struct {
 	Stage      kernel.Stage
+	Stages     []kernel.Stage // all that it runs, of which Stage is the last: gfx9 merges some
 	Statistics []Statistic
 	Assembly   string
 	NIR        string // the shader as the driver hands it to its compiler

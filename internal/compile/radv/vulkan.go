@@ -19,6 +19,7 @@ const (
 	typeShaderStage        = 18
 	typeVertexInput        = 19
 	typeInputAssembly      = 20
+	typeTessellation       = 21
 	typeViewport           = 22
 	typeRasterization      = 23
 	typeMultisample        = 24
@@ -41,16 +42,12 @@ const (
 const (
 	apiVersion13 = 1<<22 | 3<<12
 
-	stageVertex   = 0x01
-	stageFragment = 0x10
-	stageCompute  = 0x20
-	stageAll      = 0x7fffffff
+	stageAll = 0x7fffffff
 
 	captureStatistics      = 0x40
 	captureRepresentations = 0x80
 
 	statisticUint64   = 2
-	triangleList      = 3
 	allChannels       = 0xf
 	blendOne          = 1
 	blendSecondSource = 15
@@ -178,6 +175,11 @@ type inputAssemblyInfo struct {
 	_, topology, _ uint32
 }
 
+type tessellationInfo struct {
+	header
+	_, controlPoints uint32
+}
+
 type viewportInfo struct {
 	header
 	_, viewportCount uint32
@@ -232,7 +234,7 @@ type graphicsInfo struct {
 	stages        *stageInfo
 	vertexInput   *vertexInputInfo
 	inputAssembly *inputAssemblyInfo
-	_             uint64 // tessellation
+	tessellation  *tessellationInfo
 	viewport      *viewportInfo
 	rasterization *rasterizationInfo
 	multisample   *multisampleInfo

@@ -34,6 +34,7 @@ func TestStructuresAreLaidOutAsInC(t *testing.T) {
 		{reflect.TypeFor[vertexAttribute](), 16, offsets{"location": 0, "format": 8, "offset": 12}},                                          // VkVertexInputAttributeDescription
 		{reflect.TypeFor[vertexInputInfo](), 48, offsets{"bindingCount": 20, "bindings": 24, "attributeCount": 32, "attributes": 40}},        // VkPipelineVertexInputStateCreateInfo
 		{reflect.TypeFor[inputAssemblyInfo](), 32, offsets{"topology": 20}},                                                                  // VkPipelineInputAssemblyStateCreateInfo
+		{reflect.TypeFor[tessellationInfo](), 24, offsets{"controlPoints": 20}},                                                              // VkPipelineTessellationStateCreateInfo
 		{reflect.TypeFor[viewportInfo](), 48, offsets{"viewportCount": 20, "scissorCount": 32}},                                              // VkPipelineViewportStateCreateInfo
 		{reflect.TypeFor[rasterizationInfo](), 64, offsets{"lineWidth": 56}},                                                                 // VkPipelineRasterizationStateCreateInfo
 		{reflect.TypeFor[multisampleInfo](), 48, offsets{"samples": 20}},                                                                     // VkPipelineMultisampleStateCreateInfo
@@ -41,7 +42,7 @@ func TestStructuresAreLaidOutAsInC(t *testing.T) {
 		{reflect.TypeFor[colorBlendInfo](), 56, offsets{"count": 28, "attachments": 32}},                                                     // VkPipelineColorBlendStateCreateInfo
 		{reflect.TypeFor[dynamicStateInfo](), 32, offsets{"count": 20, "states": 24}},                                                        // VkPipelineDynamicStateCreateInfo
 		{reflect.TypeFor[renderingInfo](), 40, offsets{"count": 20, "formats": 24}},                                                          // VkPipelineRenderingCreateInfo
-		{reflect.TypeFor[graphicsInfo](), 144, offsets{"flags": 16, "stageCount": 20, "stages": 24, "vertexInput": 32, "inputAssembly": 40, "viewport": 56, "rasterization": 64, "multisample": 72, "colorBlend": 88, "dynamicState": 96, "layout": 104}}, // VkGraphicsPipelineCreateInfo
+		{reflect.TypeFor[graphicsInfo](), 144, offsets{"flags": 16, "stageCount": 20, "stages": 24, "vertexInput": 32, "inputAssembly": 40, "tessellation": 48, "viewport": 56, "rasterization": 64, "multisample": 72, "colorBlend": 88, "dynamicState": 96, "layout": 104}}, // VkGraphicsPipelineCreateInfo
 		{reflect.TypeFor[executableInfo](), 32, offsets{"pipeline": 16, "index": 24}},           // VkPipelineExecutableInfoKHR
 		{reflect.TypeFor[executableProperties](), 536, offsets{"stages": 16}},                   // VkPipelineExecutablePropertiesKHR
 		{reflect.TypeFor[statistic](), 544, offsets{"name": 16, "format": 528, "value": 536}},   // VkPipelineExecutableStatisticKHR

@@ -32,15 +32,7 @@ type Block struct {
 
 // Blocks returns the module's blocks by set and binding. An array of blocks has no members.
 func (m *Module) Blocks() (blocks []Block) {
-	names := map[decorationKey]string{}
-	for in := range m.instructions() {
-		switch in.op() {
-		case opName:
-			names[decorationKey{id: in.word(1), member: whole}], _ = in.text(2)
-		case opMemberName:
-			names[decorationKey{id: in.word(1), member: int(in.word(2))}], _ = in.text(3)
-		}
-	}
+	names := m.names()
 	for _, v := range m.variables {
 		b := Block{Name: names[decorationKey{id: m.pointee(v), member: whole}], Push: v.word(3) == classPushConstant}
 		if binding, err := m.describe(v); !b.Push && (err != nil || v.word(3) != classUniform || binding.Type != UniformBuffer) {

@@ -45,7 +45,7 @@ func (m *Module) LowerAGS() (err error) {
 	}
 	replacements := map[uint32][]uint32{}
 	for in := range m.instructions() {
-		if in.op() != opShuffle {
+		if in.op() != opShuffle && in.op() != opBroadcast {
 			continue
 		}
 		switch lane := m.definitions[in.word(5)]; {
@@ -137,7 +137,7 @@ func (l *lowering) rewrite(replacements map[uint32][]uint32) {
 			words, imports = append(words, imports...), nil
 		case op == opFunction:
 			words, l.declarations = append(words, l.declarations...), nil
-		case op == opShuffle && replacements[in.word(2)] != nil:
+		case (op == opShuffle || op == opBroadcast) && replacements[in.word(2)] != nil:
 			in = replacements[in.word(2)]
 		}
 		words = append(words, in...)

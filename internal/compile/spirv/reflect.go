@@ -163,6 +163,7 @@ type Slot struct {
 	Number              Number
 	Bits, Count         int
 	Flat, NoPerspective bool
+	Patch               bool // it has one value for a whole patch
 	SecondSource        bool // the output has index 1, for dual-source blending
 }
 
@@ -180,7 +181,7 @@ func (m *Module) slots(e EntryPoint, class uint32) ([]Slot, error) {
 		if _, builtIn := m.decoration(id, whole, decBuiltIn); builtIn || v.op() != opVariable || v.word(3) != class {
 			continue
 		}
-		if err := f.add(m.pointee(v), f.qualify(Slot{}, id, whole), 0); err != nil {
+		if err := f.add(m.vertexType(e, v), f.qualify(Slot{}, id, whole), 0); err != nil {
 			return nil, err
 		}
 	}
@@ -205,6 +206,8 @@ func (f *flattener) qualify(s Slot, id uint32, member int) Slot {
 	_, flat := f.decoration(id, member, decFlat)
 	_, linear := f.decoration(id, member, decNoPerspective)
 	index, _ := f.decoration(id, member, decIndex)
+	_, patch := f.decoration(id, member, decPatch)
+	s.Patch = s.Patch || patch
 	s.SecondSource = s.SecondSource || index == 1
 	s.Component, s.Flat, s.NoPerspective = int(component%4), s.Flat || flat, s.NoPerspective || linear
 	return s

@@ -51,6 +51,7 @@ const (
 	opMemberDecorate        = 72
 	opBitwiseXor            = 198
 	opExecutionModeID       = 331
+	opBroadcast             = 337
 	opShuffle               = 345
 	opGroupIAdd             = 349
 	opGroupFMul             = 352
@@ -65,6 +66,7 @@ const (
 	decBuiltIn       = 11
 	decNoPerspective = 13
 	decFlat          = 14
+	decPatch         = 15
 	decLocation      = 30
 	decComponent     = 31
 	decIndex         = 32
@@ -83,6 +85,7 @@ const (
 
 const (
 	modeLocalSize        = 17
+	modeOutputVertices   = 26
 	modeLocalSizeID      = 38
 	builtInWorkgroupSize = 25
 
@@ -234,18 +237,29 @@ type EntryPoint struct {
 	Name       string
 	Stage      kernel.Stage // "" for a kind of shader that GCN does not have
 	GroupShape [3]int       // of a compute shader; zeros if it is not a plain constant
-	interfaces []uint32
+	// InputVertices are those of the primitive that a geometry shader takes, or that
+	// tessellation cuts up; OutputVertices those of a hull shader's patch. Each is 0 if not stated.
+	InputVertices, OutputVertices int
+	interfaces                    []uint32
 }
+
+// inputModes gives the vertices for the execution modes from InputPoints to Isolines.
+var inputModes = map[uint32]int{19: 1, 20: 2, 21: 4, 22: 3, 23: 6, 24: 4, 25: 2}
 
 // EntryPoints returns the module's shaders, in its order.
 func (m *Module) EntryPoints() []EntryPoint {
 	stages := []kernel.Stage{kernel.Vertex, kernel.Hull, kernel.Domain, kernel.Geometry, kernel.Pixel, kernel.Compute}
 	shapes := map[uint32][3]int{}
+	inputs, outputs := map[uint32]int{}, map[uint32]int{}
 	var builtIn [3]int // overrules every execution mode
 	for in := range m.instructions() {
 		switch op := in.op(); {
 		case op == opExecutionMode && in.word(2) == modeLocalSize:
 			shapes[in.word(1)] = [3]int{int(in.word(3)), int(in.word(4)), int(in.word(5))}
+		case op == opExecutionMode && inputModes[in.word(2)] > 0:
+			inputs[in.word(1)] = inputModes[in.word(2)]
+		case op == opExecutionMode && in.word(2) == modeOutputVertices:
+			outputs[in.word(1)] = int(in.word(3))
 		case op == opExecutionModeID && in.word(2) == modeLocalSizeID:
 			shapes[in.word(1)] = m.shape(in.from(3))
 		case op == opDecorate && in.word(2) == decBuiltIn && in.word(3) == builtInWorkgroupSize:
@@ -258,7 +272,7 @@ func (m *Module) EntryPoints() []EntryPoint {
 			continue
 		}
 		name, next := in.text(3)
-		e := EntryPoint{Name: name, interfaces: in.from(next)}
+		e := EntryPoint{Name: name, InputVertices: inputs[in.word(2)], OutputVertices: outputs[in.word(2)], interfaces: in.from(next)}
 		if in.word(1) < uint32(len(stages)) {
 			e.Stage = stages[in.word(1)]
 		}
@@ -286,6 +300,19 @@ func (m *Module) shape(ids instruction) (shape [3]int) {
 // UsesFloat16 reports whether the module does arithmetic on 16-bit floats.
 func (m *Module) UsesFloat16() bool {
 	return m.has(func(in instruction) bool { return in.op() == opCapability && in.word(1) == capabilityFloat16 })
+}
+
+// laterFeatures names, by capability, what only chips after GCN have. The driver crashes on these.
+var laterFeatures = map[uint32]string{4472: "ray queries", 4479: "ray tracing", 5284: "per-vertex inputs or barycentrics", 6022: "cooperative matrices"}
+
+// LaterFeature names something in the module that GCN cannot run, or returns "".
+func (m *Module) LaterFeature() string {
+	for in := range m.instructions() {
+		if name := laterFeatures[in.word(1)]; in.op() == opCapability && name != "" {
+			return name
+		}
+	}
+	return ""
 }
 
 // HasInclusiveScan reports whether the module has an inclusive sum or product

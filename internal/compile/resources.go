@@ -1,0 +1,169 @@
+package compile
+
+// Which resource an instruction of the driver's code reaches. Each descriptor set that a shader
+// uses is a table, whose address comes in an SGPR, in the order of the sets. The code loads
+// descriptors from the tables, and the pipeline's layout says which lies where. The driver does
+// not publish that layout, so a table with a load that fits no descriptor gives no names.
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/gcnca/gcnca/internal/compile/radv"
+	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/isa"
+)
+
+// A descriptorTable lists a set's descriptors, or arrays of them.
+type descriptorTable []descriptorSlot
+
+type descriptorSlot struct {
+	offset, stride, count int
+	resource              *spirv.Resource // nil if the shader does not use it
+}
+
+// descriptorRoom gives the bytes and the alignment that RADV gives a descriptor.
+func descriptorRoom(t spirv.DescriptorType) (size, align int) {
+	switch t {
+	case spirv.CombinedImageSampler:
+		return 96, 32
+	case spirv.SampledImage, spirv.InputAttachment:
+		return 64, 32
+	case spirv.StorageImage:
+		return 32, 32
+	}
+	return 16, 16
+}
+
+// descriptorTables lays out the sets that a module uses. It is nil if the driver found that it needs fewer.
+func descriptorTables(e *radv.Executable, request radv.Request, m *spirv.Module) (tables []descriptorTable) {
+	resources := m.Resources()
+	bindings := slices.SortedFunc(slices.Values(request.Layout.Bindings), func(a, b spirv.Binding) int {
+		return cmp.Or(cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding))
+	})
+	end := 0
+	for i, b := range bindings {
+		if !slices.ContainsFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set }) {
+			continue
+		}
+		if i == 0 || bindings[i-1].Set != b.Set {
+			tables, end = append(tables, nil), 0
+		}
+		size, align := descriptorRoom(b.Type)
+		slot := descriptorSlot{offset: alignUp(end, align), stride: size, count: int(b.Count)}
+		if at := slices.IndexFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set && r.Binding == b.Binding }); at >= 0 {
+			slot.resource = &resources[at]
+		}
+		tables[len(tables)-1], end = append(tables[len(tables)-1], slot), slot.offset+size*slot.count
+	}
+	if e.Tables() != len(tables) {
+		return nil
+	}
+	return tables
+}
+
+// at returns the resource whose descriptor starts at an offset. A multisampled image has a second one after it.
+func (t descriptorTable) at(offset int) *spirv.Resource {
+	const secondDescriptor = 32
+	for _, s := range t {
+		if into := offset - s.offset; into >= 0 && into < s.stride*s.count && (into%s.stride == 0 || into%s.stride == secondDescriptor) {
+			return s.resource
+		}
+	}
+	return nil
+}
+
+// A scalar is what an SGPR holds: the value that another had at the start, or a dword loaded through that.
+type scalar struct {
+	entry  isa.Reg
+	loaded bool
+	offset int
+}
+
+// scalars has the SGPRs whose value is known.
+type scalars map[isa.Reg]scalar
+
+var move32, move64 = isa.MustOp("s_mov_b32"), isa.MustOp("s_mov_b64")
+
+// resourcesOf gives, by index, the resources of those instructions whose descriptors can be followed.
+func resourcesOf(insts []isa.Inst, tables []descriptorTable) map[int]*spirv.Resource {
+	if tables == nil {
+		return nil
+	}
+	descriptors := followDescriptors(insts)
+	const ringTable = 0 // has the driver's own buffers
+	first := isa.V0
+	for _, d := range descriptors {
+		if d.entry != ringTable {
+			first = min(first, d.entry)
+		}
+	}
+	found, doubted := map[int]*spirv.Resource{}, map[isa.Reg]bool{}
+	for i, d := range descriptors {
+		if n := int(d.entry) - int(first); n >= 0 && n < len(tables) {
+			found[i] = tables[n].at(d.offset)
+			doubted[d.entry] = doubted[d.entry] || found[i] == nil
+		}
+	}
+	maps.DeleteFunc(found, func(i int, _ *spirv.Resource) bool { return doubted[descriptors[i].entry] })
+	return found
+}
+
+// followDescriptors gives, by index, where each access's descriptor was loaded from. One pass
+// serves, since the driver's compiler keeps a value that lives through a loop in one register.
+func followDescriptors(insts []isa.Inst) map[int]scalar {
+	const userSGPRs = 32
+	state, descriptors := scalars{}, map[int]scalar{}
+	for r := range isa.Reg(userSGPRs) {
+		state[r] = scalar{entry: r}
+	}
+	ahead := map[int]scalars{} // by the offset of a branch's target
+	for i, at := 0, 0; i < len(insts); i, at = i+1, at+insts[i].Size() {
+		in := &insts[i]
+		if state = meet(state, ahead[at]); state == nil {
+			continue
+		}
+		if base := in.Memory().Base; in.Op.Has(isa.Load|isa.Store|isa.Atomic) && base.Kind == isa.Register && base.Count >= 4 && state[base.Reg].loaded {
+			descriptors[i] = state[base.Reg]
+		}
+		state.step(in)
+		if delta, ok := in.BranchDelta(); ok {
+			if delta > 0 {
+				ahead[at+delta] = meet(maps.Clone(state), ahead[at+delta])
+			}
+			if !in.Op.Has(isa.Conditional) {
+				state = nil
+			}
+		}
+	}
+	return descriptors
+}
+
+// meet keeps in a what b agrees with. Nil stands for no path.
+func meet(a, b scalars) scalars {
+	if a == nil {
+		return b
+	}
+	maps.DeleteFunc(a, func(r isa.Reg, value scalar) bool { other, ok := b[r]; return b != nil && (!ok || other != value) })
+	return a
+}
+
+func (s scalars) step(in *isa.Inst) {
+	written := scalars{}
+	access := in.Memory()
+	table, known := s[access.Base.Reg]
+	for n := range isa.Reg(in.Dst.Count) {
+		if from, ok := s[in.Src[0].Reg+n]; ok && (in.Op == move32 || in.Op == move64) && in.Src[0].Kind == isa.Register {
+			written[in.Dst.Reg+n] = from
+		} else if access.Space == isa.SpaceScalar && access.Load && access.Base.Count == 2 && known && !table.loaded && access.ScalarOffset.Kind != isa.Register {
+			written[in.Dst.Reg+n] = scalar{table.entry, true, int(access.Offset) + 4*int(n)}
+		}
+	}
+	for _, dst := range [...]isa.Operand{in.Dst, in.SDst} {
+		for n := isa.Reg(0); dst.Kind == isa.Register && n < isa.Reg(dst.Count); n++ {
+			delete(s, dst.Reg+n)
+		}
+	}
+	maps.Copy(s, written)
+}
