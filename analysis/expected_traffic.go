@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"github.com/gcnca/gcnca/internal/cache"
+	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
@@ -116,8 +117,15 @@ func (p *planner) predictedTraffic(fn *function, group timing.Group, launch cach
 // codeOf lists the vector accesses that some wave makes, and the runs of each loop in the waves that have most.
 func (p *planner) codeOf(fn *function, group timing.Group) *cache.Code {
 	k, costs := fn.kernel, p.setup.timer.Model()
-	code := &cache.Code{Kernel: k, Options: fn.launch, Runs: make([]float64, len(k.Loops))}
+	code := &cache.Code{Kernel: k, Options: fn.launch, Way: lanes.Way{
+		Runs: make([]float64, len(k.Loops)), Next: make([]bool, len(k.Blocks)), Taken: make([]bool, len(k.Blocks)),
+	}}
 	for _, class := range group {
+		for b, block := range k.Blocks {
+			if odds := class.Function.Plan().Odds(b); class.Function.Runs(block.First) > 0 {
+				code.Next[b], code.Taken[b] = code.Next[b] || odds < 1, code.Taken[b] || odds > 0
+			}
+		}
 		for l := range code.Runs {
 			if class.Function.Entries(l) > 0 {
 				code.Runs[l] = max(code.Runs[l], class.Function.Plan().Runs(l))

@@ -68,7 +68,9 @@ func timedRowsTable(ctx context.Context, cases []*timedCase) (string, error) {
 	return markdown(table) + fmt.Sprintf("\nA and B rows: %d. Median error and 90th percentile: %s.\n", len(errors), spreadText(errors)), nil
 }
 
-func (r *timedRow) errorOf(microseconds float64) float64 { return 100 * (microseconds/r.Microseconds - 1) }
+func (r *timedRow) errorOf(microseconds float64) float64 {
+	return 100 * (microseconds/r.Microseconds - 1)
+}
 
 // tripsText lists the trips of the loops that run, with a question mark for those that are assumed.
 func tripsText(k *analysis.Kernel) string {

@@ -50,7 +50,7 @@ var oracleChips = []struct {
 }{
 	{"pitcairn", "pitcairn", []string{"chip.compute_units=2 chip.l2_kib=48", "chip.compute_units=4 chip.l2_kib=16 cache.l1_bytes=2048"}},
 	{"mi210", "gfx90a", []string{"chip.compute_units=3 chip.l2_kib=96"}},
-	{"mi300x", "gfx942", []string{"chip.compute_units=8 chip.dies=4 chip.l2_kib=192 chip.llc_mib=0", "chip.compute_units=4 chip.dies=2 chip.l2_kib=64 chip.llc_mib=1"}},
+	{"mi300x", "gfx942", []string{"chip.compute_units=8 chip.dies=4 chip.l2_kib=192 chip.llc_mib=2", "chip.compute_units=4 chip.dies=2 chip.l2_kib=64 chip.llc_mib=1"}},
 }
 
 func must[T any](value T, err error) T {

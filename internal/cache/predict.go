@@ -11,10 +11,10 @@ import (
 
 // Code is a kernel or function, with what has been decided of its way.
 type Code struct {
-	Kernel   *kernel.Kernel
-	Options  lanes.Options
-	Runs     []float64 // of each loop's header
-	Accesses []Access  // those to vector memory that run, in code order
+	Kernel  *kernel.Kernel
+	Options lanes.Options
+	lanes.Way
+	Accesses []Access // those to vector memory that run, in code order
 }
 
 // An Access is a vector memory instruction.

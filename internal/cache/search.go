@@ -24,13 +24,14 @@ const (
 
 // sampleLines enters lines of every site in a ledger, and returns by site what one unit of their weights stands for.
 func (s *streams) sampleLines(book *ledger, work int) (scales []float64) {
-	f := &finder{streams: s, book: book, covered: make([]cover, len(s.sites)), sampled: make([]float64, len(s.sites)), seen: make([]int, len(s.sites))}
+	f := &finder{streams: s, book: book, covered: make([]cover, len(s.sites)), sampled: make([]float64, len(s.sites)), seen: make([]bool, len(s.sites))}
 	for i, buffer := range s.buffers {
 		until := book.work + (work-book.work)/(len(s.buffers)-i)
-		for pass := 1; pass == 1 || pass <= mostPasses && book.work < until; pass++ {
+		for pass, start := 1, book.work; pass == 1 || pass <= mostPasses && book.work+(book.work-start)/(pass-1) <= until; pass++ {
 			for _, own := range buffer {
 				for _, site := range own.sites {
-					if !own.scatters && f.seen[site] != pass {
+					// A site that has met other sites' lines has met only those that it shares, so it gets its own while there is time.
+					if !own.scatters && (book.work < until || pass > 1 || !f.seen[site]) {
 						f.sampleLine(buffer, site, pass)
 					}
 				}
@@ -67,10 +68,9 @@ func (l *ledger) neverReuse(site int32, lines float64) {
 type finder struct {
 	*streams
 	book    *ledger
-	draws   int
 	covered []cover   // by site
 	sampled []float64 // the same, weighted and summed over the lines
-	seen    []int     // the last pass in which it touched a line
+	seen    []bool    // it has touched a sampled line
 	met     []int32   // the sites that touch the present line
 
 	until   int // the work at which the present search ends
@@ -101,10 +101,8 @@ func (f *finder) totalBytes(site int32) float64 {
 	return f.sites[site].bytes * f.sites[site].family.trips() * f.timetable.groups
 }
 
-// draw picks a byte that a site touches. Each is as likely as it is often touched.
-func (f *finder) draw(site *site) int64 {
-	n := f.draws
-	f.draws++
+// draw picks the nth byte of those that a site touches. Each is as likely as it is often touched.
+func (f *finder) draw(site *site, n int) int64 {
 	share := spread(n, 0) * f.timetable.groups
 	group := int(share)
 	if f.half > 0 && share >= float64(f.half) { // the last quarter would have neighbours that are not listed
@@ -127,7 +125,7 @@ func (f *finder) draw(site *site) int64 {
 func (f *finder) sampleLine(buffer []*family, site int32, pass int) {
 	own := &f.sites[site]
 	width := int64(f.book.tiers[0].lineBytes / own.tileRows)
-	corner := f.draw(own) &^ (width - 1) &^ (int64(own.tileRows-1) << rowBits)
+	corner := f.draw(own, pass+mostPasses*int(site)) &^ (width - 1) &^ (int64(own.tileRows-1) << rowBits)
 	f.found, f.met, f.until = f.found[:0], f.met[:0], f.book.work+lineWork
 	for _, f.family = range buffer {
 		if f.family.scatters {
@@ -161,7 +159,7 @@ func (f *finder) sampleLine(buffer []*family, site int32, pass int) {
 	}
 	for _, i := range f.met {
 		f.sampled[i] += f.covered[i].weighted / likelihood
-		f.covered[i], f.seen[i] = cover{}, pass
+		f.covered[i], f.seen[i] = cover{}, true
 	}
 	if f.book.work += len(buffer); likelihood > 0 {
 		f.book.add(visits, 1/likelihood)

@@ -81,7 +81,7 @@ func newStreams(code *Code, launch Launch) *streams {
 		return slices.BinarySearchFunc(code.Accesses, inst, func(a Access, inst int) int { return a.Index - inst })
 	}
 	s := &streams{code: code, lineBytes: launch.Machine.Cache.LineBytes}
-	s.sampler = lanes.NewSampler(code.Kernel, code.Options, code.Runs, func(inst int) int {
+	s.sampler = lanes.NewSampler(code.Kernel, code.Options, code.Way, func(inst int) int {
 		if at, found := find(inst); found {
 			return code.Accesses[at].ElementBytes
 		}

@@ -196,6 +196,8 @@ func (e *evaluator) solveCompare(l *loopShape, test ref, want bool, lanes uint64
 	var a, b counter
 	var offsetA, offsetB uint64
 	switch {
+	case n.op == opCompareFloat && n.flag:
+		return false
 	case n.op == opCompareFloat:
 		return e.solveFloats(l, n, condition, lanes, out)
 	case n.op == opCompareWide:

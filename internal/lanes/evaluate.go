@@ -47,6 +47,8 @@ type evaluator struct {
 	sawPrivate bool
 	// onlyCounts says that the loops are wanted, and no probe.
 	onlyCounts bool
+	// onlyGraph says that no stepper will follow.
+	onlyGraph bool
 }
 
 type maskMemo struct {
@@ -245,6 +247,11 @@ func (e *evaluator) evaluateWord(n *node) value {
 		return e.load(n)
 	case opID, opLane:
 		return e.id(n)
+	case opWave:
+		if e.launch.placed {
+			return exactly(uint32(e.wave))
+		}
+		return uniformWithin(allBits)
 	case opOpaque:
 		if s := e.operandsUniform(n); s.uniform {
 			return value{bits: allBits, assumed: s.assumed}

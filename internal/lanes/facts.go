@@ -135,6 +135,7 @@ const (
 	AssumedTrips                              // only the first trip is known, so the pattern is a guess
 	AssumedAligned                            // the part that is left out of the addresses is a multiple of the element's size
 	AssumedGroups                             // a sample of the groups stands for them all, and the global offset is zero
+	AssumedPlace                              // a group's waves are dealt in turn to the SIMDs of an empty compute unit
 
 	// assumedRow marks a guess that the ids along y and z are the same in a whole wave. An access turns it into AssumedShape.
 	assumedRow
@@ -154,6 +155,7 @@ func (a Assumptions) Phrases() []string {
 		"later trips are like the first",
 		"the base address is aligned",
 		"a sample of the groups stands for them all, with no global offset",
+		"a group's waves are dealt in turn to the SIMDs of an empty compute unit",
 	} {
 		if a&(1<<i) != 0 {
 			phrases = append(phrases, phrase)

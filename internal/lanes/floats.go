@@ -13,11 +13,14 @@ import (
 // compares of such counters, and the reciprocal by which a limit is divided, where
 // no denormal or NaN takes part.
 
+// roughReciprocal may be wrong in its last bit, and only some code corrects that.
+var roughReciprocal = rule{op: opReciprocal, flags: signed}
+
 var counterRules = sync.OnceValue(func() map[isa.Op]rule {
 	table := map[isa.Op]rule{}
 	for name, r := range map[string]rule{
 		"v_add_f32": {op: opFloatAdd}, "v_sub_f32": {op: opFloatAdd, flags: notSecond}, "v_subrev_f32": {op: opFloatAdd, flags: notFirst},
-		"v_mul_f32": {op: opFloatMul}, "v_rcp_iflag_f32": {op: opReciprocal},
+		"v_mul_f32": {op: opFloatMul}, "v_rcp_iflag_f32": {op: opReciprocal}, "v_rcp_f32": roughReciprocal,
 		"v_cvt_f32_u32": {op: opToFloat}, "v_cvt_f32_i32": {op: opToFloat, flags: signed},
 		"v_cvt_u32_f32": {op: opFromFloat}, "v_cvt_i32_f32": {op: opFromFloat, flags: signed},
 	} {
@@ -66,6 +69,9 @@ func (b *builder) floatResult(in *isa.Inst, opaque ref) ref {
 
 // floatTest is floatResult for a compare.
 func (b *builder) floatTest(in *isa.Inst, c isa.Compare, opaque ref) ref {
+	if opaque != unknown && c.Type == isa.F64 && !c.Class && in.Plain() {
+		return b.add(node{op: opCompareFloat, condition: c.Condition, flag: true, uniform: b.nodes[opaque].uniform, a: b.wideSource(in, 0), b: b.wideSource(in, 1)})
+	}
 	if !b.launch.countsFloats || opaque == unknown || c.Type != isa.F32 || c.Class || !onlySigns(*in) {
 		return opaque
 	}
@@ -92,7 +98,8 @@ func (e *evaluator) float(n *node) value {
 		results[l], ok = applyFloat(n.op, n.flag, x, y)
 		return ok
 	})
-	alike := e.operandsAlike(n)
+	// Only a sample, which proves nothing, takes a reciprocal for exact.
+	alike, ok := e.operandsAlike(n), ok && (n.op != opReciprocal || !n.flag || e.launch.group != nil)
 	switch {
 	case ok && lanes == 1:
 		return withShapeAssumption(exactly(results[0]), alike.assumed)
@@ -137,7 +144,30 @@ func toInteger(x float64, isSigned bool) uint32 {
 	return uint32(min(max(x, 0), math.MaxUint32))
 }
 
+// compareDoubles decides a test of two constants, as of an argument against zero.
+func (e *evaluator) compareDoubles(n *node) laneSet {
+	var numbers [2]float64
+	known, alike := true, lanesUnknown(true)
+	for i, r := range [...]ref{n.a, n.b} {
+		lo, hi := e.word(e.nodes[r].a), e.word(e.nodes[r].b)
+		numbers[i] = math.Float64frombits(uint64(hi.offset)<<32 | uint64(lo.offset))
+		known = known && lo.constant() && hi.constant() && (numbers[i] == 0 || math.Abs(numbers[i]) >= 0x1p-1022)
+		own := e.operandsAlike(&e.nodes[r])
+		alike = lanesUnknown(alike.uniform && own.uniform).assuming(alike.assumed | own.assumed)
+	}
+	switch {
+	case !known:
+		return alike
+	case n.condition&outcomeOf(numbers[0], numbers[1]) != 0:
+		return lanesExactly(everyLane).assuming(alike.assumed)
+	}
+	return lanesExactly(0).assuming(alike.assumed)
+}
+
 func (e *evaluator) compareFloats(n *node) laneSet {
+	if n.flag {
+		return e.compareDoubles(n)
+	}
 	var holds uint64
 	lanes, ok := e.eachFloat(n, func(l int, x, y uint32) bool {
 		a, b := math.Float32frombits(x), math.Float32frombits(y)

@@ -18,6 +18,7 @@ const (
 	opConstant                   // the constant a
 	opID                         // the work-item's id along axis a
 	opLane                       // the lane's number
+	opWave                       // the wave's number in its group, as its place on the compute unit tells it
 	opOpaque                     // some function of a, b and c, lane by lane
 	opHalf                       // the low word of mask a, or with flag the high one
 	opSelect                     // a where mask c holds, else b
@@ -46,9 +47,9 @@ const (
 	opTrailingZeros
 	opFloatAdd
 	opFloatMul
-	opReciprocal
-	opToFloat   // with flag, of a signed a
-	opFromFloat // with flag, to a signed result
+	opReciprocal // with flag, a roughReciprocal
+	opToFloat    // with flag, of a signed a
+	opFromFloat  // with flag, to a signed result
 
 	// Masks: one bit for each lane.
 	opUnknownMask
@@ -60,12 +61,12 @@ const (
 	opCarry      // the carry or borrow out of node a; a register holds it only in the lanes of mask c
 	opCompare    // a against b; with flag, signed
 	opCompareWide
-	opCompareFloat
-	opAny      // whether mask c has a lane; mask b is c among the active lanes
-	opLoopMask // EXEC at a loop's header
-	opEdge     // whether a wave gets to node a and mask c holds there
-	opEither   // whether it gets to a or to b
-	opCameBy   // whether it came by edge a and not by edge b; by b only if mask c is empty
+	opCompareFloat // with flag, of two opWide nodes
+	opAny          // whether mask c has a lane; mask b is c among the active lanes
+	opLoopMask     // EXEC at a loop's header
+	opEdge         // whether a wave gets to node a and mask c holds there
+	opEither       // whether it gets to a or to b
+	opCameBy       // whether it came by edge a and not by edge b; by b only if mask c is empty
 
 	// Markers.
 	opWide  // the words a and b as one operand of opCompareWide
@@ -131,10 +132,11 @@ type graph struct {
 	// accesses and multiplies hold the indices in Code of those instructions, by their probes' index.
 	accesses, multiplies []int
 	// hides says that values pass through what only a stepper follows: scratch, calls, indexed registers or irreducible loops.
-	hides     bool
-	scratch   ref // the last word of the descriptor of private memory
-	constants [64]ref
-	stepper   *stepper // nil unless the nodes are those of one wave's steps
+	hides      bool
+	readsPlace bool // it has an opWave
+	scratch    ref  // the last word of the descriptor of private memory
+	constants  [64]ref
+	stepper    *stepper // nil unless the nodes are those of one wave's steps
 }
 
 func (g *graph) add(n node) ref {
@@ -192,7 +194,7 @@ func (g *graph) selection(m mask, yes, no ref) ref {
 // operands calls word and lanes for each node and mask that n is computed from.
 func (g *graph) operands(n *node, word func(ref), lanes func(mask)) {
 	switch n.op {
-	case opUnknown, opConstant, opID, opLane, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opSpill, opGiven:
+	case opUnknown, opConstant, opID, opLane, opWave, opUnknownMask, opEntryLanes, opLoopMask, opLoop, opSpill, opGiven:
 	case opOpaque, opOpaqueMask:
 		word(n.a)
 		word(n.b)

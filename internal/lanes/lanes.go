@@ -9,8 +9,8 @@
 //
 // The graph tells what holds on every trip. Where that leaves open something
 // that constants may decide (open.go), a stepper follows each wave through the
-// code, with the same rules, and counts what it meets (step.go). Last, the
-// waves' facts are folded into those of the group and its classes (fold.go).
+// code, with the same rules, and counts what it meets (step.go). A sample of the
+// groups fills what is still open (groups.go). Last, the waves' facts are folded into those of the group and its classes (fold.go).
 package lanes
 
 import (
@@ -38,6 +38,7 @@ type launch struct {
 	sizeStated bool
 	groups     [3]int  // zero if not known
 	group      *[3]int // the ids of the one group that stands for all, or nil
+	placed     bool    // a wave's place on its compute unit is taken to follow from its number
 	arguments  []Argument
 	// loadsGroup says that the group's ids are read from memory, so that one graph serves every group.
 	loadsGroup bool
@@ -102,7 +103,7 @@ func analyze(k *kernel.Kernel, launch launch) *Facts {
 	if len(k.Blocks) == 0 {
 		return &Facts{}
 	}
-	if len(k.Loops) > 0 {
+	if len(k.Loops) > 0 || launch.groups[0] > 0 {
 		launch.loadsGroup, launch.groupIDs = len(launch.memory.pointers) > 0, k.Entry().GroupID
 		launch.countsFloats = roundsToNearest(k)
 	}
@@ -111,7 +112,8 @@ func analyze(k *kernel.Kernel, launch launch) *Facts {
 	if open {
 		waves = stepWaves(k, launch, waves)
 	}
-	e.settleOpenLoops(waves)
+	waves = e.settleInSample(waves)
+	e.explainOpenLoops(waves)
 	return factsOfGroup(waves)
 }
 
@@ -152,7 +154,7 @@ func (e *evaluator) evaluateWaves() (waves []*waveFacts, open bool) {
 			e.runWave()
 			e.seen.weighByTrips(e.k)
 		}
-		waves, open = append(waves, e.seen), open || !e.onlyCounts && e.worthStepping()
+		waves, open = append(waves, e.seen), open || !e.onlyGraph && e.worthStepping()
 	}
 	for i, index := range e.multiplies {
 		code.multiplies = append(code.multiplies, Multiply{index, e.fits[i].fit()})
@@ -164,7 +166,7 @@ func (e *evaluator) evaluateWaves() (waves []*waveFacts, open bool) {
 // distinctWaves returns how many waves must be evaluated: one, if nothing that is needed tells them apart.
 func (e *evaluator) distinctWaves() int {
 	for r, n := range e.nodes {
-		if e.need[r] && (n.op == opID || n.op == opEntryLanes) {
+		if e.need[r] && (n.op == opID || n.op == opEntryLanes || n.op == opWave && e.launch.placed) {
 			return e.launch.waves()
 		}
 	}

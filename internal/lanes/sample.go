@@ -1,6 +1,8 @@
 package lanes
 
 import (
+	"slices"
+
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -19,7 +21,6 @@ type Sampler struct {
 	sampling
 	k      *kernel.Kernel
 	launch launch
-	runs   []float64 // of each loop's header
 	axisOf map[isa.Reg]int
 
 	plans                   []nodePlan
@@ -90,9 +91,16 @@ const (
 // OnLoop gives the bit of the loop at a depth, from 1.
 func OnLoop(depth int) Depends { return onFirstLoop << min(depth-1, 22) }
 
-// NewSampler prepares the accesses that elementBytes gives a size. runs holds, by loop, the runs of its header.
-func NewSampler(k *kernel.Kernel, opts Options, runs []float64, elementBytes func(inst int) int) *Sampler {
-	s := &Sampler{k: k, runs: runs}
+// A Way is what has been decided of the waves' paths.
+type Way struct {
+	Runs []float64 // of each loop's header
+	// Next and Taken say, by block, whether any wave leaves it for that successor.
+	Next, Taken []bool
+}
+
+// NewSampler prepares the accesses that elementBytes gives a size.
+func NewSampler(k *kernel.Kernel, opts Options, way Way, elementBytes func(inst int) int) *Sampler {
+	s := &Sampler{k: k, sampling: sampling{way: way}}
 	if !opts.ShapeStated || opts.Shape[0] == 0 {
 		opts.Shape, opts.ShapeStated = launchOf(k, opts).shape, true
 	}
@@ -178,6 +186,9 @@ func (s *Sampler) run(nodes []ref, spots []Spot, settle bool) {
 	}
 }
 
+// mostWalked is the most mean runs of a loop that is followed trip by trip.
+const mostWalked = 32
+
 // runLoop evaluates a loop's first trip, and then its last if later code needs that.
 // To settle the steps it evaluates the second and third too.
 func (s *Sampler) runLoop(loop int, body []ref, spots []Spot, settle bool) {
@@ -189,8 +200,16 @@ func (s *Sampler) runLoop(loop int, body []ref, spots []Spot, settle bool) {
 	if nest.height > SampledLoops || !settle && !nest.outlives {
 		return
 	}
+	if nest.walked && s.way.Runs[loop] <= mostWalked {
+		leaves := func(e exit) bool { return s.holds(e.leave) }
+		for trip := 0; trip < 4*mostWalked && !slices.ContainsFunc(s.loops[loop].exits, leaves); trip++ {
+			s.turnPhis(nest)
+			s.run(body, nil, false)
+		}
+		return
+	}
 	s.turnPhis(nest)
-	last := uint32(min(max(s.runs[loop], 1), 1<<31) - 1)
+	last := uint32(min(max(s.way.Runs[loop], 1), 1<<31) - 1)
 	for i, phi := range nest.phis {
 		entry := s.words[s.nodes[phi].a]
 		entry.word += (s.words[phi].word - entry.word) * last

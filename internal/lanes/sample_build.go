@@ -14,6 +14,7 @@ const entrySGPRs = 40
 type sampling struct {
 	sites  []site // by their probes' index
 	floats map[ref]*isa.Inst
+	way    Way
 }
 
 // A site is a vector memory instruction, with the nodes that its probe has no room for.
@@ -25,7 +26,7 @@ type site struct {
 
 // nameEntry gives each SGPR that has no value a node of opGiven, with the register in a.
 func (b *builder) nameEntry() {
-	*b.launch.sampling = sampling{floats: map[ref]*isa.Inst{}}
+	b.launch.sampling.sites, b.launch.sampling.floats = nil, map[ref]*isa.Inst{}
 	if offset := b.k.Entry().ScratchOffset; offset.Given() {
 		b.set(offset.Reg, slot(b.constant(0)))
 	}

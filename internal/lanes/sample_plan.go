@@ -25,6 +25,9 @@ type nestPlan struct {
 	next, last []concrete // room for their values
 	height     int        // 1 for an innermost loop
 	outlives   bool       // a value of its last trip is used after it
+	// walked says that the loop makes no access, and that the group or the work-item decides its trips.
+	// Such loops give groups their tiles, so they are followed trip by trip.
+	walked bool
 }
 
 const anything = OnData | OnLane | OnGroup | onLoops
@@ -46,6 +49,15 @@ func (s *Sampler) plan() {
 				s.words[r] = s.concreteOf(r)
 			}
 		}
+	}
+	for l := range s.nests {
+		var depends Depends
+		for _, e := range s.loops[l].exits {
+			if s.nests[l].walked {
+				depends |= s.maskDepends(e.leave, map[mask]Depends{})
+			}
+		}
+		s.nests[l].walked = depends&(OnGroup|OnLane) != 0 && depends&(OnData|OnIndex|onUnknown) == 0
 	}
 	for _, r := range s.all {
 		n, depends := &s.nodes[r], s.plans[r].depends
@@ -115,6 +127,16 @@ func (s *Sampler) markNeeded() {
 	for r, n := range s.nodes {
 		if n.op == opLoop || n.op == opProbe && s.probes[n.a].kind == accessProbe && s.places[s.probes[n.a].index] != kernel.None {
 			word(ref(r))
+		}
+	}
+	for l := range s.loops {
+		own, isWork := s.nodes[s.loops[l].first:s.loops[l].end], func(n node) bool { return n.op == opLoop || n.op == opProbe && s.probes[n.a].kind == accessProbe }
+		s.nests[l].walked = s.launch.groups[0] > 0 && len(own) > 0 && !slices.ContainsFunc(own[1:], isWork) &&
+			!slices.ContainsFunc(s.loops[l].exits, func(e exit) bool { return !e.everyTrip })
+		for _, e := range s.loops[l].exits {
+			if s.nests[l].walked {
+				lanes(e.leave)
+			}
 		}
 	}
 	for len(pending) > 0 {
@@ -223,7 +245,7 @@ func (s *Sampler) dependsOf(r ref, loop int, masks map[mask]Depends) Depends {
 	switch n.op {
 	case opLoop:
 		return onLoops
-	case opID, opLane, opEntryLanes:
+	case opID, opLane, opWave, opEntryLanes:
 		return OnLane
 	case opPair:
 		return words | OnLane

@@ -41,6 +41,8 @@ func (s *Sampler) concreteOf(r ref) concrete {
 		return concrete{word: s.launch.id(s.item/isa.Lanes, s.item%isa.Lanes, int(n.a))}
 	case opLane:
 		return concrete{word: uint32(s.item % isa.Lanes)}
+	case opWave:
+		return concrete{word: uint32(s.item / isa.Lanes)}
 	case opGiven:
 		if axis, ok := s.axisOf[isa.Reg(n.a)]; ok {
 			return concrete{word: uint32(s.group[axis])}
@@ -129,6 +131,11 @@ func (s *Sampler) truthOf(n *node, plan *nodePlan) concrete {
 			return uint64(ordered(s.words[w.b].word, n.flag))<<32 | uint64(s.words[w.a].word)
 		}
 		return truth(n.condition&outcomeOf(wide(&s.nodes[n.a]), wide(&s.nodes[n.b])) != 0)
+	case opCompareFloat:
+		double := func(w *node) float64 {
+			return math.Float64frombits(uint64(s.words[w.b].word)<<32 | uint64(s.words[w.a].word))
+		}
+		return truth(n.condition&outcomeOf(double(&s.nodes[n.a]), double(&s.nodes[n.b])) != 0)
 	case opEdge:
 		return s.words[n.a].plus(truth(!plan.leaves && !s.holds(n.mask())))
 	case opEither:

@@ -25,6 +25,7 @@ var floatRules = sync.OnceValue(func() map[isa.Op]func(a, b, c float64) float64 
 		"v_cvt_f32_u32": same, "v_cvt_f32_i32": same, "v_cvt_u32_f32": same, "v_cvt_i32_f32": same,
 		"v_cvt_f32_ubyte0": func(a, _, _ float64) float64 { return float64(uint8(uint32(a))) },
 		"v_rcp_iflag_f32":  func(a, _, _ float64) float64 { return 1 / a },
+		"v_rcp_f32":        func(a, _, _ float64) float64 { return 1 / a },
 		"v_trunc_f32":      func(a, _, _ float64) float64 { return math.Trunc(a) },
 		"v_mul_f32":        func(a, b, _ float64) float64 { return a * b },
 		"v_mad_f32":        unfused, "v_mac_f32": unfused, "v_madmk_f32": unfused, "v_madak_f32": unfused,
@@ -81,7 +82,7 @@ func (s *stepper) numbers(in *isa.Inst) (sources [3][isa.Lanes]float64, assumed 
 func (s *stepper) followFloat(in *isa.Inst) bool {
 	s.plainFloats = s.plainFloats && !in.Op.Has(isa.SetsHWReg)
 	rule := floatRules()[in.Op]
-	if rule == nil {
+	if rule == nil || counterRules()[in.Op] == roughReciprocal {
 		return false
 	}
 	sources, assumed, ok := s.numbers(in)

@@ -14,7 +14,7 @@ func (b *builder) opaque(index int, in *isa.Inst) {
 		}
 		return
 	}
-	if in.Op.Has(isa.GetsHWReg) && b.apertureRegister(in) {
+	if in.Op.Has(isa.GetsHWReg) && (b.apertureRegister(in) || b.placeRegister(in)) {
 		return
 	}
 	if in.Space() == isa.SpaceScalar && in.Op.Has(isa.ScalarScratch) && in.Op.Has(isa.Store) && b.stepper != nil {

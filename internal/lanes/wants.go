@@ -7,12 +7,10 @@ import (
 )
 
 // A loop with no count may hang on the launch. Its exit is traced back to the loads
-// that feed it. If those read the group's ids, the loop is counted in a sample of the
-// groups. If they read what the user has not given, it is counted again with trial
+// that feed it. If those read what the user has not given, it is counted again with trial
 // values, which shows how the count follows from that.
 
 const (
-	sampledGroups = 8
 	// trialArgument is a multiple of every likely step, and eight times it still fits 23 bits.
 	trialArgument = 1 << 13 * 3 * 5 * 7
 	// maxTracedNodes bounds the work of tracing one loop.
@@ -34,12 +32,12 @@ func (c *cause) add(arguments ...Argument) {
 	}
 }
 
-// settleOpenLoops counts, or explains, the loops that the waves have no count for.
-func (e *evaluator) settleOpenLoops(waves []*waveFacts) {
+// explainOpenLoops finds what is wanted for the loops that the waves have no count for.
+func (e *evaluator) explainOpenLoops(waves []*waveFacts) {
 	if len(e.launch.memory.pointers) == 0 {
 		return
 	}
-	toSample, toTry := map[int]cause{}, map[int]cause{}
+	toTry := map[int]cause{}
 	for l := range e.loops {
 		uncounted := func(w *waveFacts) bool { return w.loops[l].times > 0 && w.loops[l].fact.Runs == 0 }
 		if waves[0].code.loops[l].Waterfall || e.k.Loops[l].Irreducible || !slices.ContainsFunc(waves, uncounted) {
@@ -51,23 +49,18 @@ func (e *evaluator) settleOpenLoops(waves []*waveFacts) {
 		}
 		if len(c.arguments) > 0 || c.wants&^wantsGroup != 0 {
 			toTry[l] = c
-		} else if c.wants != 0 {
-			toSample[l] = c
 		}
-	}
-	if len(toSample) > 0 {
-		e.countInSample(toSample, waves)
 	}
 	if len(toTry) > 0 {
 		e.explain(toTry, waves[0].code.loops)
 	}
 }
 
-// recount gives what the graph shows of the loops under another launch.
-func (e *evaluator) recount(l launch) []*waveFacts {
+// evaluateUnder gives what the graph shows under another launch, of everything or only of the loops.
+func (e *evaluator) evaluateUnder(l launch, onlyCounts bool) []*waveFacts {
 	l.memory = knownMemoryOf(e.k, &l)
 	other := newEvaluator(e.k, l, e.graph)
-	other.onlyCounts = true
+	other.onlyCounts, other.onlyGraph = onlyCounts, true
 	waves, _ := other.evaluateWaves()
 	return waves
 }
@@ -80,30 +73,10 @@ func loopOver(waves []*waveFacts, loop int) Loop {
 	return foldLoop(column)
 }
 
-func (e *evaluator) countInSample(loops map[int]cause, waves []*waveFacts) {
-	var sample []*waveFacts
-	l, size := e.launch, min(sampledGroups, slices.Max(e.launch.groups[:]))
-	for i := range size {
-		l.group = new([3]int)
-		for axis, extent := range l.groups {
-			l.group[axis] = (2*i + 1) * extent / (2 * size)
-		}
-		sample = append(sample, e.recount(l)...)
-	}
-	for loop := range loops {
-		if counted := loopOver(sample, loop); counted.Runs > 0 {
-			counted.Assumed |= AssumedGroups
-			for _, w := range waves {
-				w.loops[loop].fact = counted
-			}
-		}
-	}
-}
-
 // explain sets the Wants of some loops.
 func (e *evaluator) explain(causes map[int]cause, loops []Loop) {
 	l := e.launch
-	l.group = new([3]int)
+	l.group, l.placed = new([3]int), true
 	var tried cause
 	for _, c := range causes {
 		tried.add(c.arguments...)
@@ -116,7 +89,7 @@ func (e *evaluator) explain(causes map[int]cause, loops []Loop) {
 				a.Given, a.Value = !a.Float, [...]uint64{1, 2, 8}[trial]*trialArgument
 				l.arguments = append(l.arguments, a)
 			}
-			trials[trial] = e.recount(l)
+			trials[trial] = e.evaluateUnder(l, true)
 		}
 		return loopOver(trials[trial], loop)
 	}
