@@ -24,6 +24,7 @@ type Record struct {
 	halved    int
 	groups    int
 	life      int32
+	bursts    bursts
 	lines     []uint64
 }
 
@@ -90,6 +91,7 @@ func (r *Record) Add(e *Execution) {
 	slices.Sort(r.lines)
 	r.lines = slices.Compact(r.lines)
 	r.counts[e.Site].executions++
+	r.bursts.note(float64(e.Made-e.At), 1)
 	r.counts[e.Site].lines += float64(len(r.lines))
 	r.groups, r.life = max(r.groups, e.Group+1), max(r.life, int32(e.Made))
 	for _, line := range r.lines {
@@ -127,7 +129,7 @@ func (r *Record) samples(line uint64) bool {
 
 // Traffic gives that of each site, on a machine that has the record's line. The groups are the run's.
 func (r *Record) Traffic(launch Launch) []model.Traffic {
-	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life)}
+	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life), bursts: r.bursts}
 	tiers, flows := tiersOf(launch.Machine), make([]flow, len(r.roles))
 	for _, some := range byLine(tiers) {
 		book, scales := newLedger(times, some, r.roles), make([]float64, len(r.roles))

@@ -15,6 +15,7 @@ func (s *streams) scatter(book *ledger, f *family) {
 	for _, i := range f.sites {
 		touches += s.sites[i].lines * f.trips()
 	}
+	early := min(s.fullRounds()*float64(s.round)/s.timetable.groups, 1)
 	for _, t := range book.tiers {
 		lines := countLines(s.sites[f.sites[0]].shape, t.lineBytes)
 		holders, rounds := s.holders(f.places, t.copies)
@@ -23,9 +24,11 @@ func (s *streams) scatter(book *ledger, f *family) {
 		for _, i := range f.sites {
 			own := s.sites[i].lines * f.trips() * s.timetable.groups
 			for _, to := range [...]*gaps{&book.uses[t.index], &book.writes[t.index]} {
-				to.add(i, math.Inf(1), own*firsts)
-				for q := range quantiles {
-					to.add(i, -mean*math.Log((float64(q)+0.5)/quantiles), own*(1-firsts)/quantiles)
+				for kind, share := range [...]float64{usual: early, late: 1 - early} {
+					to.addOf(gapKind(kind), i, math.Inf(1), share*own*firsts)
+					for q := range quantiles {
+						to.addOf(gapKind(kind), i, -mean*math.Log((float64(q)+0.5)/quantiles), share*own*(1-firsts)/quantiles)
+					}
 				}
 			}
 		}

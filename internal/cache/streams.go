@@ -291,6 +291,11 @@ func (s *streams) layOutTime() []sweep {
 		}
 		open, s.sites[i].at = k.Blocks[block].Loop, burst
 		now++
+		executions := 1.0
+		for l := open; l != kernel.None; l = k.Loops[l].Parent {
+			executions *= float64(loops[l].count)
+		}
+		s.note(now-burst, executions)
 	}
 	for open != kernel.None {
 		leave()

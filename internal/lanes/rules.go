@@ -50,6 +50,10 @@ const (
 	formPermute
 	formMultiplyWide
 	formExtractWide
+	formMoveWide
+	formMovePacked
+	formShiftAddWide
+	formTruthTable
 	formRelativeMove
 	formBranchIfSet
 	formBranchIfClear
@@ -115,7 +119,11 @@ var ruleRows = [...]struct {
 	rule
 	names string
 }{
-	{rule{formMove, 0, 0}, "s_mov_b32 s_mov_b64 v_mov_b32"},
+	{rule{formMove, 0, 0}, "s_mov_b32 s_mov_b64 v_mov_b32 v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32"},
+	{rule{formMoveWide, 0, 0}, "v_mov_b64"},
+	{rule{formMovePacked, 0, 0}, "v_pk_mov_b32"},
+	{rule{formShiftAddWide, 0, 0}, "v_lshl_add_u64"},
+	{rule{formTruthTable, 0, 0}, "v_bitop3_b32"},
 	{rule{formMoveImmediate, 0, 0}, "s_movk_i32"},
 	{rule{formProgramCounter, 0, 0}, "s_getpc_b64"},
 	{rule{formSum, opAdd, 0}, "s_add_u32 s_addc_u32 v_add_i32 v_addc_u32"},

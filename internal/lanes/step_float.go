@@ -29,7 +29,7 @@ var floatRules = sync.OnceValue(func() map[isa.Op]func(a, b, c float64) float64 
 		"v_trunc_f32":      func(a, _, _ float64) float64 { return math.Trunc(a) },
 		"v_mul_f32":        func(a, b, _ float64) float64 { return a * b },
 		"v_mad_f32":        unfused, "v_mac_f32": unfused, "v_madmk_f32": unfused, "v_madak_f32": unfused,
-		"v_fma_f32": math.FMA,
+		"v_fma_f32": math.FMA, "v_fmac_f32": math.FMA, "v_fmamk_f32": math.FMA, "v_fmaak_f32": math.FMA,
 	} {
 		table[isa.MustOp(name)] = rule
 	}

@@ -135,6 +135,17 @@ func (b *builder) follow(index int, in *isa.Inst, r rule) bool {
 		return b.shiftWide(in, r)
 	case formMultiplyWide:
 		b.multiplyWide(in, r.has(signed))
+	case formMoveWide:
+		b.writePair(in, b.sourcePair(in, 0))
+	case formMovePacked:
+		for i := range 2 {
+			if bits, constant := in.Constant(i); constant && bits != 0 && in.Mods.OpSel>>i&1 != 0 {
+				return false // a constant has no upper half of its own
+			}
+		}
+		b.writePair(in, pair{b.source(in, 0, int(in.Mods.OpSel&1)), b.source(in, 1, int(in.Mods.OpSel>>1&1))})
+	case formShiftAddWide:
+		return b.shiftAddWide(in)
 	case formExtractWide:
 		return b.extractWide(in, r.has(signed))
 	case formSwap:
@@ -226,6 +237,8 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 		return b.binary(opOr, b.half(x, r.has(upper), false), b.with(opShiftLeft, b.half(y, r.has(upperSecond), false), 16))
 	case formPermute:
 		return b.permute(x, y, z)
+	case formTruthTable:
+		return b.byTruthTable(in.Mask, [3]ref{x, y, z})
 	case formNot:
 		return b.invert(x)
 	case formSignExtend:
@@ -266,6 +279,36 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 }
 
 func (b *builder) invert(x ref) ref { return b.binary(opSub, b.constant(allBits), x) }
+
+// byTruthTable gives any function of three words' bits. Most are two plain operations, which hide no pattern.
+func (b *builder) byTruthTable(table uint8, words [3]ref) ref {
+	columns, ops := [3]uint32{0xf0, 0xcc, 0xaa}, [...]operation{opAnd, opOr, opXor}
+	for last := range words {
+		x, y := (last+1)%3, (last+2)%3
+		for _, inner := range ops {
+			for _, outer := range ops {
+				if apply(outer, false, apply(inner, false, columns[x], columns[y]), columns[last]) == uint32(table) {
+					return b.binary(outer, b.binary(inner, words[x], words[y]), words[last])
+				}
+			}
+		}
+	}
+	sum := b.constant(0)
+	for row := range 8 {
+		if table>>row&1 == 0 {
+			continue
+		}
+		term := b.constant(allBits)
+		for i, word := range words {
+			if columns[i]>>row&1 == 0 {
+				word = b.invert(word)
+			}
+			term = b.binary(opAnd, term, word)
+		}
+		sum = b.binary(opOr, sum, term)
+	}
+	return sum
+}
 
 func (b *builder) onesBelow(count ref) ref {
 	return b.with(opSub, b.binary(opShiftLeft, b.constant(1), count), 1)

@@ -84,6 +84,10 @@ func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 	case in.Enc == isa.SOPK:
 		outcome = b.compareWords(c.Condition, false, b.source(in, 0, 0), b.constant(uint32(uint16(in.Imm))))
 	case c.Type.Dwords() == 2:
+		if m, whole := b.maskAgainstZero(in, c); whole {
+			outcome = m
+			break
+		}
 		x, y := b.wideSource(in, 0), b.wideSource(in, 1)
 		n := b.compareNode(c.Condition, isSigned, x, y)
 		b.nodes[n].op = opCompareWide
@@ -100,6 +104,22 @@ func (b *builder) compare(in *isa.Inst, c isa.Compare) {
 	if c.WritesExec {
 		b.setMaskNode(isa.ExecLo, n)
 	}
+}
+
+// maskAgainstZero sees through the scalar compare by which later chips test whether a mask has a lane.
+func (b *builder) maskAgainstZero(in *isa.Inst, c isa.Compare) (mask, bool) {
+	if zero, constant := in.Constant(1); !in.Op.Has(isa.WritesSCC) || !constant || zero != 0 || !inScalars(&in.Src[0]) {
+		return noLanes, false
+	}
+	lo, hi := b.sourceSlot(in, 0, 0), b.sourceSlot(in, 0, 1)
+	if !holdsMask(lo, hi) {
+		return noLanes, false
+	}
+	some := b.any(b.pairMask(lo, hi))
+	if c.Condition&isa.Equal != 0 {
+		return some.not(), true
+	}
+	return some, true
 }
 
 func (b *builder) wideSource(in *isa.Inst, i int) ref {

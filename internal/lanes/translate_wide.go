@@ -66,6 +66,16 @@ func (b *builder) shiftWide(in *isa.Inst, r rule) bool {
 	return true
 }
 
+// shiftAddWide follows the sum by which CDNA 3 indexes a pointer.
+func (b *builder) shiftAddWide(in *isa.Inst) bool {
+	const most = 4 // that the chip can shift
+	count, known := b.constantOf(b.source(in, 1, 0))
+	if known && count <= most {
+		b.writePair(in, b.sumOfPairs(b.shifted(opShiftLeft, b.sourcePair(in, 0), count), b.sourcePair(in, 2)))
+	}
+	return known && count <= most
+}
+
 func (b *builder) shifted(op operation, x pair, count uint32) pair {
 	switch {
 	case count == 0:
