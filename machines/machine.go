@@ -294,8 +294,10 @@ type VMEM struct {
 	// LoadConsecutive is zero on a machine without the figure: LoadCoalesced then holds.
 	LoadConsecutive float64 `fig:"load_consecutive cycles 1 256" added:"true" doc:"buffer load, one channel, coalesced, unless all lanes read one element"`
 	// These two are zero on a machine with no known limit.
-	QueueDepth     int  `fig:"queue_depth instructions 1 64" added:"true" doc:"instructions that wait for the pipe before the next stalls its wave"`
-	InFlightBytes  int  `fig:"in_flight_bytes bytes 1024 16777216" added:"true" doc:"bytes of a compute unit's loads in flight before the next stalls its wave"`
+	QueueDepth    int `fig:"queue_depth instructions 1 64" added:"true" doc:"instructions that wait for the pipe before the next stalls its wave"`
+	InFlightBytes int `fig:"in_flight_bytes bytes 1024 16777216" added:"true" doc:"bytes of a compute unit's loads in flight before the next waits in the pipe"`
+	// TagBanks is zero on a machine whose L1 takes lines at any stride alike.
+	TagBanks       int  `fig:"tag_banks banks 1 16" added:"true" doc:"banks of L1, by the lowest bits of a line's number; each has its share of the bytes in flight"`
 	PolicyMissesL1 bool `fig:"policy_misses_l1" added:"true" doc:"a load whose cache policy asks for it goes past L1"`
 }
 
@@ -319,6 +321,8 @@ type Latency struct {
 	Spread   float64 `fig:"spread share 0 0.9" added:"true" doc:"how far a latency lies above or below its mean, at most, while several waves run"`
 	LLC      int     `fig:"llc cycles 1 10000" added:"true" doc:"vector access served from the last-level cache"`
 	LDSWidth float64 `fig:"lds_width times 0 8" added:"true" doc:"what an LDS access adds for each cycle of port time beyond a 32-bit read's"`
+	// Crowding counts only on a machine with VMEM.InFlightBytes.
+	Crowding float64 `fig:"crowding share 0 1" added:"true" doc:"what a load waits longer for each cycle of L2 time that its compute unit has in flight"`
 }
 
 // Cache describes the caches of a compute unit.

@@ -104,7 +104,6 @@ const (
 	TestsMask                      // branches on VCCZ or EXECZ: delayed directly after WritesMask
 	TestsSCC                       // branches on SCC: delayed directly after WritesMask or WritesSCC
 	AwaitsMatrix                   // cannot issue while its SIMD's matrix unit is busy
-	Fetches                        // a vector load, whose time on L2 counts among the bytes in flight
 )
 
 // A Cost is all that the scheduler knows of one instruction. Times are shader
@@ -137,6 +136,9 @@ type Cost struct {
 	Fetch    uint16 // delay before it issues, from its place in the fetch block
 	Taken    uint16 // delay after Hold if it branches, the target's fetch delay included
 	NotTaken uint16 // delay after Hold if it is a conditional branch that falls through
+
+	// Fetched is what a vector load takes of the bytes that can be in flight from beyond L1.
+	Fetched uint16
 
 	Flags    Flags
 	Category Category

@@ -74,9 +74,7 @@ func (m *Model) joinQueues(c *Cost, in *isa.Inst) {
 
 func (m *Model) memory(c *Cost, in *isa.Inst, space isa.Space, access *Access) {
 	if space.IsVectorMemory() { // all its classes issue alike
-		if *c = holding(IssueVMEM, m.machine.Cycles.MemoryIssue); in.Op.Has(isa.Load) {
-			c.Flags |= Fetches
-		}
+		*c = holding(IssueVMEM, m.machine.Cycles.MemoryIssue)
 	}
 	if space == isa.SpaceFlat {
 		c.PairPort = uint16(m.machine.LDS.FlatPort)

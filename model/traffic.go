@@ -16,6 +16,9 @@ type Traffic struct {
 	L2, LastLevel, DRAM float64
 	// These are the bytes that move to or from each level.
 	L2Bytes, LastLevelBytes, DRAMReadBytes, DRAMWriteBytes float64
+	// Bunching is how much more of its lines fall in the fullest bank of L1 than if they
+	// were spread evenly: 0 for adjacent lines, and 3 if all are in one bank of four.
+	Bunching float64
 	// IdleUnits is the share of the compute units that leave their bandwidth to the others.
 	IdleUnits float64
 }
@@ -61,6 +64,9 @@ func (m *Model) serve(c *Cost, in *isa.Inst, access *Access, moved int) float64 
 		efficiency = chip.L2WriteEfficiency
 	}
 	c.L2 = float32(busy * t.L2Bytes / (machine.L2BytesPerCycle() * cmp.Or(efficiency, 1)))
+	if in.Op.Has(isa.Load) {
+		c.Fetched = uint16(min(math.Round(t.L2Bytes*(1+t.Bunching)), math.MaxUint16))
+	}
 	far := t.DRAMReadBytes/(machine.DRAMBytesPerCycle()*chip.DRAMReadEfficiency) + t.DRAMWriteBytes/(machine.DRAMBytesPerCycle()*chip.DRAMWriteEfficiency)
 	if t.LastLevelBytes > 0 && chip.LLCGBPerSecond > 0 { // it stands before the DRAM channels, and shares their port
 		far = max(far, t.LastLevelBytes/machine.LLCBytesPerCycle())

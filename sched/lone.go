@@ -163,8 +163,12 @@ func (w *loneWave) state(to []int64) []int64 {
 		}
 	}
 	ahead([]int64{w.saluFrom, w.chainFrom, w.unit.vectorFree, w.unit.packedFree}, w.now)
-	ahead([]int64{w.pipes.inFlight.opened}, w.now*ticksPerTurn)
-	to = append(to, w.pipes.inFlight.size)
+	for loads, i := &w.pipes.inFlight, w.pipes.inFlight.first; i < loads.end; i++ {
+		if returns := loads.returns[uint(i)%windowRing] - w.now*ticksPerTurn; returns > 0 {
+			to = append(to, returns)
+		}
+	}
+	to = append(to, 0)
 	if !w.rules.saluAlways {
 		ahead(w.sgprFrom[:], w.now)
 	}

@@ -55,7 +55,7 @@ var (
 		c.Pipe, c.Latency, c.Order, c.Raises[isa.VMCnt] = 16, 120, model.OrderVMEM, 1
 	})
 	store   = with(load, func(c *model.Cost) { c.Raises[isa.ExpCnt] = 1 })
-	farLoad = with(load, func(c *model.Cost) { c.Latency, c.L2, c.DRAM, c.Flags = 400, 10, 34.5, model.Fetches })
+	farLoad = with(load, func(c *model.Cost) { c.Latency, c.L2, c.DRAM, c.Fetched = 400, 10, 34.5, 640 })
 	ldsRead = with(op(model.IssueLDS, 4), func(c *model.Cost) {
 		c.Pipe, c.PairPort, c.Latency, c.Order, c.Raises[isa.LGKMCnt] = 2, 4, 64, model.OrderLDS, 1
 	})
@@ -182,7 +182,7 @@ func randomMachine(r *rand.Rand) *machines.Machine {
 	m.Latency.Spread = pick(r, 0, 0.25, 0.9)
 	m.Fetch.SCCBranch = pick(r, 4, 8)
 	m.Matrix.PackedAfter, m.LDS.QueueDepth, m.VMEM.QueueDepth = pick(r, 0, 12), pick(r, 0, 2, 8), pick(r, 0, 3, 12)
-	m.Chip.ComputeUnits, m.Chip.L2Slices, m.Chip.L2SliceBytes, m.VMEM.InFlightBytes = 1, 1, 64, pick(r, 0, 2048, 16384)
+	m.VMEM.InFlightBytes, m.Latency.Crowding = pick(r, 0, 2048, 16384), pick(r, 0, 0.75)
 	m.Unit.YoungestFirst = pick(r, 0, 0.1, 0.25)
 	return m
 }

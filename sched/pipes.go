@@ -48,9 +48,9 @@ func ticks(cycles float32) int64 { return int64(float64(cycles*ticksPerCycle) + 
 func (p *pipes) serve(r *rules, c *model.Cost, simd int, now int64) service {
 	phase := int64(simd) * ticksPerCycle
 	issue := now*ticksPerTurn + phase
-	sent, limited := issue, r.inFlight > 0 && c.L2 > 0 && c.Flags&model.Fetches != 0
+	sent, limited := issue, r.inFlight > 0 && c.Fetched > 0
 	if limited {
-		sent = max(sent, p.inFlight.roomFor(ticks(c.L2), r.inFlight))
+		sent = p.inFlight.roomFor(int64(c.Fetched), r.inFlight, issue)
 	}
 	start, end, busiest := sent, sent, c.Port
 	queue := func(port model.Port, free *int64, busy int64) {
@@ -85,7 +85,8 @@ func (p *pipes) serve(r *rules, c *model.Cost, simd int, now int64) service {
 	turnOf := func(tick int64) int64 { return (tick - phase + ticksPerTurn - 1) >> turnBits }
 	done := max(end, start+int64(c.Latency)*ticksPerCycle)
 	if limited {
-		p.inFlight.add(ticks(c.L2), done)
+		done = max(done, sent+p.inFlight.delay+int64(c.Latency)*ticksPerCycle)
+		p.inFlight.add(burden{int64(c.Fetched), ticks(c.L2 * r.crowding)}, done)
 	}
 	return service{
 		admitted:   turnOf(admitted),

@@ -1,7 +1,8 @@
 package sched
 
-// The limits of a real pipe: a queue that stalls the issue when it is full, and
-// the bytes that a compute unit can have in flight.
+// The limits of a real pipe: a queue that stalls the issue when it is full, the bytes that
+// a compute unit can have in flight, and a latency that grows with those bytes. The other
+// units run the same code, so what one has in flight stands for the load on the whole chip.
 
 const (
 	queueRing  = 64  // the deepest queue that a machine file admits
@@ -24,28 +25,38 @@ func (q *queue) enter(depth int, leaves int64) (room int64) {
 	return room
 }
 
-// A window holds the loads that are in flight, oldest first. They return in order.
-// Their sizes are their ticks on the L2's bandwidth.
+// A window holds the loads that are in flight, oldest first. They leave it in order.
 type window struct {
 	first, end int
-	size       int64
-	opened     int64 // when the last load that has left the window returned
-	loads      [windowRing]struct{ size, returns int64 }
+	burden           // the sum of all
+	opened     int64 // when the latest load entered
+	returns    [windowRing]int64
+	loads      [windowRing]burden
 }
 
-func (w *window) reset() { w.first, w.end, w.size, w.opened = 0, 0, 0, 0 }
+// A burden is what some loads in flight weigh.
+type burden struct {
+	bytes int64
+	delay int64 // in ticks, of a load that follows
+}
 
-// roomFor gives the tick from which a load fits, and lets go of those that it waits for.
-func (w *window) roomFor(size, most int64) int64 {
-	for w.first < w.end && (w.size+size > most || w.end-w.first == windowRing) {
-		oldest := &w.loads[uint(w.first)%windowRing]
-		w.first, w.size, w.opened = w.first+1, w.size-oldest.size, max(w.opened, oldest.returns)
+func (w *window) reset() { w.first, w.end, w.burden, w.opened = 0, 0, burden{}, 0 }
+
+// roomFor gives the first tick from now in which so many bytes fit, and lets go of the loads that are back by then.
+func (w *window) roomFor(bytes, most, now int64) int64 {
+	for w.opened = max(w.opened, now); w.first < w.end; w.first++ {
+		oldest := uint(w.first) % windowRing
+		if w.returns[oldest] > w.opened && w.bytes+bytes <= most && w.end-w.first < windowRing {
+			break
+		}
+		w.bytes, w.delay = w.bytes-w.loads[oldest].bytes, w.delay-w.loads[oldest].delay
+		w.opened = max(w.opened, w.returns[oldest])
 	}
 	return w.opened
 }
 
-func (w *window) add(size, returns int64) {
-	newest := &w.loads[uint(w.end)%windowRing]
-	newest.size, newest.returns = size, returns
-	w.end, w.size = w.end+1, w.size+size
+func (w *window) add(l burden, returns int64) {
+	newest := uint(w.end) % windowRing
+	w.loads[newest], w.returns[newest] = l, returns
+	w.end, w.bytes, w.delay = w.end+1, w.bytes+l.bytes, w.delay+l.delay
 }

@@ -34,7 +34,7 @@ type refFlight struct {
 	falls   float64
 }
 
-type refFetch struct{ size, returns float64 }
+type refFetch struct{ size, onL2, sent, returns float64 }
 
 type refWrite struct {
 	cycle int64
@@ -230,22 +230,29 @@ func (w *refWave) holdUntil(cycle float64) {
 	}
 }
 
-// enter delays the wave until the instruction that is a queue's depth ahead has left.
-func (w *refWave) enter(queue *[]float64, depth int, cycle int64, leaves float64) {
-	for ; depth > 0 && len(*queue) >= depth && float64(cycle) < (*queue)[len(*queue)-depth]; cycle += 4 {
-		w.free += 4
+// enter gives the cycle in which the instruction that is a queue's depth ahead leaves.
+func enter(queue *[]float64, depth int, leaves float64) (room float64) {
+	if depth > 0 && len(*queue) >= depth {
+		room = (*queue)[len(*queue)-depth]
 	}
 	*queue = append(*queue, leaves)
+	return room
 }
 
 func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 	now := float64(cycle)
-	fetches := r.m.VMEM.InFlightBytes > 0 && c.L2 > 0 && c.Flags&model.Fetches != 0
+	fetches, crowd := r.m.VMEM.InFlightBytes > 0 && c.Fetched > 0, 0.0
 	if fetches {
-		bytes := float64(c.L2) * r.m.L2BytesPerCycle()
+		bytes := float64(c.Fetched)
 		for _, f := range slices.Backward(r.fetches) {
-			if bytes += f.size; bytes > float64(r.m.VMEM.InFlightBytes) {
+			if now = max(now, f.sent); bytes+f.size > float64(r.m.VMEM.InFlightBytes) {
 				now = max(now, f.returns)
+			}
+			bytes += f.size
+		}
+		for _, f := range r.fetches {
+			if crowd > 0 || f.returns > now { // none leaves before an older one
+				crowd += f.onL2
 			}
 		}
 	}
@@ -260,21 +267,25 @@ func (r *reference) send(w *refWave, c *model.Cost, cycle int64) {
 	if c.Pipe > 0 {
 		queue(&r.pipes[c.Port], c.Pipe)
 	}
-	leftPipe := end
+	leftPipe, admitted := end, 0.0
 	queue(&r.pairs[w.index%4/2], float32(c.PairPort))
 	switch c.Category {
 	case model.IssueLDS:
-		w.enter(&r.queued[w.index%4/2], r.m.LDS.QueueDepth, cycle, end)
+		admitted = enter(&r.queued[w.index%4/2], r.m.LDS.QueueDepth, end)
 	case model.IssueVMEM:
-		w.enter(&r.queued[2], r.m.VMEM.QueueDepth, cycle, leftPipe)
+		admitted = enter(&r.queued[2], r.m.VMEM.QueueDepth, leftPipe)
 	default:
+	}
+	for at := cycle; float64(at) < admitted; at += 4 {
+		w.free += 4
 	}
 	queue(&r.pipes[model.LDS], c.Banks)
 	queue(&r.pipes[model.L2], c.L2)
 	queue(&r.pipes[model.DRAM], c.DRAM)
 	done := max(end, start+float64(c.Latency))
 	if fetches {
-		r.fetches = append(r.fetches, refFetch{float64(c.L2) * r.m.L2BytesPerCycle(), done})
+		done = max(done, now+crowd*r.m.Latency.Crowding+float64(c.Latency))
+		r.fetches = append(r.fetches, refFetch{float64(c.Fetched), float64(c.L2), now, done})
 	}
 	done += 4 * math.Floor((done-end)*float64(w.luck.late)/(1<<spreadBits)/4+0.5)
 	for _, f := range w.flights {

@@ -34,7 +34,8 @@ type rules struct {
 
 	// These are zero where there is no limit.
 	ldsQueue, vmemQueue int
-	inFlight            int64 // in ticks on L2
+	inFlight            int64   // in bytes
+	crowding            float32 // the share of their time on L2 by which loads in flight delay the next
 
 	spread int64  // of latencies, in the fixed point of spreadBits
 	upsets uint64 // the share of turns that favour the young, of 1<<64

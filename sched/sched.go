@@ -22,8 +22,6 @@
 package sched
 
 import (
-	"cmp"
-
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
@@ -85,10 +83,9 @@ func New(m *machines.Machine) *Scheduler {
 		vmemQueue:      m.VMEM.QueueDepth,
 		upsets:         uint64(m.Unit.YoungestFirst*(1<<32)) << 32,
 		spread:         int64(m.Latency.Spread * (1 << spreadBits)),
+		inFlight:       int64(m.VMEM.InFlightBytes),
+		crowding:       float32(m.Latency.Crowding),
 	}}
-	if bytes := m.VMEM.InFlightBytes; bytes > 0 {
-		s.rules.inFlight = ticks(float32(float64(bytes) / (m.L2BytesPerCycle() * cmp.Or(m.Chip.L2ReadEfficiency, 1))))
-	}
 	s.lone.rules, s.unit.rules = &s.rules, &s.rules
 	return s
 }

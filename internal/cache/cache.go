@@ -81,6 +81,7 @@ func byLine(tiers []tier) [][]tier {
 // cache lacks, and those that it will write back.
 type flow struct {
 	lines           float64 // of L1, that it touches
+	bunching        float64 // as in model.Traffic
 	missed, dirtied [numCaches]float64
 }
 
@@ -109,7 +110,7 @@ func (f *flow) traffic(r role, tiers []tier) model.Traffic {
 	}
 	past := func(c int) float64 { return min(max(read[c], written[c]), fromL2) / touched }
 	t := model.Traffic{
-		Lines: f.lines, L2Bytes: fromL2, DRAMReadBytes: read[last], DRAMWriteBytes: written[last],
+		Lines: f.lines, Bunching: f.bunching, L2Bytes: fromL2, DRAMReadBytes: read[last], DRAMWriteBytes: written[last],
 		L2: fromL2/touched - past(l2), LastLevel: past(l2) - past(last), DRAM: past(last),
 	}
 	if last == lastLevel {

@@ -78,6 +78,7 @@ func Predict(code *Code, launch Launch) Prediction {
 		waves := float64(bits.OnesCount32(code.Accesses[site.access].Waves & (1<<((s.sampler.Items()+isa.Lanes-1)/isa.Lanes) - 1)))
 		flows[i].per(s.timetable.groups * site.family.trips() * waves)
 		flows[i].lines = site.lines / waves
+		flows[i].bunching = site.bunched/site.lines - 1
 		p.Traffic[site.access] = flows[i].traffic(s.roles[i], tiers)
 	}
 	return p

@@ -26,6 +26,7 @@ type streams struct {
 	code      *Code
 	groups    [3]int
 	lineBytes int // of L1
+	banks     int // of L1
 	sampler   *lanes.Sampler
 	sites     []site // as the sampler's
 	roles     []role
@@ -41,6 +42,7 @@ type site struct {
 	shape    []segment // apart and in order
 	bytes    float64   // of the shape
 	lines    float64   // of L1, summed over the waves
+	bunched  float64   // those lines, were every bank of L1 as full as a wave's fullest
 	family   *family   // nil if it touches nothing
 }
 
@@ -80,8 +82,9 @@ func newStreams(code *Code, launch Launch) *streams {
 	find := func(inst int) (int, bool) {
 		return slices.BinarySearchFunc(code.Accesses, inst, func(a Access, inst int) int { return a.Index - inst })
 	}
-	s := &streams{code: code, lineBytes: launch.Machine.Cache.LineBytes}
+	s := &streams{code: code, lineBytes: launch.Machine.Cache.LineBytes, banks: launch.Machine.VMEM.TagBanks}
 	s.sampler = lanes.NewSampler(code.Kernel, code.Options, code.Way, func(inst int) int {
+
 		if at, found := find(inst); found {
 			return code.Accesses[at].ElementBytes
 		}
@@ -146,7 +149,7 @@ func (s *streams) distance(i int, p lanes.Point) int64 {
 func (s *streams) traceShapes() {
 	spots, starts := make([]lanes.Spot, len(s.sites)), make([]int, len(s.sites))
 	for i := range s.sites {
-		s.sites[i].shape, s.sites[i].bytes, s.sites[i].lines = nil, 0, 0
+		s.sites[i].shape, s.sites[i].bytes, s.sites[i].lines, s.sites[i].bunched = nil, 0, 0, 0
 	}
 	for first := 0; first < s.sampler.Items(); first += isa.Lanes {
 		wave := first / isa.Lanes
@@ -161,7 +164,8 @@ func (s *streams) traceShapes() {
 		for i := range s.sites {
 			site := &s.sites[i]
 			own := joined(site.shape[starts[i]:])
-			site.lines += s.linesOf(i, own)
+			lines := s.linesOf(i, own)
+			site.lines, site.bunched = site.lines+lines, site.bunched+lines*s.bunchingOf(i, own)
 			site.shape = site.shape[:starts[i]+len(own)]
 			starts[i] = len(site.shape)
 		}
