@@ -33,7 +33,7 @@ func (s *Scheduler) GroupTrace(classes []Class, load Load, skip int64, limit int
 // trace runs the laid-out courses, with the groups starting over the given cycles.
 func (s *Scheduler) trace(load Load, spread float64, skip int64, limit int, listen Listener) {
 	u := &s.unit
-	t := &tracer{limit: int64(limit), issued: -skip, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
+	t := &tracer{packedAfter: s.rules.packedAfter, limit: int64(limit), issued: -skip, waves: make([]tracedWave, load.Waves), kernel: load.Kernel}
 	u.tracer = t
 	defer func() { u.tracer = nil }()
 	u.startInTurn(load, spread)
@@ -54,13 +54,14 @@ func (s *Scheduler) trace(load Load, spread float64, skip int64, limit int, list
 
 // A tracer builds the events of a multi-wave run.
 type tracer struct {
-	limit  int64
-	kernel bool
-	issued int64 // negative while events are skipped
-	open   int   // events within the limit that are not yet complete
-	waves  []tracedWave
-	events []tracedEvent
-	held   [simds][allCategories]heldTurns
+	limit       int64
+	kernel      bool
+	issued      int64 // negative while events are skipped
+	open        int   // events within the limit that are not yet complete
+	waves       []tracedWave
+	events      []tracedEvent
+	held        [simds]heldSlots
+	packedAfter int64 // as in rules
 }
 
 type tracedEvent struct {
@@ -126,18 +127,30 @@ func (t *tracer) issue(w *wave, c *model.Cost, now int64) *Event {
 	e.Issue, e.Held = now*turn+int64(e.SIMD), holdTurns(c)*turn
 	e.Ready = e.Issue + max(e.Held, turns(int64(c.Latency))*turn)
 	if c.Category != model.IssueInternal {
-		held := &t.held[e.SIMD][c.Category]
-		busy, reason := held.since(w.at), portBusy(c.Category.Port())
-		if categoryOf(c) != c.Category {
-			busy, reason = max(busy, t.held[e.SIMD][issueMatrix].since(w.at)), MatrixBusy
-		}
-		busy = min(busy, now-w.at)
-		e.stall(reason, busy)
-		t.held[e.SIMD][issueMatrix].add(now+1, now+turns(c.Matrix.Cycles))
-		e.stall(NotSelected, now-w.at-busy)
-		held.add(now+1, now+slotTurns(c))
+		held, waited := &t.held[e.SIMD], now-w.at
+		busy := min(held.slot[c.Category].since(w.at), waited)
+		byMatrix := min(held.matrix[categoryOf(c)].since(w.at), waited-busy)
+		e.stall(portBusy(c.Category.Port()), busy)
+		e.stall(MatrixBusy, byMatrix)
+		e.stall(NotSelected, waited-busy-byMatrix)
+		held.add(c, now, t.packedAfter)
 	}
 	return &e.Event
+}
+
+// heldSlots are the turns in which a SIMD was closed to each category: by an instruction
+// of that category, or by a matrix instruction.
+type heldSlots struct{ slot, matrix [allCategories]heldTurns }
+
+func (h *heldSlots) add(c *model.Cost, now, packedAfter int64) {
+	if c.Matrix.Cycles == 0 {
+		h.slot[c.Category].add(now+1, now+slotTurns(c))
+		return
+	}
+	free := now + turns(c.Matrix.Cycles)
+	h.matrix[model.IssueVector].add(now+1, now+slotTurns(c))
+	h.matrix[issueMatrix].add(now+1, max(free, now+slotTurns(c)))
+	h.matrix[issuePacked].add(now+1, max(free+packedAfter, now+slotTurns(c)))
 }
 
 // heldTurns lists the turns in which a slot was still held by an instruction of an
@@ -158,6 +171,9 @@ func (h heldTurns) total() int64 {
 }
 
 func (h *heldTurns) add(from, to int64) {
+	if len(*h) > 0 {
+		from = max(from, (*h)[len(*h)-1].to)
+	}
 	if to > from {
 		*h = append(*h, heldRange{from, to, h.total()})
 	}

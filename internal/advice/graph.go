@@ -127,7 +127,7 @@ func (s *Subject) siteOf(index int) (site, bool) {
 		for l := range runs {
 			runs[l] = s.Function.Plan().Runs(l)
 		}
-		sampler := lanes.NewSampler(s.Kernel, s.Launch, runs, func(i int) int {
+		sampler := lanes.NewSampler(s.Kernel, s.Launch, lanes.Way{Runs: runs}, func(i int) int {
 			if !s.inst(i).Space().IsVectorMemory() {
 				return 0
 			}

@@ -290,7 +290,7 @@ func (b *builder) endBlock(index int) {
 			end.taken, end.next = b.pathIf(end.condition), b.pathIf(end.condition.not())
 		}
 	}
-	if s := b.launch.sampling; s != nil && block.Taken != block.Next {
+	if s := b.launch.sampling; s != nil && s.way.Next != nil && block.Taken != block.Next {
 		end.next.never, end.taken.never = end.next.never || !s.way.Next[index], end.taken.never || !s.way.Taken[index]
 	}
 	end.regs = b.save()

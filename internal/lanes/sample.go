@@ -94,7 +94,7 @@ func OnLoop(depth int) Depends { return onFirstLoop << min(depth-1, 22) }
 // A Way is what has been decided of the waves' paths.
 type Way struct {
 	Runs []float64 // of each loop's header
-	// Next and Taken say, by block, whether any wave leaves it for that successor.
+	// Next and Taken say, by block, whether any wave leaves it for that successor. They may be nil.
 	Next, Taken []bool
 }
 
