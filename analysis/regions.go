@@ -146,6 +146,7 @@ func describeWork(out *Region, work *timing.Work) {
 	}
 	slices.SortStableFunc(out.Classes, func(a, b Class) int { return cmp.Compare(b.Cycles, a.Cycles) })
 	out.Executed, out.MemoryBytes, out.Operations = words.Round(work.Executed), words.Round(work.Bytes), words.Round(out.Operations)
+	out.LoadedBytes, out.StoredBytes = words.Round(work.Loaded), words.Round(work.Stored)
 }
 
 // appendShares appends the reasons that took time, largest first.

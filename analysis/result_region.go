@@ -68,6 +68,9 @@ type Region struct {
 	// vector-ALU instructions times 64 lanes.
 	MemoryBytes float64 `json:"memory_bytes"`
 	Operations  float64 `json:"vector_operations"`
+	// LoadedBytes and StoredBytes are what the lanes ask of vector memory, whatever lines that takes.
+	LoadedBytes float64 `json:"loaded_bytes,omitempty"`
+	StoredBytes float64 `json:"stored_bytes,omitempty"`
 
 	// Measured is the Throughput that a thread trace shows, and MeasuredWave the time of one
 	// wave's pass among the others. No prediction reads them.

@@ -192,9 +192,9 @@ func (f *causeFinder) accesses() {
 		case n == 0:
 			return "none"
 		case n == 1:
-			return fmt.Sprintf("%d-way in 1 access", ways)
+			return fmt.Sprintf("%d-way in 1 access%s", ways, k.slowAccessesAt(true))
 		}
-		return fmt.Sprintf("up to %d-way in %d accesses", ways, n)
+		return fmt.Sprintf("up to %d-way in %d accesses%s", ways, n, k.slowAccessesAt(true))
 	}
 	// With the same worst conflict, only the rise in the cost of an execution is put down to conflicts.
 	if oldConflicts != newConflicts || oldWays != newWays {
@@ -206,8 +206,12 @@ func (f *causeFinder) accesses() {
 			conflicts(f.old, oldConflicts, oldWays), conflicts(f.now, newConflicts, newWays), f.busy("lds"))
 	}
 	if cycles := f.costRise("vmem"); oldUncoalesced != newUncoalesced && cycles*float64(newUncoalesced-oldUncoalesced) > 0 {
-		f.add("coalescing", "vmem", cycles, "accesses not known to coalesce: %d -> %d (vector memory busy %s cycles)",
-			oldUncoalesced, newUncoalesced, f.busy("vmem"))
+		worse := f.now
+		if oldUncoalesced > newUncoalesced {
+			worse = f.old
+		}
+		f.add("coalescing", "vmem", cycles, "accesses%s not known to coalesce: %d -> %d (vector memory busy %s cycles)",
+			worse.slowAccessesAt(false), oldUncoalesced, newUncoalesced, f.busy("vmem"))
 	}
 }
 
@@ -227,7 +231,7 @@ func (f *causeFinder) trips() {
 	var cycles float64
 	for _, r := range f.Regions {
 		if r != f.Headline && r.matched() && r.OldTrips != r.NewTrips && !r.assumed() {
-			parts = append(parts, r.NewName+" "+arrow(r.OldTrips, r.NewTrips))
+			parts = append(parts, r.title()+" "+arrow(r.OldTrips, r.NewTrips))
 			cycles += r.NewTrips*r.Throughput.New - r.OldTrips*r.Throughput.Old
 		}
 	}
@@ -276,8 +280,14 @@ func (f *causeFinder) occupancy() {
 	why = cmp.Or(why, resource("group size", a.GroupSize, b.GroupSize, 0, 0),
 		resource("VGPRs", a.VGPRs, b.VGPRs, a.AllocatedVGPRs, b.AllocatedVGPRs),
 		resource("SGPRs", a.SGPRs, b.SGPRs, a.AllocatedSGPRs, b.AllocatedSGPRs), "limited by "+string(limiter))
-	cycles := ratio(f.after.Latency, f.after.Waves) - ratio(f.after.Latency, f.before.Waves)
-	f.add("occupancy", "latency", cycles, "%s waves: %s", arrow(old.WavesPerSIMD, now.WavesPerSIMD), why)
+	limit, cycles := "latency", ratio(f.after.Latency, f.after.Waves)-ratio(f.after.Latency, f.before.Waves)
+	// Fewer waves also leave more gaps on a busy port, long before latency is the largest bound.
+	if f.overlapExplains() {
+		if gaps := excess(f.after) - excess(f.before); gaps*cycles > 0 && (!f.mayBind(limit) || math.Abs(gaps) > math.Abs(cycles)) {
+			limit, cycles = f.after.Bottleneck, gaps
+		}
+	}
+	f.add("occupancy", limit, cycles, "%s waves: %s", arrow(old.WavesPerSIMD, now.WavesPerSIMD), why)
 }
 
 // classes names, for each bottleneck that is a port, the classes whose count moved.

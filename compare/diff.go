@@ -20,7 +20,9 @@ type Diff struct {
 	Pairs []*Pair `json:"kernels"`
 	// Totals sums each metric over the pairs, spills and scratch first.
 	Totals []Total `json:"totals"`
-	// Hurt and Helped index the pairs with that verdict, by falling size of the change.
+	// Microseconds sums the expected time of the pairs that are judged by it; nil if none is.
+	Microseconds *Change `json:"microseconds,omitempty"`
+	// Hurt and Helped index the pairs that are judged so, by falling size of the change.
 	Hurt   []int `json:"hurt"`
 	Helped []int `json:"helped"`
 	// Added and Removed are the kernels that only one version has.
@@ -40,6 +42,10 @@ type Place struct {
 	// Line is that of its first instruction in Listing, which is File unless that is source.
 	Line    int    `json:"line"`
 	Listing string `json:"listing"`
+	// Source is the source line of that instruction, where the input gives one.
+	Source kernel.Position `json:"source,omitzero"`
+	// Flags are those that only this side has, such as "--define TILE=8".
+	Flags string `json:"flags,omitempty"`
 }
 
 // A Verdict judges a change.
@@ -68,6 +74,10 @@ type Change struct {
 type Pair struct {
 	Old Place `json:"old"`
 	New Place `json:"new"`
+	// Verdict is that of Time if there is one, and else of the Headline's throughput.
+	Verdict Verdict `json:"verdict"`
+	// Time is nil unless both dispatches are known, and they differ in size or Version.ByTime is set.
+	Time *TimeChange `json:"expected_time,omitempty"`
 	// Headline is the kernel's region, or the one that was selected.
 	Headline *RegionPair `json:"headline"`
 	// Metrics has the same elements for every pair, in the order of Diff.Totals.
@@ -80,12 +90,14 @@ type Pair struct {
 	// "classes", "waits", "latency", "prices", "overlap", "bound" and, for a change that none of them explains, "unknown".
 	Causes []Remark `json:"causes"`
 	// Warnings say why the cycles may mislead. Their kinds: "hazards", "loops",
-	// "trips", "calls", "machine" and "settings".
+	// "trips", "calls", "machine", "settings", "work" and "dispatch".
 	Warnings []Remark `json:"warnings"`
 	// Assumptions are what the new version's headline rests on.
 	Assumptions []analysis.Assumption `json:"assumptions"`
 	// Guessed says that loops with assumed trips changed, so that the totals leave out its cycles.
 	Guessed bool `json:"assumed_loops_changed,omitempty"`
+	// AssumedTrips names, if the code changed, the loops whose assumed trips the verdict rests on.
+	AssumedTrips []string `json:"assumed_trips,omitempty"`
 	// Regions begins with the whole kernel; removed regions come last.
 	Regions []*RegionPair `json:"regions"`
 	// Classes are the headline's instruction classes that moved, the largest change first.
@@ -118,6 +130,8 @@ type RegionPair struct {
 	Kind          analysis.RegionKind `json:"kind"`
 	OldName       string              `json:"old_name"`
 	NewName       string              `json:"new_name"`
+	OldSource kernel.Position `json:"old_source,omitzero"`
+	NewSource kernel.Position `json:"new_source,omitzero"`
 	Throughput    Change              `json:"throughput_cycles"`
 	Latency       Change              `json:"latency_cycles"`
 	OldBottleneck string              `json:"old_bottleneck"`

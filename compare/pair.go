@@ -68,13 +68,15 @@ func throughputChange(old, now *analysis.Region) Change {
 	return c
 }
 
-func newPair(old, now *digest) *Pair {
+func newPair(old, now *digest, timesAsked bool) *Pair {
 	p := &Pair{
 		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
 		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: append([]analysis.Assumption{}, now.Assumptions...),
 		Classes: classChanges(old.Headline().Classes, now.Headline().Classes), Matrix: matrixChange(old, now),
 	}
 	p.pairRegions(old, now)
+	p.Time = timeChange(old, now, timesAsked)
+	p.Verdict = p.Judged().Verdict
 	p.Metrics = make([]Metric, len(metrics))
 	for i, m := range metrics {
 		p.Metrics[i] = Metric{m.key, m.label, m.judge(m.of(old), m.of(now))}
@@ -82,7 +84,9 @@ func newPair(old, now *digest) *Pair {
 			p.Metrics[i].Change = p.Headline.Throughput
 		}
 	}
+	p.warnOfWork(old, now, timesAsked)
 	p.warn(old, now)
+	p.noteAssumedTrips(old, now)
 	p.explain(old, now)
 	return p
 }
@@ -117,14 +121,14 @@ func newRegionPair(old, now *analysis.Region) *RegionPair {
 	r := &RegionPair{Kind: cmp.Or(now, old).Kind}
 	if old != nil {
 		r.OldName, r.OldBottleneck, r.Throughput.Old, r.Latency.Old = old.Name, old.Bottleneck, old.Throughput, old.Latency
-		r.OldBasis = basisOf(old)
+		r.OldBasis, r.OldSource = basisOf(old), old.Source
 		if old.Loop != nil {
 			r.OldTrips, r.OldTripsFrom = old.Trips, old.TripsFrom
 		}
 	}
 	if now != nil {
 		r.NewName, r.NewBottleneck, r.Throughput.New, r.Latency.New = now.Name, now.Bottleneck, now.Throughput, now.Latency
-		r.NewBasis = basisOf(now)
+		r.NewBasis, r.NewSource = basisOf(now), now.Source
 		if now.Loop != nil {
 			r.NewTrips, r.NewTripsFrom = now.Trips, now.TripsFrom
 		}

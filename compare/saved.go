@@ -175,6 +175,8 @@ type savedKernel struct {
 	Assumptions []analysis.Assumption
 	Diagnostics []kernel.Diagnostic
 	Compiler    *analysis.Compiler
+	Dispatch *analysis.Dispatch
+	Expected *analysis.Expected
 }
 
 type savedRegion struct {
@@ -197,6 +199,10 @@ type savedRegion struct {
 	Depth        int
 	Time, Bounds []analysis.Share
 	Classes      []analysis.Class
+	Source kernel.Position
+	LoadedBytes float64 `json:"loaded_bytes"`
+	StoredBytes float64 `json:"stored_bytes"`
+	Rows []struct{ Text string }
 }
 
 // need takes a field that must be there, and keeps the first fault.
@@ -223,7 +229,13 @@ func (s *savedKernel) addTo(v *Version) (err error) {
 		File: need(&err, "file", s.File), Name: need(&err, "name", s.Name), ASIC: need(&err, "asic", s.ASIC),
 		Instructions: needFigure(&err, "instructions", s.Instructions), CodeBytes: needFigure(&err, "code_bytes", s.CodeBytes),
 		Stage: s.Stage, Machine: s.Machine, Memory: s.Memory, Focus: s.Focus, Accesses: s.Accesses, Assumptions: s.Assumptions,
-		Diagnostics: s.Diagnostics, Compiler: s.Compiler,
+		Diagnostics: s.Diagnostics, Compiler: s.Compiler, Dispatch: s.Dispatch, Expected: s.Expected,
+	}
+	if e := k.Expected; e != nil && e.ExpectedDispatch != nil && k.Dispatch != nil {
+		needFigure(&err, "microseconds", &e.Microseconds)
+		needFigure(&err, "best_microseconds", &e.BestMicroseconds)
+		needFigure(&err, "dram_bytes", &e.DRAMBytes)
+		needFigure(&err, "waves", &k.Dispatch.Waves)
 	}
 	resources, waves := need(&err, "resources", s.Resources), need(&err, "occupancy", s.Occupancy)
 	k.Resources = resources.Resources
@@ -262,6 +274,10 @@ func (s *savedRegion) region() (r *analysis.Region, err error) {
 		WaitStall: needFigure(&err, stallKey, s.WaitStall), FirstLine: s.FirstLine, LastLine: s.LastLine,
 		Instructions: s.Instructions, Executed: s.Executed, Waves: s.Waves, Time: s.Time, Bounds: s.Bounds, Classes: s.Classes,
 		Method: s.Method, Error: needFigure(&err, "throughput_error_cycles", &s.Error), AtLeast: s.AtLeast, Passes: s.Passes, Matrix: s.Matrix,
+		Source: s.Source, LoadedBytes: needFigure(&err, "loaded_bytes", &s.LoadedBytes), StoredBytes: needFigure(&err, "stored_bytes", &s.StoredBytes),
+	}
+	for _, row := range s.Rows {
+		r.Rows = append(r.Rows, analysis.Row{Text: row.Text})
 	}
 	if r.Kind == analysis.LoopRegion {
 		r.Loop = &analysis.Loop{Trips: needFigure(&err, "trips", s.Trips), TripsFrom: need(&err, "trips_from", s.TripsFrom), Depth: s.Depth}

@@ -1,7 +1,10 @@
 package compare
 
 import (
+	"fmt"
+	"hash/fnv"
 	"iter"
+	"path"
 	"slices"
 	"strings"
 
@@ -20,6 +23,10 @@ type Version struct {
 	Folder bool
 	// Failed lists the files that could not be analyzed.
 	Failed []string
+	// Flags are those that only this side has. Reports show them beside its files.
+	Flags string
+	// ByTime, on either side, judges by the expected time even where both dispatches have one size.
+	ByTime bool
 
 	kernels []*digest
 	// savedBy is the version that a saved report states. It is nil for fresh results.
@@ -43,19 +50,36 @@ type digest struct {
 	unknownLDS bool
 	// partial says that it was analyzed for one region, and lacks the others.
 	partial bool
+	// code is the codeHash of its rows.
+	code uint64
 }
 
 // A slowAccess is an LDS access with a bank conflict of several ways, or else a
 // buffer, flat, global or scratch access that does not coalesce.
-type slowAccess struct{ line, ways int32 }
+type slowAccess struct {
+	line, ways int32
+	source kernel.Position
+}
+
+// codeHash tells kernels apart by the text of their instructions. It is 0 for one without rows.
+func codeHash(k *analysis.Kernel) uint64 {
+	if len(k.Regions) == 0 || len(k.Regions[0].Rows) == 0 {
+		return 0
+	}
+	hash := fnv.New64a()
+	for i := range k.Regions[0].Rows {
+		fmt.Fprintln(hash, k.Regions[0].Rows[i].Text)
+	}
+	return hash.Sum64()
+}
 
 // Add keeps what a diff needs of some kernels. It leaves them as they are.
 func (v *Version) Add(kernels ...*analysis.Kernel) {
 	for _, k := range kernels {
-		d := &digest{partial: k.Focus > 0, Kernel: &analysis.Kernel{
+		d := &digest{partial: k.Focus > 0, code: codeHash(k), Kernel: &analysis.Kernel{
 			File: k.File, Name: k.Name, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Memory: k.Memory,
 			Instructions: k.Instructions, CodeBytes: k.CodeBytes, Resources: k.Resources, Occupancy: k.Occupancy,
-			Focus: k.Focus, Compiler: k.Compiler,
+			Focus: k.Focus, Compiler: k.Compiler, Dispatch: k.Dispatch, Expected: k.Expected,
 		}}
 		for _, r := range k.Regions {
 			kept := *r
@@ -79,19 +103,45 @@ func (v *Version) Add(kernels ...*analysis.Kernel) {
 		for _, a := range k.Accesses {
 			d.unknownLDS = d.unknownLDS || a.Space == "lds" && a.From == analysis.Assumed
 			if a.ConflictWays > 1 || a.Space != "lds" && a.Space != "image" && !a.Coalesced {
-				d.slowAccesses = append(d.slowAccesses, slowAccess{int32(a.Line), int32(a.ConflictWays)})
+				d.slowAccesses = append(d.slowAccesses, slowAccess{int32(a.Line), int32(a.ConflictWays), a.Source})
 			}
 		}
 		v.kernels = append(v.kernels, d)
 	}
 }
 
+// slowAccessesAt names the source lines of the conflicts, or else of the accesses that
+// do not coalesce, as " at blur.cl:7". It is "" if the input gives none.
+func (d *digest) slowAccessesAt(conflicts bool) string {
+	var places []string
+	for _, f := range d.slowAccesses {
+		if place := sourceText(f.source); d.holds(f) && f.ways > 1 == conflicts && place != "" && !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	if places == nil {
+		return ""
+	}
+	return " at " + firstFew(places)
+}
+
+// holds reports whether an access lies in the headline's region.
+func (d *digest) holds(f slowAccess) bool {
+	r := d.Headline()
+	return d.Focus == 0 || int(f.line) >= r.FirstLine && int(f.line) <= r.LastLine
+}
+
+// sourceText names a source line by its file's base name, or is "".
+func sourceText(p kernel.Position) string {
+	p.File = path.Base(slashed(p.File))
+	return p.String()
+}
+
 // countSlowAccesses looks only within the headline's region. With no conflict, worstWays is 1.
 func (d *digest) countSlowAccesses() (conflicts, worstWays, uncoalesced int) {
-	r := d.Headline()
 	for _, f := range d.slowAccesses {
 		switch {
-		case d.Focus > 0 && (int(f.line) < r.FirstLine || int(f.line) > r.LastLine):
+		case !d.holds(f):
 		case f.ways > 1:
 			conflicts, worstWays = conflicts+1, max(worstWays, int(f.ways))
 		default:
@@ -102,7 +152,7 @@ func (d *digest) countSlowAccesses() (conflicts, worstWays, uncoalesced int) {
 }
 
 func (d *digest) place() Place {
-	return Place{File: d.File, Name: d.Name, Demangled: pick.Demangled(d.Name), Stage: d.Stage, ASIC: d.ASIC, Line: d.Regions[0].FirstLine, Listing: d.ListingName()}
+	return Place{File: d.File, Name: d.Name, Demangled: pick.Demangled(d.Name), Stage: d.Stage, ASIC: d.ASIC, Line: d.Regions[0].FirstLine, Listing: d.ListingName(), Source: d.Regions[0].Source}
 }
 
 // Len returns the number of kernels.

@@ -34,7 +34,9 @@ func Versions(old, now *Version) *Diff {
 	matchKernels(olds, news)
 	for i := range news {
 		if k := &news[i]; k.match != nil {
-			d.Pairs = append(d.Pairs, newPair(k.match.digest, k.digest))
+			pair := newPair(k.match.digest, k.digest, old.ByTime || now.ByTime)
+			pair.Old.Flags, pair.New.Flags = old.Flags, now.Flags
+			d.Pairs = append(d.Pairs, pair)
 		} else if !failed[k.file] {
 			d.Added = append(d.Added, k.place())
 		}
@@ -46,6 +48,7 @@ func Versions(old, now *Version) *Diff {
 	}
 	d.warn()
 	d.addUp()
+	d.addUpTimes()
 	d.rank()
 	return d
 }
@@ -233,7 +236,7 @@ func (d *Diff) addUp() {
 
 func (d *Diff) rank() {
 	for i, p := range d.Pairs {
-		switch p.Headline.Throughput.Verdict {
+		switch p.Verdict {
 		case Helped:
 			d.Helped = append(d.Helped, i)
 		case Hurt:
@@ -241,7 +244,7 @@ func (d *Diff) rank() {
 		}
 	}
 	largestFirst := func(a, b int) int {
-		return cmp.Compare(math.Abs(d.Pairs[b].Headline.Throughput.Percent), math.Abs(d.Pairs[a].Headline.Throughput.Percent))
+		return cmp.Compare(math.Abs(d.Pairs[b].Judged().Percent), math.Abs(d.Pairs[a].Judged().Percent))
 	}
 	slices.SortStableFunc(d.Helped, largestFirst)
 	slices.SortStableFunc(d.Hurt, largestFirst)

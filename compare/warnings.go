@@ -18,6 +18,41 @@ func (r *RegionPair) assumed() bool {
 	return r.OldTripsFrom == analysis.Assumed || r.NewTripsFrom == analysis.Assumed
 }
 
+// title names a region in a sentence: by its label and its source line, in the new version if that has it.
+func (r *RegionPair) title() string {
+	name, source := r.NewName, r.NewSource
+	if name == "" {
+		name, source = r.OldName, r.OldSource
+	}
+	if source.IsZero() {
+		return name
+	}
+	return name + " at " + sourceText(source)
+}
+
+// noteAssumedTrips lists the assumed loops of changed code. The change may be in
+// their very bounds, and then no figure shows it.
+func (p *Pair) noteAssumedTrips(old, now *digest) {
+	restsOnTrips := func(k *digest) bool {
+		return slices.ContainsFunc(k.Assumptions, func(a analysis.Assumption) bool { return a.Topic == "trips" })
+	}
+	changed := old.code != now.code
+	if old.code == 0 || now.code == 0 {
+		changed = len(p.Classes) > 0 || old.CodeBytes != now.CodeBytes
+	}
+	if !changed || !restsOnTrips(old) && !restsOnTrips(now) {
+		return
+	}
+	for _, r := range p.Regions {
+		if r != p.Headline && r.assumed() {
+			p.AssumedTrips = append(p.AssumedTrips, r.title())
+		}
+	}
+	if p.AssumedTrips == nil { // they are in a callee, or --region left them out
+		p.AssumedTrips = []string{"a loop that it runs"}
+	}
+}
+
 func (p *Pair) warnf(kind, format string, args ...any) {
 	p.Warnings = append(p.Warnings, Remark{Kind: kind, Message: fmt.Sprintf(format, args...)})
 }
@@ -26,8 +61,12 @@ func (p *Pair) warnf(kind, format string, args ...any) {
 func (p *Pair) warn(old, now *digest) {
 	if len(now.hazards) > len(old.hazards) {
 		last := now.hazards[len(now.hazards)-1]
-		p.warnf("hazards", "the new code may be wrong: missing waits and wait states went from %d to %d (%s on line %d); gcnca analyze lists them",
-			len(old.hazards), len(now.hazards), last.Code, last.Line)
+		place := fmt.Sprint("on line ", last.Line)
+		if !last.Source.IsZero() {
+			place = "at " + sourceText(last.Source)
+		}
+		p.warnf("hazards", "the new code may be wrong: missing waits and wait states went from %d to %d (%s %s); gcnca analyze lists them",
+			len(old.hazards), len(now.hazards), last.Code, place)
 	}
 	if from, to := machineName(old), machineName(now); differInGeneration(old, now) {
 		p.warnf("machine", "the machines differ, and so do their generations: %s -> %s; the change is that of both code and machine, "+
@@ -44,7 +83,7 @@ func (p *Pair) warn(old, now *digest) {
 	if a*b != 0 && a != b && (a != old.Occupancy.WavesPerSIMD || b != now.Occupancy.WavesPerSIMD) {
 		p.warnf("settings", "--waves differs: %s", arrow(a, b))
 	}
-	if a, b := old.Resources.GroupSize, now.Resources.GroupSize; a != b && a*b != 0 {
+	if a, b := old.Resources.GroupSize, now.Resources.GroupSize; a != b && a*b != 0 && p.Time == nil {
 		p.warnf("settings", "the group size changed, %d -> %d (%s -> %s), so a wave's work may differ", a, b,
 			old.Resources.GroupSizeFrom, now.Resources.GroupSizeFrom)
 	}
@@ -104,15 +143,15 @@ func (p *Pair) warnOfLoops(old, now *digest) {
 		}
 		switch a, b := oldSize[r.OldName], newSize[r.NewName]; {
 		case r.Throughput.Verdict == Added:
-			loops = append(loops, r.NewName+" is new")
+			loops = append(loops, r.title()+" is new")
 		case r.Throughput.Verdict == Removed:
-			loops = append(loops, r.OldName+" is gone")
+			loops = append(loops, r.title()+" is gone")
 		case !r.assumed():
 			continue
 		case r.OldTrips != r.NewTrips && r != p.Headline:
-			trips = append(trips, fmt.Sprintf("%s %s (%s) -> %s (%s)", r.NewName, words.Rough(r.OldTrips), r.OldTripsFrom, words.Rough(r.NewTrips), r.NewTripsFrom))
+			trips = append(trips, fmt.Sprintf("%s %s (%s) -> %s (%s)", r.title(), words.Rough(r.OldTrips), r.OldTripsFrom, words.Rough(r.NewTrips), r.NewTripsFrom))
 		case max(a, b) >= unrollFactor*min(a, b) && min(a, b) > 0:
-			sizes = append(sizes, r.NewName+" "+arrow(a, b))
+			sizes = append(sizes, r.title()+" "+arrow(a, b))
 		default:
 			continue
 		}

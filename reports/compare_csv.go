@@ -79,7 +79,7 @@ func (s *sheet) compareKernel(e *compare.Entry, shown bool) {
 func DiffCSV(w io.Writer, d *compare.Diff) error {
 	s := &sheet{out: csv.NewWriter(w)}
 	for _, p := range d.Pairs {
-		s.diffKernel(d, p, p.Headline.Throughput.Verdict)
+		s.diffKernel(d, p, p.Judged().Verdict)
 	}
 	for _, k := range d.Added {
 		s.diffKernel(d, &compare.Pair{New: k, Headline: &compare.RegionPair{}}, compare.Added)
@@ -132,13 +132,12 @@ func (s *sheet) diffKernel(d *compare.Diff, p *compare.Pair, verdict compare.Ver
 	matrix := cmp.Or(p.Matrix, &compare.MatrixChange{})
 	s.numberIf(p.Matrix != nil, "old_matrix_efficiency", matrix.Efficiency.Old)
 	s.numberIf(p.Matrix != nil, "new_matrix_efficiency", matrix.Efficiency.New)
+	time := cmp.Or(p.Time, &compare.TimeChange{}).Microseconds
+	s.numberIf(p.Time != nil, "old_microseconds", time.Old)
+	s.numberIf(p.Time != nil, "new_microseconds", time.New)
+	s.numberIf(p.Time != nil, "microseconds_percent", time.Percent)
+	s.text("assumed_trips", strings.Join(p.AssumedTrips, "; "))
 	s.end()
 }
 
-func joinRemarks(remarks []compare.Remark) string {
-	messages := make([]string, len(remarks))
-	for i, r := range remarks {
-		messages[i] = remarkText(r)
-	}
-	return strings.Join(messages, "; ")
-}
+func joinRemarks(remarks []compare.Remark) string { return strings.Join(remarkTexts(remarks), "; ") }

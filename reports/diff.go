@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -83,7 +84,7 @@ func (p *printer) diffPairs(d *compare.Diff, top bool) {
 }
 
 func hasChanged(pair *compare.Pair) bool {
-	return len(pair.Causes)+len(pair.Classes) > 0 ||
+	return len(pair.Causes)+len(pair.Classes)+len(pair.AssumedTrips) > 0 || pair.Time != nil && (pair.Verdict != compare.Same || pair.Time.Waves.Verdict != compare.Same) ||
 		slices.ContainsFunc(pair.Warnings, func(w compare.Remark) bool { return w.Kind != "calls" }) ||
 		slices.ContainsFunc(pair.Metrics, func(m compare.Metric) bool { return m.Verdict != compare.Same }) ||
 		slices.ContainsFunc(pair.Regions, func(r *compare.RegionPair) bool { return r.Throughput.Verdict != compare.Same })
@@ -120,12 +121,30 @@ func diffVerdict(c compare.Change) string {
 
 func changeText(c compare.Change) string { return oldToNew(words.Figure(c.Old), words.Figure(c.New)) }
 
-func remarkText(r compare.Remark) string {
-	if r.Minor {
-		return "also: " + r.Message
+// remarkTexts marks the minor remarks that follow a major one. With none to follow, they are all that changed.
+func remarkTexts(remarks []compare.Remark) []string {
+	texts, led := make([]string, len(remarks)), false
+	for i, r := range remarks {
+		if texts[i] = r.Message; r.Minor && led {
+			texts[i] = "also: " + r.Message
+		}
+		led = led || !r.Minor
 	}
-	return r.Message
+	return texts
 }
+
+func (p *printer) diffCauses(causes []compare.Remark) {
+	p.listGap()
+	for i, text := range remarkTexts(causes) {
+		ink := ""
+		if causes[i].Minor {
+			ink = inkFaint
+		}
+		p.item("- ", text, ink)
+	}
+}
+
+func diffSide(k compare.Place) string { return strings.TrimSpace(k.File + " " + k.Flags) }
 
 // throughputText is changeText with the doubts of each side.
 func throughputText(r *compare.RegionPair) string {
@@ -145,22 +164,20 @@ func metricBases(r *compare.RegionPair, key string) (old, now basis) {
 
 func (p *printer) diffPair(pair *compare.Pair) {
 	p.title(oldToNew(elide(cxxname.Short(pair.Old.Name), nameWidth), elide(cxxname.Short(pair.New.Name), nameWidth)) + " on " + oldToNew(pair.Old.ASIC, pair.New.ASIC))
-	p.diffSides(pair.Old.File, pair.New.File)
-	p.paragraph(diffAnswer(pair))
-	p.diffMatrix(pair.Matrix)
-	p.listGap()
-	for _, c := range pair.Causes {
-		ink := ""
-		if c.Minor {
-			ink = inkFaint
-		}
-		p.item("- ", remarkText(c), ink)
+	p.diffSides(diffSide(pair.Old), diffSide(pair.New))
+	if pair.Time != nil {
+		p.diffTime(pair)
+	} else {
+		p.paragraph(diffAnswer(pair) + assumedTripsText(pair))
 	}
+	p.diffMatrix(pair.Matrix)
+	p.diffCauses(pair.Causes)
 	for _, w := range pair.Warnings {
 		p.item("- ", "warning: "+w.Message, inkAlert)
 	}
 	g := &grid{columns: []column{{"", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}}}
 	var marks legend
+	addTimeRows(g, pair.Time, &marks)
 	for _, m := range pair.Metrics {
 		if m.Old != 0 || m.New != 0 || m.Key == "scratch_bytes" {
 			old, now := metricBases(pair.Headline, m.Key)
@@ -188,26 +205,49 @@ func diffAnswer(pair *compare.Pair) string {
 	if r.Kind != analysis.KernelRegion {
 		unit = "cycles per " + passNoun(&analysis.Region{Kind: r.Kind}) + " of " + elide(r.NewName, nameWidth)
 	}
-	cycles, change, doubt := throughputText(r)+" "+unit, diffPercent(c), ""
+	cycles, change, doubt := throughputText(r)+" "+unit, diffPercent(c), verdictDoubt(pair, r.OldBasis, r.NewBasis)
 	if noise := (basis{Error: r.Noise}).plusMinus(); noise != "" {
 		change += "; the noise is" + noise + " cycles"
-	}
-	if r.OldBasis.AtLeast || r.NewBasis.AtLeast {
-		doubt = " in what could be timed"
-	} else if basis(r.OldBasis).and(basis(r.NewBasis)).estimated() {
-		doubt = " by an estimate"
 	}
 	switch {
 	case !hasChanged(pair):
 		return "No figure changed: " + cycles + "."
+	case pair.WorkDiffers() && c.Verdict == compare.Hurt:
+		return "More cycles, for different work" + doubt + ": " + cycles + " (" + change + ")."
+	case pair.WorkDiffers() && c.Verdict == compare.Helped:
+		return "Fewer cycles, for different work" + doubt + ": " + cycles + " (" + change + ")."
 	case c.Verdict == compare.Same:
 		return "The same throughput" + doubt + ": " + cycles + "."
 	case c.Verdict == compare.Noise:
-		return "Within the noise: " + cycles + " (" + change + ")."
+		return "Within the noise" + tripsDoubt(pair) + ": " + cycles + " (" + change + ")."
 	case c.Verdict == compare.Helped:
 		return "Faster" + doubt + ": " + cycles + " (" + change + ")."
 	}
 	return "Slower" + doubt + ": " + cycles + " (" + change + ")."
+}
+
+// verdictDoubt qualifies a verdict by what its figures rest on.
+func verdictDoubt(pair *compare.Pair, old, now compare.Basis) (doubt string) {
+	if old.AtLeast || now.AtLeast {
+		doubt = " in what could be timed"
+	} else if basis(old).and(basis(now)).estimated() {
+		doubt = " by an estimate"
+	}
+	return doubt + tripsDoubt(pair)
+}
+
+func tripsDoubt(pair *compare.Pair) string {
+	if len(pair.AssumedTrips) == 0 {
+		return ""
+	}
+	return ", with assumed trips"
+}
+
+func assumedTripsText(pair *compare.Pair) string {
+	if len(pair.AssumedTrips) == 0 || pair.Guessed { // which has its own warning
+		return ""
+	}
+	return " The code changed, and no figure would show a change in the trips of " + words.AndMore(pair.AssumedTrips, 3) + "; --trips or --arg sets them."
 }
 
 func diffTrips(trips float64, from analysis.Origin) string {
@@ -229,7 +269,7 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 		return math.Abs((*r).Throughput.New - (*r).Throughput.Old)
 	})
 	g := &grid{columns: []column{
-		{"region", elided}, {"trips", numeric}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}, {"bottleneck", elided},
+		{"region", elided}, {"source", elided}, {"trips", numeric}, {"old", numeric}, {"new", numeric}, {"change", numeric}, {"", fixed}, {"bottleneck", elided},
 	}}
 	remark := "Throughput cycles; a loop's are for one trip."
 	var marks legend
@@ -245,13 +285,18 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 		case compare.Removed:
 			now = "-"
 		}
-		g.add(oldToNew(r.OldName, r.NewName), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
+		g.add(oldToNew(r.OldName, r.NewName), diffSource(cmp.Or(r.NewSource, r.OldSource)), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
 			old, now, basis(r.OldBasis).and(basis(r.NewBasis)).cell(diffPercent(r.Throughput)), diffVerdict(r.Throughput), oldToNew(r.OldBottleneck, r.NewBottleneck))
 	}
 	p.heading("Regions", remark)
 	p.table(g)
 	p.dropped(dropped, "regions")
 	p.paragraph(marks.String())
+}
+
+func diffSource(at kernel.Position) string {
+	at.File = filepath.Base(at.File)
+	return at.String()
 }
 
 func (p *printer) diffClasses(pair *compare.Pair) {

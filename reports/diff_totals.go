@@ -20,7 +20,7 @@ const (
 func (p *printer) diffTotals(d *compare.Diff) {
 	noise, others := 0, 0
 	for _, pair := range d.Pairs {
-		switch pair.Headline.Throughput.Verdict {
+		switch pair.Verdict {
 		case compare.Noise:
 			noise++
 		case compare.Same:
@@ -49,6 +49,9 @@ func (p *printer) diffTotals(d *compare.Diff) {
 		{"total", fixed}, {"old", numeric}, {"new", numeric}, {"change", numeric},
 		{"affected only", numeric}, {"change", numeric}, {"helped", numeric}, {"hurt", numeric},
 	}}
+	if c := d.Microseconds; c != nil {
+		g.add("expected µs", words.Figure(c.Old), words.Figure(c.New), diffPercent(*c), "", "", "", "")
+	}
 	leftOut := 0
 	for _, t := range d.Totals {
 		leftOut = max(leftOut, t.LeftOut)
@@ -72,8 +75,14 @@ func (p *printer) diffTotals(d *compare.Diff) {
 
 // diffDoubts counts the kernels whose cycles were not scheduled in full.
 func (p *printer) diffDoubts(d *compare.Diff) {
-	var estimated, atLeast float64
+	var estimated, atLeast, timed, assumed float64
 	for _, pair := range d.Pairs {
+		if pair.Time != nil {
+			timed++
+		}
+		if len(pair.AssumedTrips) > 0 {
+			assumed++
+		}
 		old, now := basis(pair.Headline.OldBasis), basis(pair.Headline.NewBasis)
 		if old.and(now).estimated() {
 			estimated++
@@ -81,6 +90,12 @@ func (p *printer) diffDoubts(d *compare.Diff) {
 		if old.AtLeast || now.AtLeast {
 			atLeast++
 		}
+	}
+	if timed > 0 {
+		p.paragraph("The expected time of the dispatch decides the verdict of " + words.CountFigure(timed, "kernel") + ".")
+	}
+	if assumed > 0 {
+		p.paragraph("The verdicts of " + words.CountFigure(assumed, "kernel") + " with changed code rest on assumed trips; --details names the loops.")
 	}
 	if estimated > 0 {
 		p.paragraph("The cycles and verdicts of " + words.CountFigure(estimated, "kernel") + " are estimates from the bounds; --full schedules them.")
@@ -145,21 +160,30 @@ func (p *printer) diffList(d *compare.Diff, title string, pairs []int) {
 	}
 	for _, i := range shown {
 		pair := d.Pairs[i]
-		c := pair.Headline.Throughput
-		change := throughputText(pair.Headline) + " cycles"
+		c, change := pair.Judged(), throughputText(pair.Headline)+" cycles"
+		if pair.Time != nil {
+			change = timeText(pair.Time)
+		}
 		if c.Verdict != compare.Same {
 			change = diffPercent(c) + ", " + change
 		}
 		p.item("- ", diffPlace(pair.New)+": "+change, "")
-		causes := pair.Causes[:min(len(pair.Causes), 1)]
-		if len(pair.Causes) > 1 && causes[0].Kind == "spills" {
-			causes = pair.Causes[:2]
+		causes := remarkTexts(pair.Causes)
+		switch first := pair.FirstCause(); {
+		case first == "":
+		case len(causes) > 1 && pair.Causes[0].Kind == "spills" && first == causes[0]:
+			p.item(indent, first, "")
+			p.item(indent, causes[1], "")
+		default:
+			p.item(indent, first, "")
 		}
-		for _, cause := range causes {
-			p.item(indent, remarkText(cause), "")
+		if pair.WorkDiffers() {
+			p.item(indent, "warning: the work differs, so this may mislead", inkAlert)
 		}
 		if pair.Guessed {
 			p.item(indent, "warning: loops with assumed trips changed, so the cycles may mislead", inkAlert)
+		} else if len(pair.AssumedTrips) > 0 {
+			p.item(indent, "with assumed trips for "+words.AndMore(pair.AssumedTrips, 3), "")
 		}
 		p.diffCommand(indent, pair.Command)
 	}

@@ -17,6 +17,7 @@ type diffCommand struct {
 	asic     machineFlags
 	analysis analysisFlags
 	launch   runFlags
+	old, now sideFlags
 	files    []string
 	out      outputFlags
 	details  bool
@@ -36,13 +37,18 @@ func newDiffCommand() *cobra.Command {
 		Short: "What changed between two versions of a kernel or a folder, and why",
 		Long: `Print the change in resources, occupancy and cycles from OLD to NEW, and its causes.
 
-Each is a file, a folder, or a report saved by "gcnca analyze --format json". Many
-kernels give totals, counts of helped and hurt, the largest movers, and the kernels
-that came or went. A bad file is reported and the rest go on. The status is 1 if a
-budget breaks, and 2 if any input is bad. Budgets other than --max-regression
+Each is a file, a folder, or a report saved by "gcnca analyze --format json". Cycles
+per wave decide the verdict; with groups, or launches of different sizes, the expected
+time of the dispatch does. An --old- or --new- flag concerns one side.
+
+Many kernels give totals, counts of helped and hurt, the largest movers, and the
+kernels that came or went. A bad file is reported and the rest go on. The status is 1
+if a budget breaks, and 2 if any input is bad. Budgets other than --max-regression
 concern NEW.`,
 		Example: `  gcnca diff before.s after.s
   gcnca diff before.cl after.cl --asic tahiti --region .LBB0_1
+  gcnca diff scalar.cl wide.cl --old-groups 4096 --new-groups 1024
+  gcnca diff blur.hlsl blur.hlsl --old-define FAST=0 --new-define FAST=1
   gcnca diff baseline.json shaders/ --max-regression 5 --format markdown`,
 		Args: cobra.ExactArgs(2),
 		RunE: c.run,
@@ -52,6 +58,8 @@ concern NEW.`,
 	c.asic.register(cmd)
 	c.analysis.register(cmd)
 	c.launch.registerForAnalysis(cmd)
+	c.old.register(cmd, "old")
+	c.now.register(cmd, "new")
 	flags.StringArrayVar(&c.files, "file", nil, "of a saved report, only the kernels of this `FILE` (may be repeated)")
 	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.details, "details", false, "print each changed kernel in full (the default for two files)")
@@ -60,7 +68,7 @@ concern NEW.`,
 	c.budgets.register(cmd)
 	c.in.register(cmd)
 	c.rememberFlags(cmd)
-	flags.Lookup("groups").Hidden = true
+	flags.Lookup("groups").Usage = "judge by the expected time of a dispatch of `X,Y,Z` groups"
 	return cmd
 }
 
@@ -101,7 +109,9 @@ func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, 
 	stderr, bar := cmd.ErrOrStderr(), newFileProgress(cmd, len(v.Paths()), true)
 	c.pipeline.OnKernel = bar.stepKernel
 	defer bar.wipe()
-	v.Settings = driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(v.Many()), Analysis: c.analysis.options()}
+	both := driver.Settings{Source: c.in.Source, Machine: c.asic.MachineChoice, Run: c.launch.settings(v.Many()), Analysis: c.analysis.options()}
+	c.old.apply(v.Old, both)
+	c.now.apply(v.New, both)
 	v.SavedFiles, v.Budgets = c.files, &c.budgets.Budgets
 	v.OnNotes = func(file driver.File) {
 		bar.wipe()
@@ -116,13 +126,13 @@ func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, 
 
 // checkFlags refuses a flag that would seem to have been obeyed.
 func (c *diffCommand) checkFlags(cmd *cobra.Command, v *driver.Versions) error {
-	if cmd.Flags().Changed("groups") {
-		return usageError(cmd, errors.New("diff compares the cycles of a wave, which --groups does not change"))
+	if err := cmp.Or(c.old.check(cmd, v.Old, &c.now), c.now.check(cmd, v.New, &c.old)); err != nil {
+		return usageError(cmd, err)
 	}
 	if len(c.files) > 0 && !v.Old.Saved && !v.New.Saved {
 		return usageError(cmd, errors.New("--file selects in a saved report, and there is none"))
 	}
-	for _, name := range []string{"asic", "set", "waves", "memory", "trips", "branch", "load", "group-size", "lds", "range", "full", "launch"} {
+	for _, name := range []string{"asic", "set", "waves", "memory", "trips", "branch", "load", "group-size", "lds", "range", "full", "launch", "groups", "arg"} {
 		if v.Old.Saved && v.New.Saved && cmd.Flags().Changed(name) {
 			return usageError(cmd, fmt.Errorf("--%s cannot change saved reports; give it to analyze when you save them", name))
 		}
@@ -130,7 +140,7 @@ func (c *diffCommand) checkFlags(cmd *cobra.Command, v *driver.Versions) error {
 	if _, err := c.pipeline.Machine(c.asic.MachineChoice, ""); err != nil {
 		return err
 	}
-	return c.out.refuseOverwrite(append(v.Paths(), v.Old.Name, v.New.Name))
+	return c.out.refuseOverwrite(append(v.Paths(), v.Old.Name, v.New.Name, c.launch.Launch, c.old.launch, c.now.launch))
 }
 
 func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool) error {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/diag"
@@ -37,6 +38,13 @@ type Source struct {
 	// Many says that these settings serve several files, or one for several chips.
 	// Each saved listing then gets the chip and the source's name in front of its own.
 	Many bool
+}
+
+// prefixListing keeps the saved listing of one build of a file apart from that of another.
+func (s *Source) prefixListing(build string) {
+	if dir, base := filepath.Split(s.ISA); s.ISA != "" && s.ISA != "-" {
+		s.ISA = dir + build + "_" + base
+	}
 }
 
 // An Input is a loaded file.

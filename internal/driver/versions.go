@@ -19,12 +19,12 @@ type Side struct {
 	*compare.Version
 	Saved, Piped bool
 	Files        FileList // empty for a saved report
+	Settings Settings
 }
 
 // Versions are the two sides of a diff, and how to fill them with kernels.
 type Versions struct {
 	Old, New *Side
-	Settings Settings
 	// SavedFiles keeps, of a saved report, only the kernels of these files.
 	SavedFiles []string
 	// Budgets are held against the new side.
@@ -102,15 +102,17 @@ func (p *Pipeline) LoadVersions(ctx context.Context, v *Versions, t *Tally) erro
 }
 
 func (p *Pipeline) readSide(ctx context.Context, v *Versions, s *Side) (err error) {
+	given := s.Version
 	if s.Version, err = p.ReadReport(ctx, s.Name); err != nil {
 		return err
 	}
+	s.Flags, s.ByTime = given.Flags, given.ByTime
 	if len(v.SavedFiles) > 0 {
 		if s.SelectFiles(v.SavedFiles); s.Len() == 0 {
 			return fmt.Errorf("%s has no file %s; give its path as the report has it", s.Name, strings.Join(v.SavedFiles, " or "))
 		}
 	}
-	if err := SelectSaved(s.Version, v.Settings.Analysis); err != nil {
+	if err := SelectSaved(s.Version, s.Settings.Analysis); err != nil {
 		return err
 	}
 	if s == v.New {
@@ -121,8 +123,11 @@ func (p *Pipeline) readSide(ctx context.Context, v *Versions, s *Side) (err erro
 
 // analyzeSide adds the kernels of a side's files to it, and returns the finished batch.
 func (p *Pipeline) analyzeSide(ctx context.Context, v *Versions, s *Side, t *Tally) *Batch {
-	batch := &Batch{Files: s.Files, Settings: v.Settings}
+	batch := &Batch{Files: s.Files, Settings: s.Settings}
 	batch.Settings.Source.Many = len(v.Paths()) > 1
+	if v.Old.Name == v.New.Name { // two builds of one file
+		batch.Settings.Source.prefixListing(map[*Side]string{v.Old: "old", v.New: "new"}[s])
+	}
 	batch.Settings.Analysis.Lenient = true // a label or a line may be in one version only
 	for file := range p.AnalyzeAll(ctx, batch, t) {
 		if len(file.Notes) > 0 {

@@ -77,9 +77,14 @@ func (m *meanCost) of(c model.Cost) model.Cost {
 
 // addTo counts the bytes and the traffic of so many executions.
 func (a *Access) addTo(w *Work, times float64, m *model.Model, in *isa.Inst, level model.Level) {
-	access := a.At(level)
+	access, writes := a.At(level), in.Memory().Store
 	add := func(times float64) {
-		_, moved := m.Bytes(in, access)
+		requested, moved := m.Bytes(in, access)
+		if writes {
+			w.Stored += times * float64(requested)
+		} else {
+			w.Loaded += times * float64(requested)
+		}
 		w.Bytes += times * float64(moved)
 		w.Traffic.add(m.Traffic(in, access), times)
 	}

@@ -14,6 +14,8 @@ type Work struct {
 	Executed float64 // instructions
 	Bytes    float64 // moved by vector memory
 	Traffic  Traffic
+	// Loaded and Stored are the bytes that the lanes ask for. An atomic counts as a load.
+	Loaded, Stored float64
 }
 
 // ClassWork is the work of the instructions of one cost class.
@@ -75,6 +77,7 @@ func (w *Work) merge(other *Work, times float64) {
 	w.Pressure.Merge(&other.Pressure, times)
 	w.Executed += times * other.Executed
 	w.Bytes += times * other.Bytes
+	w.Loaded, w.Stored = w.Loaded+times*other.Loaded, w.Stored+times*other.Stored
 	w.Traffic.merge(&other.Traffic, times)
 	for i, class := range other.Classes {
 		if class.Executions > 0 {

@@ -91,3 +91,25 @@ func groupThousands(digits string) string {
 	}
 	return digits
 }
+
+// Bytes spells a size in decimal units: 512 B or 33.6 MB.
+func Bytes(bytes float64) string {
+	for _, unit := range [...]string{"B", "kB", "MB"} {
+		if bytes < 1000 {
+			return Figure(bytes) + " " + unit
+		}
+		bytes /= 1000
+	}
+	return Figure(bytes) + " GB"
+}
+
+// Speed words a change in time, as "2.5 times as fast".
+func Speed(before, after float64) string {
+	switch factor := before / after; {
+	case factor >= 1.02:
+		return Rough(factor) + " times as fast"
+	case factor <= 0.98:
+		return Rough(1/factor) + " times as slow"
+	}
+	return "about as fast"
+}

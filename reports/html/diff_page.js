@@ -47,10 +47,14 @@ function pairPage(diff, pair, n, inContents) {
     elements: [
       h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? nameOf(pair.new) : null },
         h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
-        h('p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
-          h('strong', riseOf(headline) || 'unchanged'), ' ', verdictTag(cycles.verdict),
+        pair.expected_time && h('p.verdict', h('strong', `${oldToNew(pair.expected_time.microseconds)} µs`), ' expected for the dispatch, ',
+          h('strong', byPercent(pair.expected_time.microseconds) || 'unchanged'), ' ', verdictTag(pair.verdict),
+          h('span.note', pair.expected_time.causes.map((cause) => cause.message).join('; '))),
+        h(pair.expected_time ? 'p' : 'p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
+          h('strong', riseOf(headline) || 'unchanged'), ' ', !pair.expected_time && verdictTag(cycles.verdict),
           moved(cycles) && headline.noise_cycles >= 0.01 && h('span.note', `the noise is ${plusMinus(headline.noise_cycles)} cycles`)),
         marksNote(bases(headline)), versionAlerts(diff),
+        pair.assumed_trips && h('p.alert', `The code changed, and the verdict rests on the assumed trips of ${pair.assumed_trips.join(', ')}.`),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),
         pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h(cause.minor ? 'li.minor' : 'li', cause.message))),
         h('.tiles',
@@ -142,7 +146,7 @@ function pairsTable(label, pairs, indexes) {
     { title: 'File', wide: true, text: true, value: (i) => pairs[i].new.file },
     { title: 'Throughput', value: (i) => cycles(i).new, cell: (i) => fromTo(...throughputs(pairs[i].headline)) },
     { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => riseOf(pairs[i].headline) },
-    { title: 'Verdict', cell: (i) => [verdictTag(cycles(i).verdict), pairs[i].warnings?.length > 0 && [' ', h('span.tag.guess', { title: pairs[i].warnings[0].message }, 'may mislead')]] },
+    { title: 'Verdict', cell: (i) => [verdictTag(pairs[i].verdict), pairs[i].expected_time && h('span.note', ` ${oldToNew(pairs[i].expected_time.microseconds)} µs`), pairs[i].warnings?.length > 0 && [' ', h('span.tag.guess', { title: pairs[i].warnings[0].message }, 'may mislead')]] },
     { title: 'Likeliest cause', wide: true, cell: (i) => pairs[i].causes?.find((cause) => !cause.minor)?.message },
   ], indexes);
 }
