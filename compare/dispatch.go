@@ -47,15 +47,19 @@ func hasTime(k *analysis.Kernel) bool {
 	return k.Focus == 0 && k.Dispatch != nil && k.Expected != nil && k.Expected.ExpectedDispatch != nil
 }
 
-// timeBasis says how firm a dispatch's time is. Its schedule states no error of its
-// own, so the kernel's stands in, as a share of the time that the waves run.
-func timeBasis(k *analysis.Kernel) Basis {
-	e, r := k.Expected, k.Regions[0]
-	share := ratio(r.Error, r.Throughput)
-	if e.Method == analysis.Bounded {
-		share = boundsAllowance
+// errorShare gives the share by which k's expected throughput may be off. Its schedule
+// states no error of its own, so that of the kernel's stands in.
+func errorShare(k *analysis.Kernel) float64 {
+	if k.Expected.Method == analysis.Bounded {
+		return boundsAllowance
 	}
-	return Basis{e.Method, round(share * max(e.Microseconds-e.LaunchMicroseconds-e.ColdMicroseconds, 0)), r.AtLeast}
+	return ratio(k.Regions[0].Error, k.Regions[0].Throughput)
+}
+
+// timeBasis says how firm a dispatch's time is. Its fixed costs have no error.
+func timeBasis(k *analysis.Kernel) Basis {
+	e := k.Expected
+	return Basis{e.Method, round(errorShare(k) * max(e.Microseconds-e.LaunchMicroseconds-e.ColdMicroseconds, 0)), k.Regions[0].AtLeast}
 }
 
 // changeWithin judges a figure of which less is better, and which may be off by noise.

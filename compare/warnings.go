@@ -30,17 +30,18 @@ func (r *RegionPair) title() string {
 	return name + " at " + sourceText(source)
 }
 
+func restsOnTrips(k *analysis.Kernel) bool {
+	return slices.ContainsFunc(k.Assumptions, func(a analysis.Assumption) bool { return a.Topic == "trips" && a.Headline })
+}
+
 // noteAssumedTrips lists the assumed loops of changed code. The change may be in
 // their very bounds, and then no figure shows it.
 func (p *Pair) noteAssumedTrips(old, now *digest) {
-	restsOnTrips := func(k *digest) bool {
-		return slices.ContainsFunc(k.Assumptions, func(a analysis.Assumption) bool { return a.Topic == "trips" })
-	}
 	changed := old.code != now.code
 	if old.code == 0 || now.code == 0 {
 		changed = len(p.Classes) > 0 || old.CodeBytes != now.CodeBytes
 	}
-	if !changed || !restsOnTrips(old) && !restsOnTrips(now) {
+	if !changed || !restsOnTrips(old.Kernel) && !restsOnTrips(now.Kernel) {
 		return
 	}
 	for _, r := range p.Regions {

@@ -24,6 +24,7 @@ type compareCommand struct {
 	names        []string
 	asic         machineFlags
 	sweep        sweepValue
+	builds buildFlags
 	analysis     analysisFlags
 	launch       runFlags
 	out          outputFlags
@@ -44,23 +45,30 @@ figures that differs is swapped, and the kernel is analyzed again.
 Source is compiled for each chip, of any generation from gfx6 to gfx9. Machine code
 runs on one generation only. A folder gives a row for each kernel; a bad file is
 reported and the rest go on. --sweep varies one figure instead, and finds the
-range in which the bottleneck stays the same.`,
+range in which the bottleneck stays the same.
+
+--sweep-define builds the source with each value of a macro, and ranks the builds by
+expected time on each machine. So that they do equal work, a number in --groups,
+--group-size, --lds, --trips or --arg may be a formula of the macros, in C's integer
+arithmetic, and the path of --launch may hold {NAME}.`,
 		Example: `  gcnca compare kernel.s
   gcnca compare kernel.cl --asic tahiti,hd7850,mine.toml --groups 4096
   gcnca compare shaders/ --asic pitcairn,rx580,vega64
-  gcnca compare kernel.s --memory dram --sweep latency.dram=200,400,800`,
+  gcnca compare kernel.s --memory dram --sweep latency.dram=200,400,800
+  gcnca compare gemm.cl --sweep-define TILE=8,16 --group-size TILE,TILE --groups 1024/TILE,1024/TILE`,
 		Args: cobra.ExactArgs(1),
 		RunE: c.run,
 	}
 	flags := cmd.Flags()
 	flags.SortFlags = false
-	flags.StringArrayVarP(&c.names, "asic", "c", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips of gfx6, or those that run later code; with --sweep, the input's own)")
+	flags.StringArrayVarP(&c.names, "asic", "c", nil, "chips, boards or machine files, as `A,B,...` (default: the five chips of gfx6, or those that run later code; with a sweep, the input's own)")
 	complete(cmd, "asic", completeMachine)
 	c.asic.registerSet(cmd)
 	flags.Var(&c.sweep, "sweep", "vary one machine figure, as `KEY=A,B,C`")
 	complete(cmd, "sweep", completeFigure)
 	c.analysis.register(cmd)
 	c.launch.registerForAnalysis(cmd)
+	c.builds.register(cmd)
 	c.out.register(cmd, "text", "json", "csv", "markdown", "html")
 	flags.BoolVar(&c.details, "details", false, "for a folder, print each kernel's comparison in full")
 	flags.BoolVar(&c.all, "all", false, "print every row of the tables that are cut short")
@@ -77,6 +85,12 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	if err := c.out.refuseOverwrite(slices.Concat(files.Paths, names)); err != nil {
 		return err
+	}
+	if len(c.builds.axes) > 0 {
+		return c.rankBuilds(cmd, files, names)
+	}
+	if err := c.builds.settle(cmd.Flags(), c.in.Compile.Defines); err != nil {
+		return usageError(cmd, err)
 	}
 	comparing := c.settings(names, files.Many)
 	batch := &driver.Batch{Files: files, Settings: driver.Settings{Analysis: comparing.Analysis}}
@@ -109,14 +123,12 @@ func (c *compareCommand) settings(names []string, many bool) *driver.Comparing {
 		Machines: names, Sets: c.asic.Sets, SweepKey: c.sweep.key, SweepValues: c.sweep.values,
 		Source: c.in.Source, Run: c.launch.settings(many), Analysis: c.analysis.options(),
 	}
-	s.Source.Many, s.Analysis.Lenient = many, many
-	switch c.out.format {
-	case "json":
-		s.Analysis.Detail = analysis.WithRows
-	case "html":
-		s.Analysis.Detail = reports.HTMLDetail
-	}
+	s.Source.Many, s.Analysis.Lenient, s.Analysis.Detail = many, many, c.detail()
 	return s
+}
+
+func (c *compareCommand) detail() analysis.Detail {
+	return map[string]analysis.Detail{"json": analysis.WithRows, "html": reports.HTMLDetail}[c.out.format]
 }
 
 // printInputNotes tells how k's file was read, as when its source was not compiled,

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"runtime"
-	"slices"
 
 	"github.com/gcnca/gcnca/analysis"
 	"golang.org/x/sync/errgroup"
@@ -54,7 +53,7 @@ func (f File) result() *analysis.Result { return f.Result }
 // eachFile does the work of a batch, which gives one or more parts of each file.
 func eachFile[T analyzed](ctx context.Context, b *Batch, t *Tally, work func(context.Context, string) iter.Seq2[T, error]) iter.Seq[T] {
 	for _, fault := range b.Files.Faults {
-		t.fault(fault)
+		t.Fault(fault)
 	}
 	return func(yield func(T) bool) {
 		for path, parts := range inOrder(ctx, b.Files.Paths, work) {
@@ -88,7 +87,7 @@ func (f *fileTally) failure(err error) {
 		f.noMatch = cmp.Or(f.noMatch, err)
 	default:
 		f.failed = true
-		f.fault(err)
+		f.Fault(err)
 	}
 }
 
@@ -100,10 +99,7 @@ func (f *fileTally) success(result *analysis.Result) bool {
 	if len(result.Kernels) == 0 {
 		return false
 	}
-	if f.Analyzed == 0 {
-		f.Unmatched = slices.Clone(result.Unmatched)
-	}
-	f.Unmatched = slices.DeleteFunc(f.Unmatched, func(option string) bool { return !slices.Contains(result.Unmatched, option) })
+	f.Unmatched = stillUnmatched(f.Unmatched, result.Unmatched, f.Analyzed == 0)
 	if !f.reported {
 		f.reported, f.Analyzed = true, f.Analyzed+1
 	}
@@ -117,14 +113,15 @@ func (f *fileTally) end(b *Batch, path string) {
 		b.NoMatch = cmp.Or(b.NoMatch, f.noMatch)
 	default:
 		f.failed = true
-		f.fault(f.noMatch)
+		f.Fault(f.noMatch)
 	}
 	if f.OnFile(); f.failed {
 		b.Failed = append(b.Failed, path)
 	}
 }
 
-func (t *Tally) fault(err error) {
+// Fault counts a fault, and passes it on.
+func (t *Tally) Fault(err error) {
 	if t.Faults++; err.Error() != t.lastFault {
 		t.OnFault(err)
 	}
@@ -143,13 +140,13 @@ func only[T any](work func(context.Context, string) (T, error)) func(context.Con
 // inOrder runs work on the files in parallel, and yields each file with its parts in the
 // files' order. Work runs only a few files, and a part or two of each, ahead of the reader,
 // which bounds the memory. It stops early when ctx ends.
-func inOrder[T any](ctx context.Context, files []string, work func(context.Context, string) iter.Seq2[T, error]) iter.Seq2[string, iter.Seq2[T, error]] {
+func inOrder[F, T any](ctx context.Context, files []F, work func(context.Context, F) iter.Seq2[T, error]) iter.Seq2[F, iter.Seq2[T, error]] {
 	const aheadEach = 8 // files for each worker, so that one slow file does not idle the rest
 	type part struct {
 		value T
 		err   error
 	}
-	return func(yield func(string, iter.Seq2[T, error]) bool) {
+	return func(yield func(F, iter.Seq2[T, error]) bool) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		workers := runtime.GOMAXPROCS(0)

@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -9,7 +8,7 @@ import (
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
-	"github.com/gcnca/gcnca/internal/safetext"
+	"github.com/gcnca/gcnca/internal/finding"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -26,9 +25,13 @@ type Budgets struct {
 	MaxRegression       *float64 // in percent of the throughput
 	FailOn              []string // codes of diagnostics, or "warning" for any warning
 
-	breaches []string // the first mostBreaches
-	broken   int
-	doubts   []string
+	Findings
+}
+
+// Findings are the budgets that broke, and those that held but show less than they seem to.
+type Findings struct {
+	breaches, doubts []finding.Finding
+	seen             map[string]bool // the lines of the breaches
 }
 
 // IsFunction reports whether k is called by kernels, and not launched.
@@ -50,13 +53,11 @@ func (b *Budgets) Check(kernels []*analysis.Kernel) {
 			b.checkCycles(k, k.Regions[:1])
 		}
 		if o := &k.Occupancy; b.MinWaves != nil && o.WavesPerSIMD < *b.MinWaves && !inCallers {
-			b.breach(k.ListingName(), k.Regions[0].FirstLine, 1, "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.MinWaves)
+			b.breach(finding.MinWaves, finding.AtRegion(k, k.Regions[0]), "%s has %v waves per SIMD (limiter: %s), under --min-waves %v", k.Name, o.WavesPerSIMD, o.Limiter, *b.MinWaves)
 		}
 		for _, d := range k.Diagnostics {
-			if budget := b.FailsOn(d); budget != "" && d.Line > 0 {
-				b.breach(k.ListingName(), d.Line, d.Column, "%s [--fail-on %s]", d.Message, budget)
-			} else if budget != "" {
-				b.breach(k.File, 0, 0, "%s [--fail-on %s]", d.Message, budget)
+			if budget := b.FailsOn(d); budget != "" {
+				b.breach(d.Code, finding.In(k, d.Line, d.Column, d.Source), "%s [--fail-on %s]", d.Message, budget)
 			}
 		}
 	}
@@ -80,17 +81,17 @@ func (b *Budgets) checkCycles(k *analysis.Kernel, regions []*analysis.Region) {
 		if b.MaxCycles == nil {
 			return
 		}
-		limit := words.Exact(*b.MaxCycles)
+		limit, at := words.Exact(*b.MaxCycles), finding.AtRegion(k, r)
 		takes := regionName(k.Name, r.Name, r.Kind) + " takes " + cyclesText(r.Throughput, compare.Basis{Method: r.Method, Error: r.Error, AtLeast: r.AtLeast}) + " cycles"
 		switch {
 		case r.Throughput > *b.MaxCycles:
-			b.breach(k.ListingName(), r.FirstLine, 1, "%s, over --max-cycles %s", takes, limit)
+			b.breach(finding.MaxCycles, at, "%s, over --max-cycles %s", takes, limit)
 		case r.AtLeast:
-			b.doubt(k.ListingName(), r.FirstLine, "%s, as a call could not be timed, so --max-cycles %s proves nothing", takes, limit)
+			b.doubt(finding.MaxCycles, at, "%s, as a call could not be timed, so --max-cycles %s proves nothing", takes, limit)
 		case r.Method == analysis.Bounded:
-			b.doubt(k.ListingName(), r.FirstLine, "%s, so --max-cycles %s holds only by that estimate; --full schedules it", takes, limit)
+			b.doubt(finding.MaxCycles, at, "%s, so --max-cycles %s holds only by that estimate; --full schedules it", takes, limit)
 		case r.Throughput+r.Error > *b.MaxCycles:
-			b.doubt(k.ListingName(), r.FirstLine, "%s, so --max-cycles %s holds by less than the noise", takes, limit)
+			b.doubt(finding.MaxCycles, at, "%s, so --max-cycles %s holds by less than the noise", takes, limit)
 		}
 	}
 }
@@ -117,14 +118,25 @@ func cyclesText(cycles float64, b compare.Basis) string {
 }
 
 // doubt notes a budget that held, but shows less than it seems to.
-func (b *Budgets) doubt(file string, line int, format string, args ...any) {
-	b.doubts = append(b.doubts, fmt.Sprintf("%s:%d:1: warning: ", file, line)+fmt.Sprintf(format, args...))
+func (b *Findings) doubt(rule string, at finding.Place, format string, args ...any) {
+	b.doubts = append(b.doubts, finding.Finding{Rule: rule, Severity: kernel.SeverityWarning, Message: fmt.Sprintf(format, args...), Place: at})
+}
+
+// All lists the broken budgets, and then the doubts.
+func (b *Findings) All() []finding.Finding { return slices.Concat(b.breaches, b.doubts) }
+
+// Merge adds the findings of other budgets.
+func (b *Findings) Merge(other *Findings) {
+	for _, f := range other.breaches {
+		b.breach(f.Rule, f.Place, "%s", f.Message)
+	}
+	b.doubts = append(b.doubts, other.doubts...)
 }
 
 // Doubts returns lines on what the budgets did not cover, or covered in doubt.
-func (b *Budgets) Doubts() (lines []string) {
+func (b *Findings) Doubts() (lines []string) {
 	for _, doubt := range b.doubts[:min(len(b.doubts), mostDoubts)] {
-		lines = append(lines, safetext.Line(doubt))
+		lines = append(lines, doubt.String())
 	}
 	if more := len(b.doubts) - mostDoubts; more > 0 {
 		lines = append(lines, fmt.Sprintf("note: and %d more on the budgets", more))
@@ -143,29 +155,28 @@ func (b *Budgets) FailsOn(d kernel.Diagnostic) string {
 	return ""
 }
 
-// breach notes one broken budget, in the form that editors read, and once however
-// many kernels or machines share it. Line 0 is no place.
-func (b *Budgets) breach(file string, line, column int, format string, args ...any) {
-	if line > 0 {
-		file = fmt.Sprintf("%s:%d:%d", file, line, cmp.Or(column, 1))
+// breach notes one broken budget, once however many kernels or machines share it.
+func (b *Findings) breach(rule string, at finding.Place, format string, args ...any) {
+	f := finding.Finding{Rule: rule, Severity: kernel.SeverityError, Message: fmt.Sprintf(format, args...), Place: at}
+	if b.seen == nil {
+		b.seen = map[string]bool{}
 	}
-	message := safetext.Line(file + ": error: " + fmt.Sprintf(format, args...))
-	if slices.Contains(b.breaches, message) {
-		return
-	}
-	if b.broken++; b.broken <= mostBreaches {
-		b.breaches = append(b.breaches, message)
+	if line := f.String(); !b.seen[line] {
+		b.seen[line], b.breaches = true, append(b.breaches, f)
 	}
 }
 
-// Err returns nil if every budget held, and else an error that lists the broken ones.
-func (b *Budgets) Err() error {
-	if b.broken == 0 {
+// Err returns nil if every budget held, and else an error that lists the broken ones, in the form that editors read.
+func (b *Findings) Err() error {
+	if len(b.breaches) == 0 {
 		return nil
 	}
-	message := strings.Join(b.breaches, "\n")
-	if b.broken > mostBreaches {
-		message += fmt.Sprintf("\nnote: and %d more broken budgets", b.broken-mostBreaches)
+	var lines []string
+	for _, f := range b.breaches[:min(len(b.breaches), mostBreaches)] {
+		lines = append(lines, f.String())
 	}
-	return errors.New(message)
+	if more := len(b.breaches) - mostBreaches; more > 0 {
+		lines = append(lines, fmt.Sprintf("note: and %d more broken budgets", more))
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }
