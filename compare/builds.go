@@ -128,7 +128,7 @@ func (r *Ranking) warn() {
 	best := r.Builds[0]
 	for _, b := range r.Builds[1:] {
 		if gap, differs := findWorkGap(best.Kernel, b.Kernel, r.ByTime); differs {
-			warnf("work", "the builds do different work, so the order misleads: from %s to %s, %s %s; give --groups as a formula of the macros, such as 1024/%s",
+			warnf("work", "the order misleads: from %s to %s, %s %s; give --groups as a formula of the macros, such as 1024/%s",
 				best.Label(), b.Label(), map[bool]string{true: "the dispatch", false: "a wave"}[r.ByTime], gap, differingMacro(best, b))
 			break
 		}

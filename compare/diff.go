@@ -130,8 +130,8 @@ type RegionPair struct {
 	Kind          analysis.RegionKind `json:"kind"`
 	OldName       string              `json:"old_name"`
 	NewName       string              `json:"new_name"`
-	OldSource kernel.Position `json:"old_source,omitzero"`
-	NewSource kernel.Position `json:"new_source,omitzero"`
+	OldSource     kernel.Position     `json:"old_source,omitzero"`
+	NewSource     kernel.Position     `json:"new_source,omitzero"`
 	Throughput    Change              `json:"throughput_cycles"`
 	Latency       Change              `json:"latency_cycles"`
 	OldBottleneck string              `json:"old_bottleneck"`

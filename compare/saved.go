@@ -175,8 +175,8 @@ type savedKernel struct {
 	Assumptions []analysis.Assumption
 	Diagnostics []kernel.Diagnostic
 	Compiler    *analysis.Compiler
-	Dispatch *analysis.Dispatch
-	Expected *analysis.Expected
+	Dispatch    *analysis.Dispatch
+	Expected    *analysis.Expected
 }
 
 type savedRegion struct {
@@ -199,10 +199,10 @@ type savedRegion struct {
 	Depth        int
 	Time, Bounds []analysis.Share
 	Classes      []analysis.Class
-	Source kernel.Position
-	LoadedBytes float64 `json:"loaded_bytes"`
-	StoredBytes float64 `json:"stored_bytes"`
-	Rows []struct{ Text string }
+	Source       kernel.Position
+	LoadedBytes  float64 `json:"loaded_bytes"`
+	StoredBytes  float64 `json:"stored_bytes"`
+	Rows         []struct{ Text string }
 }
 
 // need takes a field that must be there, and keeps the first fault.

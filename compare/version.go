@@ -58,7 +58,7 @@ type digest struct {
 // buffer, flat, global or scratch access that does not coalesce.
 type slowAccess struct {
 	line, ways int32
-	source kernel.Position
+	source     kernel.Position
 }
 
 // codeHash tells kernels apart by the text of their instructions. It is 0 for one without rows.

@@ -90,4 +90,3 @@ func (p *Pair) warnOfWork(old, now *digest, timesAsked bool) {
 func (p *Pair) WorkDiffers() bool {
 	return slices.ContainsFunc(p.Warnings, func(w Remark) bool { return w.Kind == "work" })
 }
-

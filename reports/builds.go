@@ -69,6 +69,9 @@ func rankingAnswer(r *compare.Ranking) string {
 	case len(r.Builds) > 1:
 		answer += "; " + r.Builds[1].Label() + " takes " + words.Rough(100*(r.Builds[1].Ratio-1)) + "% longer"
 	}
+	if slices.ContainsFunc(r.Warnings, func(w compare.Remark) bool { return w.Kind == "work" }) {
+		return "No build can be called the fastest, since they do different work."
+	}
 	if !r.ByTime {
 		return answer + ". That ranks them only if a wave does the same work in each; --groups ranks whole dispatches."
 	}

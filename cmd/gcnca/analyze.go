@@ -80,6 +80,9 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	bar := newFileProgress(cmd, len(files.Paths), !c.view.streamsToTerminal())
 	p.OnKernel = bar.stepKernel
+	if c.view.out.format == "sarif" {
+		return c.writeSARIF(cmd, p, batch, bar)
+	}
 	tally := bar.newTally(stderr)
 	kernels := c.kernels(p.AnalyzeAll(ctx, batch, tally), bar, stderr)
 	err := c.view.out.write(cmd, func(w io.Writer) error {

@@ -29,7 +29,7 @@ type viewFlags struct {
 
 func (v *viewFlags) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
-	v.out.register(cmd, "text", "json", "csv", "markdown", "dot", "html")
+	v.out.register(cmd, "text", "json", "csv", "markdown", "dot", "html", "sarif")
 	flags.BoolVar(&v.summary, "summary", false, "print one row for each kernel (the default for many files)")
 	flags.BoolVar(&v.details, "details", false, "print each kernel's whole report, with every instruction, wait and assumption")
 	flags.Func("sort", "order the kernels by `KEY`, worst first, or by -KEY in reverse: "+strings.Join(sortKeys(), ", "), v.setOrder)

@@ -24,7 +24,7 @@ type compareCommand struct {
 	names        []string
 	asic         machineFlags
 	sweep        sweepValue
-	builds buildFlags
+	builds       buildFlags
 	analysis     analysisFlags
 	launch       runFlags
 	out          outputFlags

@@ -3,10 +3,12 @@ package main
 // compare --sweep-define: the builds of a source, ranked.
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
@@ -137,7 +139,8 @@ func (c *compareCommand) rankBuilds(cmd *cobra.Command, files driver.FileList, m
 	}
 	bar := newFileProgress(cmd, len(jobs), true)
 	defer bar.wipe()
-	tally := &driver.JobTally{Tally: bar.newTally(stderr), OnNotes: bar.notePrinter(stderr)}
+	tally, printNotes := &driver.JobTally{Tally: bar.newTally(stderr)}, notePrinter(stderr, bar)
+	p.OnKernel = bar.stepKernel
 	for _, fault := range files.Faults {
 		tally.Fault(fault)
 	}
@@ -145,12 +148,16 @@ func (c *compareCommand) rankBuilds(cmd *cobra.Command, files driver.FileList, m
 		if fault := tally.Add(&jobs[i], o); fault != nil {
 			builds[i].Error = fault.Error()
 		}
+		printNotes(o)
 		builds[i].Kernels = driver.Launchable(o.Kernels)
 		c.budgets.Check(driver.Labelled(o.Kernels, jobs[i].Label))
 	}
 	bar.wipe()
-	if err := errors.Join(ctx.Err(), tally.Unused()); err != nil {
+	if err := cmp.Or(ctx.Err(), tally.NoMatch()); err != nil {
 		return err
+	}
+	if unused := tally.UnusedOptions(); len(unused) > 0 {
+		return fmt.Errorf("nothing in any build matches %s", strings.Join(unused, ", "))
 	}
 	if tally.Analyzed == 0 {
 		return &exitError{status: statusBadInput}
@@ -202,7 +209,7 @@ func (c *compareCommand) renderRankings(w io.Writer, all *compare.Rankings) erro
 }
 
 // notePrinter prints how a file was read, each note once however many builds repeat it.
-func (bar *fileProgress) notePrinter(stderr io.Writer) func(*driver.Outcome) {
+func notePrinter(stderr io.Writer, bar *fileProgress) func(*driver.Outcome) {
 	seen := map[string]bool{}
 	return func(o *driver.Outcome) {
 		for _, d := range o.Notes {

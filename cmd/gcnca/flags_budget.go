@@ -28,7 +28,7 @@ func (b *budgetFlags) register(cmd *cobra.Command) {
 
 // registerRegression is for the commands that have an older version to count from.
 func (b *budgetFlags) registerRegression(cmd *cobra.Command) {
-	cmd.Flags().Func("max-regression", "budget: throughput cycles of each kernel, or of --region, rise by at most `PERCENT`", func(text string) error {
+	cmd.Flags().Func("max-regression", "budget: the time of each kernel, or of --region, rises by at most `PERCENT`", func(text string) error {
 		return limitFlag(&b.MaxRegression)(strings.TrimSuffix(text, "%"))
 	})
 }
@@ -56,8 +56,10 @@ func (b *budgetFlags) addCodes(list string) error {
 	return nil
 }
 
-// verdict prints the doubts, and is nil if every budget held.
-func (b *budgetFlags) verdict(stderr io.Writer) error {
+func (b *budgetFlags) verdict(stderr io.Writer) error { return budgetVerdict(stderr, &b.Findings) }
+
+// budgetVerdict prints the doubts, and is nil if every budget held.
+func budgetVerdict(stderr io.Writer, b *driver.Findings) error {
 	for _, doubt := range b.Doubts() {
 		fmt.Fprintln(stderr, doubt)
 	}

@@ -31,6 +31,7 @@ Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 	for _, cmd := range []*cobra.Command{
 		newAnalyzeCommand(),
 		newAsmCommand(),
+		newCheckCommand(),
 		newCompareCommand(),
 		newCrosscheckCommand(),
 		newDiffCommand(),

@@ -30,6 +30,8 @@ type Tally struct {
 	OnFile  func()
 	OnFault func(error)
 	OnNote  func(Note)
+	// OnFileFault is also called for each fault of a batch's file, with its path. It may be nil.
+	OnFileFault func(path string, err error)
 
 	Analyzed, Faults int
 	RunFaults        int // the Faults that are of a launch's run, and not of bad input
@@ -57,7 +59,7 @@ func eachFile[T analyzed](ctx context.Context, b *Batch, t *Tally, work func(con
 	}
 	return func(yield func(T) bool) {
 		for path, parts := range inOrder(ctx, b.Files.Paths, work) {
-			file := fileTally{Tally: t}
+			file := fileTally{Tally: t, path: path}
 			for part, err := range parts {
 				if err != nil {
 					file.failure(err)
@@ -66,7 +68,7 @@ func eachFile[T analyzed](ctx context.Context, b *Batch, t *Tally, work func(con
 				}
 			}
 			if ctx.Err() == nil {
-				file.end(b, path)
+				file.end(b)
 			}
 		}
 	}
@@ -75,6 +77,7 @@ func eachFile[T analyzed](ctx context.Context, b *Batch, t *Tally, work func(con
 // A fileTally counts what became of the parts of one file.
 type fileTally struct {
 	*Tally
+	path             string
 	reported, failed bool
 	noMatch          error
 }
@@ -86,9 +89,15 @@ func (f *fileTally) failure(err error) {
 	case errors.Is(err, analysis.ErrNoMatch): // another part may match
 		f.noMatch = cmp.Or(f.noMatch, err)
 	default:
-		f.failed = true
-		f.Fault(err)
+		f.fail(err)
 	}
+}
+
+func (f *fileTally) fail(err error) {
+	if f.failed = true; f.OnFileFault != nil {
+		f.OnFileFault(f.path, err)
+	}
+	f.Fault(err)
 }
 
 // success reports whether the result has a kernel.
@@ -106,17 +115,16 @@ func (f *fileTally) success(result *analysis.Result) bool {
 	return true
 }
 
-func (f *fileTally) end(b *Batch, path string) {
+func (f *fileTally) end(b *Batch) {
 	switch {
 	case f.reported || f.noMatch == nil:
 	case b.Settings.Analysis.Lenient:
 		b.NoMatch = cmp.Or(b.NoMatch, f.noMatch)
 	default:
-		f.failed = true
-		f.Fault(f.noMatch)
+		f.fail(f.noMatch)
 	}
 	if f.OnFile(); f.failed {
-		b.Failed = append(b.Failed, path)
+		b.Failed = append(b.Failed, f.path)
 	}
 }
 

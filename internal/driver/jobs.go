@@ -113,28 +113,31 @@ func Launchable(kernels []*analysis.Kernel) []*analysis.Kernel {
 
 // Labelled returns copies of the kernels with a label, if there is one, after their names.
 func Labelled(kernels []*analysis.Kernel, label string) []*analysis.Kernel {
-	if label == "" {
-		return kernels
-	}
 	labelled := make([]*analysis.Kernel, len(kernels))
 	for i, k := range kernels {
 		labelled[i] = new(*k)
-		if labelled[i].Name += " (" + label + ")"; k.Demangled != "" {
-			labelled[i].Demangled += " (" + label + ")"
+		if labelled[i].Name = WithLabel(k.Name, label); k.Demangled != "" {
+			labelled[i].Demangled = WithLabel(k.Demangled, label)
 		}
 	}
 	return labelled
 }
 
+// WithLabel puts a job's label, if it has one, after a kernel's name.
+func WithLabel(name, label string) string {
+	if label == "" {
+		return name
+	}
+	return name + " (" + label + ")"
+}
+
 // A JobTally counts what became of jobs that share their options.
 type JobTally struct {
 	*Tally
-	// OnNotes is called for each job that has kernels.
-	OnNotes func(*Outcome)
 
-	matched   bool // some job has a kernel
-	noMatch   error
-	unmatched []string
+	matched, failed bool // some job has a kernel, or a fault
+	noMatch         error
+	unmatched       []string
 }
 
 // Add passes on a job's faults and notes, and returns its first fault. A job that only
@@ -145,26 +148,31 @@ func (t *JobTally) Add(job *Job, o *Outcome) (first error) {
 	}
 	for _, fault := range o.Faults {
 		if first = cmp.Or(first, fault); job.Label != "" {
-			fault = fmt.Errorf("%w\nnote: this is in the build %s of %s", fault, job.Label, job.Path)
+			fault = fmt.Errorf("%w\nnote: this is in the build %s", fault, WithLabel(job.Path, job.Label))
 		}
+		t.failed = true
 		t.Fault(fault)
 	}
 	if t.noMatch = cmp.Or(t.noMatch, o.NoMatch); len(o.Kernels) > 0 {
 		t.unmatched = stillUnmatched(t.unmatched, o.Unmatched, !t.matched)
 		t.matched, t.Analyzed = true, t.Analyzed+1
-		t.OnNotes(o)
 	}
 	t.OnFile()
 	return first
 }
 
-// Unused is an error if an option has matched nothing in any job, and would seem to have been obeyed.
-func (t *JobTally) Unused() error {
-	switch {
-	case !t.matched:
-		return t.noMatch
-	case len(t.unmatched) > 0:
-		return fmt.Errorf("nothing in any build matches %s", strings.Join(t.unmatched, ", "))
+// NoMatch is an error if no job has the kernel or region asked for.
+func (t *JobTally) NoMatch() error {
+	if t.matched || t.failed {
+		return nil
 	}
-	return nil
+	return t.noMatch
+}
+
+// UnusedOptions lists the options that match nothing in any job. After a fault that is not known.
+func (t *JobTally) UnusedOptions() []string {
+	if t.failed {
+		return nil
+	}
+	return t.unmatched
 }

@@ -73,7 +73,9 @@ func riseOf(p *compare.Pair, r *compare.RegionPair) rise {
 func (b *Budgets) checkRise(r rise) {
 	limit := words.Exact(*b.MaxRegression)
 	went := fmt.Sprintf("%s went from %s to %s %s (%+.2f%%)", r.name, cyclesText(r.Old, r.old), cyclesText(r.New, r.now), r.unit, r.Percent)
-	doubt := func(format string, args ...any) { b.doubt(finding.MaxRegression, r.at, "%s, %s", went, fmt.Sprintf(format, args...)) }
+	doubt := func(format string, args ...any) {
+		b.doubt(finding.MaxRegression, r.at, "%s, %s", went, fmt.Sprintf(format, args...))
+	}
 	switch {
 	case r.Verdict == compare.Added || r.Verdict == compare.Removed:
 	case r.Exceeds(*b.MaxRegression):

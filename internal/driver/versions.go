@@ -19,7 +19,7 @@ type Side struct {
 	*compare.Version
 	Saved, Piped bool
 	Files        FileList // empty for a saved report
-	Settings Settings
+	Settings     Settings
 }
 
 // Versions are the two sides of a diff, and how to fill them with kernels.

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/gcnca/gcnca/internal/texel"
+	"github.com/gcnca/gcnca/internal/tomlfile"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -43,7 +44,7 @@ type Launch struct {
 	Bytes      int64    // what counts against MaxBytes
 	Inputs     []string // the data files that were read
 
-	lines lines
+	lines tomlfile.Lines
 }
 
 // GroupCount returns the number of groups.

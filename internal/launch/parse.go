@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/BurntSushi/toml"
-	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/internal/tomlfile"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -61,15 +60,9 @@ func parse(path string, data []byte, limit int64) (*Launch, error) {
 	if len(data) > MaxFileBytes {
 		return nil, &kernel.Error{File: path, Cause: fmt.Sprintf("a launch file may have at most %d MiB", MaxFileBytes>>20), Suggestion: "put large data in files"}
 	}
-	text := string(textfile.Clean(data))
-	lines, tooDeep := scanLines(text)
-	if tooDeep != 0 {
-		return nil, &kernel.Error{File: path, Line: tooDeep, Cause: "the keys or values nest too deeply"}
-	}
-	var values map[string]any
-	if _, err := toml.Decode(text, &values); err != nil {
-		syntax, _ := errors.AsType[toml.ParseError](err)
-		return nil, &kernel.Error{File: path, Line: syntax.Position.Line, Cause: cmp.Or(syntax.Message, err.Error())}
+	values, lines, err := tomlfile.Decode(path, data)
+	if err != nil {
+		return nil, err
 	}
 	p := &parser{Launch: &Launch{File: path, lines: lines}, limit: limit, named: map[string]*Resource{}}
 	section{p, "", values}.readLaunch()

@@ -1,13 +1,12 @@
 package launch
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/gcnca/gcnca/internal/tomlfile"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -31,7 +30,7 @@ func (l *Launch) errorAt(path, format string, args ...any) *kernel.Error {
 	if len(name) > 0 {
 		cause = strings.Join(name, ".") + ": " + cause
 	}
-	return &kernel.Error{File: l.File, Line: l.lines.of(path), Cause: cause}
+	return &kernel.Error{File: l.File, Line: l.lines.Of(path), Cause: cause}
 }
 
 // fail keeps the first error. The key may be "" for the section itself.
@@ -51,11 +50,7 @@ func (s section) allow(lists ...string) {
 			continue
 		}
 		s.fail(key, "unknown key")
-		s.err.Suggestion = "the keys that fit here are " + strings.Join(known, ", ")
-		distance := func(name string) int { return levenshtein.ComputeDistance(name, key[:min(len(key), 64)]) }
-		if nearest := slices.MinFunc(known, func(a, b string) int { return cmp.Compare(distance(a), distance(b)) }); distance(nearest) <= 2 {
-			s.err.Suggestion = "did you mean " + nearest + "?"
-		}
+		s.err.Suggestion = tomlfile.Suggest(key, known)
 	}
 }
 
@@ -79,25 +74,11 @@ func (s section) need(keys ...string) {
 	}
 }
 
-func describe(value any) string {
-	switch value.(type) {
-	case string:
-		return fmt.Sprintf("the string %q", value)
-	case []any:
-		return "an array"
-	case map[string]any, []map[string]any:
-		return "a table"
-	case float64:
-		return fmt.Sprint("the float ", value)
-	}
-	return fmt.Sprint(value)
-}
-
 // get returns a key's value if it has type T, and otherwise T's zero.
 func get[T any](s section, key, want string) T {
 	value, ok := s.values[key].(T)
 	if !ok && s.has(key) {
-		s.fail(key, "want %s, not %s", want, describe(s.values[key]))
+		s.fail(key, "want %s, not %s", want, tomlfile.Describe(s.values[key]))
 	}
 	return value
 }
@@ -108,7 +89,7 @@ func (s section) flag(key string) bool   { return get[bool](s, key, "true or fal
 func (s section) checkInteger(key string, value any, low, high int64) int64 {
 	n, ok := value.(int64)
 	if !ok || n < low || n > high {
-		s.fail(key, "want an integer from %d to %d, not %s", low, high, describe(value))
+		s.fail(key, "want an integer from %d to %d, not %s", low, high, tomlfile.Describe(value))
 		return low
 	}
 	return n
@@ -135,7 +116,7 @@ func (s section) checkFloat(key string, value any) float64 {
 	}
 	x, ok := value.(float64)
 	if !ok {
-		s.fail(key, "want a number, not %s", describe(value))
+		s.fail(key, "want a number, not %s", tomlfile.Describe(value))
 	}
 	return x
 }
@@ -168,7 +149,7 @@ func choice[T ~string](s section, key string, words ...T) int {
 	}
 	i := slices.Index(words, T(s.text(key)))
 	if i < 0 || words[i] == "" {
-		s.fail(key, "want one of %s, not %s", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(words), "[]")), ", "), describe(s.values[key]))
+		s.fail(key, "want one of %s, not %s", strings.Join(strings.Fields(strings.Trim(fmt.Sprint(words), "[]")), ", "), tomlfile.Describe(s.values[key]))
 	}
 	return max(i, 0)
 }
@@ -184,7 +165,7 @@ func (s section) sections(key string) (sections []section) {
 		for _, value := range get[[]any](s, key, "[["+key+"]] sections") {
 			table, ok := value.(map[string]any)
 			if !ok {
-				s.fail(key, "want tables, not %s", describe(value))
+				s.fail(key, "want tables, not %s", tomlfile.Describe(value))
 			}
 			tables = append(tables, table)
 		}

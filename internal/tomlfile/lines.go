@@ -1,16 +1,16 @@
-package launch
+package tomlfile
 
 import (
 	"fmt"
 	"strings"
 )
 
-// lines gives the line of each key and section by its path, such as "arg.2.type".
+// Lines gives the line of each key and section by its path, such as "arg.2.type".
 // The TOML library keeps one place for all the sections of an array.
-type lines map[string]int
+type Lines map[string]int
 
-// of returns the line of a path, or else of the nearest thing that holds it.
-func (l lines) of(path string) int {
+// Of returns the line of a path, or else of the nearest thing that holds it.
+func (l Lines) Of(path string) int {
 	for {
 		if line, ok := l[path]; ok {
 			return line
@@ -27,8 +27,8 @@ func (l lines) of(path string) int {
 const maxDepth = 8
 
 // scanLines finds the lines. It also returns the first that nests too deeply, or 0.
-func scanLines(text string) (found lines, tooDeep int) {
-	found = lines{}
+func scanLines(text string) (found Lines, tooDeep int) {
+	found = Lines{}
 	counts, section := map[string]int{}, ""
 	line, depth, dots, start := 1, 0, 0, 0
 	statement := 1 // the line of start
