@@ -1,6 +1,6 @@
 package analysis
 
-// Where a kernel's time gathers: its hottest loop, and each port's costliest opcodes.
+// Where a kernel's time gathers: its hottest loop, and its opcodes.
 
 import (
 	"cmp"
@@ -43,25 +43,24 @@ func hotLoop(regions []*Region) (hot *Region) {
 }
 
 // An Opcode is the work that the instructions of one mnemonic give a port in one pass.
-// That of a call includes its callees'.
+// That of a call includes its callees'. One that uses no port has the Port "none", and its wave's cycles.
 type Opcode struct {
 	Mnemonic   string  `json:"mnemonic"`
+	Class      string  `json:"class"`
 	Port       string  `json:"port"`
 	Executions float64 `json:"executions"`
 	Cycles     float64 `json:"cycles"`
 }
 
-const mostOpcodes = 3 // for each port
-
-// costliestOpcodes sums the rows of a pass by opcode and port.
-func costliestOpcodes(s *study, pass *timing.Pass, rows []Row) []Opcode {
+// sumOpcodes sums the rows of a pass by opcode and port.
+func sumOpcodes(s *study, pass *timing.Pass, rows []Row) []Opcode {
 	type kind struct {
 		op    isa.Op
 		ports *Ports // rows share them
 	}
 	type total struct {
 		mnemonic   string
-		ports      *Ports
+		row        *Row
 		executions float64
 	}
 	var totals []total
@@ -72,28 +71,28 @@ func costliestOpcodes(s *study, pass *timing.Pass, rows []Row) []Opcode {
 			key := kind{in.Op, rows[at].Ports}
 			n, ok := index[key]
 			if !ok {
-				n, index[key], totals = len(totals), len(totals), append(totals, total{in.Mnemonic(), key.ports, 0})
+				n, index[key], totals = len(totals), len(totals), append(totals, total{in.Mnemonic(), &rows[at], 0})
 			}
 			totals[n].executions += b.Runs
 		}
 	}
 	var list []Opcode
 	for _, t := range totals {
-		for port := range t.ports.All() {
+		ports := t.row.Ports.All()
+		if t.row.Port == "none" {
+			ports = slices.Values([]Share{{t.row.Port, float64(t.row.Issue)}})
+		}
+		for port := range ports {
 			if port.Cycles*t.executions == 0 {
 				continue
 			}
-			n := slices.IndexFunc(list, func(o Opcode) bool { return o.Mnemonic == t.mnemonic && o.Port == port.Name })
+			n := slices.IndexFunc(list, func(o Opcode) bool { return o.Mnemonic == t.mnemonic && o.Class == t.row.Class && o.Port == port.Name })
 			if n < 0 {
-				n, list = len(list), append(list, Opcode{Mnemonic: t.mnemonic, Port: port.Name})
+				n, list = len(list), append(list, Opcode{Mnemonic: t.mnemonic, Class: t.row.Class, Port: port.Name})
 			}
 			list[n].Executions, list[n].Cycles = words.Round(list[n].Executions+t.executions), words.Round(list[n].Cycles+port.Cycles*t.executions)
 		}
 	}
 	slices.SortStableFunc(list, func(a, b Opcode) int { return cmp.Compare(b.Cycles, a.Cycles) })
-	listed := map[string]int{}
-	return slices.DeleteFunc(list, func(o Opcode) bool {
-		listed[o.Port]++
-		return listed[o.Port] > mostOpcodes
-	})
+	return list
 }

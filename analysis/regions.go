@@ -82,7 +82,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	describeWork(reg.out, &m.Work)
 	if withRows {
 		reg.out.Rows = listRows(s, m, &reg.steady)
-		reg.out.Opcodes = costliestOpcodes(s, m.Pass, reg.out.Rows)
+		reg.out.Opcodes = sumOpcodes(s, m.Pass, reg.out.Rows)
 		if err := addLoadedTimes(s, m, reg.out.Rows); err != nil {
 			return err
 		}

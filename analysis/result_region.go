@@ -62,7 +62,7 @@ type Region struct {
 	// Bounds is the throughput that each port, and "latency", would set alone, largest first.
 	Bounds  []Share `json:"bounds"`
 	Classes []Class `json:"classes"` // largest first
-	// Opcodes has the costliest few of each port, largest first, where the region has Rows.
+	// Opcodes has the work of each opcode on each port, largest first, where the region has Rows.
 	Opcodes []Opcode `json:"opcodes,omitempty"`
 	// MemoryBytes is what a pass moves through vector memory, and Operations is its
 	// vector-ALU instructions times 64 lanes.

@@ -316,7 +316,7 @@ func (f *causeFinder) unitCosts() {
 			continue
 		}
 		var parts []string
-		for _, c := range f.Classes {
+		for _, c := range f.Moved() {
 			price := change(round(ratio(c.Cycles.Old, c.Executions.Old)), round(ratio(c.Cycles.New, c.Executions.New)))
 			if c.Port == port && price.Old*price.New > 0 && math.Abs(price.Percent) >= 100*leastMove {
 				parts = append(parts, c.Name+" "+arrow(price.Old, price.New))
@@ -331,13 +331,19 @@ func (f *causeFinder) unitCosts() {
 // counts words the changes in the executions of some classes, and gives what they
 // cost at the cheaper side's price, which leaves out conflicts and coalescing.
 func (f *causeFinder) counts(keep func(ClassChange) bool) (parts []string, cycles float64) {
+	moved := false // an opcode that only replaces another of its class changes no cost
 	for _, c := range f.Classes {
 		if c.Executions.Verdict == Same || !keep(c) {
 			continue
 		}
 		oldPrice, newPrice := ratio(c.Cycles.Old, c.Executions.Old), ratio(c.Cycles.New, c.Executions.New)
 		cycles += (c.Executions.New - c.Executions.Old) * min(cmp.Or(oldPrice, newPrice), cmp.Or(newPrice, oldPrice))
-		parts = append(parts, c.Name+" "+arrow(c.Executions.Old, c.Executions.New))
+		moved = true
+	}
+	for _, c := range f.Moved() {
+		if moved && c.Executions.Verdict != Same && keep(c) {
+			parts = append(parts, c.Name+" "+arrow(c.Executions.Old, c.Executions.New))
+		}
 	}
 	if len(parts) > 0 {
 		parts[0] = "instructions run: " + parts[0]

@@ -102,6 +102,8 @@ type Pair struct {
 	Regions []*RegionPair `json:"regions"`
 	// Classes are the headline's instruction classes that moved, the largest change first.
 	Classes []ClassChange `json:"classes"`
+	// Opcodes is Classes by opcode. It is nil if a side calls functions, or is a report that names none.
+	Opcodes []ClassChange `json:"opcodes,omitzero"`
 	// Matrix is nil if neither version has matrix work.
 	Matrix *MatrixChange `json:"matrix,omitempty"`
 	// Command prints this pair alone, in full. It is left for the caller to fill.

@@ -188,7 +188,7 @@ func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []stri
 	if g.name == codeGroup {
 		return codeCause(s, before, after, classes)
 	}
-	c := Cause{Name: g.name, Classes: classes}
+	c := Cause{Name: g.name, Classes: classes, Opcodes: costliestOf(classes, before, after)}
 	used := classesOf([]*analysis.Kernel{before, after})
 	c.Figures = slices.DeleteFunc(slices.Clone(g.figures), func(f FigureChange) bool { return idleRate(f.Key, used) })
 	c.Detail = describeFigures(&c, s.from.Machine, s.to.Machine)
@@ -197,7 +197,7 @@ func (g *group) cause(s *swapper, before, after *analysis.Kernel, classes []stri
 
 // codeCause describes what differs in the code.
 func codeCause(s *swapper, before, after *analysis.Kernel, classes []string) Cause {
-	c, from, to := Cause{Name: codeGroup, Classes: classes}, s.from.Machine, s.to.Machine
+	c, from, to := Cause{Name: codeGroup, Classes: classes, Opcodes: costliestOf(classes, after, before)}, s.from.Machine, s.to.Machine
 	switch same := sameCode(before, after); {
 	case s.later != nil && (same || !s.to.Compiled):
 		c.Name, c.Detail = "instruction set", fmt.Sprintf("the same text as %s code, not %s", to.Arch, from.Arch)
@@ -235,7 +235,11 @@ func describeFigures(c *Cause, from, to *machines.Machine) string {
 	}
 	var parts []string
 	for _, f := range c.Figures {
-		part := strings.TrimSpace(f.To+" "+f.Unit) + ", not " + f.From
+		unit := f.Unit
+		if f.To == "1" {
+			unit = strings.TrimSuffix(unit, "s")
+		}
+		part := strings.TrimSpace(f.To+" "+unit) + ", not " + f.From
 		if !strings.HasPrefix(f.Key, "chip.") || f.Unit == "share" || f.Unit == "cycles" {
 			part = f.Key + " is " + part
 		}

@@ -72,7 +72,8 @@ func newPair(old, now *digest, timesAsked bool) *Pair {
 	p := &Pair{
 		Old: old.place(), New: now.place(), OldLimiter: string(old.Occupancy.Limiter), NewLimiter: string(now.Occupancy.Limiter),
 		Causes: []Remark{}, Warnings: []Remark{}, Assumptions: append([]analysis.Assumption{}, now.Assumptions...),
-		Classes: classChanges(old.Headline().Classes, now.Headline().Classes), Matrix: matrixChange(old, now),
+		Classes: classChanges(old.Headline().Classes, now.Headline().Classes), Opcodes: opcodeChanges(old.Headline(), now.Headline()),
+		Matrix: matrixChange(old, now),
 	}
 	p.pairRegions(old, now)
 	p.Time = timeChange(old, now, timesAsked)

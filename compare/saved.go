@@ -20,6 +20,7 @@ import (
 // Limits on a saved report, far above what an analysis gives.
 const (
 	largestFigure = 1e300
+	mostOpcodes   = 10_000
 	mostClasses   = 4 * int(isa.MaxClasses)
 )
 
@@ -199,6 +200,9 @@ type savedRegion struct {
 	Depth        int
 	Time, Bounds []analysis.Share
 	Classes      []analysis.Class
+	Opcodes      []analysis.Opcode
+	First        int `json:"first_row"`
+	End          int `json:"end_row"`
 	Source       kernel.Position
 	LoadedBytes  float64 `json:"loaded_bytes"`
 	StoredBytes  float64 `json:"stored_bytes"`
@@ -274,6 +278,7 @@ func (s *savedRegion) region() (r *analysis.Region, err error) {
 		WaitStall: needFigure(&err, stallKey, s.WaitStall), FirstLine: s.FirstLine, LastLine: s.LastLine,
 		Instructions: s.Instructions, Executed: s.Executed, Waves: s.Waves, Time: s.Time, Bounds: s.Bounds, Classes: s.Classes,
 		Method: s.Method, Error: needFigure(&err, "throughput_error_cycles", &s.Error), AtLeast: s.AtLeast, Passes: s.Passes, Matrix: s.Matrix,
+		First: s.First, End: s.End, Opcodes: s.Opcodes,
 		Source: s.Source, LoadedBytes: needFigure(&err, "loaded_bytes", &s.LoadedBytes), StoredBytes: needFigure(&err, "stored_bytes", &s.StoredBytes),
 	}
 	for _, row := range s.Rows {
@@ -291,6 +296,13 @@ func (s *savedRegion) region() (r *analysis.Region, err error) {
 		for _, c := range use.Causes {
 			needFigure(&err, "cycles", &c.Cycles)
 		}
+	}
+	if len(s.Opcodes) > mostOpcodes {
+		return nil, fmt.Errorf("it cannot have %d opcodes", len(s.Opcodes))
+	}
+	for _, o := range s.Opcodes {
+		needFigure(&err, "executions", &o.Executions)
+		needFigure(&err, "cycles", &o.Cycles)
 	}
 	if len(s.Classes) > mostClasses {
 		return nil, fmt.Errorf("it cannot have %d classes", len(s.Classes))

@@ -175,8 +175,21 @@ func (v *Version) Select(name, region string) {
 				kept = append(kept, r)
 			}
 		}
+		if len(kept) > 1 && !holdAssumedLoops(kept[1:], d.Regions) {
+			d.Assumptions = slices.DeleteFunc(d.Assumptions, func(a analysis.Assumption) bool { return a.Topic == "trips" })
+		}
 		d.Regions, d.Focus, d.partial = kept, min(1, len(kept)-1), true
 		return d.Focus == 0 && !strings.EqualFold(d.Name, region)
+	})
+}
+
+// holdAssumedLoops reports whether a pass through any of some regions counts assumed trips. One
+// that runs more instructions than it has may do so in a callee, or in a loop that a report left out.
+func holdAssumedLoops(some, all []*analysis.Region) bool {
+	return slices.ContainsFunc(some, func(outer *analysis.Region) bool {
+		return outer.Executed > float64(outer.Instructions) || slices.ContainsFunc(all, func(r *analysis.Region) bool {
+			return r != outer && r.Loop != nil && r.TripsFrom == analysis.Assumed && r.First >= outer.First && r.End <= outer.End
+		})
 	})
 }
 

@@ -58,7 +58,7 @@ func TestFirstCause(t *testing.T) {
 		{reads(2), reads(7), "bank-conflict", "none -> up to 32-way in 20 accesses"},
 		{loads(2), loads(7), "coalescing", "0 -> 20"},
 		{"v_mov_b32 v80, 0\n" + times(10, "s_sleep 2"), big + times(10, "s_sleep 2"), "occupancy", "3 -> 2 waves: VGPRs 81 -> 101"},
-		{times(50, add), times(50, add) + times(10, fma64), "classes", "mul64 0 -> 10"},
+		{times(50, add), times(50, add) + times(10, fma64), "classes", "v_fma_f64 0 -> 10"},
 		{"v_mov_b32 v200, 0\n" + times(4, "s_load_dword s4, s[0:1], 0") + "s_waitcnt lgkmcnt(0)\n", "v_mov_b32 v200, 0\n" + times(4, "s_load_dword s4, s[0:1], 0\ns_waitcnt lgkmcnt(0)"), "waits", "waits stall"},
 		{loop("l", 10, times(20, add)), loop("l", 30, times(20, add)), "trips", "l 10 -> 30"},
 	} {

@@ -134,8 +134,8 @@ func (p *printer) compareCauses(t *compare.Table) {
 		}
 		for _, c := range causes {
 			detail := c.Detail
-			if classes := c.Classes[:min(len(c.Classes), 4)]; len(classes) > 0 {
-				detail += " (" + strings.Join(classes, ", ") + strings.Repeat(", ...", min(len(c.Classes)-len(classes), 1)) + ")"
+			if len(c.Opcodes) > 0 {
+				detail += " (" + words.AndMore(c.Opcodes, 3) + ")"
 			}
 			g.add(c.Name, signedFigure(c.Cycles), gapShare(c.CycleShare, cycleRatio),
 				ratioText(c.RateFactor), gapShare(c.RateShare, rateRatio), detail)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -285,7 +284,7 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 		case compare.Removed:
 			now = "-"
 		}
-		g.add(oldToNew(r.OldName, r.NewName), diffSource(cmp.Or(r.NewSource, r.OldSource)), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
+		g.add(oldToNew(r.OldName, r.NewName), sourceName(cmp.Or(r.NewSource, r.OldSource)), oldToNew(diffTrips(r.OldTrips, r.OldTripsFrom), diffTrips(r.NewTrips, r.NewTripsFrom)),
 			old, now, basis(r.OldBasis).and(basis(r.NewBasis)).cell(diffPercent(r.Throughput)), diffVerdict(r.Throughput), oldToNew(r.OldBottleneck, r.NewBottleneck))
 	}
 	p.heading("Regions", remark)
@@ -294,23 +293,19 @@ func (p *printer) diffRegions(pair *compare.Pair) {
 	p.paragraph(marks.String())
 }
 
-func diffSource(at kernel.Position) string {
-	at.File = filepath.Base(at.File)
-	return at.String()
-}
-
 func (p *printer) diffClasses(pair *compare.Pair) {
-	if len(pair.Classes) == 0 {
+	moved := pair.Moved()
+	if len(moved) == 0 {
 		return
 	}
-	p.heading("Instruction classes that moved", "Executions, and cycles on the class's port, in one pass.")
-	g := &grid{columns: []column{{"class", elided}, {"port", elided}, {"executions", numeric}, {"cycles", numeric}, {"change", numeric}}}
-	shown := firstUnlessAll(p, pair.Classes, diffClasses)
+	p.heading("Instructions that moved", "Executions, and cycles on their port, in one pass.")
+	g := &grid{columns: []column{{"instruction", elided}, {"port", elided}, {"executions", numeric}, {"cycles", numeric}, {"change", numeric}}}
+	shown := firstUnlessAll(p, moved, diffClasses)
 	for _, c := range shown {
 		g.add(c.Name, c.Port, changeText(c.Executions), changeText(c.Cycles), signedFigure(c.Cycles.New-c.Cycles.Old))
 	}
 	p.table(g)
-	p.dropped(len(pair.Classes)-len(shown), "classes")
+	p.dropped(len(moved)-len(shown), "instructions")
 }
 
 func firstUnlessAll[T any](p *printer, items []T, n int) []T {

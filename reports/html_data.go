@@ -15,7 +15,7 @@ import (
 // htmlSummaryOf keeps what a table of many kernels shows. The headline is its only region.
 func htmlSummaryOf(k *analysis.Kernel) *analysis.Kernel {
 	headline := *k.Headline()
-	headline.Rows, headline.Classes, headline.Time, headline.Loop = nil, nil, nil, nil
+	headline.Rows, headline.Classes, headline.Time, headline.Loop, headline.Opcodes = nil, nil, nil, nil, nil
 	summary := &analysis.Kernel{
 		File: k.File, Name: k.Name, Demangled: k.Demangled, Stage: k.Stage, ASIC: k.ASIC, Machine: k.Machine, Instructions: k.Instructions,
 		Resources: k.Resources, Occupancy: k.Occupancy, Regions: []*analysis.Region{&headline},

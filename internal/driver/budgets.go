@@ -105,10 +105,11 @@ func regionName(kernel, region string, kind analysis.RegionKind) string {
 
 // cyclesText spells a throughput with what it rests on.
 func cyclesText(cycles float64, b compare.Basis) string {
+	const leastShownError = 0.01
 	text := words.Exact(cycles)
 	if b.Method == analysis.Bounded {
 		text = "an estimated " + text
-	} else if b.Error > 0 && !b.AtLeast {
+	} else if b.Error >= leastShownError && !b.AtLeast {
 		text += " ± " + words.Figure(b.Error)
 	}
 	if b.AtLeast {

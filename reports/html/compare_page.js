@@ -62,7 +62,7 @@ function causesSection(entry, base, id) {
   const changes = (c) => (c.figures ?? []).slice(0, 6).map((f) => h('div', h('code', f.key), `: ${f.from} → ${f.to} ${f.unit ?? ''}`));
   const share = (x) => x !== 0 && [percent(x), bar(1, [Math.abs(x), x < 0 ? 'turn' : 'issue'])];
   return entry.causes?.length > 0 && section(`causes-${id}`, `Why ${entry.label} differs from ${base.label}`, { note: 'a negative share works against the gap' }, table('Causes', [
-    { title: 'Cause', wide: true, cell: (c) => [h('strong', c.name), h('div', c.detail), c.classes && h('.note', `classes: ${c.classes.join(', ')}`)] },
+    { title: 'Cause', wide: true, cell: (c) => [h('strong', c.name), h('div', c.detail), c.opcodes && h('.note', c.opcodes.join(', '))] },
     { title: 'Figures', cell: (c) => h('.note', changes(c), c.figures?.length > 6 && `and ${c.figures.length - 6} more`) },
     { title: 'Cycles', value: (c) => c.cycles, cell: (c) => c.cycles !== 0 && signed(c.cycles) },
     { title: 'Share', value: (c) => c.cycle_share, cell: (c) => share(c.cycle_share) },

@@ -40,7 +40,7 @@ function pairPage(diff, pair, n, inContents) {
   const metrics = pair.metrics.map((metric, i) => ({ ...metric, label: diff.labels[i] }));
   const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
   const spelt = (m) => ({ throughput_cycles: throughputs, latency_cycles: latencies })[m.key]?.(headline) ?? [figure(m.old), figure(m.new)];
-  const classes = pair.classes ?? [];
+  const classes = pair.opcodes ?? pair.classes ?? [];
   const mostCycles = largest(classes, (c) => Math.max(c.cycles.old, c.cycles.new));
   return {
     title: `${name} changed`,
@@ -72,8 +72,8 @@ function pairPage(diff, pair, n, inContents) {
           { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
           { title: 'Old over new', cell: (m) => moved(m) && pairedBars(m) },
         ], metrics, { first: 50 })),
-        section(`classes-${n}`, 'Instruction classes that moved', {}, classes.length ? table('Classes', [
-          { title: 'Class', cell: (c) => [c.name, c.port !== 'none' && h('span.note', ` ${title(c.port)}`)] },
+        section(`classes-${n}`, 'Instructions that moved', {}, classes.length ? table('Instructions that moved', [
+          { title: 'Instruction', cell: (c) => [c.name, c.port !== 'none' && h('span.note', ` ${title(c.port)}`)] },
           { title: 'Runs', value: (c) => c.executions.new, cell: (c) => oldToNew(c.executions) },
           { title: 'Cycles', value: (c) => c.cycles.new, cell: (c) => oldToNew(c.cycles) },
           { title: 'Old over new', cell: (c) => pairedBars(c.cycles, mostCycles) },
