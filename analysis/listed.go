@@ -74,8 +74,8 @@ func listAccesses(s *study) (list []Access) {
 		if extra := words.Round(conflictCycles); extra > 0 {
 			if conflicts++; conflicts <= lint.MaxPerCode {
 				s.note(kernel.SeverityWarning, diag.BankConflict, a.Index, fmt.Sprintf(
-					"%s has a %s, and keeps LDS busy for %s cycles instead of %s; %s",
-					out.Mnemonic, out.Pattern, words.Precise(out.Cycles), words.Precise(out.Cycles-extra), advice.ConflictCure(in.Op.Has(isa.Atomic))))
+					"%s has %s, and keeps LDS busy for %s cycles instead of %s; %s",
+					out.Mnemonic, words.A(out.Pattern), words.Precise(out.Cycles), words.Precise(out.Cycles-extra), advice.ConflictCure(in.Op.Has(isa.Atomic))))
 			}
 		}
 		list = append(list, out)

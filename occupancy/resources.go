@@ -89,7 +89,13 @@ func (s *settler) settleRegisters() {
 		s.RegistersFrom = FromFile
 	}
 	s.settleVectorRegisters()
-	s.SGPRs, s.Usage.SGPRs = s.count("SGPRs (VCC included)", s.code.sgprs, declared.SGPRs, declared.AllocatedSGPRs)
+	named, stated := s.code.sgprs, declared.SGPRs
+	// Hand-written metadata, as Tensile's, counts the numbered SGPRs alone. The descriptor adds the others.
+	if named.count-s.code.reservedSGPRs <= stated && named.count <= roundUp(declared.AllocatedSGPRs, file.SGPRGranule) {
+		stated = max(stated, named.count)
+	}
+	s.SGPRs, s.Usage.SGPRs = s.count(sgprsWith(s.code.reservedSGPRs, file), named, stated, declared.AllocatedSGPRs)
+	s.SGPRs = cmp.Or(declared.SGPRs, s.SGPRs)
 	if declared.AllocatedSGPRs > roundUp(s.Usage.SGPRs, file.SGPRGranule) {
 		s.Usage.SGPRs = declared.AllocatedSGPRs
 	}
@@ -102,11 +108,22 @@ func (s *settler) settleRegisters() {
 	s.AllocatedSGPRs = roundUp(max(s.Usage.SGPRs, 1), file.SGPRGranule)
 }
 
+func sgprsWith(reserved int, file *machines.Registers) string {
+	if reserved > file.VCCSGPRs {
+		return fmt.Sprintf("SGPRs (VCC and %d reserved ones included)", reserved-file.VCCSGPRs)
+	}
+	return "SGPRs (VCC included)"
+}
+
 // count returns the count of one kind of register to report, and the least that a wave
 // needs. It warns where the code names more than the file states or, failing that, has room for.
 func (s *settler) count(kind string, named highest, stated, room int) (reported, needed int) {
 	if limit := cmp.Or(stated, room); limit > 0 && named.count > limit {
-		s.warn(diag.UndeclaredRegisters, named.line, "the code names %d %s, but the file declares %d", named.count, kind, limit)
+		spare := ""
+		if named.count <= room {
+			spare = fmt.Sprintf("; they fit the %d that it allocates", room)
+		}
+		s.warn(diag.UndeclaredRegisters, named.line, "the code names %d %s, but the file declares %d%s", named.count, kind, limit, spare)
 	}
 	return cmp.Or(stated, named.count), max(stated, named.count)
 }

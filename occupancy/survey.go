@@ -20,6 +20,7 @@ func (h *highest) raise(count, line int) {
 // codeUse is what a kernel's instructions, and those of its callees, show.
 type codeUse struct {
 	vgprs, agprs, sgprs highest
+	reservedSGPRs       int // those of sgprs that have no number
 	// The pairs of registers that take SGPRs beyond the numbered ones.
 	vcc, flatScratch, xnackMask bool
 	barrier                     bool
@@ -42,7 +43,8 @@ func survey(m *machines.Machine, k *kernel.Kernel) codeUse {
 	}
 	// Replay writes xnack_mask unasked. A file with a count has settled whether it is on.
 	use.xnackMask = use.xnackMask || m.Chip.XNACK && k.Declared.SGPRs == 0 && k.Declared.AllocatedSGPRs == 0
-	use.sgprs.count += use.extraSGPRs(&m.Registers)
+	use.reservedSGPRs = use.extraSGPRs(&m.Registers)
+	use.sgprs.count += use.reservedSGPRs
 	return use
 }
 

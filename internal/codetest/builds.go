@@ -17,7 +17,7 @@ import (
 )
 
 // LaterTargets are the chips after gfx6 for which tests build the shared kernels.
-var LaterTargets = []string{"gfx701", "gfx803", "gfx900", "gfx906"}
+var LaterTargets = []string{"gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"}
 
 // A Build is a folder of the shared corpus's kernels or kernels-later, for one chip.
 type Build struct{ Dir, Target string }

@@ -172,7 +172,7 @@ func describe(space isa.Space, p model.Pattern) string {
 	case space.IsDataShare():
 		kind, size = "no bank conflict", words.Count(int64(p.BankCycles), "bank cycle")
 		if p.Ways > 1 {
-			kind = fmt.Sprintf("a %d-way bank conflict", p.Ways)
+			kind = words.A(fmt.Sprintf("%d-way bank conflict", p.Ways))
 		}
 	case space == isa.SpaceImage:
 		kind, size = "neighbouring texels", words.Count(int64(p.Elements), "texel")

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
@@ -130,4 +131,18 @@ func listingsPassWithNoLaunch(t *testing.T, corpus codetest.Corpus) {
 // trueFailures names the checks that a listing deserves to fail.
 var trueFailures = map[string]string{
 	"multi2sim/m2c-Template.s": "in-flight", // it reads the results of its scalar loads with no wait
+}
+
+func TestEveryLaterBuildPassesWithItsLaunch(t *testing.T) {
+	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, listing string) {
+		l, err := launch.Load(b.Launch())
+		if err != nil {
+			t.Fatal(err)
+		}
+		module, err := load.File(listing, codetest.AnyArch)
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantNoFailure(t, run(t, named(module, l.Kernel), codetest.Machine(t, module), Options{Run: emu.Options{Launch: l}, Detail: analysis.FiguresOnly}))
+	})
 }

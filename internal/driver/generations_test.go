@@ -62,3 +62,14 @@ func checkAgainstDriver(t *testing.T, k *analysis.Kernel) {
 		}
 	}
 }
+
+// A CSV file may be a trace or a listing, so the loader's own tests are not enough.
+func TestEveryLaterListingOpensByItsName(t *testing.T) {
+	for _, path := range testenv.SharedGlob(t, "listings-later/*/*") {
+		for _, err := range new(Pipeline).Analyze(t.Context(), path, Settings{Analysis: analysis.Options{Detail: analysis.FiguresOnly}}) {
+			if err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}

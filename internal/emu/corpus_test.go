@@ -101,14 +101,6 @@ func TestLaterKernelsOnSouthernIslands(t *testing.T) {
 
 func TestEveryLaterBuildGivesItsOutputs(t *testing.T) { codetest.EachLaterBuild(t, checkBuild) }
 
-func TestEveryCDNABuildGivesItsOutputs(t *testing.T) {
-	for i, b := range codetest.Builds(t, "gfx908", "gfx90a", "gfx942", "gfx950") {
-		if i%5 == 0 || !testing.Short() {
-			t.Run(b.Name(), func(t *testing.T) { checkBuild(t, b, b.Listing(t)) })
-		}
-	}
-}
-
 // The builds for Mesa list no arguments, so their pointers must be found too.
 func TestStartersRun(t *testing.T) {
 	codetest.EachCorpus(t, func(t *testing.T, corpus codetest.Corpus) {

@@ -25,7 +25,7 @@ import (
 // bounds returns the most operations that are followed at once, of those that hold
 // registers and of the others. Only long runs of scalar loads or of branches reach them.
 func (l Limits) bounds() (guarding, unguarding int) {
-	return max(96, 3*l.VM), max(64, 3*l.VM)
+	return max(96, 6*l.VM), max(64, 3*l.VM)
 }
 
 // Waits holds what each s_waitcnt covers, and what none does.

@@ -17,6 +17,15 @@ func (f *findings) cause(h *hazard) string {
 	return f.name(h.first) + " " + cmp.Or(h.rule.deed, "writes a hardware register")
 }
 
+// second names the second of a pair. DPP is a cause of hazards that its mnemonic does not show.
+func (f *findings) second(h *hazard) string {
+	in := &f.kernel.Code[h.second]
+	if isDPP(&in.Inst) {
+		return in.Mnemonic() + " with DPP"
+	}
+	return in.Mnemonic()
+}
+
 func (f *findings) missingWaitStates(all []hazard) {
 	k := f.kernel
 	longestNop := k.Arch.MaxWaitStates()
@@ -32,7 +41,7 @@ func (f *findings) missingWaitStates(all []hazard) {
 			more = ", and more to make up the rest,"
 		}
 		f.add(kernel.SeverityWarning, diag.MissingWaitStates, h.second, "%s needs %s after %s, and has %d%s; put s_nop %d%s before this line",
-			k.Code[h.second].Mnemonic(), words.Count(h.needs, "wait state"), f.cause(h), h.has, doubt, min(h.lacks(), longestNop)-1, more)
+			f.second(h), words.Count(h.needs, "wait state"), f.cause(h), h.has, doubt, min(h.lacks(), longestNop)-1, more)
 	})
 }
 
@@ -45,7 +54,7 @@ func (f *findings) disputedWaitStates(all []hazard) {
 			verdict = "AMD's manual asks for %d, but LLVM does not leave that"
 		}
 		f.add(kernel.SeverityNote, diag.DisputedWaitStates, h.second, "%s has %s after %s%s; "+verdict,
-			f.kernel.Code[h.second].Mnemonic(), words.Count(h.has, "wait state"), f.cause(h), laterPairs(others[h.rule]), h.needs)
+			f.second(h), words.Count(h.has, "wait state"), f.cause(h), laterPairs(others[h.rule]), h.needs)
 	}
 }
 

@@ -39,7 +39,11 @@ func Is(path string) bool {
 		return true
 	}
 	name := strings.TrimSuffix(filepath.Base(path), packed)
-	return (name == codeFile || strings.EqualFold(filepath.Ext(name), ".csv")) && find(filepath.Dir(path), filepath.Base(path)) != ""
+	if name != codeFile && !strings.EqualFold(filepath.Ext(name), ".csv") {
+		return false
+	}
+	found := find(filepath.Dir(path), filepath.Base(path))
+	return found != "" && (name == codeFile || !isListing(found))
 }
 
 // find gives the path of a file in a folder, packed or not; "" if there is none.

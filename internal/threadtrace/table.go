@@ -29,6 +29,16 @@ func openTable(data []byte) (t table, err error) {
 	return t, err
 }
 
+// isListing reports whether a CSV file is RGA's, which holds code and no times.
+func isListing(path string) (is bool) {
+	_ = readFile(path, func(data []byte) error { // Read reports what is wrong with a trace
+		table, err := openTable(data)
+		is = table.column("opcode") >= 0 && table.column("hitcount", "hit") < 0
+		return err
+	})
+	return is
+}
+
 // column gives the place of the first of some names, or -1.
 func (t *table) column(names ...string) int {
 	return slices.IndexFunc(t.names, func(name string) bool { return slices.Contains(names, strings.ToLower(strings.TrimSpace(name))) })

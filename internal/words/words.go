@@ -49,6 +49,14 @@ func CountPrecise(n float64, one, many string) string {
 	return Precise(n) + " " + Form(n, one, many)
 }
 
+// A puts its article before a phrase that starts with a number under 100: "a 2-way" or "an 8-way".
+func A(phrase string) string {
+	if strings.HasPrefix(phrase, "8") || strings.HasPrefix(phrase, "11") || strings.HasPrefix(phrase, "18") {
+		return "an " + phrase
+	}
+	return "a " + phrase
+}
+
 // And joins items as "a, b and c". No items give "".
 func And(items []string) string {
 	if last := len(items) - 1; last > 0 {
