@@ -114,6 +114,8 @@ func (in *Inst) vectorRefusal(r *row) string {
 		return "an accumulator must be a whole register"
 	case in.Enc == VOP3P && r.has(Dot) && (r.src[0] == B32 || g.arch >= GFX942) && (in.Mods.OpSel != 0 || in.Mods.OpSelHi != r.defaultOpSelHi()):
 		return "it takes no op_sel on " + r.name
+	case r.hasSyntax(scalarDst) && in.Dst.Reg == M0 && g.major >= 7:
+		return "version 22 takes no m0 as the result of " + r.name
 	case in.Has(Clamp) && !isSDWA && !g.llvmClamps(r):
 		return "it takes no clamp on " + r.name
 	case in.OMod != 0 && !r.llvmScales(isSDWA):
@@ -176,6 +178,9 @@ func (in *Inst) sourceRefusal(r *row, i int) string {
 func (g *generation) llvmClamps(r *row) bool {
 	if !g.clampsIntegers {
 		return r.dst.IsFloat() || r.name == "v_cvt_pkrtz_f16_f32"
+	}
+	if matchesAny("v_bitop3_* v_ashr_pk_*", r.name) {
+		return false
 	}
 	const saturating = "v_add_[iu]?? v_add_nc_* v_addc_* v_sub* v_mad_* v_*sad_* v_mul_?32_?24 v_dot*"
 	return r.dst.IsFloat() || r.src[0].IsFloat() && !r.compare.Class || r.enc == VOP3P || r.hasSyntax(takesOpSel) ||

@@ -233,8 +233,14 @@ func (p *printer) vector() {
 	if r.hasSyntax(takesTruthTable) && in.Mask != 0 {
 		p.put(" bitop3:").hex(uint32(in.Mask))
 	}
-	if p.halves(); in.Has(Clamp) {
+	if r.class != ClassInterp {
+		p.halves()
+	}
+	if in.Has(Clamp) {
 		p.put(" clamp")
+	}
+	if r.class == ClassInterp { // llvm-mc takes these in another order
+		p.halves()
 	}
 	p.put([...]string{"", " mul:2", " mul:4", " div:2"}[in.OMod&3])
 	if s, ok := in.SDWA(); ok {
