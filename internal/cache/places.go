@@ -16,14 +16,23 @@ type placement struct {
 	groups   []int32
 }
 
-func newPlacement(offsets []int64) *placement {
-	p := &placement{offsets: offsets, groups: make([]int32, len(offsets))}
-	for g := range p.groups {
-		p.groups[g] = int32(g)
+// newPlacement sorts the groups by their offsets. Counting has the numbers from 0 to that of the
+// groups, and serves every placement in which they are in order already.
+func newPlacement(offsets []int64, counting []int32) *placement {
+	p := &placement{offsets: offsets, distinct: offsets, starts: counting, groups: counting[:len(offsets)]}
+	distinct := 1
+	for g := 1; g < len(offsets); g++ {
+		if offsets[g] < offsets[g-1] {
+			p.groups, distinct = sortedGroups(offsets), 0
+			break
+		} else if offsets[g] > offsets[g-1] {
+			distinct++
+		}
 	}
-	if !slices.IsSorted(offsets) {
-		slices.SortFunc(p.groups, func(a, b int32) int { return cmp.Or(cmp.Compare(offsets[a], offsets[b]), int(a-b)) })
+	if distinct == len(offsets) {
+		return p
 	}
+	p.distinct, p.starts = make([]int64, 0, distinct), make([]int32, 0, distinct+1)
 	for i, g := range p.groups {
 		if i == 0 || offsets[g] != offsets[p.groups[i-1]] {
 			p.distinct, p.starts = append(p.distinct, offsets[g]), append(p.starts, int32(i))
@@ -31,6 +40,25 @@ func newPlacement(offsets []int64) *placement {
 	}
 	p.starts = append(p.starts, int32(len(offsets)))
 	return p
+}
+
+func sortedGroups(offsets []int64) []int32 {
+	groups := countTo(len(offsets) - 1)
+	slices.SortFunc(groups, func(a, b int32) int {
+		if offsets[a] != offsets[b] {
+			return cmp.Compare(offsets[a], offsets[b])
+		}
+		return int(a - b)
+	})
+	return groups
+}
+
+func countTo(last int) []int32 {
+	numbers := make([]int32, last+1)
+	for i := range numbers {
+		numbers[i] = int32(i)
+	}
+	return numbers
 }
 
 func (p *placement) groupsAt(class int) []int32 { return p.groups[p.starts[class]:p.starts[class+1]] }
@@ -177,10 +205,10 @@ func (p *placer) place() []*placement {
 			offsets[courses[i]][g] = p.distance(i, spots[i].Minus(origins[i].Point))
 		}
 	}
-	made, places := map[course]*placement{}, make([]*placement, len(courses))
+	made, places, counting := map[course]*placement{}, make([]*placement, len(courses)), countTo(p.listed)
 	for i, c := range courses {
 		if made[c] == nil {
-			made[c] = newPlacement(offsets[c])
+			made[c] = newPlacement(offsets[c], counting)
 		}
 		places[i] = made[c]
 	}
@@ -189,19 +217,20 @@ func (p *placer) place() []*placement {
 
 func (p *placer) offsetsOf(c course) []int64 {
 	offsets := make([]int64, p.listed)
-	var id [3]int
-	for g := range offsets {
-		for axis, stride := range c.strides {
-			offsets[g] += stride * int64(id[axis]-p.middle[axis])
-		}
-		if c.bySlot {
+	if c.bySlot {
+		for g := range offsets {
 			offsets[g] = int64(g%p.round) << 32
 		}
-		for axis := range id {
-			if id[axis]++; id[axis] < p.groups[axis] {
-				break
-			}
-			id[axis] = 0
+		return offsets
+	}
+	for first := 0; first < len(offsets); first += p.groups[0] {
+		var offset int64
+		for axis, id := range p.idOf(first) {
+			offset += c.strides[axis] * int64(id-p.middle[axis])
+		}
+		row := offsets[first:min(first+p.groups[0], len(offsets))]
+		for x := range row {
+			row[x] = offset + c.strides[0]*int64(x)
 		}
 	}
 	return offsets
