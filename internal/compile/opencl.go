@@ -4,15 +4,27 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gcnca/gcnca/isa"
 )
 
 //go:embed workitem.cl
 var workItemSource []byte
 
-// workItemLibrary is the name of the compiled workitem.cl in the job's folder.
-const workItemLibrary = "gcnca-workitem.bc"
+//go:embed image.cl
+var imageSource []byte
+
+// The names of the compiled workitem.cl and image.cl in the job's folder.
+const (
+	workItemLibrary = "gcnca-workitem.bc"
+	imageLibrary    = "gcnca-image.bc"
+)
+
+// imageCall matches, in IR, the declaration of a function that image.cl may define.
+var imageCall = regexp.MustCompile(`(?m)^declare .*@(?:_Z\d+(?:read|write|get)_image|__translate_sampler_initializer)`)
 
 // KernelBodyPrefix starts the name of the function that later releases of clang make of
 // each OpenCL kernel's body. They keep it even where the kernel has it inline.
@@ -40,11 +52,12 @@ func (j *job) openCL(src Source, options ...string) error {
 	if err != nil {
 		return err
 	}
-	if err := j.buildWorkItemLibrary(ir.stdout); err != nil {
+	libraries, err := j.buildLibraries(ir.stdout)
+	if err != nil {
 		return err
 	}
 	j.out.Arguments = kernelArguments(ir.stdout)
-	code, err := j.run(Clang, slices.Concat(linkArgs(workItemLibrary, tools.libclc), lineTables, []string{"-Wno-linker-warnings"}, common)...) // libclc spells its triple otherwise
+	code, err := j.run(Clang, slices.Concat(linkArgs(append(libraries, tools.libclc)...), lineTables, []string{"-Wno-linker-warnings"}, common)...) // libclc spells its triple otherwise
 	if err != nil {
 		return err
 	}
@@ -73,21 +86,31 @@ func groupSizeMacros() (args []string) {
 	return args
 }
 
-// buildWorkItemLibrary compiles workitem.cl with the clang that will link it, and
-// for the target of the user's IR, which a flag may have changed.
-func (j *job) buildWorkItemLibrary(userIR string) error {
-	args := slices.Concat(j.targetArgs(cmp.Or(statedTriple(userIR), mesaTriple), "2"), noCodeObjectVersion,
-		[]string{"-fno-ident", "-emit-llvm", "-c", "-o", workItemLibrary, "-"})
+// buildLibraries compiles those of our own built-in functions that the user's IR needs. It uses
+// the clang that will link them, and the IR's target, which a flag may have changed.
+func (j *job) buildLibraries(userIR string) (names []string, err error) {
+	build := func(name string, source []byte, options ...string) error {
+		run := j.command(j.tools[Clang], slices.Concat(j.targetArgs(cmp.Or(statedTriple(userIR), mesaTriple), "2"), noCodeObjectVersion,
+			options, []string{"-fno-ident", "-emit-llvm", "-c", "-o", name, "-"})...)
+		run.stdin, names = source, append(names, name)
+		if _, err := j.execute(string(Clang), run); err != nil {
+			return fmt.Errorf("compiling the built-in functions: %w", err)
+		}
+		return nil
+	}
+	var options []string
 	if strings.Contains(userIR, "async_work_group_") {
-		args = append(args, "-DGROUP_COPIES")
+		options = append(options, "-DGROUP_COPIES")
 	}
 	if strings.Contains(userIR, `_code_object_version", i32 400}`) {
-		args = append(args, "-DCODE_OBJECT_4")
+		options = append(options, "-DCODE_OBJECT_4")
 	}
-	build := j.command(j.tools[Clang], args...)
-	build.stdin = workItemSource
-	if _, err := j.execute(string(Clang), build); err != nil {
-		return fmt.Errorf("compiling the work-item functions: %w", err)
+	if err := build(workItemLibrary, workItemSource, options...); err != nil || !imageCall.MatchString(userIR) {
+		return names, err
 	}
-	return nil
+	if !targetOf(j.Chip).Arch.HasEncoding(isa.MIMG) {
+		return nil, fmt.Errorf("it uses images, and %s has no image instructions", j.Chip)
+	}
+	err = build(imageLibrary, imageSource, "-cl-std=CL2.0") // for read_write
+	return names, err
 }

@@ -41,14 +41,20 @@ func runLaunch(t *testing.T, module *kernel.Module, l *launch.Launch) []emu.Outp
 	return result.Outputs
 }
 
-// wantWords runs a launch, and compares the start of its first buffer.
+// wantWords runs a launch, and compares the start of its first buffer, and all that it expects.
 func wantWords(t *testing.T, module *kernel.Module, launchText string, want []uint32) {
 	t.Helper()
 	l, err := launch.Parse("launch.toml", []byte(launchText))
 	if err != nil {
 		t.Fatal(err)
 	}
-	data := runLaunch(t, module, l)[0].Got
+	outputs := runLaunch(t, module, l)
+	for _, o := range outputs {
+		if o.Expect != nil && !slices.Equal(o.Got, o.Expect) {
+			t.Errorf("%s holds %v, want %v", o.Name, o.Got, o.Expect)
+		}
+	}
+	data := outputs[slices.IndexFunc(outputs, func(o emu.Output) bool { return o.Kind == launch.Buffer })].Got
 	for i := range want {
 		if got := binary.LittleEndian.Uint32(data[4*i:]); got != want[i] {
 			t.Fatalf("word %d is %d, want %d", i, got, want[i])
