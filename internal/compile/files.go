@@ -94,6 +94,9 @@ func (j *job) stageWithIncludes(src Source, text string) ([]stagedFile, error) {
 			}
 		}
 		text := strings.Join(lines, "\n") + "\n"
+		if src.Kind == HLSL {
+			text = respellHLSL(text)
+		}
 		if i > first && slices.ContainsFunc(strings.Split(sourceline.Blank(text), "\n"), isPragmaOnce) {
 			text = fmt.Sprintf("#ifndef GCNCA_ONCE_%[1]d\n#define GCNCA_ONCE_%[1]d\n#line 1\n%[2]s\n#endif\n", i, text) // glslang ignores the pragma
 		}

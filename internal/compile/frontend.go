@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -42,8 +41,8 @@ func (j *job) toSPIRV(src Source) (*spirv.Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	if feature := m.LaterFeature(); feature != "" {
-		return nil, fmt.Errorf("the shader uses %s, which Mesa does not offer on GCN", feature)
+	if err := m.CheckFeatures(); err != nil {
+		return nil, err
 	}
 	if m.SwizzlesVector() {
 		j.warn(diag.CompilerFault, "%s: given a vector, swizzleInvocationsAMD moves only the first component in RADV's code for these chips; "+
@@ -186,12 +185,15 @@ func (j *job) glslang(u *unit) (*spirv.Module, error) {
 		return nil, fmt.Errorf("it has no function %s: name the entry point with --entry", entry)
 	}
 	if failure, ok := errors.AsType[*ToolError](err); ok {
-		failure.Messages = withoutLines(withoutLines(failure.Messages, noEntryPoint), rootSignature)
+		failure.Messages = withoutLines(withoutLines(failure.Messages, noEntryPoint), idleWarnings...)
+		if src.Kind == HLSL && !strings.Contains(failure.Messages, "'#") {
+			failure.Messages += "\nglslang lacks parts of HLSL; gcnca uses DXC where it is installed."
+		}
 	}
 	if err != nil {
 		return nil, err
 	}
-	j.passWarnings(Glslang, withoutLines(r.bothStreams(), rootSignature))
+	j.passWarnings(Glslang, withoutLines(r.bothStreams(), idleWarnings...))
 	m, err := j.readModule(Glslang, output)
 	if err != nil || src.Kind != HLSL {
 		return m, err
@@ -204,27 +206,7 @@ func (j *job) glslang(u *unit) (*spirv.Module, error) {
 			}
 		}
 	}
-	m.MendHLSL()
-	return m, nil
-}
-
-// rootSignature is glslang's warning of an attribute that has no bearing on the code.
-const rootSignature = "'RootSignature' : unrecognized attribute"
-
-// laterIntrinsics defines those functions of HLSL 2021 that the source calls and does not
-// define. They name what the operators of earlier HLSL, which is glslang's, do with vectors.
-func laterIntrinsics(files []stagedFile) (args []string) {
-	for _, macro := range []string{"select(c,a,b)=((c)?(a):(b))", "and(a,b)=((a)&&(b))", "or(a,b)=((a)||(b))"} {
-		name, _, _ := strings.Cut(macro, "(")
-		if placeOf(files, name) == "" {
-			continue
-		}
-		defines := regexp.MustCompile(`\b(?:define|(?:bool|int|uint|half|float|double|min16\w+)[1-4x]*)\s+` + name + `\s*\(`)
-		if !slices.ContainsFunc(files, func(f stagedFile) bool { return defines.MatchString(sourceline.Blank(f.text)) }) {
-			args = append(args, "-D"+macro)
-		}
-	}
-	return args
+	return m, m.MendHLSL()
 }
 
 // noEntryPoint is glslang's warning that HLSL lacks its function. It also follows
@@ -235,8 +217,10 @@ func lacksOnlyEntryPoint(log string) bool {
 	return strings.Contains(log, noEntryPoint) && !strings.Contains(withoutLines(log, "Linking "), "ERROR: ")
 }
 
-func withoutLines(text, containing string) string {
-	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool { return strings.Contains(line, containing) }), "\n")
+func withoutLines(text string, containing ...string) string {
+	return strings.Join(slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+		return slices.ContainsFunc(containing, func(part string) bool { return strings.Contains(line, part) })
+	}), "\n")
 }
 
 // preprocess returns a unit's text without its directives, or "" if that fails for no fault of the source.

@@ -8,6 +8,7 @@ type Varying struct {
 	Semantic string // HLSL's, if the compiler recorded it
 	First    int    // its location
 	End      int    // the first location past it
+	id       uint32
 	location []uint32
 }
 
@@ -37,7 +38,7 @@ func (m *Module) varyings(e EntryPoint, class uint32) ([]Varying, error) {
 		if err := f.add(m.vertexType(e, variable), f.qualify(Slot{}, id, whole), 0); err != nil {
 			return nil, err
 		}
-		v := Varying{Name: names[id], First: int(location[0]), End: f.location, location: location}
+		v := Varying{Name: names[id], First: int(location[0]), End: f.location, id: id, location: location}
 		if _, block := m.decoration(m.vertexType(e, variable), whole, decBlock); block {
 			v.Name = names[m.vertexType(e, variable)]
 		}

@@ -302,17 +302,25 @@ func (m *Module) UsesFloat16() bool {
 	return m.has(func(in instruction) bool { return in.op() == opCapability && in.word(1) == capabilityFloat16 })
 }
 
-// laterFeatures names, by capability, what only chips after GCN have. The driver crashes on these.
-var laterFeatures = map[uint32]string{4472: "ray queries", 4479: "ray tracing", 5284: "per-vertex inputs or barycentrics", 6022: "cooperative matrices"}
+const shadingRates, barycentrics = "variable shading rates", "per-vertex inputs or barycentrics"
 
-// LaterFeature names something in the module that GCN cannot run, or returns "".
-func (m *Module) LaterFeature() string {
+// laterFeatures names, by capability, what only chips after GCN have. The driver crashes on these.
+var laterFeatures = map[uint32]string{
+	4422: shadingRates, 5291: shadingRates, 4472: "ray queries", 4479: "ray tracing", 5284: barycentrics, 6022: "cooperative matrices",
+}
+
+func laterFeature(name string) error {
+	return fmt.Errorf("the shader uses %s, which Mesa does not offer on GCN", name)
+}
+
+// CheckFeatures refuses a module that GCN cannot run.
+func (m *Module) CheckFeatures() error {
 	for in := range m.instructions() {
 		if name := laterFeatures[in.word(1)]; in.op() == opCapability && name != "" {
-			return name
+			return laterFeature(name)
 		}
 	}
-	return ""
+	return nil
 }
 
 // HasInclusiveScan reports whether the module has an inclusive sum or product
