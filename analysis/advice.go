@@ -5,6 +5,7 @@ import (
 	"maps"
 
 	"github.com/gcnca/gcnca/internal/advice"
+	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -18,13 +19,16 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 		Focus: s.focus.forAdvice(), Whole: s.whole().forAdvice(), Load: s.load, Level: opts.Memory,
 		Resources: s.fn.resources, NextStep: s.occupancy.Next, FixedWaves: opts.Waves != 0,
 		Launch: s.fn.launch, Facts: s.fn.groupFacts, Code: s.flow.code, Waits: s.flow.waits, WaitEdits: s.flow.lint.Edits,
-		Budget: s.setup.whatIfBudget(), TimeAll: opts.Full,
+		Budget: adviceBudget(s), TimeAll: opts.Full,
 	}
 	if s.focus == s.whole() {
 		subject.Focus.Expected, subject.Focus.ExpectedCycles = s.expected.measure, s.expected.steady.Cycles
 	}
 	if opts.Profiles == nil {
 		subject.Relaunch = s.relaunch
+	}
+	if opts.Recompile != nil && len(opts.Branches)+len(opts.Loads)+len(opts.Ranges) == 0 { // another build has other lines
+		subject.Recompile = s.recompiler(out)
 	}
 	if out.Expected.ExpectedDispatch != nil {
 		subject.Microseconds = out.Expected.Microseconds
@@ -41,7 +45,7 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 			Kind: a.Kind, Message: a.Message, Lines: a.Lines, Method: Method(a.After.Method),
 			Gain: words.Round(s.focus.steady.Cycles - a.After.Cycles), After: words.Round(a.After.Cycles), Error: words.Round(a.After.Error),
 			ExpectedGain: words.Round(a.ExpectedBefore - a.ExpectedAfter), ExpectedAfter: words.Round(a.ExpectedAfter),
-			GainMicroseconds: words.Round(a.GainMicroseconds), Share: words.Round(a.Share), Basis: AdviceBasis(a.Basis),
+			GainMicroseconds: words.Round(a.GainMicroseconds), Share: words.Round(a.Share), Basis: AdviceBasis(a.Basis), Recompiled: a.Recompiled,
 		}
 		for _, e := range a.Edits {
 			listed.Edits = append(listed.Edits, ListingEdit(e))
@@ -50,6 +54,17 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 	}
 	out.NoAdvice = found.Bound
 	return found.Untimed, nil
+}
+
+// adviceBudget is larger where a compiler has already taken far longer, and for matrix
+// code, whose bounds say little about its schedule.
+func adviceBudget(s *study) *timing.Budget {
+	const larger = 12
+	budget := s.setup.whatIfBudget()
+	if !s.setup.opts.Full && (s.setup.opts.Language != "" || s.focus.out.Matrix != nil) {
+		budget.Left *= larger
+	}
+	return budget
 }
 
 func (r *region) forAdvice() advice.Region {

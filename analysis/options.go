@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
@@ -71,6 +72,9 @@ type Options struct {
 	// Language is that of the source which the module was compiled from, in which advice gives
 	// its edits: "opencl", "hip", "glsl", "hlsl" or another word. It is "" for a listing.
 	Language string
+	// Recompile builds that source under other limits, and analyzes it with the options that it is
+	// given. Advice on registers is checked with it, from several goroutines. It may be nil.
+	Recompile func(context.Context, RegisterLimits, Options) (*Result, error)
 
 	// Full schedules every side figure, however long that takes.
 	Full bool

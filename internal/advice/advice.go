@@ -75,6 +75,7 @@ type proposal struct {
 	least float64
 	// ofMemory says that it is judged under the cache model, unless the user has chosen a level.
 	ofMemory bool
+	rebuild  *rebuild // nil unless a compiler's limits can make the change
 }
 
 // A Basis is the time by which a change is judged. Its values are the words of reports.
@@ -98,6 +99,7 @@ type Advice struct {
 	GainMicroseconds              float64
 	Share                         float64 // that it saves of its Basis
 	Basis                         Basis
+	Recompiled                    bool
 }
 
 // A Report is the advice for one subject.
@@ -120,6 +122,7 @@ type candidate struct {
 	before   float64
 	measured *timing.Measure // at the level of its basis
 	most     float64
+	refuted  string // a sentence, if its build did not gain
 }
 
 // Find gathers the proposals of every kind, and keeps those that prove to gain.
@@ -155,6 +158,9 @@ func Find(ctx context.Context, s *Subject) (report Report, err error) {
 	slices.SortStableFunc(report.Advice, func(a, b Advice) int { return cmp.Compare(b.Share, a.Share) })
 	if report.Advice = report.Advice[:min(len(report.Advice), mostAdvice)]; len(report.Advice) == 0 {
 		report.Bound = s.whatBounds()
+		for i := range candidates {
+			report.Bound += candidates[i].refuted
+		}
 	}
 	return report, nil
 }
@@ -191,6 +197,9 @@ func (s *Subject) try(ctx context.Context, c *candidate, list []Advice) ([]Advic
 		return list, err
 	}
 	if err := s.timeOtherBasis(ctx, c, judged, &a); err != nil || a.Share < c.least {
+		return list, err
+	}
+	if c.refuted, err = s.recompile(ctx, c, &a); err != nil || c.refuted != "" {
 		return list, err
 	}
 	if rival >= 0 {

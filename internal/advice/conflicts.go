@@ -14,6 +14,7 @@ import (
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -203,11 +204,15 @@ func (s *Subject) proposeLayout(accesses []ldsAccess, conflicting []int, l layou
 		}
 		ways = max(ways, s.Function.Listing().AccessAt(a.index).WorstWays())
 		moved.alter = func(access *timing.Access) { access.Pattern, access.Mix = mix[0].Pattern, mix }
-		pieces := []piece{moved}
-		if l.swizzled != 0 || !isRow { // the address takes more arithmetic
-			pieces = append(s.plainVALU(1), moved)
+		d.replace(a.index, moved)
+		// The address takes more arithmetic where it is made. A swizzle also needs it for each offset.
+		maker := s.dataFlow().producer(a.index, moved.Memory().Address)
+		switch {
+		case l.swizzled != 0:
+			d.replace(a.index, append(s.plainVALU(1), moved)...)
+		case !isRow && maker != kernel.None && len(d.at(maker)) == 1:
+			d.replace(maker, append(d.at(maker), s.plainVALU(2)...)...)
 		}
-		d.replace(a.index, pieces...)
 	}
 	word, array := uint32(s.Machine.LDS.BankBytes), s.say(ldsMemory)
 	var cure string
@@ -215,6 +220,8 @@ func (s *Subject) proposeLayout(accesses []ldsAccess, conflicting []int, l layou
 	case l.swizzled != 0:
 		cure = fmt.Sprintf("swizzle the %s array, whose rows have %d bytes: in units of %d bytes, use the column `col ^ (row %% %d)` in every access",
 			array, l.row, l.swizzled, l.row/l.swizzled)
+	case !isRow && s.Language == Assembly:
+		cure = fmt.Sprintf("leave %d bytes free after every %d, so that each address a becomes a + a / %d * %d", l.pad, l.row, l.row, l.pad)
 	case !isRow:
 		cure = fmt.Sprintf("leave %d bytes free after every %d of the %s array: for 4-byte elements, index it by `i + i / %d%s` in every access",
 			l.pad, l.row, array, l.row/word, timesText(l.pad/word))

@@ -318,7 +318,7 @@ func (s *Subject) prefetched(block int) (proposal, bool) {
 		}
 	}
 	p := d.propose(free, fmt.Sprintf("Each trip waits for its loads on %s as soon as it has started them. "+
-		"Load the next trip's data into %s before this trip's arithmetic, and use it one trip later%s",
+		"Load the next trip's data into %s before this trip's arithmetic, and use it one trip later%s. The last trip must not load past the end",
 		s.place(free), s.say(phrase{assembly: "spare VGPRs", anySource: "variables"}), s.tripsNote(loop)))
 	p.load, ok = s.loadWith(s.dwordsOf(free), 0)
 	return p, ok && waitsInTrip && !s.usesLater(free, within)

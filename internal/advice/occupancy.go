@@ -3,10 +3,13 @@ package advice
 import (
 	"context"
 	"fmt"
+	"math"
+	"math/bits"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/model"
 	"github.com/gcnca/gcnca/occupancy"
 	"github.com/gcnca/gcnca/sched"
@@ -19,7 +22,7 @@ func (moreWaves) name() string { return "occupancy" }
 
 func (moreWaves) propose(_ context.Context, s *Subject) (offer, error) {
 	step := s.NextStep
-	if step == nil || s.FixedWaves {
+	if step == nil || s.FixedWaves || s.cutsAccumulators(step) {
 		return offer{}, nil
 	}
 	load := sched.LoadOf(step.WavesPerSIMD, s.Load.GroupWaves)
@@ -38,7 +41,52 @@ func (moreWaves) propose(_ context.Context, s *Subject) (offer, error) {
 		}
 		return s.expectedMeasure()
 	}
-	return offerOf(proposal{message: step.Text + s.howToTake(step), measure: measure, load: load})
+	return offerOf(proposal{message: step.Text + s.howToTake(step), measure: measure, load: load, rebuild: s.withFewerRegisters(step)})
+}
+
+func isRegisters(c occupancy.Change) bool {
+	return c.Resource != occupancy.LDS && c.Resource != occupancy.Groups
+}
+
+// cutsAccumulators reports whether a step would take over half of the vector registers that
+// hold no matrix sums. That takes a smaller tile, which is other work.
+func (s *Subject) cutsAccumulators(step *occupancy.Step) bool {
+	if s.Whole.Measure.Work.Pressure.Busy(model.Matrix) == 0 {
+		return false
+	}
+	var sums isa.Regs
+	for i := range s.Kernel.Code {
+		if in := s.inst(i); isMatrix(in) {
+			sums.Add(in.Dst.Reg, int(in.Dst.Count))
+		}
+	}
+	others := s.Resources.VGPRs + s.Resources.AGPRs
+	for _, word := range sums {
+		others -= bits.OnesCount64(word)
+	}
+	cut := 0
+	for _, change := range step.Changes {
+		if isRegisters(change) && change.Resource != occupancy.SGPRs {
+			cut += change.From - change.To
+		}
+	}
+	return 2*cut > max(others, 0)
+}
+
+// withFewerRegisters asks the compiler for a step's waves, if registers are all that it needs.
+func (s *Subject) withFewerRegisters(step *occupancy.Step) *rebuild {
+	if slices.ContainsFunc(step.Changes, func(c occupancy.Change) bool { return !isRegisters(c) }) {
+		return nil
+	}
+	waves := int(math.Ceil(step.WavesPerSIMD))
+	return &rebuild{Limits{Waves: waves}, "for " + words.Count(waves, "wave"), func(built *Recompiled) string {
+		text := fmt.Sprintf("Registers limit the waves. Give the kernel `__attribute__((amdgpu_waves_per_eu(%d)))` as its only limit on them: it then runs %s on each SIMD, with %s",
+			waves, words.CountPrecise(built.WavesPerSIMD, "wave", "waves"), words.Count(built.Resources.VGPRs+built.Resources.AGPRs, "VGPR"))
+		if spills := (built.Resources.ScratchBytes - s.Resources.ScratchBytes) / 4; spills > 0 {
+			text += " and " + words.Count(spills, "spilled value")
+		}
+		return text
+	}}
 }
 
 // howToTake gives the edits of a step in source, as the end of a sentence.
@@ -54,7 +102,7 @@ func (s *Subject) howToTake(step *occupancy.Step) string {
 		case occupancy.Groups:
 			edits = append(edits, s.groupsOf([3]int{change.To, 1, 1}))
 		default:
-			edits = append(edits, s.say(phrase{anySource: "keep fewer values live at once, without more work"}))
+			edits = append(edits, "keep fewer values live at once. The gain holds only if that takes no spill and no more work")
 		}
 	}
 	return ": " + words.And(slices.Compact(edits))

@@ -46,6 +46,9 @@ type Subject struct {
 	Microseconds float64
 	// Relaunch plans the kernel for another launch. It is nil where a run has decided the counts.
 	Relaunch func(Launch) (*Relaunched, error)
+	// Recompile builds and times the source under other limits. It is nil without
+	// source, and returns nil if that fails.
+	Recompile func(context.Context, Limits) (*Recompiled, error)
 
 	Budget *timing.Budget // for scheduling the changes
 	// TimeAll lifts the limit on how many changes of one kind are measured.

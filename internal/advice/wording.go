@@ -56,9 +56,10 @@ const mostPlaces = 4
 
 // place names instructions: "blur.cl:4 and 9" in source, and "lines 12 and 40 (blur.cl:4)" in a listing.
 func (s *Subject) place(indexes []int) string {
-	inListing, inSource := words.Lines(s.lines(indexes)), s.sourcePlace(indexes)
+	inListing, inSource := lineRuns(s.lines(indexes)), s.sourcePlace(indexes)
+	isElsewhere := func(i int) bool { return s.Kernel.PositionNear(i).Line != s.line(i) }
 	switch {
-	case s.Language == Assembly && inSource == "":
+	case s.Language == Assembly && (inSource == "" || !slices.ContainsFunc(indexes, isElsewhere)):
 		return inListing
 	case s.Language == Assembly:
 		return inListing + " (" + inSource + ")"
@@ -66,6 +67,22 @@ func (s *Subject) place(indexes []int) string {
 		return inListing + " of the compiled listing"
 	}
 	return inSource
+}
+
+// lineRuns names sorted lines, as in "lines 4 to 9 and 12".
+func lineRuns(lines []int) string {
+	var runs []string
+	for first, end := 0, 1; first < len(lines); first, end = end, end+1 {
+		for end < len(lines) && lines[end] == lines[end-1]+1 {
+			end++
+		}
+		if end-first < 3 {
+			runs, end = append(runs, strconv.Itoa(lines[first])), first+1
+		} else {
+			runs = append(runs, fmt.Sprintf("%d to %d", lines[first], lines[end-1]))
+		}
+	}
+	return words.Form(len(lines), "line ", "lines ") + words.List(runs)
 }
 
 func (s *Subject) sourcePlace(indexes []int) string {
@@ -78,8 +95,9 @@ func (s *Subject) sourcePlace(indexes []int) string {
 	slices.SortFunc(places, func(a, b kernel.Position) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
 	})
+	places = slices.Compact(places)
 	var names []string
-	for i, at := range slices.Compact(places) {
+	for i, at := range places {
 		if names = append(names, strconv.Itoa(at.Line)); i == 0 || at.File != places[i-1].File {
 			names[i] = at.File + ":" + names[i]
 		}

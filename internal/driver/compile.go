@@ -67,7 +67,7 @@ func (p *Pipeline) compile(ctx context.Context, src compile.Source, chip string,
 	if src.Entry != "" && (src.Kind == compile.OpenCL || src.Kind == compile.HIP || src.Kind == compile.LLVMIR) {
 		err = keepKernel(module, src.Entry)
 	}
-	return &Input{Module: module, Compiled: out, listing: listing}, err
+	return &Input{Module: module, Compiled: out, listing: listing, rebuild: p.rebuilder(src, chip, s)}, err
 }
 
 // dropUncalledBodies removes the copies that clang keeps of OpenCL kernels.

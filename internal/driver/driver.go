@@ -101,6 +101,7 @@ func (p *Pipeline) analyzeInput(ctx context.Context, in *Input, s Settings) (Fil
 	if in.trace != nil && !s.MemoryChosen {
 		opts.Memory = model.Auto
 	}
+	opts.Recompile = p.recompiler(in, m, s.Run)
 	result, err := in.Analyze(ctx, m, opts)
 	if err == nil && s.Machine.ASIC == "" {
 		stateAssumedTarget(in, result)

@@ -55,6 +55,8 @@ type Input struct {
 	Compiled *compile.Output
 	// listing is the file in which the compiled code was saved, or "".
 	listing string
+	// rebuild compiles the source again with more flags. It is nil where Compiled is.
+	rebuild func(ctx context.Context, flags []string) (*Input, error)
 
 	// bundled says that it comes from a container, which may have other code for other chips.
 	// A partial input is not all of its file, and its kernels are those to report.
