@@ -59,10 +59,10 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 // adviceBudget is larger where a compiler has already taken far longer, and for matrix
 // code, whose bounds say little about its schedule.
 func adviceBudget(s *study) *timing.Budget {
-	const larger = 12
+	const runs = 24
 	budget := s.setup.whatIfBudget()
 	if !s.setup.opts.Full && (s.setup.opts.Language != "" || s.focus.out.Matrix != nil) {
-		budget.Left *= larger
+		budget.Left, budget.PerRun = runs*budget.Left, budget.Left
 	}
 	return budget
 }

@@ -29,6 +29,7 @@ const (
 	// worthRestructuring for one that asks for another layout of data or of work.
 	worthRedrafting    = 0.05
 	worthRestructuring = 0.10
+	worthOnHits        = 0.25
 
 	mostAdvice = 5
 	// reachesKernel is the least part of a region's gain from more waves that the kernel must see too.
@@ -71,6 +72,8 @@ type proposal struct {
 	load    sched.Load
 	// work is how many of the focus's present passes one pass then stands for; 0 for one.
 	work float64
+	// effort is the share of the cycles by which it must beat a rival that is easier to make.
+	effort float64
 	// least is the share that it must gain; 0 for Noticeable.
 	least float64
 	// ofMemory says that it is judged under the cache model, unless the user has chosen a level.
@@ -100,7 +103,14 @@ type Advice struct {
 	Share                         float64 // that it saves of its Basis
 	Basis                         Basis
 	Recompiled                    bool
+
+	effort float64
 }
+
+func (a *Advice) expectedShare() float64 { return 1 - a.ExpectedAfter/a.ExpectedBefore }
+
+// worth decides between rivals. A gain that cache misses would undo counts for less.
+func (a *Advice) worth() float64 { return (a.Share+min(a.Share, a.expectedShare()))/2 - a.effort }
 
 // A Report is the advice for one subject.
 type Report struct {
@@ -181,12 +191,13 @@ func (s *Subject) bound(ctx context.Context, c *candidate) (err error) {
 // try schedules a candidate, and adds it to the advice if its gain is large enough.
 func (s *Subject) try(ctx context.Context, c *candidate, list []Advice) ([]Advice, error) {
 	rival := slices.IndexFunc(list, func(a Advice) bool { return c.rival && a.Kind == c.kind })
-	if rival >= 0 && list[rival].Share >= c.most {
+	isBeaten := func(worth float64) bool { return rival >= 0 && list[rival].worth() >= worth }
+	if isBeaten(c.most - c.effort) {
 		return list, nil
 	}
-	a := Advice{Kind: c.kind, Message: c.message, Lines: s.lines(c.at), Edits: c.edits, Basis: c.basis}
+	a := Advice{Kind: c.kind, Message: c.message, Lines: s.lines(c.at), Edits: c.edits, Basis: c.basis, effort: c.effort}
 	judged, err := s.timeChanged(ctx, c, c.measured, c.basis == OfExpected)
-	if a.Share = 1 - judged.Cycles/c.before; err != nil || a.Share < c.least || rival >= 0 && list[rival].Share >= a.Share {
+	if a.Share = 1 - judged.Cycles/c.before; err != nil || a.Share < c.least || isBeaten(a.Share-c.effort) {
 		return list, err
 	}
 	// Another order of the same instructions shifts a schedule by chance, and bounds do not see it at all.
@@ -196,7 +207,7 @@ func (s *Subject) try(ctx context.Context, c *candidate, list []Advice) ([]Advic
 	if reaches, err := s.reachesKernel(ctx, c, judged.Cycles); !reaches {
 		return list, err
 	}
-	if err := s.timeOtherBasis(ctx, c, judged, &a); err != nil || a.Share < c.least {
+	if err := s.timeOtherBasis(ctx, c, judged, &a); err != nil || a.Share < c.least || s.isUndoneByMisses(&a) || isBeaten(a.worth()) {
 		return list, err
 	}
 	if c.refuted, err = s.recompile(ctx, c, &a); err != nil || c.refuted != "" {
@@ -206,6 +217,13 @@ func (s *Subject) try(ctx context.Context, c *candidate, list []Advice) ([]Advic
 		list = slices.Delete(list, rival, rival+1)
 	}
 	return append(list, a), nil
+}
+
+// isUndoneByMisses reports whether the expected misses turn a gain into a loss, or leave
+// nothing of one that was too small to ask for an edit of source on the chance of hits.
+func (s *Subject) isUndoneByMisses(a *Advice) bool {
+	expected := a.expectedShare()
+	return s.Level == model.FromL1 && (expected < -Noticeable || s.Language != Assembly && expected < Noticeable && a.Share < worthOnHits)
 }
 
 // reachesKernel holds more waves against the whole kernel: those that only repeat the
@@ -235,7 +253,7 @@ func (s *Subject) timeOtherBasis(ctx context.Context, c *candidate, judged timin
 		return err
 	}
 	a.ExpectedAfter = max(a.ExpectedAfter, a.After.Cycles) // no miss makes code faster
-	if expected := 1 - a.ExpectedAfter/a.ExpectedBefore; c.basis == OfExpected {
+	if expected := a.expectedShare(); c.basis == OfExpected {
 		a.Share = expected
 	} else {
 		a.Message += underMisses(a.Share, expected)

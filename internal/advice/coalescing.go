@@ -6,6 +6,7 @@ package advice
 // more than the access asks for.
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -24,28 +25,26 @@ func (coalescing) name() string { return "coalescing" }
 
 // A strided access is one with the bytes that it moves in vain, in a pass.
 type strided struct {
-	index  int
-	stride int64 // 0 if an argument decides
-	waste  float64
+	index       int
+	stride      int64 // 0 if an argument decides
+	runs, waste float64
 }
 
 func (coalescing) propose(_ context.Context, s *Subject) (offer, error) {
 	var found []strided
-	worst := strided{}
 	for a, runs := range s.accesses() {
 		if !a.Pattern.Scattered || !s.isPlainAccess(a.Index) {
 			continue
 		}
 		asked, moved := s.Timer.Model().Bytes(s.inst(a.Index), a.Access)
 		if stride, ok := s.strideOf(a.Index); ok && moved >= 2*asked && a.Pattern.Elements > isa.Lanes/4 {
-			if found = append(found, strided{a.Index, stride, runs * float64(moved-asked)}); found[len(found)-1].waste > worst.waste {
-				worst = found[len(found)-1]
-			}
+			found = append(found, strided{a.Index, stride, runs, runs * float64(moved-asked)})
 		}
 	}
-	if len(found) == 0 {
+	if found = s.withoutWholeVectors(found); len(found) == 0 {
 		return offer{}, nil
 	}
+	worst := slices.MaxFunc(found, func(a, b strided) int { return cmp.Compare(a.waste, b.waste) })
 	// An array's layout changes for all its accesses at once, so the others must not lose by it.
 	target, _ := s.siteOf(worst.index)
 	isOfTarget := func(index int) bool {
@@ -60,9 +59,10 @@ func (coalescing) propose(_ context.Context, s *Subject) (offer, error) {
 	}
 	d := s.newDraft()
 	var at []int
+	pooled := s.pooledTraffic(found)
 	for _, a := range found {
 		access := s.same(a.index)
-		access.alter = func(access *timing.Access) { s.coalesce(s.inst(a.index), access) }
+		access.alter = func(access *timing.Access) { s.coalesce(s.inst(a.index), access, pooled[a.index]) }
 		d.replace(a.index, access)
 		at = append(at, a.index)
 	}
@@ -93,9 +93,55 @@ func (s *Subject) strideOf(index int) (stride int64, ok bool) {
 	return max(stride, -stride), ok
 }
 
-func (s *Subject) coalesce(in *isa.Inst, a *timing.Access) {
+// withoutWholeVectors leaves out the loads that one wide load of each lane would make contiguous.
+func (s *Subject) withoutWholeVectors(found []strided) []strided {
+	strides := map[int]int64{}
+	for _, a := range found {
+		if a.stride > 0 && a.stride <= widestAccess {
+			strides[a.index] = a.stride
+		}
+	}
+	if len(strides) < 2 {
+		return found
+	}
+	for _, run := range s.joinableLoads() {
+		if strides[run[0]] == int64(len(run)*s.laneBytes(s.inst(run[0]))) {
+			found = slices.DeleteFunc(found, func(a strided) bool { return slices.Contains(run, a.index) })
+		}
+	}
+	return found
+}
+
+// pooledTraffic shares what the loads, or the stores, of each array move evenly among them: the
+// first to touch a line now fetches it for the others, which will then have lines of their own.
+func (s *Subject) pooledTraffic(found []strided) map[int]*model.Traffic {
+	type array struct {
+		buffer uint32
+		stores bool
+	}
+	sums, runs, pooled := map[array]*model.Traffic{}, map[array]float64{}, map[int]*model.Traffic{}
+	for _, a := range found {
+		at, _ := s.siteOf(a.index)
+		key, t := array{at.Buffer, s.inst(a.index).Op.Has(isa.Store)}, s.Function.Listing().AccessAt(a.index).Traffic
+		if t == nil {
+			continue
+		}
+		if sums[key] == nil {
+			sums[key] = &model.Traffic{IdleUnits: t.IdleUnits}
+		}
+		sum, share := sums[key], a.runs/(runs[key]+a.runs)
+		sum.L2Bytes += share * (t.L2Bytes - sum.L2Bytes)
+		sum.LastLevelBytes += share * (t.LastLevelBytes - sum.LastLevelBytes)
+		sum.DRAMReadBytes += share * (t.DRAMReadBytes - sum.DRAMReadBytes)
+		sum.DRAMWriteBytes += share * (t.DRAMWriteBytes - sum.DRAMWriteBytes)
+		pooled[a.index], runs[key] = sum, runs[key]+a.runs
+	}
+	return pooled
+}
+
+func (s *Subject) coalesce(in *isa.Inst, a *timing.Access, pooled *model.Traffic) {
 	a.Pattern, a.Mix = s.consecutive(in, a.Pattern.Active), nil
-	if a.Traffic != nil {
+	if a.Traffic = pooled; pooled != nil {
 		a.Traffic = s.limited(in, a)
 	}
 }

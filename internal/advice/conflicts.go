@@ -233,7 +233,9 @@ func (s *Subject) proposeLayout(accesses []ldsAccess, conflicting []int, l layou
 	p := d.propose(conflicting, fmt.Sprintf("Remove the LDS bank conflicts, up to %d-way, on %s: %s", ways, s.place(conflicting), cure))
 	fits := true
 	p.load, fits = s.loadWith(0, s.Resources.LDSBytes/int(l.row)*int(l.pad))
-	p.least = Noticeable
+	if p.least = Noticeable; l.swizzled != 0 {
+		p.effort = worthRedrafting
+	}
 	return p, fits
 }
 

@@ -54,7 +54,12 @@ func (d *draft) replaceDivision(fixup int, pieces ...piece) {
 func (s *Subject) approximateDivisions(fixups []int) proposal {
 	d := s.newDraft()
 	for _, i := range fixups {
-		d.replaceDivision(i, s.made("v_rcp_f32"), s.made("v_mul_f32"))
+		steps := []piece{s.made("v_rcp_f32"), s.made("v_mul_f32")}
+		// HIP's compiler fuses the multiply with a sum that follows.
+		if users := s.dataFlow().users[i]; s.Language == HIP && len(users) == 1 && isOneOf(s.inst(users[0]), "v_add_f32", "v_sub_f32") {
+			steps = steps[:1]
+		}
+		d.replaceDivision(i, steps...)
 	}
 	d.prune()
 	// Where denormals are flushed, the steps stand between two changes of the mode.
@@ -130,6 +135,7 @@ func (s *Subject) constantDivisors() (proposal, bool) {
 				d.unread[edge{step, q}] = true
 			}
 			d.dropCorrections(g, q)
+			d.dropSigns(g, q)
 		}
 	}
 	if len(at) == 0 {
@@ -145,6 +151,42 @@ func (s *Subject) constantDivisors() (proposal, bool) {
 			glsl:      "Make the divisor a constant or a specialization constant",
 			hlsl:      "Make the divisor a constant, with a #define",
 		}))), true
+}
+
+// dropSigns takes out the absolute value of a signed dividend, and the sign of its quotient.
+// The two steps that applied that sign stand for those that a signed product needs.
+func (d *draft) dropSigns(g *graph, quotient int) {
+	s := d.s
+	for _, factor := range s.inst(quotient).Src[:2] {
+		absolute := g.producer(quotient, factor)
+		if absolute == kernel.None || !isOneOf(s.inst(absolute), "v_max_i32") {
+			continue
+		}
+		d.passOn(absolute)
+		for _, o := range s.inst(absolute).Src[:2] {
+			from := g.producer(absolute, o)
+			if from == kernel.None {
+				continue
+			}
+			if slices.Equal(g.users[from], []int{absolute}) { // the negated dividend
+				d.passOn(from)
+			}
+			for i := range g.ahead([]int{from}, func(i int) bool { return s.takesSign(i) }) {
+				d.passOn(i)
+			}
+		}
+	}
+}
+
+// takesSign reports whether an instruction spreads the sign of a quotient, or only feeds one that does.
+func (s *Subject) takesSign(index int) bool {
+	spreads := func(i int) bool {
+		return isOneOf(s.inst(i), "v_ashrrev_i32") && !slices.ContainsFunc(s.graph.users[i], func(user int) bool {
+			return !isOneOf(s.inst(user), "v_xor_b32", "v_sub_i32", "v_sub_nc_u32")
+		})
+	}
+	users := s.graph.users[index]
+	return spreads(index) || isOneOf(s.inst(index), "v_xor_b32") && len(users) == 1 && spreads(users[0])
 }
 
 // dropCorrections takes out the two rounds in which a remainder that is too large mends a quotient.

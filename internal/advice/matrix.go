@@ -3,7 +3,8 @@ package advice
 // A wave issues one instruction at a time, but a matrix instruction runs on after its
 // turn. So other work is free where it stands between two of them, and costs its whole time
 // where it stands in a run of its own. The change deals the matrix instructions of a block
-// out among the others. Both keep their own order, so no wait needs another count.
+// out among the others. Both keep their own order, so no wait needs another count. Only loads
+// from memory may fall behind, so that the first products need not wait for their issue.
 
 import (
 	"context"
@@ -20,6 +21,15 @@ import (
 type matrixOverlap struct{}
 
 func (matrixOverlap) name() string { return "matrix-overlap" }
+
+// A dealing is one way to merge the two sorts of work.
+type dealing struct {
+	hoists          bool // loads first go up past waits
+	crossesBarriers bool // products may pass a barrier, which orders only memory
+	defersLoads     bool
+}
+
+var dealings = [...]dealing{{}, {crossesBarriers: true, defersLoads: true}, {crossesBarriers: true}, {hoists: true, crossesBarriers: true}}
 
 func isMatrix(in *isa.Inst) bool { return in.Op.Class() == isa.ClassMatrix }
 
@@ -41,13 +51,13 @@ func (matrixOverlap) propose(_ context.Context, s *Subject) (o offer, _ error) {
 	}
 	o.rivals = true
 	var tried [][]ListingEdit
-	for _, way := range [...]struct{ hoists, crossesBarriers bool }{{false, false}, {true, false}, {true, true}} {
+	for _, way := range dealings {
 		var changed []*stretch
 		for _, t := range stretches {
 			if t = t.clone(); way.hoists {
 				s.hoistLoads(t)
 			}
-			s.interleave(t, way.crossesBarriers)
+			s.interleave(t, way)
 			changed = append(changed, t)
 		}
 		r := s.reordered(changed)
@@ -101,6 +111,8 @@ type dealer struct {
 	othersBefore, productsBefore []int
 	// passed gives, by other, how many products preceded it at first.
 	passed []int
+	// productTime and otherTime give the cycles of each sort from an instruction on.
+	productTime, otherTime []int
 
 	now, unitFree int
 	pipeFree      [model.MaxPorts]int
@@ -108,7 +120,7 @@ type dealer struct {
 }
 
 // interleave gives a stretch the order in which other work fills the time that products hold the unit.
-func (s *Subject) interleave(t *stretch, crossesBarriers bool) {
+func (s *Subject) interleave(t *stretch, way dealing) {
 	d := &dealer{Subject: s, done: map[int]int{}}
 	var precede []int // by product, the others that precede it at first
 	for _, step := range t.order {
@@ -122,7 +134,7 @@ func (s *Subject) interleave(t *stretch, crossesBarriers bool) {
 	for p := range d.products {
 		for o := range d.others {
 			product, other := &d.products[p], &d.others[o]
-			isFence := other.Op.Has(isa.Barrier) && !crossesBarriers
+			isFence := other.Op.Has(isa.Barrier) && !way.crossesBarriers
 			if o < precede[p] && (isFence || product.needs(other)) {
 				d.othersBefore[p] = o + 1
 			} else if o >= precede[p] && (isFence || product.clashes(&other.touches)) {
@@ -135,16 +147,73 @@ func (s *Subject) interleave(t *stretch, crossesBarriers bool) {
 			d.productsBefore[o] = min(d.productsBefore[o+1], d.passed[o])
 		}
 	}
-	t.order = t.order[:0]
-	for p, o := 0, 0; p < len(d.products) || o < len(d.others); {
-		next := &d.products
-		at := &p
-		if d.otherGoesNext(p, o) {
-			next, at = &d.others, &o
+	d.sumTimeLeft()
+	t.order = d.deal(t.order[:0], way.defersLoads)
+}
+
+// deal appends all the instructions in their new order.
+func (d *dealer) deal(order []slot, defersLoads bool) []slot {
+	var deferred []slot
+	emit := func(next *slot) {
+		d.issue(next)
+		order = append(order, *next)
+	}
+	for p, o := 0, 0; p < len(d.products) || o < len(d.others) || len(deferred) > 0; {
+		var next *slot
+		isOther := (p < len(d.products) || o < len(d.others)) && d.otherGoesNext(p, o)
+		if isOther {
+			next = &d.others[o]
+		} else if p < len(d.products) {
+			next = &d.products[p]
 		}
-		d.issue(&(*next)[*at])
-		t.order = append(t.order, (*next)[*at])
-		*at++
+		switch {
+		case len(deferred) > 0 && (next == nil || !isOther && d.hasRoomFor(&deferred[0]) ||
+			!(isOther && d.mayDefer(next)) && slices.ContainsFunc(deferred, func(load slot) bool { return !mayOvertake(next, &load) })):
+			emit(&deferred[0])
+			deferred = deferred[1:]
+		case !isOther:
+			emit(next)
+			p++
+		case defersLoads && d.mayDefer(next):
+			deferred, o = append(deferred, *next), o+1
+		default:
+			emit(next)
+			o++
+		}
+	}
+	return order
+}
+
+func (d *dealer) mayDefer(load *slot) bool {
+	return d.isVectorLoad(load.from) && load.Space() != isa.SpaceFlat && !load.CachePolicy().MissesL1
+}
+
+// mayOvertake reports whether an instruction may go before an earlier load from memory.
+func mayOvertake(later, load *slot) bool {
+	return !later.clashes(&load.touches) && !later.Op.Has(isa.Barrier|isa.Nop) && !later.Space().IsVectorMemory() &&
+		!(later.Op.Has(isa.Wait) && later.Waits().VM != isa.NoWait) && !(later.Op.Has(isa.Store|isa.Atomic) && later.Space() == isa.SpaceScalar)
+}
+
+// hasRoomFor reports whether an access can start behind the running product, and find its pipe free.
+func (d *dealer) hasRoomFor(access *slot) bool {
+	cost := d.Function.Cost(access.from)
+	return d.now+int(cost.Hold) <= d.unitFree && d.pipeFree[cost.Port] <= d.unitFree
+}
+
+// sumTimeLeft gives each instruction the time that it and the later ones of its sort need.
+func (d *dealer) sumTimeLeft() {
+	d.productTime, d.otherTime = make([]int, len(d.products)+1), make([]int, len(d.others)+1)
+	for p, product := range slices.Backward(d.products) {
+		d.productTime[p] = d.productTime[p+1] + int(d.Function.Cost(product.from).Matrix.Cycles)
+	}
+	for o, other := range slices.Backward(d.others) {
+		cost := d.Function.Cost(other.from)
+		d.otherTime[o] = d.otherTime[o+1] + int(cost.Hold)
+		if other.Space() != isa.NoSpace {
+			d.otherTime[o] += int(cost.Pipe) * d.Machine.Unit.SIMDs
+		} else if other.Op.Has(isa.Wait) && other.Waits().LGKM != isa.NoWait {
+			d.otherTime[o] += d.Machine.Latency.LDS
+		}
 	}
 }
 
@@ -157,12 +226,19 @@ func (d *dealer) otherGoesNext(p, o int) bool {
 		return false
 	}
 	other := &d.others[o]
+	// A load may miss, so the wait for it moves up no further than the work behind it needs.
+	if other.Op.Has(isa.Wait) && other.Waits().VM != isa.NoWait && p < d.passed[o] {
+		return d.productTime[p] <= d.otherTime[o]
+	}
 	ready, known := d.readyAt(o)
 	if !known && p < d.passed[o] {
 		return false
 	}
 	// A load is started at once where the products would hide its latency, one behind each of them.
 	starts := other.Op.Has(isa.Load) && d.unitFree > d.now || p == 0 && d.passed[o] == 0 && other.Op.Has(isa.Load)
+	if other.Space() != isa.NoSpace && p > 0 && d.pipeFree[d.Function.Cost(other.from).Port] > d.unitFree && p < d.passed[o] {
+		return false // it would only queue for its pipe
+	}
 	return starts && ready <= max(d.now, d.unitFree) || max(ready, d.now)+int(d.Function.Cost(other.from).Hold) <= d.unitFree
 }
 

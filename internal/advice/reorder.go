@@ -268,6 +268,9 @@ func (s *Subject) warnings(code *flow.Code) (count int) {
 // staying marks, by place in the order, the most instructions that can stay where they are.
 // Of two ways with as many, it takes the one that moves instructions up.
 func (t *stretch) staying() []bool {
+	if slices.ContainsFunc(t.order, func(step slot) bool { return isMatrix(&step.Inst) }) {
+		return t.stayingWithProducts()
+	}
 	var tails []int // by length, the run of rising indexes that starts highest
 	next := make([]int, len(t.order))
 	for i := len(t.order) - 1; i >= 0; i-- {
@@ -288,6 +291,25 @@ func (t *stretch) staying() []bool {
 	stays := make([]bool, len(t.order))
 	for i := tails[len(tails)-1]; i != kernel.None; i = next[i] {
 		stays[i] = true
+	}
+	return stays
+}
+
+// stayingWithProducts keeps every matrix instruction, since they never change their order,
+// and what still stands between the same two.
+func (t *stretch) stayingWithProducts() []bool {
+	limits, limit := make([]int, len(t.order)), t.end
+	for i, step := range slices.Backward(t.order) {
+		if isMatrix(&step.Inst) {
+			limit = step.from
+		}
+		limits[i] = limit
+	}
+	stays, last := make([]bool, len(t.order)), kernel.None
+	for i, step := range t.order {
+		if stays[i] = step.from > last && step.from <= limits[i]; stays[i] {
+			last = step.from
+		}
 	}
 	return stays
 }
@@ -341,6 +363,21 @@ func (r *reordering) propose(message func(moves string, at []int) string) (propo
 // mostMoves is how many runs of instructions a message names.
 const mostMoves = 3
 
+// chiefOpcode names the commonest opcode of Code[first:end], and a wait only if there is no other.
+func (s *Subject) chiefOpcode(first, end int) (chief string) {
+	counts := map[string]int{"": -1}
+	for i := first; i < end; i++ {
+		name := s.inst(i).Mnemonic()
+		if !s.inst(i).Op.Has(isa.Wait | isa.Nop) {
+			counts[name]++
+		}
+		if counts[name] > counts[chief] {
+			chief = name
+		}
+	}
+	return chief
+}
+
 // describeMoves joins neighbouring instructions into runs, and says where each goes.
 func (s *Subject) describeMoves(moves []move, edits []ListingEdit) string {
 	slices.SortFunc(moves, func(a, b move) int { return a.index - b.index })
@@ -353,7 +390,7 @@ func (s *Subject) describeMoves(moves []move, edits []ListingEdit) string {
 		a, b := moves[first], moves[end-1]
 		what := fmt.Sprintf("the %s on line %d", s.inst(a.index).Mnemonic(), s.line(a.index))
 		if end > first+1 {
-			what = fmt.Sprintf("lines %d to %d", s.line(a.index), s.line(b.index))
+			what = fmt.Sprintf("lines %d to %d (%s)", s.line(a.index), s.line(b.index), s.chiefOpcode(a.index, b.index+1))
 		}
 		where := fmt.Sprintf("to before line %d", s.line(a.before))
 		if slices.ContainsFunc(moves[first:end], func(m move) bool { return m.before != a.before }) {

@@ -11,6 +11,7 @@ import (
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/occupancy"
 )
 
 // fewerSpills proposes registers for spilled values, and LDS for indexed arrays.
@@ -58,21 +59,32 @@ func (s *Subject) unspilled(spills []int) (offer, error) {
 	if declared := s.Resources.SpilledVGPRs; declared > 0 {
 		values = min(values, declared)
 	}
-	p := d.propose(spills, "")
-	cure := fmt.Sprintf("Keep %d fewer live at once, with a smaller tile or less unrolling", values)
-	if load, fits := s.loadWith(values, 0); fits && s.Resources.VGPRs+values <= isa.NumVGPRs {
-		need := s.Resources.VGPRs + values
-		p.load, cure = load, s.say(phrase{
-			anySource: fmt.Sprintf("Let it use %d VGPRs", need),
-			openCL:    fmt.Sprintf("Let it use about %d VGPRs: lift the kernel's amdgpu_num_vgpr or amdgpu_waves_per_eu, or declare a smaller group", need),
-			hip:       fmt.Sprintf("Let it use about %d VGPRs: declare __launch_bounds__(%d), and no other limit", need, s.Resources.GroupSize),
-			glsl:      fmt.Sprintf("Let it use about %d VGPRs, with a smaller local size", need),
-			hlsl:      fmt.Sprintf("Let it use about %d VGPRs, with a smaller numthreads", need),
-		})
-	}
-	p.message = fmt.Sprintf("The kernel spills %s to scratch memory, on %s. %s", words.Count(values, "value"), s.place(spills), cure)
+	fault := fmt.Sprintf("The kernel spills %s to scratch memory, on %s. ", words.Count(values, "value"), s.place(spills))
+	p := d.propose(spills, fault+fmt.Sprintf("Keep %d fewer live at once, with less unrolling or by computing them later", values))
 	p.ofMemory = true
-	return offerOf(p)
+	need := s.Resources.VGPRs + values
+	load, fits := s.loadWith(values, 0)
+	if !fits || need > isa.NumVGPRs {
+		return offerOf(p)
+	}
+	size, ifSo := s.Resources.GroupSize, ""
+	if s.Resources.GroupSizeFrom == occupancy.FromDefault { // a bound below the real size would fail the launch
+		size = max(size, s.Machine.Unit.SIMDs*isa.Lanes)
+		ifSo = fmt.Sprintf(", if its blocks have at most %d threads", size)
+	}
+	cure := s.say(phrase{
+		anySource: "raise its limit",
+		openCL:    "take away its amdgpu_num_vgpr or amdgpu_waves_per_eu",
+		hip:       fmt.Sprintf("declare __launch_bounds__(%d) and no other limit%s", size, ifSo),
+		glsl:      "declare a smaller local size",
+		hlsl:      "declare a smaller numthreads",
+	})
+	roomier := p
+	roomier.load, roomier.message = load, fault+fmt.Sprintf("Let it use about %d VGPRs: %s", need, cure)
+	roomier.rebuild = &rebuild{Limits{GroupSize: size}, "with no limit on registers", func(built *Recompiled) string {
+		return fault + fmt.Sprintf("Let it use %d VGPRs: %s", built.Resources.VGPRs+built.Resources.AGPRs, cure)
+	}}
+	return offerOf(roomier)
 }
 
 func (s *Subject) arrayInLDS(all, indexed []int) (offer, error) {
@@ -101,9 +113,9 @@ func (s *Subject) arrayInLDS(all, indexed []int) (offer, error) {
 			}
 		}
 	}
-	p := d.propose(indexed, fmt.Sprintf("A private array lies in scratch memory, because %s indexes it by a variable. "+
-		"Keep it in %s memory, as `t[%d][%d]` with the %s's local id as the last index",
-		s.place(indexed), s.say(ldsMemory), s.Resources.ScratchBytes/4, size, s.say(workItem)))
+	p := d.propose(indexed, fmt.Sprintf("A private array lies in scratch memory, because its index on %s is a variable. "+
+		"Keep it in %s memory, as `t[...][%d]` with the %s's local id as the last index",
+		s.place(indexed), s.say(ldsMemory), size, s.say(workItem)))
 	p.load, p.ofMemory, p.least = load, true, worthRestructuring
 	return offerOf(p)
 }

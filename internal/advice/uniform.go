@@ -64,7 +64,16 @@ func (uniformWork) propose(_ context.Context, s *Subject) (offer, error) {
 		s.say(phrase{anySource: "arguments and constants", glsl: "uniforms", hlsl: "constants"}),
 		words.Form(len(passed), "result", words.Count(len(passed), "result")), words.Form(len(passed), "it ", "them ")+s.say(phrase{
 			assembly: "by a scalar load", anySource: "among the arguments", glsl: "in the uniform block", hlsl: "in the cbuffer",
-		}))))
+		}))+s.orRegroup(len(work), len(passed))))
+}
+
+// orRegroup adds the lesser cure for what has the size of a product of 4 x 4 matrices.
+func (s *Subject) orRegroup(work, results int) string {
+	const elements, steps = 16, 64
+	if s.Language != GLSL && s.Language != HLSL || results%elements != 0 || work < steps {
+		return ""
+	}
+	return ". If they multiply matrices, " + s.say(phrase{glsl: "`a * (b * v)`", hlsl: "`mul(a, mul(b, v))`"}) + " gets most of that with no new input"
 }
 
 // isConstantArithmetic reports whether nothing that the host gives goes into an instruction.

@@ -57,8 +57,8 @@ func (s *Subject) widened(index, bytes int) piece {
 	return p
 }
 
-// joinedLoads makes one load of each run of a lane's loads that lie side by side.
-func (s *Subject) joinedLoads() (proposal, bool) {
+// joinableLoads lists the runs of a lane's loads that lie side by side, in one block each.
+func (s *Subject) joinableLoads() (runs [][]int) {
 	byBlock := map[int][]int{}
 	for a := range s.accesses() {
 		if in := s.inst(a.Index); a.Pattern.Scattered && in.Op.Has(isa.Load) && s.isPlainAccess(a.Index) && s.laneBytes(in) < widestAccess {
@@ -66,14 +66,20 @@ func (s *Subject) joinedLoads() (proposal, bool) {
 			byBlock[block] = append(byBlock[block], a.Index)
 		}
 	}
+	for _, block := range slices.Sorted(maps.Keys(byBlock)) {
+		runs = append(runs, s.sideBySide(byBlock[block])...)
+	}
+	return runs
+}
+
+// joinedLoads makes one load of each such run.
+func (s *Subject) joinedLoads() (proposal, bool) {
 	d := s.newDraft()
 	var at, gone, example []int
-	for _, block := range slices.Sorted(maps.Keys(byBlock)) {
-		for _, run := range s.sideBySide(byBlock[block]) {
-			d.join(run)
-			if at, gone = append(at, run...), append(gone, run[1:]...); len(run) > len(example) {
-				example = run
-			}
+	for _, run := range s.joinableLoads() {
+		d.join(run)
+		if at, gone = append(at, run...), append(gone, run[1:]...); len(run) > len(example) {
+			example = run
 		}
 	}
 	if len(at) == 0 {
@@ -84,9 +90,9 @@ func (s *Subject) joinedLoads() (proposal, bool) {
 	element := s.laneBytes(s.inst(example[0]))
 	cure := s.say(phrase{
 		assembly:  "Use one " + new(s.widened(example[0], element*len(example))).Mnemonic(),
-		anySource: fmt.Sprintf("Read them at once, before any store, as an aligned %s", s.vectorType(element, len(example))),
+		anySource: fmt.Sprintf("Read them at once, before any store, in an aligned type such as %s", s.vectorType(element, len(example))),
 	})
-	return d.propose(at, fmt.Sprintf("On %s a %s reads %d neighbouring bytes with %d loads. %s",
+	return d.propose(at, fmt.Sprintf("On %s each %s reads %d neighbouring bytes with %d loads. %s",
 		s.place(at), s.say(workItem), element*len(example), len(example), cure)), true
 }
 
@@ -178,7 +184,7 @@ func (s *Subject) joinedTraffic(in *isa.Inst, wide *timing.Access, run []int) *m
 
 // vectorised gives each lane four elements, in a kernel that only maps small ones to others.
 func (s *Subject) vectorised() (proposal, bool) {
-	if !s.isWhole() || s.Kernel.Stage != kernel.Compute || len(s.Kernel.Loops) > 0 || s.sharesWork() {
+	if !s.isWhole() || s.Kernel.Stage != kernel.Compute || len(s.Kernel.Loops) > 0 || s.sharesWork() || !s.mayGain(model.VMEM) {
 		return proposal{}, false
 	}
 	var at, stores []int
@@ -219,8 +225,9 @@ func (s *Subject) vectorised() (proposal, bool) {
 		d.replace(index, append(packing, wide)...)
 	}
 	item := s.say(workItem)
-	p := d.propose(at, fmt.Sprintf("The accesses on %s move only %s for each %s. Give each %s four elements, as one %s, and launch a quarter as many",
-		s.place(at), map[int]string{1: "a byte", 2: "2 bytes", 4: "4 bytes"}[smallest], item, item, s.vectorType(smallest, vectorLength)))
+	p := d.propose(at, fmt.Sprintf("The accesses on %s move only %s for each %s. Give each %s four elements, in %s, and launch a quarter as many",
+		s.place(at), map[int]string{1: "a byte", 2: "2 bytes", 4: "4 bytes"}[smallest], item, item,
+		s.say(phrase{assembly: "one access", anySource: "a type such as " + s.vectorType(smallest, vectorLength)})))
 	p.work = vectorLength
 	return p, true
 }
@@ -246,8 +253,6 @@ func (s *Subject) vectorType(element, count int) string {
 	}
 	dwords := fmt.Sprint(bytes / 4)
 	switch {
-	case s.Language == Assembly:
-		return fmt.Sprintf("access of %d bytes", bytes)
 	case element < 4 && (s.Language == OpenCL || s.Language == HIP):
 		return map[int]string{1: "uchar", 2: "ushort"}[element] + fmt.Sprint(count)
 	case bytes == 4:

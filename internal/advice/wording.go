@@ -136,14 +136,15 @@ func (s *Subject) whatBounds() string {
 	}
 	port, busy := m.Work.Busiest()
 	if busy == 0 {
-		return "No change was found that helps."
+		return "No unit has work that could be saved."
 	}
-	use := fmt.Sprintf("%s is busy %s of the time%s", portTitles[port], percent(min(busy/cycles, 1)), when)
+	use := fmt.Sprintf("is busy %s of the time%s", percent(min(busy/cycles, 1)), when)
+	title := strings.ToUpper(portTitles[port][:1]) + portTitles[port][1:]
 	switch {
 	case busy < full*cycles:
-		return "No change was found that helps. Waiting bounds it: the busiest unit, " + strings.Replace(use, " is ", ", is ", 1) + "."
+		return fmt.Sprintf("Stalls bound it: the busiest unit, %s, %s.", portTitles[port], use)
 	case port == model.DRAM || port == model.L2:
-		return "No change was found that helps: " + use + ", so only moving fewer bytes makes it faster."
+		return fmt.Sprintf("%s %s, so only moving fewer bytes makes the code faster.", title, use)
 	}
-	return "No change was found that helps: " + use + ", so only less work for it makes the code faster."
+	return fmt.Sprintf("%s %s, so only less work for it makes the code faster.", title, use)
 }
