@@ -16,7 +16,7 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 )
 
-const gemmSize = "--arg width=4096 --arg depth=4096"
+const gemmSize = "--arg width=4096 --arg depth=4000 --groups 16,19"
 
 func gemmFile(t *testing.T, name string) string {
 	return filepath.Join(testenv.Root(t), "testdata", "examples", "gemm", name)
