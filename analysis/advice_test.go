@@ -120,7 +120,7 @@ func TestNoAdviceOnExactSequences(t *testing.T) {
 
 func TestAdviceSaysWhatToUse(t *testing.T) {
 	for listing, want := range map[string]string{
-		"v_rsq_f32 v2, v2\n" + repeat(9, "v_fma_f32 v3, v2, v4, v3"): "v_mad_f32 for v_fma_f32 on lines 2, 3,",
+		"v_rsq_f32 v2, v2\n" + repeat(9, "v_fma_f32 v3, v2, v4, v3"): "v_mad_f32 for v_fma_f32 on lines 2 to 10,",
 		repeat(9, "v_mul_lo_u32 v3, v2, v4"):                         "if you know",
 		repeat(9, "v_mul_lo_u32 v3, v0, 12"):                         "fit v_mul_u32_u24",
 		repeat(9, "v_mul_lo_i32 v3, v0, -12"):                        "fit v_mul_i32_i24",
