@@ -68,13 +68,13 @@ func analyzeKernel(ctx context.Context, s *study) (out *Kernel, err error) {
 	if out.Dispatch, err = timeDispatch(ctx, s); err != nil {
 		return nil, err
 	}
-	if out.Expected, err = expect(ctx, s); err != nil {
-		return nil, err
+	if !s.setup.isQuick() {
+		if out.Expected, err = expect(ctx, s); err != nil {
+			return nil, err
+		}
 	}
 	untimedChanges := 0
-	if s.isSummary() {
-		out.Levels = boundOfDRAM(s)
-	} else if s.flow != nil {
+	if !s.isSummary() && s.flow != nil {
 		if untimedChanges, err = advise(ctx, s, out); err != nil {
 			return nil, err
 		}

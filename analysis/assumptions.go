@@ -203,7 +203,8 @@ func assumedMachine(s *study, e *Expected) []Assumption {
 		"latency.scalar_hit": ports.SMEM > 0, "export.latency": ports.Export > 0,
 		"latency.spread": s.focus.steady.Method == timing.Scheduled && ports.LDS+ports.VMEM+ports.SMEM > 0,
 	}
-	if served := e.Served; served != nil {
+	if e != nil && e.Served != nil {
+		served := e.Served
 		for key, share := range map[string]float64{"latency.l1": 1, "latency.l2": served.L2, "latency.llc": served.LastLevel, "latency.dram": served.DRAM} {
 			used[key] = used[key] || share > 0
 		}
@@ -247,6 +248,11 @@ func assumedMethod(s *study, out *Kernel, untimedChanges int) (list []Assumption
 	if len(bounded) > 0 {
 		list = append(list, Assumption{
 			Topic: "method", Flag: "--full", Message: "To save time, some figures of the " + words.List(bounded) + " come from the bounds and not from a schedule",
+		})
+	}
+	if s.setup.isQuick() {
+		list = append(list, Assumption{
+			Topic: "quick", Flag: "--full", Headline: true, Message: "To save time, the schedule was short and the cache model was left out",
 		})
 	}
 	if untimedChanges > 0 {

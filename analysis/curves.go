@@ -40,19 +40,6 @@ func compareLevels(ctx context.Context, s *study) ([]Level, error) {
 	return levels, nil
 }
 
-// boundOfDRAM gives the one level that a summary reads, to tell whether DRAM would be the bottleneck.
-func boundOfDRAM(s *study) []Level {
-	if s.focus.out.Ports.VMEM == 0 || s.setup.opts.Memory == model.FromDRAM {
-		return nil
-	}
-	m := s.group.AtLevel(model.FromDRAM).Measure(s.focus.measure.Pass)
-	steady := m.Bounds(s.load)
-	return []Level{{
-		Name: levelNames[model.FromDRAM], Throughput: words.Round(steady.Cycles), Method: Method(steady.Method),
-		Latency: words.Round(m.Lone.Total), Bottleneck: steady.Bottleneck,
-	}}
-}
-
 // A waveCurve holds the focus's throughput for each number of waves on a SIMD, from one.
 // A point is its bounds until it is scheduled.
 type waveCurve struct {

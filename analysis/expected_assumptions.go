@@ -13,6 +13,9 @@ const cachesTopic = "caches"
 
 // assumedCaches says what the expected figure rests on.
 func assumedCaches(s *study, scopes []scope, e *Expected) (list []Assumption) {
+	if e == nil {
+		return nil
+	}
 	var by [len(basisNames)]places
 	for _, sc := range scopes {
 		for _, a := range sc.fn.timed.Listing().Accesses {

@@ -41,7 +41,7 @@ func (p *planner) launchOf(fn *function) cache.Launch {
 // serve finds the traffic of a function, which the waves of a group run in classes.
 func (p *planner) serve(classes []*function, group timing.Group) {
 	fn := classes[0]
-	if fn.traffic != nil {
+	if fn.traffic != nil || p.setup.isQuick() {
 		return
 	}
 	basis, launch := &trafficBasis{of: map[int]cache.Basis{}}, p.launchOf(fn)

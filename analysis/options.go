@@ -101,9 +101,12 @@ const (
 	WithRuler                       // Ruler
 	WithTimeline                    // Timeline
 	// SummaryOnly keeps the figures of the kernel and the focus, the lint and the
-	// assumptions. It has no rows, and of the levels only DRAM's, from the bounds.
+	// assumptions. It has no rows and no levels.
 	SummaryOnly
 	WithLoaded // Row.Loaded
+	// Quick makes a summary of a library faster, by short runs and by leaving out Expected.
+	// It gives way to Full, and to options that need the cache model.
+	Quick
 )
 
 // A Load is what the user says of one memory instruction.

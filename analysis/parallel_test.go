@@ -2,6 +2,7 @@ package analysis_test
 
 import (
 	"fmt"
+	"math"
 	"runtime"
 	"slices"
 	"strings"
@@ -35,6 +36,27 @@ func analyzeMany(t *testing.T, last string, opts analysis.Options) (*analysis.Re
 		t.Fatal(err)
 	}
 	return analysis.Analyze(t.Context(), module, m, opts)
+}
+
+func TestAQuickSummaryIsNearTheFullOneAndSaysSo(t *testing.T) {
+	const quick = analysis.SummaryOnly | analysis.Quick
+	full, err := analyzeMany(t, "", analysis.Options{Detail: quick, Full: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	summary, _ := analyzeMany(t, "", analysis.Options{Detail: quick})
+	saysSo := func(k *analysis.Kernel) bool {
+		return slices.ContainsFunc(k.Assumptions, func(a analysis.Assumption) bool { return a.Topic == "quick" })
+	}
+	for i, k := range summary.Kernels {
+		if k.Expected != nil || !saysSo(k) || full.Kernels[i].Expected == nil || saysSo(full.Kernels[i]) {
+			t.Errorf("%s: only the quick summary should lack the expected figure, and say so", k.Name)
+		}
+		got, want := k.Headline(), full.Kernels[i].Headline()
+		if math.Abs(got.Throughput-want.Throughput) > got.Error+want.Error+0.01*want.Throughput || got.Latency != want.Latency {
+			t.Errorf("%s: %v ± %v cycles and a latency of %v, want %v and %v", k.Name, got.Throughput, got.Error, got.Latency, want.Throughput, want.Latency)
+		}
+	}
 }
 
 func TestSummariesAndCoresChangeNoFigure(t *testing.T) {

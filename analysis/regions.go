@@ -18,7 +18,7 @@ const mostCarried = 64
 // measureRegions times every region: the kernel first, and then the others by their
 // share of it, so that the budget goes where the time does.
 func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
-	if err := measureRegion(ctx, s, s.whole(), timing.Unlimited()); err != nil {
+	if err := measureRegion(ctx, s, s.whole(), s.setup.focusBudget()); err != nil {
 		return nil, err
 	}
 	shareOut(s)
@@ -39,7 +39,7 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 		budget := shared
 		budget.PerRun = budget.Left / int64(len(others)-i)
 		if reg == s.focus {
-			budget = timing.Unlimited()
+			budget = s.setup.focusBudget()
 		}
 		if err := measureRegion(ctx, s, reg, budget); err != nil {
 			return nil, err
@@ -71,7 +71,7 @@ func measureRegion(ctx context.Context, s *study, reg *region, budget *timing.Bu
 	kept := reg == s.whole() || reg == s.focus
 	withRows := (kept || reg.shown) && !s.isSummary() || s.setup.opts.Detail&WithRows != 0
 	throughput := m.Throughput
-	if withRows || m.Work.Pressure.Busy(model.Matrix) > 0 {
+	if withRows || m.Work.Pressure.Busy(model.Matrix) > 0 && !budget.Quick {
 		throughput = m.ExposedThroughput
 	}
 	if reg.steady, err = throughput(ctx, s.load, budget); err != nil {

@@ -11,7 +11,7 @@ const Schema = 1
 // A Result is everything that the reports show. All cycles are shader clocks.
 type Result struct {
 	Schema int `json:"schema"`
-	// Version is that of the gcnca which made it. Reports of the first release have none.
+	// Version is that of the gcnca which made it. A Quick summary and reports of the first release have none.
 	Version string    `json:"gcnca_version,omitempty"`
 	Kernels []*Kernel `json:"kernels"`
 	// Unmatched lists, under Options.Lenient, the entries that matched nothing, spelt

@@ -6,6 +6,7 @@ import (
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/model"
 )
 
 // The scheduler's budgets, in issued instructions. The whole kernel and the focus are
@@ -45,6 +46,18 @@ func (s *setup) budget(issues int) *timing.Budget {
 		return timing.Unlimited()
 	}
 	return &timing.Budget{Left: int64(issues)}
+}
+
+func (s *setup) isQuick() bool {
+	o := s.opts
+	return o.Detail&(SummaryOnly|Quick) == SummaryOnly|Quick && !o.Full && o.Memory != model.Auto && o.Groups == [3]int{} && len(o.Profiles) == 0
+}
+
+// focusBudget is that of the kernel and the focus, which are always scheduled.
+func (s *setup) focusBudget() *timing.Budget {
+	budget := timing.Unlimited()
+	budget.Quick = s.isQuick()
+	return budget
 }
 
 func (s *setup) whatIfBudget() *timing.Budget {

@@ -128,6 +128,9 @@ func (p *printer) summaryLegend(kernels []*analysis.Kernel) string {
 	if noise > 0 {
 		s += "; gcnca's own sampling moves it by up to " + words.Figure(math.Ceil(1000*noise)/10) + "%"
 	}
+	if slices.ContainsFunc(kernels, assumes("quick")) {
+		s += ". For speed, so many kernels get short schedules and no cache model; --full or --kernel gives both"
+	}
 	if s += ". Latency: cycles for a wave alone."; slices.ContainsFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Matrix != nil }) {
 		s += " Matrix: the matrix unit's busy share of the throughput."
 	}

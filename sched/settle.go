@@ -35,6 +35,9 @@ const (
 	// Less than one pass of every wave stands for the whole only if both weighings agree to this share.
 	agreement = 0.03
 
+	// A quick run ends at its first estimate, which comes so many times sooner.
+	quickness = 5
+
 	firstMarks = 16 // the readings up to the first estimate
 	// A run looks for cancellation after so many instructions.
 	cancelInterval = 1 << 16
@@ -112,6 +115,9 @@ func (s *Scheduler) settle(ctx context.Context, load Load, bounds *Result, opts 
 	most := max(mostIssues, mostTimesLeast*least)
 	if opts.MaxIssues > 0 {
 		most = min(most, opts.MaxIssues)
+	}
+	if opts.Quick {
+		least, most = max(least/quickness, u.length()*int64(load.groupWaves())*3/2), 0
 	}
 	work := u.markWork(bounds.Busiest)
 	u.startUnderWay(load)

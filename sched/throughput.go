@@ -62,6 +62,8 @@ type Options struct {
 	// MaxIssues, if positive, ends a run that has not settled after so many instructions,
 	// or after those that Issues gives if they are more. Result.Error says what that costs.
 	MaxIssues int64
+	// Quick makes one run of a fraction of the usual length, whatever its error.
+	Quick bool
 
 	// These make the long runs that the procedure is tested against.
 	raw         bool // always schedule, and give the run's own figure even if it is below the bound

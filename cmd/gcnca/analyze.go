@@ -115,6 +115,9 @@ func (c *analyzeCommand) settings(many bool) driver.Settings {
 	s.Analysis.Short, s.WithSourceText = c.view.short, c.view.showsSource()
 	if c.view.summary && len(c.budgets.FailOn) == 0 && c.baseline.path == "" { // those read notes and loops
 		s.Analysis.Detail |= analysis.SummaryOnly
+		if c.view.out.format != "csv" && c.budgets.MaxCycles == nil {
+			s.Analysis.Detail |= analysis.Quick
+		}
 	}
 	return s
 }

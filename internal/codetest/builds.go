@@ -3,6 +3,7 @@ package codetest
 import (
 	"bytes"
 	"crypto/sha256"
+	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -19,6 +20,11 @@ import (
 // LaterTargets are the chips after gfx6 for which tests build the shared kernels.
 var LaterTargets = []string{"gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950"}
 
+// slowKernel takes clang 20 seconds for each chip, longer than all the others together.
+const slowKernel = "sort_unrolled"
+
+var slowBuilds = flag.Bool("slow-builds", false, "also build "+slowKernel+" for the later chips")
+
 // A Build is a folder of the shared corpus's kernels or kernels-later, for one chip.
 type Build struct{ Dir, Target string }
 
@@ -34,6 +40,9 @@ func Builds(tb testing.TB, targets ...string) (builds []Build) {
 	tb.Helper()
 	for _, source := range Shared(tb).Files(tb, "kernels/*/kernel.cl", "kernels-later/*/kernel.cl") {
 		dir := filepath.Dir(source)
+		if filepath.Base(dir) == slowKernel && !*slowBuilds {
+			continue
+		}
 		listed, err := os.ReadFile(filepath.Join(dir, "targets"))
 		for _, target := range targets {
 			if os.IsNotExist(err) || slices.Contains(strings.Fields(string(listed)), target) {

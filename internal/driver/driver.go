@@ -56,7 +56,8 @@ type File struct {
 	Notes []kernel.Diagnostic
 }
 
-// manyKernels is the count above which a bad kernel does not hold back the report on the others.
+// manyKernels is the count above which a bad kernel does not hold back the report on the others,
+// and a summary may be quick.
 const manyKernels = 64
 
 // Analyze takes the file at path through every step. A library comes a part at a time.
@@ -94,6 +95,9 @@ func (p *Pipeline) analyzeInput(ctx context.Context, in *Input, s Settings) (Fil
 	}
 	opts.Kernels, opts.Lenient = in.kernels, opts.Lenient || in.partial
 	opts.KeepGoing = in.partial || len(in.Module.Kernels) > manyKernels
+	if cmp.Or(in.picked, len(in.Module.Kernels)) <= manyKernels || in.picked == 0 && opts.Kernel != "" {
+		opts.Detail &^= analysis.Quick
+	}
 	if p.OnKernel != nil {
 		share := cmp.Or(in.kernelShare, 1/float64(len(in.Module.Kernels)))
 		opts.OnKernel = func() { p.OnKernel(share) }

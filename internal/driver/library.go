@@ -184,7 +184,7 @@ func (l *library) inputOf(object picked, batch load.Batch) *Input {
 	if wanted == 0 {
 		wanted = len(object.Symbols)
 	}
-	in := &Input{Module: batch.Module, bundled: object.Name != l.name, kernelShare: (object.To - object.From) / float64(max(wanted, 1))}
+	in := &Input{Module: batch.Module, bundled: object.Name != l.name, picked: wanted, kernelShare: (object.To - object.From) / float64(max(wanted, 1))}
 	if in.partial = in.bundled || len(batch.Kernels) < wanted; in.partial {
 		own := map[*kernel.Kernel]bool{}
 		for _, k := range batch.Kernels {

@@ -63,6 +63,7 @@ type Input struct {
 	bundled, partial bool
 	kernels          []*kernel.Kernel
 	kernelShare      float64 // the share of the file that each kernel stands for; 0 if not known
+	picked           int     // the kernels that were picked in its code object; 0 for text
 
 	trace       *threadtrace.Run // nil unless the input is a thread trace
 	assumedChip bool             // that names no chip

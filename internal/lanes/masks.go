@@ -46,7 +46,11 @@ type maskTable struct {
 
 func (t *maskTable) reset() {
 	t.rows = append(t.rows[:0], maskRow{uniform: true})
-	t.unique, t.leaves = map[decision]mask{}, map[uint64]mask{}
+	if t.unique == nil {
+		t.unique, t.leaves = map[decision]mask{}, map[uint64]mask{}
+	}
+	clear(t.unique)
+	clear(t.leaves)
 	clear(t.recent[:])
 }
 

@@ -2,6 +2,7 @@ package lanes
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/gcnca/gcnca/internal/callconv"
 	"github.com/gcnca/gcnca/isa"
@@ -36,6 +37,7 @@ type stepper struct {
 	unbounded bool   // they stand for all the later trips of a loop with no bound
 	gains     int    // how often a step has decided what a trial left open
 	leaps     int
+	afterTrip []slot // room for revise
 }
 
 // A course is where a state is bound for, and what is known of it there.
@@ -83,12 +85,26 @@ const (
 func (s *stepper) failed() bool { return s.spent+len(s.rows) > s.limit }
 func (s *stepper) giveUp()      { s.limit = -1 }
 
+// A room is a stepper's largest tables, which the next kernel's takes over.
+type room struct {
+	nodes   []node
+	results []result
+}
+
+var spareRoom = sync.Pool{New: func() any { return new(room) }}
+
 // stepWaves improves on what the graph shows of the waves, unless that takes too long.
 func stepWaves(k *kernel.Kernel, launch launch, known []*waveFacts) []*waveFacts {
 	s := &stepper{builder: builder{k: k, launch: launch}, functions: map[*kernel.Kernel]*function{}}
 	s.stepper, s.layers, s.forceWord = s, steppedLayers, s.force
-	s.nodes = make([]node, 1, 4*len(k.Code)+1024)
+	spare := spareRoom.Get().(*room)
+	s.nodes = append(slices.Grow(spare.nodes[:0], 4*len(k.Code)+1024), node{})
 	s.eval = newEvaluator(k, launch, &s.graph)
+	s.eval.results = append(spare.results[:0], s.eval.results...)
+	defer func() {
+		spare.nodes, spare.results = s.nodes, s.eval.results
+		spareRoom.Put(spare)
+	}()
 	waves := make([]*waveFacts, launch.waves())
 	for wave := range waves {
 		root := newFunction(k, known[wave%len(known)])

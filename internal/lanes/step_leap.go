@@ -58,8 +58,9 @@ type change struct {
 	idleLost  bool // the lanes that did not enter the loop may change too
 }
 
-func (s *stepper) flattened() []slot {
-	slots := make([]slot, 0, isa.NumAllRegs+len(s.private.cells))
+// flattened lists the registers and private memory, in place of what slots holds.
+func (s *stepper) flattened(slots []slot) []slot {
+	slots = slices.Grow(slots[:0], isa.NumAllRegs+len(s.private.cells))
 	for c := range s.regs {
 		slots = append(slots, s.regs[c][:]...)
 	}
@@ -103,14 +104,16 @@ func (s *stepper) tryLeap(v *visit, guarded bool) *trial {
 
 func (s *stepper) settle(loop int, guarded bool) *trial {
 	t := &trial{
-		course: s.course, entry: s.flattened(), lanes: s.exec, nonEmpty: s.nonEmpty, changes: map[place]*change{},
+		course: s.course, entry: s.flattened(nil), lanes: s.exec, nonEmpty: s.nonEmpty, changes: map[place]*change{},
 		occupied: s.lanesOf(s.exec).surely != 0 || s.within(s.nonEmpty, s.exec),
 	}
 	t.guarded = guarded
+	var header []slot
 	for range maxTrialPasses {
 		t.visit = visit{}
 		s.enter(t, never)
-		header, exec := s.flattened(), s.exec
+		header = s.flattened(header)
+		exec := s.exec
 		if !s.trip(loop, &t.visit) {
 			return nil
 		}
@@ -255,7 +258,8 @@ func (s *stepper) expectedMask(t *trial, at place, kind changeKind) mask {
 
 // revise weakens what a trip from header has shown to be wrong, and reports whether there is any.
 func (s *stepper) revise(t *trial, header []slot) (changed bool) {
-	back := s.flattened()
+	s.afterTrip = s.flattened(s.afterTrip)
+	back := s.afterTrip
 	for holder := 0; holder < len(t.entry); holder++ {
 		at := place{holder, whole}
 		switch r := isa.Reg(holder); {

@@ -11,9 +11,8 @@ func (s *stepper) grow() {
 	e := s.eval
 	if missing := len(s.nodes) - len(s.evaluated); missing > 0 {
 		s.evaluated = append(s.evaluated, make([]bool, missing+256)...)
-		if len(e.results) < len(s.evaluated) {
-			e.results = slices.Grow(e.results, max(len(e.results), len(s.evaluated)-len(e.results)))
-			e.results = e.results[:cap(e.results)]
+		if missing = len(s.evaluated) - len(e.results); missing > 0 {
+			e.results = append(e.results, make([]result, missing)...)
 		}
 	}
 	if missing := len(s.rows) - len(e.memos); missing > 0 {

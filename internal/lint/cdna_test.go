@@ -49,6 +49,7 @@ func TestDiagnosticsOfCDNA(t *testing.T) {
 		"mi300x: v_add_co_u32 v1, vcc, v1, v2 / v_addc_co_u32 v3, vcc, 0, v3, vcc": "LLVM leaves 2, but AMD's manual does not",
 		"mi300x: v_cmp_eq_u32 vcc, 0, v1 / v_cndmask_b32 v3, v1, v2, vcc":          "needs 2 wait states",
 		"mi300x: s_mov_b32 m0, 0 / fill / s_mov_b32 m0, 256 / fill":                "has 0 (as in 1 later pair); AMD's manual names only",
+		"mi300x: " + strings.Repeat("s_mov_b32 m0, 0 / fill / ", 4) + "work":       "(as in 3 later pairs); LLVM leaves 1, but AMD's manual",
 		"mi300x: s_mov_b32 m0, 0 / global_load_lds_dword v[2:3], off":              "has 0; put s_nop 0",
 		"mi355x: global_load_lds_dwordx4 v[2:3], off / s_barrier / peek":           "3: LDS is read while the global_load_lds_dwordx4",
 		"mi210: global_load_dwordx4 a[0:3], v[2:3], off / product":                 "a0 is read while",

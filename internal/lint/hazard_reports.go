@@ -3,6 +3,7 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/words"
@@ -26,10 +27,21 @@ func (f *findings) second(h *hazard) string {
 	return in.Mnemonic()
 }
 
+// habitualPairs is how many pairs of a doubted rule show that the code's author does not follow it. Fewer may be a slip.
+const habitualPairs = 4
+
 func (f *findings) missingWaitStates(all []hazard) {
 	k := f.kernel
 	longestNop := k.Arch.MaxWaitStates()
 	hazards, others := firstOfRules(all, func(r *hazardRule) bool { return r.doubt != "" })
+	hazards = slices.DeleteFunc(hazards, func(h hazard) bool {
+		habit := h.rule.doubt != "" && others[h.rule]+1 >= habitualPairs
+		if habit {
+			f.add(kernel.SeverityNote, diag.DisputedWaitStates, h.second, "%s has %s after %s%s; LLVM leaves %d, but %s",
+				f.second(&h), words.Count(h.has, "wait state"), f.cause(&h), laterPairs(others[h.rule]), h.needs, h.rule.doubt)
+		}
+		return habit
+	})
 	f.addEach(diag.MissingWaitStates, len(hazards), func(i int) int { return hazards[i].second }, func(i int) {
 		h, doubt, more := &hazards[i], "", ""
 		if h.rule.doubt != "" {

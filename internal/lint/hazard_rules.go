@@ -26,7 +26,8 @@ type hazardRule struct {
 	after func(c *subject, first, second int) int
 	// onlyIn names the source that has the rule, if the other lacks it. Its pairs get only a note.
 	onlyIn source
-	// doubt says why a pair may work all the same. Only the rule's first pair is then reported.
+	// doubt says why a pair may work all the same. Only the rule's first pair is then
+	// reported, and only as a note if the kernel has habitualPairs of them.
 	doubt string
 	// rareFirst skips the rule in a kernel with no first instruction, which saves a
 	// search from each of many second ones.

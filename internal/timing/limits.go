@@ -30,6 +30,7 @@ type Budget struct {
 	Left   int64
 	PerRun int64 // if positive, where a run ends that has not settled
 	Uncut  bool  // a run that can start goes on until it has settled
+	Quick  bool  // as in sched.Options
 }
 
 // Unlimited returns a budget that never runs out.

@@ -84,7 +84,7 @@ func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budge
 	if sched.Issues(sample.length(), load) > budget.Left {
 		return s, nil
 	}
-	opts := sched.Options{MaxIssues: budget.nextRun()}
+	opts := sched.Options{MaxIssues: budget.nextRun(), Quick: budget.Quick}
 	if exposed {
 		if opts.Exposed = m.cleared(&t.exposed); m.Work.Pressure.Busy(model.Matrix) > 0 {
 			opts.MatrixIdle = m.cleared(&t.matrixIdle)
