@@ -2,8 +2,6 @@ package cache
 
 import (
 	"cmp"
-	"encoding/binary"
-	"maps"
 	"math"
 	"math/bits"
 	"slices"
@@ -129,7 +127,7 @@ func (r *Record) samples(line uint64) bool {
 
 // Traffic gives that of each site, on a machine that has the record's line. The groups are the run's.
 func (r *Record) Traffic(launch Launch) []model.Traffic {
-	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life), bursts: r.bursts}
+	times := timetable{groups: float64(r.groups), listed: r.groups, round: launch.round(), life: float64(r.life), bursts: r.bursts, hefts: r.hefts()}
 	tiers, flows := tiersOf(launch.Machine), make([]flow, len(r.roles))
 	for _, some := range byLine(tiers) {
 		book, scales := newLedger(times, some, r.roles), make([]float64, len(r.roles))
@@ -146,9 +144,9 @@ func (r *Record) Traffic(launch Launch) []model.Traffic {
 			if a.line != b.line {
 				return cmp.Compare(a.line, b.line)
 			}
-			return cmp.Or(int(a.group-b.group), int(a.at-b.at), int(a.site-b.site))
+			return cmp.Or(int(a.at-b.at), int(a.site-b.site), int(a.group-b.group))
 		})
-		for line := range runs(touches, func(a, b *lineTouch) bool { return a.line == b.line }) {
+		for line := range runs(slices.Compact(touches), func(a, b *lineTouch) bool { return a.line == b.line }) {
 			book.add(visitsOf(line), 1)
 		}
 		for site, sampled := range scales {
@@ -167,6 +165,18 @@ func (r *Record) Traffic(launch Launch) []model.Traffic {
 	return traffic
 }
 
+func (r *Record) hefts() []float64 {
+	var all siteCount
+	for _, count := range r.counts {
+		all.lines, all.executions = all.lines+count.lines, all.executions+count.executions
+	}
+	hefts := make([]float64, len(r.counts))
+	for site, count := range r.counts {
+		hefts[site] = count.lines / max(count.executions, 1) * all.executions / max(all.lines, 1)
+	}
+	return hefts
+}
+
 // runs yields the runs of touches that are alike.
 func runs(touches []lineTouch, alike func(a, b *lineTouch) bool) func(func([]lineTouch) bool) {
 	return func(yield func([]lineTouch) bool) {
@@ -181,28 +191,14 @@ func runs(touches []lineTouch, alike func(a, b *lineTouch) bool) func(func([]lin
 	}
 }
 
-// visitsOf joins the groups that touch a line in the same way.
-func visitsOf(line []lineTouch) []visit {
-	byWay := map[string]*visit{}
-	var way []byte
-	for own := range runs(line, func(a, b *lineTouch) bool { return a.group == b.group }) {
-		own, way = slices.Compact(own), way[:0]
-		for _, t := range own {
-			way = binary.BigEndian.AppendUint64(way, uint64(t.at)<<32|uint64(t.site))
+// visitsOf joins the groups that touch a line at one time and site.
+func visitsOf(line []lineTouch) (visits []visit) {
+	for same := range runs(line, func(a, b *lineTouch) bool { return a.at == b.at && a.site == b.site }) {
+		v := visit{touches: []touch{{float64(same[0].at), 1, same[0].site}}}
+		for _, t := range same {
+			v.groups = append(v.groups, t.group)
 		}
-		v := byWay[string(way)]
-		if v == nil {
-			v = &visit{}
-			for _, t := range own {
-				v.touches = append(v.touches, touch{float64(t.at), 1, t.site})
-			}
-			byWay[string(way)] = v
-		}
-		v.groups = append(v.groups, own[0].group)
-	}
-	visits := make([]visit, 0, len(byWay))
-	for _, way := range slices.Sorted(maps.Keys(byWay)) {
-		visits = append(visits, *byWay[way])
+		visits = append(visits, v)
 	}
 	return visits
 }

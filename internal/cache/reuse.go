@@ -27,6 +27,16 @@ type timetable struct {
 	round        int     // groups
 	life         float64 // of a group
 	bursts
+	// hefts gives each site's lines as a multiple of the mean access's, or is nil. Time is counted
+	// in accesses, so a hefty one fills a cache sooner than its time shows.
+	hefts []float64
+}
+
+func (t *timetable) heftOf(site int32) float64 {
+	if t.hefts == nil {
+		return 1
+	}
+	return t.hefts[site]
 }
 
 // bursts are the accesses that a wave makes between two waits.
@@ -242,7 +252,7 @@ func (l *ledger) sweep(to *gaps, copies int, weight float64) {
 		for bin, weight := range l.followers[i] {
 			for j := 0; weight > 0 && j < len(v.touches); j++ {
 				if t := v.touches[j]; j == 0 || t.at > v.touches[j-1].at {
-					to.addOf(following, t.site, l.burst()*lengthOf(bin*binsPerFollower+binsPerFollower/2), weight*t.times)
+					to.addOf(following, t.site, l.burst()*l.heftOf(t.site)*lengthOf(bin*binsPerFollower+binsPerFollower/2), weight*t.times)
 				}
 			}
 		}
