@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"math"
 
@@ -90,10 +91,19 @@ func expectDispatch(ctx context.Context, s *study, mixed, best timedKernel) (*Ex
 		cold += float64(max(m.Latency.DRAM-m.Latency.ScalarHit, 0))
 	}
 	fixed, cycles := m.Chip.LaunchMicroseconds+cold/clock, max(run.cycles, bestRun.cycles)
+	// Matrix work draws more power than the board may, and its clock falls to match.
+	// That costs nothing while the time is DRAM's, which keeps its own clock.
+	simds, pressure := float64(m.Chip.ComputeUnits*m.Unit.SIMDs), &mixed.measure.Work.Pressure
+	slowing := (1/cmp.Or(m.Chip.MatrixClock, 1) - 1) * pressure.Busy(model.Matrix) * run.waves / simds
+	slack := max(pressure.Busy(model.DRAM)*run.waves/simds-bestRun.cycles, 0)
+	bestTime := (bestRun.cycles + slowing) / clock
+	if slowing > slack {
+		clock *= cycles / (cycles + slowing - slack)
+	}
 	d := &ExpectedDispatch{
-		Microseconds: words.Round(fixed + cycles/clock), BestMicroseconds: words.Round(fixed + bestRun.cycles/clock),
+		Microseconds: words.Round(fixed + cycles/clock), BestMicroseconds: words.Round(fixed + min(bestTime, cycles/clock)),
 		DRAMBytes:          math.Round(run.waves * mixed.measure.Work.Traffic.DRAMBytes),
-		LaunchMicroseconds: m.Chip.LaunchMicroseconds, ColdMicroseconds: words.Round(cold / clock),
+		LaunchMicroseconds: m.Chip.LaunchMicroseconds, ColdMicroseconds: words.Round(fixed - m.Chip.LaunchMicroseconds),
 		TailMicroseconds: words.Round(run.tail / clock), ClockMHz: words.Round(clock), Limit: run.limit,
 	}
 	if fixed > cycles/clock {

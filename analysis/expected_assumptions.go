@@ -6,6 +6,7 @@ import (
 
 	"github.com/gcnca/gcnca/internal/cache"
 	"github.com/gcnca/gcnca/internal/words"
+	"github.com/gcnca/gcnca/isa"
 )
 
 // cachesTopic is that of all that only the expected figure assumes.
@@ -17,13 +18,18 @@ func assumedCaches(s *study, scopes []scope, e *Expected) (list []Assumption) {
 		return nil
 	}
 	var by [len(basisNames)]places
+	var bunched places
 	for _, sc := range scopes {
 		for _, a := range sc.fn.timed.Listing().Accesses {
 			if a.Traffic != nil && !a.OwnLevel {
 				by[sc.fn.traffic.of[a.Index]].add(sc, a.Index)
+				if a.Traffic.Bunching >= 1 && a.Traffic.L2Bytes > 0 && sc.fn.kernel.Code[a.Index].Op.Has(isa.Load) {
+					bunched.add(sc, a.Index)
+				}
 			}
 		}
 	}
+	m := s.setup.machine
 	const topic, launch = cachesTopic, "--launch TOML"
 	if e.Served != nil {
 		list = append(list, Assumption{
@@ -54,11 +60,20 @@ func assumedCaches(s *study, scopes []scope, e *Expected) (list []Assumption) {
 			"the unknown addresses at LINES never repeat", launch),
 		by[cache.Neighbours].state(topic, "The coordinates on LINES are not known; the cache model takes a work-item to need one new texel of each image",
 			"each work-item needs one new texel of each image", launch),
+		bunched.usual(topic, fmt.Sprintf("The rows that are loaded on LINES are taken to lie a multiple of %d bytes apart. "+
+			"They then meet in one bank of L1, and fewer can be in flight; a padded pitch ends that", m.VMEM.TagBanks*m.Cache.LineBytes),
+			"", "--arg NAME=VALUE or --set vmem.tag_banks=1"),
 	)
 	if !e.Checked {
 		list = append(list, Assumption{
 			Topic: topic, Flag: "--set chip.expected_spread=N", Brief: "the range of Expected is unchecked on this generation",
 			Message: "No timed kernel checks the expected figure on this generation; its range, a factor of " + words.Precise(e.Spread) + " either way, is an estimate",
+		})
+	}
+	if d := e.ExpectedDispatch; d != nil && d.ClockMHz < words.Round(m.SustainedMHz()) {
+		list = append(list, Assumption{
+			Topic: topic, Flag: "--set chip.matrix_clock=SHARE",
+			Message: fmt.Sprintf("Matrix work on random data is taken to lower the clock, to %s MHz if it never pauses", words.Figure(m.SustainedMHz()*m.Chip.MatrixClock)),
 		})
 	}
 	if d := e.ExpectedDispatch; d != nil {

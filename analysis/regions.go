@@ -119,6 +119,7 @@ func describeTime(out *Region, m *timing.Measure, steady *timing.Steady) {
 		}
 	}
 	out.Bounds = append(out.Bounds, Share{"latency", words.Round(steady.LatencyBound)})
+	out.InFlight = steady.InFlight
 	sortShares(out.Bounds)
 }
 

@@ -60,8 +60,10 @@ type Region struct {
 	Bottleneck string `json:"bottleneck"`
 	Ports      Ports  `json:"ports"`
 	// Bounds is the throughput that each port, and "latency", would set alone, largest first.
-	Bounds  []Share `json:"bounds"`
-	Classes []Class `json:"classes"` // largest first
+	Bounds []Share `json:"bounds"`
+	// InFlight says that the bytes which a compute unit can have in flight set the bound "latency", so that more waves do not lower it.
+	InFlight bool    `json:"latency_from_bytes_in_flight,omitempty"`
+	Classes  []Class `json:"classes"` // largest first
 	// Opcodes has the work of each opcode on each port, largest first, where the region has Rows.
 	Opcodes []Opcode `json:"opcodes,omitempty"`
 	// MemoryBytes is what a pass moves through vector memory, and Operations is its

@@ -63,6 +63,7 @@ type Chip struct {
 
 	Dies               int     `fig:"dies dies 1 64" added:"true" doc:"dies, each with an L2 of its own and an equal share of the compute units"`
 	SustainedClock     float64 `fig:"sustained_clock share 0.1 1" added:"true" doc:"share of the top clock that the board holds under load"`
+	MatrixClock        float64 `fig:"matrix_clock share 0.1 1" added:"true" doc:"share of the sustained clock that the board holds while its matrix units never pause"`
 	ExpectedSpread     float64 `fig:"expected_spread times 1 100" added:"true" doc:"factor by which a kernel's time may differ from the expected one, either way"`
 	LaunchMicroseconds float64 `fig:"launch_us microseconds 0 1000" added:"true" doc:"time of a dispatch that does nothing"`
 

@@ -47,6 +47,9 @@ func (r *kernelReport) abridged(message string) string {
 // whatBounds stands in where the result has no word on why there is no advice.
 func (r *kernelReport) whatBounds() string {
 	f := r.focus
+	if f.Bottleneck == "latency" && f.InFlight {
+		return "The time is set by the bytes that a compute unit can have in flight"
+	}
 	if f.Bottleneck == "latency" {
 		return "The time is set by stalls that too few waves are there to hide"
 	}

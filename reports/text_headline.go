@@ -228,6 +228,9 @@ func (r *kernelReport) bottleneck() string {
 		if s = "latency: too few waves to hide the stalls"; len(f.WaveClasses) > 1 {
 			s = "latency: too few groups to hide their slowest waves"
 		}
+		if f.InFlight {
+			s = "latency: a compute unit cannot have more loads in flight"
+		}
 	}
 	for _, bound := range f.Bounds {
 		switch {

@@ -25,6 +25,7 @@ type Steady struct {
 	Cycles       float64
 	Method       Method
 	LatencyBound float64
+	InFlight     bool    // LatencyBound is Work.Flight
 	Bottleneck   string  // a port's name, or "latency"
 	Error        float64 // of a scheduled figure, as sched.Result gives it
 	Shortened    bool    // the run had fewer trips than the pass, and Cycles is scaled from it
@@ -37,7 +38,24 @@ type Steady struct {
 }
 
 // Bounds gives the throughput that the ports and the latency allow.
-func (m *Measure) Bounds(load sched.Load) Steady {
+func (m *Measure) Bounds(load sched.Load) Steady { return m.withFlight(m.ownBounds(load)) }
+
+// withFlight adds the bound of the bytes in flight, which more waves do not lower.
+func (m *Measure) withFlight(s Steady) Steady {
+	if s.Method != Scheduled {
+		s.Cycles = max(s.Cycles, m.Work.Flight)
+	}
+	if m.Work.Flight > s.LatencyBound {
+		s.LatencyBound, s.InFlight = min(m.Work.Flight, s.Cycles), true
+		if _, busy := m.Work.Busiest(); busy < portWinsTie*s.LatencyBound {
+			s.Bottleneck = "latency"
+		}
+	}
+	return s
+}
+
+// ownBounds gives those that the scheduler knows.
+func (m *Measure) ownBounds(load sched.Load) Steady {
 	port, busy := m.Work.Busiest()
 	// A group holds its place until its slowest wave ends. Waves that repeat a part of the code go on at once.
 	lone := m.Lone.Total
@@ -63,18 +81,20 @@ func (s *Steady) settle(port model.Port, busy float64) {
 
 // Throughput schedules the pass if the budget covers it, and else gives its bounds.
 func (m *Measure) Throughput(ctx context.Context, load sched.Load, budget *Budget) (Steady, error) {
-	return m.throughput(ctx, load, budget, false)
+	s, err := m.throughput(ctx, load, budget, false)
+	return m.withFlight(s), err
 }
 
 // ExposedThroughput is Throughput with Steady.Exposed.
 func (m *Measure) ExposedThroughput(ctx context.Context, load sched.Load, budget *Budget) (Steady, error) {
-	return m.throughput(ctx, load, budget, true)
+	s, err := m.throughput(ctx, load, budget, true)
+	return m.withFlight(s), err
 }
 
 func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budget, exposed bool) (Steady, error) {
 	t := m.timer()
 	load.Kernel = m.Launched()
-	s := m.Bounds(load)
+	s := m.ownBounds(load)
 	// A large region is refused before its path is made.
 	least := min(m.Work.Executed, float64(m.classes[0].size))
 	if s.Method == Saturated || m.Work.Executed == 0 || sched.Issues(int64(least), load) > budget.Left {

@@ -52,11 +52,11 @@ type Timer struct {
 	model     *model.Model
 	scheduler *sched.Scheduler
 
-	steps   []route.Step
-	path    path
-	paths   []path // of a sample, by class
-	tally   tally
-	chain   []chainLink
+	steps []route.Step
+	path  path
+	paths []path // of a sample, by class
+	tally tally
+	chain []chainLink
 
 	exposed, matrixIdle []float64
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/gcnca/gcnca/isa"
+	"github.com/gcnca/gcnca/machines"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -14,6 +15,8 @@ type Work struct {
 	Executed float64 // instructions
 	Bytes    float64 // moved by vector memory
 	Traffic  Traffic
+	// Flight is the time that the loads take if their compute unit always has the most bytes in flight.
+	Flight float64
 	// Loaded and Stored are the bytes that the lanes ask for. An atomic counts as a load.
 	Loaded, Stored float64
 }
@@ -61,6 +64,7 @@ func (w *Work) add(f *Function, b BlockRun) {
 		if op.Port != model.VMEM {
 			continue
 		}
+		w.Flight += b.Runs * flightOf(op, f.timer.machine)
 		if access = cmp.Or(access, f.listing.AccessAt(i)); access != nil {
 			access.addTo(w, b.Runs, f.timer.model, in, f.listing.Level)
 		}
@@ -73,10 +77,19 @@ func (w *Work) add(f *Function, b BlockRun) {
 	}
 }
 
+// flightOf gives a load's part of Work.Flight, by Little's law.
+func flightOf(c *model.Cost, m *machines.Machine) float64 {
+	if c.Fetched == 0 || m.VMEM.InFlightBytes == 0 {
+		return 0
+	}
+	share := min(float64(c.Fetched)/float64(m.VMEM.InFlightBytes), 1)
+	return float64(m.Unit.SIMDs) * (share*float64(c.Latency) + (1-share)*m.Latency.Crowding*float64(c.L2))
+}
+
 func (w *Work) merge(other *Work, times float64) {
 	w.Pressure.Merge(&other.Pressure, times)
 	w.Executed += times * other.Executed
-	w.Bytes += times * other.Bytes
+	w.Bytes, w.Flight = w.Bytes+times*other.Bytes, w.Flight+times*other.Flight
 	w.Loaded, w.Stored = w.Loaded+times*other.Loaded, w.Stored+times*other.Stored
 	w.Traffic.merge(&other.Traffic, times)
 	for i, class := range other.Classes {
