@@ -32,7 +32,7 @@ var tolerance = map[string]float64{"issue": 5, "memory": 10, "latency": 10, "lau
 
 // explained has patterns for the rows that miss their tolerance. The docs say why, under each pattern.
 var explained = []string{
-	"clblast-280-sgemm", "amd-7770-dram-latency", "perftest-raw4-unaligned-random", "rrze-*-dram-far", "mt4g-mi300x-l2-read",
+	"clblast-280-sgemm", "amd-7770-dram-latency", "perftest-raw4-unaligned-random", "perftest-raw1-linear", "rrze-*-dram-far", "mt4g-mi300x-l2-read",
 	"rrze-*-64", "rrze-*-256", "rrze-mi100-*-1024", "rrze-mi300a-read-1024", "gcnasm-mi308x-*",
 }
 

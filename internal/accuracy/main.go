@@ -4,6 +4,7 @@
 //	go run ./internal/accuracy -summary   the table of docs/accuracy.md
 //	go run ./internal/accuracy -show ID   one row's kernel, under its source and its flags
 //	go run ./internal/accuracy -timed DIR the timed kernels in a folder, row by row
+//	go run ./internal/accuracy -traces DIR the same for the thread traces in a folder
 package main
 
 import (
@@ -23,6 +24,8 @@ func main() {
 	flag.StringVar(&timed.folder, "timed", "", "score the timed kernels in this `folder`; -show then prints a row's flags, and -summary the tables of the docs")
 	flag.StringVar(&timed.only, "only", "", "with -timed, keep the rows whose ids hold this `text`")
 	flag.BoolVar(&timed.onlyTrips, "trips", false, "with -timed, give the analysis the trips in place of the arguments")
+	flag.BoolVar(&timed.fit, "fit", false, "with -timed, print each board's fitted launch cost and clock")
+	traces := flag.String("traces", "", "score the thread traces in this `folder`; -summary then prints the table of the docs")
 	flag.Func("set", "with -timed, override a machine's figure by `KEY=VALUE`", func(s string) error { timed.set = append(timed.set, s); return nil })
 	flag.Parse()
 	var err error
@@ -31,6 +34,8 @@ func main() {
 		err = errors.New("it takes no arguments; see -help")
 	case timed.folder != "":
 		err = timed.write(ctx, os.Stdout, *show, *summary)
+	case *traces != "":
+		err = writeTraces(ctx, *traces, *summary)
 	case *show != "":
 		err = writeKernel(ctx, os.Stdout, *show)
 	default:

@@ -11,8 +11,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"os"
 	"os/exec"
 	"strings"
+	"time"
+
+	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // findMCA returns the path of llvm-mca, or "". Version 19 comes last, since it crashes on
@@ -26,7 +31,7 @@ func findMCA() string {
 	return ""
 }
 
-// mcaFigures are llvm-mca's two answers, in the published unit.
+// mcaFigures are llvm-mca's two answers.
 type mcaFigures struct {
 	simulated  float64 // from Total Cycles: a SIMD runs its waves one after another
 	throughput float64 // from Block RThroughput: other waves hide every stall
@@ -38,9 +43,9 @@ type stretch struct {
 	runs  float64
 }
 
-func (p *prediction) stretches() []stretch {
+func stretchesOf(r *analysis.Region) []stretch {
 	var all []stretch
-	for _, row := range p.result.Regions[0].Rows {
+	for _, row := range r.Rows {
 		if row.Executions == 0 {
 			continue
 		}
@@ -53,20 +58,36 @@ func (p *prediction) stretches() []stretch {
 	return all
 }
 
-func (p *prediction) askMCA(ctx context.Context, program string) (f mcaFigures, err error) {
-	var simulated, throughput float64
-	for _, s := range p.stretches() {
-		summary, err := runMCA(ctx, program, p.machine.Processor, s.lines)
+// mcaCycles gives llvm-mca's two answers for one wave's pass of a region, in cycles.
+func mcaCycles(ctx context.Context, program string, m *machines.Machine, r *analysis.Region) (f mcaFigures, err error) {
+	for _, s := range stretchesOf(r) {
+		summary, err := runMCA(ctx, program, m.Processor, s.lines)
 		if err != nil {
 			return f, err
 		}
-		simulated += s.runs * summary.TotalCycles / summary.Iterations
-		throughput += s.runs * summary.BlockRThroughput
+		turns := s.runs * float64(m.Unit.TurnCycles)
+		f.simulated += turns * summary.TotalCycles / summary.Iterations
+		f.throughput += turns * summary.BlockRThroughput
 	}
-	if f.simulated, err = p.figureOfTurns(simulated); err != nil {
+	return f, nil
+}
+
+// dispatchTime gives the microseconds of a dispatch if a SIMD spends so many cycles on each wave.
+func dispatchTime(m *machines.Machine, d *analysis.Dispatch, cycles float64) float64 {
+	groups := float64(d.Groups[0] * d.Groups[1] * d.Groups[2])
+	unitWaves := math.Ceil(groups/float64(m.Chip.ComputeUnits)) * d.Waves / groups
+	return math.Ceil(unitWaves/float64(m.Unit.SIMDs)) * cycles / m.Chip.ClockMHz
+}
+
+func (p *prediction) askMCA(ctx context.Context, program string) (f mcaFigures, err error) {
+	cycles, err := mcaCycles(ctx, program, p.machine, p.result.Regions[0])
+	if err != nil {
 		return f, err
 	}
-	if f.throughput, err = p.figureOfTurns(throughput); err != nil || p.bare == nil {
+	if f.simulated, err = p.figureOfTime(dispatchTime(p.machine, p.result.Dispatch, cycles.simulated)); err != nil {
+		return f, err
+	}
+	if f.throughput, err = p.figureOfTime(dispatchTime(p.machine, p.result.Dispatch, cycles.throughput)); err != nil || p.bare == nil {
 		return f, err
 	}
 	loop, err := p.bare.askMCA(ctx, program)
@@ -75,7 +96,12 @@ func (p *prediction) askMCA(ctx context.Context, program string) (f mcaFigures, 
 
 type mcaSummary struct{ TotalCycles, Iterations, Instructions, BlockRThroughput float64 }
 
+// mcaPatience is how long llvm-mca may take for one stretch. On some it never ends.
+const mcaPatience = 20 * time.Second
+
 func runMCA(ctx context.Context, program, processor string, lines []string) (*mcaSummary, error) {
+	ctx, cancel := context.WithTimeout(ctx, mcaPatience)
+	defer cancel()
 	cmd := exec.CommandContext(ctx, program, "-mtriple=amdgcn", "-mcpu="+processor,
 		"-json", "-instruction-info=false", "-resource-pressure=false")
 	var complaints bytes.Buffer
@@ -98,11 +124,15 @@ func runMCA(ctx context.Context, program, processor string, lines []string) (*mc
 	return summary, nil
 }
 
-// figureOfTurns gives the published unit's figure if a SIMD spends so many turns on each wave.
-func (p *prediction) figureOfTurns(turns float64) (float64, error) {
-	m, d := p.machine, p.result.Dispatch
-	groups := float64(d.Groups[0] * d.Groups[1] * d.Groups[2])
-	unitWaves := math.Ceil(groups/float64(m.Chip.ComputeUnits)) * d.Waves / groups
-	cycles := math.Ceil(unitWaves/float64(m.Unit.SIMDs)) * turns * float64(m.Unit.TurnCycles)
-	return p.figureOfTime(cycles / m.Chip.ClockMHz)
+// askIfThere is mcaCycles with NaN for no answer, whose cause goes to standard error.
+func askIfThere(ctx context.Context, program, name string, m *machines.Machine, r *analysis.Region) mcaFigures {
+	if program != "" {
+		f, err := mcaCycles(ctx, program, m, r)
+		if err == nil {
+			return f
+		}
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		fmt.Fprintf(os.Stderr, "accuracy: %s: %s\n", name, cause)
+	}
+	return mcaFigures{math.NaN(), math.NaN()}
 }

@@ -31,6 +31,7 @@ type family struct {
 	Name, Source, Time string
 	Args               map[string]string
 	Branches           map[string]float64 // by line
+	FitClock           bool               `toml:"fit_clock"` // no source gives the clock that its board holds
 	Rows               []*timedRow
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
 
@@ -14,9 +13,9 @@ import (
 
 // A timedRun is what the user asks of the timed kernels.
 type timedRun struct {
-	folder, only string
-	onlyTrips    bool
-	set          []string
+	folder, only   string
+	onlyTrips, fit bool
+	set            []string
 }
 
 func (t *timedRun) write(ctx context.Context, w io.Writer, show string, summary bool) error {
@@ -39,6 +38,10 @@ func (t *timedRun) write(ctx context.Context, w io.Writer, show string, summary 
 	switch {
 	case show != "":
 		text = cases[0].flags() + "\n"
+	case t.fit:
+		text, err = fitTable(ctx, cases)
+	case summary:
+		text, err = timedSummary(ctx, cases, findMCA())
 	default:
 		text, err = timedRowsTable(ctx, cases)
 	}
@@ -65,11 +68,40 @@ func timedRowsTable(ctx context.Context, cases []*timedCase) (string, error) {
 			errors = append(errors, c.errorOf(e.Microseconds))
 		}
 	}
-	return markdown(table) + fmt.Sprintf("\nA and B rows: %d. Median error and 90th percentile: %s.\n", len(errors), spreadText(errors)), nil
+	return markdown(table) + fmt.Sprintf("\nA and B rows: %d. Median error and 90th percentile, in percent: %s.\n", len(errors), spreadText(errors)), nil
 }
 
 func (r *timedRow) errorOf(microseconds float64) float64 {
-	return 100 * (microseconds/r.Microseconds - 1)
+	return errorOf(microseconds, r.Microseconds)
+}
+
+// timedSummary scores the A and B rows by generation. With mca empty, llvm-mca gives no answers.
+func timedSummary(ctx context.Context, cases []*timedCase, mca string) (string, error) {
+	figures, err := unfittedFigures()
+	if err != nil {
+		return "", err
+	}
+	var scores []score
+	for _, c := range cases {
+		if !c.scored() {
+			continue
+		}
+		c.opts.Detail = analysis.WithRows
+		k, m, err := c.analyze(ctx)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", c.ID, err)
+		}
+		unfitted, _, err := c.analyze(ctx, figures...)
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", c.ID, err)
+		}
+		f := askIfThere(ctx, mca, c.ID, m, k.Regions[0])
+		scores = append(scores, score{m.Arch.String(), []float64{
+			c.errorOf(k.Expected.Microseconds), c.errorOf(unfitted.Expected.Microseconds), c.errorOf(c.Roofline),
+			c.errorOf(dispatchTime(m, k.Dispatch, f.simulated)), c.errorOf(dispatchTime(m, k.Dispatch, f.throughput)),
+		}})
+	}
+	return scoreTable(scores, "all", "Timed kernels", "Rows", "gcnca", "Family left out", "Roofline", "llvm-mca, one wave", "llvm-mca, no stall"), nil
 }
 
 // tripsText lists the trips of the loops that run, with a question mark for those that are assumed.
@@ -83,22 +115,4 @@ func tripsText(k *analysis.Kernel) string {
 		}
 	}
 	return strings.Join(list, " ")
-}
-
-// quantile gives the size of error that a share of some errors do not exceed.
-func quantile(errors []float64, share float64) float64 {
-	sizes := make([]float64, len(errors))
-	for i, e := range errors {
-		sizes[i] = math.Abs(e)
-	}
-	slices.Sort(sizes)
-	below, part := math.Modf(share * float64(len(sizes)-1))
-	return sizes[int(below)]*(1-part) + sizes[min(int(below)+1, len(sizes)-1)]*part
-}
-
-func spreadText(errors []float64) string {
-	if len(errors) == 0 {
-		return "none"
-	}
-	return fmt.Sprintf("%.0f%%, %.0f%%", quantile(errors, 0.5), quantile(errors, 0.9))
 }
