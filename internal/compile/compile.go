@@ -126,6 +126,8 @@ type job struct {
 	staged  []stagedFile
 	tools   map[Tool]string // the paths of those chosen so far
 	listing listing
+	// shimChip is what Mesa's shim imitates, once the driver has proved to need it.
+	shimChip string
 	// prefersDXC is nil until usesDXC has looked.
 	prefersDXC *bool
 	// The files that an Amber script defines, and the folder of that script.

@@ -41,6 +41,10 @@ func (j *job) callDriver(request radv.Request) (*radv.Reply, error) {
 	if err := os.Symlink(self, filepath.Join(j.dir, radv.Disassembler)); err != nil && !errors.Is(err, fs.ErrExist) {
 		return nil, err
 	}
+	if j.shimChip != "" {
+		request.Chip = j.shimChip
+		return j.runChild(self, request, radv.FindShim(library))
+	}
 	reply, err := j.runChild(self, request, "")
 	if err == nil && reply.Error != "" {
 		if shim := radv.FindShim(library); shim != "" {
@@ -67,7 +71,7 @@ func (j *job) runOnShim(self string, request radv.Request, shim string) (*radv.R
 			j.note(diag.Retargeted, "this Mesa has no %s device, so the code is that for %s: the same instruction set, "+
 				"but the driver may choose other instructions for another chip", request.Chip, chip)
 		}
-		request.Chip = chip
+		request.Chip, j.shimChip = chip, chip
 		return j.runChild(self, request, shim)
 	}
 	return nil, fmt.Errorf("this Mesa has no %s device, nor another with its instruction set; Mesa 25 and earlier have them all", request.Chip)
@@ -80,10 +84,10 @@ func (j *job) runChild(self string, request radv.Request, shim string) (*radv.Re
 		return nil, err
 	}
 	env := radv.Environ(request.Chip, shim)
-	if request.Lines {
-		env = append(env, radv.LinesSetting)
+	if request.Debug != "" {
+		env = append(env, "RADV_DEBUG="+request.Debug)
 	}
-	_, err = j.execute(driverTitle, invocation{path: self, env: env, stdin: input, strays: radv.CodeFiles})
+	printed, err := j.execute(driverTitle, invocation{path: self, env: env, stdin: input, strays: radv.CodeFiles})
 	if failure, ok := errors.AsType[*ToolError](err); ok {
 		// Go catches a signal in the library, names it, and prints stacks that help no user.
 		if before, after, found := strings.Cut("\n"+failure.Messages, "\nSIG"); found {
@@ -98,6 +102,6 @@ func (j *job) runChild(self string, request radv.Request, shim string) (*radv.Re
 	if err != nil {
 		return nil, err
 	}
-	reply := new(radv.Reply)
+	reply := &radv.Reply{Log: printed.stderr}
 	return reply, errors.Join(json.Unmarshal(data, reply), os.Remove(filepath.Join(j.dir, radv.ReplyFile)))
 }

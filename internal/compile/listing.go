@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -57,9 +58,10 @@ func (l *listing) symbol(title string) string {
 
 // codeFacts are what is known of a shader's code, beside the code.
 type codeFacts struct {
-	lines   []kernel.Position // of each dword, or nil
-	tables  []descriptorTable // nil if they are in doubt
-	formats bool              // the resources' formats are the source's word
+	starts  map[int]int           // the driver's blocks, by offset
+	origins map[int][]radv.Origin // by block; nil if there are no source lines
+	tables  []descriptorTable     // nil if they are in doubt
+	formats bool                  // the resources' formats are the source's word
 }
 
 // addShader writes a compiled shader, and returns its name.
@@ -126,8 +128,8 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 		}
 	}
 
-	constants := constantPointers{first: len(code), end: len(code) + 4*dataWords, pcs: map[isa.Reg]int{}}
-	resources := resourcesOf(insts, about.tables)
+	addends, resources := constantAddends(insts, len(code), 4*dataWords), resourcesOf(insts, about.tables)
+	lines := linesOf(insts, about.starts, about.origins)
 	at := 0
 	for i := range insts {
 		in := &insts[i]
@@ -139,11 +141,11 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 			target = labels[at+delta]
 		}
 		text := string(in.Append(nil, target))
-		if addend, ok := constants.addend(in, at); ok {
+		if addend, ok := addends[i]; ok {
 			text = fmt.Sprintf("%s, .Lconstants%d@rel32@lo%+d", text[:strings.LastIndex(text, ",")], number, addend)
 		}
-		if about.lines != nil && (at == 0 || about.lines[at/4] != about.lines[(at-insts[i-1].Size())/4]) {
-			l.addLocation(about.lines[at/4])
+		if about.origins != nil && (i == 0 || lines[i] != lines[i-1]) {
+			l.addLocation(lines[i])
 		}
 		if r, ok := resources[i]; ok {
 			if text += " ; Resource: " + resourceName(r.Name); about.formats && r.Format != "" {
@@ -197,28 +199,28 @@ func dropUndefinedChannels(in *isa.Inst, vgprs int) {
 	}
 }
 
-// constantPointers follows the way in which the driver's code finds its
-// constants: s_getpc_b64, and later an s_add_u32 of the distance to them. In a
-// listing the constants have a section of their own, so that distance becomes a relocation.
-type constantPointers struct {
-	first, end int             // the constants' offsets from the start of the code
-	pcs        map[isa.Reg]int // what s_getpc_b64 left in each register
-}
-
 var getPC, scalarAdd = isa.MustOp("s_getpc_b64"), isa.MustOp("s_add_u32")
 
-// addend returns the relocation's addend, if the instruction at that offset is such an add.
-func (c *constantPointers) addend(in *isa.Inst, at int) (int, bool) {
-	switch in.Op {
-	case getPC:
-		c.pcs[in.Dst.Reg] = at + in.Size()
-	case scalarAdd:
-		pc, ok := c.pcs[in.Src[0].Reg]
-		delete(c.pcs, in.Dst.Reg)
-		target := pc + int(int32(in.Literal))
-		if ok && in.Src[1].Kind == isa.Literal && c.first <= target && target < c.end {
-			return target - c.first + (at + 4 - pc), true // a relocation counts from the literal's own address
+// constantAddends follows the way in which the driver's code finds its constants: s_getpc_b64,
+// and later an s_add_u32 of the distance to them. In a listing the constants have a section of
+// their own, so that distance becomes a relocation, whose addend this gives by the add's index.
+func constantAddends(insts []isa.Inst, codeBytes, dataBytes int) map[int]int {
+	pcs, addends := map[isa.Reg]int{}, map[int]int{}
+	first := math.MaxInt // Later releases leave a gap after the code, so the lowest target tells the start.
+	for i, at := 0, 0; i < len(insts) && dataBytes > 0; i, at = i+1, at+insts[i].Size() {
+		switch in := &insts[i]; in.Op {
+		case getPC:
+			pcs[in.Dst.Reg] = at + in.Size()
+		case scalarAdd:
+			pc, ok := pcs[in.Src[0].Reg]
+			delete(pcs, in.Dst.Reg)
+			if target := pc + int(int32(in.Literal)); ok && in.Src[1].Kind == isa.Literal && target >= codeBytes {
+				first, addends[i] = min(first, target), target+(at+4-pc) // a relocation counts from the literal's own address
+			}
 		}
 	}
-	return 0, false
+	for i := range addends {
+		addends[i] -= first
+	}
+	return addends
 }

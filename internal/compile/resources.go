@@ -2,11 +2,10 @@ package compile
 
 // Which resource an instruction of the driver's code reaches. Each descriptor set that a shader
 // uses is a table, whose address comes in an SGPR, in the order of the sets. The code loads
-// descriptors from the tables, and the pipeline's layout says which lies where. The driver does
-// not publish that layout, so a table with a load that fits no descriptor gives no names.
+// descriptors from the tables, and the pipeline's layout says which lies where. A table with
+// a load that fits no descriptor is not understood, and gives no names.
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -23,39 +22,21 @@ type descriptorSlot struct {
 	resource              *spirv.Resource // nil if the shader does not use it
 }
 
-// descriptorRoom gives the bytes and the alignment that RADV gives a descriptor.
-func descriptorRoom(t spirv.DescriptorType) (size, align int) {
-	switch t {
-	case spirv.CombinedImageSampler:
-		return 96, 32
-	case spirv.SampledImage, spirv.InputAttachment:
-		return 64, 32
-	case spirv.StorageImage:
-		return 32, 32
-	}
-	return 16, 16
-}
-
-// descriptorTables lays out the sets that a module uses. It is nil if the driver found that it needs fewer.
-func descriptorTables(e *radv.Executable, request radv.Request, m *spirv.Module) (tables []descriptorTable) {
+// descriptorTables lists the sets that a module uses. It is nil if the driver found that it needs fewer.
+func descriptorTables(e *radv.Executable, bindings []radv.PlacedBinding, m *spirv.Module) (tables []descriptorTable) {
 	resources := m.Resources()
-	bindings := slices.SortedFunc(slices.Values(request.Layout.Bindings), func(a, b spirv.Binding) int {
-		return cmp.Or(cmp.Compare(a.Set, b.Set), cmp.Compare(a.Binding, b.Binding))
-	})
-	end := 0
 	for i, b := range bindings {
 		if !slices.ContainsFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set }) {
 			continue
 		}
 		if i == 0 || bindings[i-1].Set != b.Set {
-			tables, end = append(tables, nil), 0
+			tables = append(tables, nil)
 		}
-		size, align := descriptorRoom(b.Type)
-		slot := descriptorSlot{offset: alignUp(end, align), stride: size, count: int(b.Count)}
-		if at := slices.IndexFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set && r.Binding == b.Binding }); at >= 0 {
+		slot := descriptorSlot{offset: b.Offset, stride: b.Stride, count: int(b.Count)}
+		if at := slices.IndexFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set && r.Binding == b.Binding.Binding }); at >= 0 {
 			slot.resource = &resources[at]
 		}
-		tables[len(tables)-1], end = append(tables[len(tables)-1], slot), slot.offset+size*slot.count
+		tables[len(tables)-1] = append(tables[len(tables)-1], slot)
 	}
 	if e.Tables() != len(tables) {
 		return nil
@@ -110,30 +91,36 @@ func resourcesOf(insts []isa.Inst, tables []descriptorTable) map[int]*spirv.Reso
 	return found
 }
 
-// followDescriptors gives, by index, where each access's descriptor was loaded from. One pass
-// serves, since the driver's compiler keeps a value that lives through a loop in one register.
-func followDescriptors(insts []isa.Inst) map[int]scalar {
+// followDescriptors gives, by index, where each access's descriptor was loaded from.
+// It passes over the code until no branch teaches its target anything new.
+func followDescriptors(insts []isa.Inst) (descriptors map[int]scalar) {
 	const userSGPRs = 32
-	state, descriptors := scalars{}, map[int]scalar{}
+	arriving := map[int]scalars{0: {}} // by offset
 	for r := range isa.Reg(userSGPRs) {
-		state[r] = scalar{entry: r}
+		arriving[0][r] = scalar{entry: r}
 	}
-	ahead := map[int]scalars{} // by the offset of a branch's target
-	for i, at := 0, 0; i < len(insts); i, at = i+1, at+insts[i].Size() {
-		in := &insts[i]
-		if state = meet(state, ahead[at]); state == nil {
-			continue
-		}
-		if base := in.Memory().Base; in.Op.Has(isa.Load|isa.Store|isa.Atomic) && base.Kind == isa.Register && base.Count >= 4 && state[base.Reg].loaded {
-			descriptors[i] = state[base.Reg]
-		}
-		state.step(in)
-		if delta, ok := in.BranchDelta(); ok {
-			if delta > 0 {
-				ahead[at+delta] = meet(maps.Clone(state), ahead[at+delta])
+	for again := true; again; {
+		again, descriptors = false, map[int]scalar{}
+		var state scalars
+		for i, at := 0, 0; i < len(insts); i, at = i+1, at+insts[i].Size() {
+			in := &insts[i]
+			if state = meet(state, arriving[at]); state == nil {
+				continue
 			}
-			if !in.Op.Has(isa.Conditional) {
-				state = nil
+			if base := in.Memory().Base; in.Op.Has(isa.Load|isa.Store|isa.Atomic) && base.Kind == isa.Register && base.Count >= 4 {
+				// The driver may patch a descriptor's address, but leaves its third dword.
+				if third := state[base.Reg+2]; third.loaded {
+					descriptors[i] = scalar{third.entry, true, third.offset - 8}
+				}
+			}
+			state.step(in)
+			if delta, ok := in.BranchDelta(); ok {
+				before := arriving[at+delta]
+				arriving[at+delta] = meet(maps.Clone(state), before)
+				again = again || delta <= 0 && (before == nil || len(arriving[at+delta]) < len(before))
+				if !in.Op.Has(isa.Conditional) {
+					state = nil
+				}
 			}
 		}
 	}
@@ -143,7 +130,7 @@ func followDescriptors(insts []isa.Inst) map[int]scalar {
 // meet keeps in a what b agrees with. Nil stands for no path.
 func meet(a, b scalars) scalars {
 	if a == nil {
-		return b
+		return maps.Clone(b)
 	}
 	maps.DeleteFunc(a, func(r isa.Reg, value scalar) bool { other, ok := b[r]; return b != nil && (!ok || other != value) })
 	return a

@@ -146,7 +146,7 @@ func (j *job) pipeline(stages ...shader) (err error) {
 		if err != nil {
 			return err
 		}
-		about := codeFacts{lines: located[at], tables: descriptorTables(e, request, module)}
+		about := codeFacts{starts: e.BlockStarts(), origins: located[at], tables: descriptorTables(e, reply.Bindings, module)}
 		about.formats = s.kind != HLSL || placeOf(s.files, "image_format") != "" // HLSL's compilers guess them from the type.
 		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e, about)
 		if err != nil {
@@ -220,25 +220,4 @@ func primitiveOf(stages []shader) radv.Primitive {
 		return radv.Primitive{Vertices: geometry.InputVertices}
 	}
 	return radv.Primitive{}
-}
-
-// locate gives, for each executable, the source line of each dword. Mesa tells them only in a
-// mode for debugging, so the pipeline is compiled again, and they count if the code is the same.
-func (j *job) locate(request radv.Request, plain *radv.Reply) [][]kernel.Position {
-	const firstWithLines = 26
-	located := make([][]kernel.Position, len(plain.Executables))
-	if request.Lines = true; majorOf(plain.Version) >= firstWithLines {
-		if reply, err := j.callDriver(request); err == nil && len(reply.Executables) == len(located) {
-			for i := range located {
-				located[i] = reply.Executables[i].LinesOf(&plain.Executables[i])
-				for at, p := range located[i] {
-					located[i][at].File = j.restoreNames(p.File)
-				}
-			}
-		}
-	}
-	if !slices.ContainsFunc(located, func(lines []kernel.Position) bool { return lines != nil }) {
-		j.note(diag.NoSourceLines, "Mesa %s gives no source lines, so lines count in the listing that --isa saves, and accesses are named by their resource", plain.Version)
-	}
-	return located
 }

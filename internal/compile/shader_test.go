@@ -115,7 +115,7 @@ func TestPartnerCoversEveryKindOfVarying(t *testing.T) {
 		layout(location = 1) out ivec4 ints;
 		layout(location = 3) out vec4 floats;
 		void main() {
-			ints = ivec4(block.pair, int(wide), 1);
+			ints = ivec4(block.pair, int(wide * gl_FragCoord.x), 1);
 			floats = vec4(m * late, block.list[0], block.list[1]);
 		}`), Options{})
 	k := module.Kernels[0]

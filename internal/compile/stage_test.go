@@ -19,7 +19,7 @@ var middleStages = []struct {
 		void main() { b[gl_InvocationID] = a[gl_InvocationID] * 1234.5; p = a[0].x * 77.0; gl_TessLevelOuter[0] = gl_TessLevelInner[1] = 3; }`, kernel.Hull},
 	{"a.tese", `#version 450
 		layout(quads) in; layout(location = 0) in vec2 a[]; layout(location = 1) patch in float p; layout(location = 0) out vec2 b;
-		void main() { b = a[3] * 1234.5; gl_Position = vec4(gl_TessCoord, p * 77.0); }`, kernel.Domain},
+		void main() { b = sin(a[3] + gl_TessCoord.xy) * 1234.5; gl_Position = vec4(gl_TessCoord, sin(p + gl_TessCoord.x) * 77.0); }`, kernel.Domain},
 	{"a.glsl", `#version 450
 		layout(lines_adjacency) in; layout(points, max_vertices = 1) out; layout(location = 0) in vec2 a[]; layout(location = 0) out vec2 b;
 		void main() { b = a[3] * 1234.5; gl_Position = gl_in[0].gl_Position * 77.0; EmitVertex(); }`, kernel.Geometry},

@@ -123,7 +123,7 @@ func stubText(stage kernel.Stage, ins, outs []spirv.Slot, pipeline []shader) str
 	case kernel.Vertex:
 		b.WriteString("\tgl_Position = vec4(gl_VertexIndex);\n")
 	case kernel.Pixel:
-		b.WriteString("\tsum = vec4(1);\n")
+		b.WriteString("\tsum = gl_FragCoord;\n")
 	case kernel.Hull:
 		b.WriteString("\tfloat sum = gl_InvocationID;\n\tgl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;\n" +
 			"\tfor (int i = 0; i < 4; i++) gl_TessLevelOuter[i] = gl_TessLevelInner[i / 2] = gl_PrimitiveID + i;\n")
@@ -138,7 +138,8 @@ func stubText(stage kernel.Stage, ins, outs []spirv.Slot, pipeline []shader) str
 	}
 	for i, v := range ins {
 		for _, c := range "xyzw"[:v.Count] {
-			fmt.Fprintf(b, "\tsum += float(in%d%s.%c);\n", i, element(v, perInput), c)
+			// The driver would move a plain sum of inputs into the stage that writes them.
+			fmt.Fprintf(b, "\tsum = sin(sum + float(in%d%s.%c + %s(sum.x)));\n", i, element(v, perInput), c, glslType(spirv.Slot{Number: v.Number, Bits: v.Bits, Count: 1}))
 		}
 	}
 	for i, v := range outs {

@@ -70,7 +70,7 @@ func (all definitions) operand(d definition, i int) definition {
 
 // tableSGPR gives the SGPR of the table from which a descriptor is loaded, or 0.
 func (all definitions) tableSGPR(load definition) int {
-	if argument := all.operand(all.operand(load, 0), 0); load.op == "load_smem_amd" && argument.op == "load_scalar_arg_amd" {
+	if argument := all.operand(all.operand(load, 0), 0); (load.op == "load_smem_amd" || load.op == "load_global_amd") && argument.op == "load_scalar_arg_amd" {
 		return argument.number + 1
 	}
 	return 0

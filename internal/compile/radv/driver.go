@@ -42,7 +42,8 @@ func compile(r *Request) (Reply, error) {
 	purego.RegisterFunc(&d.lookup, entry)
 	reply := Reply{Version: d.open(r.Chip)}
 	if len(r.Stages) > 0 {
-		reply.Executables = d.executables(d.pipeline(r))
+		reply.Bindings = placeInOrder(r.Layout.Bindings)
+		reply.Executables = d.executables(d.pipeline(r, d.layout(r.Layout, reply.Bindings)))
 	}
 	return reply, d.err
 }
@@ -143,7 +144,7 @@ func (d *driver) executables(pipeline handle) []Executable {
 		&executableInfo{header: header{kind: typePipeline}, pipeline: pipeline},
 		executableProperties{header: header{kind: typeExecutableProperty}}) {
 		info := &executableInfo{header{kind: typeExecutable}, pipeline, uint32(i)}
-		e := Executable{Assembly: d.representation(info, "Assembly"), NIR: d.representation(info, "NIR Shader(s)")}
+		e := Executable{Assembly: d.representation(info, "Assembly"), NIR: d.representation(info, "NIR Shader(s)"), IR: d.representation(info, "ACO IR")}
 		for _, stage := range stagesByBit {
 			if p.stages&stageBit(stage) != 0 {
 				e.Stage, e.Stages = stage, append(e.Stages, stage)

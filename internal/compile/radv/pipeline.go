@@ -26,7 +26,7 @@ func (p Primitive) topology() uint32 {
 	return [...]uint32{triangles, points, lines, triangles, adjacentLines, triangles, adjacentTriangles}[p.Vertices]
 }
 
-func (d *driver) pipeline(r *Request) handle {
+func (d *driver) pipeline(r *Request, layout handle) handle {
 	const flags = captureStatistics | captureRepresentations
 	var stages []stageInfo
 	for _, s := range r.Stages {
@@ -34,7 +34,6 @@ func (d *driver) pipeline(r *Request) handle {
 			&shaderModuleInfo{header: header{kind: typeShaderModule}, size: uint64(len(s.SPIRV)), code: unsafe.SliceData(s.SPIRV)})
 		stages = append(stages, stageInfo{header: header{kind: typeShaderStage}, stage: stageBit(s.Stage), module: module, entry: cString(s.Entry)})
 	}
-	layout := d.layout(r.Layout)
 	var pipeline handle
 	if r.Stages[0].Stage == kernel.Compute {
 		info := &computeInfo{header: header{kind: typeComputePipeline}, flags: flags, stage: stages[0], layout: layout}
@@ -61,7 +60,8 @@ func (d *driver) pipeline(r *Request) handle {
 	return pipeline
 }
 
-func (d *driver) layout(l spirv.Layout) handle {
+// layout also corrects the places of the bindings, if the driver can tell them.
+func (d *driver) layout(l spirv.Layout, placed []PlacedBinding) handle {
 	var bindings [][]setLayoutBinding
 	for _, b := range l.Bindings {
 		for int(b.Set) >= len(bindings) {
@@ -73,6 +73,12 @@ func (d *driver) layout(l spirv.Layout) handle {
 	for _, set := range bindings {
 		sets = append(sets, create(d, "vkCreateDescriptorSetLayout",
 			&setLayoutInfo{header: header{kind: typeSetLayout}, count: uint32(len(set)), bindings: unsafe.SliceData(set)}))
+	}
+	const askOffset = "vkGetDescriptorSetLayoutBindingOffsetEXT"
+	for i := 0; i < len(placed) && d.err == nil && d.lookup(d.instance, askOffset) != 0; i++ {
+		var offset uint64
+		d.invoke(askOffset, uintptr(d.device), uintptr(sets[placed[i].Set]), uintptr(placed[i].Binding.Binding), at(d, &offset))
+		placed[i].Offset = int(offset)
 	}
 	info := &pipelineLayoutInfo{header: header{kind: typePipelineLayout}, setCount: uint32(len(sets)), sets: unsafe.SliceData(sets)}
 	if l.PushConstants {

@@ -46,7 +46,7 @@ type Request struct {
 	Inputs    []spirv.Slot // of the vertex shader
 	Targets   []spirv.Slot // the fragment shader's outputs
 	Primitive Primitive
-	Lines     bool // asks for source lines, with LinesSetting in the environment
+	Debug     string // the value of RADV_DEBUG
 }
 
 // A Primitive is what a pipeline draws. The zero Primitive is a triangle.
@@ -67,6 +67,8 @@ type Reply struct {
 	Error       string
 	Version     string // Mesa's
 	Executables []Executable
+	Bindings    []PlacedBinding // the request's, by set and binding
+	Log         string          `json:"-"` // what the driver printed
 }
 
 // An Executable is one compiled stage.
@@ -76,6 +78,7 @@ type Executable struct {
 	Statistics []Statistic
 	Assembly   string
 	NIR        string // the shader as the driver hands it to its compiler
+	IR         string // the compiler's, before it schedules
 }
 
 // A Statistic is one of the driver's figures.
@@ -99,8 +102,7 @@ func (e *Executable) Words() (code, data []uint32, err error) {
 	into, lastStart := &code, 0
 	for line := range strings.Lines(e.Assembly) {
 		var hex string
-		var repeats int
-		if _, err := fmt.Sscanf(line, " (then repeated %d times)", &repeats); err == nil && repeats > 0 {
+		if repeats := repeatsIn(line); repeats > 0 {
 			last := code[lastStart:]
 			code = append(code, slices.Repeat(last, repeats)...)
 			continue
@@ -126,6 +128,12 @@ func (e *Executable) Words() (code, data []uint32, err error) {
 		return nil, nil, fmt.Errorf("the driver counts %d bytes of code, but shows %d", size, 4*len(code))
 	}
 	return code, data, nil
+}
+
+// repeatsIn reads the line that stands for copies of the instruction before it, and is 0 for any other.
+func repeatsIn(line string) (repeats int) {
+	_, _ = fmt.Sscanf(line, " (then repeated %d times)", &repeats)
+	return repeats
 }
 
 // Environ returns the child's environment. Mesa's own variables are left out,

@@ -24,6 +24,7 @@ const NonUniformTag = 0x5a190001
 func (m *Module) MendHLSL() error {
 	m.mendCounters()
 	m.markNonUniform()
+	m.joinBuiltIns()
 	if err := m.mendSystemValues(); err != nil {
 		return err
 	}
@@ -69,6 +70,31 @@ func (m *Module) markNonUniform() {
 	if decorations != nil {
 		m.declare(capabilityNonUniform, "SPV_EXT_descriptor_indexing", decorations)
 	}
+}
+
+// joinBuiltIns keeps one of the variables that later releases declare for each use of a built-in input.
+func (m *Module) joinBuiltIns() {
+	firsts, twins := map[uint32]uint32{}, map[uint32]uint32{}
+	for _, v := range m.variables {
+		if builtIn, ok := m.decoration(v.word(2), whole, decBuiltIn); ok && v.word(3) == classInput && m.definitions[firsts[builtIn]].word(1) == v.word(1) {
+			twins[v.word(2)] = firsts[builtIn]
+		} else if ok && v.word(3) == classInput {
+			firsts[builtIn] = v.word(2)
+		}
+	}
+	words := slices.Clone(m.words[:headerWords])
+	for in := range m.instructions() {
+		switch op := in.op(); {
+		case op == opEntryPoint:
+			_, end := in.text(3)
+			in = encode(op, slices.Concat(in[1:end], slices.DeleteFunc(slices.Clone(in.from(end)), func(id uint32) bool { return twins[id] != 0 }))...)
+		case (op == opLoad || op == opAccessChain) && twins[in.word(3)] != 0:
+			in[3] = twins[in[3]]
+		}
+		words = append(words, in...)
+	}
+	m.words = words
+	m.index()
 }
 
 // mendSystemValues deals with those that glslang takes for ordinary inputs.
