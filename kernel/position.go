@@ -70,7 +70,8 @@ func (k *Kernel) PositionNear(index int) Position {
 }
 
 // LoopPosition returns the line of Loops[loop]: that of its last branch back to the
-// header, which compilers give the line of the loop's statement.
+// header, which compilers give the line of the loop's statement. Where the code
+// runs on into the header, that holds the test.
 func (k *Kernel) LoopPosition(loop int) Position {
 	l := &k.Loops[loop]
 	header := &k.Blocks[l.Header]
@@ -79,6 +80,9 @@ func (k *Kernel) LoopPosition(loop int) Position {
 		if b := &k.Blocks[pred]; b.Order >= header.Order && b.Order < header.Order+len(l.Blocks) {
 			last = b.End - 1
 		}
+	}
+	if _, branches := k.Code[last].BranchDelta(); !branches {
+		last = header.End - 1
 	}
 	return k.PositionNear(last)
 }

@@ -63,6 +63,9 @@ func linesOfBlock(insts []isa.Inst, origins []radv.Origin) []kernel.Position {
 		func(in *isa.Inst, o radv.Origin) bool {
 			return o.Op == in.Mnemonic() && (o.Dst == "" || o.Dst == resultName(in))
 		},
+		func(in *isa.Inst, o radv.Origin) bool {
+			return strings.Contains(o.Op, "branch") && strings.Contains(in.Mnemonic(), "branch")
+		},
 		func(in *isa.Inst, o radv.Origin) bool { // The IR has one spelling for all generations.
 			return strings.HasPrefix(in.Mnemonic(), o.Op[:min(len(o.Op), len("v_ad"))]) && (o.Dst == resultName(in) || !strings.Contains(o.Dst, "["))
 		},
@@ -79,7 +82,7 @@ func linesOfBlock(insts []isa.Inst, origins []radv.Origin) []kernel.Position {
 			lines[i] = origins[at].Position
 		}
 	}
-	// A wait or a copy serves what follows it, and a branch what precedes it.
+	// A wait or a copy serves what follows it, or else what precedes it.
 	for i := len(lines) - 2; i >= 0; i-- {
 		if lines[i].IsZero() {
 			lines[i] = lines[i+1]
