@@ -12,8 +12,12 @@ import (
 	"github.com/gcnca/gcnca/model"
 )
 
-// mostCarried is how many carried registers a loop lists.
-const mostCarried = 64
+const (
+	// mostCarried is how many carried registers a loop lists.
+	mostCarried = 64
+	// Loops past the first settledRegions, by their share, get a quick run.
+	settledRegions = 8
+)
 
 // measureRegions times every region: the kernel first, and then the others by their
 // share of it, so that the budget goes where the time does.
@@ -37,7 +41,7 @@ func measureRegions(ctx context.Context, s *study) ([]*Region, error) {
 	slices.SortStableFunc(others, func(a, b *region) int { return cmp.Compare(b.out.Share, a.out.Share) })
 	for i, reg := range others {
 		budget := shared
-		budget.PerRun = budget.Left / int64(len(others)-i)
+		budget.PerRun, budget.Quick = budget.Left/int64(len(others)-i), i >= settledRegions && !s.setup.opts.Full && reg.out.Kind == LoopRegion
 		if reg == s.focus {
 			budget = s.setup.focusBudget()
 		}
