@@ -130,5 +130,7 @@ func (c *waveCurve) enough() (waves int, estimated bool) {
 	good := best.Cycles * (1 + advice.Noticeable)
 	at := slices.IndexFunc(c.points, func(p timing.Steady) bool { return p.Cycles <= good })
 	doubtful := func(p timing.Steady) bool { return math.Abs(p.Cycles-good) < math.Hypot(p.Error, best.Error) }
-	return at + 1, best.Method == timing.Bounded || c.points[at].Method == timing.Bounded || slices.ContainsFunc(c.points[:at+1], doubtful)
+	// Fewer waves might do if they were not run, and their bounds allow it.
+	untried := at > 0 && c.points[at-1].Method == timing.Bounded && c.measure.Bounds(c.loads[at-1]).Cycles <= good
+	return at + 1, untried || best.Method == timing.Bounded || c.points[at].Method == timing.Bounded || slices.ContainsFunc(c.points[:at+1], doubtful)
 }

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/machines"
 )
 
@@ -135,4 +136,11 @@ func askIfThere(ctx context.Context, program, name string, m *machines.Machine, 
 		fmt.Fprintf(os.Stderr, "accuracy: %s: %s\n", name, cause)
 	}
 	return mcaFigures{math.NaN(), math.NaN()}
+}
+
+// spellOut gives the rows of a whole kernel LLVM's spelling, in place of an author's symbols and dialect.
+func spellOut(rows []analysis.Row, k *kernel.Kernel) {
+	for i := range rows {
+		rows[i].Text = k.Code[i].Inst.String()
+	}
 }

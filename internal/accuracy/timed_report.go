@@ -95,6 +95,7 @@ func timedSummary(ctx context.Context, cases []*timedCase, mca string) (string, 
 		if err != nil {
 			return "", fmt.Errorf("%s: %w", c.ID, err)
 		}
+		spellOut(k.Regions[0].Rows, c.opts.Kernels[0])
 		f := askIfThere(ctx, mca, c.ID, m, k.Regions[0])
 		scores = append(scores, score{m.Arch.String(), []float64{
 			c.errorOf(k.Expected.Microseconds), c.errorOf(unfitted.Expected.Microseconds), c.errorOf(c.Roofline),

@@ -100,22 +100,22 @@ func traceTables(ctx context.Context, rows []*traceRow, mca string) (each, summa
 		if err != nil {
 			return "", "", err
 		}
-		kind, busiest := m.Arch.String()+" waves", 0.0
+		kind, busiest := "waves", 0.0
 		if r.isLoop {
-			kind = m.Arch.String() + " loops"
+			kind = "loops"
 		}
 		for port := range region.Ports.All() {
 			busiest = max(busiest, port.Cycles)
 		}
-		s, f := score{group: kind}, askIfThere(ctx, mca, r.name, m, region)
+		s, f := score{group: kind + ", " + m.Arch.String()}, askIfThere(ctx, mca, r.name, m, region)
 		for _, cycles := range []float64{region.Throughput, plain.Throughput, busiest, f.simulated, f.throughput} {
 			s.errors = append(s.errors, errorOf(cycles, r.cycles))
 		}
-		scores = append(scores, s)
+		scores = append(scores, s, score{kind, s.errors})
 		table = append(table, []string{r.name, kind, strconv.Itoa(r.waves), digits(r.cycles), digits(region.Throughput), percent(s.errors[0]), region.Bottleneck})
 	}
 	slices.SortStableFunc(scores, func(a, b score) int { return cmp.Compare(a.group, b.group) })
-	return markdown(table), scoreTable(scores, "all", "Traces", "Rows", "gcnca", "Two figures left out", "Busiest port", "llvm-mca, one wave", "llvm-mca, no stall"), nil
+	return markdown(table), scoreTable(scores, "", "Traces", "Rows", "gcnca", "Two figures left out", "Busiest port", "llvm-mca, one wave", "llvm-mca, no stall"), nil
 }
 
 func writeTraces(ctx context.Context, folder string, summary bool) error {
