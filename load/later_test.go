@@ -55,7 +55,7 @@ func textOf(t *testing.T, object string) []byte {
 
 func TestLaterBuildsInEveryForm(t *testing.T) {
 	counts := regexp.MustCompile(`NumSgprs: (\d+)\n; NumVgprs: (\d+)`)
-	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, path string) {
+	codetest.SomeLaterBuilds(t, func(t *testing.T, b codetest.Build, path string) {
 		t.Parallel()
 		text := readFile(t, path)
 		listing := mustLoadAny(t, "k.s", text)

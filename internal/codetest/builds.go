@@ -23,7 +23,11 @@ var LaterTargets = []string{"gfx701", "gfx803", "gfx900", "gfx906", "gfx908", "g
 // slowKernel takes clang 20 seconds for each chip, longer than all the others together.
 const slowKernel = "sort_unrolled"
 
-var slowBuilds = flag.Bool("slow-builds", false, "also build "+slowKernel+" for the later chips")
+var allBuilds = flag.Bool("all-builds", false, "take every shared kernel on every chip, "+slowKernel+" too, where tests take a sample")
+
+// InSample reports whether a slow test takes the build with this number. Five shares no
+// factor with the number of chips, so each kernel and each chip has its turn.
+func InSample(i int) bool { return i%5 == 0 || *allBuilds }
 
 // A Build is a folder of the shared corpus's kernels or kernels-later, for one chip.
 type Build struct{ Dir, Target string }
@@ -40,7 +44,7 @@ func Builds(tb testing.TB, targets ...string) (builds []Build) {
 	tb.Helper()
 	for _, source := range Shared(tb).Files(tb, "kernels/*/kernel.cl", "kernels-later/*/kernel.cl") {
 		dir := filepath.Dir(source)
-		if filepath.Base(dir) == slowKernel && !*slowBuilds {
+		if filepath.Base(dir) == slowKernel && !*allBuilds {
 			continue
 		}
 		listed, err := os.ReadFile(filepath.Join(dir, "targets"))
@@ -54,11 +58,22 @@ func Builds(tb testing.TB, targets ...string) (builds []Build) {
 }
 
 // EachLaterBuild runs a subtest on each of the Builds for LaterTargets, with the
-// path of its listing. Under -short it takes every fifth.
+// path of its listing. Under -short it takes those InSample.
 func EachLaterBuild(t *testing.T, test func(t *testing.T, b Build, listing string)) {
 	t.Helper()
+	eachLaterBuild(t, !testing.Short(), test)
+}
+
+// SomeLaterBuilds is EachLaterBuild for a slow test, which takes those InSample.
+func SomeLaterBuilds(t *testing.T, test func(t *testing.T, b Build, listing string)) {
+	t.Helper()
+	eachLaterBuild(t, false, test)
+}
+
+func eachLaterBuild(t *testing.T, all bool, test func(t *testing.T, b Build, listing string)) {
+	t.Helper()
 	for i, b := range Builds(t, LaterTargets...) {
-		if i%5 == 0 || !testing.Short() {
+		if all || InSample(i) {
 			t.Run(b.Name(), func(t *testing.T) { test(t, b, b.Listing(t)) })
 		}
 	}

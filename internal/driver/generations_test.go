@@ -1,8 +1,10 @@
 package driver
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -63,10 +65,23 @@ func checkAgainstDriver(t *testing.T, k *analysis.Kernel) {
 	}
 }
 
+func TestAListingFromASpreadsheetIsNoTrace(t *testing.T) {
+	for _, separator := range []string{",", ";", "\t"} {
+		text := strings.ReplaceAll("sep=|\nAddress|Opcode|Operands|Cycles|Functional Unit|Hex\n0x000000|S_ENDPGM||1|Flow Control|BF810000|\n", "|", separator)
+		path := filepath.Join(t.TempDir(), "shader.csv")
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		if in, err := new(Pipeline).Open(t.Context(), path, "", Source{}); err != nil || in.Module.Dialect != "rga-csv" {
+			t.Errorf("with %q between the columns: %v", separator, err)
+		}
+	}
+}
+
 // A CSV file may be a trace or a listing, so the loader's own tests are not enough.
 func TestEveryLaterListingOpensByItsName(t *testing.T) {
 	for _, path := range testenv.SharedGlob(t, "listings-later/*/*") {
-		for _, err := range new(Pipeline).Analyze(t.Context(), path, Settings{Analysis: analysis.Options{Detail: analysis.FiguresOnly}}) {
+		for _, err := range new(Pipeline).Analyze(t.Context(), path, Settings{Run: Run{MaxSteps: 1}, Analysis: analysis.Options{Detail: analysis.FiguresOnly}}) {
 			if err != nil {
 				t.Error(err)
 			}

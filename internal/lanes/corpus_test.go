@@ -1,11 +1,13 @@
 package lanes_test
 
 import (
+	"path/filepath"
 	"slices"
 	"testing"
 
 	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/launch"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
@@ -99,4 +101,42 @@ func compiledWaterfalls(t *testing.T, corpus codetest.Corpus) {
 			}
 		})
 	}
+}
+
+// openFacts counts what is not known of a build: its loops with no trips, and its accesses with no pattern.
+func openFacts(t *testing.T, b codetest.Build) (loops, accesses int) {
+	t.Helper()
+	l, err := launch.Load(b.Launch())
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := load.File(b.Listing(t), codetest.AnyArch)
+	if err != nil {
+		t.Fatal(err)
+	}
+	facts := lanes.Analyze(module.Select(l.Kernel)[0], lanes.Options{Shape: l.GroupSize, ShapeStated: true})
+	for _, loop := range facts.Loops {
+		if loop.Runs == 0 {
+			loops++
+		}
+	}
+	for _, a := range facts.Accesses {
+		if !a.Known() {
+			accesses++
+		}
+	}
+	return loops, accesses
+}
+
+func TestLaterChipsLoseNoFactOfSouthernIslands(t *testing.T) {
+	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, _ string) {
+		if filepath.Base(filepath.Dir(b.Dir)) != "kernels" {
+			return
+		}
+		oldLoops, oldAccesses := openFacts(t, codetest.Build{Dir: b.Dir, Target: "gfx601"})
+		loops, accesses := openFacts(t, b)
+		if loops > oldLoops || accesses > oldAccesses {
+			t.Errorf("%d loops and %d accesses are open, and on gfx6 only %d and %d", loops, accesses, oldLoops, oldAccesses)
+		}
+	})
 }

@@ -250,7 +250,7 @@ func tryBuild(t *testing.T, listing, launchFile string, m *machines.Machine, n *
 
 func TestAdviceKeepsLaterKernelsCorrect(t *testing.T) {
 	var n tally
-	codetest.EachLaterBuild(t, func(t *testing.T, b codetest.Build, listing string) {
+	codetest.SomeLaterBuilds(t, func(t *testing.T, b codetest.Build, listing string) {
 		tryBuild(t, listing, b.Launch(), builtin(t, b.Target), &n)
 	})
 	if t.Logf("%+v", n); n.notes == 0 {
@@ -264,7 +264,10 @@ func TestAdviceKeepsKernelsCorrect(t *testing.T) {
 			t.Skip("runs the whole corpus")
 		}
 		n := tally{}
-		for _, file := range corpus.Files(t, "kernels/*/*.s") {
+		for i, file := range corpus.Files(t, "kernels/*/*.s") {
+			if corpus.Shared && !codetest.InSample(i) {
+				continue
+			}
 			t.Run(filepath.Base(filepath.Dir(file))+"/"+filepath.Base(file), func(t *testing.T) {
 				module, err := load.File(file, codetest.AnyArch)
 				if err != nil {

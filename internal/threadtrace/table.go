@@ -32,9 +32,9 @@ func openTable(data []byte) (t table, err error) {
 // isListing reports whether a CSV file is RGA's, which holds code and no times.
 func isListing(path string) (is bool) {
 	_ = readFile(path, func(data []byte) error { // Read reports what is wrong with a trace
-		table, err := openTable(data)
-		is = table.column("opcode") >= 0 && table.column("hitcount", "hit") < 0
-		return err
+		head := bytes.ToLower(data[:min(len(data), 1024)]) // a spreadsheet may have changed the separator, or added a title
+		is = bytes.Contains(head, []byte("opcode")) && !bytes.Contains(head, []byte("hitcount"))
+		return nil
 	})
 	return is
 }
