@@ -107,8 +107,7 @@ func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 		case ".ident", ".amd_amdgpu_isa", ".amdgpu_metadata", ".amdgpu_pal_metadata", ".amd_amdgpu_pal_metadata":
 			inDebugSection = false
 		case ".loc":
-			line, _, _ = strings.Cut(line, ";") // the comment repeats the place
-			line = strings.TrimRight(line, " \n") + "\n"
+			line = j.shortenLocation(line)
 		case ".type":
 			if name, ok := strings.CutSuffix(rest, ",@function"); ok {
 				function = name
@@ -126,6 +125,17 @@ func (j *job) takeAssembly(t Tool, r result, shapes map[string][3]int) error {
 		j.listUnrolledLoops(r.stderr)
 	}
 	return nil
+}
+
+// shortenLocation drops the comment of a .loc line, which repeats the place, unless it tells
+// from where the code of a header was inlined.
+func (j *job) shortenLocation(line string) string {
+	head, comment, _ := strings.Cut(strings.TrimRight(line, " \n"), ";")
+	head = strings.TrimRight(head, " ")
+	if place, _, inlined := strings.Cut(comment, "@["); inlined && j.restoreNames(place) == place {
+		head += " ;" + printable(j.restoreNames(comment))
+	}
+	return head + "\n"
 }
 
 // restoreFileLine gives a .file line the user's name for a staged file.

@@ -236,6 +236,9 @@ func (r *reader) statement(l line) {
 	case body[0] == '.' && !isAssignment(body):
 		defineLabels()
 		r.directive(word, trim(body[len(word):]))
+		if word == ".loc" {
+			r.noteInlining(l.comment)
+		}
 	case r.objdumpLine(l), r.amdLine(l.statement):
 	case isAssignment(l.statement):
 		r.assignment(body)

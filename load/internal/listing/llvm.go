@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"path"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -163,6 +165,31 @@ func (r *reader) file(args string) {
 	// The name stays as the compiler was given it, without its working folder.
 	r.llvm.files[number] = path.Clean(parts[len(parts)-1])
 }
+
+// noteInlining moves a library's line to the user's that calls it. Later releases of LLVM
+// put the calls beside a .loc, as in "; math.h:401:10 @[ blur.hip:4:36 ]".
+func (r *reader) noteInlining(comment string) {
+	frames := strings.Split(strings.Trim(comment, "; ]"), " @[ ")
+	at := slices.IndexFunc(frames, func(frame string) bool { return !meta.IsLibrarySource(frame) })
+	if at < 1 {
+		return
+	}
+	m := inlinedFrame.FindStringSubmatch(frames[at])
+	if m == nil {
+		return
+	}
+	// A .file line may give the folder apart, and then the file goes by the rest of its path.
+	full, name := path.Clean(m[1]), ""
+	for _, known := range r.llvm.files {
+		if strings.HasSuffix("/"+full, "/"+known) && len(known) > len(name) {
+			name = known
+		}
+	}
+	r.llvm.location.File = cmp.Or(name, full)
+	r.llvm.location.Line, _ = strconv.Atoi(m[2])
+}
+
+var inlinedFrame = regexp.MustCompile(`^(.+?):(\d{1,9})(?::\d+)?$`)
 
 func (r *reader) attachLocation() {
 	f, at := r.fn, &r.llvm.location

@@ -41,8 +41,9 @@ type reader struct {
 	dynamic   []elf.Symbol // those that a linked file exports
 	stripped  bool         // symbols are only those, so local functions have none
 	notes     []meta.Metadata
-	functions []function // in the order of the code
-	lines     []lineRow  // by address
+	functions []function    // in the order of the code
+	lines     []lineRow     // by address
+	inlined   []inlinedCall // by address
 	// top is the first address that nothing uses yet.
 	top       uint64
 	made      map[string]uint64 // the addresses of undefined symbols

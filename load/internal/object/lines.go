@@ -7,13 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
 	"sort"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load/internal/meta"
 )
 
 // The limits of debug information: the sections that are unpacked, and the rows of all line tables.
@@ -24,6 +24,7 @@ type lineRow struct {
 	address uint64
 	file    string // "" ends a run of code
 	line    int
+	library bool // the file is not the user's
 }
 
 // readLines reads the DWARF line tables. The code can do without them, so a fault is only a warning.
@@ -52,15 +53,23 @@ func (r *reader) readLineTables() (err error) {
 	if err != nil {
 		return err
 	}
-	for units := data.Reader(); ; units.SkipChildren() {
+	defer r.sortCalls()
+	for units := data.Reader(); ; {
 		unit, err := units.Next()
 		if unit == nil || unit.Tag == 0 {
 			return err
 		}
 		table, err := data.LineReader(unit)
+		folder, _ := unit.Val(dwarf.AttrCompDir).(string)
+		folder = strings.TrimSuffix(folder, "/") + "/"
+		first := len(r.lines)
 		if err == nil && table != nil {
-			folder, _ := unit.Val(dwarf.AttrCompDir).(string)
-			err = r.readRows(table, strings.TrimSuffix(folder, "/")+"/")
+			err = r.readRows(table, folder)
+		}
+		if err == nil && unit.Children && slices.ContainsFunc(r.lines[min(first, len(r.lines)):], func(row lineRow) bool { return row.library }) {
+			err = r.readCalls(data, units, table.Files(), folder)
+		} else {
+			units.SkipChildren()
 		}
 		if err != nil {
 			return err
@@ -68,9 +77,8 @@ func (r *reader) readLineTables() (err error) {
 	}
 }
 
-// readRows names each file as the compiler was given it, without its working folder.
 func (r *reader) readRows(table *dwarf.LineReader, folder string) error {
-	names := map[*dwarf.LineFile]string{}
+	names, library := map[*dwarf.LineFile]string{}, map[*dwarf.LineFile]bool{}
 	for entry := new(dwarf.LineEntry); len(r.lines) < maxLineRows; {
 		if err := table.Next(entry); errors.Is(err, io.EOF) {
 			return nil
@@ -80,9 +88,9 @@ func (r *reader) readRows(table *dwarf.LineReader, folder string) error {
 		row := lineRow{address: entry.Address}
 		if !entry.EndSequence && entry.File != nil {
 			if names[entry.File] == "" {
-				names[entry.File] = path.Clean(strings.TrimPrefix(entry.File.Name, folder))
+				names[entry.File], library[entry.File] = nameWithin(entry.File, folder), meta.IsLibrarySource(entry.File.Name)
 			}
-			row.file, row.line = names[entry.File], entry.Line
+			row.file, row.line, row.library = names[entry.File], entry.Line, library[entry.File]
 		}
 		if last := len(r.lines) - 1; last >= 0 && r.lines[last].address == row.address && r.lines[last].file != "" {
 			r.lines = r.lines[:last] // It covers no code.
@@ -94,9 +102,9 @@ func (r *reader) readRows(table *dwarf.LineReader, folder string) error {
 
 // openDWARF stands in for elf.File.DWARF, which cannot apply this machine's relocations.
 func (r *reader) openDWARF() (_ *dwarf.Data, err error) {
-	const abbrev, info, line, str = ".debug_abbrev", ".debug_info", ".debug_line", ".debug_str"
+	const abbrev, info, line, ranges, str = ".debug_abbrev", ".debug_info", ".debug_line", ".debug_ranges", ".debug_str"
 	later := []string{".debug_line_str", ".debug_str_offsets", ".debug_addr", ".debug_rnglists"} // of DWARF 5
-	wanted, found := append(later, abbrev, info, line, str), map[string]*section{}
+	wanted, found := append(later, abbrev, info, line, ranges, str), map[string]*section{}
 	for i := range r.sections {
 		if s := &r.sections[i]; slices.Contains(wanted, s.Name) && found[s.Name] == nil && !s.loaded() {
 			if found[s.Name] = s; s.Flags&elf.SHF_COMPRESSED == 0 {
@@ -122,7 +130,7 @@ func (r *reader) openDWARF() (_ *dwarf.Data, err error) {
 		}
 	}
 	bytesOf := func(name string) []byte { return cmp.Or(found[name], &section{}).bytes }
-	data, err := dwarf.New(bytesOf(abbrev), nil, nil, bytesOf(info), bytesOf(line), nil, nil, bytesOf(str))
+	data, err := dwarf.New(bytesOf(abbrev), nil, nil, bytesOf(info), bytesOf(line), nil, bytesOf(ranges), bytesOf(str))
 	for _, name := range later {
 		if err == nil {
 			err = data.AddSection(name, bytesOf(name))
@@ -142,7 +150,11 @@ func (r *reader) attachLines(k *kernel.Kernel) {
 		if next == 0 {
 			continue
 		}
-		if row := r.lines[next-1]; row.file != current.File || row.line != current.Line {
+		row := r.lines[next-1]
+		if row.library {
+			row = r.callerOf(row, k.Address+uint64(k.Code[i].Offset))
+		}
+		if row.file != current.File || row.line != current.Line {
 			current = kernel.Source{Index: i, File: row.file, Line: row.line}
 			k.Sources = append(k.Sources, current)
 		}
