@@ -40,6 +40,9 @@ func (p *accessPlaces) add(sc scope, a *timing.Access, origin accessOrigin) {
 		others &^= descriptorDefaults
 	}
 	unknown, described := origin.from == Assumed && origin.rests == 0, others != origin.rests
+	if sc.fn.kernel.BindingAt(a.Index).Name != "" && !in.Has(isa.IdxEn) {
+		described = false // A shader's own buffer is plain bytes.
+	}
 	others &^= lanes.AssumedTrips | lanes.AssumedSample
 	p.rests |= others
 	unknownFormat := in.Op.Has(isa.Formatted) && a.TexelBytes == 0 && !in.Memory().Typed

@@ -57,6 +57,8 @@ func linesOf(insts []isa.Inst, starts map[int]int, origins map[int][]radv.Origin
 	return lines
 }
 
+var vectorMove = isa.MustOp("v_mov_b32")
+
 func linesOfBlock(insts []isa.Inst, origins []radv.Origin) []kernel.Position {
 	lines, matched, origins := make([]kernel.Position, len(insts)), make([]bool, len(insts)), slices.Clone(origins)
 	for _, fits := range []func(*isa.Inst, radv.Origin) bool{
@@ -64,10 +66,12 @@ func linesOfBlock(insts []isa.Inst, origins []radv.Origin) []kernel.Position {
 			return o.Op == in.Mnemonic() && (o.Dst == "" || o.Dst == resultName(in))
 		},
 		func(in *isa.Inst, o radv.Origin) bool {
-			return strings.Contains(o.Op, "branch") && strings.Contains(in.Mnemonic(), "branch")
+			_, branches := in.BranchDelta()
+			return branches && strings.Contains(o.Op, "branch")
 		},
 		func(in *isa.Inst, o radv.Origin) bool { // The IR has one spelling for all generations.
-			return strings.HasPrefix(in.Mnemonic(), o.Op[:min(len(o.Op), len("v_ad"))]) && (o.Dst == resultName(in) || !strings.Contains(o.Dst, "["))
+			copies := in.Op == move32 || in.Op == move64 || in.Op == vectorMove
+			return !copies && !strings.HasPrefix(o.Op, "p_") && o.Dst != "" && o.Dst == resultName(in)
 		},
 	} {
 		for i := range insts {
