@@ -27,3 +27,21 @@ func TestAConflictThatCostsNothingIsNoWarning(t *testing.T) {
 		}
 	}
 }
+
+func TestOneElectedLaneHasNoConflict(t *testing.T) {
+	const (
+		someLanes = "buffer_load_dword v2, off, s[0:3], 0\ns_waitcnt vmcnt(0)\nv_cmpx_lt_u32 vcc, v0, v2\nv_mov_b32 v1, 0\n"
+		atomic    = "s_and_saveexec_b64 s[10:11], s[8:9]\nds_add_u32 v1, v2\n"
+	)
+	for mask, warns := range map[string]bool{
+		"s_ff1_i32_b64 s4, exec\ns_lshl_b64 s[8:9], 1, s4\n":                                                  false,
+		"v_mbcnt_lo_u32_b32 v3, exec_lo, 0\nv_mbcnt_hi_u32_b32 v3, exec_hi, v3\nv_cmp_eq_u32 s[8:9], 0, v3\n": false,
+		"s_ff1_i32_b64 s4, exec\ns_lshl_b64 s[8:9], -1, s4\n":                                                 true,
+		"v_cmp_eq_u32 s[8:9], 0, v2\n":                                                                        true,
+	} {
+		k := analyze(t, someLanes+mask+atomic, machine(t, "pitcairn"), analysis.Options{})
+		if d := diagnostic(k, "bank-conflict"); (d != nil) != warns {
+			t.Errorf("under %q: %v", mask, d)
+		}
+	}
+}

@@ -9,20 +9,22 @@ import (
 	"github.com/gcnca/gcnca/model"
 )
 
-// RegisterLimits stand in the place of those that a kernel's source sets for the compiler.
-type RegisterLimits struct {
+// A BuildChange is another way to compile a source. Its limits stand in the place of the source's own.
+type BuildChange struct {
 	Waves     int // the fewest for each SIMD that the registers must allow; 0 for no limit
 	GroupSize int // the largest group that the kernel must allow; 0 for the source's own
+	// FloatLiterals gives OpenCL's literals single precision, and leaves the limits alone.
+	FloatLiterals bool
 }
 
-// recompiler lets advice time the kernel as the compiler builds it under other limits.
-func (s *study) recompiler(present *Kernel) func(context.Context, advice.Limits) (*advice.Recompiled, error) {
-	return func(ctx context.Context, limits advice.Limits) (*advice.Recompiled, error) {
+// recompiler lets advice time the kernel as the compiler builds it with a change.
+func (s *study) recompiler(present *Kernel) func(context.Context, advice.BuildChange) (*advice.Recompiled, error) {
+	return func(ctx context.Context, change advice.BuildChange) (*advice.Recompiled, error) {
 		opts := *s.setup.opts
 		opts.Kernel, opts.Kernels, opts.Detail, opts.KeepGoing = present.Name, nil, FiguresOnly, false
 		opts.Recompile, opts.OnKernel, opts.Profiles, opts.Lenient = nil, nil, nil, true
 		build := func() *Kernel {
-			result, err := s.setup.opts.Recompile(ctx, RegisterLimits(limits), opts)
+			result, err := s.setup.opts.Recompile(ctx, BuildChange(change), opts)
 			if err != nil || len(result.Kernels) != 1 || !slices.Equal(statedTrips(result.Kernels[0]), statedTrips(present)) {
 				return nil // the advice then stays a model's, and says so
 			}
@@ -36,6 +38,9 @@ func (s *study) recompiler(present *Kernel) func(context.Context, advice.Limits)
 		out := &advice.Recompiled{
 			Steady:    timing.Steady{Cycles: focus.Throughput, Method: timing.Method(focus.Method), Error: focus.Error},
 			Resources: k.Resources, WavesPerSIMD: k.Occupancy.WavesPerSIMD, ExpectedCycles: k.Expected.Throughput,
+		}
+		for _, class := range focus.Classes {
+			out.Classes = append(out.Classes, class.Name)
 		}
 		if s.focus != s.whole() {
 			opts.Memory = model.Auto

@@ -59,7 +59,7 @@ func decideAccesses(k *kernel.Kernel, e *evidence, costs *model.Model) (accesses
 			a.Mix, origin.from = mixOf(e.profile.Patterns[i]), FromRun
 			a.Pattern = a.Mix[0].Pattern
 		} else if found := e.facts.Access(i); found != nil && found.Known() {
-			if patterns.infer(costs, in, found, &a); a.Pattern.Known {
+			if patterns.infer(costs, in, ofElectedLane(k, found), &a); a.Pattern.Known {
 				origin = accessOrigin{Inferred, found.Assumed}
 			}
 			if found.Assumed&lanes.AssumedTrips != 0 {

@@ -72,9 +72,9 @@ type Options struct {
 	// Language is that of the source which the module was compiled from, in which advice gives
 	// its edits: "opencl", "hip", "glsl", "hlsl" or another word. It is "" for a listing.
 	Language string
-	// Recompile builds that source under other limits, and analyzes it with the options that it is
-	// given. Advice on registers is checked with it, from several goroutines. It may be nil.
-	Recompile func(context.Context, RegisterLimits, Options) (*Result, error)
+	// Recompile builds that source with a change, and analyzes it with the options that it is
+	// given. Advice on registers and doubles is checked with it, from several goroutines. It may be nil.
+	Recompile func(context.Context, BuildChange, Options) (*Result, error)
 
 	// Full schedules every side figure, however long that takes.
 	Full bool

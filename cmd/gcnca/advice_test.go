@@ -26,10 +26,10 @@ func mustRun(t *testing.T, args ...string) []byte {
 	return out.Bytes()
 }
 
-func reportOn(t *testing.T, path, flags string) *analysis.Kernel {
+func reportOn(t *testing.T, path, flags string, more ...string) *analysis.Kernel {
 	t.Helper()
 	var result analysis.Result
-	if err := json.Unmarshal(mustRun(t, append([]string{"analyze", path, "--format", "json"}, strings.Fields(flags)...)...), &result); err != nil {
+	if err := json.Unmarshal(mustRun(t, slices.Concat([]string{"analyze", path, "--format", "json"}, strings.Fields(flags), more)...), &result); err != nil {
 		t.Fatal(err)
 	}
 	return result.Kernels[0]
@@ -147,6 +147,10 @@ func TestAdviceOnSourceKeepsItsPromise(t *testing.T) {
 			launch:        launchOf(1, 64, floats, tableOf(512, func(i int) int { return i })),
 			advisedLaunch: strings.Replace(launchOf(1, 64, floats, tableOf(512, func(i int) int { return i%64*8 + i/64 })), "arg1", "fields", 1),
 		},
+		{
+			file: "axes.cl", kind: "coalescing", says: "Let the x id run along the rows", flags: "--groups 16,256",
+			launch: strings.Replace(launchOf(1, 64, randomOf("f32", 64*1024)), "groups = 1\ngroup_size = 64", "groups = [1, 16]\ngroup_size = [64, 4]", 1),
+		},
 		{file: "pixels.cl", kind: "wide-load", says: "such as uchar4", flags: "--group-size 64,1,1", launch: launchOf(4, 64, uints, randomOf("u8", 1024))},
 		{
 			file: "bytes.cl", kind: "wide-load", says: "four elements, in a type such as uchar4", chip: "radeonvii", work: 4,
@@ -154,7 +158,8 @@ func TestAdviceOnSourceKeepsItsPromise(t *testing.T) {
 		},
 		{file: "bank.cl", kind: "bank-conflict", says: "`float tile[...][32 + 1]`", launch: launchOf(1, 64, randomOf("f32", 2048))},
 		{file: "swizzle.cl", kind: "bank-conflict", says: "`col ^ (row % 32)`", launch: launchOf(1, 256, floats)},
-		{file: "double.cl", kind: "f64", says: "double.cl:5", launch: launchOf(4, 64, nearly, floats, "i32 value = 7")},
+		{file: "double.cl", kind: "f64", says: "double.cl:5", recompiled: true, launch: launchOf(4, 64, nearly, floats, "i32 value = 7")},
+		{file: "cast.cl", kind: "f64", says: "cast nothing to double", launch: launchOf(4, 64, nearly, floats)},
 		{file: "divisor.cl", kind: "division", says: "Make the divisor a constant, with -D", launch: launchOf(16, 64, uints, "i32 value = 100")},
 		{file: "quotient.hip", kind: "division", says: "__builtin_amdgcn_rcpf", launch: launchOf(4, 64, nearly)},
 		{
@@ -201,16 +206,16 @@ func TestAdviceOnSourceKeepsItsPromise(t *testing.T) {
 				t.Fatal(err)
 			}
 			advised := written(t, dir, c.file, strings.NewReplacer("#ifndef ADVISED", "#if 0", "#ifdef ADVISED", "#if 1").Replace(string(text)))
-			before, after := reportOn(t, first, c.flags+chip), reportOn(t, advised, cmp.Or(c.advisedFlags, c.flags)+chip)
+			firstCode, advisedCode := filepath.Join(dir, "first.s"), filepath.Join(dir, "advised.s")
+			before := reportOn(t, first, c.flags+chip, "--isa", firstCode)
+			after := reportOn(t, advised, cmp.Or(c.advisedFlags, c.flags)+chip, "--isa", advisedCode)
 			a := adviceOf(t, before, c.kind)
 			if !strings.Contains(a.Message, c.says) || a.Recompiled != c.recompiled {
 				t.Errorf("want %q, recompiled %v; got %+v", c.says, c.recompiled, a)
 			}
 			checkPromise(t, a, before, after, cmp.Or(c.work, 1))
-			mustRun(t, append([]string{
-				"simulate", advised, "--launch", written(t, dir, "advised.toml", cmp.Or(c.advisedLaunch, c.launch)),
-				"--against", first, "--against-launch", written(t, dir, "first.toml", c.launch),
-			}, strings.Fields(chip)...)...)
+			mustRun(t, "simulate", advisedCode, "--launch", written(t, dir, "advised.toml", cmp.Or(c.advisedLaunch, c.launch)),
+				"--against", firstCode, "--against-launch", written(t, dir, "first.toml", c.launch))
 		})
 	}
 }
@@ -255,6 +260,36 @@ func TestGoodCodeIsToldWhatBoundsIt(t *testing.T) {
 			needCompilerFor(t, c.file)
 			if k := reportOn(t, filepath.Join(testenv.Root(t), "testdata", c.file), c.flags); len(k.Advice) > 0 || !strings.Contains(k.NoAdvice, c.says) {
 				t.Errorf("want only %q, got %+v and %q", c.says, k.Advice, k.NoAdvice)
+			}
+		})
+	}
+}
+
+// Each of these has the sign of some advice, which would break it or could not be followed.
+func TestAdviceThatCannotBeFollowedIsNotGiven(t *testing.T) {
+	for name, c := range map[string]struct{ source, never string }{
+		"division-in-library.cl": {"__kernel void k(__global float *o) { float x = o[0]; for (int k = 0; k < 99; k++) x = atan(x); o[get_global_id(0)] = x; }", "native_divide"},
+		"meant-double.cl": {`__kernel void k(__global float *o) { double s = 0; float x = o[get_global_id(0)];
+			for (int k = 0; k < 99; k++) s = s * 0.3 + x; o[get_global_id(0)] = s; }`, "double precision"},
+		"transposition.cl": {`__kernel void k(__global float *o, __global const float *a, int n) { int i = get_global_id(0);
+			for (int k = 0; k < 64; k++) o[k * n + i] = a[i * 1024 + k]; }`, "transposed"},
+		"one-column.cl": {`__kernel void k(__global float *o, __global const float *a) { int i = get_global_id(0);
+			o[i] = a[i] + a[i * 1024]; }`, "uncoalesced"},
+		"runs-once.comp": {`#version 450
+			layout(local_size_x = 1) in; layout(binding = 0) buffer B { uint v[]; };
+			void main() { v[1] = (v[0] + 63) / 64; }`, "lanes idle"},
+		"fixed-group.comp": {`#version 450
+			layout(local_size_x = 1024) in; layout(binding = 0) buffer B { uint v[]; }; shared uint s[1024];
+			void main() { uint i = gl_LocalInvocationIndex, x = i;
+			for (uint j = 512; j > 0; j /= 2) { s[i] = x; barrier(); x += s[i ^ j]; barrier(); } if (x == 7) v[0] = x; }`, "local_size_x"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			needCompilerFor(t, name)
+			for _, a := range reportOn(t, written(t, t.TempDir(), name, c.source), "").Advice {
+				if strings.Contains(a.Message, c.never) {
+					t.Error(a.Message)
+				}
 			}
 		})
 	}

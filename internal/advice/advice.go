@@ -29,7 +29,7 @@ const (
 	// worthRestructuring for one that asks for another layout of data or of work.
 	worthRedrafting    = 0.05
 	worthRestructuring = 0.10
-	worthOnHits        = 0.25
+	worthOnHits        = 0.15 // for an edit of source that gains only where loads hit
 
 	mostAdvice = 5
 	// reachesKernel is the least part of a region's gain from more waves that the kernel must see too.

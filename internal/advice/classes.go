@@ -69,7 +69,7 @@ func unfusedMultiplies(s *Subject, needsPrecision []bool) []proposal {
 		})
 	}
 	return swap(s, isa.MustOp("v_mad_f32"), message,
-		func(i int) bool { return s.Kernel.Code[i].Op == fma && !needsPrecision[i] })
+		func(i int) bool { return s.Kernel.Code[i].Op == fma && !needsPrecision[i] && !s.isOfLibrary(i, "fma") })
 }
 
 func narrowMultiplies(s *Subject, needsPrecision []bool) []proposal {
@@ -124,7 +124,7 @@ func narrowInSource(s *Subject, op isa.Op, suits func(index int) bool) []proposa
 		anySource: "mask each with 0xffffff, which gives a 24-bit multiply",
 		openCL:    "use mul24() or mad24()",
 		hip:       "use __mul24() or __umul24()",
-	}), suits)
+	}), func(i int) bool { return suits(i) && !s.isOfLibrary(i, "*") })
 	for i := range proposals {
 		proposals[i].least = worthRedrafting
 	}

@@ -14,7 +14,6 @@ import (
 	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/isa"
-	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
 )
 
@@ -44,6 +43,28 @@ func (coalescing) propose(_ context.Context, s *Subject) (offer, error) {
 	if found = s.withoutWholeVectors(found); len(found) == 0 {
 		return offer{}, nil
 	}
+	// Structures and rows have different cures.
+	var o offer
+	for _, ofStructs := range [...]bool{true, false} {
+		alike := slices.DeleteFunc(slices.Clone(found), func(a strided) bool { return s.isField(a) != ofStructs })
+		if len(alike) == 0 {
+			continue
+		}
+		if p, ok := s.coalesced(alike); ok {
+			o.proposals = append(o.proposals, p)
+		}
+	}
+	return o, nil
+}
+
+// isField reports whether an access is to one field of a small structure, and not along a row.
+func (s *Subject) isField(a strided) bool {
+	at, _ := s.siteOf(a.index)
+	walks := at.Steps[0].X != 0 && int64(max(at.Steps[0].X, -at.Steps[0].X)) < a.stride
+	return a.stride > 0 && a.stride <= 2*int64(s.Machine.Cache.LineBytes) && !walks
+}
+
+func (s *Subject) coalesced(found []strided) (proposal, bool) {
 	worst := slices.MaxFunc(found, func(a, b strided) int { return cmp.Compare(a.waste, b.waste) })
 	// An array's layout changes for all its accesses at once, so the others must not lose by it.
 	target, _ := s.siteOf(worst.index)
@@ -53,22 +74,40 @@ func (coalescing) propose(_ context.Context, s *Subject) (offer, error) {
 	}
 	const minor = 0.1 // of the worst access's waste
 	found = slices.DeleteFunc(found, func(a strided) bool { return a.waste < minor*worst.waste && !isOfTarget(a.index) })
-	readsBothWays := false
+	keepsLayout := s.onlyCopies(worst.index)
 	for a := range s.accesses() {
-		readsBothWays = readsBothWays || a.Pattern.Known && !a.Pattern.Scattered && a.Pattern.Elements > 1 && s.isPlainAccess(a.Index) && isOfTarget(a.Index)
+		keepsLayout = keepsLayout || a.Pattern.Known && !a.Pattern.Scattered && a.Pattern.Elements > 1 && s.isPlainAccess(a.Index) && isOfTarget(a.Index)
 	}
-	d := s.newDraft()
+	// A tile helps only if the group uses the rest of each line, in later trips or in its other rows.
+	ofTarget := len(slices.DeleteFunc(slices.Clone(found), func(a strided) bool { return !isOfTarget(a.index) }))
+	if keepsLayout && !s.isField(worst) && target.Steps[0].X == 0 && ofTarget < vectorLength && s.shape()[1] == 1 {
+		return proposal{}, false
+	}
+	d, pooled := s.newDraft(), s.pooledTraffic(found)
 	var at []int
-	pooled := s.pooledTraffic(found)
 	for _, a := range found {
 		access := s.same(a.index)
 		access.alter = func(access *timing.Access) { s.coalesce(s.inst(a.index), access, pooled[a.index]) }
 		d.replace(a.index, access)
 		at = append(at, a.index)
 	}
-	p := d.propose(at, s.coalescingMessage(at, worst, readsBothWays))
+	p := d.propose(at, s.coalescingMessage(at, worst, keepsLayout))
 	p.ofMemory, p.least = true, worthRestructuring
-	return offerOf(p)
+	return p, true
+}
+
+// onlyCopies reports whether an access is one end of a copy whose other end is in order. The
+// kernel is then what changes the layout, and cannot ask for another.
+func (s *Subject) onlyCopies(index int) bool {
+	g, in := s.dataFlow(), s.inst(index)
+	others := g.users[index]
+	if in.Op.Has(isa.Store) {
+		others = g.producers(index, in.Memory().Data[0])
+	}
+	return len(others) > 0 && !slices.ContainsFunc(others, func(i int) bool {
+		a := s.Function.Listing().AccessAt(i)
+		return a == nil || !s.isPlainAccess(i) || !a.Pattern.Known || a.Pattern.Scattered || a.Pattern.Elements <= 1
+	})
 }
 
 // strideOf gives the distance between most neighbouring lanes of an access, if they have one.
@@ -160,25 +199,26 @@ func (s *Subject) limited(in *isa.Inst, a *timing.Access) *model.Traffic {
 	return t
 }
 
-func (s *Subject) coalescingMessage(at []int, worst strided, readsBothWays bool) string {
-	in, item := s.inst(worst.index), s.say(workItem)
-	verb, apart, element := "load", "a row", int64(s.laneBytes(in))
-	if in.Op.Has(isa.Store) {
-		verb = "store"
+func (s *Subject) coalescingMessage(at []int, worst strided, keepsLayout bool) string {
+	item, element := s.say(workItem), int64(s.laneBytes(s.inst(worst.index)))
+	what := "accesses on %s are"
+	if len(at) == 1 {
+		what = map[bool]string{false: "load on %s is", true: "store on %s is"}[s.inst(worst.index).Op.Has(isa.Store)]
 	}
-	row := "n"
+	apart, row := "a row apart, if rows are long (--arg gives their length)", "n"
 	if worst.stride > 0 {
-		apart, row = fmt.Sprintf("%d bytes", worst.stride), fmt.Sprint(worst.stride/element)
+		apart, row = fmt.Sprintf("%d bytes apart", worst.stride), fmt.Sprint(worst.stride/element)
 	}
-	isStruct := worst.stride > 0 && worst.stride <= int64(s.Machine.Cache.LineBytes) && s.Kernel.Blocks[s.Kernel.BlockAt(worst.index)].Loop == kernel.None
 	cure := fmt.Sprintf("Store the array transposed, so that %s i touches `a[k * count + i]` in place of `a[i * %s + k]`", item, row)
-	switch {
-	case readsBothWays:
-		cure = fmt.Sprintf("The array is also touched along its rows, so pass it through a tile in %s memory, with neighbouring %ss on neighbouring elements", s.say(ldsMemory), item)
-	case isStruct:
+	switch found, _ := s.siteOf(worst.index); {
+	case s.isField(worst) && !keepsLayout:
 		cure = "Give each field an array of its own: `x[i]` in place of `a[i].x`"
+	case keepsLayout:
+		cure = fmt.Sprintf("The kernel needs both orders, so pass the data through a tile in %s memory, with neighbouring %ss on neighbouring elements", s.say(ldsMemory), item)
+	case found.Depends&lanes.OnGroupY != 0:
+		cure = "Let the x id run along the rows and the y id across them, or store the array transposed"
 	case s.Language == Assembly:
 		cure = fmt.Sprintf("Store the array transposed, so that the lanes' addresses are %d bytes apart", element)
 	}
-	return fmt.Sprintf("The %s on %s is uncoalesced: neighbouring %ss are %s apart. %s", verb, s.place(at), item, apart, cure)
+	return fmt.Sprintf("The "+what+" uncoalesced: neighbouring %ss are %s. %s", s.place(at), item, apart, cure)
 }

@@ -81,7 +81,7 @@ func (fewerConflicts) propose(_ context.Context, s *Subject) (offer, error) {
 // ConflictCure says how to end the bank conflict of an atomic, or of a plain access.
 func ConflictCure(atomic bool) string {
 	if atomic {
-		return "give each lane its own dword and bank, since atomics on one dword take turns too"
+		return "give each lane its own dword and bank, and combine those afterwards, since atomics on one dword take turns too"
 	}
 	return "pad the rows or change the stride"
 }
@@ -185,10 +185,12 @@ func (s *Subject) bestLayout(accesses []ldsAccess, layouts []layout) (best layou
 		}
 		return cycles
 	}
-	least := (1 - curedShare) * conflicts(layout{row: 1})
+	// The earlier layouts are the plainer ones, so a later one must be clearly better.
+	present := conflicts(layout{row: 1})
+	least := (1 - curedShare) * present
 	for _, l := range layouts {
 		if left := conflicts(l); left < least {
-			best, least, ok = l, left, true
+			best, least, ok = l, left-Noticeable*present, true
 		}
 	}
 	return best, ok

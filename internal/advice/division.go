@@ -30,7 +30,9 @@ func (cheaperDivision) propose(_ context.Context, s *Subject) (o offer, _ error)
 		case highProduct:
 			integerRuns += runs
 		case float:
-			floats, floatRuns = append(floats, i), floatRuns+runs
+			if !s.isOfLibrary(i, "/") {
+				floats, floatRuns = append(floats, i), floatRuns+runs
+			}
 		}
 	}
 	least := worthRedrafting * s.Focus.Cycles / float64(s.Machine.Cycles.VALU)

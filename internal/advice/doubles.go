@@ -13,6 +13,7 @@ import (
 
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/model"
 )
 
 // strayDoubles proposes single precision where nothing asks for double.
@@ -26,9 +27,10 @@ var singleTwins = map[string]string{
 	"v_cvt_i32_f64": "v_cvt_i32_f32", "v_cvt_u32_f64": "v_cvt_u32_f32", "v_rcp_f64": "v_rcp_f32", "v_rsq_f64": "v_rsq_f32", "v_sqrt_f64": "v_sqrt_f32",
 }
 
-func (strayDoubles) propose(_ context.Context, s *Subject) (offer, error) {
-	if s.classCycles(isa.ClassCvt64) == 0 ||
-		s.classCycles(isa.ClassCvt64, isa.ClassAdd64, isa.ClassMul64, isa.ClassTrans64, isa.ClassDivScale64, isa.ClassInt64) < worthRedrafting*s.Focus.Cycles {
+var doubleClasses = []isa.Class{isa.ClassCvt64, isa.ClassAdd64, isa.ClassMul64, isa.ClassTrans64, isa.ClassDivScale64}
+
+func (strayDoubles) propose(ctx context.Context, s *Subject) (offer, error) {
+	if s.classCycles(isa.ClassCvt64) == 0 || s.classCycles(doubleClasses...)+s.classCycles(isa.ClassInt64) < worthRedrafting*s.Focus.Cycles {
 		return offer{}, nil
 	}
 	d, seen := s.newDraft(), map[int]bool{}
@@ -43,20 +45,54 @@ func (strayDoubles) propose(_ context.Context, s *Subject) (offer, error) {
 			literals = append(literals, w.literals...)
 		}
 	}
+	slices.Sort(literals)
+	if a, err := s.withFloatLiterals(ctx, literals); err != nil || a != nil {
+		if a == nil || a.Share < worthRedrafting || s.isUndoneByMisses(a) {
+			return offer{}, err
+		}
+		return offer{timed: []Advice{*a}}, nil
+	}
 	if len(literals) == 0 {
 		return offer{}, nil
 	}
 	d.prune()
-	slices.Sort(literals)
 	cure := s.say(phrase{
 		assembly:  "Use the f32 instructions and drop the conversions",
 		anySource: "Write its literals as floats, such as 0.5f",
-		openCL:    "Write its literals as floats, such as 0.5f, or compile with -cl-single-precision-constant",
+		openCL:    "Write its literals as floats, such as 0.5f, and cast nothing to double",
 		hip:       "Write its literals as floats, such as 0.5f, and call sqrtf and its like",
 		glsl:      "Drop the lf from its literals, and use float for double",
 		hlsl:      "Drop the L from its literals, and use float for double",
 	})
 	return offerOf(d.propose(literals, fmt.Sprintf("A constant on %s makes floats go through double precision. %s", s.place(literals), cure)))
+}
+
+// withFloatLiterals asks OpenCL's compiler, which also sees into callees and spills. If its flag
+// leaves no double, all were stray. Otherwise the result is nil.
+func (s *Subject) withFloatLiterals(ctx context.Context, literals []int) (*Advice, error) {
+	if s.Language != OpenCL || s.Recompile == nil {
+		return nil, nil
+	}
+	built, err := s.Recompile(ctx, BuildChange{FloatLiterals: true})
+	if built == nil || slices.ContainsFunc(doubleClasses, func(c isa.Class) bool { return slices.Contains(built.Classes, c.String()) }) {
+		return nil, err
+	}
+	a := &Advice{
+		After: built.Steady, ExpectedAfter: built.ExpectedCycles, Share: 1 - built.Cycles/s.Focus.Cycles,
+		Basis: OfThroughput, Recompiled: true, Lines: s.lines(literals),
+	}
+	where := "Constants make"
+	if len(literals) > 0 {
+		where = "A constant on " + s.place(literals) + " makes"
+	}
+	a.Message = where + " floats go through double precision. Write literals as floats, such as 0.5f, or compile with -cl-single-precision-constant"
+	if a.ExpectedBefore, err = s.expectedCycles(ctx); err != nil {
+		return nil, err
+	}
+	if s.Level == model.FromL1 {
+		a.Message += underMisses(a.Share, a.expectedShare())
+	}
+	return a, nil
 }
 
 // A web is instructions that pass doubles to each other.
@@ -91,7 +127,7 @@ func (s *Subject) webOf(start int) *web {
 		}
 		in := s.inst(i)
 		if w.members[i] = true; !isArithmetic(in) {
-			w.isMeant = true
+			w.isMeant = w.isMeant || !s.isScratch(i) // a spill says nothing of its value
 			continue
 		}
 		// Selections and copies work on one half of a double at a time.

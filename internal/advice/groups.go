@@ -76,7 +76,7 @@ func (s *Subject) smallerGroups(groups int) *spread {
 	}
 	return &spread{
 		Launch: Launch{Shape: shape, Groups: s.groupsFor(shape)},
-		cure:   fmt.Sprintf("For the same %ss in all, %s", s.say(workItem), s.groupsOf(shape)),
+		cure:   s.regroup(shape),
 	}
 }
 

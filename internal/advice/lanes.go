@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/gcnca/gcnca/internal/lanes"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
@@ -21,7 +22,7 @@ func wavesOf(items int) int { return (items + isa.Lanes - 1) / isa.Lanes }
 func (idleLanes) propose(_ context.Context, s *Subject) (offer, error) {
 	size := s.Resources.GroupSize
 	slots := wavesOf(size) * isa.Lanes
-	if float64(size) > float64(slots)*(1-worthRestructuring) || s.Relaunch == nil || s.Kernel.Stage != kernel.Compute || s.sharesWork() {
+	if float64(size) > float64(slots)*(1-worthRestructuring) || s.Relaunch == nil || s.Kernel.Stage != kernel.Compute || s.sharesWork() || !s.hasManyGroups() {
 		return offer{}, nil
 	}
 	shape := filled(s.shape())
@@ -40,9 +41,27 @@ func (idleLanes) propose(_ context.Context, s *Subject) (offer, error) {
 	p.measure = func(level model.Level) *timing.Measure {
 		return s.measureFocus(other.Group.AtLevel(level), s.Focus.First, s.Focus.End)
 	}
-	p.message = fmt.Sprintf("A group of %d leaves %d of %d lanes idle, and takes as long as a full one. For the same %ss in all, %s",
-		size, slots-size, slots, s.say(workItem), s.groupsOf(shape))
+	p.message = fmt.Sprintf("A group of %d leaves %d of %d lanes idle, and takes as long as a full one. %s", size, slots-size, slots, s.regroup(shape))
 	return offerOf(p)
+}
+
+// hasManyGroups reports whether there may be other groups to fill the lanes with: code that
+// writes to the same places in all of them is meant to run once.
+func (s *Subject) hasManyGroups() bool {
+	if g := s.Launch.Groups; g != [3]int{} {
+		return max(g[0], g[1], g[2]) > 1
+	}
+	for a := range s.accesses() {
+		if found, ok := s.siteOf(a.Index); ok && found.Depends&lanes.OnGroup != 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// regroup gives the sentence that asks for the same work in groups of another shape.
+func (s *Subject) regroup(shape [3]int) string {
+	return fmt.Sprintf("If only global ids matter to the code, %s, for the same %ss in all", s.groupsOf(shape), s.say(workItem))
 }
 
 // shape gives the group's, as one row if none is stated.

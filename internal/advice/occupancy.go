@@ -28,6 +28,9 @@ func (moreWaves) propose(_ context.Context, s *Subject) (offer, error) {
 	load := sched.LoadOf(step.WavesPerSIMD, s.Load.GroupWaves)
 	for _, change := range step.Changes {
 		if change.Resource == occupancy.Groups {
+			if s.sharesWork() { // its size is part of its method
+				return offer{}, nil
+			}
 			usage := s.Resources.Usage
 			usage.GroupSize = change.To
 			if next, err := occupancy.Of(s.Machine, usage); err == nil {
@@ -41,7 +44,11 @@ func (moreWaves) propose(_ context.Context, s *Subject) (offer, error) {
 		}
 		return s.expectedMeasure()
 	}
-	return offerOf(proposal{message: step.Text + s.howToTake(step), measure: measure, load: load, rebuild: s.withFewerRegisters(step)})
+	p := proposal{message: step.Text + s.howToTake(step), measure: measure, load: load, rebuild: s.withFewerRegisters(step)}
+	if s.Language != Assembly && (p.rebuild == nil || s.Recompile == nil) {
+		p.least = worthRestructuring
+	}
+	return offerOf(p)
 }
 
 func isRegisters(c occupancy.Change) bool {
@@ -79,7 +86,7 @@ func (s *Subject) withFewerRegisters(step *occupancy.Step) *rebuild {
 		return nil
 	}
 	waves := int(math.Ceil(step.WavesPerSIMD))
-	return &rebuild{Limits{Waves: waves}, "for " + words.Count(waves, "wave"), func(built *Recompiled) string {
+	return &rebuild{BuildChange{Waves: waves}, "for " + words.Count(waves, "wave"), func(built *Recompiled) string {
 		text := fmt.Sprintf("Registers limit the waves. Give the kernel `__attribute__((amdgpu_waves_per_eu(%d)))` as its only limit on them: it then runs %s on each SIMD, with %s",
 			waves, words.CountPrecise(built.WavesPerSIMD, "wave", "waves"), words.Count(built.Resources.VGPRs+built.Resources.AGPRs, "VGPR"))
 		if spills := (built.Resources.ScratchBytes - s.Resources.ScratchBytes) / 4; spills > 0 {
@@ -98,7 +105,7 @@ func (s *Subject) howToTake(step *occupancy.Step) string {
 	for _, change := range step.Changes {
 		switch change.Resource {
 		case occupancy.LDS:
-			edits = append(edits, fmt.Sprintf("shrink the %s arrays to %d bytes in all", s.say(ldsMemory), change.To))
+			edits = append(edits, fmt.Sprintf("if the %s arrays have room to spare, shrink them to %d bytes in all", s.say(ldsMemory), change.To))
 		case occupancy.Groups:
 			edits = append(edits, s.groupsOf([3]int{change.To, 1, 1}))
 		default:

@@ -13,20 +13,24 @@ import (
 	"github.com/gcnca/gcnca/occupancy"
 )
 
-// Limits stand in the place of those that the source sets for the compiler.
-type Limits struct{ Waves, GroupSize int }
+// A BuildChange is another way to compile the source, as in package analysis.
+type BuildChange struct {
+	Waves, GroupSize int
+	FloatLiterals    bool
+}
 
-// Recompiled is the kernel as it is built under other Limits.
+// Recompiled is the kernel as it is built with a change.
 type Recompiled struct {
 	timing.Steady  // of the focus
 	ExpectedCycles float64
 	Resources      occupancy.Resources
 	WavesPerSIMD   float64
+	Classes        []string // of cost, that the focus runs
 }
 
 // A rebuild is the way to check a proposal with the compiler.
 type rebuild struct {
-	Limits
+	BuildChange
 	// attempt names it, as in "for 5 waves".
 	attempt string
 	// message takes the place of the proposal's once the build has gained.
@@ -38,7 +42,7 @@ func (s *Subject) recompile(ctx context.Context, c *candidate, a *Advice) (refut
 	if c.rebuild == nil || s.Recompile == nil {
 		return "", nil
 	}
-	built, err := s.Recompile(ctx, c.rebuild.Limits)
+	built, err := s.Recompile(ctx, c.rebuild.BuildChange)
 	if built == nil {
 		return "", err
 	}

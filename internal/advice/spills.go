@@ -81,7 +81,7 @@ func (s *Subject) unspilled(spills []int) (offer, error) {
 	})
 	roomier := p
 	roomier.load, roomier.message = load, fault+fmt.Sprintf("Let it use about %d VGPRs: %s", need, cure)
-	roomier.rebuild = &rebuild{Limits{GroupSize: size}, "with no limit on registers", func(built *Recompiled) string {
+	roomier.rebuild = &rebuild{BuildChange{GroupSize: size}, "with no limit on registers", func(built *Recompiled) string {
 		return fault + fmt.Sprintf("Let it use %d VGPRs: %s", built.Resources.VGPRs+built.Resources.AGPRs, cure)
 	}}
 	return offerOf(roomier)

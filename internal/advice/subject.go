@@ -46,9 +46,9 @@ type Subject struct {
 	Microseconds float64
 	// Relaunch plans the kernel for another launch. It is nil where a run has decided the counts.
 	Relaunch func(Launch) (*Relaunched, error)
-	// Recompile builds and times the source under other limits. It is nil without
+	// Recompile builds and times the source with a change. It is nil without
 	// source, and returns nil if that fails.
-	Recompile func(context.Context, Limits) (*Recompiled, error)
+	Recompile func(context.Context, BuildChange) (*Recompiled, error)
 
 	Budget *timing.Budget // for scheduling the changes
 	// TimeAll lifts the limit on how many changes of one kind are measured.
@@ -57,6 +57,7 @@ type Subject struct {
 	// These are made when a kind first needs them.
 	graph *graph
 	sites map[int]site
+	texts map[string][]string // the lines of each source file
 }
 
 // A Region is a part of the kernel as it stands.
@@ -201,6 +202,9 @@ func (s *Subject) lines(indexes []int) (lines []int) {
 
 // sharesWork reports whether the work-items of a group depend on each other.
 func (s *Subject) sharesWork() bool {
+	if s.Resources.GroupSize == 1 { // a compiler then reads its one lane into SGPRs
+		return s.Resources.LDSBytes > 0
+	}
 	return s.Resources.LDSBytes > 0 || slices.ContainsFunc(s.Kernel.Code, func(in kernel.Instruction) bool {
 		return in.Op.Has(isa.Barrier|isa.CrossLane|isa.Call) || in.Enc == isa.DPP || in.Space().IsDataShare() || in.Op.Class() == isa.ClassMatrix
 	})

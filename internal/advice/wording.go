@@ -6,10 +6,12 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/cxxname"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/model"
@@ -63,10 +65,45 @@ func (s *Subject) place(indexes []int) string {
 		return inListing
 	case s.Language == Assembly:
 		return inListing + " (" + inSource + ")"
-	case inSource == "":
+	case inSource != "":
+		return inSource
+	}
+	var resources []string
+	for _, index := range indexes {
+		if name := s.Kernel.BindingAt(index).Name; name != "" && !slices.Contains(resources, "`"+name+"`") {
+			resources = append(resources, "`"+name+"`")
+		}
+	}
+	if lines := s.lines(indexes); resources == nil && len(lines) > mostPlaces {
+		inListing = fmt.Sprintf("lines %d to %d", lines[0], lines[len(lines)-1])
+	}
+	if resources == nil {
 		return inListing + " of the compiled listing"
 	}
-	return inSource
+	return words.List(resources)
+}
+
+// libraryCall matches a call of a function whose own code divides or fuses for precision.
+var libraryCall = regexp.MustCompile(`\b(a?(sin|cos|tan)(h|2|pi)?|sincos|(exp|log)(2|10|m1|1p)?|pow[nr]?|r?sqrt|cbrt|erfc?|[lt]gamma|hypot|fmod|remainder|length|distance|normalize)f?\s*\(`)
+
+// isOfLibrary reports whether an instruction comes from a math function, and not from
+// a token on its line of source. No edit of that line would change it.
+func (s *Subject) isOfLibrary(index int, token string) bool {
+	at, module := s.Kernel.PositionNear(index), s.Kernel.Module
+	if s.Language == Assembly || at.Line == 0 || module == nil || module.SourceText == nil {
+		return false
+	}
+	if s.texts == nil {
+		s.texts = map[string][]string{}
+	}
+	if s.texts[at.File] == nil {
+		s.texts[at.File] = strings.Split(module.SourceText(at.File), "\n")
+	}
+	if at.Line > len(s.texts[at.File]) {
+		return false
+	}
+	code, _, _ := strings.Cut(s.texts[at.File][at.Line-1], "//")
+	return !strings.Contains(code, token) && libraryCall.MatchString(code)
 }
 
 // lineRuns names sorted lines, as in "lines 4 to 9 and 12".
@@ -129,6 +166,26 @@ var portTitles = map[model.Port]string{
 
 // whatBounds says what limits a focus for which there is no advice.
 func (s *Subject) whatBounds() string {
+	return s.busiestUnit() + s.chiefCallee()
+}
+
+// chiefCallee points, as a further sentence, to a function that runs most of the focus's instructions.
+func (s *Subject) chiefCallee() string {
+	executed := map[*kernel.Kernel]float64{}
+	for _, call := range s.Function.CallsIn(s.Focus.First, s.Focus.End) {
+		runs, _ := s.Focus.Measure.Pass.Runs(call.Index)
+		if len(call.Targets) == 0 {
+			continue
+		}
+		callee := call.Targets[0].Function.Listing().Kernel
+		if executed[callee] += runs * call.Work().Executed; 2*executed[callee] > s.Focus.Measure.Work.Executed && callee != s.Kernel {
+			return " Most of the work is in the function " + cxxname.Short(callee.Name) + ", whose own report has the advice on it."
+		}
+	}
+	return ""
+}
+
+func (s *Subject) busiestUnit() string {
 	const full = 0.8 // of the time, for a port to be the limit
 	m, cycles, when := s.Focus.Measure, s.Focus.Cycles, ""
 	if expected := s.Focus.ExpectedCycles; s.Level == model.FromL1 && expected > cycles*(1+worthRestructuring) {

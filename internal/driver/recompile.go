@@ -11,14 +11,14 @@ import (
 )
 
 // recompiler gives analysis.Options.Recompile for an input, or nil if its compiler takes no limits.
-func (p *Pipeline) recompiler(in *Input, m *machines.Machine, run Run) func(context.Context, analysis.RegisterLimits, analysis.Options) (*analysis.Result, error) {
+func (p *Pipeline) recompiler(in *Input, m *machines.Machine, run Run) func(context.Context, analysis.BuildChange, analysis.Options) (*analysis.Result, error) {
 	if in.Compiled == nil || in.Compiled.Kind != compile.OpenCL && in.Compiled.Kind != compile.HIP {
 		return nil
 	}
-	var builds once[analysis.RegisterLimits, *Input]
+	var builds once[analysis.BuildChange, *Input]
 	run.Simulate = nil // the user's progress is that of the first run
-	return func(ctx context.Context, limits analysis.RegisterLimits, opts analysis.Options) (*analysis.Result, error) {
-		build, err := builds.get(limits, func() (*Input, error) { return in.rebuild(ctx, limitFlags(in.Compiled.Kind, limits)) })
+	return func(ctx context.Context, change analysis.BuildChange, opts analysis.Options) (*analysis.Result, error) {
+		build, err := builds.get(change, func() (*Input, error) { return in.rebuild(ctx, flagsOf(in.Compiled.Kind, change)) })
 		if err != nil {
 			return nil, err
 		}
@@ -29,15 +29,17 @@ func (p *Pipeline) recompiler(in *Input, m *machines.Machine, run Run) func(cont
 	}
 }
 
-// limitFlags make clang act as if the source had these limits and no others. The macros
-// leave the source's own attributes empty.
-func limitFlags(kind compile.Kind, limits analysis.RegisterLimits) []string {
-	flags := []string{"-Damdgpu_waves_per_eu(...)=", "-Damdgpu_num_vgpr(n)=", "-Damdgpu_num_sgpr(n)="}
-	if limits.Waves > 0 {
-		flags = append(flags, "-Xclang", "-default-function-attr", "-Xclang", fmt.Sprintf("amdgpu-waves-per-eu=%d", limits.Waves))
+// flagsOf gives clang's flags for a change. The macros leave the source's own limits empty.
+func flagsOf(kind compile.Kind, change analysis.BuildChange) []string {
+	if change.FloatLiterals {
+		return []string{"-cl-single-precision-constant"}
 	}
-	if limits.GroupSize > 0 && kind == compile.HIP {
-		flags = append(flags, "-Damdgpu_flat_work_group_size(...)=", fmt.Sprintf("--gpu-max-threads-per-block=%d", limits.GroupSize))
+	flags := []string{"-Damdgpu_waves_per_eu(...)=", "-Damdgpu_num_vgpr(n)=", "-Damdgpu_num_sgpr(n)="}
+	if change.Waves > 0 {
+		flags = append(flags, "-Xclang", "-default-function-attr", "-Xclang", fmt.Sprintf("amdgpu-waves-per-eu=%d", change.Waves))
+	}
+	if change.GroupSize > 0 && kind == compile.HIP {
+		flags = append(flags, "-Damdgpu_flat_work_group_size(...)=", fmt.Sprintf("--gpu-max-threads-per-block=%d", change.GroupSize))
 	}
 	return flags
 }

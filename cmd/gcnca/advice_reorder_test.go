@@ -1,0 +1,111 @@
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gcnca/gcnca/internal/testenv"
+)
+
+// randomLoop writes a correct loop of loads, LDS traffic, barriers, arithmetic and maybe MFMAs,
+// for four waves that read what the others wrote. Each load is waited for before its first use.
+func randomLoop(r *rand.Rand, withMatrix bool) string {
+	const first, pairs = 10, 8
+	var code []string
+	emit := func(format string, args ...any) { code = append(code, fmt.Sprintf(format, args...)) }
+	inFlight := map[string][]int{} // by counter, the register pair of each access in turn
+	use := func() string {
+		pair := first + 2*r.IntN(pairs)
+		for _, counter := range []string{"vmcnt", "lgkmcnt"} {
+			if at := slices.Index(inFlight[counter], pair); at >= 0 {
+				left := min(len(inFlight[counter])-1-at, 14) * r.IntN(2)
+				emit("s_waitcnt %s(%d)", counter, left)
+				inFlight[counter] = inFlight[counter][len(inFlight[counter])-left:]
+			}
+		}
+		return fmt.Sprint(pair)
+	}
+	start := func(counter, reg string) {
+		var pair int
+		_, _ = fmt.Sscan(reg, &pair)
+		inFlight[counter] = append(inFlight[counter], pair)
+	}
+	barrier := func() {
+		emit("s_waitcnt lgkmcnt(0)\ns_barrier")
+		inFlight["lgkmcnt"] = nil
+	}
+	emit("s_load_dwordx4 s[0:3], s[0:1], 0\nv_mov_b32 v250, 0\nv_accvgpr_write_b32 a200, 0\nv_lshlrev_b32 v1, 3, v0\nv_xor_b32 v2, 0x200, v1\ns_mov_b32 s8, 3")
+	for reg := range 2 * pairs {
+		emit("v_add_u32 v%d, %d, v0\nv_accvgpr_write_b32 a%d, 0", first+reg, reg, reg)
+	}
+	emit("ds_write_b64 v1, v[10:11]\ns_waitcnt lgkmcnt(0)\ns_barrier\ntop:")
+	for range 6 + r.IntN(14) {
+		switch kind := r.IntN(7); {
+		case kind == 0:
+			reg := use()
+			emit("global_load_dwordx2 v[%s:%[1]s+1], v1, s[0:1] offset:%d", reg, 8*r.IntN(200))
+			start("vmcnt", reg)
+		case kind == 1:
+			reg := use()
+			emit("ds_read_b64 v[%s:%[1]s+1], v2", reg)
+			start("lgkmcnt", reg)
+		case kind == 2:
+			barrier()
+			emit("ds_write_b64 v1, v[%s:%[1]s+1]", use())
+			barrier()
+		case kind == 3:
+			emit("global_store_dwordx2 v1, v[%s:%[1]s+1], s[0:1] offset:2048\ns_waitcnt vmcnt(0)\ns_barrier", use())
+			inFlight["vmcnt"] = nil
+		case kind == 4 || !withMatrix:
+			for range 1 + r.IntN(6) {
+				emit("v_xad_u32 v%s, v%s, v0, %d", use(), use(), r.IntN(60))
+			}
+			emit("s_nop 1")
+		default:
+			for sum := range 2 + r.IntN(3) {
+				emit("v_mfma_i32_16x16x32_i8 a[%d:%[1]d+3], v[%s:%[2]s+1], v[%s:%[3]s+1], a[%[1]d:%[1]d+3]", 4*sum, use(), use())
+			}
+		}
+	}
+	emit("s_waitcnt vmcnt(0) lgkmcnt(0)\ns_sub_u32 s8, s8, 1\ns_cmp_gt_u32 s8, 0\ns_cbranch_scc1 top ; GCNCA-TRIPS 100\ns_nop 15\nv_lshlrev_b32 v1, 7, v0")
+	for reg := range 2 * pairs {
+		emit("global_store_dword v1, v%d, s[2:3] offset:%d\nglobal_store_dword v1, a%d, s[2:3] offset:%d", first+reg, 8*reg, reg, 8*reg+4)
+	}
+	return strings.Join(code, "\n") + "\ns_endpgm\n"
+}
+
+// The simulator sees a wrong order, and the lint a wrong wait.
+func TestReorderedCodeComputesTheSame(t *testing.T) {
+	t.Parallel()
+	dir, tried := t.TempDir(), map[string]int{}
+	launch := written(t, dir, "launch.toml", "abi = \"amdhsa\"\nlds_bytes = 2048\n"+launchOf(1, 256, randomOf("u32", 2048), "u32 count = 8192"))
+	const flags = "--asic gfx942 --group-size 256,1,1 --lds 2048"
+	for seed := range uint64(testenv.Trials(160)) {
+		path := written(t, dir, fmt.Sprintf("seed%d.s", seed), randomLoop(rand.New(rand.NewPCG(seed, 1)), seed%2 == 0))
+		before := reportOn(t, path, flags)
+		if codes := warningsOf(before); codes != nil {
+			t.Fatalf("seed %d is itself wrong: %v", seed, before.Diagnostics)
+		}
+		for _, a := range before.Advice {
+			if a.Edits == nil {
+				continue
+			}
+			tried[a.Kind]++
+			next := edited(t, path, a.Edits)
+			after := reportOn(t, next, flags)
+			if codes := warningsOf(after); codes != nil {
+				t.Errorf("seed %d: %v after %q", seed, codes, a.Message)
+			}
+			if got := after.Headline().Throughput; got > a.After+0.03*before.Headline().Throughput {
+				t.Errorf("seed %d: %v cycles were promised, and %v are left", seed, a.After, got)
+			}
+			mustRun(t, "simulate", next, "--launch", launch, "--against", path)
+		}
+	}
+	if t.Log(tried); tried["matrix-overlap"] == 0 || tried["early-load"] == 0 {
+		t.Error("a kind was never tried")
+	}
+}
