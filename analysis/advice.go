@@ -56,13 +56,17 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 	return found.Untimed, nil
 }
 
-// adviceBudget is larger where a compiler has already taken far longer, and for matrix
-// code, whose bounds say little about its schedule.
+// adviceBudget lets no one run take all. It is larger where a compiler has already taken far
+// longer, and for matrix code, whose bounds say little about its schedule.
 func adviceBudget(s *study) *timing.Budget {
-	const runs = 24
+	const shortRuns, longRuns = 4, 24
 	budget := s.setup.whatIfBudget()
-	if !s.setup.opts.Full && (s.setup.opts.Language != "" || s.focus.out.Matrix != nil) {
-		budget.Left, budget.PerRun = runs*budget.Left, budget.Left
+	switch {
+	case s.setup.opts.Full:
+	case s.setup.opts.Language != "" || s.focus.out.Matrix != nil:
+		budget.Left, budget.PerRun = longRuns*budget.Left, budget.Left
+	default:
+		budget.PerRun = budget.Left / shortRuns
 	}
 	return budget
 }

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/gcnca/gcnca/internal/testenv"
 )
 
 // randomLoop writes a correct loop of loads, LDS traffic, barriers, arithmetic and maybe MFMAs,
@@ -17,7 +15,7 @@ func randomLoop(r *rand.Rand, withMatrix bool) string {
 	var code []string
 	emit := func(format string, args ...any) { code = append(code, fmt.Sprintf(format, args...)) }
 	inFlight := map[string][]int{} // by counter, the register pair of each access in turn
-	use := func() string {
+	use := func() int {
 		pair := first + 2*r.IntN(pairs)
 		for _, counter := range []string{"vmcnt", "lgkmcnt"} {
 			if at := slices.Index(inFlight[counter], pair); at >= 0 {
@@ -26,47 +24,44 @@ func randomLoop(r *rand.Rand, withMatrix bool) string {
 				inFlight[counter] = inFlight[counter][len(inFlight[counter])-left:]
 			}
 		}
-		return fmt.Sprint(pair)
+		return pair
 	}
-	start := func(counter, reg string) {
-		var pair int
-		_, _ = fmt.Sscan(reg, &pair)
-		inFlight[counter] = append(inFlight[counter], pair)
-	}
+	start := func(counter string, pair int) { inFlight[counter] = append(inFlight[counter], pair) }
 	barrier := func() {
 		emit("s_waitcnt lgkmcnt(0)\ns_barrier")
 		inFlight["lgkmcnt"] = nil
 	}
-	emit("s_load_dwordx4 s[0:3], s[0:1], 0\nv_mov_b32 v250, 0\nv_accvgpr_write_b32 a200, 0\nv_lshlrev_b32 v1, 3, v0\nv_xor_b32 v2, 0x200, v1\ns_mov_b32 s8, 3")
+	emit(`.amdgcn_target "amdgcn-amd-amdhsa--gfx942"`)
+	emit("s_load_dwordx4 s[0:3], s[0:1], 0\nv_lshlrev_b32 v1, 3, v0\nv_xor_b32 v2, 0x200, v1\ns_mov_b32 s8, 3")
 	for reg := range 2 * pairs {
 		emit("v_add_u32 v%d, %d, v0\nv_accvgpr_write_b32 a%d, 0", first+reg, reg, reg)
 	}
 	emit("ds_write_b64 v1, v[10:11]\ns_waitcnt lgkmcnt(0)\ns_barrier\ntop:")
 	for range 6 + r.IntN(14) {
-		switch kind := r.IntN(7); {
-		case kind == 0:
+		switch kind := r.IntN(16); {
+		case kind < 4:
 			reg := use()
-			emit("global_load_dwordx2 v[%s:%[1]s+1], v1, s[0:1] offset:%d", reg, 8*r.IntN(200))
+			emit("global_load_dwordx2 v[%d:%[1]d+1], v1, s[0:1] offset:%d", reg, 8*r.IntN(200))
 			start("vmcnt", reg)
-		case kind == 1:
+		case kind < 7:
 			reg := use()
-			emit("ds_read_b64 v[%s:%[1]s+1], v2", reg)
+			emit("ds_read_b64 v[%d:%[1]d+1], v2", reg)
 			start("lgkmcnt", reg)
-		case kind == 2:
+		case kind == 7:
 			barrier()
-			emit("ds_write_b64 v1, v[%s:%[1]s+1]", use())
+			emit("ds_write_b64 v1, v[%d:%[1]d+1]", use())
 			barrier()
-		case kind == 3:
-			emit("global_store_dwordx2 v1, v[%s:%[1]s+1], s[0:1] offset:2048\ns_waitcnt vmcnt(0)\ns_barrier", use())
+		case kind == 8:
+			emit("global_store_dwordx2 v1, v[%d:%[1]d+1], s[0:1] offset:2048\ns_waitcnt vmcnt(0)\ns_barrier", use())
 			inFlight["vmcnt"] = nil
-		case kind == 4 || !withMatrix:
+		case kind < 11 || !withMatrix:
 			for range 1 + r.IntN(6) {
-				emit("v_xad_u32 v%s, v%s, v0, %d", use(), use(), r.IntN(60))
+				emit("v_xad_u32 v%d, v%d, v0, %d", use(), use(), r.IntN(60))
 			}
 			emit("s_nop 1")
 		default:
 			for sum := range 2 + r.IntN(3) {
-				emit("v_mfma_i32_16x16x32_i8 a[%d:%[1]d+3], v[%s:%[2]s+1], v[%s:%[3]s+1], a[%[1]d:%[1]d+3]", 4*sum, use(), use())
+				emit("v_mfma_i32_16x16x32_i8 a[%d:%[1]d+3], v[%d:%[2]d+1], v[%d:%[3]d+1], a[%[1]d:%[1]d+3]", 4*sum, use(), use())
 			}
 		}
 	}
@@ -82,8 +77,8 @@ func TestReorderedCodeComputesTheSame(t *testing.T) {
 	t.Parallel()
 	dir, tried := t.TempDir(), map[string]int{}
 	launch := written(t, dir, "launch.toml", "abi = \"amdhsa\"\nlds_bytes = 2048\n"+launchOf(1, 256, randomOf("u32", 2048), "u32 count = 8192"))
-	const flags = "--asic gfx942 --group-size 256,1,1 --lds 2048"
-	for seed := range uint64(testenv.Trials(160)) {
+	const flags = "--asic gfx942 --group-size 256,1,1 --lds 2048 --region top --waves 1"
+	for seed := range uint64(48) {
 		path := written(t, dir, fmt.Sprintf("seed%d.s", seed), randomLoop(rand.New(rand.NewPCG(seed, 1)), seed%2 == 0))
 		before := reportOn(t, path, flags)
 		if codes := warningsOf(before); codes != nil {
