@@ -104,6 +104,8 @@ func (k *Kernel) Headline() *Region { return k.Regions[k.Focus] }
 // not k.File, and an editor must not jump there.
 func (k *Kernel) ListingName() string {
 	switch {
+	case k.Dialect == "thread-trace":
+		return k.File + " (listing)"
 	case k.Compiler == nil:
 		return k.File
 	case k.Compiler.Listing != "":

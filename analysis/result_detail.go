@@ -182,6 +182,15 @@ type Ruler struct {
 	VGPRs []string `json:"vgprs"`
 	SGPRs []string `json:"sgprs"`
 	AGPRs []string `json:"agprs,omitempty"` // in code that uses any
+	// Counts has an entry for each row.
+	Counts []RulerCount `json:"-"`
+}
+
+// A RulerCount squares a row's marks with its live counts, which are those of one side of
+// the instruction. Each field is the names of some registers, with spaces between them.
+type RulerCount struct {
+	Uncounted string `json:"uncounted,omitempty"` // marked, but live only on the side with fewer
+	Unmarked  string `json:"unmarked,omitempty"`  // counted among the SGPRs, as VCC is, but not on the ruler
 }
 
 // A Timeline shows waves running the focus.

@@ -4,6 +4,7 @@ package analysis
 
 import (
 	"bytes"
+	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
 	"github.com/gcnca/gcnca/internal/words"
@@ -63,13 +64,29 @@ func drawStaircases(s *study) []Staircase {
 	return staircases
 }
 
+func rulerCount(arch isa.Arch, marked isa.Regs, counted *isa.Regs) RulerCount {
+	var uncounted, unmarked []string
+	for reg := isa.Reg(arch.SGPRs()); reg <= isa.VCCHi; reg++ {
+		if counted.Has(reg) {
+			unmarked = append(unmarked, arch.RegName(reg))
+		}
+	}
+	marked.Exclude(counted)
+	for reg := range marked.All() {
+		if reg.IsVector() || int(reg) < arch.SGPRs() {
+			uncounted = append(uncounted, arch.RegName(reg))
+		}
+	}
+	return RulerCount{strings.Join(uncounted, " "), strings.Join(unmarked, " ")}
+}
+
 func drawRuler(s *study) *Ruler {
 	if s.setup.opts.Detail&WithRuler == 0 {
 		return nil
 	}
 	const chunk = 4096 // instructions whose live sets are held at once
 	n, arch := len(s.fn.kernel.Code), s.setup.module.Arch
-	ruler := &Ruler{VGPRs: make([]string, n), SGPRs: make([]string, n)}
+	ruler := &Ruler{VGPRs: make([]string, n), SGPRs: make([]string, n), Counts: make([]RulerCount, n)}
 	if s.flow.liveness.AGPRs != nil {
 		ruler.AGPRs = make([]string, n)
 	}
@@ -80,7 +97,9 @@ func drawRuler(s *study) *Ruler {
 			for reg := range marks {
 				marks[reg] = ' '
 			}
+			counted := sets.Counted()
 			sets.Before.Include(&sets.After)
+			ruler.Counts[first+at] = rulerCount(arch, sets.Before, &counted)
 			for reg := range sets.Before.All() {
 				marks[reg] = ':'
 			}

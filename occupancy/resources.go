@@ -25,7 +25,8 @@ type Origin string
 const (
 	FromUser    Origin = "user"
 	FromFile    Origin = "declared"
-	FromCode    Origin = "code" // what the code names or uses
+	FromTrace   Origin = "trace" // a thread trace's group size
+	FromCode    Origin = "code"  // what the code names or uses
 	FromDefault Origin = "assumed"
 )
 

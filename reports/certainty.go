@@ -105,3 +105,9 @@ func waveClassesText(classes []analysis.WaveClass) string {
 	return whole(len(slowest.Waves)) + " of " + whole(all) + words.Form(len(slowest.Waves), " takes ", " take ") + own(slowest) +
 		" cycles, the rest " + rest + "; throughput is the mean, latency the slowest's"
 }
+
+// differMuch reports whether the slowest and the fastest waves of a group are far enough apart to mention.
+func differMuch(classes []analysis.WaveClass) bool {
+	const least = 1.02
+	return classes[0].Latency > least*classes[len(classes)-1].Latency
+}

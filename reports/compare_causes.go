@@ -47,7 +47,7 @@ func (p *printer) compareAnswer(t *compare.Table) {
 		p.paragraph("A call could not be timed, so the cycles are lower bounds and their ratios prove nothing.")
 	}
 	if marks.estimated {
-		p.paragraph("The ratios and causes rest on an estimate from the bounds; --full schedules it.")
+		p.paragraph("The ratios and causes come from an estimate from the bounds; --full schedules it.")
 	}
 	var others, launchBound []string
 	for _, e := range t.Entries {

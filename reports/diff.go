@@ -180,7 +180,7 @@ func (p *printer) diffPair(pair *compare.Pair) {
 	for _, m := range pair.Metrics {
 		if m.Old != 0 || m.New != 0 || m.Key == "scratch_bytes" {
 			old, now := metricBases(pair.Headline, m.Key)
-			g.add(m.Label, marks.figure(m.Old, old), marks.figure(m.New, now), old.and(now).cell(diffPercent(m.Change)), diffVerdict(m.Change))
+			g.add(m.Label, marks.figure(m.Old, old), marks.figure(m.New, now), old.and(now).cell(diffPercent(m.Change)), metricVerdict(pair, m))
 		}
 	}
 	g.add("occupancy limiter", pair.OldLimiter, pair.NewLimiter, "", "")
@@ -196,6 +196,14 @@ func (p *printer) diffPair(pair *compare.Pair) {
 	for _, a := range pair.Assumptions {
 		p.item("- ", compareAssumption(a), "")
 	}
+}
+
+// metricVerdict passes no judgement on the cycles of waves that do different work.
+func metricVerdict(pair *compare.Pair, m compare.Metric) string {
+	if strings.HasSuffix(m.Key, "_cycles") && (pair.WorkDiffers() || pair.Time != nil && pair.Time.Waves.Verdict != compare.Same) {
+		return ""
+	}
+	return diffVerdict(m.Change)
 }
 
 func diffAnswer(pair *compare.Pair) string {

@@ -4,6 +4,7 @@ package reports
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/gcnca/gcnca/compare"
 	"github.com/gcnca/gcnca/internal/words"
@@ -46,7 +47,7 @@ func (p *printer) diffTime(pair *compare.Pair) {
 	p.paragraph(answer + assumedTripsText(pair))
 	p.diffCauses(t.Causes)
 	p.blankLine()
-	level := "With memory from " + t.Memory
+	level := "If every load finds its data in " + strings.ToUpper(t.Memory)
 	if t.Memory == "auto" {
 		level = "Under the cache model"
 	}

@@ -95,7 +95,7 @@ func (p *printer) diffDoubts(d *compare.Diff) {
 		p.paragraph("The expected time of the dispatch decides the verdict of " + words.CountFigure(timed, "kernel") + ".")
 	}
 	if assumed > 0 {
-		p.paragraph("The verdicts of " + words.CountFigure(assumed, "kernel") + " with changed code rest on assumed trips; --details names the loops.")
+		p.paragraph("Trips are assumed in " + words.CountFigure(assumed, "kernel") + " with changed code; --details names the loops.")
 	}
 	if estimated > 0 {
 		p.paragraph("The cycles and verdicts of " + words.CountFigure(estimated, "kernel") + " are estimates from the bounds; --full schedules them.")
@@ -124,7 +124,7 @@ func (p *printer) diffAssumptions(d *compare.Diff) {
 		topics[i] = topic + " " + whole(counts[topic])
 	}
 	if len(topics) > 0 {
-		p.paragraph("Kernels that rest on an assumption, which --details states: " + strings.Join(topics, ", ") + ".")
+		p.paragraph("Kernels with an assumption, which --details states: " + strings.Join(topics, ", ") + ".")
 	}
 }
 

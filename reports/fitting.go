@@ -39,7 +39,7 @@ func displayWidth(s string) int {
 	return width
 }
 
-// fittingBytesBytes returns the length in bytes of the longest start of s that fits a width.
+// fittingBytes returns the length in bytes of the longest start of s that fits a width.
 func fittingBytes(s string, width int) int {
 	for at, r := range s {
 		if r < utf8.RuneSelf {
@@ -92,10 +92,20 @@ func cutLine(s string, width int) (line, rest string) {
 		if before := strings.LastIndexByte(s[:end], ' '); before > 0 && strings.HasPrefix(s[before:end], " (--") && !strings.Contains(s[before:end], ")") {
 			end = before // a flag stays with its value
 		}
+		end = beforeArrow(s, end)
 	} else if slash := strings.LastIndexByte(s[:end], '/'); slash > 0 {
 		end = slash + 1
 	}
 	return strings.TrimRight(s[:end], " "), strings.TrimLeft(s[end:], " ")
+}
+
+// beforeArrow moves a break at a space out of "3 -> 4", if the line has another space.
+func beforeArrow(s string, space int) int {
+	head := strings.TrimSuffix(s[:space], " ->")
+	if before := strings.LastIndexByte(head, ' '); before > 0 && (len(head) < space || strings.HasPrefix(s[space:], " -> ")) {
+		return before
+	}
+	return space
 }
 
 // wrap makes s printable and breaks it into lines.

@@ -16,6 +16,8 @@ import (
 	"io"
 	"io/fs"
 	"iter"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -29,39 +31,77 @@ var htmlFiles embed.FS
 // leaves out the views that it has no figures for.
 const HTMLDetail = analysis.WithRows | analysis.WithGraphs | analysis.WithRuler | analysis.WithTimeline
 
-// HTML writes the kernels as one page that needs no network.
-func HTML(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
-	return htmlWrite(w, func(page *htmlPage) {
-		for k := range kernels {
-			if page.addKernel(k); page.err != nil {
-				return
-			}
-		}
-	})
+// A Page writes one HTML file that needs no network.
+type Page struct {
+	// Notices, if it is not nil, is called once the kernels have been read. The page shows them above all else.
+	Notices func() []Notice
 }
 
-// HTMLComparison writes a comparison as one page, which also holds the report of
-// each kernel on each machine.
-func HTMLComparison(w io.Writer, c *compare.Comparison) error {
-	return htmlWrite(w, func(page *htmlPage) {
+// A Notice is a message on the run that made a page.
+type Notice struct {
+	Kind NoticeKind `json:"kind"`
+	Text string     `json:"text"`
+}
+
+// A NoticeKind says what a Notice is of.
+type NoticeKind string
+
+// The kinds of notice.
+const (
+	BadInput       NoticeKind = "input"
+	BrokenBudget   NoticeKind = "budget"
+	DoubtfulBudget NoticeKind = "doubt" // one that held, but shows less than it seems to
+)
+
+// HTML is Page.Kernels with no notices.
+func HTML(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error { return Page{}.Kernels(w, kernels) }
+
+// HTMLComparison is Page.Comparison with no notices.
+func HTMLComparison(w io.Writer, c *compare.Comparison) error { return Page{}.Comparison(w, c) }
+
+// HTMLDiff is Page.Diff with no notices.
+func HTMLDiff(w io.Writer, d *compare.Diff) error { return Page{}.Diff(w, d) }
+
+// Kernels writes the report of each kernel.
+func (p Page) Kernels(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
+	return p.write(w, func(page *htmlPage) { page.addKernels(kernels) })
+}
+
+// Comparison writes a comparison, with the report of each kernel on each machine.
+func (p Page) Comparison(w io.Writer, c *compare.Comparison) error {
+	return p.write(w, func(page *htmlPage) {
 		page.add("comparison", struct {
 			Tables []*compare.Table `json:"tables"`
 			Means  []compare.Mean   `json:"means"`
 			Failed []string         `json:"failed_files"`
 		}{c.Tables, c.Means, c.Failed})
-		for _, k := range c.Kernels {
-			page.addKernel(k)
-		}
+		page.addKernels(slices.Values(c.Kernels))
 	})
 }
 
-// HTMLDiff writes a diff as one page.
-func HTMLDiff(w io.Writer, d *compare.Diff) error {
+// Rankings writes the order of some builds, with the report of each.
+func (p Page) Rankings(w io.Writer, all *compare.Rankings) error {
+	type answered struct {
+		*compare.Ranking
+		Answer string `json:"answer"`
+	}
+	var rankings []answered
+	for _, r := range all.Rankings {
+		rankings = append(rankings, answered{r, rankingAnswer(r)})
+	}
+	return p.write(w, func(page *htmlPage) {
+		page.add("rankings", rankings)
+		page.addKernels(slices.Values(all.Kernels))
+	})
+}
+
+// Diff writes a diff.
+func (p Page) Diff(w io.Writer, d *compare.Diff) error {
 	labels := make([]string, len(d.Totals))
 	for i, total := range d.Totals {
 		labels[i] = total.Label
 	}
-	return htmlWrite(w, func(page *htmlPage) {
+	return p.write(w, func(page *htmlPage) {
 		page.add("diff", struct {
 			*compare.Diff
 			Labels []string `json:"labels"`
@@ -71,8 +111,9 @@ func HTMLDiff(w io.Writer, d *compare.Diff) error {
 
 // An htmlPage takes the blocks of JSON, and keeps the first error.
 type htmlPage struct {
-	out *bufio.Writer
-	err error
+	out   *bufio.Writer
+	err   error
+	texts map[[sha256.Size]byte]int // the place of each source text among the page's
 }
 
 func (p *htmlPage) add(class string, value any) {
@@ -84,14 +125,32 @@ func (p *htmlPage) add(class string, value any) {
 	p.out.WriteString("</script>\n")
 }
 
-// addKernel writes two blocks, so that a page of many kernels need only parse
+// addKernels writes two blocks for each, so that a page of many kernels need only parse
 // the whole of the one that it shows.
-func (p *htmlPage) addKernel(k *analysis.Kernel) {
-	p.add("summary", htmlSummaryOf(k))
-	p.add("kernel", htmlKernelOf(k))
+func (p *htmlPage) addKernels(kernels iter.Seq[*analysis.Kernel]) {
+	for k := range kernels {
+		whole := htmlKernelOf(k)
+		for _, file := range slices.Sorted(maps.Keys(k.SourceText)) {
+			whole.SourceTexts = append(whole.SourceTexts, htmlSourceText{file, p.addText(k.SourceText[file])})
+		}
+		p.add("summary", htmlSummaryOf(k))
+		if p.add("kernel", whole); p.err != nil {
+			return
+		}
+	}
 }
 
-func htmlWrite(w io.Writer, fill func(*htmlPage)) error {
+// addText writes a source file once, however many kernels come from it, and returns its place.
+func (p *htmlPage) addText(lines []string) int {
+	key := sha256.Sum256([]byte(strings.Join(lines, "\n")))
+	if _, written := p.texts[key]; !written {
+		p.texts[key] = len(p.texts)
+		p.add("text", lines)
+	}
+	return p.texts[key]
+}
+
+func (p Page) write(w io.Writer, fill func(*htmlPage)) error {
 	var parts [3]string
 	for i, pattern := range [...]string{"html/page.html", "html/*.css", "html/*.js"} {
 		var err error
@@ -104,9 +163,12 @@ func htmlWrite(w io.Writer, fill func(*htmlPage)) error {
 		"{{style}}", style, "{{style hash}}", htmlHash(style), "{{script}}", script, "{{script hash}}", htmlHash(script))
 	head, tail, _ := strings.Cut(shell, "{{data}}")
 
-	page := &htmlPage{out: bufio.NewWriter(w)}
+	page := &htmlPage{out: bufio.NewWriter(w), texts: map[[sha256.Size]byte]int{}}
 	page.out.WriteString(fillIn.Replace(head))
-	if fill(page); page.err != nil {
+	if fill(page); p.Notices != nil {
+		page.add("notices", p.Notices())
+	}
+	if page.err != nil {
 		return page.err
 	}
 	page.out.WriteString(fillIn.Replace(tail))

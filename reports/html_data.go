@@ -5,6 +5,7 @@ package reports
 // reads them back. The rest keeps the form that it has in the JSON report.
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 
@@ -38,6 +39,9 @@ func htmlSummaryOf(k *analysis.Kernel) *analysis.Kernel {
 type htmlKernel struct {
 	*analysis.Kernel
 	MatrixRegion int                  `json:"matrix_region"` // -1 for none
+	HotLoop      int                  `json:"hot_loop"`      // -1 for none
+	Gaps         []htmlGap            `json:"gaps,omitempty"`
+	SourceTexts  []htmlSourceText     `json:"source_texts,omitempty"`
 	Code         htmlCode             `json:"code"`
 	Regions      []htmlRegion         `json:"regions"`
 	Dependencies *htmlDependencies    `json:"dependencies"`
@@ -49,6 +53,7 @@ type htmlKernel struct {
 func htmlKernelOf(k *analysis.Kernel) *htmlKernel {
 	rows := k.Regions[0].Rows
 	out := &htmlKernel{Kernel: k, Code: htmlCodeOf(rows), Staircases: k.Staircases, MatrixRegion: slices.Index(k.Regions, k.MatrixRegion())}
+	out.HotLoop, out.Gaps = slices.Index(k.Regions, k.HotLoop()), htmlGapsOf(k)
 	for _, r := range k.Regions {
 		out.Regions = append(out.Regions, htmlRegionOf(r, rows))
 	}
@@ -56,12 +61,42 @@ func htmlKernelOf(k *analysis.Kernel) *htmlKernel {
 		out.Dependencies = htmlDependenciesOf(k.Dependencies)
 	}
 	if k.Ruler != nil {
-		out.Ruler = &htmlRuler{htmlRulerOf(k.Ruler.VGPRs), htmlRulerOf(k.Ruler.SGPRs), htmlRulerOf(k.Ruler.AGPRs)}
+		out.Ruler = &htmlRuler{htmlRulerOf(k.Ruler.VGPRs), htmlRulerOf(k.Ruler.SGPRs), htmlRulerOf(k.Ruler.AGPRs), htmlColumn[analysis.RulerCount]{}}
+		for _, count := range k.Ruler.Counts {
+			out.Ruler.Counts.add(count)
+		}
 	}
 	if t := k.Timeline; t != nil {
 		out.Timeline = &htmlTimeline{t, htmlEventsOf(t.Lone), htmlEventsOf(t.Full)}
 	}
 	return out
+}
+
+// An htmlSourceText gives the place of a file's lines among the page's texts.
+type htmlSourceText struct {
+	File string `json:"file"`
+	Text int    `json:"text"`
+}
+
+// An htmlGap is an analysis.Gap of a region, or of one of the kernel's rows.
+type htmlGap struct {
+	Region    int     `json:"region"`
+	Row       int     `json:"row"` // -1 for the whole region
+	Runs      float64 `json:"runs"`
+	Measured  float64 `json:"measured"`
+	Predicted float64 `json:"predicted"`
+	Total     float64 `json:"total"`
+}
+
+func htmlGapsOf(k *analysis.Kernel) (gaps []htmlGap) {
+	for _, g := range k.RegionGaps() {
+		gaps = append(gaps, htmlGap{slices.Index(k.Regions, g.Region), -1, g.Region.Passes, g.Measured, g.Predicted, g.Total})
+	}
+	for _, g := range k.RowGaps() {
+		row, _ := slices.BinarySearchFunc(k.Regions[0].Rows, g.Row.Offset, func(r analysis.Row, offset int) int { return r.Offset - offset })
+		gaps = append(gaps, htmlGap{k.Focus, row, g.Row.Executions, g.Measured, g.Predicted, g.Total})
+	}
+	return gaps
 }
 
 // An htmlColumn holds each distinct value once.
@@ -93,13 +128,14 @@ func (s *htmlDeltas) add(n int) { s.Steps, s.last = append(s.Steps, n-s.last), n
 
 // htmlCode is what the rows of every region have in common.
 type htmlCode struct {
-	Text     []string               `json:"text"`
-	Lines    htmlDeltas             `json:"lines"`
-	Offsets  htmlDeltas             `json:"offsets"`
-	Timings  htmlColumn[htmlTiming] `json:"timings"`
-	Live     htmlColumn[[3]int16]   `json:"live"` // VGPRs, SGPRs and AGPRs
-	Labels   map[int]string         `json:"labels"`
-	WaitsFor map[int][]int          `json:"waits_for"`
+	Text     []string                    `json:"text"`
+	Lines    htmlDeltas                  `json:"lines"`
+	Offsets  htmlDeltas                  `json:"offsets"`
+	Timings  htmlColumn[htmlTiming]      `json:"timings"`
+	Live     htmlColumn[[3]int16]        `json:"live"`             // VGPRs, SGPRs and AGPRs
+	Sources  htmlColumn[kernel.Position] `json:"sources,omitzero"` // empty if no row has one
+	Labels   map[int]string              `json:"labels"`
+	WaitsFor map[int][]int               `json:"waits_for"`
 }
 
 type htmlTiming struct {
@@ -113,8 +149,12 @@ type htmlTiming struct {
 
 func htmlCodeOf(rows []analysis.Row) htmlCode {
 	code := htmlCode{Text: make([]string, len(rows)), Labels: map[int]string{}, WaitsFor: map[int][]int{}}
+	hasSources := slices.ContainsFunc(rows, func(row analysis.Row) bool { return row.Source != nil })
 	for i := range rows {
 		row := &rows[i]
+		if hasSources {
+			code.Sources.add(*cmp.Or(row.Source, &kernel.Position{}))
+		}
 		code.Text[i] = row.Text
 		code.Lines.add(row.Line)
 		code.Offsets.add(row.Offset)
@@ -142,6 +182,8 @@ type htmlCost struct {
 	Exposed    float64 `json:"exposed"`
 	Reasons    string  `json:"reasons,omitempty"` // as "vmcnt=96 fetch=4"
 	Critical   bool    `json:"critical,omitempty"`
+	Measured   float32 `json:"measured,omitempty"`
+	Predicted  float32 `json:"predicted,omitempty"`
 }
 
 func htmlRegionOf(r *analysis.Region, all []analysis.Row) htmlRegion {
@@ -162,7 +204,7 @@ func htmlRegionOf(r *analysis.Region, all []analysis.Row) htmlRegion {
 			}
 			reasons = strconv.AppendFloat(append(append(reasons, share.Name...), '='), share.Cycles, 'g', -1, 64)
 		}
-		out.Costs.add(htmlCost{row.Executions, row.Stall, row.Exposed, string(reasons), row.Critical})
+		out.Costs.add(htmlCost{row.Executions, row.Stall, row.Exposed, string(reasons), row.Critical, row.Measured, row.Loaded})
 	}
 	return out
 }
@@ -188,9 +230,10 @@ func htmlDependenciesOf(list []analysis.Dependency) *htmlDependencies {
 }
 
 type htmlRuler struct {
-	VGPRs htmlColumn[string] `json:"vgprs"`
-	SGPRs htmlColumn[string] `json:"sgprs"`
-	AGPRs htmlColumn[string] `json:"agprs,omitzero"`
+	VGPRs  htmlColumn[string]              `json:"vgprs"`
+	SGPRs  htmlColumn[string]              `json:"sgprs"`
+	AGPRs  htmlColumn[string]              `json:"agprs,omitzero"`
+	Counts htmlColumn[analysis.RulerCount] `json:"counts,omitzero"`
 }
 
 // htmlRulerOf writes a run of three marks or more as the mark and its count: ":::::v" is ":5v".

@@ -122,6 +122,10 @@ func (p *printer) verbatim(summary string, write func()) {
 func (p *printer) dropped(n int, what string) {
 	switch {
 	case n == 0:
+	case n == 1 && p.Short:
+		p.paragraph("... and 1 more.")
+	case n == 1:
+		p.paragraph("... and 1 more; --all shows it.")
 	case p.Short:
 		p.paragraph("... and " + whole(n) + " more " + what + ".")
 	default:

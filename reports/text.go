@@ -107,7 +107,7 @@ func (p *printer) reportOn(k *analysis.Kernel) *kernelReport {
 // explain writes what follows the headline of the whole report.
 func (r *kernelReport) explain() {
 	for _, section := range [...]func(){
-		r.matrixGaps, r.advice, r.traceGaps, r.sourceLines, r.regions, r.bounds, r.loneTime, r.curve, r.levels, r.dispatch, r.expected,
+		r.traceGaps, r.matrixGaps, r.advice, r.sourceLines, r.regions, r.bounds, r.loneTime, r.curve, r.levels, r.dispatch, r.expected,
 		r.listing, r.timeline, r.waits, r.accesses, r.peak, r.carried,
 		r.compiler, r.diagnostics, r.assumptions,
 	} {

@@ -62,7 +62,7 @@ func (r *kernelReport) headline() {
 	r.fact("Throughput", r.throughput(), inkBold)
 	r.fact("Bottleneck", r.bottleneck(), inkBold)
 	r.fact("Latency", r.latency(), "")
-	if classes := r.focus.WaveClasses; len(classes) > 1 {
+	if classes := r.focus.WaveClasses; len(classes) > 1 && (!r.Short || differMuch(classes)) {
 		r.fact("Waves", waveClassesText(classes), "")
 	}
 	r.measuredFact()

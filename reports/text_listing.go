@@ -272,10 +272,14 @@ func (l *listing) dropForShort() {
 	if l.hidesListing() && l.widths[sourceColumn] > 0 {
 		l.widths[lineColumn] = 0
 	}
-	const wanted, slight = 52, 0.1 // the width of most instructions; a port's share of the throughput
+	if l.widths[measuredColumn] > 0 { // a trace's times take the place of a lone wave's
+		l.widths[stallColumn], l.widths[exposedColumn], l.widths[criticalColumn] = 0, 0, 0
+	}
+	const wanted, least, slight = 52, 40, 0.1 // widths that most instructions fit, and few do; a port's share of the throughput
 	column := firstPortColumn
 	for port := range l.region.Ports.All() {
-		if l.placeText(); l.textWidth < wanted && port.Cycles < slight*l.region.Throughput && (port.Name == "smem" || port.Name == "branch") {
+		l.placeText()
+		if cramped := l.textWidth < least || l.textWidth < wanted && (port.Name == "smem" || port.Name == "branch"); cramped && port.Cycles < slight*l.region.Throughput {
 			l.widths[column] = 0
 		}
 		column++
@@ -489,6 +493,8 @@ func (l *listing) appendCause(row *analysis.Row, hidden int) {
 		if l.buffer = append(l.buffer, someLines(row.WaitsFor)...); len(l.buffer)-hidden > l.textColumn+l.textWidth {
 			l.buffer = append(l.buffer[:before], "  <- "+strconv.Itoa(n)+" lines"...)
 		}
+	case len(row.Reasons) > 0 && l.Short:
+		l.buffer = append(append(l.buffer, "  <- "...), briefReason(row.Reasons[0].Name)...)
 	case len(row.Reasons) > 0:
 		l.buffer = append(append(l.buffer, "  <- "...), row.Reasons[0].Name...)
 	}

@@ -22,10 +22,10 @@ const (
 
 // shortLimits are tried in turn.
 var shortLimits = [...]limits{
-	{advice: 5, diagnostics: 6, matrixGaps: 4, traceGaps: 6, sourceLines: 6, regions: 8},
-	{advice: 3, diagnostics: 3, matrixGaps: 3, traceGaps: 4, sourceLines: 4, regions: 4},
-	{advice: 2, diagnostics: 2, traceGaps: 2, sourceLines: 2, regions: 2},
-	{advice: 1, diagnostics: 1, regions: 1},
+	{advice: 5, diagnostics: 6, matrixGaps: 4, traceGaps: 12, sourceLines: 6, regions: 8},
+	{advice: 3, diagnostics: 3, matrixGaps: 3, traceGaps: 8, sourceLines: 4, regions: 4},
+	{advice: 2, diagnostics: 2, traceGaps: 4, sourceLines: 2, regions: 2},
+	{advice: 1, diagnostics: 1, traceGaps: 2, regions: 1},
 }
 
 // shortReports gives a function a report of its own only if the file has no kernel, or if it holds a mark.
@@ -84,10 +84,10 @@ func (r *kernelReport) short(lines int, remark string, called []*analysis.Kernel
 			if r.headline(); remark != "" {
 				r.fact("File", remark, "")
 			}
+			r.traceGaps()
 			r.advice()
 			r.diagnosticsWith(called)
 			r.matrixGaps()
-			r.traceGaps()
 			r.sourceLines()
 			r.regions()
 		})
@@ -176,7 +176,7 @@ func (r *kernelReport) hotTable(room int) []byte {
 }
 
 // costliestRows returns at most n of a region's rows by their place in it, costliest first. A row costs
-// the time of its busiest port, and its stall. Of many that are alike, a few stand for all.
+// the time of its busiest port and its stall, or what a trace measured. Of many that are alike, a few stand for all.
 func costliestRows(region *analysis.Region, n int) []int {
 	const mostAlike = 6
 	type kind struct {
@@ -194,6 +194,9 @@ func costliestRows(region *analysis.Region, n int) []int {
 		cost := row.Exposed + row.Stall/max(region.Waves, 1)
 		if row.Ports != nil {
 			cost += busiestPort(row.Ports).Cycles * row.Executions
+		}
+		if region.Measured > 0 {
+			cost = float64(row.Measured) * row.Executions
 		}
 		if cost == 0 || len(best) >= n && (n <= 0 || cost <= best[n-1].cost) {
 			continue

@@ -58,5 +58,5 @@ func (r *kernelReport) traceGaps() {
 		}
 	}
 	r.table(&g)
-	r.dropped(dropped, "smaller gaps")
+	r.dropped(dropped, "with smaller gaps")
 }

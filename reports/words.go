@@ -153,6 +153,30 @@ func reasonTitle(name string) string {
 	return "waiting for the " + boundTitle(name) + " port"
 }
 
+// briefReason is reasonTitle for the end of a row.
+func briefReason(name string) string {
+	switch name {
+	case "branch":
+		return "branch delay"
+	case "barrier", "slower-waves":
+		return "other waves"
+	case "fetch":
+		return "code fetch"
+	case "valu-to-salu":
+		return "vector result"
+	case "drain":
+		return "operations in flight"
+	case "counter-full":
+		return "too many in flight"
+	case "call", "callee":
+		return "the callee"
+	}
+	if _, isPort := boundTitles[name]; isPort {
+		return name + " busy"
+	}
+	return name
+}
+
 // passNoun names one pass through a region.
 func passNoun(r *analysis.Region) string {
 	switch r.Kind {

@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/driver"
@@ -85,13 +86,18 @@ func (c *analyzeCommand) run(cmd *cobra.Command, args []string) error {
 	}
 	tally := bar.newTally(stderr)
 	kernels := c.kernels(p.AnalyzeAll(ctx, batch, tally), bar, stderr)
+	checkBaseline := sync.OnceValue(func() error { return c.baseline.check(&c.budgets) })
+	page := reports.Page{Notices: func() []reports.Notice {
+		_ = checkBaseline() // its error is returned below
+		return noticesOf(tally, &c.budgets.Findings)
+	}}
 	err := c.view.out.write(cmd, func(w io.Writer) error {
-		return errors.Join(c.view.render(w, kernels), reasonForNoReport(ctx, batch, tally))
+		return errors.Join(c.view.render(w, kernels, page), reasonForNoReport(ctx, batch, tally))
 	})
 	if err != nil {
 		return err
 	}
-	if err := c.baseline.check(&c.budgets); err != nil {
+	if err := checkBaseline(); err != nil {
 		return err
 	}
 	return statusOfBatch(stderr, files, tally, c.budgets.verdict(stderr))

@@ -127,7 +127,7 @@ func (v *viewFlags) streamsToTerminal() bool {
 	return v.out.toStandardOutput() && isTerminal(os.Stdout) && !v.summary && v.out.format != "html"
 }
 
-func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) error {
+func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel], page reports.Page) error {
 	if v.order != nil {
 		kernels = slices.Values(slices.SortedStableFunc(kernels, v.order))
 	}
@@ -136,7 +136,7 @@ func (v *viewFlags) render(w io.Writer, kernels iter.Seq[*analysis.Kernel]) erro
 	case "json":
 		return reports.JSON(w, kernels)
 	case "html":
-		return reports.HTML(w, kernels)
+		return page.Kernels(w, kernels)
 	case "csv":
 		return reports.CSV(w, kernels, reports.Table(v.table))
 	case "dot":

@@ -112,7 +112,9 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	if files.Many {
 		result = compare.Join(parts, batch.Failed)
 	}
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, result, files.Many && !c.details) }); err != nil {
+	if err := c.out.write(cmd, func(w io.Writer) error {
+		return c.render(w, result, files.Many && !c.details, pageOf(tally, &c.budgets.Findings))
+	}); err != nil {
 		return err
 	}
 	return statusOfBatch(stderr, files, tally, c.budgets.verdict(stderr))
@@ -121,7 +123,7 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 func (c *compareCommand) settings(names []string, many bool) *driver.Comparing {
 	s := &driver.Comparing{
 		Machines: names, Sets: c.asic.Sets, SweepKey: c.sweep.key, SweepValues: c.sweep.values,
-		Source: c.in.Source, Run: c.launch.settings(many), Analysis: c.analysis.options(),
+		Source: c.in.Source, Run: c.launch.settings(many), Analysis: c.analysis.options(), WithSourceText: c.out.format == "html",
 	}
 	s.Source.Many, s.Analysis.Lenient, s.Analysis.Detail = many, many, c.detail()
 	return s
@@ -139,13 +141,13 @@ func printInputNotes(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagno
 	}
 }
 
-func (c *compareCommand) render(w io.Writer, result *compare.Comparison, summary bool) error {
+func (c *compareCommand) render(w io.Writer, result *compare.Comparison, summary bool, page reports.Page) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
 		return toolreport.JSON(w, result)
 	case "html":
-		return reports.HTMLComparison(w, result)
+		return page.Comparison(w, result)
 	case "csv":
 		return reports.ComparisonCSV(w, result)
 	case "markdown":

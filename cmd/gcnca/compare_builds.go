@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
-	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/compare"
 	"github.com/gcnca/gcnca/internal/driver"
 	"github.com/gcnca/gcnca/internal/permute"
@@ -83,6 +81,7 @@ func (c *compareCommand) buildSettings(own []string, many bool) (driver.Settings
 	}
 	s := f.Settings()
 	s.Source.Many, s.Analysis.Detail = many, c.detail()
+	s.WithSourceText = c.out.format == "html"
 	s.Analysis.Lenient = true // a label may be in some builds only
 	return s, nil
 }
@@ -163,7 +162,9 @@ func (c *compareCommand) rankBuilds(cmd *cobra.Command, files driver.FileList, m
 		return &exitError{status: statusBadInput}
 	}
 	rankings := compare.Rank(builds)
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.renderRankings(w, rankings) }); err != nil {
+	if err := c.out.write(cmd, func(w io.Writer) error {
+		return c.renderRankings(w, rankings, pageOf(tally.Tally, &c.budgets.Findings))
+	}); err != nil {
 		return err
 	}
 	return statusOfJobs(stderr, tally.Tally, len(rankings.Failed), len(jobs), c.budgets.verdict(stderr))
@@ -187,19 +188,13 @@ func statusOfJobs(stderr io.Writer, t *driver.Tally, failed, jobs int, broken er
 	return exit
 }
 
-func (c *compareCommand) renderRankings(w io.Writer, all *compare.Rankings) error {
+func (c *compareCommand) renderRankings(w io.Writer, all *compare.Rankings, page reports.Page) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
 		return toolreport.JSON(w, all)
 	case "html":
-		var kernels []*analysis.Kernel
-		for _, r := range all.Rankings {
-			for _, b := range r.Builds {
-				kernels = append(kernels, driver.Labelled([]*analysis.Kernel{b.Kernel}, b.Label())...)
-			}
-		}
-		return reports.HTML(w, slices.Values(kernels))
+		return page.Rankings(w, all)
 	case "csv":
 		return reports.RankingsCSV(w, all)
 	case "markdown":

@@ -80,7 +80,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 	if err := c.checkFlags(cmd, v); err != nil {
 		return err
 	}
-	faults, err := c.load(cmd, v)
+	tally, err := c.load(cmd, v)
 	if err != nil {
 		return err
 	}
@@ -90,12 +90,12 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 			p.Command = c.fullReportCommand(p, v)
 		}
 	}
-	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !many) }); err != nil {
+	err = c.budgets.CheckRegression(d)
+	if err := c.out.write(cmd, func(w io.Writer) error { return c.render(w, d, c.details || !many, pageOf(tally, &c.budgets.Findings)) }); err != nil {
 		return err
 	}
-	err = c.budgets.CheckRegression(d)
-	if faults > 0 {
-		err = errors.Join(err, notAnalyzed(faults, v.Inputs()))
+	if tally.Faults > 0 {
+		err = errors.Join(err, notAnalyzed(tally.Faults, v.Inputs()))
 	}
 	broken := c.budgets.verdict(cmd.ErrOrStderr())
 	if err != nil && broken != nil {
@@ -105,7 +105,7 @@ func (c *diffCommand) run(cmd *cobra.Command, args []string) error {
 }
 
 // load fills both versions, and counts the inputs whose faults it has printed.
-func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, err error) {
+func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (tally *driver.Tally, err error) {
 	stderr, bar := cmd.ErrOrStderr(), newFileProgress(cmd, len(v.Paths()), true)
 	c.pipeline.OnKernel = bar.stepKernel
 	defer bar.wipe()
@@ -117,11 +117,11 @@ func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (faults int, 
 		bar.wipe()
 		printInputNotes(stderr, file.Result.Kernels[0], file.Notes)
 	}
-	tally := bar.newTally(stderr)
+	tally = bar.newTally(stderr)
 	if err = c.pipeline.LoadVersions(cmd.Context(), v, tally); errors.Is(err, driver.ErrOnlyFaults) {
 		err = &exitError{status: statusBadInput}
 	}
-	return tally.Faults, err
+	return tally, err
 }
 
 // checkFlags refuses a flag that would seem to have been obeyed.
@@ -143,13 +143,13 @@ func (c *diffCommand) checkFlags(cmd *cobra.Command, v *driver.Versions) error {
 	return c.out.refuseOverwrite(append(v.Paths(), v.Old.Name, v.New.Name, c.launch.Launch, c.old.launch, c.now.launch))
 }
 
-func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool) error {
+func (c *diffCommand) render(w io.Writer, d *compare.Diff, details bool, page reports.Page) error {
 	style := reports.Style{Colour: c.out.colour(), All: c.all}
 	switch c.out.format {
 	case "json":
 		return toolreport.JSON(w, d)
 	case "html":
-		return reports.HTMLDiff(w, d)
+		return page.Diff(w, d)
 	case "csv":
 		return reports.DiffCSV(w, d)
 	case "markdown":

@@ -37,6 +37,8 @@ type Tally struct {
 	RunFaults        int // the Faults that are of a launch's run, and not of bad input
 	// Unmatched lists the options that no analyzed file has matched.
 	Unmatched []string
+	// Passed has the faults that OnFault got.
+	Passed []error
 
 	lastFault string
 }
@@ -131,6 +133,7 @@ func (f *fileTally) end(b *Batch) {
 // Fault counts a fault, and passes it on.
 func (t *Tally) Fault(err error) {
 	if t.Faults++; err.Error() != t.lastFault {
+		t.Passed = append(t.Passed, err)
 		t.OnFault(err)
 	}
 	if t.lastFault = err.Error(); IsRunFault(err) {

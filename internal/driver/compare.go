@@ -26,6 +26,8 @@ type Comparing struct {
 	Source   Source
 	Run      Run
 	Analysis analysis.Options
+	// WithSourceText fills each kernel's SourceText.
+	WithSourceText bool
 }
 
 // A ComparedFile is one file on several machines. Its File is that of the first machine.

@@ -3,6 +3,7 @@ package driver
 // The text of the source files that a result's lines name, for reports to quote.
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,10 +12,20 @@ import (
 	"github.com/gcnca/gcnca/analysis"
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/textfile"
+	"github.com/gcnca/gcnca/machines"
 )
 
 // The limits of what is quoted: the size of a file, and the files of one input.
 const maxQuotedBytes, maxQuotedFiles = 4 << 20, 64
+
+// analyzeWithSourceText spares the analyses that list no rows, as when a comparison swaps causes.
+func (in *Input) analyzeWithSourceText(ctx context.Context, m *machines.Machine, opts analysis.Options) (*analysis.Result, error) {
+	result, err := in.Analyze(ctx, m, opts)
+	if err == nil && opts.Detail&analysis.WithRows != 0 {
+		addSourceText(in, result)
+	}
+	return result, err
+}
 
 func addSourceText(in *Input, result *analysis.Result) {
 	read := map[string][]string{}

@@ -65,6 +65,9 @@ func (p *Pipeline) subjects(ctx context.Context, path string, c *Comparing) ([]c
 		s := &subjects[i]
 		in := inputs[s.Machine.Processor]
 		s.Module, s.Compiled, s.Analyze = in.Module, in.isOwnBuild(), in.Analyze
+		if c.WithSourceText {
+			s.Analyze = in.analyzeWithSourceText
+		}
 	}
 	return subjects, nil
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
+	"github.com/gcnca/gcnca/occupancy"
 )
 
 // tracedChips are tried in turn for a trace that names no chip: the profiler traces no others that gcnca knows.
@@ -61,7 +62,8 @@ func (in *Input) analyzeTrace(ctx context.Context, m *machines.Machine, opts ana
 	}
 	k, run := in.Module.Kernels[0], in.trace
 	groupWaves := min(run.GroupWaves(), m.Unit.MaxGroupWaves)
-	if opts.Resources.GroupShape == [3]int{} && groupWaves > 0 {
+	tracedGroup := opts.Resources.GroupShape == [3]int{} && groupWaves > 0
+	if tracedGroup {
 		opts.Resources.GroupShape = [3]int{groupWaves * isa.Lanes}
 	}
 	profile := profileOf(run.Counts())
@@ -80,7 +82,9 @@ func (in *Input) analyzeTrace(ctx context.Context, m *machines.Machine, opts ana
 		return nil, err
 	}
 	for _, out := range result.Kernels {
-		setMeasured(out, k, run)
+		if setMeasured(out, k, run); tracedGroup {
+			out.Resources.GroupSizeFrom = occupancy.FromTrace
+		}
 		out.Assumptions = slices.Insert(out.Assumptions, 0, traceAssumption(out, resident))
 		if in.assumedChip {
 			out.Assumptions = slices.Insert(out.Assumptions, 0, analysis.Assumption{

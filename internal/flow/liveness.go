@@ -357,6 +357,20 @@ func (s *LiveSets) most(file int) uint16 {
 	return uint16(max(bankOf(&s.Before, file).count(), bankOf(&s.After, file).count()))
 }
 
+// Counted returns, of each register file, the set that Liveness counts: the larger, or in a tie that before.
+func (s *LiveSets) Counted() isa.Regs {
+	counted := s.Before
+	if countSGPRs(&s.After) > countSGPRs(&s.Before) {
+		*bankOf(&counted, scalarFile) = *bankOf(&s.After, scalarFile)
+	}
+	for file := range maxVectorFiles {
+		if after := bankOf(&s.After, file); after.count() > bankOf(&s.Before, file).count() {
+			*bankOf(&counted, file) = *after
+		}
+	}
+	return counted
+}
+
 func countSGPRs(s *isa.Regs) int {
 	const throughVCC = 2<<(isa.VCCHi-64) - 1
 	return bits.OnesCount64(s[0]) + bits.OnesCount64(s[1]&throughVCC)

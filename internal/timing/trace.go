@@ -24,9 +24,9 @@ func (m *Measure) TraceWaves(load sched.Load, limit int, hear Tracer) (shortened
 		passes = tracedTrips
 	}
 	round := int64(load.Waves) * sample.length()
-	// The waves start spread over a pass. Where one does not fit, show the time after it, when all run.
+	// The waves start spread over a pass. Where two do not fit, show the time after the first, when all run.
 	skip := round
-	if skip <= int64(limit) {
+	if 2*round <= int64(limit) {
 		skip = 0
 	}
 	err = m.timer().scheduler.GroupTrace(sample.classes, load, skip, int(min(passes*round, int64(limit))), func(e *sched.Event) {

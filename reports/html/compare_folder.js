@@ -20,17 +20,17 @@ function folderComparisonPage({ tables, means, failed_files: failed }, summaries
   // Files of different generations have different machines, and so a table each.
   const sets = [...grouped(items, (t) => JSON.stringify(t.machines.map((entry) => entry.label))).values()];
   const kernelsOf = (set, n) => section(`kernels-${n}`, 'Kernels', { note: 'throughput cycles and bottleneck; choose a kernel for why they differ' },
-    filtered(set, (t) => `${nameOf(t)} ${t.file}`, (kept) => table('Kernels', [
+    filtered(set, (t) => `${nameOf(t)} ${t.file}`, (kept, sorting) => table('Kernels', [
       { title: 'Kernel', text: true, value: (t) => nameOf(t), cell: (t) => h('a', { href: `#compare-${t.index}` }, nameOf(t)) },
       { title: 'File', wide: true, text: true, value: (t) => t.file },
       ...set[0].machines.map(({ label }, i) => ({ title: label, value: (t) => regionOf(t.machines[i]).throughput_cycles, cell: (t) => cell(t, i) })),
-    ], kept, { first: 200 })));
+    ], kept, { first: 200, sorting })));
   return {
     title: heading,
     elements: [
       h('section.card.answer', { id: 'answer' }, h('h1', heading), means?.map(meanLine), marksNote(regions),
         failed && h('p.alert', `Not analyzed: ${failed.join(', ')}`),
-        summaries.some((kernel) => kernel.assumptions) && h('p.note', "The cycles rest on assumptions, which each kernel's page lists.")),
+        summaries.some((kernel) => kernel.assumptions) && h('p.note', "Each kernel's page lists what its cycles assume.")),
       sets.map(kernelsOf),
     ],
   };

@@ -17,16 +17,18 @@ function comparePage(tables, summaries) {
   };
 }
 
+const partOfGap = (share) => (share > 1.005 ? 'the chief cause of' : `${percent(share)} of`);
+
 function compareAnswer(t, [base, ...others], n, kernels) {
   const verdict = (entry) => {
     const chief = (key) => entry.causes?.reduce((most, cause) => (cause.name !== 'noise' && cause[key] > (most?.[key] ?? 0) ? cause : most), undefined);
     const same = entry.cycle_ratio === 1 ? 'the same cycles' : entry.cycles_within_noise && 'the same cycles, within the noise,';
     const ratio = (x) => roughly(times(x), entry.region, base.region);
     const ofCycles = !same && chief('cycle_share');
-    const ofRate = chief('rate_share');
+    const ofRate = Math.abs(entry.rate_ratio - 1) >= 0.01 && chief('rate_share');
     const why = [
-      ofCycles && `${ofCycles.name}, ${percent(ofCycles.cycle_share)} of the gap in cycles: ${ofCycles.detail}`,
-      ofRate && ofRate !== ofCycles && `${ofRate.name}, ${percent(ofRate.rate_share)} of the gap in rate: ${ofRate.detail}`,
+      ofCycles && `${ofCycles.name}, ${partOfGap(ofCycles.cycle_share)} the gap in cycles: ${ofCycles.detail}`,
+      ofRate && ofRate !== ofCycles && `${ofRate.name}, ${partOfGap(ofRate.rate_share)} the gap in rate: ${ofRate.detail}`,
     ];
     return h(others.length > 2 ? 'p' : 'p.verdict', h('strong', entry.label), ' takes ',
       h('strong', same || `${ratio(entry.cycle_ratio)} the cycles`), same ? ' as ' : ' of ', base.label,
@@ -60,15 +62,18 @@ function machinesSection(entries, n) {
 
 function causesSection(entry, base, id) {
   const changes = (c) => (c.figures ?? []).slice(0, 6).map((f) => h('div', h('code', f.key), `: ${f.from} → ${f.to} ${f.unit ?? ''}`));
-  const share = (x) => x !== 0 && [percent(x), bar(1, [Math.abs(x), x < 0 ? 'turn' : 'issue'])];
+  // Where large causes cancel, their shares of the small gap that is left would only confuse.
+  const shareColumn = (key, ratio) => Math.abs(ratio - 1) >= 0.01 && entry.causes.every((c) => Math.abs(c[key]) <= 2) && {
+    title: 'Share', value: (c) => c[key], cell: (c) => c[key] !== 0 && [percent(c[key]), bar(1, [Math.abs(c[key]), c[key] < 0 ? 'turn' : 'issue'])],
+  };
   return entry.causes?.length > 0 && section(`causes-${id}`, `Why ${entry.label} differs from ${base.label}`, { note: 'a negative share works against the gap' }, table('Causes', [
     { title: 'Cause', wide: true, cell: (c) => [h('strong', c.name), h('div', c.detail), c.opcodes && h('.note', c.opcodes.join(', '))] },
     { title: 'Figures', cell: (c) => h('.note', changes(c), c.figures?.length > 6 && `and ${c.figures.length - 6} more`) },
     { title: 'Cycles', value: (c) => c.cycles, cell: (c) => c.cycles !== 0 && signed(c.cycles) },
-    { title: 'Share', value: (c) => c.cycle_share, cell: (c) => share(c.cycle_share) },
+    shareColumn('cycle_share', entry.cycle_ratio),
     { title: 'Chip rate', value: (c) => c.rate_factor, cell: (c) => times(c.rate_factor) },
-    { title: 'Share', value: (c) => c.rate_share, cell: (c) => share(c.rate_share) },
-  ], entry.causes));
+    shareColumn('rate_share', entry.rate_ratio),
+  ].filter(Boolean), entry.causes));
 }
 
 function sweepsSection({ sweeps }, n) {

@@ -6,6 +6,7 @@ const moved = (change) => change.old !== change.new;
 const fromTo = (old, now) => (old === now ? old : `${old} → ${now}`);
 const oldToNew = (change) => fromTo(figure(change.old), figure(change.new));
 const byPercent = (change) => moved(change) && (change.old === 0 ? 'from 0' : `${signed(change.percent)}%`);
+const sideName = (place) => (place.flags ? `${place.file} ${place.flags}` : place.file);
 const bases = (region) => [region.old_basis, region.new_basis];
 const versionAlerts = (diff) => diff.warnings.map((warning) => h('p.alert', `Warning: ${warning.message}.`));
 
@@ -36,6 +37,8 @@ function diffPage(diff, chosen) {
 function pairPage(diff, pair, n, inContents) {
   const { headline } = pair;
   const cycles = headline.throughput_cycles;
+  const otherWork = pair.warnings?.some((warning) => warning.kind === 'work');
+  const unjudged = otherWork || (pair.expected_time && moved(pair.expected_time.waves)); // a wave's cycles are for different work
   const name = fromTo(nameOf(pair.old), nameOf(pair.new));
   const metrics = pair.metrics.map((metric, i) => ({ ...metric, label: diff.labels[i] }));
   const waves = metrics.find((metric) => metric.key === 'waves_per_simd');
@@ -46,15 +49,15 @@ function pairPage(diff, pair, n, inContents) {
     title: `${name} changed`,
     elements: [
       h('section.card.answer', { id: `answer-${n}`, tabindex: -1, 'data-contents': inContents ? nameOf(pair.new) : null },
-        h('h1', h('bdi', name), h('span.note', `${fromTo(pair.old.file, pair.new.file)} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
+        h('h1', h('bdi', name), h('span.note', `${fromTo(sideName(pair.old), sideName(pair.new))} · ${fromTo(pair.old.asic, pair.new.asic)}`)),
         pair.expected_time && h('p.verdict', h('strong', `${oldToNew(pair.expected_time.microseconds)} µs`), ' expected for the dispatch, ',
           h('strong', byPercent(pair.expected_time.microseconds) || 'unchanged'), ' ', verdictTag(pair.verdict),
           h('span.note', pair.expected_time.causes.map((cause) => cause.message).join('; '))),
         h(pair.expected_time ? 'p' : 'p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
-          h('strong', riseOf(headline) || 'unchanged'), ' ', !pair.expected_time && verdictTag(cycles.verdict),
+          h('strong', riseOf(headline) || 'unchanged'), ' ', !pair.expected_time && (otherWork ? h('span.tag.guess', 'for different work') : verdictTag(cycles.verdict)),
           moved(cycles) && headline.noise_cycles >= 0.01 && h('span.note', `the noise is ${plusMinus(headline.noise_cycles)} cycles`)),
         marksNote(bases(headline)), versionAlerts(diff),
-        pair.assumed_trips && h('p.alert', `The code changed, and the verdict rests on the assumed trips of ${pair.assumed_trips.join(', ')}.`),
+        pair.assumed_trips && h('p.alert', `The code changed, and no figure would show a change in the assumed trips of ${pair.assumed_trips.join(', ')}.`),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),
         pair.causes?.length > 0 && h('ul.causes', pair.causes.map((cause) => h(cause.minor ? 'li.minor' : 'li', cause.message))),
         h('.tiles',
@@ -69,7 +72,7 @@ function pairPage(diff, pair, n, inContents) {
           { title: 'Old', fixed: true, value: (m) => m.old, cell: (m) => spelt(m)[0] },
           { title: 'New', fixed: true, value: (m) => m.new, cell: (m) => spelt(m)[1] },
           { title: 'Change', fixed: true, value: (m) => m.percent, cell: byPercent },
-          { title: 'Verdict', cell: (m) => verdictTag(m.verdict) },
+          { title: 'Verdict', cell: (m) => !(unjudged && m.key.endsWith('_cycles')) && verdictTag(m.verdict) },
           { title: 'Old over new', cell: (m) => moved(m) && pairedBars(m) },
         ], metrics, { first: 50 })),
         section(`classes-${n}`, 'Instructions that moved', {}, classes.length ? table('Instructions that moved', [
@@ -91,7 +94,7 @@ function diffRegions(regions, n) {
   };
   const trips = (r, side) => `${figure(r[`${side}_trips`] ?? 0)} (${origins[r[`${side}_trips_from`]] ?? r[`${side}_trips_from`]})`;
   return section(`regions-${n}`, 'Regions', { note: 'matched by name and shape; a loop counts one trip' }, table('Regions', [
-    { title: 'Region', cell: (r) => [sides(r, r.old_name, r.new_name), h('span.note', ` ${r.kind}`)] },
+    { title: 'Region', cell: (r) => [sides(r, r.old_name, r.new_name), h('span.note', ` ${r.kind}`, r.kind !== 'kernel' && (r.new_source ?? r.old_source) && ` at ${sourceName(r.new_source ?? r.old_source)}`)] },
     { title: 'Trips', cell: (r) => r.kind === 'loop' && sides(r, trips(r, 'old'), trips(r, 'new')) },
     { title: 'Bound by', cell: (r) => sides(r, title(r.old_bottleneck), title(r.new_bottleneck)) },
     { title: 'Latency', value: (r) => r.latency_cycles.new, cell: (r) => sides(r, ...latencies(r)) },
@@ -118,10 +121,11 @@ function totalsPage(diff, pairs) {
         h('p.verdict', h('strong', `${figure(count(diff.helped))} helped`), ', ', h('strong', `${figure(count(diff.hurt))} hurt`),
           cycles && pairs.length > 0 && ['; in all ', h('strong', marked({ at_least: all.some((of) => of.at_least) }, roughly(`${oldToNew(cycles.all)} cycles`, ...all.filter(estimated).slice(0, 1)))), `, ${byPercent(cycles.all) || 'unchanged'}`],
           h('span.note', `${figure(count(diff.added))} added, ${figure(count(diff.removed))} removed`)),
+        diff.microseconds && h('p', 'The dispatches take ', h('strong', `${oldToNew(diff.microseconds)} µs`), `, ${byPercent(diff.microseconds) || 'unchanged'}`),
         marksNote(all), versionAlerts(diff),
         cycles?.left_out > 0 && h('p.alert', `The cycles leave out ${counted(cycles.left_out, 'kernel')} in which loops with assumed trips changed.`),
         count(diff.failed_files) > 0 && h('p.alert', `Not analyzed: ${diff.failed_files.join(', ')}`),
-        pairs.some((pair) => pair.assumptions.length) && h('p.note', "The cycles rest on assumptions, which each kernel's page lists.")),
+        pairs.some((pair) => pair.assumptions.length) && h('p.note', "Each kernel's page lists what its cycles assume.")),
       movers('hurt', 'Hurt', diff.hurt), movers('helped', 'Helped', diff.helped),
       pairs.length > 0 && section('totals', 'Totals', { contents: 'Totals' }, table('Totals', [
         { title: 'Figure', cell: (t) => h(moved(t.all) ? 'strong' : 'span', t.label) },
@@ -134,12 +138,12 @@ function totalsPage(diff, pairs) {
       ], totals, { first: 50 })),
       cards(places('added', 'Added', diff.added), places('removed', 'Removed', diff.removed)),
       pairs.length > 0 && section('kernels', 'All kernels', { contents: 'Kernels' },
-        filtered([...pairs.keys()], (i) => `${nameOf(pairs[i].new)} ${pairs[i].new.file}`, (kept) => pairsTable('All kernels', pairs, kept))),
+        filtered([...pairs.keys()], (i) => `${nameOf(pairs[i].new)} ${pairs[i].new.file}`, (kept, sorting) => pairsTable('All kernels', pairs, kept, sorting))),
     ],
   };
 }
 
-function pairsTable(label, pairs, indexes) {
+function pairsTable(label, pairs, indexes, sorting) {
   const cycles = (i) => pairs[i].headline.throughput_cycles;
   return table(label, [
     { title: 'Kernel', text: true, value: (i) => nameOf(pairs[i].new), cell: (i) => h('a', { href: `#kernel-${i}` }, nameOf(pairs[i].new)) },
@@ -148,5 +152,5 @@ function pairsTable(label, pairs, indexes) {
     { title: 'Change', value: (i) => cycles(i).percent, cell: (i) => riseOf(pairs[i].headline) },
     { title: 'Verdict', cell: (i) => [verdictTag(pairs[i].verdict), pairs[i].expected_time && h('span.note', ` ${oldToNew(pairs[i].expected_time.microseconds)} µs`), pairs[i].warnings?.length > 0 && [' ', h('span.tag.guess', { title: pairs[i].warnings[0].message }, 'may mislead')]] },
     { title: 'Likeliest cause', wide: true, cell: (i) => pairs[i].causes?.find((cause) => !cause.minor)?.message },
-  ], indexes);
+  ], indexes, { sorting });
 }

@@ -26,6 +26,7 @@ class Code {
     this.lines = summed(kernel.code.lines);
     this.offsets = summed(kernel.code.offsets);
     this.labels = kernel.code.labels;
+    this.hasSources = Boolean(kernel.code.sources);
     this.waitRows = Object.keys(kernel.code.waits_for).map(Number);
     this.byLine = Int32Array.from(this.text, (_, row) => row).sort((a, b) => this.lines[a] - this.lines[b] || a - b);
     this.readers = summed(kernel.dependencies?.to ?? {});
@@ -36,6 +37,22 @@ class Code {
 
   timing(row) { return valueAt(this.kernel.code.timings, row); }
   live(row, bank) { return valueAt(this.kernel.code.live, row)[['vgprs', 'sgprs', 'agprs'].indexOf(bank)]; }
+  source(row) {
+    const source = this.hasSources && valueAt(this.kernel.code.sources, row);
+    return source?.line ? source : null;
+  }
+
+  // sameSource reports whether two rows come from one source line.
+  sameSource(row, other) { return this.source(row) !== null && this.source(row) === this.source(other); }
+
+  // liveNames lists the registers that a row's count of a bank counts.
+  liveNames(row, bank) {
+    const { uncounted = '', unmarked = '' } = valueAt(this.kernel.ruler.counts, row);
+    const left = uncounted.split(' ');
+    const marks = [...this.marks(row, bank)].map((mark, register) => (left.includes(bank[0] + register) ? ' ' : mark)).join('');
+    return joined([liveRanges(marks, bank[0]), bank === 'sgprs' && unmarked], ' ');
+  }
+
   noted(kind, row) { return this.notes[kind].get(this.lines[row]) ?? []; }
 
   // marks gives a character for each register: '^' written, 'v' read, 'x' both, ':' live.

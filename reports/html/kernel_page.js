@@ -1,16 +1,17 @@
 // The report of one kernel: the answer, and then the views, which share one selected row.
 
 class KernelPage {
-  constructor(kernel, colours) {
+  constructor(kernel, colours, textAt) {
     Object.assign(this, { kernel, colours, code: new Code(kernel), row: -1, views: [], trail: [] });
     this.why = h('div');
     this.chooseRegion(kernel.focus ?? 0);
+    this.source = this.code.hasSources ? new SourcePane(this, textAt) : null;
     this.listing = new Listing(this);
     this.timeline = kernel.timeline && new Timeline(this);
     this.flow = kernel.blocks && new ControlFlow(this);
-    this.views = [this.listing, this.timeline, this.flow].filter(Boolean);
+    this.views = [this.listing, this.source, this.timeline, this.flow].filter(Boolean);
     this.elements = [
-      answer(this), matrixSection(this), adviceSection(this), diagnosticsSection(this), this.why, this.listing.element, this.timeline?.element,
+      answer(this), gapsSection(this), matrixSection(this), adviceSection(this), diagnosticsSection(this), this.why, this.listing.element, this.timeline?.element,
       cards(curveSection(kernel), occupancySection(kernel)), cards(rooflineSection(kernel)), cards(this.flow?.element, peakSection(this)),
       detailSections(this), assumptionsSection(kernel),
     ];
@@ -20,6 +21,7 @@ class KernelPage {
 
   // start opens the listing at the hottest instruction, once the page is laid out.
   start() {
+    this.listing.drawHead();
     this.views.forEach((view) => view.list.draw());
     this.select(this.listing.hottest()[0] ?? 0);
     this.views.forEach((view) => view.list.draw());
@@ -37,7 +39,7 @@ class KernelPage {
     this.regions ??= regionsSection(this);
     this.regions?.querySelectorAll('[data-region]').forEach((name) => name.setAttribute('aria-pressed', Number(name.dataset.region) === index));
     this.bounds ??= h('div');
-    fill(this.bounds, cards(boundsSection(this.region), timeSection(this.region), classesSection(this.region)));
+    fill(this.bounds, cards(boundsSection(this.region), timeSection(this.region), opcodesSection(this.region)));
     if (!this.listing) {
       fill(this.why, this.regions, this.bounds);
       return;
@@ -64,9 +66,22 @@ class KernelPage {
     goTo(this.listing.list.element);
   }
 
-  lineLink(line, label = line) {
-    const rows = this.code.rowsAt(line);
-    return rows.length ? link(label, () => this.reveal(rows[0])) : String(label);
+  // placeOf names a row by its source line, or else by its line in the listing.
+  placeOf(row) { return sourceName(this.code.source(row)) || String(this.code.lines[row]); }
+
+  rowLink(row, label = this.placeOf(row)) {
+    return h('button.link', { type: 'button', title: `line ${this.code.lines[row]} of the listing`, onclick: () => this.reveal(row) }, label);
+  }
+
+  lineLink(line, label) {
+    const [row] = this.code.rowsAt(line);
+    return row === undefined ? String(label ?? line) : this.rowLink(row, label);
+  }
+
+  // sourceLink leads to the first instruction of a source line.
+  sourceLink(source) {
+    const row = this.code.text.findIndex((_, at) => this.code.source(at)?.line === source.line && this.code.source(at).file === source.file);
+    return row < 0 ? sourceName(source) : this.rowLink(row);
   }
 }
 
@@ -99,8 +114,9 @@ function answer({ kernel, headline: region }) {
     h('h1', h('bdi', nameOf(kernel)), h('span.note', joined([
       h('bdi', kernel.file), kernel.stage, counted(kernel.instructions, 'instruction'), machineWords(kernel), kernel.compiler?.name], ' · '))),
     matrixVerdict(kernel, region), expectedVerdict(kernel),
-    h('p.verdict', h('strong', `${withError(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
-      h('span.note', joined([portMeanings.get(region.bottleneck), methods[region.throughput_from]], ' · '))),
+    h('p.verdict.throughput', 'Throughput: ', h('strong', `${withError(region)} cycles`), ` of a SIMD per ${passOf(region)}, bound by `, h('strong', title(region.bottleneck)),
+      h('span.note', joined(['lower is better', portMeanings.get(region.bottleneck), methods[region.throughput_from]], ' · '))),
+    measuredVerdict(region),
     h('.tiles',
       tile('Occupancy', `${counted(occupancy.waves_per_simd, 'wave')} per SIMD`,
         [limitedBy(occupancy), region.waves !== occupancy.waves_per_simd && `; the figures are for ${figure(region.waves)}`]),

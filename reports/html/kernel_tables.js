@@ -2,8 +2,13 @@
 
 const lineColumn = (page) => ({ title: 'Line', value: (item) => item.line, cell: (item) => page.lineLink(item.line) });
 
+function onLine(page, line) {
+  const [row] = page.code.rowsAt(line);
+  return [row !== undefined && page.code.source(row) ? ' at ' : ' on line ', page.lineLink(line)];
+}
+
 function detailSections(page) {
-  return [waitsSection(page), accessesSection(page), cards(branchesSection(page), sourceSection(page.kernel), compilerSection(page.kernel)), checksSection(page)];
+  return [waitsSection(page), accessesSection(page), cards(branchesSection(page), sourceSection(page), compilerSection(page.kernel)), checksSection(page)];
 }
 
 function waitsSection(page) {
@@ -11,7 +16,7 @@ function waitsSection(page) {
   const most = largest(waits ?? [], (w) => w.stall_cycles);
   const culprit = ({ operations }) => {
     const last = operations?.reduce((worst, op) => (op.stall_cycles >= worst.stall_cycles ? op : worst), operations[0]);
-    return last ? [h('code', last.mnemonic), ' on line ', page.lineLink(last.line), operations.length > 1 && ` and ${operations.length - 1} more`] : 'nothing';
+    return last ? [h('code', last.mnemonic), onLine(page, last.line), operations.length > 1 && ` and ${operations.length - 1} more`] : 'nothing';
   };
   return waits && section('waits', 'Waits', { contents: 'Waits', note: 'cycles in one pass through the kernel; only the exposed part costs throughput' },
     table('Waits', [
@@ -52,8 +57,8 @@ function peakSection(page) {
   const peak = page.kernel.register_peak;
   const values = [...(peak?.values ?? []), ...(peak?.agpr_values ?? [])];
   return peak && section('peak', 'Register peak', {},
-    h('p', `${counted(peak.vgprs, 'VGPR')} live on line `, page.lineLink(peak.line),
-      peak.agprs > 0 && [`; ${counted(peak.agprs, 'AGPR')} on line `, page.lineLink(peak.agpr_line)], `; ${counted(peak.sgprs, 'SGPR')} on line `, page.lineLink(peak.sgpr_line), '.'),
+    h('p', `${counted(peak.vgprs, 'VGPR')} live`, onLine(page, peak.line),
+      peak.agprs > 0 && [`; ${counted(peak.agprs, 'AGPR')}`, onLine(page, peak.agpr_line)], `; ${counted(peak.sgprs, 'SGPR')}`, onLine(page, peak.sgpr_line), '.'),
     values.length > 0 && table('Values live at the peak', [
       { title: 'Register', cell: (v) => h('code', v.register) },
       { title: 'Defined on', value: (v) => v.defined?.[0] ?? 0, cell: (v) => (v.defined?.length ? lineLinks(page, v.defined) : 'entry') },
@@ -61,10 +66,11 @@ function peakSection(page) {
     ], values, { first: 10 }));
 }
 
-function sourceSection({ source_lines: lines }) {
+function sourceSection(page) {
+  const lines = page.kernel.source_lines;
   const most = largest(lines ?? [], (s) => s.latency_cycles);
   return lines && section('source', 'Source lines', { note: 'cycles of one wave alone' }, table('Source lines', [
-    { title: 'Place', wide: true, text: true, value: (s) => s.line, cell: (s) => `${s.file}:${s.line}` },
+    { title: 'Place', wide: true, text: true, value: (s) => s.line, cell: (s) => (s.line ? page.sourceLink(s) : 'no line') },
     { title: 'Instructions', value: (s) => s.instructions },
     { title: 'Stall', value: (s) => s.stall_cycles },
     { title: 'Latency', value: (s) => s.latency_cycles, cell: (s) => [figure(s.latency_cycles), bar(most, [s.latency_cycles, 'issue'])] },

@@ -1,27 +1,35 @@
 // The cards that explain a kernel's answer.
 
 function adviceSection(page) {
-  const { advice } = page.kernel;
-  return advice && section('advice', 'What would help', { contents: 'Advice', note: `each change alone, from ${throughput(page.headline)} cycles` },
+  const { advice, no_advice: reason } = page.kernel;
+  if (!advice) return reason && section('advice', 'What would help', { contents: 'Advice' }, h('p', reason.replace(/\.?$/, '.')));
+  const share = (a) => a.share ?? a.gain_cycles / page.headline.throughput_cycles;
+  const cycles = (after, gain, unit) => `${figure(after + gain)} → ${figure(after)} ${unit}`;
+  const figures = (a) => (a.basis === 'dispatch' ? `${figure(a.gain_microseconds)} µs of the dispatch`
+    : a.basis === 'expected' ? cycles(a.expected_throughput_cycles, a.expected_gain_cycles, 'expected cycles') : cycles(a.throughput_cycles, a.gain_cycles, 'cycles'));
+  return section('advice', 'What would help', { contents: 'Advice', note: `each change is timed alone; cycles per ${passOf(page.headline)}` },
     table('Advice', [
-      { title: 'Gain', value: (a) => a.gain_cycles, cell: (a) => h('strong', roughly(figure(a.gain_cycles), a, page.headline)) },
-      { title: 'Leaves', value: (a) => a.throughput_cycles, cell: (a) => throughput(sideOf(page.headline, a)) },
+      { title: 'Saves', value: share, cell: (a) => h('strong', roughly(percent(share(a)), a, page.headline)) },
+      { title: 'Before and after', cell: (a) => [figures(a), a.recompiled && [' ', h('span.tag', 'recompiled')]] },
       { title: 'Change', wide: true, cell: (a) => a.message },
       { title: 'Lines', cell: (a) => lineLinks(page, a.lines) },
     ], advice, { first: 5 }), marksNote([page.headline, ...advice]));
 }
 
+// lineLinks names each place once.
 function lineLinks(page, lines = [], most = 4) {
-  return [joined(lines.slice(0, most).map((line) => page.lineLink(line)), ', '), lines.length > most && ` and ${figure(lines.length - most)} more`];
+  const placeOf = (line) => page.code.rowsAt(line).map((row) => page.placeOf(row))[0] ?? line;
+  const firsts = [...grouped(lines, placeOf).values()].map(([line]) => line);
+  return [joined(firsts.slice(0, most).map((line) => page.lineLink(line)), ', '), firsts.length > most && ` and ${figure(firsts.length - most)} more`];
 }
 
 function diagnosticsSection(page) {
   const rank = (d) => ['error', 'warning', 'note'].indexOf(d.severity);
   const all = page.kernel.diagnostics.toSorted((a, b) => rank(a) - rank(b));
   return all.length > 0 && section('diagnostics', 'Diagnostics', { note: severities(all) }, table('Diagnostics', [
-    { title: 'Line', value: (d) => d.line, cell: (d) => d.line > 0 && page.lineLink(d.line) },
+    { title: 'Line', value: (d) => d.line, cell: (d) => d.line > 0 && page.lineLink(d.line, sourceName(d.source) || undefined) },
     { title: 'Severity', cell: (d) => h(d.severity === 'note' ? 'span.tag' : 'span.tag.guess', d.severity) },
-    { title: 'Message', wide: true, cell: (d) => d.message },
+    { title: 'Message', wide: true, cell: (d) => [d.message, d.repeats > 0 && ` (${figure(d.repeats + 1)} times)`] },
     { title: 'Code', text: true, value: (d) => d.code, cell: (d) => h('code', d.code) },
   ], all, { first: 4 }));
 }
@@ -31,13 +39,14 @@ function regionsSection(page) {
   const name = (r) => h('button.link', {
     type: 'button', 'data-region': r.index, 'aria-pressed': r.index === page.regionIndex, onclick: () => page.chooseRegion(r.index),
     style: { 'margin-left': `${Math.min(r.depth ?? Math.sign(r.index), 8) * 12}px` },
-  }, r.name);
+  }, r.kind === 'kernel' ? nameOf(page.kernel) : r.name);
   const kind = (r) => [r.irreducible && 'irreducible', r.waterfall ? 'waterfall' : r.divergent && 'divergent', r.kind].filter(Boolean).join(' ');
   return items.length < 2 ? null : section('regions', 'Regions', { contents: 'Regions', note: 'choose one to see its bounds and its figures in the listing; a loop counts one trip' },
     table('Regions', [
       { title: 'Region', cell: name },
       { title: 'Kind', cell: kind },
       { title: 'Lines', text: true, value: (r) => r.first_line, cell: (r) => page.lineLink(r.first_line, `${r.first_line}–${r.last_line}`) },
+      items.some((r) => r.source) && { title: 'Source', cell: (r) => r.kind !== 'kernel' && r.source && page.sourceLink(r.source) },
       { title: 'Trips', cell: (r) => r.kind === 'loop' && [r.trips_at_most && '≤ ', figure(r.trips), ' ', origin(r.trips_from)] },
       { title: 'Passes', hint: 'in one pass through the kernel', value: (r) => r.passes },
       { title: 'Throughput', value: (r) => r.throughput_cycles, cell: throughput },
@@ -45,7 +54,7 @@ function regionsSection(page) {
       { title: 'At waits', value: (r) => r.waitcnt_stall_cycles },
       { title: 'Bound by', cell: (r) => title(r.bottleneck) },
       { title: 'Share', hint: "of the kernel's latency", value: (r) => r.share, cell: (r) => [percent(r.share), bar(1, [r.share, 'issue'])] },
-    ], items, { first: 8 }), marksNote(items));
+    ].filter(Boolean), items, { first: 8 }), marksNote(items));
 }
 
 function boundsSection(region) {
@@ -62,20 +71,22 @@ function timeSection(region) {
     bars(region.time.map((part) => ({ label: reasonTitle(part.name), size: part.cycles, colour: familyOf(part.name) }))));
 }
 
-function classesSection(region) {
-  return section('classes', 'Instruction classes', { note: `per ${passOf(region)}` }, table('Instruction classes', [
-    { title: 'Class', cell: (c) => c.name },
-    { title: 'Port', cell: (c) => c.port !== 'none' && title(c.port) },
-    { title: 'Runs', fixed: true, value: (c) => c.executions },
-    { title: 'Cycles', fixed: true, value: (c) => c.cycles },
-  ], region.classes ?? [], { first: 4 }));
+function opcodesSection(region) {
+  const mainPorts = new Map(region.classes?.map((c) => [c.name, c.port]));
+  const opcodes = region.opcodes?.filter((o) => o.port === mainPorts.get(o.class));
+  return section('opcodes', 'Costliest instructions', { note: `per ${passOf(region)}` }, table('Costliest instructions', [
+    { title: 'Instruction', cell: (o) => h('code', o.mnemonic ?? o.name) },
+    { title: 'Port', cell: (o) => o.port !== 'none' && title(o.port) },
+    { title: 'Runs', fixed: true, value: (o) => o.executions },
+    { title: 'Cycles', fixed: true, value: (o) => o.cycles },
+  ], opcodes ?? region.classes ?? [], { first: 4 }));
 }
 
 function curveSection(kernel) {
   const { wave_curve: curve, memory_levels: levels } = kernel;
   const now = kernel.regions[kernel.focus ?? 0];
   return curve && section('curve', 'Throughput against waves',
-    { contents: 'Waves', note: `cycles per ${passOf(now)}; within 3% of the best from ${counted(curve.enough_waves, 'wave')}${curve.enough_waves_estimated ? ', by an estimate' : ''}` },
+    { contents: 'Waves', note: `cycles per ${passOf(now)}; ${counted(curve.enough_waves, 'wave is', 'waves are')} enough${curve.enough_waves_estimated ? ', by an estimate' : ''}` },
     waveCurves([{ label: nameOf(kernel), points: curve.points, now }]),
     levels && table('Memory levels', [
       { title: 'Memory from', cell: (level) => title(level.level) },

@@ -6,7 +6,8 @@ const roles = [['loads', 'load', 'awaited'], ['producers', 'producer', 'producer
 class Listing {
   constructor(page) {
     const { kernel, code } = page;
-    Object.assign(this, { page, code, bank: 'vgprs' });
+    Object.assign(this, { page, code, bank: 'vgprs', allColumns: false, matches: new Set() });
+    this.digits = Math.max(4, String(largest(code.lines, (line) => line)).length);
     this.layOut();
     const timings = kernel.code.timings.values;
     this.ports = Object.keys(timings[0].ports).filter((port) => timings.some((t) => t.ports[port] > 0));
@@ -22,7 +23,9 @@ class Listing {
     this.margins = new ListingMargins(this);
     this.inspector = h('aside.inspector', { 'aria-label': 'Selected instruction' });
     this.element = section('listing', 'Listing', { contents: 'Listing', note: this.scope = h('span') },
-      this.tools(), h('.listing', h('.scrolling', this.list.element, this.margins.overview), this.inspector), this.legend());
+      this.tools(), h(page.source ? '.listing.with-source' : '.listing', page.source?.element, h('.scrolling', this.list.element, this.margins.overview), this.inspector), this.legend());
+    new ResizeObserver(() => this.fittedTo !== this.list.element.clientWidth && requestAnimationFrame(() => this.drawHead())).observe(this.list.element);
+    this.element.style.setProperty('--code', `${Math.ceil(fitColumns(this, 0).width) + 40}px`); // with the overview and a scroll bar
     this.listen();
     this.regionChanged();
   }
@@ -45,7 +48,7 @@ class Listing {
       picker('Region', regions.map((r) => (r.kind === 'kernel' ? 'Whole kernel' : `${r.kind} ${r.name}`)), page.regionIndex, (i) => page.chooseRegion(i));
     const banks = peak?.agprs ? ['VGPR', 'AGPR', 'SGPR'] : ['VGPR', 'SGPR'];
     this.found = h('span.note', { role: 'status' });
-    this.search = h('input', { type: 'search', placeholder: 'Find text or line', 'aria-label': 'Find text or line', oninput: () => this.find(0) });
+    this.search = h('input', { type: 'search', placeholder: 'Find text, register or line', 'aria-label': 'Find text, register or line', oninput: () => this.find(0) });
     onKeys(this.search, { Enter: (event) => this.find(event.shiftKey ? -1 : 1), Escape: () => this.list.element.focus() });
     return h('.tools', this.regionPicker,
       button('Next hottest', () => this.nextHottest(1)),
@@ -55,7 +58,12 @@ class Listing {
         this.bank = `${banks[i].toLowerCase()}s`;
         this.drawHead();
       }),
-      this.search, this.found, button('Details', (event) => this.toggleInspector(event.currentTarget), { class: 'last', 'aria-pressed': true }));
+      this.search, this.found, button('All columns', ({ currentTarget }) => {
+        this.allColumns = !this.allColumns;
+        currentTarget.setAttribute('aria-pressed', this.allColumns);
+        this.drawHead();
+      }, { class: 'last', 'aria-pressed': false }),
+      button('Details', (event) => this.toggleInspector(event.currentTarget), { 'aria-pressed': true }));
   }
 
   toggleInspector(toggle) {
@@ -99,17 +107,21 @@ class Listing {
     if (this.regionPicker) this.regionPicker.selectedIndex = page.regionIndex;
     fill(this.scope, `time and stalls of one wave alone, per ${page.region.kind === 'kernel' ? 'pass' : passOf(page.region)}; ports for one execution`);
     this.drawHead();
+    if (page.source) page.source.list.redraw();
   }
 
   drawHead() {
-    const { style } = this.list.element;
+    const { style, classList, clientWidth } = this.list.element;
+    this.fittedTo = clientWidth;
+    this.fit = fitColumns(this, this.allColumns || !clientWidth ? Infinity : clientWidth);
+    foldNames.forEach((name) => classList.toggle(name, this.fit.folded.includes(name)));
+    style.setProperty('--least', `${Math.floor(this.fit.width)}px`);
     style.setProperty('--gutter', `${this.margins.gutterWidth}px`);
     style.setProperty('--ruler', `${this.margins.rulerWidth(this.bank)}px`);
-    style.setProperty('--ports', this.ports.length);
-    style.setProperty('--digits', Math.max(4, String(largest(this.code.lines, (line) => line)).length));
-    fill(this.head, h('span.line', 'Line'), h('span.gutter'), h('span.text', 'Instruction'), h('span.cell', 'Runs'), h('span.heat', 'Time'),
-      h('span.critical'), h('span.cell', 'Stall'), h('span.cell.roomy', 'Exposed'), this.ports.map((port) => h('span.busy', title(port))),
-      h('span.live', 'Live'), h('span.ruler'));
+    style.setProperty('--digits', this.digits);
+    fill(this.head, h('span.line', 'Line'), this.code.hasSources && h('span.from', 'Source'), h('span.gutter'), h('span.text', 'Instruction'), h('span.cell', 'Runs'), this.page.kernel.gaps && [h('span.traced', 'Measured'), h('span.traced', 'Predicted')],
+      h('span.heat', 'Time'), h('span.critical'), h('span.cell', 'Stall'), h('span.cell.roomy', 'Exposed'), this.ports.map((port) => h('span.busy', title(port))),
+      h('span.port', 'Port'), h('span.live', 'Live'), h('span.ruler'));
     this.list.redraw();
   }
 
@@ -118,7 +130,7 @@ class Listing {
     const describe = (r) => (r.kind === 'loop'
       ? `loop${r.name === label ? '' : ` ${r.name}`}: ${counted(r.trips, 'trip')} (${origins[r.trips_from] ?? r.trips_from}) of ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`
       : `region ${r.name}: ${throughput(r)} cycles, bound by ${title(r.bottleneck)}`);
-    return h('.row.heading', h('span.line'), h('span.gutter'),
+    return h('.row.heading', h('span.line'), this.code.hasSources && h('span.from'), h('span.gutter'),
       h('span.text', label !== undefined && h('b', `${label}: `), h('span.note', (this.starts.get(row) ?? []).map(describe).join('; '))), h('span.ruler'));
   }
 
@@ -129,14 +141,19 @@ class Listing {
     const [, mnemonic, operands] = /^(\S*)(.*)$/s.exec(code.text[row]);
     const flagged = code.noted('diagnostics', row).filter((d) => d.severity !== 'note');
     const busy = (cycles) => h('span.busy', cycles > 0 ? { style: { '--tint': `${8 + (32 * cycles) / this.mostBusy}%` } } : {}, brief(cycles));
-    return h(`.row${colour ? `.lit-${colour}` : ''}${cost?.executions ? '' : '.idle'}`, { 'data-line': code.lines[row] },
-      h('span.line', { style: { '--tint': width(0.6 * this.heat[row], this.mostHeat) } }, code.lines[row]), h('span.gutter'),
+    const marks = [colour && `lit-${colour}`, !cost?.executions && 'idle', code.sameSource(row, page.row) && 'of-line', this.matches.has(row) && 'found'];
+    const source = code.source(row);
+    const main = timing.ports[timing.port];
+    return h(['.row', ...marks.filter(Boolean)].join('.'), { 'data-line': code.lines[row] },
+      h('span.line', { style: { '--tint': width(0.6 * this.heat[row], this.mostHeat) } }, code.lines[row]),
+      code.hasSources && h('span.from', { title: source && `${source.file}:${source.line}` }, source && [source.file !== page.source.file.name && '…', source.line]), h('span.gutter'),
       h('span.text', { title: code.text[row] }, h('span.words', h('b', mnemonic), operands),
         flagged.length > 0 && h('span.tag.guess', flagged[0].code), word && h('span.role', word)),
       h('span.cell', cost && (brief(cost.executions) || '0')),
+      page.kernel.gaps && [h('span.traced', brief(cost?.measured)), h('span.traced', cost?.measured > 0 && brief(cost.predicted))],
       h('span.heat', cost && bar(this.mostTime, [this.time[row] - cost.stall, 'issue'], [cost.stall - cost.exposed, 'hidden'], [cost.exposed, 'exposed'])),
       h('span.critical', cost?.critical && '◆'), h('span.cell', brief(cost?.stall)), h('span.cell.roomy.loud', brief(cost?.exposed)),
-      this.ports.map((port) => busy(timing.ports[port])), h('span.live', code.live(row, this.bank)), h('span.ruler'));
+      this.ports.map((port) => busy(timing.ports[port])), h('span.port', main > 0 && `${title(timing.port)} ${brief(main)}`), h('span.live', code.live(row, this.bank)), h('span.ruler'));
   }
 
   selected(row) {
@@ -175,15 +192,14 @@ class Listing {
   find(by) {
     const { page, code } = this;
     const wanted = this.search.value.trim().toLowerCase();
-    if (/^\d+$/.test(wanted) || !wanted) {
-      fill(this.found);
-      if (wanted) page.select(code.rowNear(Number(wanted)));
-      return;
-    }
-    const matches = [...code.text.keys()].filter((row) => `${code.labels[row] ?? ''}: ${code.text[row]}`.toLowerCase().includes(wanted));
-    const from = firstWhere(matches.length, (i) => matches[i] >= page.row + Math.max(by, 0));
+    const matches = wanted ? matchingRows(code, wanted) : [];
+    this.matches = new Set(matches);
+    const ofLine = by === 0 ? matches.findIndex((row) => String(code.lines[row]) === wanted) : -1;
+    const from = ofLine >= 0 ? ofLine : firstWhere(matches.length, (i) => matches[i] >= page.row + Math.max(by, 0));
     const at = (from + Math.min(by, 0) + matches.length) % matches.length;
-    fill(this.found, matches.length ? `${figure(at + 1)} of ${figure(matches.length)}` : 'No match');
+    const what = String(code.lines[matches[at]]) === wanted ? `, line ${wanted}` : '';
+    fill(this.found, wanted && (matches.length ? `${figure(at + 1)} of ${figure(matches.length)}${what}` : 'No match'));
     if (matches.length) page.select(matches[at]);
+    this.list.redraw();
   }
 }

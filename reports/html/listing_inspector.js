@@ -8,17 +8,20 @@ function inspect(page, row) {
   const [wait] = code.noted('waits', row);
   const reasons = (cost?.reasons?.split(' ') ?? []).map((pair) => pair.split('='));
   const busy = Object.entries(timing.ports).filter(([, cycles]) => cycles > 0);
+  const banks = kernel.register_peak?.agprs ? ['vgprs', 'agprs', 'sgprs'] : ['vgprs', 'sgprs'];
   const facts = [
+    ['Source', code.source(row) && h('span', { title: code.source(row).file }, sourceName(code.source(row)))],
     ['Runs', cost ? [figure(cost.executions), cost.critical && ', on the critical path'] : `outside ${page.region.name}`],
     ['Issue', `${counted(timing.issue, 'cycle')}${timing.latency > timing.issue ? `; result after ${figure(timing.latency)}` : ''}`],
+    ['Measured', cost?.measured > 0 && `${counted(cost.measured, 'cycle')} among the other waves; predicted ${figure(cost.predicted ?? 0)}`],
     ['Stall', cost?.stall > 0 && [`${figure(cost.stall)}, of which `, h('strong', `${figure(cost.exposed)} exposed`)]],
     ['Because', reasons.length > 0 && reasons.map(([reason, cycles]) => h('div', swatch(familyOf(reason), `${reasonTitle(reason)} ${figure(Number(cycles))}`)))],
     ['Ports', busy.map(([port, cycles]) => `${title(port)} ${figure(cycles)}`).join(', ')],
     ['Branch', branch && [`${branch.divergent ? 'divergent' : 'uniform'}, ${percent(branch.taken)} taken `, origin(branch.from)]],
     ['Lanes', access && [access.pattern, ' ', origin(access.from)]],
     ['Active', timing.active_lanes && counted(timing.active_lanes, 'lane')],
-    ['Live', `${counted(code.live(row, 'vgprs'), 'VGPR')}, ${kernel.register_peak?.agprs ? `${counted(code.live(row, 'agprs'), 'AGPR')}, ` : ''}${counted(code.live(row, 'sgprs'), 'SGPR')}`],
-    ['', kernel.ruler && h('span.note', liveRanges(code.marks(row, page.listing.bank), page.listing.bank[0]))],
+    ...banks.map((bank, i) => [i === 0 && 'Live', h('span', { 'data-bank': bank }, counted(code.live(row, bank), `${bank[0].toUpperCase()}GPR`),
+      kernel.ruler && [' ', h('span.note', code.liveNames(row, bank))])]),
   ];
   const firstUse = (other) => {
     const line = wait?.operations?.find((op) => op.line === code.lines[other])?.first_use;

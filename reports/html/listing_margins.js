@@ -26,13 +26,13 @@ class ListingMargins {
   }
 
   // cellWidth lets few registers be wide, and the most still fit.
-  cellWidth(bank) {
+  cellWidth(bank, room = this.listing.fit.rulerRoom) {
     this.registers[bank] ??= largest(this.page.kernel.ruler[bank].values, (packed) => Code.unpack(packed).length);
-    return clamp(Math.floor(170 / this.registers[bank]), this.registers[bank] > 128 ? 1 : 2, 9);
+    return clamp(Math.floor(room / this.registers[bank]), this.registers[bank] > 128 ? 1 : 2, 9);
   }
 
-  rulerWidth(bank) {
-    return this.page.kernel.ruler ? Math.max(24, this.cellWidth(bank) * this.registers[bank] + 6) : 0;
+  rulerWidth(bank, room = this.listing.fit.rulerRoom) {
+    return this.page.kernel.ruler && room > 0 ? Math.max(24, this.cellWidth(bank, room) * this.registers[bank] + 6) : 0;
   }
 
   left(selector) { return this.listing.head.querySelector(selector).offsetLeft; }
@@ -46,7 +46,8 @@ class ListingMargins {
 
   paint(context) {
     const { list, page: { colours } } = this;
-    if (this.page.kernel.ruler) this.paintRulerScale(context);
+    const ruled = this.rulerWidth(this.listing.bank) > 0;
+    if (ruled) this.paintRulerScale(context);
     list.clip(context);
     const left = this.left('.gutter');
     for (const { kind, low, high, lane } of this.brackets) {
@@ -56,7 +57,7 @@ class ListingMargins {
       context.fillRect(left + 2 + (this.bracketLanes - 1 - lane) * bracketSpacing, top, kind === 'loop' ? 3 : 2, bottom - top);
     }
     paintArrows(context, list, this.arrows, colours, { x: left + this.gutterWidth - 1, spacing: -arrowSpacing, shift: 2 });
-    if (this.page.kernel.ruler) this.paintRuler(context);
+    if (ruled) this.paintRuler(context);
     this.paintOverview();
   }
 

@@ -4,15 +4,21 @@
 document.addEventListener('DOMContentLoaded', () => {
   const blocks = (name) => [...document.querySelectorAll(`script.${name}`)];
   const parse = (block) => block && JSON.parse(block.textContent);
-  const data = { summaries: blocks('summary').map(parse), comparison: parse(blocks('comparison')[0]), diff: parse(blocks('diff')[0]) };
-  const kernels = blocks('kernel');
+  const data = {
+    summaries: blocks('summary').map(parse), comparison: parse(blocks('comparison')[0]), diff: parse(blocks('diff')[0]), rankings: parse(blocks('rankings')[0]),
+  };
+  const [kernels, texts] = [blocks('kernel'), blocks('text')];
+  const notices = noticesSection(parse(blocks('notices')[0]));
   let page;
+  let overview; // the page that leads to the others is kept, with its order, filter and place
 
   const show = () => {
     const chosen = /^#kernel-(\d+)$/.exec(location.hash)?.[1];
-    page = choosePage(data, chosen, (index) => parse(kernels[index]));
+    const atTop = !/^#(kernel|compare)-\d+$/.test(location.hash);
+    page = (atTop && (location.hash === '#all' || overview?.opens) && overview) || choosePage(data, chosen, (index) => parse(kernels[index]), (index) => parse(texts[index]));
+    if (atTop && !page.up && !page.start) overview = Object.assign(page, { opens: page.opens || location.hash !== '#all' });
     document.title = printable(`${page.title} · gcnca`);
-    const main = fill(document.getElementById('page'), page.elements);
+    const main = fill(document.getElementById('page'), notices, page.elements);
     fill(document.getElementById('contents'), page.up && h('a.up', { href: '#all' }, `‹ ${page.up}`), page.picker,
       [...main.querySelectorAll('[data-contents]')].map((part) => link(part.dataset.contents, () => {
         part.scrollIntoView();
@@ -20,10 +26,14 @@ document.addEventListener('DOMContentLoaded', () => {
       })));
     page.start?.();
   };
+  let scrolled = 0;
+  history.scrollRestoration = 'manual';
+  addEventListener('click', () => { scrolled = scrollY; }, true);
   addEventListener('hashchange', () => {
     const picking = document.activeElement === page.picker;
+    page.place = scrolled;
     show();
-    scrollTo(0, 0);
+    scrollTo(0, page.place ?? 0);
     (picking && page.picker || document.getElementById('page')).focus({ preventScroll: true });
   });
   show();
@@ -36,26 +46,29 @@ document.addEventListener('DOMContentLoaded', () => {
     '?': help,
     '/': () => visit(document.querySelector('input[type=search]')),
     l: () => visit(page.listing?.list.element),
+    s: () => visit(page.source?.list?.element),
     t: () => visit(page.timeline?.list.element),
     c: () => visit(page.flow?.list.element),
   });
 });
 
-function choosePage({ summaries, comparison, diff }, chosen, kernelAt) {
+function choosePage({ summaries, comparison, diff, rankings }, chosen, kernelAt, textAt) {
   if (diff) return diffPage(diff, chosen);
-  const oneFile = !comparison && summaries.every((k) => k.file === summaries[0].file);
+  const oneFile = !comparison && !rankings && summaries.every((k) => k.file === summaries[0].file);
   const index = chosen ?? (oneFile && location.hash !== '#all' ? 0 : undefined);
   const kernel = kernelAt(index);
   if (kernel) {
     const several = summaries.length > 1;
     const labels = comparison?.tables.flatMap((t) => t.machines.map((entry) => (comparison.tables.length > 1 ? `${nameOf(t)}${ofFolder(comparison) ? ` (${t.file})` : ''} on ${entry.label}` : entry.label))) ??
+      rankings?.flatMap((r) => r.builds.map((build) => `${nameOf(summaries[build.kernel_index])} with ${buildLabel(build)} on ${r.machine}`)) ??
       summaries.map((k) => (oneFile ? nameOf(k) : `${nameOf(k)} (${k.file})`));
-    return Object.assign(new KernelPage(kernel, palette()), {
+    return Object.assign(new KernelPage(kernel, palette(), textAt), {
       title: `${nameOf(kernel)} on ${kernel.asic}`,
-      up: comparison ? 'Comparison' : several && `All ${counted(summaries.length, 'kernel')}`,
+      up: comparison ? 'Comparison' : rankings ? 'All builds' : several && `All ${kernelCount(summaries)}`,
       picker: several && picker('Kernel', labels, Number(index), (i) => { location.hash = `kernel-${i}`; }),
     });
   }
+  if (rankings) return rankingsPage(rankings, summaries);
   if (comparison && !ofFolder(comparison)) return comparePage(comparison.tables, summaries);
   if (comparison) {
     const one = comparison.tables[/^#compare-(\d+)$/.exec(location.hash)?.[1]];

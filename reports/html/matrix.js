@@ -23,7 +23,7 @@ function matrixSection(page) {
   return section('matrix', 'Idle matrix cycles', { contents: 'Matrix', note: `${figure(idle)} of ${throughput(hot)} per ${passOf(hot)}` },
     bars(causes.map((cause) => ({ label: gapTitle(cause.name), size: cause.cycles, colour: gapWords.get(cause.name)?.[1] ?? 'turn' }))),
     table('Largest gaps', [
-      { title: 'Lines', cell: (gap) => [page.lineLink(gap.first_line), gap.last_line > gap.first_line && ['–', page.lineLink(gap.last_line)]] },
+      { title: 'Lines', cell: (gap) => [page.lineLink(gap.first_line), gap.last_line > gap.first_line && [' to ', page.lineLink(gap.last_line)]] },
       { title: 'Cause', cell: (gap) => gapTitle(gap.cause) },
       { title: 'Cycles', value: (gap) => gap.cycles },
       { title: 'Share', hint: 'of the idle cycles', value: (gap) => gap.cycles / idle, cell: (gap) => percent(gap.cycles / idle) },

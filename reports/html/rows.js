@@ -17,9 +17,12 @@ class RowList {
       tabindex: 0, role: 'listbox', 'aria-label': label,
       style: { 'max-height': mostHeight, '--row': `${rowHeight}px`, '--head': `${headHeight}px` },
       onscroll: () => this.redraw(),
+      onpointerdown: (event) => { this.pressed = event; },
       onclick: (event) => {
         const at = this.rowAt(event);
-        if (at >= 0 && selectable(at) && !String(getSelection())) onMove(at, event);
+        const dragged = this.pressed && Math.hypot(event.clientX - this.pressed.clientX, event.clientY - this.pressed.clientY) > 3;
+        const selectsText = dragged && String(getSelection()) !== '';
+        if (at >= 0 && selectable(at) && !selectsText) onMove(at, event);
       },
     }, this.spacer);
     new ResizeObserver(() => this.redraw()).observe(this.element);

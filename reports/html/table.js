@@ -1,8 +1,8 @@
 // Sortable tables, which show a long list a part at a time.
 
 // Each column has a title and cell(item). One with value(item) sorts by it, and
-// holds figures unless it is marked as text.
-function table(label, columns, items, { first = 12, current } = {}) {
+// holds figures unless it is marked as text. Tables that share a sorting keep one order.
+function table(label, columns, items, { first = 12, current, sorting = {} } = {}) {
   const body = h('tbody');
   const more = h('.more');
   let order = items;
@@ -20,11 +20,14 @@ function table(label, columns, items, { first = 12, current } = {}) {
       (more.firstChild ?? frame).focus({ preventScroll: true });
     }));
   };
-  const sort = (column, head) => {
-    const was = head.getAttribute('aria-sort');
-    const rising = was ? was === 'descending' : Boolean(column.text);
+  const choose = (at) => {
+    Object.assign(sorting, { at, rising: sorting.at === at ? !sorting.rising : Boolean(columns[at].text) });
+    sort();
+  };
+  const sort = () => {
+    const [column, { rising }] = [columns[sorting.at], sorting];
     heads.forEach((other) => other.removeAttribute('aria-sort'));
-    head.setAttribute('aria-sort', rising ? 'ascending' : 'descending');
+    heads[sorting.at].setAttribute('aria-sort', rising ? 'ascending' : 'descending');
     order = items.toSorted((a, b) => {
       const [x, y] = [column.value(a), column.value(b)];
       return (x < y ? -1 : x > y ? 1 : 0) * (rising ? 1 : -1);
@@ -32,19 +35,21 @@ function table(label, columns, items, { first = 12, current } = {}) {
     draw();
   };
   const heads = columns.map((column, i) => h(`th${kind(column)}`, { scope: 'col', title: column.hint },
-    column.value && items.length > 3 && !column.fixed ? link(column.title, () => sort(column, heads[i])) : column.title));
+    column.value && items.length > 3 && !column.fixed ? h('button.link.sorts', { type: 'button', title: 'Sort by this', onclick: () => choose(i) }, column.title) : column.title));
   const frame = h('.table', { tabindex: -1 }, h('table', { 'aria-label': label }, h('thead', h('tr', heads)), body), more);
-  draw();
+  if (sorting.at === undefined) draw();
+  else sort();
   return frame;
 }
 
 // filtered puts a search box over a view of many items.
 function filtered(items, textOf, view) {
-  const holder = h('div', view(items));
+  const sorting = {};
+  const holder = h('div', view(items, sorting));
   const oninput = ({ target }) => {
     const wanted = target.value.toLowerCase();
     const kept = items.filter((item) => textOf(item).toLowerCase().includes(wanted));
-    fill(holder, kept.length ? view(kept) : h('p.note', 'Nothing matches.'));
+    fill(holder, kept.length ? view(kept, sorting) : h('p.note', 'Nothing matches.'));
   };
   return [items.length > 8 && h('.tools', h('input', { type: 'search', placeholder: 'Filter', 'aria-label': 'Filter', oninput })), holder];
 }

@@ -6,14 +6,15 @@ const widestCycle = 24; // pixels
 class Timeline {
   constructor(page) {
     const { timeline } = page.kernel;
-    Object.assign(this, { page, timeline, only: null });
+    Object.assign(this, { page, timeline, only: null, loop: tripsLoop(page) });
     this.holder = h('div');
     this.status = h('p.status', { role: 'status' });
     this.caveat = h('span.note');
     this.legend = h('.legend');
     this.element = section('timeline', 'Timeline', { contents: 'Timeline', note: `of ${page.headline.name}; a stall has the colour of its largest reason` },
       h('.tools', picker('Waves shown', ['All waves of a compute unit', 'One wave alone'], 0, (i) => this.open(i === 1)),
-        button('Zoom in', () => this.zoom(2)), button('Zoom out', () => this.zoom(0.5)), button('Fit', () => this.zoom(0)), this.caveat),
+        button('Zoom in', () => this.zoom(2)), button('Zoom out', () => this.zoom(0.5)), button('Fit', () => this.zoom(0)),
+        button('Steady state', () => this.showSteady()), this.caveat),
       this.holder, this.legend, this.status);
     this.open(false);
   }
@@ -22,6 +23,7 @@ class Timeline {
     const { timeline, page: { code } } = this;
     const events = eventsOf(lone ? timeline.lone : timeline.full);
     this.lone = lone;
+    this.trips = new Map(lone ? events.filter((e) => e.row === this.loop?.row).map((e, i) => [e, i + 1]) : []);
     this.lanes = lone ? events.map((e) => [e]) : [...grouped(events, (e) => e.wave).values()].sort(([a], [b]) => a.simd - b.simd || a.wave - b.wave);
     this.origin = lone ? 0 : events.reduce((least, e) => Math.min(least, e.issue), events[0]?.issue ?? 0);
     this.length = Math.max(1, largest(events, (e) => Math.max(e.end, lone ? e.done : 0)) - this.origin);
@@ -31,7 +33,8 @@ class Timeline {
     this.list = new RowList({
       name: 'lanes', label: 'Timeline', count: this.lanes.length, rowHeight: lone || this.lanes.length <= 24 ? 18 : 13, headHeight: 24, mostHeight: 'min(70vh, 560px)',
       head: h('.head.row', { 'aria-hidden': true }, h('span.lane', 'Cycle')),
-      row: (i) => h(startsSIMD(i) && i > 0 ? '.row.parted' : '.row', h('span.lane', label(this.lanes[i], i))),
+      row: (i) => h((startsSIMD(i) && i > 0) || this.trips.has(this.lanes[i][0]) ? '.row.parted' : '.row', h('span.lane', label(this.lanes[i], i)),
+        this.trips.has(this.lanes[i][0]) && h('span.trip', `trip ${this.trips.get(this.lanes[i][0])}`)),
       onMove: (lane, click) => this.dragged || this.choose(lane, this.eventAt(lane, click ? this.timeAt(click) : this.event?.issue ?? this.from)),
       paint: (context) => this.paint(context),
     });
@@ -42,8 +45,34 @@ class Timeline {
       timeline.shortened && 'Loops run fewer trips here than in the figures.'], ' '));
     this.drawLegend(events);
     this.describe(null);
-    this.pan(0);
+    this.showSteady();
     this.listen();
+  }
+
+  showSteady() {
+    const end = this.origin + this.length;
+    const [from, to] = steadyStretch(this.lone ? [this.lanes.flat()] : this.lanes, this.loop, end);
+    Object.assign(this, { from, span: clamp(to - from, 1, this.length) });
+    this.pan(0);
+    if (this.lone) this.scrollTo(this.from);
+  }
+
+  // A lone wave runs down the diagonal, so its rows and its time must move together.
+  get rowsInSight() {
+    const { top, height, rowHeight } = this.list;
+    return this.lanes.slice(Math.floor(top / rowHeight), Math.max(1, Math.floor((top + height) / rowHeight))).flat();
+  }
+
+  get showsNothing() { return this.lone && !this.rowsInSight.some((e) => e.end > this.from && e.start < this.from + this.span); }
+
+  scrollTo(time) {
+    const { list, lanes } = this;
+    list.element.scrollTop = (firstWhere(lanes.length, (i) => lanes[i][0].end > time) * list.rowHeight) / list.speed;
+  }
+
+  slide(cycles) {
+    this.pan(cycles);
+    if (this.showsNothing) this.scrollTo(this.from);
   }
 
   // A key of the legend is a button that dims the other families.
@@ -56,12 +85,13 @@ class Timeline {
       keys.forEach((key) => key.setAttribute('aria-pressed', key === currentTarget && this.only !== null));
       this.list.redraw();
     }, { 'aria-pressed': false, title: 'Show only this' }));
-    fill(this.legend, keys, this.lone && swatch('flight', 'result in flight'));
+    fill(this.legend, keys, this.lone && swatch('flight', 'result in flight'),
+      this.loop && !this.lone && swatch('trip', `a trip of ${this.loop.name} begins`));
   }
 
   listen() {
     const { element } = this.list;
-    const sideways = (by) => (event) => (event.shiftKey ? this.pan((by * this.span) / 5) : this.step(by));
+    const sideways = (by) => (event) => (event.shiftKey ? this.slide((by * this.span) / 5) : this.step(by));
     onKeys(element, {
       '+': () => this.zoom(2), '=': () => this.zoom(2), '-': () => this.zoom(0.5), 0: () => this.zoom(0),
       ArrowLeft: sideways(-1), ArrowRight: sideways(1), Enter: () => this.event && this.page.reveal(this.event.row),
@@ -69,10 +99,11 @@ class Timeline {
     element.addEventListener('wheel', (event) => {
       const across = event.shiftKey ? event.deltaX || event.deltaY : Math.abs(event.deltaX) > Math.abs(event.deltaY) && event.deltaX;
       if (event.ctrlKey || event.metaKey) this.zoom(2 ** clamp(-event.deltaY / 100, -1, 1), this.timeAt(event));
-      else if (across) this.pan(across / this.scale);
+      else if (across) this.slide(across / this.scale);
       else return;
       event.preventDefault();
     }, { passive: false });
+    element.addEventListener('scroll', () => this.showsNothing && this.rowsInSight.length > 0 && this.pan(this.rowsInSight[0].start - this.from));
     const { sight } = this.list;
     let grip = null;
     sight.addEventListener('pointerdown', (event) => {
@@ -80,7 +111,7 @@ class Timeline {
       sight.setPointerCapture(event.pointerId);
     });
     sight.addEventListener('pointermove', (event) => {
-      if (grip && (this.dragged ||= Math.abs(event.clientX - grip.x) > 3)) this.pan(grip.from - this.from + (grip.x - event.clientX) / this.scale);
+      if (grip && (this.dragged ||= Math.abs(event.clientX - grip.x) > 3)) this.slide(grip.from - this.from + (grip.x - event.clientX) / this.scale);
       const lane = this.list.rowAt(event);
       this.describe(lane >= 0 ? this.eventAt(lane, this.timeAt(event)) : this.event);
     });
@@ -107,14 +138,17 @@ class Timeline {
     this.list.redraw();
   }
 
-  // zoom keeps one time in its place: the given one, the selected event's or the middle. 0 fits all.
+  // zoom keeps one time in its place: the given one, the selected event's or the middle. With
+  // none of those, a lone wave's rows in sight move to the left edge. 0 fits all.
   zoom(factor, about) {
-    const inSight = this.event && this.event.issue >= this.from && this.event.issue <= this.from + this.span;
+    const inSight = this.event && this.event.issue >= this.from && this.event.issue <= this.from + this.span &&
+      (!this.lone || this.rowsInSight.includes(this.event));
+    const [top] = this.lone && about === undefined && !inSight ? this.rowsInSight : [];
     about ??= inSight ? this.event.issue : this.from + this.span / 2;
     const span = Math.min(this.length, Math.max(this.span / factor, (this.span * this.scale) / widestCycle));
     const shift = (about - this.from) * (1 - span / this.span);
     this.span = span;
-    this.pan(shift);
+    this.slide(top ? top.start - this.from : shift);
   }
 
   step(by) {
@@ -144,7 +178,8 @@ class Timeline {
       fill(this.status, h('span.note', 'Point at an instruction, or use the arrow keys. Ctrl and the wheel, or + and −, zoom; dragging pans. Dots mark the instruction selected in the listing.'));
       return;
     }
-    fill(this.status, `${this.lone ? 'Line' : `Wave ${e.wave}, line`} ${code.lines[e.row]}: `, h('code', code.text[e.row]), ' ', joined([
+    const source = code.source(e.row) ? ` (${sourceName(code.source(e.row))})` : '';
+    fill(this.status, `${this.lone ? 'Line' : `Wave ${e.wave}, line`} ${code.lines[e.row]}${source}: `, h('code', code.text[e.row]), ' ', joined([
       e.issue > e.start && `stalls for ${counted(e.issue - e.start, 'cycle')} (${reasonTitle(e.reason)})`,
       `issues at ${figure(e.issue)}`,
       e.end > e.held && `is delayed by ${figure(e.end - e.held)}${e.delay ? ` (${reasonTitle(e.delay)})` : ''}`,
@@ -206,6 +241,12 @@ class Timeline {
     const [top, high] = [list.y(lane) + 2, list.rowHeight - 3];
     const named = (e) => !this.lone && x(e.held) - x(e.issue) > 44;
     for (const e of this.inSight(lane)) {
+      if (!this.lone && e.row === this.loop?.row) {
+        context.fillStyle = colours.card;
+        context.fillRect(Math.round(x(e.start)) - 2, top, 4, high);
+        context.fillStyle = colours.text;
+        context.fillRect(Math.round(x(e.start)) - 1, top - 1, 2, high + 2);
+      }
       if (!this.lone && e.row !== row && e !== chosen && !named(e)) continue;
       context.fillStyle = colours.text;
       if (this.lone && e.done > e.end) context.fillRect(x(e.end), top + high / 2 - 0.5, x(e.done) - x(e.end), 1);
