@@ -81,9 +81,12 @@ func scopesOf(s *study) (scopes []scope) {
 
 // places gathers the lines that share one assumption.
 type places struct {
-	lines    []int
-	sources  []kernel.Position // of those lines that have one
-	headline int               // the first line that the focus runs, or 0
+	lines   []int
+	sources []kernel.Position // of those lines that have one
+	// kernel and index are the instruction of headline.
+	kernel   *kernel.Kernel
+	index    int
+	headline int // the first line that the focus runs, or 0
 }
 
 func (p *places) add(s scope, index int) {
@@ -92,7 +95,7 @@ func (p *places) add(s scope, index int) {
 	}
 	line := s.fn.line(index)
 	if p.lines = append(p.lines, line); p.headline == 0 && s.inHeadline(index) {
-		p.headline = line
+		p.headline, p.kernel, p.index = line, s.fn.kernel, index
 	}
 	if source := compiledPosition(s.fn.kernel, index); !source.IsZero() {
 		p.sources = append(p.sources, source)
@@ -137,8 +140,24 @@ func (p *places) state(topic, message, brief, flag string) []Assumption {
 	return []Assumption{{
 		Topic: topic, Message: strings.ReplaceAll(message, "LINES", p.name(inMessage)),
 		Headline: brief != "", Brief: strings.ReplaceAll(brief, "LINES", p.name(inBrief)),
-		Flag: strings.ReplaceAll(flag, "LINE", strconv.Itoa(cmp.Or(p.headline, p.lines[0]))),
+		Flag: p.fill(flag),
 	}}
+}
+
+// fill puts a place for LINE in a flag: a source line, if that reaches the instruction.
+func (p *places) fill(flag string) string {
+	place := strconv.Itoa(cmp.Or(p.headline, p.lines[0]))
+	if p.kernel == nil || !strings.Contains(flag, "LINE") {
+		return strings.ReplaceAll(flag, "LINE", place)
+	}
+	switch source := compiledPosition(p.kernel, p.index).Short(); {
+	case source == "":
+	case strings.HasPrefix(flag, "--load") && slices.Contains(accessesAt(p.kernel, source, false), p.index):
+		place = source
+	case strings.HasPrefix(flag, "--branch") && steersOnlyAnIf(p.kernel, source, p.index):
+		return "--branch " + source + "=P" // the odds of the if's body, which has no "taken"
+	}
+	return strings.ReplaceAll(flag, "LINE", place)
 }
 
 // usual is state for what is assumed of most kernels, and so stays out of the headline.

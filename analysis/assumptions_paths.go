@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -35,7 +36,9 @@ func assumedTrips(s *study, scopes []scope) []Assumption {
 			switch {
 			case a.Message == "" || !sc.speaksFor(header):
 			case a.Headline:
-				a.Brief = tripsBrief(sc, l, trips)
+				if a.Brief = tripsBrief(sc, l, trips); len(headlines) < mostAssumedLoops && !sc.fn.evidence.facts.Loops[l].Waterfall {
+					a.Flag = "--trips " + tripsPlace(k, l) + "=N"
+				}
 				headlines = append(headlines, a)
 			default:
 				others = append(others, a)
@@ -200,4 +203,16 @@ func assumedCalls(s *study, scopes []scope) []Assumption {
 			"no time for the call on LINES, which cannot be followed", "--launch TOML"),
 		all.usual("calls", "A callee is taken to leave EXEC and the scratch descriptor as it found them", "a callee leaves the same lanes active", ""),
 	)
+}
+
+// tripsPlace names a loop for --trips: by its source line, if that reaches it.
+func tripsPlace(k *kernel.Kernel, l int) string {
+	source := loopPosition(k, l).Short()
+	if file, line := sourceAt(k, source); file != nil {
+		const anyTrips = 1000
+		if loops, _ := file.Trips(line, anyTrips); slices.ContainsFunc(loops, func(t sourceline.LoopTrips) bool { return t.Loop == l }) {
+			return source
+		}
+	}
+	return k.Loops[l].Name
 }

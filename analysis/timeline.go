@@ -42,5 +42,8 @@ func eventOf(row int, e *sched.Event) Event {
 			before, out.Reason = cycles, reason.String()
 		}
 	}
+	if out.Reason == "" && out.Issue > out.Start { // one reason both stalls it and delays it
+		out.Reason = out.Delay
+	}
 	return out
 }

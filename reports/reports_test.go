@@ -249,10 +249,10 @@ func TestSharedKernels(t *testing.T) {
 		kernels := analyzed(t, filepath.Base(path), string(listing), analysis.Options{Detail: everyDetail})
 		report := rendered(t, "report.txt", kernels)
 		checkWidth(t, report)
-		top := strings.Join(strings.Split(report, "\n")[:10], "\n")
+		top := strings.Join(strings.Split(report, "\n")[:12], "\n")
 		for _, title := range []string{"Machine", "Occupancy", "Throughput", "Bottleneck", "Latency"} {
 			if !strings.Contains(top, "\n"+title) {
-				t.Errorf("%s: no %s in the first ten lines", path, title)
+				t.Errorf("%s: no %s in the first twelve lines", path, title)
 			}
 		}
 		graphs.WriteString(rendered(t, "cfg.dot", kernels) + rendered(t, "dependencies.dot", kernels))

@@ -14,8 +14,8 @@ const mostItemWidth = 5 * (pageWidth - 10)
 
 func (r *kernelReport) advice() {
 	if len(r.k.Advice) == 0 {
-		if reason := cmp.Or(r.k.NoAdvice, "None. "+r.whatBounds()); r.Short || r.k.NoAdvice != "" {
-			r.heading("Advice", r.abridged(strings.TrimSuffix(reason, ".")+"."))
+		if reason := cmp.Or(r.k.NoAdvice, r.whatBounds()); r.Short || r.k.NoAdvice != "" {
+			r.heading("Advice", "None. "+r.abridged(strings.TrimSuffix(reason, ".")+"."))
 		}
 		return
 	}

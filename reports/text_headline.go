@@ -99,7 +99,7 @@ func (r *kernelReport) someOf(names []string) string {
 
 // assumedFact gives each assumption of the headline a line, or joins them if they are many.
 func (r *kernelReport) assumedFact() {
-	const mostLines, room = 8, pageWidth - factTitleWidth
+	const mostLines, mostJoinedLines, room = 8, 12, pageWidth - factTitleWidth
 	var briefs, lines, joined []string
 	for _, a := range r.k.Assumptions {
 		if !a.Headline || slices.Contains(briefs, a.Brief) {
@@ -117,13 +117,23 @@ func (r *kernelReport) assumedFact() {
 		lines, joined = append(lines, line), append(joined, short)
 	}
 	if len(lines) > 0 && (r.markdown || len(lines) > mostLines) {
-		lines = []string{strings.Join(joined, "; ")}
+		lines = []string{r.briefs(joined, mostJoinedLines*room)}
 	}
 	title := "Assumes"
 	for _, line := range lines {
 		r.fact(title, line, "")
 		title = ""
 	}
+}
+
+// briefs joins assumptions, and in a short report counts those past a width.
+func (r *kernelReport) briefs(all []string, width int) string {
+	for i, brief := range all {
+		if width -= displayWidth(brief) + len("; "); r.Short && width < 0 {
+			return strings.Join(append(all[:i:i], whole(len(all)-i)+" more (--details)"), "; ")
+		}
+	}
+	return strings.Join(all, "; ")
 }
 
 // resources names each origin once, after the last of a run of figures that share it.

@@ -17,7 +17,7 @@ const (
 	shortLines      = 100
 	mostSharedLines = 12 // a report's part of the separators and the summary of its file
 	leastTableLines = 22 // the other sections give way before the table has less
-	mostCostliest   = 24 // rows of a region that does not fit
+	mostCostliest   = 24 // rows of a kernel that does not fit, and has no hot loop
 )
 
 // shortLimits are tried in turn.
@@ -121,7 +121,7 @@ func (r *kernelReport) closing() {
 		r.line()
 	}
 	if len(usual) > 0 {
-		r.paragraph("Also assumed: " + strings.Join(usual, "; ") + ".")
+		r.paragraph("Also assumed: " + r.briefs(usual, mostItemWidth) + ".")
 	}
 	if basisOf(r.focus).showsError() {
 		r.paragraph(errorNote + ".")
@@ -156,7 +156,11 @@ func (r *kernelReport) hotTable(room int) []byte {
 		}
 	}
 	region := regions[len(regions)-1]
-	ranked := costliestRows(region, min(room, mostCostliest))
+	most := room
+	if region.Kind == analysis.KernelRegion {
+		most = min(room, mostCostliest)
+	}
+	ranked := costliestRows(region, most)
 	for n := len(ranked); n > 0; {
 		kept := make([]bool, len(region.Rows))
 		for _, at := range ranked[:n] {

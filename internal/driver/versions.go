@@ -1,9 +1,11 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -20,6 +22,8 @@ type Side struct {
 	Saved, Piped bool
 	Files        FileList // empty for a saved report
 	Settings     Settings
+
+	unmatched []string // the options that none of its files has matched
 }
 
 // Versions are the two sides of a diff, and how to fill them with kernels.
@@ -98,7 +102,17 @@ func (p *Pipeline) LoadVersions(ctx context.Context, v *Versions, t *Tally) erro
 	if empty == nil && len(t.Unmatched) > 0 {
 		return fmt.Errorf("nothing in either version matches %s", strings.Join(t.Unmatched, ", "))
 	}
-	return empty
+	return cmp.Or(empty, v.Old.checkOwnArguments(v.New), v.New.checkOwnArguments(v.Old))
+}
+
+// checkOwnArguments refuses an argument that only this side was given, and that none of its kernels has.
+func (s *Side) checkOwnArguments(other *Side) error {
+	for _, name := range slices.Sorted(maps.Keys(s.Settings.Analysis.Args)) {
+		if _, shared := other.Settings.Analysis.Args[name]; !shared && len(s.Failed) == 0 && slices.Contains(s.unmatched, "--arg "+name) {
+			return fmt.Errorf("nothing in %s matches --arg %s", s.Name, name)
+		}
+	}
+	return nil
 }
 
 func (p *Pipeline) readSide(ctx context.Context, v *Versions, s *Side) (err error) {
@@ -133,6 +147,7 @@ func (p *Pipeline) analyzeSide(ctx context.Context, v *Versions, s *Side, t *Tal
 		if len(file.Notes) > 0 {
 			v.OnNotes(file)
 		}
+		s.unmatched = stillUnmatched(s.unmatched, file.Result.Unmatched, s.Len() == 0)
 		if s.Add(file.Result.Kernels...); s == v.New {
 			v.Budgets.Check(file.Result.Kernels)
 		}

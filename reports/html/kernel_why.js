@@ -2,7 +2,7 @@
 
 function adviceSection(page) {
   const { advice, no_advice: reason } = page.kernel;
-  if (!advice) return reason && section('advice', 'What would help', { contents: 'Advice' }, h('p', reason.replace(/\.?$/, '.')));
+  if (!advice) return reason && section('advice', 'What would help', { contents: 'Advice' }, h('p', 'Nothing was found. ', reason.replace(/\.?$/, '.')));
   const share = (a) => a.share ?? a.gain_cycles / page.headline.throughput_cycles;
   const cycles = (after, gain, unit) => `${figure(after + gain)} → ${figure(after)} ${unit}`;
   const figures = (a) => (a.basis === 'dispatch' ? `${figure(a.gain_microseconds)} µs of the dispatch`

@@ -67,11 +67,11 @@ func TestTheTestsHearFaults(t *testing.T) {
 
 func TestFiguresAreThoseOfTheResult(t *testing.T) {
 	p, k := openSample(t)
-	if got := number(t, strings.Fields(p.texts(".verdict strong")[0])[0]); !shows(got, k.Headline().Throughput) {
+	if got := number(t, strings.Fields(p.texts(".throughput strong")[0])[0]); !shows(got, k.Headline().Throughput) {
 		t.Errorf("the answer is %v cycles, want %v", got, k.Headline().Throughput)
 	}
 	p.wantText(".verdict", "bound by VALU")
-	p.wantText("#answer .rests", "memory from L1", "--memory")
+	p.wantText("#answer .rests", "their data in L1", "--memory")
 	if got, want := len(p.texts("#curve circle:not(.ring)")), len(k.Curve.Points); got != want {
 		t.Errorf("the curve has %d points, want %d", got, want)
 	}
@@ -106,7 +106,7 @@ func TestSelectionLightsUpRelatedRows(t *testing.T) {
 	p.wantLines(".lit-load")
 	p.wantLines(".lit-producer", 3)
 	p.wantLines(".lit-consumer", 9)
-	p.wantText(".inspector", "v0–v3")
+	p.wantText(".inspector", "v0–v2")
 	p.click(`.code [data-line="9"]`)
 	p.wantLines(".lit-producer", 4, 6, 10)
 	p.wantText(".inspector", "v3, across trips")
@@ -152,12 +152,10 @@ func TestTabReachesEveryViewWithVisibleFocus(t *testing.T) {
 }
 
 func TestTimelineZoomsAndSelects(t *testing.T) {
-	p, k := openSample(t)
-	view := func() (from, to int) {
-		_, err := fmt.Sscanf(evaluate[string](p, `document.getElementById('timeline').dataset.view`), "%d-%d", &from, &to)
-		check(t, err)
-		return from, to
-	}
+	kernels := analyze(t, everyView, read(t, "sample.s", strings.Replace(sample, "s4, 50", "s4, 5", 1))) // short enough to show from its start
+	p, k := openKernels(t, kernels), kernels[0]
+	view := p.timelineView
+	p.press("t0")
 	picture := func() string { return evaluate[string](p, `document.querySelector('.lanes canvas').toDataURL()`) }
 	_, whole := view()
 	before := picture()
