@@ -232,7 +232,7 @@ func TestReportsNameSourceLines(t *testing.T) {
 	kernels[0].SourceText = map[string][]string{"src/tile.cl": {"", "", "for (;;) {", "\ttile[i][k] = x;", "y = tile[i][0];", "x += y;"}}
 	report := shortText(t, kernels...)
 	wantMatches(t, report, `trips of the loop at tile.cl:3 \(--trips tile.cl:3=N\)`, `1\. Saves .*tile.cl:4`, `top loop tile.cl:3`,
-		`src/tile.cl:4: warning: ds_write_b32 .*\(3 times\) \[bank-conflict\] src/tile.cl:5: warning: ds_read_b32`,
+		`src/tile.cl:4: warning: ds_write_b32 .*\(3 times\) \[bank-conflict\] .*src/tile.cl:5: warning: ds_read_b32`,
 		`tile.cl:4 lds \d+% \d+% tile\[i\]\[k\] = x;`, `s_waitcnt lgkmcnt\(0\) <- .*tile.cl:4 and 5`)
 	if n := strings.Count(report, "[bank-conflict]"); n != 2 {
 		t.Errorf("%d warnings of conflicts, want one for each line:\n%s", n, report)
