@@ -42,7 +42,7 @@ func newCompareCommand() *cobra.Command {
 whole chip, and the ratios to the first. Then say why they differ: each group of
 figures that differs is swapped, and the kernel is analyzed again.
 
-Source is compiled for each chip, of any generation from gfx6 to gfx9. Machine code
+Source is compiled for each chip, of any generation from gfx6 to gfx950. Machine code
 runs on one generation only. A folder gives a row for each kernel; a bad file is
 reported and the rest go on. --sweep varies one figure instead, and finds the
 range in which the bottleneck stays the same.

@@ -1,4 +1,4 @@
-// Gcnca is a static throughput analyzer for AMD GCN (gfx6 to gfx9) kernels.
+// Gcnca is a static throughput analyzer for AMD GCN and CDNA kernels.
 // Run "gcnca help" for its commands.
 package main
 

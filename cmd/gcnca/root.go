@@ -13,9 +13,9 @@ import (
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "gcnca",
-		Short: "Static throughput analyzer for AMD GCN (gfx6 to gfx9) kernels",
+		Short: "Static throughput analyzer for AMD GCN and CDNA kernels",
 		Long: `gcnca predicts the cycles, occupancy and bottleneck of a GPU kernel on AMD's
-GCN chips, from Southern Islands (gfx6) to Vega (gfx9), with no GPU.
+GCN and CDNA chips, from Southern Islands (gfx6) to gfx950, with no GPU.
 
 Exit status: 0 done; 1 a budget, an expectation, a run or a cross-check failed;
 2 bad input or usage, or output that could not be written; 130 interrupted;
