@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/lanes"
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/x448/float16"
@@ -35,7 +35,7 @@ var numberTypes = map[string]numberKind{
 	"half": floatNumber, "float": floatNumber, "double": floatNumber,
 }
 
-var vectorType = regexp.MustCompile(`^([a-z]+)(2|3|4|8|16)$`)
+var vectorType = lazyre.New(`^([a-z]+)(2|3|4|8|16)$`)
 
 // maxArgumentOffset bounds +OFFSET where a file does not say how many bytes its arguments take.
 const maxArgumentOffset = 1 << 16
@@ -75,7 +75,7 @@ func newParameter(arg kernel.Arg, block int, index string) parameter {
 	p := parameter{arg: arg, index: index, kind: numberTypes[arg.Type]}
 	whole := lanes.Argument{Name: p.label(), Block: block, Offset: arg.Offset, Size: arg.Size}
 	whole.Pointer, whole.Float = arg.Kind != "" && arg.Kind != "by_value", p.kind == floatNumber
-	if m := vectorType.FindStringSubmatch(arg.Type); m != nil && numberTypes[m[1]] != anyNumber {
+	if m := vectorType().FindStringSubmatch(arg.Type); m != nil && numberTypes[m[1]] != anyNumber {
 		count, _ := strconv.Atoi(m[2])
 		part := whole
 		// A vector of three may take the room of four.

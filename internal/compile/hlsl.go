@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/internal/sourceline"
 )
 
@@ -41,12 +42,12 @@ func laterIntrinsics(files []stagedFile) (args []string) {
 
 var (
 	// swizzledInteger is such as 0.xxx, in which glslang finds the float "0.".
-	swizzledInteger = regexp.MustCompile(`([^\w.])(\d+)\.([xr]{1,4})\b`)
+	swizzledInteger = lazyre.New(`([^\w.])(\d+)\.([xr]{1,4})\b`)
 	// splatStore stores one number several times, of which glslang makes invalid code.
-	splatStore = regexp.MustCompile(`(\.Store([234])\([^();\n]*,\s*)(\d\w*)(\s*\))`)
+	splatStore = lazyre.New(`(\.Store([234])\([^();\n]*,\s*)(\d\w*)(\s*\))`)
 )
 
 // respellHLSL gives the same meaning, on the same lines, in words that glslang takes.
 func respellHLSL(text string) string {
-	return splatStore.ReplaceAllString(swizzledInteger.ReplaceAllString(text, "$1($2).$3"), "${1}((uint$2)$3)$4")
+	return splatStore().ReplaceAllString(swizzledInteger().ReplaceAllString(text, "$1($2).$3"), "${1}((uint$2)$3)$4")
 }

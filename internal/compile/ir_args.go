@@ -5,19 +5,19 @@ package compile
 import (
 	"fmt"
 	"math/bits"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/kernel"
 )
 
 var (
-	kernelHeading = regexp.MustCompile(`^define .*amdgpu_kernel void @"?([^"(]+)"?\((.*)\) .*!kernel_arg_base_type (!\d+) .*!kernel_arg_name (!\d+)`)
-	byReference   = regexp.MustCompile(`byref\((.*)\) align (\d+)`)
-	sequenceType  = regexp.MustCompile(`^([<[])(\d+) x (.*)[]>]$`)
-	parameterType = regexp.MustCompile(`^(<[^>]*>|ptr addrspace\(\d+\)|\S+)`)
-	quotedText    = regexp.MustCompile(`!"([^"]*)"`)
+	kernelHeading = lazyre.New(`^define .*amdgpu_kernel void @"?([^"(]+)"?\((.*)\) .*!kernel_arg_base_type (!\d+) .*!kernel_arg_name (!\d+)`)
+	byReference   = lazyre.New(`byref\((.*)\) align (\d+)`)
+	sequenceType  = lazyre.New(`^([<[])(\d+) x (.*)[]>]$`)
+	parameterType = lazyre.New(`^(<[^>]*>|ptr addrspace\(\d+\)|\S+)`)
+	quotedText    = lazyre.New(`!"([^"]*)"`)
 )
 
 // scalarTypes gives the bytes of IR's scalars, and their signed names in OpenCL.
@@ -39,13 +39,13 @@ func kernelArguments(ir string) map[string]kernel.SourceArgs {
 	for line := range strings.Lines(ir) {
 		if name, text, ok := strings.Cut(line, " = "); ok && (line[0] == '%' || line[0] == '!') {
 			definitions[name] = strings.TrimPrefix(strings.TrimSpace(text), "type ")
-		} else if m := kernelHeading.FindStringSubmatch(line); m != nil {
+		} else if m := kernelHeading().FindStringSubmatch(line); m != nil {
 			headings = append(headings, m)
 		}
 	}
 	all := map[string]kernel.SourceArgs{}
 	for _, m := range headings {
-		types, names := quotedText.FindAllStringSubmatch(definitions[m[3]], -1), quotedText.FindAllStringSubmatch(definitions[m[4]], -1)
+		types, names := quotedText().FindAllStringSubmatch(definitions[m[3]], -1), quotedText().FindAllStringSubmatch(definitions[m[4]], -1)
 		var args []kernel.Arg
 		end, parameters := 0, splitTypes(m[2])
 		for i := 0; i < len(parameters) && len(types) == len(parameters) && len(names) == len(parameters); i++ {
@@ -68,15 +68,15 @@ func alignUp(n, align int) int { return (n + align - 1) / align * align }
 // argument describes a parameter of a type in the source, and gives its alignment, or 0.
 func (d irDefinitions) argument(parameter, source string) (arg kernel.Arg, align int) {
 	arg = kernel.Arg{Kind: "by_value", Type: source}
-	if m := byReference.FindStringSubmatch(parameter); m != nil {
+	if m := byReference().FindStringSubmatch(parameter); m != nil {
 		if arg.Size, align = d.layout(m[1]); align > 0 {
 			align, _ = strconv.Atoi(m[2])
 		}
 		return arg, align
 	}
-	element, count := parameterType.FindString(parameter), ""
+	element, count := parameterType().FindString(parameter), ""
 	arg.Size, align = d.layout(element)
-	if m := sequenceType.FindStringSubmatch(element); m != nil {
+	if m := sequenceType().FindStringSubmatch(element); m != nil {
 		count, element = m[2], m[3]
 	}
 	switch scalar, ok := scalarTypes[element]; {
@@ -92,7 +92,7 @@ func (d irDefinitions) argument(parameter, source string) (arg kernel.Arg, align
 
 // layout gives the size and alignment of a type, or zeros.
 func (d irDefinitions) layout(t string) (size, align int) {
-	if m := sequenceType.FindStringSubmatch(t); m != nil {
+	if m := sequenceType().FindStringSubmatch(t); m != nil {
 		count, _ := strconv.Atoi(m[2])
 		if size, align = d.layout(m[3]); m[1] == "<" && align > 0 {
 			size <<= bits.Len(uint(count - 1))

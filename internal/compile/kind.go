@@ -3,11 +3,11 @@ package compile
 import (
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/internal/sourceline"
 )
 
@@ -95,9 +95,9 @@ func KindOfFile(path string, data []byte) Kind {
 }
 
 var (
-	hlslSign = regexp.MustCompile(`(?i:\[\s*numthreads\b|:\s*SV_\w)|\b(?:cbuffer|groupshared|SamplerState|\w*StructuredBuffer|\w*ByteAddressBuffer)\b|:\s*register\s*\(|\[\[\s*vk::`)
+	hlslSign = lazyre.New(`(?i:\[\s*numthreads\b|:\s*SV_\w)|\b(?:cbuffer|groupshared|SamplerState|\w*StructuredBuffer|\w*ByteAddressBuffer)\b|:\s*register\s*\(|\[\[\s*vk::`)
 	// hlslMain is a main with a semantic or a parameter, which GLSL's never has.
-	hlslMain = regexp.MustCompile(`\bmain\s*\((?:\s*\)\s*:|[^()]*\w\s+\w)`)
+	hlslMain = lazyre.New(`\bmain\s*\((?:\s*\)\s*:|[^()]*\w\s+\w)`)
 )
 
 // isHLSL reports whether a text, or a file that it includes from beside it, has what only HLSL has.
@@ -109,7 +109,7 @@ func isHLSL(path, text string) bool {
 		code := sourceline.Blank(files[i].text)
 		if strings.Contains(code, "#version") {
 			return false
-		} else if hlslSign.MatchString(code) || hlslMain.MatchString(code) && strings.Contains(code, "float4") {
+		} else if hlslSign().MatchString(code) || hlslMain().MatchString(code) && strings.Contains(code, "float4") {
 			return true
 		}
 		for line := range strings.Lines(code) {

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/isa"
 )
 
@@ -24,7 +24,7 @@ const (
 )
 
 // imageCall matches, in IR, the declaration of a function that image.cl may define.
-var imageCall = regexp.MustCompile(`(?m)^declare .*@(?:_Z\d+(?:read|write|get)_image|__translate_sampler_initializer)`)
+var imageCall = lazyre.New(`(?m)^declare .*@(?:_Z\d+(?:read|write|get)_image|__translate_sampler_initializer)`)
 
 // KernelBodyPrefix starts the name of the function that later releases of clang make of
 // each OpenCL kernel's body. They keep it even where the kernel has it inline.
@@ -105,7 +105,7 @@ func (j *job) buildLibraries(userIR string) (names []string, err error) {
 	if strings.Contains(userIR, `_code_object_version", i32 400}`) {
 		options = append(options, "-DCODE_OBJECT_4")
 	}
-	if err := build(workItemLibrary, workItemSource, options...); err != nil || !imageCall.MatchString(userIR) {
+	if err := build(workItemLibrary, workItemSource, options...); err != nil || !imageCall().MatchString(userIR) {
 		return names, err
 	}
 	if !targetOf(j.Chip).Arch.HasEncoding(isa.MIMG) {

@@ -2,15 +2,16 @@ package compile
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/gcnca/gcnca/internal/lazyre"
 )
 
 var (
-	unrollRemark = regexp.MustCompile(`(?m)^(.*):(\d+):\d+: remark: unrolled loop by a factor of (\d+)`)
+	unrollRemark = lazyre.New(`(?m)^(.*):(\d+):\d+: remark: unrolled loop by a factor of (\d+)`)
 	// anyRemark takes in the includes that lead to a remark, and the source that it quotes.
-	anyRemark = regexp.MustCompile(`(?m)^(?:In file included from .*\n)*.*remark: .*\[-Rpass=loop-unroll\]\n(?:[ \d]* \|.*\n)*`)
+	anyRemark = lazyre.New(`(?m)^(?:In file included from .*\n)*.*remark: .*\[-Rpass=loop-unroll\]\n(?:[ \d]* \|.*\n)*`)
 )
 
 // listUnrolledLoops keeps clang's remarks in the listing, since the trips that a user gives a
@@ -18,7 +19,7 @@ var (
 func (j *job) listUnrolledLoops(remarks string) {
 	var places []string
 	factors := map[string]string{}
-	for _, m := range unrollRemark.FindAllStringSubmatch(remarks, -1) {
+	for _, m := range unrollRemark().FindAllStringSubmatch(remarks, -1) {
 		place := m[2] + " " + quoteString(j.restoreNames(m[1]))
 		if !slices.Contains(places, place) {
 			places, factors[place] = append(places, place), m[3]
@@ -38,5 +39,5 @@ func withoutRemarks(output string) string {
 	if !strings.Contains(output, "remark: ") {
 		return output
 	}
-	return anyRemark.ReplaceAllString(output, "")
+	return anyRemark().ReplaceAllString(output, "")
 }

@@ -1,8 +1,9 @@
 package sourceline
 
 import (
-	"regexp"
 	"strings"
+
+	"github.com/gcnca/gcnca/internal/lazyre"
 )
 
 // A Comment is one such as "// GCNCA-TRIPS 16".
@@ -14,7 +15,7 @@ type Comment struct {
 	Target int
 }
 
-var marker = regexp.MustCompile(`(?i)\bGCNCA-([a-z]+):?`)
+var marker = lazyre.New(`(?i)\bGCNCA-([a-z]+):?`)
 
 // MayHaveComments is a quick test of a file, before Read.
 func MayHaveComments(text string) bool {
@@ -24,7 +25,7 @@ func MayHaveComments(text string) bool {
 // Comments returns the markers of a text, in order.
 func (t *Text) Comments() (list []Comment) {
 	blanked := Blank(t.text)
-	found := marker.FindAllStringSubmatchIndex(t.text, -1)
+	found := marker().FindAllStringSubmatchIndex(t.text, -1)
 	for n, m := range found {
 		c := Comment{Word: strings.ToUpper(t.text[m[2]:m[3]]), Line: t.lineAt(m[0])}
 		lead := strings.TrimSpace(t.text[t.starts[c.Line-1]:m[0]])

@@ -5,10 +5,11 @@ package threadtrace
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/gcnca/gcnca/internal/lazyre"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 	fetchBytes = 64
 )
 
-var notInSymbols = regexp.MustCompile(`[^\w.$]+`)
+var notInSymbols = lazyre.New(`[^\w.$]+`)
 
 func (r *row) isBarrier() bool { return r.text == "s_barrier" }
 
@@ -51,7 +52,7 @@ func (t *Trace) Listing() *Listing {
 	l, end := &Listing{Name: "main", rows: []int{-1}, files: map[string]int{}}, len(t.rows)
 	for i := range t.rows {
 		if r := &t.rows[i]; r.isName() && i < first {
-			l.Name = cmp.Or(notInSymbols.ReplaceAllString(strings.TrimSpace(r.text[1:]), "_"), l.Name)
+			l.Name = cmp.Or(notInSymbols().ReplaceAllString(strings.TrimSpace(r.text[1:]), "_"), l.Name)
 		} else if r.isName() {
 			end = min(end, i)
 		}
@@ -100,11 +101,11 @@ const (
 	endWord            = "0xbf810000" // s_endpgm
 )
 
-var sourcePlace = regexp.MustCompile(`^(.+?):(\d{1,9})\b`)
+var sourcePlace = lazyre.New(`^(.+?):(\d{1,9})\b`)
 
 // locate gives the instructions that follow their place in the source.
 func (l *Listing) locate(source string) {
-	place := sourcePlace.FindStringSubmatch(source)
+	place := sourcePlace().FindStringSubmatch(source)
 	if place == nil || source == l.source {
 		return
 	}

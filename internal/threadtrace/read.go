@@ -10,11 +10,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/internal/textfile"
 	"github.com/gcnca/gcnca/kernel"
 )
@@ -31,7 +31,7 @@ const (
 	packed    = ".gz"
 )
 
-var waveFile = regexp.MustCompile(`^se(\d+)_sm(\d+)_sl\d+_wv\d+\.json(\.gz)?$`)
+var waveFile = lazyre.New(`^se(\d+)_sm(\d+)_sl\d+_wv\d+\.json(\.gz)?$`)
 
 // Is reports whether path is a trace: a folder with a code.json, that file, or a table of sums in CSV.
 func Is(path string) bool {
@@ -115,7 +115,7 @@ func (t *Trace) readFolder(folder string) error {
 	}
 	steps := 0
 	for _, entry := range entries {
-		place := waveFile.FindStringSubmatch(entry.Name())
+		place := waveFile().FindStringSubmatch(entry.Name())
 		if place == nil || place[3] != "" && find(folder, strings.TrimSuffix(entry.Name(), packed)) != filepath.Join(folder, entry.Name()) {
 			continue
 		}

@@ -9,12 +9,12 @@ package radv
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/compile/spirv"
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -27,10 +27,10 @@ const (
 )
 
 var (
-	nirDefinition = regexp.MustCompile(`(?m)(?:vec(\d+) +(\d+)|(\d+)(?:x(\d+))?) +(?:con |div )? *(ssa_\d+|%\d+) = (?:intrinsic |@)?(\w+)(.*)$`)
-	nirValue      = regexp.MustCompile(`ssa_\d+|%\d+`)
-	nirNumber     = regexp.MustCompile(`^ \((0x[0-9a-f]+)|\(base=(\d+)`)
-	nirUniform    = regexp.MustCompile(`(?m)^decl_var .*\bubo .*$`)
+	nirDefinition = lazyre.New(`(?m)(?:vec(\d+) +(\d+)|(\d+)(?:x(\d+))?) +(?:con |div )? *(ssa_\d+|%\d+) = (?:intrinsic |@)?(\w+)(.*)$`)
+	nirValue      = lazyre.New(`ssa_\d+|%\d+`)
+	nirNumber     = lazyre.New(`^ \((0x[0-9a-f]+)|\(base=(\d+)`)
+	nirUniform    = lazyre.New(`(?m)^decl_var .*\bubo .*$`)
 )
 
 // A definition is one value of the NIR.
@@ -50,9 +50,9 @@ func parseNIR(text string) definitions {
 		if !strings.Contains(line, "load_") && !strings.Contains(line, "pack_64") {
 			continue
 		}
-		if m := nirDefinition.FindStringSubmatch(line); m != nil {
-			d := definition{op: m[6], operands: nirValue.FindAllString(m[7], -1), count: max(number(m[1]+m[4]), 1), bits: number(m[2] + m[3])}
-			if n := nirNumber.FindStringSubmatch(m[7]); n != nil {
+		if m := nirDefinition().FindStringSubmatch(line); m != nil {
+			d := definition{op: m[6], operands: nirValue().FindAllString(m[7], -1), count: max(number(m[1]+m[4]), 1), bits: number(m[2] + m[3])}
+			if n := nirNumber().FindStringSubmatch(m[7]); n != nil {
 				d.number = number(n[1] + n[2])
 			}
 			all[m[5]] = d
@@ -80,7 +80,7 @@ func (all definitions) tableSGPR(load definition) int {
 func (e *Executable) Arguments(blocks []spirv.Block) (args kernel.SourceArgs) {
 	all := parseNIR(e.NIR)
 	var uniforms []spirv.Block
-	declared := strings.Fields(strings.Join(nirUniform.FindAllString(e.NIR, -1), " "))
+	declared := strings.Fields(strings.Join(nirUniform().FindAllString(e.NIR, -1), " "))
 	for _, b := range blocks {
 		if b.Push {
 			all.placePushConstants(&args, b.Members, e.Stage)

@@ -7,10 +7,10 @@ package radv
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -24,10 +24,10 @@ const (
 )
 
 var (
-	irStage       = regexp.MustCompile(`ACO shader stage: .*`)
-	irBlock       = regexp.MustCompile(`^BB(\d+):?\s*$`)
-	irComment     = regexp.MustCompile(`^\s*// (?:0x[0-9a-f]+ )?(.*):(\d+):\d+\s*$`)
-	irInstruction = regexp.MustCompile(`^\s+(?:[^%=]*(%\d+)(?::(\w+(?:\[\d+(?:-\d+)?\])?))?[^=]* = )?([a-z]\w+)`)
+	irStage       = lazyre.New(`ACO shader stage: .*`)
+	irBlock       = lazyre.New(`^BB(\d+):?\s*$`)
+	irComment     = lazyre.New(`^\s*// (?:0x[0-9a-f]+ )?(.*):(\d+):\d+\s*$`)
+	irInstruction = lazyre.New(`^\s+(?:[^%=]*(%\d+)(?::(\w+(?:\[\d+(?:-\d+)?\])?))?[^=]* = )?([a-z]\w+)`)
 )
 
 // An Origin is an instruction of the IR, which mostly becomes one of the code.
@@ -42,13 +42,13 @@ type Origin struct {
 func originsOf(ir string) (list []Origin) {
 	block, place, seen := 0, kernel.Position{}, map[string]int{}
 	for line := range strings.Lines(ir) {
-		if m := irBlock.FindStringSubmatch(line); m != nil {
+		if m := irBlock().FindStringSubmatch(line); m != nil {
 			block, _ = strconv.Atoi(m[1])
 			place = kernel.Position{}
-		} else if m := irComment.FindStringSubmatch(line); m != nil {
+		} else if m := irComment().FindStringSubmatch(line); m != nil {
 			place.Line, _ = strconv.Atoi(m[2])
 			place.File = m[1]
-		} else if m := irInstruction.FindStringSubmatch(line); m != nil && m[3] != "p_startpgm" && m[3] != "p_parallelcopy" {
+		} else if m := irInstruction().FindStringSubmatch(line); m != nil && m[3] != "p_startpgm" && m[3] != "p_parallelcopy" {
 			key := m[1]
 			if key == "" || key == "%0" { // Those with no value, such as stores, keep their order.
 				key = fmt.Sprint(block, m[3], seen[fmt.Sprint(block, m[3])])
@@ -69,7 +69,7 @@ func (e *Executable) Origins(log string) map[int][]Origin {
 	}
 	var own []Origin
 	for part := range strings.SplitSeq(log, "After RA:") {
-		if irStage.FindString(part) == irStage.FindString(e.IR) && strings.Contains(part, "s_endpgm") { // A long log is cut off.
+		if irStage().FindString(part) == irStage().FindString(e.IR) && strings.Contains(part, "s_endpgm") { // A long log is cut off.
 			own = originsOf(part)
 		}
 	}
@@ -93,7 +93,7 @@ func (e *Executable) Origins(log string) map[int][]Origin {
 func (e *Executable) BlockStarts() map[int]int {
 	starts, at, last := map[int]int{}, 0, 0
 	for line := range strings.Lines(e.Assembly) {
-		if m := irBlock.FindStringSubmatch(line); m != nil {
+		if m := irBlock().FindStringSubmatch(line); m != nil {
 			starts[at], _ = strconv.Atoi(m[1])
 		} else if repeats := repeatsIn(line); repeats > 0 {
 			at += repeats * last

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/internal/diag"
+	"github.com/gcnca/gcnca/internal/lazyre"
 	"github.com/gcnca/gcnca/internal/rsrc"
 	"github.com/gcnca/gcnca/kernel"
 	"github.com/gcnca/gcnca/load/internal/link"
@@ -174,7 +174,7 @@ func (r *reader) noteInlining(comment string) {
 	if at < 1 {
 		return
 	}
-	m := inlinedFrame.FindStringSubmatch(frames[at])
+	m := inlinedFrame().FindStringSubmatch(frames[at])
 	if m == nil {
 		return
 	}
@@ -189,7 +189,7 @@ func (r *reader) noteInlining(comment string) {
 	r.llvm.location.Line, _ = strconv.Atoi(m[2])
 }
 
-var inlinedFrame = regexp.MustCompile(`^(.+?):(\d{1,9})(?::\d+)?$`)
+var inlinedFrame = lazyre.New(`^(.+?):(\d{1,9})(?::\d+)?$`)
 
 func (r *reader) attachLocation() {
 	f, at := r.fn, &r.llvm.location
