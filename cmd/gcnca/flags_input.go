@@ -20,16 +20,16 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 	flags.StringVarP(&f.Compile.Optimize, "optimize", "O", "", "source: optimization `LEVEL` for OpenCL C, HIP and LLVM IR: 0, 1, 2, 3, s or z (default 2; HIP: 3)")
 	flags.StringVar(&f.Entry, "entry", "", "source: the `NAME` of the entry point, kernel or Amber shader (default for HLSL: main)")
 	flags.StringVarP(&f.Entry, "function", "f", "", "source: the same as --entry `NAME`")
-	flags.StringVar(&f.Stage, "stage", "", "source: the shader's `STAGE`: compute, vertex or fragment (default: inferred)")
+	flags.StringVar(&f.Stage, "stage", "", "source: the shader's `STAGE`: compute, vertex, hull, domain, geometry or fragment (default: inferred)")
 	flags.StringVarP(&f.Profile, "profile", "p", "", "source: the stage as an HLSL `PROFILE`, such as cs_5_0")
 	flags.Bool("intrinsics", false, "source: accepted as in RGA; the AGS intrinsics are always on")
-	flags.StringVar(&f.Link, "link", "", "source: the `FILE` with the other stage of a vertex and fragment pair")
+	flags.StringVar(&f.Link, "link", "", "source: the `FILE` with another stage of the same graphics pipeline")
 	flags.StringVar(&f.LinkEntry, "link-entry", "", "source: the `NAME` of that stage's entry point")
 	flags.StringVar(&f.ISA, "isa", "", "source: save the compiled listing, in which the report's lines count, as `FILE`")
-	flags.StringArrayVar(&f.Compile.Flags, "compiler-flag", nil, "source: pass `ARG` on to clang, hipcc, llc or glslang (may be repeated)")
+	flags.StringArrayVar(&f.Compile.Flags, "compiler-flag", nil, "source: pass `ARG` on to clang, hipcc, llc, glslang or dxc (may be repeated)")
 	registerToolFlags(cmd, &f.Tools, &f.Compile.Timeout)
 	complete(cmd, "source-kind", cobra.FixedCompletions([]string{"opencl", "hip", "llvm", "hlsl", "glsl", "spirv", "amber"}, cobra.ShellCompDirectiveNoFileComp))
-	complete(cmd, "stage", cobra.FixedCompletions([]string{"compute", "vertex", "fragment"}, cobra.ShellCompDirectiveNoFileComp))
+	complete(cmd, "stage", cobra.FixedCompletions([]string{"compute", "vertex", "hull", "domain", "geometry", "fragment"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 func (f *inputFlags) registerDefinitions(cmd *cobra.Command) {

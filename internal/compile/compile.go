@@ -51,9 +51,8 @@ type Options struct {
 	Defines  []string // NAME or NAME=VALUE
 	Includes []string // folders
 	Optimize string   // 0, 1, 2, 3, s or z; "" for 2, or 3 for HIP
-	Flags    []string // further arguments for clang, llc or glslang
-	// Link is the other half of a graphics pipeline. Without it, a vertex or
-	// fragment shader gets a generated stub of the other stage.
+	Flags    []string // further arguments for clang, llc, glslang or DXC
+	// Link is another stage of a graphics pipeline. The stages that are still missing are generated.
 	Link    *Source
 	Timeout time.Duration // for each program; 0 for the default
 	Tools   Overrides

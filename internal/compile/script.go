@@ -52,7 +52,7 @@ func (j *job) amber(src Source) error {
 		for _, s := range script.Shaders {
 			names = append(names, fmt.Sprintf("%q (%s)", s.Name, printable(s.Stage)))
 		}
-		return fmt.Errorf("no compute, vertex or fragment shader is selected; the script has %s", strings.Join(names, ", "))
+		return fmt.Errorf("no shader that these chips run is selected; the script has %s", strings.Join(names, ", "))
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ type Source struct {
 
 	Entry          string
 	Stage, Profile string // as compile.ParseStage takes them
-	// Link is the file with the other stage of a vertex and fragment pair, and
+	// Link is the file with another stage of the same graphics pipeline, and
 	// LinkEntry is that stage's entry point.
 	Link, LinkEntry string
 	Tools           []string // each NAME=PATH
