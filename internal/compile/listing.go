@@ -58,10 +58,11 @@ func (l *listing) symbol(title string) string {
 
 // codeFacts are what is known of a shader's code, beside the code.
 type codeFacts struct {
-	starts  map[int]int           // the driver's blocks, by offset
-	origins map[int][]radv.Origin // by block; nil if there are no source lines
-	tables  []descriptorTable     // nil if they are in doubt
-	formats bool                  // the resources' formats are the source's word
+	starts   map[int]int           // the driver's blocks, by offset
+	origins  map[int][]radv.Origin // by block; nil if there are no source lines
+	tables   []descriptorTable
+	pointers []int // the SGPRs that point to tables
+	formats  bool  // the resources' formats are the source's word
 }
 
 // addShader writes a compiled shader, and returns its name.
@@ -128,7 +129,7 @@ func (l *listing) addCode(arch isa.Arch, words []uint32, dataWords, number, vgpr
 		}
 	}
 
-	addends, resources := constantAddends(insts, len(code), 4*dataWords), resourcesOf(insts, about.tables)
+	addends, resources := constantAddends(insts, len(code), 4*dataWords), resourcesOf(insts, about.tables, about.pointers)
 	lines := linesOf(insts, about.starts, about.origins)
 	at := 0
 	for i := range insts {

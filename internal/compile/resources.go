@@ -22,8 +22,8 @@ type descriptorSlot struct {
 	resource              *spirv.Resource // nil if the shader does not use it
 }
 
-// descriptorTables lists the sets that a module uses. It is nil if the driver found that it needs fewer.
-func descriptorTables(e *radv.Executable, bindings []radv.PlacedBinding, m *spirv.Module) (tables []descriptorTable) {
+// descriptorTables lists the sets that a module uses.
+func descriptorTables(bindings []radv.PlacedBinding, m *spirv.Module) (tables []descriptorTable) {
 	resources := m.Resources()
 	for i, b := range bindings {
 		if !slices.ContainsFunc(resources, func(r spirv.Resource) bool { return r.Set == b.Set }) {
@@ -37,9 +37,6 @@ func descriptorTables(e *radv.Executable, bindings []radv.PlacedBinding, m *spir
 			slot.resource = &resources[at]
 		}
 		tables[len(tables)-1] = append(tables[len(tables)-1], slot)
-	}
-	if e.Tables() != len(tables) {
-		return nil
 	}
 	return tables
 }
@@ -67,22 +64,21 @@ type scalars map[isa.Reg]scalar
 
 var move32, move64 = isa.MustOp("s_mov_b32"), isa.MustOp("s_mov_b64")
 
-// resourcesOf gives, by index, the resources of those instructions whose descriptors can be followed.
-func resourcesOf(insts []isa.Inst, tables []descriptorTable) map[int]*spirv.Resource {
-	if tables == nil {
-		return nil
-	}
+var vertexAttributes = &spirv.Resource{Name: "vertex_attributes"}
+
+// resourcesOf gives, by index, the resources of those instructions whose descriptors can be
+// followed. pointers are the SGPRs of the tables that the driver found a need for.
+func resourcesOf(insts []isa.Inst, tables []descriptorTable, pointers []int) map[int]*spirv.Resource {
 	descriptors := followDescriptors(insts)
-	const ringTable = 0 // has the driver's own buffers
-	first := isa.V0
-	for _, d := range descriptors {
-		if d.entry != ringTable {
-			first = min(first, d.entry)
-		}
-	}
 	found, doubted := map[int]*spirv.Resource{}, map[isa.Reg]bool{}
 	for i, d := range descriptors {
-		if n := int(d.entry) - int(first); n >= 0 && n < len(tables) {
+		// A texel buffer is indexed too, but takes its format from the descriptor.
+		if in := &insts[i]; in.Has(isa.IdxEn) && in.Op.Has(isa.Load) && (in.Memory().Typed || !in.Op.Has(isa.Formatted)) {
+			found[i], pointers = vertexAttributes, slices.DeleteFunc(pointers, func(sgpr int) bool { return sgpr == int(d.entry) })
+		}
+	}
+	for i, d := range descriptors {
+		if n := slices.Index(pointers, int(d.entry)); n >= 0 && len(pointers) == len(tables) {
 			found[i] = tables[n].at(d.offset)
 			doubted[d.entry] = doubted[d.entry] || found[i] == nil
 		}

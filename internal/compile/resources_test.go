@@ -44,3 +44,38 @@ func TestAccessesAreNamedByTheirResource(t *testing.T) {
 		}
 	}
 }
+
+// The driver has tables of its own in these stages, beside the shader's.
+func TestResourcesOfGraphicsStages(t *testing.T) {
+	needsShaderTools(t)
+	const head = `#version 450
+		layout(binding = 0) uniform Scale { float scale; };
+		layout(set = 1, binding = 0) readonly buffer Pairs { vec2 pairs[]; };
+		`
+	for name, text := range map[string]string{
+		"a.vert": "layout(location = 0) in ivec4 p; void main() { gl_Position = vec4(pairs[p.x] * scale, p.zw + p.y); }",
+		"a.geom": `layout(points) in; layout(points, max_vertices = 1) out;
+			void main() { gl_Position = (pairs[gl_PrimitiveIDIn] * scale).xyxy * gl_in[0].gl_Position; EmitVertex(); }`,
+		"a.tesc": "layout(vertices = 3) out; void main() { gl_out[gl_InvocationID].gl_Position = (pairs[gl_InvocationID] * scale).xyxy; gl_TessLevelOuter[0] = 1; }",
+		"a.tese": "layout(triangles) in; void main() { gl_Position = (pairs[gl_PrimitiveID] * scale).xyxy * gl_in[1].gl_Position; }",
+	} {
+		for _, chip := range []string{"pitcairn", "gfx900"} {
+			t.Run(name+"/"+chip, func(t *testing.T) {
+				t.Parallel()
+				out, module := build(t, sourceOf(name, head+text), Options{Chip: chip})
+				k := module.Kernels[0]
+				var got []string
+				for _, b := range k.Bindings {
+					got = append(got, fmt.Sprint(b.Name, " ", k.Code[b.Index].Dst.Count))
+				}
+				want := []string{"pairs 2", "scale 1"}
+				if name == "a.vert" {
+					want = append(want, "vertex_attributes 4")
+				}
+				if slices.Sort(got); !slices.Equal(got, want) {
+					t.Errorf("got %q in\n%s", got, out.Listing)
+				}
+			})
+		}
+	}
+}

@@ -146,7 +146,7 @@ func (j *job) pipeline(stages ...shader) (err error) {
 		if err != nil {
 			return err
 		}
-		about := codeFacts{starts: e.BlockStarts(), origins: located[at], tables: descriptorTables(e, reply.Bindings, module)}
+		about := codeFacts{starts: e.BlockStarts(), origins: located[at], tables: descriptorTables(reply.Bindings, module), pointers: e.Tables()}
 		about.formats = s.kind != HLSL || placeOf(s.files, "image_format") != "" // HLSL's compilers guess them from the type.
 		name, err := j.listing.addShader(targetOf(j.Chip).Arch, s, e, about)
 		if err != nil {

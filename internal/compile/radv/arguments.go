@@ -147,13 +147,13 @@ func (all definitions) placePushConstants(args *kernel.SourceArgs, members []ker
 	}
 }
 
-// Tables counts the descriptor tables from which the shader loads.
-func (e *Executable) Tables() int {
+// Tables lists the SGPRs that point to tables from which the shader loads, the lowest first.
+func (e *Executable) Tables() []int {
 	all, found := parseNIR(e.NIR), map[int]bool{}
 	for _, d := range all {
-		if sgpr := all.tableSGPR(d); sgpr > 0 {
+		if sgpr := all.tableSGPR(d); sgpr >= firstFreeSGPR { // The first argument has the driver's own buffers.
 			found[sgpr] = true
 		}
 	}
-	return len(found)
+	return slices.Sorted(maps.Keys(found))
 }
