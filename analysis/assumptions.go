@@ -81,8 +81,9 @@ func scopesOf(s *study) (scopes []scope) {
 
 // places gathers the lines that share one assumption.
 type places struct {
-	lines   []int
-	sources []kernel.Position // of those lines that have one
+	lines     []int
+	sources   []kernel.Position // of those lines that have one
+	resources []string          // of those that reach one of a shader's
 	// kernel and index are the instruction of headline.
 	kernel   *kernel.Kernel
 	index    int
@@ -100,9 +101,12 @@ func (p *places) add(s scope, index int) {
 	if source := compiledPosition(s.fn.kernel, index); !source.IsZero() {
 		p.sources = append(p.sources, source)
 	}
+	if name := s.fn.kernel.BindingAt(index).Name; name != "" {
+		p.resources = append(p.resources, name)
+	}
 }
 
-// name gives "lines 4, 9 and 12", or "blur.cl:4, 9 and 12", with at most so many numbers.
+// name gives "lines 4, 9 and 12", "blur.cl:4, 9 and 12" or "albedo and normals", with at most so many parts.
 func (p *places) name(most int) string {
 	var names []string
 	list := func() string {
@@ -110,6 +114,10 @@ func (p *places) name(most int) string {
 			return words.And(names)
 		}
 		return words.AndMore(names, most)
+	}
+	if len(p.sources) < len(p.lines) && len(p.resources) == len(p.lines) {
+		names = slices.Compact(slices.Sorted(slices.Values(p.resources)))
+		return list()
 	}
 	if len(p.sources) < len(p.lines) {
 		for _, line := range slices.Compact(slices.Sorted(slices.Values(p.lines))) {
@@ -144,7 +152,7 @@ func (p *places) state(topic, message, brief, flag string) []Assumption {
 	}}
 }
 
-// fill puts a place for LINE in a flag: a source line, if that reaches the instruction.
+// fill puts a place for LINE in a flag: a source line or a resource, if that reaches the instruction.
 func (p *places) fill(flag string) string {
 	place := strconv.Itoa(cmp.Or(p.headline, p.lines[0]))
 	if p.kernel == nil || !strings.Contains(flag, "LINE") {
@@ -152,6 +160,7 @@ func (p *places) fill(flag string) string {
 	}
 	switch source := compiledPosition(p.kernel, p.index).Short(); {
 	case source == "":
+		place = cmp.Or(p.kernel.BindingAt(p.index).Name, place)
 	case strings.HasPrefix(flag, "--load") && slices.Contains(accessesAt(p.kernel, source, false), p.index):
 		place = source
 	case strings.HasPrefix(flag, "--branch") && steersOnlyAnIf(p.kernel, source, p.index):
