@@ -160,6 +160,8 @@ func briefReason(name string) string {
 		return "branch delay"
 	case "barrier", "slower-waves":
 		return "other waves"
+	case "vmcnt", "lgkmcnt", "expcnt":
+		return "memory"
 	case "fetch":
 		return "code fetch"
 	case "valu-to-salu":
