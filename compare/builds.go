@@ -113,12 +113,22 @@ func (r *Ranking) order() {
 			b.Time, b.Basis = whole.Throughput, Basis{whole.Method, errorOf(whole), whole.AtLeast}
 		}
 	}
-	slices.SortStableFunc(r.Builds, func(a, b *RankedBuild) int { return cmp.Compare(a.Time, b.Time) })
+	slices.SortStableFunc(r.Builds, func(a, b *RankedBuild) int {
+		return cmp.Or(cmp.Compare(a.Time, b.Time), cmp.Compare(r.bestCase(a), r.bestCase(b)))
+	})
 	best := r.Builds[0]
 	for _, b := range r.Builds {
 		b.Ratio = round(ratio(b.Time, best.Time))
 		b.Tied = b != best && b.Time-best.Time <= math.Hypot(b.Basis.Error, best.Basis.Error)
 	}
+}
+
+// bestCase orders builds whose time is the same, as where DRAM limits them all.
+func (r *Ranking) bestCase(b *RankedBuild) float64 {
+	if r.ByTime {
+		return b.Kernel.Expected.BestMicroseconds
+	}
+	return b.Kernel.Regions[0].Throughput
 }
 
 func (r *Ranking) warn() {

@@ -112,8 +112,8 @@ func (t *TimeChange) explain() {
 		add("bound", changed, "what limits the dispatch moved from %s to %s", t.OldLimit, t.NewLimit)
 	case t.NewLimit == "launch":
 		add("bound", true, "starting the dispatch and its waves takes most of the time in both")
-	case byDRAM && !changed:
-		add("bound", true, "DRAM limits both, with %s to move", words.Bytes(t.DRAMBytes.New))
+	case byDRAM && (!changed || math.Abs(t.DRAMBytes.Percent) < 100*leastMove):
+		add("bound", !changed, "DRAM limits both, with %s to move", words.Bytes(t.DRAMBytes.New))
 	}
 }
 

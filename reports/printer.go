@@ -221,6 +221,19 @@ func (g *grid) layout() (widths []int, gap int) {
 	return widths, gap
 }
 
+// giveWay empties one column if the cells of another would be cut.
+func (g *grid) giveWay(yielding, favoured string) {
+	at := func(title string) int {
+		return slices.IndexFunc(g.columns, func(c column) bool { return c.title == title })
+	}
+	widths, _ := g.layout()
+	if kept := at(favoured); slices.ContainsFunc(g.rows, func(row []string) bool { return displayWidth(row[kept]) > widths[kept] }) {
+		for _, row := range g.rows {
+			row[at(yielding)] = ""
+		}
+	}
+}
+
 // keepApart wraps a column in which eliding would make two different names look the same.
 func (g *grid) keepApart(widths []int) {
 	for i := range g.columns {

@@ -69,6 +69,9 @@ func (r *kernelReport) regions() {
 		g.add(strings.Repeat(" ", min(max(depth-1, 0), 4))+name, regionKind(reg), lines, source, trips,
 			marks.figure(reg.Throughput, basisOf(reg)), marks.figure(reg.Latency, basisOf(reg).exact()), waits, percent(reg.Share, 1), efficiencyCell(reg), reg.Bottleneck)
 	}
+	if r.Short {
+		g.giveWay("Lines", "Source")
+	}
 	r.table(&g)
 	r.dropped(dropped, "regions with smaller shares")
 	r.paragraph(marks.String())

@@ -65,6 +65,9 @@ func (g *diagnosticGroup) where() string {
 	count, listed := 1+g.Repeats+len(g.others), ""
 	if !g.Source.IsZero() && g.Line > 0 && (g.k.Compiler == nil || g.k.Compiler.Listing != "") {
 		listed = "line " + strconv.Itoa(g.Line) + " of " + baseName(g.k.ListingName())
+		if g.k.Compiler == nil && g.k.ListingName() != g.k.File { // no file holds a trace's
+			listed = "line " + strconv.Itoa(g.Line) + " of the listing"
+		}
 	}
 	switch {
 	case count == 1 && listed == "":

@@ -110,8 +110,10 @@ func (r *kernelReport) assumedFact() {
 		line, short := brief, brief
 		if flag, _, _ := strings.Cut(a.Flag, " "); flag != "" {
 			example, _, _ := strings.Cut(a.Flag, " or ")
-			if line, short = brief+" ("+example+")", brief+" ("+flag+")"; displayWidth(line) > room {
+			if line, short = brief+" ("+example+")", brief+" ("+flag+")"; displayWidth(line) > room && !r.markdown {
 				line = short
+			} else if r.markdown {
+				short = line
 			}
 		}
 		lines, joined = append(lines, line), append(joined, short)

@@ -5,7 +5,6 @@ package reports
 import (
 	"cmp"
 	"math"
-	"slices"
 	"strconv"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -49,14 +48,26 @@ func (r *kernelReport) traceGaps() {
 			shown = gaps[:min(len(gaps), r.most.traceGaps)]
 		}
 		dropped += len(gaps) - len(shown)
-		for gap := range slices.Values(shown) {
-			row := cmp.Or(gap.Row, &analysis.Row{
-				Line: gap.Region.FirstLine, Executions: gap.Region.Passes, Text: regionName(gap.Region) + " (" + predictionError(gap.Measured, gap.Predicted) + ")",
-			})
+		for _, gap := range shown {
+			row := gap.Row
+			if row == nil {
+				row = regionAsRow(gap)
+			}
 			g.add(strconv.Itoa(row.Line), sourceName(*cmp.Or(row.Source, &kernel.Position{})), words.Figure(row.Executions),
 				words.Figure(gap.Measured), words.Figure(gap.Predicted), signed(gap.Total, words.Figure(gap.Total)), instructionText(row))
 		}
 	}
 	r.table(&g)
 	r.dropped(dropped, "with smaller gaps")
+}
+
+// regionAsRow gives the gap of a region the cells of an instruction's.
+func regionAsRow(gap analysis.Gap) *analysis.Row {
+	r := gap.Region
+	row := &analysis.Row{Line: r.FirstLine, Executions: r.Passes, Text: regionName(r)}
+	if r.Kind != analysis.KernelRegion {
+		row.Text, row.Source = regionKind(r)+" "+elide(r.Name, nameWidth/2), &r.Source
+	}
+	row.Text += " (" + predictionError(gap.Measured, gap.Predicted) + ")"
+	return row
 }

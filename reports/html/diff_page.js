@@ -34,6 +34,11 @@ function diffPage(diff, chosen) {
   return pairs[chosen] ? { ...pairPage(diff, pairs[chosen], 0, false), up: 'All kernels' } : totalsPage(diff, pairs);
 }
 
+function allWavesWords({ memory, total_cycles: cycles }) {
+  const level = memory === 'auto' ? 'Under the cache model' : `If every load finds its data in ${title(memory)}`;
+  return `${level}, the new code's waves together take ${times(cycles.new / cycles.old)} the cycles.`;
+}
+
 function pairPage(diff, pair, n, inContents) {
   const { headline } = pair;
   const cycles = headline.throughput_cycles;
@@ -56,6 +61,7 @@ function pairPage(diff, pair, n, inContents) {
         h(pair.expected_time ? 'p' : 'p.verdict', h('strong', `${fromTo(...throughputs(headline))} cycles`), ` of a SIMD per ${passOf({ kind: headline.kind, name: headline.new_name })}, `,
           h('strong', riseOf(headline) || 'unchanged'), ' ', !pair.expected_time && (otherWork ? h('span.tag.guess', 'for different work') : verdictTag(cycles.verdict)),
           moved(cycles) && headline.noise_cycles >= 0.01 && h('span.note', `the noise is ${plusMinus(headline.noise_cycles)} cycles`)),
+        pair.expected_time && moved(pair.expected_time.waves) && h('p', allWavesWords(pair.expected_time)),
         marksNote(bases(headline)), versionAlerts(diff),
         pair.assumed_trips && h('p.alert', `The code changed, and no figure would show a change in the assumed trips of ${pair.assumed_trips.join(', ')}.`),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),

@@ -22,6 +22,7 @@ function indexPage(summaries) {
     { title: 'Name', text: true, value: (k) => nameOf(k), cell: (k) => [name(k), k.region.kind !== 'kernel' && h('span.note', ` ${k.region.name}`)] },
     files.size > 1 && { title: 'File', wide: true, text: true, value: (k) => k.file },
     chips.length > 1 && { title: 'Chip', text: true, value: (k) => k.asic },
+    all.every((k) => k.expected && k.region.kind === 'kernel') && { title: 'Expected', hint: 'cycles under the cache model', value: (k) => k.expected.throughput_cycles, cell: (k) => throughput(sideOf(k.region, k.expected)) },
     { title: 'Throughput', value: (k) => k.region.throughput_cycles, cell: (k) => throughput(k.region) },
     { title: 'Bound by', text: true, value: (k) => title(k.region.bottleneck) },
     { title: 'Latency', value: (k) => k.region.latency_cycles, cell: (k) => latency(k.region) },

@@ -11,7 +11,7 @@ function adviceSection(page) {
     table('Advice', [
       { title: 'Saves', value: share, cell: (a) => h('strong', roughly(percent(share(a)), a, page.headline)) },
       { title: 'Before and after', cell: (a) => [figures(a), a.recompiled && [' ', h('span.tag', 'recompiled')]] },
-      { title: 'Change', wide: true, cell: (a) => a.message },
+      { title: 'Change', wide: true, cell: (a) => a.message.split('`').map((part, i) => (i % 2 ? h('code', part) : part)) },
       { title: 'Lines', cell: (a) => lineLinks(page, a.lines) },
     ], advice, { first: 5 }), marksNote([page.headline, ...advice]));
 }

@@ -130,5 +130,6 @@ func TestDiffPageJudgesEqualWork(t *testing.T) {
 	openDiff(t, "k", side(one, 0), side(four, 0)).wantText("#answer-0", "for different work", "the work per wave differs")
 	p := openDiff(t, "k", side(one, 40000), side(four, 10000))
 	p.wantText(".verdict", "µs expected for the dispatch", "40,000 -> 10,000 waves")
+	p.wantText("#answer-0", "waves together take 0.25× the cycles")
 	p.wantText("#classes-0", "buffer_store_dwordx4")
 }
