@@ -130,7 +130,7 @@ func TestShortReportChoosesItsTable(t *testing.T) {
 
 // slips are wordings that a reader stumbles over.
 var slips = regexp.MustCompile(strings.Join([]string{
-	`(^|[^\w.,])1 (more )?(waves|cycles|groups|trips|instructions|kernels|lines|bytes|regions|changes|waits|diagnostics|VGPRs|SGPRs|engines)\b`,
+	`(^|[^±] |[^\w., ])1 (more )?(waves|cycles|groups|trips|instructions|kernels|lines|bytes|regions|changes|waits|diagnostics|VGPRs|SGPRs|engines)\b`,
 	`(^|[^\w.,])1 (wave|group|kernel|cycle) (are|do|take)\b`, `\ba [AEIO][a-z]`, `\de-\d+ (microseconds|µs)`,
 	`rows lie far apart|plain buffers|callees not shown|rests? on`,                                        // no reader can tell what these assume
 	`\bLeaves\b|Mostly \(cycles\)|The wave is|come within|tbgmaD|s\d+\(\d+,\d+\)`,                         // these need the manual
