@@ -170,6 +170,13 @@ func TestCDNAMemory(t *testing.T) {
 	}
 }
 
+func TestSixBitTransposesNeedNoAlignment(t *testing.T) {
+	in, warnings, err := GFX950.Parse("ds_read_b96_tr_b6 v[1:3], v1", nil)
+	if err != nil || len(warnings) > 0 || in.LLVMRefusal() != "" {
+		t.Error(err, warnings, in.LLVMRefusal())
+	}
+}
+
 func TestCDNAErrors(t *testing.T) {
 	for _, c := range []struct {
 		arch       Arch

@@ -30,6 +30,9 @@ func (in *Inst) cdnaRefusal(g *generation, r *row) string {
 // A semaphore's data counts as a pair, and an image's address is printed to suit.
 func (in *Inst) oddRange(r *row) bool {
 	dst := in.Dst
+	if r.startsAnywhere() {
+		return false
+	}
 	if in.warnsOfLOD(r) {
 		dst.Count--
 	}
@@ -40,6 +43,9 @@ func (in *Inst) oddRange(r *row) bool {
 	}
 	return false
 }
+
+// startsAnywhere reports whether the opcode is ds_read_b96_tr_b6, whose results need no alignment so that two can fill six registers.
+func (r *row) startsAnywhere() bool { return r.has(Transposes) && r.dwords == 3 }
 
 func (in *Inst) conversionRefusal(r *row) string {
 	if (in.Has(Clamp) || in.OMod != 0) && (r.conversion.scaled || r.has(KeepsHalf)) {

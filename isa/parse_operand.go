@@ -247,7 +247,7 @@ func (p *parser) check(a *arg, kinds allowed, count int) Operand {
 	case kind == aConstant:
 	case int(a.Count) != count:
 		p.wrongWidth(a, count)
-	case p.gen.unified && a.Reg.IsVector() && count > 1 && a.Reg%2 != 0:
+	case p.gen.unified && a.Reg.IsVector() && count > 1 && a.Reg%2 != 0 && !p.row.startsAnywhere():
 		p.warn(a.at, p.gen.operandName(a.Operand)+" does not start at an even register, as "+p.gen.name+" needs")
 	case !a.aligned():
 		p.warn(a.at, fmt.Sprintf("%s does not start at a multiple of %d, so no encoding can hold it", p.gen.operandName(a.Operand), alignment(a.Count)))

@@ -45,6 +45,8 @@ type loopCount struct {
 	most   uint64
 	exit   int
 	atMost bool
+	// unbounded says that an entry had no bound. One that ended without meeting the header is only open.
+	unbounded bool
 }
 
 func newFunction(k *kernel.Kernel, known *waveFacts) *function {
@@ -161,6 +163,9 @@ func (f *function) oddsMislead(w *waveFacts, index int) bool {
 	block, c := &f.kernel.Blocks[index], &f.branches[index]
 	if block.Loop == kernel.None || c.sides != [2]bool{true, true} && c.presumed == [2]bool{} {
 		return false
+	}
+	if c := &f.loops[block.Loop]; f.kernel.Loops[block.Loop].Irreducible { // the odds alone count such a loop
+		return c.unbounded || c.atMost
 	}
 	loop := &w.loops[block.Loop].fact
 	inside := func(b int) bool { return b != kernel.None && f.kernel.InLoop(b, block.Loop) }

@@ -51,6 +51,8 @@ func (s *stepper) stepLoop(loop int) {
 	exit, live, weight := s.from, s.course, 0.0
 	if !bounded {
 		v.runs = 0
+		c := &s.frame.loops[loop]
+		c.unbounded = c.unbounded || !s.muted
 	}
 	if s.to == ended && len(v.exits) > 0 {
 		exit = v.exits[len(v.exits)-1].from
