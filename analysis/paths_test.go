@@ -267,3 +267,35 @@ func TestTheFormulaCountsACalleesLoop(t *testing.T) {
 		t.Errorf("the formula is %q, of %v", r.Formula, r.FormulaLoops)
 	}
 }
+
+// As clang leaves a loop at -O3: the first trips enter at test, and only the last meets the header.
+func TestConstantsCountALoopOfSeveralEntries(t *testing.T) {
+	const listing = `s_mov_b32 s0, 0
+		s_cmp_lt_u32 s0, 4
+		s_cbranch_scc0 late
+	test:
+		s_cmp_lg_u32 s0, 5
+		s_cbranch_scc0 work
+	step:
+		s_add_u32 s0, s0, 1
+		s_cmp_gt_u32 s0, %d
+		s_cbranch_scc1 done
+		s_cmp_lt_u32 s0, 4
+		s_cbranch_scc1 test
+	late:
+		v_mul_f32 v1, v1, v1
+		s_branch test
+	work:
+		v_sqrt_f32 v1, v1
+		s_branch step
+	done:
+		s_endpgm`
+	for last, want := range map[int][3]float64{2: {3, 0, 0}, 6: {7, 3, 1}, 20: {21, 17, 1}} {
+		k := analyze(t, fmt.Sprintf(listing, last), machine(t, "pitcairn"), analysis.Options{})
+		for i, mnemonic := range []string{"s_add_u32", "v_mul_f32", "v_sqrt_f32"} {
+			if got := row(t, k.Regions[0], mnemonic).Executions; !within(got, want[i], 0.001) {
+				t.Errorf("up to %d: %s runs %v times, want %v", last, mnemonic, got, want[i])
+			}
+		}
+	}
+}

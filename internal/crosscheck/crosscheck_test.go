@@ -301,7 +301,9 @@ func TestMemoryDoesNotGrowWithTheRun(t *testing.T) {
 			}
 			return stats.HeapAlloc
 		}
-		if short, long := held(20_000), held(400_000); long > short+100_000 {
+		// The cache model's sample has a bound of its own, past this run's 50,000 stores.
+		sample := uint64(strings.Count(text, "buffer_store")) * 50_000 * 32
+		if short, long := held(20_000), held(400_000); long > short+sample+100_000 {
 			t.Errorf("a short run holds %d bytes, and a long one %d", short, long)
 		}
 	}
