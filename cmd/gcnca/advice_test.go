@@ -126,6 +126,7 @@ values = [2,0,0,0, 0,3,0,0, 0,0,1,0, 0,0,0,1,  1,0,0,0, 0,2,0,0, 0,0,5,0, 0,0,0,
 
 // Each source holds the edit that its advice asks for, under ADVISED.
 func TestAdviceOnSourceKeepsItsPromise(t *testing.T) {
+	t.Parallel()
 	floats, uints := randomOf("f32", 1024), randomOf("u32", 1024)
 	nearly := floats + "\ntolerance = 1e-5"
 	for _, c := range []struct {
@@ -190,6 +191,10 @@ func TestAdviceOnSourceKeepsItsPromise(t *testing.T) {
 		{
 			file: "prefetch.cl", kind: "early-load", says: "Load the next trip's data", chip: "vega64", flags: "--arg n=64",
 			launch: launchOf(2, 64, "f32 count = 128", floats, "i32 value = 8"),
+		},
+		{
+			file: "overlap.cl", kind: "matrix-overlap", says: "16 rounds of `__builtin_amdgcn_sched_group_barrier(8, 1, 0)` for an MFMA and then `(2, 5, 0)`",
+			chip: "gfx942", flags: "--arg n=33", launch: launchOf(1, 256, "f32 count = 4096", "f16 count = 1028\nrandom = { seed = 1 }", "i32 value = 3"),
 		},
 		{file: "fused.cl", kind: "slow-class", says: "mad(a, b, c)", launch: launchOf(1, 64, "f32 count = 64\nrandom = { seed = 1 }\ntolerance = 1e-5", "f32 value = 1", "f32 value = 2")},
 		{file: "product.cl", kind: "slow-class", says: "mul24()", launch: launchOf(2, 64, "u32 count = 128", uints)},

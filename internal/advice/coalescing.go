@@ -74,7 +74,7 @@ func (s *Subject) coalesced(found []strided) (proposal, bool) {
 	}
 	const minor = 0.1 // of the worst access's waste
 	found = slices.DeleteFunc(found, func(a strided) bool { return a.waste < minor*worst.waste && !isOfTarget(a.index) })
-	keepsLayout := s.onlyCopies(worst.index)
+	keepsLayout := s.onlyCopies(worst.index) || s.Whole.Measure.Work.Pressure.Busy(model.Matrix) > 0 // MFMAs fix which lane holds what
 	for a := range s.accesses() {
 		keepsLayout = keepsLayout || a.Pattern.Known && !a.Pattern.Scattered && a.Pattern.Elements > 1 && s.isPlainAccess(a.Index) && isOfTarget(a.Index)
 	}

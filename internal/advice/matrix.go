@@ -74,17 +74,28 @@ func (matrixOverlap) propose(_ context.Context, s *Subject) (o offer, _ error) {
 
 func (s *Subject) overlapMessage(r *reordering, moves string, at []int) string {
 	idle := percent(1 - s.Focus.Measure.Work.Pressure.Busy(model.Matrix)/s.Focus.Cycles)
-	if s.Language == Assembly {
-		return fmt.Sprintf("The matrix unit is idle %s of the time. To let other work run beside it, %s", idle, moves)
+	switch rounds, groups := r.rhythm(); {
+	case s.Language == Assembly:
+	case (s.Language == OpenCL || s.Language == HIP) && len(groups) > 0:
+		return fmt.Sprintf("The matrix unit is idle %s of the time, and the work on %s could run beside it. Ask for that order after it, with %s of "+
+			"`__builtin_amdgcn_sched_group_barrier(8, 1, 0)` for an MFMA and then %s. The gain is that of the edits to the listing which --details gives",
+			idle, s.place(at), words.Count(rounds, "round"), words.And(groups))
+	default:
+		moves += ", in the listing that --isa saves"
 	}
-	return fmt.Sprintf("The matrix unit is idle %s of the time, and other work on %s could run beside it. In the listing that --isa saves, %s. "+
-		"In source, __builtin_amdgcn_sched_group_barrier asks for such an order: %s", idle, s.place(at), moves, r.rhythm())
+	return fmt.Sprintf("The matrix unit is idle %s of the time. To let other work run beside it, %s", idle, moves)
 }
 
-// rhythm says how much of each sort of work the new order has after one matrix instruction.
-func (r *reordering) rhythm() string {
+// scheduleGroups are the masks by which LLVM's sched_group_barrier names each sort of work.
+var scheduleGroups = [...]struct {
+	category model.Category
+	mask     int
+	name     string
+}{{model.IssueLDS, 0x80, "LDS"}, {model.IssueVMEM, 0x10, "memory"}, {model.IssueVector, 0x2, "VALU work"}}
+
+// rhythm counts the matrix instructions, and gives the groups that spread the other work evenly among them.
+func (r *reordering) rhythm() (products int, groups []string) {
 	var counts [model.NumCategories]int
-	products := 0
 	for _, t := range r.stretches {
 		for _, step := range t.order {
 			if isMatrix(&step.Inst) {
@@ -94,13 +105,12 @@ func (r *reordering) rhythm() string {
 			}
 		}
 	}
-	var parts []string
-	for category, name := range [...]string{model.IssueVector: "VALU", model.IssueVMEM: "memory", model.IssueLDS: "LDS"} {
-		if name != "" && counts[category] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[category], name))
+	for _, g := range scheduleGroups {
+		if count := counts[g.category]; count > 0 {
+			groups = append(groups, fmt.Sprintf("`(%d, %d, 0)` for %s", g.mask, (count+products-1)/products, g.name))
 		}
 	}
-	return "spread " + words.And(parts) + " instructions among " + words.Count(products, "MFMA")
+	return products, groups
 }
 
 // A dealer merges the matrix instructions of a stretch with the others, by a rough clock of one wave.
