@@ -233,7 +233,7 @@ func (s *Subject) proposeLayout(accesses []ldsAccess, conflicting []int, l layou
 		cure = fmt.Sprintf("pad the rows of the %s array from %d to %d bytes, as in `float tile[...][%d + %d]`", array, l.row, l.row+l.pad, l.row/word, l.pad/word)
 	}
 	p := d.propose(conflicting, fmt.Sprintf("Remove the LDS bank conflicts, up to %d-way, on %s: %s", ways, s.place(conflicting), cure))
-	fits := true
+	var fits bool
 	p.load, fits = s.loadWith(0, s.Resources.LDSBytes/int(l.row)*int(l.pad))
 	if p.least = Noticeable; l.swizzled != 0 {
 		p.effort = worthRedrafting

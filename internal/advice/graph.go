@@ -98,6 +98,10 @@ func isArithmetic(in *isa.Inst) bool {
 
 func isScalarLoad(in *isa.Inst) bool { return in.Op.Has(isa.Load) && in.Space() == isa.SpaceScalar }
 
+func isScalarStore(in *isa.Inst) bool {
+	return in.Op.Has(isa.Store|isa.Atomic) && in.Space() == isa.SpaceScalar
+}
+
 // isPlainAccess reports whether an instruction loads registers from global memory, or stores them, as they are.
 func (s *Subject) isPlainAccess(index int) bool {
 	in := s.inst(index)

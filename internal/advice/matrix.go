@@ -178,7 +178,7 @@ func (d *dealer) deal(order []slot, defersLoads bool) []slot {
 		}
 		switch {
 		case len(deferred) > 0 && (next == nil || !isOther && d.hasRoomFor(&deferred[0]) ||
-			!(isOther && d.mayDefer(next)) && slices.ContainsFunc(deferred, func(load slot) bool { return !mayOvertake(next, &load) })):
+			(!isOther || !d.mayDefer(next)) && slices.ContainsFunc(deferred, func(load slot) bool { return !mayOvertake(next, &load) })):
 			emit(&deferred[0])
 			deferred = deferred[1:]
 		case !isOther:
@@ -200,8 +200,8 @@ func (d *dealer) mayDefer(load *slot) bool {
 
 // mayOvertake reports whether an instruction may go before an earlier load from memory.
 func mayOvertake(later, load *slot) bool {
-	return !later.clashes(&load.touches) && !later.Op.Has(isa.Barrier|isa.Nop) && !later.Space().IsVectorMemory() &&
-		!(later.Op.Has(isa.Wait) && later.Waits().VM != isa.NoWait) && !(later.Op.Has(isa.Store|isa.Atomic) && later.Space() == isa.SpaceScalar)
+	waitsForMemory := later.Op.Has(isa.Wait) && later.Waits().VM != isa.NoWait
+	return !later.clashes(&load.touches) && !later.Op.Has(isa.Barrier|isa.Nop) && !later.Space().IsVectorMemory() && !waitsForMemory && !isScalarStore(&later.Inst)
 }
 
 // hasRoomFor reports whether an access can start behind the running product, and find its pipe free.

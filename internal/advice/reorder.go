@@ -143,7 +143,7 @@ func (s *Subject) loadMayPass(load, other *slot) bool {
 				return false
 			}
 		}
-		return !other.Op.Has(isa.Barrier) && !other.Has(isa.ToLDS) && !(other.Op.Has(isa.Store|isa.Atomic) && other.Space() == isa.SpaceScalar)
+		return !other.Op.Has(isa.Barrier) && !other.Has(isa.ToLDS) && !isScalarStore(&other.Inst)
 	}
 	if flow.Counts(&other.Inst)[counter] >= s.Kernel.Arch.MaxWait(counter) || s.Waits.Truncated != kernel.None {
 		return false

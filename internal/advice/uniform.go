@@ -59,7 +59,7 @@ func (uniformWork) propose(_ context.Context, s *Subject) (offer, error) {
 	}
 	d.prune()
 	d.loadInstead(passed)
-	return offerOf(d.propose(work, fmt.Sprintf("%s on %s compute the same in every %s, from %s alone. Compute their %s once on the host, and pass %s",
+	return offerOf(d.propose(work, fmt.Sprintf("%s on %s compute the same in every %s, from %s alone. Compute their %s once, on the host or in an earlier dispatch, and pass %s",
 		words.Count(len(work), "vector instruction"), s.place(work), s.say(workItem),
 		s.say(phrase{anySource: "arguments and constants", glsl: "uniforms", hlsl: "constants"}),
 		words.Form(len(passed), "result", words.Count(len(passed), "result")), words.Form(len(passed), "it ", "them ")+s.say(phrase{
