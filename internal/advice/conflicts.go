@@ -186,11 +186,14 @@ func (s *Subject) bestLayout(accesses []ldsAccess, layouts []layout) (best layou
 		return cycles
 	}
 	// The earlier layouts are the plainer ones, so a later one must be clearly better.
-	present := conflicts(layout{row: 1})
+	present, margin := conflicts(layout{row: 1}), Noticeable
+	if s.Language != Assembly { // an index that is no longer a base and a constant costs a compiler registers
+		margin = 2 * worthRestructuring
+	}
 	least := (1 - curedShare) * present
 	for _, l := range layouts {
 		if left := conflicts(l); left < least {
-			best, least, ok = l, left-Noticeable*present, true
+			best, least, ok = l, left-margin*present, true
 		}
 	}
 	return best, ok
@@ -207,10 +210,10 @@ func (s *Subject) proposeLayout(accesses []ldsAccess, conflicting []int, l layou
 		ways = max(ways, s.Function.Listing().AccessAt(a.index).WorstWays())
 		moved.alter = func(access *timing.Access) { access.Pattern, access.Mix = mix[0].Pattern, mix }
 		d.replace(a.index, moved)
-		// The address takes more arithmetic where it is made. A swizzle also needs it for each offset.
+		// The address takes more arithmetic where it is made. A swizzle, or a compiler, also needs it for each offset.
 		maker := s.dataFlow().producer(a.index, moved.Memory().Address)
 		switch {
-		case l.swizzled != 0:
+		case l.swizzled != 0 || !isRow && s.Language != Assembly:
 			d.replace(a.index, append(s.plainVALU(1), moved)...)
 		case !isRow && maker != kernel.None && len(d.at(maker)) == 1:
 			d.replace(maker, append(d.at(maker), s.plainVALU(2)...)...)

@@ -77,11 +77,18 @@ func (s *Subject) withFloatLiterals(ctx context.Context, literals []int) (*Advic
 	if built == nil || slices.ContainsFunc(doubleClasses, func(c isa.Class) bool { return slices.Contains(built.Classes, c.String()) }) {
 		return nil, err
 	}
+	if literals == nil {
+		for i := range s.running() {
+			if s.inst(i).Op.Class() == isa.ClassCvt64 {
+				literals = append(literals, i)
+			}
+		}
+	}
 	a := &Advice{
 		After: built.Steady, ExpectedAfter: built.ExpectedCycles, Share: 1 - built.Cycles/s.Focus.Cycles,
 		Basis: OfThroughput, Recompiled: true, Lines: s.lines(literals),
 	}
-	where := "Constants make"
+	where := "Constants in its callees make"
 	if len(literals) > 0 {
 		where = "A constant on " + s.place(literals) + " makes"
 	}
