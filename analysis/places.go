@@ -274,6 +274,10 @@ func nearest(kernels []*kernel.Kernel, line int, wanted func(isa.Op) bool) strin
 
 // steersOnlyAnIf reports whether odds for a place reach the branch at an index, and none that ends a loop.
 func steersOnlyAnIf(k *kernel.Kernel, place string, index int) (reaches bool) {
+	const mostBlocks = 500 // the search for a line's branches takes their square
+	if len(k.Blocks) > mostBlocks {
+		return false
+	}
 	for _, branch := range branchesAt(k, place, 1) {
 		b := &k.Blocks[k.BlockAt(branch.Index)]
 		if b.Loop != kernel.None && (b.Taken == kernel.None || b.Next == kernel.None || !k.InLoop(b.Taken, b.Loop) || !k.InLoop(b.Next, b.Loop)) {

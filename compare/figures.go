@@ -207,9 +207,10 @@ func codeCause(s *swapper, before, after *analysis.Kernel, classes []string) Cau
 		c.Detail = fmt.Sprintf("compiled for %s: %s and %d VGPRs, not %s and %d", to.Processor,
 			words.CountFigure(float64(after.Instructions), "instruction"), after.Resources.VGPRs,
 			words.Rough(float64(before.Instructions)), before.Resources.VGPRs)
-		if s.later == s.to {
+		switch s.later {
+		case s.to:
 			c.Detail += ", both timed with the figures of " + s.from.label()
-		} else if s.later == s.from {
+		case s.from:
 			c.Detail += ", both timed with the figures of " + s.to.label()
 		}
 	}
