@@ -214,7 +214,8 @@ func TestExpandedLinesKeepTheirPlaces(t *testing.T) {
 	expect(t, "marks", fmt.Sprint(k.Marks), "[{loads 1 7}]")
 	expect(t, "hints", fmt.Sprint(k.Hints), "[{LOAD dram 2 14} {LOAD dram 4 14} {TRIPS 5 6 15}]")
 	expect(t, "source", k.Sources[2], kernel.Source{Index: 2, File: "t.s", Line: 3})
-	expect(t, "message", fmt.Sprint(diagnostics(m)), `[{warning assembler-message 19 0 the file says "slow"}]`)
+	expect(t, "message", fmt.Sprint(diagnostics(m)),
+		fmt.Sprint([]kernel.Diagnostic{{Severity: kernel.SeverityWarning, Code: "assembler-message", Line: 19, Message: `the file says "slow"`}}))
 }
 
 func TestOriginsFollowASubroutineAndSkipMarks(t *testing.T) {

@@ -75,7 +75,8 @@ func TestLaterBuildsInEveryForm(t *testing.T) {
 		want := textOf(t, readFile(t, file+".o"))
 		if !strings.Contains(text, "@rel32") && !strings.Contains(text, "@gotpcrel") {
 			got, _, err := load.AssembleWith("k.s", []byte(text), anyTarget)
-			if err != nil || !bytes.HasPrefix(want, got) || len(want)-len(got) >= 256 {
+			const nop = "\x00\x00\x80\xbf" // pads the end of the code
+			if rest, same := bytes.CutPrefix(want, got); err != nil || !same || string(rest) != strings.Repeat(nop, len(rest)/4) {
 				t.Errorf("the listing gives other bytes than with llvm-mc (%v)", err)
 			}
 		}
