@@ -64,7 +64,7 @@ func assemblyWarnings(name, text string, m *kernel.Module, spelled map[int32][]b
 		for i := range k.Code {
 			in := &k.Code[i]
 			if doubted[in.Line] {
-				if _, _, err := in.Arch.Parse(in.Inst.String(), nil); err != nil {
+				if _, _, err := in.Arch.Parse(in.String(), nil); err != nil {
 					return nil, errorAt(name, text, in, err.Error())
 				}
 			}

@@ -141,7 +141,7 @@ func TestDamagedContainers(t *testing.T) {
 		}
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for at := range len(packed) {
+	for at := range packed {
 		// Damage to packed bytes never passes for other code.
 		if got := contents("t", edited(packed, at, packed[at]^1<<random.IntN(8)), ""); !strings.Contains(got, "error: ") && got != good+"[]" {
 			t.Errorf("a bit of byte %d: %s", at, got)

@@ -33,7 +33,7 @@ func (j *job) usesDXC() bool {
 func (j *job) dxc(u *unit) (*spirv.Module, error) {
 	output := u.files[0].name + ".spv"
 	args := []string{
-		"-spirv", "-T", dxcStages[u.Stage] + "_" + dxcModel, "-E", u.entryOr("main"),
+		"-spirv", "-T", dxcStages[u.Stage] + "_" + dxcModel, "-E", u.entry(),
 		"-fspv-target-env=" + strings.TrimSuffix(vulkanFor(u.spirvMinor), "spv1.4"), "-fspv-debug=line",
 		"-fvk-s-shift", "16", "all", "-fvk-t-shift", "32", "all", "-fvk-u-shift", "160", "all",
 	}
@@ -48,7 +48,7 @@ func (j *job) dxc(u *unit) (*spirv.Module, error) {
 	}
 	switch {
 	case err != nil && strings.Contains(r.stderr, "missing entry point definition"):
-		return nil, fmt.Errorf("it has no function %s: name the entry point with --entry", u.entryOr("main"))
+		return nil, fmt.Errorf("it has no function %s: name the entry point with --entry", u.entry())
 	case err != nil && strings.Contains(r.stderr, "SPIR-V CodeGen not available"):
 		return nil, fmt.Errorf("%s was built without SPIR-V: give another with --tool dxc=PATH, or --tool glslang=glslangValidator", j.tools[DXC])
 	case err != nil:

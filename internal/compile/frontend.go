@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -100,9 +101,12 @@ type unit struct {
 
 // translate compiles HLSL or GLSL.
 func (j *job) translate(src Source) (m *spirv.Module, err error) {
+	if ext := filepath.Ext(src.Path); src.Stage == "" && slices.Contains(laterStages, ext) {
+		return nil, fmt.Errorf("a %s file is a ray tracing or mesh shader, which these chips cannot run", ext)
+	}
 	text := decode(src.Data)
 	if src.Kind == GLSL {
-		if src.entryOr("main") != "main" {
+		if src.entry() != "main" {
 			return nil, fmt.Errorf("--entry %s: a GLSL shader always starts at main", src.Entry)
 		}
 		// Vulkan's oldest dialect of OpenGL ES takes all that 3.00 does.
@@ -142,8 +146,8 @@ func (j *job) findEntry(u *unit) error {
 		u.Stage = cmp.Or(u.Stage, inferStage(u.Source, text))
 	}
 	own := sourceline.Blank(u.files[0].text)
-	at := findWord(own, u.entryOr("main"))
-	if len(u.files) == 1 && at < 0 || at >= 0 && findWord(own[at+1:], u.entryOr("main")) < 0 || u.Kind == GLSL {
+	at := findWord(own, u.entry())
+	if len(u.files) == 1 && at < 0 || at >= 0 && findWord(own[at+1:], u.entry()) < 0 || u.Kind == GLSL {
 		if settle(own); u.Stage != "" {
 			return nil
 		}
@@ -159,7 +163,7 @@ func (j *job) findEntry(u *unit) error {
 }
 
 func (j *job) glslang(u *unit) (*spirv.Module, error) {
-	src, files, entry := u.Source, u.files, u.entryOr("main")
+	src, files, entry := u.Source, u.files, u.entry()
 	// Below Vulkan 1.1, wave intrinsics give invalid SPIR-V and no error.
 	args := []string{"-V", "-g", "--target-env", "vulkan1.1", "-S", glslangStages[src.Stage], "--auto-map-bindings", "--auto-map-locations"}
 	if src.spirvMinor > 0 {

@@ -65,6 +65,8 @@ func TestFeaturesOfLaterChipsAreRefusedByName(t *testing.T) {
 	needsShaderTools(t)
 	_, err := Compile(t.Context(), sourceOf("a.hlsl", "float4 main(uint rate : SV_ShadingRate) : SV_Target { return rate; }"), Options{})
 	wantError(t, err, "variable shading rates")
+	_, err = Compile(t.Context(), sourceOf("a.rmiss", "#version 460\nvoid main() {}"), Options{})
+	wantError(t, err, "ray tracing")
 }
 
 // fakeDXC takes the options of DXC's manual, refuses others, and has glslang do the work.

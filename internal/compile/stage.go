@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -87,7 +88,7 @@ func inferStage(src Source, text string) kernel.Stage {
 		}
 		return ""
 	}
-	if at := findWord(code, strings.ToLower(src.entryOr("main"))); at >= 0 {
+	if at := findWord(code, strings.ToLower(src.entry())); at >= 0 {
 		attributes := code[strings.LastIndexAny(code[:at], ";}")+1 : at]
 		signature, _, _ := strings.Cut(code[at:], "{")
 		result := signature[strings.LastIndex(signature, ")")+1:] + structBody(code, attributes)
@@ -135,12 +136,10 @@ func structBody(code, text string) string {
 	return body
 }
 
-func (s *Source) entryOr(name string) string {
-	if s.Entry != "" {
-		return s.Entry
-	}
-	return name
-}
+func (s *Source) entry() string { return cmp.Or(s.Entry, "main") }
+
+// laterStages are the extensions of ray tracing and mesh shaders.
+var laterStages = []string{".rgen", ".rint", ".rahit", ".rchit", ".rmiss", ".rcall", ".mesh", ".task"}
 
 // soleKernel returns the name of the one compute shader in HLSL that has no main, or "".
 func soleKernel(text string) string {

@@ -91,6 +91,7 @@ const (
 
 	capabilityFloat16         = 9
 	capabilityGroupArithmetic = 63
+	capabilityDescriptorHeap  = 5128
 )
 
 // An instruction is a slice of the module's words, so writing to it changes the module.
@@ -313,11 +314,13 @@ func laterFeature(name string) error {
 	return fmt.Errorf("the shader uses %s, which Mesa does not offer on GCN", name)
 }
 
-// CheckFeatures refuses a module that GCN cannot run.
+// CheckFeatures refuses a module on which the driver would crash.
 func (m *Module) CheckFeatures() error {
 	for in := range m.instructions() {
 		if name := laterFeatures[in.word(1)]; in.op() == opCapability && name != "" {
 			return laterFeature(name)
+		} else if in.op() == opCapability && in.word(1) == capabilityDescriptorHeap {
+			return errors.New("the shader uses a descriptor heap, and gcnca builds pipelines only with descriptor sets")
 		}
 	}
 	return nil

@@ -105,9 +105,10 @@ func nameLength(s string) int {
 // stringLength returns the length of the quoted string that opens s, or 1 if it is not closed.
 func stringLength(s string) int {
 	for i := 1; i < len(s); i++ {
-		if s[i] == '"' {
+		switch s[i] {
+		case '"':
 			return i + 1
-		} else if s[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}

@@ -52,11 +52,12 @@ func (r *reader) beginDescriptor(name, end string) {
 // noteSetting acts on what cannot wait for the end of the file: the generation
 // that a kernel's header states, and the symbols that only an expansion defines.
 func (r *reader) noteSetting(key, value string) {
-	if key == "amd_machine_version_major" && all(value, isDigit) && value != "0" && !r.named {
+	switch {
+	case key == "amd_machine_version_major" && all(value, isDigit) && value != "0" && !r.named:
 		r.nameTarget("gfx" + value)
-	} else if !r.expand && expand.MentionsRegisterCounts(value) {
+	case !r.expand && expand.MentionsRegisterCounts(value):
 		r.turnToExpansion()
-	} else if key == ".amdhsa_accum_offset" && !r.arch.UnifiesRegisters() {
+	case key == ".amdhsa_accum_offset" && !r.arch.UnifiesRegisters():
 		r.turnTo("its descriptor has an accum_offset", false, isa.Arch.UnifiesRegisters)
 	}
 }

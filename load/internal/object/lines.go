@@ -104,7 +104,7 @@ func (r *reader) readRows(table *dwarf.LineReader, folder string) error {
 func (r *reader) openDWARF() (_ *dwarf.Data, err error) {
 	const abbrev, info, line, ranges, str = ".debug_abbrev", ".debug_info", ".debug_line", ".debug_ranges", ".debug_str"
 	later := []string{".debug_line_str", ".debug_str_offsets", ".debug_addr", ".debug_rnglists"} // of DWARF 5
-	wanted, found := append(later, abbrev, info, line, ranges, str), map[string]*section{}
+	wanted, found := append([]string{abbrev, info, line, ranges, str}, later...), map[string]*section{}
 	for i := range r.sections {
 		if s := &r.sections[i]; slices.Contains(wanted, s.Name) && found[s.Name] == nil && !s.loaded() {
 			if found[s.Name] = s; s.Flags&elf.SHF_COMPRESSED == 0 {
