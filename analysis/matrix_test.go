@@ -3,10 +3,12 @@ package analysis_test
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/testenv"
 	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/load"
 	"github.com/gcnca/gcnca/machines"
@@ -66,5 +68,28 @@ func TestMatrixWorkLowersTheClockByItsShare(t *testing.T) {
 		if got := slowed(groups); math.Abs(got/want-1) > 0.01 {
 			t.Errorf("%d groups take %v microseconds longer, want %v", groups, got, want)
 		}
+	}
+}
+
+func TestMoreTripsAddTheirOwnTime(t *testing.T) {
+	board, err := machines.Load("mi300x")
+	if err != nil {
+		t.Fatal(err)
+	}
+	module, err := load.File(filepath.Join(testenv.Root(t), "testdata", "examples", "gemm", "4-overlapped.s"), load.Options{Archs: isa.ArchSetOf(board.Arch)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	regions := func(depth string) []*analysis.Region {
+		result, err := analysis.Analyze(t.Context(), module, board, analysis.Options{Args: map[string]string{"width": "4096", "depth": depth}, Detail: analysis.FiguresOnly})
+		if err != nil {
+			t.Fatal(err)
+		}
+		return result.Kernels[0].Regions
+	}
+	// The short product is scheduled whole. Its stores stall far more than its loop does.
+	short, long := regions("256"), regions("8192")
+	if want := short[0].Throughput + (long[1].Passes-short[1].Passes)*long[1].Throughput; math.Abs(long[0].Throughput/want-1) > 0.02 {
+		t.Errorf("the long product takes %v cycles, want %v", long[0].Throughput, want)
 	}
 }

@@ -123,12 +123,22 @@ func (m *Measure) throughput(ctx context.Context, load sched.Load, budget *Budge
 		s.settle(m.Work.Busiest())
 	}
 	// The pass is taken to lie as far above its bound as the sample does above its own.
-	scale := s.Cycles / run.Bound
+	bound, scale := s.Cycles, s.Cycles/run.Bound
 	if s.Cycles, s.Error = scale*run.Cycles, scale*run.Error; exposed {
 		if s.Exposed = byRow(m.Pass, opts.Exposed); opts.MatrixIdle != nil && !run.Saturated {
 			s.MatrixIdle = byRow(m.Pass, opts.MatrixIdle)
 		}
 		m.perExecution(sample, s.Exposed, s.MatrixIdle)
+	}
+	if s.Cycles < worthRestoring*bound || budget.Quick {
+		return s, nil
+	}
+	if c, found := m.longestCut(sample); found {
+		cycles, margin, err := m.restore(ctx, c, run, load, budget)
+		if cycles < s.Cycles {
+			s.Cycles, s.Error = max(cycles, bound), margin
+		}
+		return s, err
 	}
 	return s, nil
 }
@@ -180,8 +190,8 @@ func (m *Measure) cleared(room *[]float64) []float64 {
 	return *room
 }
 
-// perExecution divides times by row by the mean wave's visits in the sample.
-func (m *Measure) perExecution(s sample, times ...[]float64) {
+// visits counts the mean wave's executions of each instruction in the sample, in the timer's room.
+func (m *Measure) visits(s sample) []float64 {
 	instructions := len(m.classes[0].function.listing.Kernel.Code)
 	visits := m.cleared(&m.timer().exposed)
 	for c, class := range s.classes {
@@ -191,7 +201,12 @@ func (m *Measure) perExecution(s sample, times ...[]float64) {
 			}
 		}
 	}
-	visits = byRow(m.Pass, visits)
+	return visits
+}
+
+// perExecution divides times by row by the mean wave's visits in the sample.
+func (m *Measure) perExecution(s sample, times ...[]float64) {
+	visits := byRow(m.Pass, m.visits(s))
 	for _, rows := range times {
 		for row := range rows {
 			rows[row] /= visits[row]
