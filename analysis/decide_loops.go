@@ -39,15 +39,17 @@ func decideLoop(k *kernel.Kernel, l int, e *evidence, m *machines.Machine, withi
 	if c.testsOnly {
 		extra = 1
 	}
-	if trips, ok := e.hints.trips[l]; ok {
-		count.Runs, count.Firmness, c.from = trips+extra, route.Exact, FromUser
-	} else if runs := e.profile.headerRuns(k, l); runs > 0 {
+	given, isGiven := e.hints.trips[l]
+	switch runs := e.profile.headerRuns(k, l); {
+	case isGiven:
+		count.Runs, count.Firmness, c.from = given+extra, route.Exact, FromUser
+	case runs > 0:
 		count.Runs, count.Firmness, c.from = runs, firmnessOfCounted(k, l, e), FromRun
-	} else if facts.Mean > 0 && !facts.AtMost {
+	case facts.Mean > 0 && !facts.AtMost:
 		count.Runs, count.Firmness, c.from = facts.Mean, firmnessOfCounted(k, l, e), Inferred
-	} else if facts.Runs > 0 {
+	case facts.Runs > 0:
 		count.Runs, count.Firmness, c.from = cmp.Or(facts.Mean, float64(facts.Runs)), route.Ceiling, Inferred
-	} else {
+	default:
 		trips := m.Assume.Trips
 		if facts.Waterfall {
 			trips = m.Assume.WaterfallTrips

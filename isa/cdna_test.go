@@ -63,7 +63,7 @@ func TestMatrixDescriptions(t *testing.T) {
 		in := mustParse(t, c.arch, c.text)
 		m, _ := in.Matrix()
 		got := fmt.Sprintf("%dx%dx%d *%d %s %s %s %d %s ", m.M, m.N, m.K, m.Blocks, m.AType, m.BType, m.DType, m.FLOPs(), m.Since) +
-			map[bool]string{true: "xdl "}[m.IsXDL()] + map[bool]string{true: "sparse "}[m.Sparse] + fmt.Sprint([]uint8{m.CBSZ, m.ABID, m.BLGP})
+			map[bool]string{true: "xdl "}[m.IsXDL()] + map[bool]string{true: "sparse "}[m.Sparse] + fmt.Sprintf("[%d %d %d]", m.CBSZ, m.ABID, m.BLGP)
 		if m.Neg != [3]bool{} {
 			got += fmt.Sprint(" ", m.Neg)
 		}

@@ -66,7 +66,7 @@ func (in *Inst) matrixRefusal(r *row) string {
 		return "it takes no constant for C, which this chip may misread"
 	case !r.product.anyFormat() && d.Count > 4 && c.Kind == Register && c.Reg != d.Reg && c.Reg < d.Reg+Reg(d.Count) && d.Reg < c.Reg+Reg(c.Count):
 		return "it takes no C that overlaps a part of D"
-	case r.enc == ScaledMAI && !(in.scale(0).isVGPR() && in.scale(1).isVGPR()):
+	case r.enc == ScaledMAI && (!in.scale(0).isVGPR() || !in.scale(1).isVGPR()):
 		return "it takes scales only from VGPRs"
 	}
 	return ""

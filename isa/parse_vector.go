@@ -28,13 +28,14 @@ func (p *parser) vectorALU() {
 	} else if r.enc.isShortVector() {
 		p.chooseForm(&sdst, &src)
 	}
-	if p.gen.discardsLane(in, dst.Reg) {
+	switch {
+	case p.gen.discardsLane(in, dst.Reg):
 		in.Dst = p.check(&dst, aConstant, 1)
-	} else if r.hasSyntax(scalarDst) {
+	case r.hasSyntax(scalarDst):
 		in.Dst = p.check(&dst, aScalar, 1)
-	} else if r.hasSyntax(writesAGPR) {
+	case r.hasSyntax(writesAGPR):
 		in.Dst = p.check(&dst, anAGPR, 1)
-	} else if r.dst != NoType {
+	case r.dst != NoType:
 		in.Dst = p.check(&dst, aVGPR, r.dst.Dwords())
 	}
 	if p.gen.discardsMask(in, sdst.Reg) {

@@ -197,7 +197,7 @@ func inOrder[F, T any](ctx context.Context, files []F, work func(context.Context
 			if ctx.Err() == nil && !yield(files[next], read) {
 				cancel()
 			}
-			for range parts { //nolint:revive // it only drains them
+			for range parts { // it only drains them
 			}
 			next++
 		}

@@ -46,7 +46,10 @@ func TestInOrderHoldsFewPartsOfAFile(t *testing.T) {
 		}
 	}
 	for _, parts := range inOrder(t.Context(), []string{"library"}, endless) {
-		for part := range parts {
+		for part, err := range parts {
+			if err != nil {
+				t.Fatal(err)
+			}
 			if time.Sleep(time.Millisecond); made.Load() > part+2 {
 				t.Fatalf("%d parts were made while part %d was read", made.Load(), part)
 			}

@@ -283,7 +283,7 @@ func (s *Sampler) spot(p *probe, spots []Spot, settle bool) {
 	default:
 		if size := s.sites[p.index].size; site.memory.Space == isa.SpaceBuffer && !in.Has(isa.Addr64) && s.plans[p.operands[firstAddress]].depends&(OnData|onUnknown) == 0 {
 			known := s.plans[size].depends&(OnData|onUnknown) == 0 && s.words[size].word != 0
-			spot.Active = spot.Active && int32(address.word) >= 0 && !(known && address.word >= s.words[size].word)
+			spot.Active = spot.Active && int32(address.word) >= 0 && (!known || address.word < s.words[size].word)
 		}
 		address = address.plus(base).plus(scalar)
 	}

@@ -145,14 +145,14 @@ func (f *function) facts() *waveFacts {
 		index := w.code.accesses[i]
 		w.accesses[i].fact.Inst, w.accesses[i].times = index, 0
 		if c := f.accesses[index]; c != nil && c.times > 0 {
-			c.improve(&w.accesses[i], !f.inCountedLoops(w, f.kernel.BlockAt(index)))
+			c.improve(&w.accesses[i], !f.inCountedLoops(f.kernel.BlockAt(index)))
 		}
 	}
 	return w
 }
 
 // inCountedLoops reports whether the loop around a block, if there is one, has a count.
-func (f *function) inCountedLoops(w *waveFacts, block int) bool {
+func (f *function) inCountedLoops(block int) bool {
 	loop := f.kernel.Blocks[block].Loop
 	return loop == kernel.None || !f.loops[loop].open
 }
@@ -169,7 +169,7 @@ func (f *function) oddsMislead(w *waveFacts, index int) bool {
 	}
 	loop := &w.loops[block.Loop].fact
 	inside := func(b int) bool { return b != kernel.None && f.kernel.InLoop(b, block.Loop) }
-	return !f.inCountedLoops(w, index) || (loop.AtMost || loop.Mean == 0) && (!inside(block.Taken) || !inside(block.Next))
+	return !f.inCountedLoops(index) || (loop.AtMost || loop.Mean == 0) && (!inside(block.Taken) || !inside(block.Next))
 }
 
 func (c *loopCount) improve(m *met[Loop]) {

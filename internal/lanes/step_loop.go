@@ -74,7 +74,8 @@ func (s *stepper) stepLoop(loop int) {
 	if s.to != ended {
 		s.weight *= v.weight / weight
 	}
-	s.frame.waiting, s.trial = append(outer, v.exits...), trial
+	outer = append(outer, v.exits...)
+	s.frame.waiting, s.trial = outer, trial
 }
 
 // stepTrips runs a loop to its end, and reports whether its trips have a bound.
