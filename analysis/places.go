@@ -212,7 +212,7 @@ func loopNames(kernels []*kernel.Kernel) (names []string) {
 	for _, k := range kernels {
 		for l := range k.Loops {
 			name := k.Loops[l].Name
-			if p := k.LoopPosition(l); !p.IsZero() {
+			if p := sourceline.LoopStatement(k, l); !p.IsZero() {
 				name += " (" + p.String() + ")"
 			}
 			names = append(names, name)

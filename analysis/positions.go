@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/gcnca/gcnca/internal/sourceline"
 	"github.com/gcnca/gcnca/kernel"
 )
 
@@ -117,7 +118,7 @@ func loopPosition(k *kernel.Kernel, loop int) kernel.Position {
 	if compiledPosition(k, k.Blocks[k.Loops[loop].Header].First).IsZero() {
 		return kernel.Position{}
 	}
-	return k.LoopPosition(loop)
+	return sourceline.LoopStatement(k, loop)
 }
 
 // positionsOfLines names each source line once, in the order of the lines.

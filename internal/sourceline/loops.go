@@ -66,6 +66,23 @@ func (f *File) Trips(line int, trips float64) (list []LoopTrips, remark *kernel.
 	return list, remark
 }
 
+// LoopStatement is Kernel.LoopPosition, but with the source at hand it gives the first line
+// of the loop's statement where the last branch is that of a break.
+func LoopStatement(k *kernel.Kernel, loop int) kernel.Position {
+	p := k.LoopPosition(loop)
+	if p.IsZero() || k.Module == nil || k.Module.SourceText == nil {
+		return p
+	}
+	text := Read(k.Module.SourceText(p.File))
+	first := text.loopAround(p.Line)
+	if parent := k.Loops[loop].Parent; parent != kernel.None {
+		if outer := k.LoopPosition(parent); outer.File == p.File && text.loopAround(outer.Line) == first {
+			return p // The compiler made this loop within that statement.
+		}
+	}
+	return kernel.Position{File: p.File, Line: first}
+}
+
 // loopsOn lists the loops that a line's statement became, or else those of the innermost loop around it.
 func (f *File) loopsOn(line int) (loops []int) {
 	k := f.kernel
