@@ -77,6 +77,7 @@ type builder struct {
 func buildGraph(k *kernel.Kernel, launch launch) *graph {
 	b := &builder{k: k, launch: launch, ends: make([]blockEnd, len(k.Blocks))}
 	b.layers, b.indexing = maxLayers, indexingOf(k)
+	b.keepsOneSided = launch.groups[0] > 0 || slices.ContainsFunc(launch.arguments, func(a Argument) bool { return a.Given })
 	b.order = make([]int, len(k.Blocks))
 	reachable := 0
 	for i := range k.Blocks {

@@ -1,6 +1,7 @@
 package lanes
 
 import (
+	"math/bits"
 	"slices"
 
 	"github.com/gcnca/gcnca/isa"
@@ -10,8 +11,13 @@ import (
 // ids decide, or a wave's place on its compute unit. The graph is then evaluated again for a
 // few groups, and their mean fills the gaps.
 
-// innerGroups is how many groups stand for those between the first and the last.
-const innerGroups = 8
+// How many groups stand for those between the first and the last. Where the first few
+// take different paths, more are taken, as far as so many evaluations of a node allow.
+const (
+	fewestInner = 8
+	mostInner   = 256
+	sampleNodes = 1 << 17
+)
 
 // A chosenGroup stands for a share of the dispatch.
 type chosenGroup struct {
@@ -21,27 +27,51 @@ type chosenGroup struct {
 
 // chooseGroups lists the groups of a small dispatch. Of a larger one it takes some that are
 // spread along each axis, and the first and the last, which code often treats apart.
-func chooseGroups(extents [3]int) (chosen []chosenGroup) {
+func chooseGroups(extents [3]int, inner int) (chosen []chosenGroup) {
 	total := float64(extents[0]) * float64(extents[1]) * float64(extents[2])
-	if total <= innerGroups+2 {
+	if total <= float64(inner+2) {
 		for g := range int(total) {
 			chosen = append(chosen, chosenGroup{[3]int{g % extents[0], g / extents[0] % extents[1], g / extents[0] / extents[1]}, 1 / total})
 		}
 		return chosen
 	}
-	for i := range innerGroups {
-		g := chosenGroup{share: (total - 2) / total / innerGroups}
+	// Each axis goes through its strata by an odd step of its own, chosen so that the groups form an even lattice.
+	steps := [3]int{1, inner*37/100 | 3, inner*71/100 | 1}
+	for i := range inner {
+		g := chosenGroup{share: (total - 2) / total / float64(inner)}
 		for axis, extent := range extents {
-			// Each axis has an order of its own, and the ids have all remainders by four.
-			stratum := (i*(2*axis+1) + axis) % innerGroups
-			if g.id[axis] = (2*stratum + 1) * extent / (2 * innerGroups); extent >= 4*innerGroups {
-				g.id[axis] += stratum%4 - g.id[axis]%4
-				g.id[axis] = min(g.id[axis], extent-1)
-			}
+			g.id[axis] = idWithin((i*steps[axis]+axis)%inner, inner, extent)
 		}
 		chosen = append(chosen, g)
 	}
 	return append(chosen, chosenGroup{share: 1 / total}, chosenGroup{[3]int{extents[0] - 1, extents[1] - 1, extents[2] - 1}, 1 / total})
+}
+
+// idWithin picks an id in one of some equal parts of an axis. The parts' ids have all remainders by four.
+func idWithin(part, parts, extent int) int {
+	middle := (2*part + 1) * extent / (2 * parts)
+	switch {
+	case extent >= 4*parts:
+		return min(middle-middle%4+part%4, extent-1)
+	case extent >= 2*parts:
+		return middle - middle%2 + (part+part/2)%2
+	}
+	return middle
+}
+
+// evaluateGroups gives the waves' facts in each chosen group, or nil if the first adds nothing to those known.
+func (e *evaluator) evaluateGroups(l launch, chosen []chosenGroup, dispatched bool, known []*waveFacts) (samples [][]*waveFacts) {
+	for i, g := range chosen {
+		if dispatched {
+			l.group = &g.id
+		}
+		sample := e.evaluateUnder(l, false)
+		if i == 0 && known != nil && !gains(known, sample) {
+			return nil
+		}
+		samples = append(samples, sample)
+	}
+	return samples
 }
 
 // settleInSample returns the waves' facts, with those that a sample of the groups adds.
@@ -52,21 +82,22 @@ func (e *evaluator) settleInSample(waves []*waveFacts) []*waveFacts {
 	}
 	dispatched := l.groups[0] > 0 && l.loadsGroup
 	if dispatched {
-		chosen, assumed = chooseGroups(l.groups), assumed|AssumedGroups
+		chosen, assumed = chooseGroups(l.groups, fewestInner), assumed|AssumedGroups
 	}
 	if assumed == 0 || !slices.ContainsFunc(waves, e.hasGaps) {
 		return waves
 	}
-	var samples [][]*waveFacts
-	for i, g := range chosen {
-		if dispatched {
-			l.group = &g.id
+	samples := e.evaluateGroups(l, chosen, dispatched, waves)
+	if samples == nil {
+		return waves
+	}
+	differs := func(other []*waveFacts) bool { return !slices.EqualFunc(samples[0], other, samePaths) }
+	if len(chosen) == fewestInner+2 && slices.ContainsFunc(samples, differs) {
+		affordable := min(sampleNodes/(len(e.nodes)*len(samples[0])), mostInner)
+		if inner := 1 << bits.Len(uint(affordable)) / 2; inner > fewestInner {
+			chosen = chooseGroups(l.groups, inner)
+			samples = e.evaluateGroups(l, chosen, dispatched, nil)
 		}
-		sample := e.evaluateUnder(l, false)
-		if i == 0 && !gains(waves, sample) {
-			return waves
-		}
-		samples = append(samples, sample)
 	}
 	settled := make([]*waveFacts, max(len(waves), len(samples[0])))
 	for wave := range settled {

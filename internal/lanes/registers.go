@@ -58,6 +58,9 @@ type registerFile struct {
 	layers   int // how many partial writes a read of a VGPR looks through
 	exec     mask
 	nonEmpty mask // a mask that is known to have a lane
+	// keepsOneSided says that a register which only one of two paths has written outlives their
+	// meeting. That is worth its nodes where given values may rule out the other path.
+	keepsOneSided bool
 }
 
 func (f *registerFile) get(r isa.Reg) slot { return f.regs[r/chunkRegs][r%chunkRegs] }
@@ -297,7 +300,7 @@ func (f *registerFile) merge(other *snapshot, stay, skipped mask) {
 			case a == b:
 			case r.IsVector() && f.stepper != nil:
 				f.set(r, f.stepper.mergedCells(a, b, stay, skipped))
-			case a == 0 || b == 0 || r == isa.SCC:
+			case (a == 0 || b == 0) && !f.keepsOneSided || r == isa.SCC:
 				f.set(r, 0)
 			case r.IsVector():
 				f.set(r, f.mergeCells(a, b, stay))

@@ -38,6 +38,7 @@ const (
 	formAlignBit
 	formCountBits
 	formCountBelow
+	formFindWide
 	formBitTest
 	formFirstLane
 	formReadLane
@@ -181,6 +182,8 @@ var ruleRows = [...]struct {
 	{rule{formBinary, opReverse, 0}, "s_brev_b32 v_bfrev_b32"},
 	{rule{formBinary, opLeadingZeros, 0}, "s_flbit_i32_b32 v_ffbh_u32"},
 	{rule{formBinary, opTrailingZeros, 0}, "s_ff1_i32_b32 v_ffbl_b32"},
+	{rule{formFindWide, opTrailingZeros, 0}, "s_ff1_i32_b64"},
+	{rule{formFindWide, opLeadingZeros, upper}, "s_flbit_i32_b64"},
 	{rule{formPack, 0, 0}, "s_pack_ll_b32_b16"},
 	{rule{formPack, 0, upperSecond}, "s_pack_lh_b32_b16"},
 	{rule{formPack, 0, upper | upperSecond}, "s_pack_hh_b32_b16"},

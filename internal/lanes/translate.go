@@ -270,6 +270,13 @@ func (b *builder) result(index int, in *isa.Inst, r rule) ref {
 			y = b.with(opCountBits, b.source(in, 0, 1), 0)
 		}
 		return b.binary(opAdd, b.with(opCountBits, x, 0), y)
+	case formFindWide:
+		near, far := x, b.source(in, 0, 1)
+		if r.has(upper) {
+			near, far = far, near
+		}
+		// A word with no bit set gives -1, which loses to any place.
+		return b.binary(opMin, b.with(r.op, near, 0), b.with(opOr, b.with(r.op, far, 0), wordBits))
 	case formCountBelow:
 		return b.binary(opAdd, b.with(opCountBits, b.binary(opAnd, x, b.lanesBelow(r.has(upper))), 0), y)
 	case formFirstLane:

@@ -100,3 +100,49 @@ func TestFloatLoops(t *testing.T) {
 		}
 	}
 }
+
+func TestTheShareOfGroupsThatPassAGuard(t *testing.T) {
+	for _, test := range []struct {
+		name, test string
+		groups     int
+		want       float64
+	}{
+		{"the first few", "s_cmp_ge_u32 s4, 300", 10000, 0.03},
+		{"a third", "s_cmp_ge_u32 s4, 3333", 10000, 0.3333},
+		{"odd ones of a small dispatch", "s_bitcmp0_b32 s4, 0", 16, 0.5},
+		{"odd ones of a middling one", "s_bitcmp0_b32 s4, 0", 512, 0.5},
+		{"every fourth", "s_and_b32 s4, s4, 3", 100000, 0.25},
+	} {
+		opts := group(64, 1)
+		opts.Groups = [3]int{test.groups}
+		got := Analyze(launched(t, test.test+"; s_cbranch_scc1 end; v_mov_b32 v1, 0; end:; s_endpgm"), opts).Branches[0]
+		if !got.Mixed || math.Abs(1-got.Odds-test.want) > 0.005 {
+			t.Errorf("%s: got %+v, want %g of the groups to pass", test.name, got, test.want)
+		}
+	}
+}
+
+// LLVM sums the lanes of an atomic one by one.
+func TestALoopOverTheActiveLanes(t *testing.T) {
+	for _, find := range []string{"s_ff1_i32_b64 s1, s[6:7]", "s_flbit_i32_b64 s1, s[6:7]; s_sub_i32 s1, 63, s1"} {
+		for _, items := range []int{64, 40, 7} {
+			k := assemble(t, "s_mov_b64 s[6:7], exec; top:;"+find+"; s_lshl_b64 s[2:3], 1, s1; s_andn2_b64 s[6:7], s[6:7], s[2:3]; s_cbranch_scc1 top; s_endpgm")
+			if got := Analyze(k, group(items, 1)).Loops[0]; got.Runs != uint64(items) || got.AtMost {
+				t.Errorf("%s with %d lanes: got %+v", find, items, got)
+			}
+		}
+	}
+}
+
+// So compilers divide 64-bit numbers: a path that the arguments rule out leaves the quotient unwritten.
+func TestAPathThatIsRuledOutLosesNoValue(t *testing.T) {
+	for _, code := range []string{"s_mov_b32 s10, s8; skip:", "v_mov_b32 v2, s8; skip:; v_readfirstlane_b32 s10, v2"} {
+		k := launched(t, "s_load_dword s8, s[2:3], 2; s_cmp_eq_u32 s8, 0; s_cbranch_scc1 skip;"+code+
+			"; s_add_u32 s10, s10, s4; top:; s_sub_u32 s10, s10, 1; s_cmp_gt_i32 s10, 0; s_cbranch_scc1 top; s_endpgm")
+		opts := group(64, 1)
+		opts.Groups, opts.Arguments = [3]int{3}, []Argument{{Offset: 8, Size: 4, Given: true, Value: 100}}
+		if got := Analyze(k, opts).Loops[0]; math.Abs(got.Mean-101) > 0.01 {
+			t.Errorf("%s: got %+v, want a mean of 101", code, got)
+		}
+	}
+}
