@@ -229,13 +229,24 @@ func parseNumber(text string, kind numberKind, size int) (uint64, error) {
 // mostListedKernels is how many kernels' arguments an error lists.
 const mostListedKernels = 4
 
+// mostNamesakes is how many arguments may have one name and still be listed.
+const mostNamesakes = 2
+
 // listArguments says what --arg may name.
 func listArguments(kernels []*kernel.Kernel) string {
 	var lists []string
 	for _, k := range kernels {
 		var described []string
-		for _, p := range parametersOf(k) {
-			described = append(described, p.describe())
+		parameters := parametersOf(k)
+		// Hand-written kernels give one name to all the gaps between their arguments.
+		uses := map[string]int{}
+		for _, p := range parameters {
+			uses[p.label()]++
+		}
+		for _, p := range parameters {
+			if uses[p.label()] <= mostNamesakes {
+				described = append(described, p.describe())
+			}
 		}
 		switch size := argumentBytes(k); {
 		case k.Stage == kernel.Function:

@@ -93,3 +93,18 @@ func TestOneInstructionMovesTheThroughputByAboutItsOwnCost(t *testing.T) {
 		t.Error("the throughput jumps")
 	}
 }
+
+// The stalls before and after a loop are paid once, however many trips the scheduler leaves out.
+func TestALongLoopGrowsByItsOwnThroughput(t *testing.T) {
+	ends := repeat(12, "buffer_load_dword v1, off, s[4:7], 0", "s_waitcnt vmcnt(0)", "s_barrier") + repeat(200, "v_rcp_f32 v2, v3") + "s_barrier\n"
+	listing := ends + "top:\n" + repeat(300, "v_add_f32 v2, v2, v3") + "s_cbranch_scc1 top\n" + ends + "s_endpgm\n"
+	at := func(trips float64) *analysis.Kernel {
+		opts := analysis.Options{Waves: 4, Memory: model.FromDRAM, Trips: map[string]float64{"top": trips}}
+		opts.Resources.GroupShape = [3]int{1024}
+		return analyze(t, listing, machine(t, "tahiti"), opts)
+	}
+	few, many := at(4), at(404)
+	if got, want := (many.Regions[0].Throughput-few.Regions[0].Throughput)/400, region(t, many, "top").Throughput; !within(got, want, 0.02) {
+		t.Errorf("a trip adds %v cycles to the kernel, and takes %v", got, want)
+	}
+}

@@ -82,7 +82,7 @@ func newStudy(setup *setup, classes []*function, group timing.Group, used usedOp
 	if opts.Detail&FiguresOnly == 0 {
 		code := flow.New(fn.kernel)
 		s.flow = &dataFlow{code: code, waits: code.Waits(lint.Limits(machine))}
-		if !s.isSummary() {
+		if !s.isSummary() || opts.Detail&(WithRows|WithRuler) != 0 {
 			s.flow.liveness = code.Liveness()
 		}
 		s.flow.lint = lint.Check(code, s.flow.waits, s.fn.evidence.facts, machine)

@@ -80,7 +80,14 @@ func settingsText(kernels []*analysis.Kernel) string {
 		settings = append(settings, "--memory "+first.Memory)
 	}
 	if i := slices.IndexFunc(kernels, func(k *analysis.Kernel) bool { return k.Headline().Waves != k.Occupancy.WavesPerSIMD }); i >= 0 {
-		settings = append(settings, "--waves "+words.Figure(kernels[i].Headline().Waves))
+		differs := func(k *analysis.Kernel) bool {
+			return k.Headline().Measured > 0 && k.Headline().Waves != kernels[i].Headline().Waves
+		}
+		if slices.ContainsFunc(kernels, differs) {
+			settings = append(settings, "each trace's own waves")
+		} else {
+			settings = append(settings, "--waves "+words.Figure(kernels[i].Headline().Waves))
+		}
 	}
 	if len(settings) == 0 {
 		return ""

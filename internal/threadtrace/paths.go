@@ -48,7 +48,8 @@ func (r *Run) count(w *wave, into Counts) {
 	for n, s := range w.steps {
 		if i := r.index[s.row]; i >= 0 {
 			into.Executions[i]++
-			if n+1 < len(w.steps) && w.steps[n+1].row != s.row+1 {
+			// The next row may be a branch's target, where the trace leaves out the code between.
+			if n+1 < len(w.steps) && r.index[w.steps[n+1].row] != i+1 {
 				into.Taken[i]++
 			}
 		}

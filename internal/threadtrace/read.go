@@ -33,9 +33,9 @@ const (
 
 var waveFile = lazyre.New(`^se(\d+)_sm(\d+)_sl\d+_wv\d+\.json(\.gz)?$`)
 
-// Is reports whether path is a trace: a folder with a code.json, that file, or a table of sums in CSV.
+// Is reports whether path is a trace: a folder with a code.json or its list of waves, that code.json, or a table of sums in CSV.
 func Is(path string) bool {
-	if find(path, codeFile) != "" {
+	if isFolder(path) {
 		return true
 	}
 	name := strings.TrimSuffix(filepath.Base(path), packed)
@@ -44,6 +44,15 @@ func Is(path string) bool {
 	}
 	found := find(filepath.Dir(path), filepath.Base(path))
 	return found != "" && (name == codeFile || !isListing(found))
+}
+
+func isFolder(path string) bool {
+	return find(path, codeFile) != "" || find(path, livesFile) != "" && hasWaves(path)
+}
+
+func hasWaves(folder string) bool {
+	entries, _ := os.ReadDir(folder) // one that cannot be listed is no trace
+	return slices.ContainsFunc(entries, func(e os.DirEntry) bool { return waveFile().MatchString(e.Name()) })
 }
 
 // find gives the path of a file in a folder, packed or not; "" if there is none.
@@ -61,7 +70,7 @@ func Read(path string) (*Trace, error) {
 	t, folder := &Trace{File: path}, filepath.Dir(path)
 	var err error
 	switch {
-	case find(path, codeFile) != "":
+	case isFolder(path):
 		folder = path
 		fallthrough
 	case strings.HasPrefix(filepath.Base(path), codeFile):
@@ -99,6 +108,10 @@ func readFile(path string, parse func([]byte) error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		fault.Line = 1 + bytes.Count(data[:min(syntax.Offset, int64(len(data)))], []byte("\n"))
 	}
+	if shape, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		fault.Line = 1 + bytes.Count(data[:min(shape.Offset, int64(len(data)))], []byte("\n"))
+		fault.Cause = "rocprofv3 writes no " + shape.Value + " here"
+	}
 	if table, ok := errors.AsType[*csv.ParseError](err); ok {
 		fault.Line, fault.Cause = table.Line, table.Err.Error()
 	}
@@ -106,7 +119,11 @@ func readFile(path string, parse func([]byte) error) error {
 }
 
 func (t *Trace) readFolder(folder string) error {
-	if err := readFile(find(folder, codeFile), t.readCode); err != nil {
+	code := find(folder, codeFile)
+	if code == "" {
+		return &kernel.Error{File: folder, Cause: "this thread trace lacks its " + codeFile}
+	}
+	if err := readFile(code, t.readCode); err != nil {
 		return err
 	}
 	entries, err := os.ReadDir(folder)
@@ -169,13 +186,16 @@ func (t *Trace) readCode(data []byte) error {
 // readWave reads instructions of time, class, stall, duration and row.
 func (t *Trace) readWave(data []byte, on simd, steps *int) error {
 	var file struct {
-		Wave struct {
+		Wave *struct {
 			Begin, End   int64
 			Instructions [][5]int64
 		}
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
 		return err
+	}
+	if file.Wave == nil {
+		return errors.New("it holds no wave")
 	}
 	if *steps += len(file.Wave.Instructions); *steps > maxSteps {
 		return fmt.Errorf("the waves ran more than %d instructions; leave out some of their files", maxSteps)

@@ -23,6 +23,11 @@ type table struct {
 
 func openTable(data []byte) (t table, err error) {
 	t.Reader = csv.NewReader(bytes.NewReader(data))
+	// A spreadsheet may have changed the separator.
+	header, _, _ := bytes.Cut(data, []byte("\n"))
+	if at := bytes.IndexAny(header, ",;\t"); at >= 0 {
+		t.Comma = rune(header[at])
+	}
 	if t.names, err = t.Read(); errors.Is(err, io.EOF) {
 		err = errors.New("the file is empty")
 	}
