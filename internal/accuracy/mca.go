@@ -141,6 +141,6 @@ func askIfThere(ctx context.Context, program, name string, m *machines.Machine, 
 // spellOut gives the rows of a whole kernel LLVM's spelling, in place of an author's symbols and dialect.
 func spellOut(rows []analysis.Row, k *kernel.Kernel) {
 	for i := range rows {
-		rows[i].Text = k.Code[i].Inst.String()
+		rows[i].Text = k.Code[i].String()
 	}
 }

@@ -2,11 +2,11 @@
 //
 // The model looks at a sample of cache lines, and for each at everything that touches it.
 // Groups run in rounds that fill the chip, dealt in turn to the compute units and so to the
-// dies, and those of a round keep in step. Time counts a wave's accesses, and those
-// between two waits come at once. Within each
-// cache, a touch then has a gap since the line was last touched there. The gaps also tell
-// how many lines a span of time touches (Denning and Schwartz, 1972), and a touch hits
-// if those of its gap fit in the cache, as they would under LRU (reuse.go).
+// dies, and those of a round keep in step. Time counts a wave's accesses, and those between
+// two waits come at once. Within each cache, a touch then has a gap since the line was
+// last touched there. The gaps also tell how many lines a span of time touches (Denning
+// and Schwartz, 1972), and a touch hits if those of its gap fit in the cache, as they would
+// under LRU (reuse.go).
 //
 // A line's touches come from a run (record.go), or from the code. There the accesses of a
 // group are a shape that each group and trip moves (streams.go), and the touches of a

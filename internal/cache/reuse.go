@@ -163,9 +163,10 @@ func newLedger(times timetable, tiers []tier, roles []role) *ledger {
 // add enters all the visits to a line that stands for so many.
 func (l *ledger) add(visits []visit, weight float64) {
 	for _, t := range l.tiers {
-		if t.index == l1 {
+		switch t.index {
+		case l1:
 			l.keep(visits, func(r role) bool { return !r.passesL1 })
-		} else if t.index == l2 {
+		case l2:
 			l.keep(visits, func(role) bool { return true })
 		}
 		l.sweep(&l.uses[t.index], t.copies, weight)

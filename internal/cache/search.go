@@ -106,7 +106,7 @@ func (f *finder) draw(site *site, n int) int64 {
 	share := spread(n, 0) * f.timetable.groups
 	group := int(share)
 	if f.half > 0 && share >= float64(f.half) { // the last quarter would have neighbours that are not listed
-		group = f.half + int((share-float64(f.half))/f.timetable.weight(f.half)/2)
+		group = f.half + int((share-float64(f.half))/f.weight(f.half)/2)
 	}
 	address := site.family.places.offsets[group]
 	for i, s := range site.family.sweeps {

@@ -84,7 +84,6 @@ func newStreams(code *Code, launch Launch) *streams {
 	}
 	s := &streams{code: code, lineBytes: launch.Machine.Cache.LineBytes, banks: launch.Machine.VMEM.TagBanks}
 	s.sampler = lanes.NewSampler(code.Kernel, code.Options, code.Way, func(inst int) int {
-
 		if at, found := find(inst); found {
 			return code.Accesses[at].ElementBytes
 		}

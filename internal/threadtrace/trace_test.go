@@ -31,9 +31,9 @@ var (
 	path = []int{1, 2, 3, 4, 5, 6, 4, 5, 6, 4, 5, 6, 7}
 )
 
-const stepCycles = 10
+const waves, stepCycles = 8, 10
 
-func hitsOf(row, waves int) int {
+func hitsOf(row int) int {
 	return waves * len(slices.DeleteFunc(slices.Clone(path), func(r int) bool { return r != row }))
 }
 
@@ -47,10 +47,9 @@ func waveText(begin int, rows []int) string {
 
 // madeUp gives the files of two groups of four waves. The second starts as the first is half done.
 func madeUp() map[string]string {
-	const waves = 8
 	var rows []string
 	for i, c := range code {
-		rows = append(rows, fmt.Sprintf(`[%q, 0, %d, "", 1, %d, %d, %d, 0, 0]`, c.text, i, c.address, hitsOf(i, waves), stepCycles*hitsOf(i, waves)))
+		rows = append(rows, fmt.Sprintf(`[%q, 0, %d, "", 1, %d, %d, %d, 0, 0]`, c.text, i, c.address, hitsOf(i), stepCycles*hitsOf(i)))
 	}
 	files := map[string]string{codeFile: `{"code": [` + "\n" + strings.Join(rows, ",\n") + "]}"}
 	for w := range waves {
@@ -62,7 +61,7 @@ func madeUp() map[string]string {
 func sums(separator string) string {
 	lines := []string{strings.Join([]string{"Vaddr", "Instruction", "Hitcount", "Latency"}, separator)}
 	for i, c := range code {
-		lines = append(lines, fmt.Sprint(c.address, separator, `"`+c.text+`"`, separator, hitsOf(i, 8), separator, stepCycles*hitsOf(i, 8)))
+		lines = append(lines, fmt.Sprint(c.address, separator, `"`+c.text+`"`, separator, hitsOf(i), separator, stepCycles*hitsOf(i)))
 	}
 	return strings.Join(lines, "\n")
 }

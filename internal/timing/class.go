@@ -55,11 +55,11 @@ func (p *classPass) blockAt(index int) int {
 	return kernel.None
 }
 
-func (p *classPass) runs(index int) (runs, taken float64) {
+func (p *classPass) runs(index int) (runs float64) {
 	if b := p.blockAt(index); b != kernel.None {
-		return p.flow.Block(b)
+		runs, _ = p.flow.Block(b)
 	}
-	return 0, 0
+	return runs
 }
 
 // sameWay reports whether two passes over the same code run each block as often.

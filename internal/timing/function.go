@@ -32,8 +32,7 @@ func (f *Function) Cost(index int) *model.Cost { return &f.ops[index] }
 
 // Runs gives how often a pass through the whole function runs an instruction.
 func (f *Function) Runs(index int) float64 {
-	runs, _ := f.whole.runs(index)
-	return runs
+	return f.whole.runs(index)
 }
 
 // Entries gives how often a pass through the whole function enters a loop.

@@ -109,7 +109,7 @@ func (p *Pass) Shares(index int) iter.Seq2[int, float64] {
 			return
 		}
 		for _, m := range p.members {
-			if runs, _ := m.pass.runs(index); runs > 0 && !yield(m.class, m.share*runs/all) {
+			if runs := m.pass.runs(index); runs > 0 && !yield(m.class, m.share*runs/all) {
 				return
 			}
 		}
