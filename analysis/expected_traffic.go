@@ -117,7 +117,7 @@ func (p *planner) predictedTraffic(fn *function, group timing.Group, launch cach
 // codeOf lists the vector accesses that some wave makes, and the runs of each loop in the waves that have most.
 func (p *planner) codeOf(fn *function, group timing.Group) *cache.Code {
 	k, costs := fn.kernel, p.setup.timer.Model()
-	code := &cache.Code{Kernel: k, Options: fn.launch, Way: lanes.Way{
+	code := &cache.Code{Kernel: k, Options: fn.launch, Ranked: p.setup.opts.Profiles[k] != nil, Way: lanes.Way{
 		Runs: make([]float64, len(k.Loops)), Next: make([]bool, len(k.Blocks)), Taken: make([]bool, len(k.Blocks)),
 	}}
 	for _, class := range group {

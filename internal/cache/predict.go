@@ -15,6 +15,8 @@ type Code struct {
 	Options lanes.Options
 	lanes.Way
 	Accesses []Access // those to vector memory that run, in code order
+	// Ranked says that the accesses' Waves tell how many waves run them but not which, as a run's profile does.
+	Ranked bool
 }
 
 // An Access is a vector memory instruction.

@@ -155,7 +155,7 @@ func (s *streams) traceShapes() {
 		for lane := range min(isa.Lanes, s.sampler.Items()-first) {
 			s.sampler.OfItem(first+lane, spots)
 			for i, spot := range spots {
-				if spot.Active && s.code.Accesses[s.sites[i].access].Waves>>wave&1 != 0 {
+				if spot.Active && (s.code.Ranked || s.code.Accesses[s.sites[i].access].Waves>>wave&1 != 0) {
 					s.addLane(i, starts[i], wave, lane, spot.Point)
 				}
 			}

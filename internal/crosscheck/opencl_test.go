@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/internal/codetest"
 	"github.com/gcnca/gcnca/internal/compile"
 	"github.com/gcnca/gcnca/internal/emu"
 	"github.com/gcnca/gcnca/internal/launch"
@@ -59,6 +60,22 @@ func TestOpenCLThroughputNeedsNoLaunch(t *testing.T) {
 		at := func(percentile int) float64 { return 100 * gaps[(len(gaps)-1)*percentile/100] }
 		t.Logf("the throughputs lie apart by %.2f%% at the median, %.2f%% at the 90th percentile, %.2f%% at the 99th and %.2f%% at worst",
 			at(50), at(90), at(99), at(100))
+	}
+}
+
+// At -O3 the first two have loops of several entries, and in the third only the second wave loads.
+func TestOpenCLProgramsOfRareShapes(t *testing.T) {
+	if testing.Short() {
+		t.Skip("compiles programs")
+	}
+	for _, seed := range []uint64{1166, 1169, 1225} {
+		p := randcl.Generate(seed, randcl.Constants)
+		module, _ := buildOpenCL(t, []randcl.Program{p}, "3")
+		l, err := launch.Parse(p.Name+".toml", []byte(p.Launch))
+		if err != nil {
+			t.Fatal(err)
+		}
+		wantNoFailure(t, run(t, named(module, p.Name), codetest.Machine(t, module), Options{Run: emu.Options{Launch: l}}))
 	}
 }
 

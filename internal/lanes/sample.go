@@ -113,11 +113,22 @@ func NewSampler(k *kernel.Kernel, opts Options, way Way, elementBytes func(inst 
 			s.places[i] = len(s.Sites)
 			s.Sites = append(s.Sites, Site{
 				Inst: noted.inst, Scratch: noted.scratch, element: uint32(elementBytes(noted.inst)), memory: k.Code[noted.inst].Memory(),
+				Uneven: inIrreducibleLoop(k, noted.inst),
 			})
 		}
 	}
 	s.plan()
 	return s
+}
+
+// inIrreducibleLoop reports whether an instruction lies in a loop of several entries, whose trips have no even steps.
+func inIrreducibleLoop(k *kernel.Kernel, inst int) bool {
+	for l := k.Blocks[k.BlockAt(inst)].Loop; l != kernel.None; l = k.Loops[l].Parent {
+		if k.Loops[l].Irreducible {
+			return true
+		}
+	}
+	return false
 }
 
 // Items gives the work-items of a group.
