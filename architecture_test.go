@@ -23,8 +23,10 @@ func documentedRows(t *testing.T) map[string]int {
 		t.Fatal(err)
 	}
 	rows := map[string]int{}
-	for _, m := range regexp.MustCompile("(?m)^\\| (\\d+) \\| `([^`]+)` \\|").FindAllStringSubmatch(string(page), -1) {
-		rows[m[2]], _ = strconv.Atoi(m[1])
+	for _, m := range regexp.MustCompile("(?m)^\\| (\\d+) \\| `([^|]+)` \\|").FindAllStringSubmatch(string(page), -1) {
+		for name := range strings.SplitSeq(m[2], "`, `") {
+			rows[name], _ = strconv.Atoi(m[1])
+		}
 	}
 	return rows
 }

@@ -126,7 +126,7 @@ func TestTableIsCurrent(t *testing.T) {
 
 func TestDocsAreCurrent(t *testing.T) {
 	if *update {
-		rewrite(t, docsPath(t), regexp.MustCompile(`\| Source and board.*\n(\|.*\n)*`).ReplaceAllLiteralString(docs(t), summaryTable(predictions())))
+		rewrite(t, docsPath(t), regexp.MustCompile(`\| Microbenchmarks.*\n(\|.*\n)*`).ReplaceAllLiteralString(docs(t), summaryTable(predictions())))
 	}
 	if summary := summaryTable(predictions()); !strings.Contains(docs(t), summary) {
 		t.Errorf("the docs lack the table of go run ./internal/accuracy -summary:\n%s", summary)

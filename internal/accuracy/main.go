@@ -19,7 +19,7 @@ import (
 
 func main() {
 	show := flag.String("show", "", "print the kernel of the row with this `ID`")
-	summary := flag.Bool("summary", false, "print the range of errors for each source")
+	summary := flag.Bool("summary", false, "print the errors for each kind of row")
 	var timed timedRun
 	flag.StringVar(&timed.folder, "timed", "", "score the timed kernels in this `folder`; -show then prints a row's flags, and -summary the tables of the docs")
 	flag.StringVar(&timed.only, "only", "", "with -timed, keep the rows whose ids hold this `text`")

@@ -18,7 +18,7 @@ var files embed.FS
 
 // A suite is a set of measurements from one source, with one set-up.
 type suite struct {
-	Name   string // in the summary, which joins the suites of one name
+	Name   string // the benchmark and its board
 	Source string
 	Kind   string // "issue", "memory", "latency", "launch" or "kernel"
 	Role   string // "calibration", "consistency" or "independent"

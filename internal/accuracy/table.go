@@ -33,19 +33,14 @@ func fullTable(ctx context.Context, all []*prediction, log io.Writer, mca string
 	return markdown(rows)
 }
 
-// summaryTable gives a row of Markdown for each run of suites with one name.
+// summaryTable scores the rows by their kind.
 func summaryTable(all []*prediction) string {
-	rows := [][]string{{"Source and board", "Kind", "Rows", "Error"}}
-	for len(all) > 0 {
-		first := all[0].suite
-		var errors []float64
-		for ; len(all) > 0 && all[0].suite.Name == first.Name; all = all[1:] {
-			errors = append(errors, all[0].errorOf(all[0].value))
-		}
-		span := slices.Compact([]string{percent(slices.Min(errors)), percent(slices.Max(errors))})
-		rows = append(rows, []string{first.Name, first.Kind, strconv.Itoa(len(errors)), strings.Join(span, " to ")})
+	var scores []score
+	for _, p := range all {
+		scores = append(scores, score{p.suite.Kind, []float64{p.errorOf(p.value)}})
 	}
-	return markdown(rows)
+	slices.SortStableFunc(scores, func(a, b score) int { return strings.Compare(a.group, b.group) })
+	return scoreTable(scores, "", "Microbenchmarks", "Rows", "gcnca")
 }
 
 func percent(x float64) string {
