@@ -307,7 +307,7 @@ const shadingRates, barycentrics = "variable shading rates", "per-vertex inputs 
 
 // laterFeatures names, by capability, what only chips after GCN have. The driver crashes on these.
 var laterFeatures = map[uint32]string{
-	4422: shadingRates, 5291: shadingRates, 4472: "ray queries", 4479: "ray tracing", 5284: barycentrics, 6022: "cooperative matrices",
+	4472: "ray queries", 4479: "ray tracing", 5284: barycentrics, 6022: "cooperative matrices",
 }
 
 func laterFeature(name string) error {
