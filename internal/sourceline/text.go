@@ -40,9 +40,10 @@ func Blank(text string) string {
 // position if its line has none.
 func stringEnd(text string, open int) int {
 	for i := open + 1; i < len(text) && text[i] != '\n'; i++ {
-		if text[i] == '"' {
+		switch text[i] {
+		case '"':
 			return i
-		} else if text[i] == '\\' {
+		case '\\':
 			i++
 		}
 	}
