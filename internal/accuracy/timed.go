@@ -51,7 +51,8 @@ type timedRow struct {
 	family *family
 }
 
-func (r *timedRow) scored() bool { return r.Grade != "C" }
+func (r *timedRow) scored() bool  { return r.Grade == "A" || r.Grade == "B" }
+func (r *timedRow) heldOut() bool { return r.Grade == "H" }
 
 func timedRows() (all []*timedRow, err error) {
 	var file struct{ Family []*family }

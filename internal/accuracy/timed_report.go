@@ -53,7 +53,7 @@ func (t *timedRun) write(ctx context.Context, w io.Writer, show string, summary 
 
 func timedRowsTable(ctx context.Context, cases []*timedCase) (string, error) {
 	table := [][]string{{"Row", "Grade", "Published", "Expected", "Error", "Best case", "MHz", "DRAM MB", "Limit", "Trips"}}
-	var errors []float64
+	var scored, heldOut []float64
 	for _, c := range cases {
 		k, _, err := c.analyze(ctx)
 		if err != nil {
@@ -65,10 +65,13 @@ func timedRowsTable(ctx context.Context, cases []*timedCase) (string, error) {
 			fmt.Sprintf("%.0f", e.ClockMHz), digits(e.DRAMBytes / 1e6), e.Limit, tripsText(k),
 		})
 		if c.scored() {
-			errors = append(errors, c.errorOf(e.Microseconds))
+			scored = append(scored, c.errorOf(e.Microseconds))
+		} else if c.heldOut() {
+			heldOut = append(heldOut, c.errorOf(e.Microseconds))
 		}
 	}
-	return markdown(table) + fmt.Sprintf("\nA and B rows: %d. Median error and 90th percentile, in percent: %s.\n", len(errors), spreadText(errors)), nil
+	return markdown(table) + fmt.Sprintf("\nMedian error and 90th percentile, in percent: %s for the %d A and B rows, and %s for the %d held out.\n",
+		spreadText(scored), len(scored), spreadText(heldOut), len(heldOut)), nil
 }
 
 func (r *timedRow) errorOf(microseconds float64) float64 {

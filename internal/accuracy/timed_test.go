@@ -14,8 +14,9 @@ import (
 func TestTimedRowsAreThePublishedOnes(t *testing.T) {
 	ours := map[string]*timedRow{}
 	for _, r := range must(timedRows()) {
-		ours[r.ID] = r
-		must(r.args())
+		if must(r.args()); !r.heldOut() {
+			ours[r.ID] = r
+		}
 	}
 	lines := strings.Split(strings.TrimSpace(string(must(os.ReadFile(testenv.Shared(t, "timed-kernels.tsv"))))), "\n")
 	for _, line := range lines[1:] {

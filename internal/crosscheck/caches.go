@@ -71,8 +71,10 @@ func (c *checker) checkCaches(recorded, predicted *analysis.Kernel, ran *emu.Res
 	run, static := recorded.Expected.WaveDRAMBytes*float64(ran.Waves), predicted.Expected.WaveDRAMBytes*float64(ran.Waves)
 	detail := fmt.Sprintf("DRAM traffic: run %.0f bytes, static %.0f", run, static)
 	spare := float64(spareLines * len(recorded.Accesses) * max(c.machine.Cache.LineBytes, c.machine.Cache.L2LineBytes))
-	if math.Abs(static-run) <= cachesTolerance*run+spare {
+	if beyond := math.Abs(static-run) - cachesTolerance*run; beyond <= 0 {
 		return detail
+	} else if beyond <= spare {
+		return detail + ", in a run too small to judge"
 	}
 	fn := c.function(c.root)
 	worst, widest, certain := place{fn, 0}, 0.0, !c.dataSteered && len(c.Profiles) == 1
