@@ -252,7 +252,8 @@ func TestFactsHoldInRuns(t *testing.T) {
 		text := randomProgram(seed)
 		shape := [][3]int{{64, 1, 1}, {8, 8, 1}, {16, 8, 1}, {100, 1, 1}, {128, 1, 1}}[seed%5]
 		c := checker{k: assemble(t, text), counts: counts}
-		c.facts = Analyze(c.k, Options{Shape: shape, ShapeStated: true})
+		// A given argument, read or not, makes the graph keep more values.
+		c.facts = Analyze(c.k, Options{Shape: shape, ShapeStated: true, Arguments: []Argument{{Size: 4, Given: seed%2 == 0}}})
 		random := rand.New(rand.NewPCG(seed, 2))
 		for run := range 4 {
 			var w wave
