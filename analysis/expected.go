@@ -60,12 +60,28 @@ func expect(ctx context.Context, s *study) (*Expected, error) {
 		WaveL2Bytes: words.Round(traffic.L2Bytes), WaveDRAMBytes: words.Round(traffic.DRAMBytes), Roofline: placeOnRoofline(s, mixed),
 	}
 	if traffic.Lines > 0 {
-		e.Served = new(servedOf(traffic.Mean()))
+		e.Served, e.UnknownShare = new(servedOf(traffic.Mean())), unknownShare(s)
 	}
 	if s.hasDispatch() {
 		e.ExpectedDispatch, err = expectDispatch(ctx, s, mixed, best)
 	}
 	return e, err
+}
+
+func unknownShare(s *study) float64 {
+	var unknown, all float64
+	for _, class := range s.group {
+		for _, a := range class.Function.Listing().Accesses {
+			if a.Traffic == nil || a.OwnLevel {
+				continue
+			}
+			bytes := float64(len(class.Waves)) * class.Function.Runs(a.Index) * a.Traffic.L2Bytes
+			if all += bytes; s.fn.traffic.of[a.Index] == cache.Dependent && s.fn.kernel.Code[a.Index].Op.Has(isa.Load) {
+				unknown += bytes
+			}
+		}
+	}
+	return math.Round(unknown/max(all, 1)*100) / 100
 }
 
 func servedOf(t model.Traffic) Served {

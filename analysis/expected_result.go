@@ -15,6 +15,9 @@ type Expected struct {
 	Spread  float64 `json:"spread"`
 	Checked bool    `json:"spread_checked"`
 
+	// UnknownShare is the part of the bytes from beyond L1 that loads of unknown addresses are
+	// taken to fetch. They may as well hit, so the time may be lower by that share, down to the best case.
+	UnknownShare float64 `json:"unknown_share,omitempty"`
 	// Served is over all the lines of a wave's vector accesses; nil if it has none.
 	Served *Served `json:"served,omitempty"`
 	// WaveL2Bytes and WaveDRAMBytes are what the mean wave moves to and from those levels.

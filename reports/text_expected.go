@@ -24,7 +24,7 @@ func (r *kernelReport) expectedFact() {
 	b := basisOf(r.k.Regions[0]).with(e.Method)
 	s := b.phrase(words.Figure(time)) + unit
 	if !b.AtLeast {
-		s += " (" + words.Figure(time/e.Spread) + " to " + words.Figure(time*e.Spread) + ")"
+		s += " (" + words.Figure(max(best, time*(1-e.UnknownShare))/e.Spread) + " to " + words.Figure(time*e.Spread) + ")"
 	}
 	if s += ", bound by " + limit; e.Served != nil {
 		s += "; best case, all hits: " + words.Figure(best)

@@ -132,3 +132,8 @@ func TestABoxFilterReadsEachTexelOnce(t *testing.T) {
 	k := kernelOf(t, faultFile("box.comp"), "", analysis.Options{Groups: [3]int{240, 135, 1}})
 	wantNear(t, "the DRAM traffic", k.Expected.DRAMBytes, 2*1920*1080*4, 0.1)
 }
+
+func TestAGatherMayAsWellHit(t *testing.T) {
+	// Of three equal streams, one is read at addresses that another gives.
+	wantNear(t, "the unknown share", kernelOf(t, faultFile("gather.cl"), "", analysis.Options{}).Expected.UnknownShare, 1.0/3, 0.05)
+}

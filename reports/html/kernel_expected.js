@@ -9,7 +9,7 @@ function expectedVerdict({ expected: e, regions: [whole], stage }) {
   return h('p.verdict.expected', 'Expected: ', h('strong', `${marked(sideOf(whole, e), figure(time), 'at least ')} ${unit}`),
     !timed && ` of a SIMD per ${stage === 'function' ? 'call' : 'wave'}`, ', bound by ', h('strong', title(e.limit ?? e.bottleneck)),
     h('span.note', joined([
-      !whole.at_least && `from ${figure(time / e.spread)} to ${figure(time * e.spread)}${e.spread_checked ? '' : ', a range that no timed kernel checks'}`,
+      !whole.at_least && `from ${figure(Math.max(best, time * (1 - (e.unknown_share ?? 0))) / e.spread)} to ${figure(time * e.spread)}${e.spread_checked ? '' : ', a range that no timed kernel checks'}`,
       e.served && `best case, all hits: ${figure(best)} ${unit}`].filter(Boolean), ' · ')));
 }
 
