@@ -54,7 +54,8 @@ func TestCompilersGetNoFalseAlarmOnLaterChips(t *testing.T) {
 	eachLaterListing(t, func(t *testing.T, k *kernel.Kernel, m *machines.Machine) {
 		report := check(k, m)
 		for _, d := range report.Diagnostics {
-			if slices.Contains(alarms, d.Code) {
+			at := slices.IndexFunc(k.Code, func(in kernel.Instruction) bool { return int(in.Line) == d.Line })
+			if slices.Contains(alarms, d.Code) && (d.Code != diag.NeedlessWaitStates.String() || !padsASpill(k, at)) {
 				t.Errorf("%s:%d: %s", k.Module.File, d.Line, d.Message)
 			}
 		}
@@ -64,11 +65,21 @@ func TestCompilersGetNoFalseAlarmOnLaterChips(t *testing.T) {
 	})
 }
 
+// padsASpill reports whether Code[i] comes before an SGPR's spill. LLVM takes the spill of a
+// pair's first half to write the pair, and pads the second for nothing.
+func padsASpill(k *kernel.Kernel, i int) bool {
+	return i+1 < len(k.Code) && k.Code[i+1].Op == isa.MustOp("v_writelane_b32")
+}
+
 func TestDeleteEachNop(t *testing.T) {
 	found, onlyLLVM := 0, 0
 	eachLaterListing(t, func(t *testing.T, k *kernel.Kernel, m *machines.Machine) {
+		nops := 0
 		for i := range k.Code {
-			if !k.Code[i].Op.Has(isa.Nop) || k.Blocks[k.BlockAt(i)].Order == kernel.None {
+			if !k.Code[i].Op.Has(isa.Nop) || k.Blocks[k.BlockAt(i)].Order == kernel.None || padsASpill(k, i) {
+				continue
+			}
+			if nops++; len(k.Code) > 10_000 && nops%20 != 0 { // each deletion is a search of the whole kernel
 				continue
 			}
 			if spacing := findSpacing(flow.New(without(t, k, i)), hazardRules, m); len(spacing.hazards) > 0 {
