@@ -8,7 +8,9 @@ import (
 	"testing"
 
 	"github.com/gcnca/gcnca/analysis"
+	"github.com/gcnca/gcnca/isa"
 	"github.com/gcnca/gcnca/kernel"
+	"github.com/gcnca/gcnca/load"
 )
 
 // A trip is 3 turns and a taken branch of 20 cycles; the last one's branch takes 4.
@@ -296,6 +298,31 @@ func TestConstantsCountALoopOfSeveralEntries(t *testing.T) {
 			if got := row(t, k.Regions[0], mnemonic).Executions; !within(got, want[i], 0.001) {
 				t.Errorf("up to %d: %s runs %v times, want %v", last, mnemonic, got, want[i])
 			}
+		}
+	}
+}
+
+func TestSaturatedSumsGiveTrips(t *testing.T) {
+	const loop = `v_mov_b32 v1, 20
+		%s clamp
+		v_readfirstlane_b32 s0, v2
+		s_and_b32 s0, s0, 63
+		s_add_u32 s0, s0, 3
+	top:
+		s_sub_u32 s0, s0, 1
+		s_cmp_lg_u32 s0, 0
+		s_cbranch_scc1 top`
+	for sum, want := range map[string]float64{
+		"v_sub_u32_e64 v2, v1, 15": 8, "v_sub_u32_e64 v2, v1, 30": 3, "v_subrev_u32_e64 v2, v1, 30": 13,
+		"v_add_u32_e64 v2, v1, 4": 27, "v_add_u32_e64 v2, v1, -4": 66, "v_sub_co_u32_e64 v2, vcc, v1, 30": 3,
+	} {
+		m := machine(t, "vega64")
+		module, err := load.Bytes("k.s", fmt.Appendf(nil, loop, sum), load.Options{Archs: isa.ArchSetOf(m.Arch)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := region(t, run(t, module, m, analysis.Options{}).Kernels[0], "top"); got.Trips != want || got.TripsFrom != analysis.Inferred {
+			t.Errorf("%s: %v trips, %s; want %v", sum, got.Trips, got.TripsFrom, want)
 		}
 	}
 }

@@ -197,3 +197,6 @@ func (s ArchSet) Archs() (archs []Arch) {
 	}
 	return archs
 }
+
+// ClampsIntegers reports whether clamp saturates an integer result, and not only a float.
+func (a Arch) ClampsIntegers() bool { return a.generation().clampsIntegers }

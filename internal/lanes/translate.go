@@ -1,6 +1,12 @@
 package lanes
 
-import "github.com/gcnca/gcnca/isa"
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gcnca/gcnca/isa"
+)
 
 // translate adds an instruction to the graph.
 func (b *builder) translate(index int) {
@@ -20,6 +26,7 @@ func (b *builder) translate(index int) {
 	case in.Space() == isa.SpaceScalar && b.scalarLoad(in):
 	case compares:
 		b.compare(in, compare)
+	case in.Has(isa.Clamp) && b.saturatedSum(*in):
 	case r.form == formOpaque || !b.follow(index, in, r):
 		b.opaque(index, in)
 	}
@@ -373,3 +380,36 @@ func (b *builder) sum(in *isa.Inst, r rule) {
 	carry.c = int32(b.exec)
 	b.setMaskNode(in.SDst.Reg, b.add(carry))
 }
+
+// saturatedSum translates an unsigned sum or difference with clamp, by which compilers count
+// a loop's trips, and reports whether the instruction is one.
+func (b *builder) saturatedSum(in isa.Inst) bool {
+	if !in.Arch.ClampsIntegers() || !slices.Contains(unsignedSums(), in.Op) {
+		return false
+	}
+	if in.Flags &^= isa.Clamp; !in.Plain() {
+		return false
+	}
+	r := ruleOf(&in)
+	x, y := b.input(&in, 0), b.input(&in, 1)
+	if r.has(swapped) {
+		x, y = y, x
+	}
+	if r.op == opAdd {
+		x = b.binary(opMin, x, b.invert(y))
+	} else {
+		x = b.binary(opMax, x, y)
+	}
+	b.output(&in, b.binary(r.op, x, y))
+	for i := range isa.Reg(in.SDst.Count) {
+		b.set(in.SDst.Reg+i, 0)
+	}
+	return true
+}
+
+var unsignedSums = sync.OnceValue(func() (ops []isa.Op) {
+	for name := range strings.FieldsSeq("v_add_i32 v_sub_i32 v_subrev_i32 v_add_nc_u32 v_sub_nc_u32 v_subrev_nc_u32") {
+		ops = append(ops, isa.MustOp(name))
+	}
+	return ops
+})
