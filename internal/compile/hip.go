@@ -54,11 +54,12 @@ func (j *job) hip(src Source, chipIsOpen bool) error {
 }
 
 // hipArgs makes hipcc or clang print the device's code. -c keeps hipcc from adding a
-// linker's flags, and -cuid keeps a hash of the command out of the listing.
+// linker's flags, and -cuid keeps a hash of the command out of the listing. The
+// arguments keep their names, for --arg.
 func (j *job) hipArgs() []string {
 	return []string{
 		"-x", "hip", "--cuda-device-only", "--offload-arch=" + targetOf(j.Chip).Name, "-O" + cmp.Or(j.Optimize, "3"), "-c", "-S", "-o", "-",
-		"-cuid=gcnca", "-Wno-unused-command-line-argument", "-fno-crash-diagnostics", "-fno-color-diagnostics",
+		"-cuid=gcnca", "-fhip-kernel-arg-name", "-Wno-unused-command-line-argument", "-fno-crash-diagnostics", "-fno-color-diagnostics",
 	}
 }
 
