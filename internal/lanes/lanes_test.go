@@ -143,6 +143,10 @@ func TestLoops(t *testing.T) {
 		{"steps over its limit", "s_mov_b32 s0, 0", "s_add_u32 s0, s0, 2; s_cmp_eq_u32 s0, 7; s_cbranch_scc0 top", Loop{Exit: kernel.None, Endless: true}},
 		{"waterfall", "ds_read_b32 v1, v0", "v_readfirstlane_b32 s0, v1; v_cmp_eq_u32 vcc, s0, v1; s_and_saveexec_b64 s[2:3], vcc;" +
 			"s_xor_b64 exec, exec, s[2:3]; s_cbranch_execnz top", Loop{Exit: kernel.None, Divergent: true, Waterfall: true}},
+		{"the else side's counter, which the other side overwrites",
+			"v_cmp_lt_u32 vcc, 15, v0; s_and_saveexec_b64 s[4:5], vcc; s_xor_b64 s[4:5], exec, s[4:5]; s_cbranch_execz other; ds_read_b32 v0, v1; other:;" +
+				"s_or_saveexec_b64 s[4:5], s[4:5]; s_xor_b64 exec, exec, s[4:5]; s_mov_b64 s[2:3], 0",
+			"v_add_i32 v0, vcc, 1, v0; v_cmp_le_u32 vcc, 40, v0;" + leave, Loop{Runs: 40, Exit: 3, Divergent: true}},
 		{"first lane of another value", "ds_read_b64 v[1:2], v0; s_mov_b64 s[2:3], 0", "v_readfirstlane_b32 s0, v1; v_cmp_eq_u32 vcc, s0, v2;" + leave,
 			Loop{Exit: kernel.None, Divergent: true}},
 		{"call", "s_mov_b32 s0, 0", "s_swappc_b64 s[30:31], s[4:5]; s_add_u32 s0, s0, 1; s_cmp_lt_u32 s0, 9; s_cbranch_scc1 top", Loop{Exit: kernel.None}},

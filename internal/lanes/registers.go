@@ -345,11 +345,19 @@ func (f *registerFile) mergeCells(a, b slot, stay mask) slot {
 	if mine, theirs := f.spillIn(a), f.spillIn(b); mine != nil && theirs != nil {
 		return f.mergeSpills(*mine, theirs)
 	}
-	lanes := f.or(f.cells[a].lanes, f.cells[b].lanes)
-	value := f.selection(stay, f.valueIn(a, lanes, f.layers), f.valueIn(b, lanes, f.layers))
+	// Where one path only wrote some lanes, the others keep their value: the else side may read it.
+	var lanes mask
 	old := f.cells[a].old
-	if old != f.cells[b].old {
-		old = 0
+	switch {
+	case b != 0 && old == b:
+		lanes = f.cells[a].lanes
+	case a != 0 && f.cells[b].old == a:
+		lanes, old = f.cells[b].lanes, a
+	default:
+		if lanes = f.or(f.cells[a].lanes, f.cells[b].lanes); old != f.cells[b].old {
+			old = 0
+		}
 	}
+	value := f.selection(stay, f.valueIn(a, lanes, f.layers), f.valueIn(b, lanes, f.layers))
 	return f.newCell(cell{value, lanes, old})
 }
