@@ -34,6 +34,9 @@ func (p *planner) launchOf(fn *function) cache.Launch {
 	if fits, err := occupancy.Of(launch.Machine, fn.resources.Usage); err == nil { // else its study says why not
 		load := sched.LoadOf(cmp.Or(float64(opts.Waves), fits.WavesPerSIMD), fits.WavesPerGroup)
 		launch.Resident = max(load.Waves/load.GroupWaves, 1)
+		if profile := opts.Profiles[fn.kernel]; profile != nil {
+			launch.About = profile.UnitWaves / float64(load.GroupWaves) * float64(launch.Machine.Chip.ComputeUnits)
+		}
 	}
 	return launch
 }

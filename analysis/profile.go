@@ -29,6 +29,8 @@ type Profile struct {
 	// wave of every group, by instructions executed with its callees', ties going by wave number.
 	// The profiles of the functions that a kernel calls use the same ranks. Entries have no Waves.
 	Waves []*Profile
+	// UnitWaves is 0, or how many waves one compute unit ran. It sizes a dispatch that is not known.
+	UnitWaves float64
 }
 
 func (p *Profile) fits(k *kernel.Kernel) bool {

@@ -26,7 +26,7 @@ func TestTracesArePredicted(t *testing.T) {
 		if region.Share < 0.25 {
 			t.Errorf("%s: the loop in which the chip spent its time has %.0f%% of ours", r.name, 100*region.Share)
 		}
-		if r.name == "gemm-256x256-tuned" && math.Abs(off) > 7 {
+		if (r.name == "gemm-tensile" || r.name == "gemm-256x256-tuned") && math.Abs(off) > 7 {
 			t.Errorf("%s, which the matrix unit bounds, is off by %+.1f%%", r.name, off)
 		}
 	}

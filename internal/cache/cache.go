@@ -23,8 +23,9 @@ import (
 // A Launch is how a kernel's groups come to a chip.
 type Launch struct {
 	Machine  *machines.Machine
-	Groups   [3]int // zero if they are not known
-	Resident int    // the groups that a compute unit holds
+	Groups   [3]int  // zero if they are not known
+	About    float64 // if they are not, roughly how many there are, or 0
+	Resident int     // the groups that a compute unit holds
 }
 
 // round gives the groups that run at once.

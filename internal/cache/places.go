@@ -2,6 +2,7 @@ package cache
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/gcnca/gcnca/internal/lanes"
@@ -92,6 +93,9 @@ func (s *streams) chooseGroups(launch Launch) {
 			s.groups = [3]int{128, 128, 1}
 		default:
 			s.groups = [3]int{1 << 16, 1, 1}
+		}
+		if launch.About > 0 {
+			s.groups = scaledTo(s.groups, launch.About)
 		}
 	}
 	s.round = launch.round()
@@ -296,4 +300,17 @@ func (p *placer) findCourses(origins []lanes.Spot) []course {
 		}
 	}
 	return courses
+}
+
+// scaledTo stretches the axes that a launch uses alike, to about so many groups.
+func scaledTo(groups [3]int, count float64) [3]int {
+	axes := slices.Index(groups[:], 1)
+	if axes < 0 {
+		axes = len(groups)
+	}
+	factor := math.Pow(count/float64(groups[0]*groups[1]*groups[2]), 1/float64(axes))
+	for axis := range axes {
+		groups[axis] = max(int(math.Round(factor*float64(groups[axis]))), 1)
+	}
+	return groups
 }

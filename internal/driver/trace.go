@@ -70,11 +70,12 @@ func (in *Input) analyzeTrace(ctx context.Context, m *machines.Machine, opts ana
 	for _, counts := range run.ByWave(groupWaves) {
 		profile.Waves = append(profile.Waves, profileOf(counts))
 	}
+	profile.UnitWaves = run.WavesOfSIMD() * float64(m.Unit.SIMDs)
 	opts.Profiles = map[*kernel.Kernel]*analysis.Profile{k: profile}
 	resident := run.WavesPerSIMD()
 	if opts.Waves == 0 && resident > 0 {
 		step := max(groupWaves/m.Unit.SIMDs, 1) // whole groups
-		opts.Waves = min(max(int(math.Round(resident/float64(step))), 1)*step, m.Unit.WavesPerSIMD)
+		opts.Waves = min(max(int(math.Round(run.WavesMet()/float64(step))), 1)*step, m.Unit.WavesPerSIMD)
 	}
 	opts.Detail |= analysis.WithRows | analysis.WithLoaded
 	result, err := analysis.Analyze(ctx, in.Module, m, opts)

@@ -201,3 +201,31 @@ func (r *Run) WavesPerSIMD() float64 {
 	}
 	return all.sum / all.covered()
 }
+
+// WavesMet gives the number of waves on a SIMD, as a mean over the waves' own time; 0 if the trace does not say.
+func (r *Run) WavesMet() float64 {
+	type change struct{ at, by int64 }
+	changes := map[simd][]change{}
+	for _, l := range r.trace.lives {
+		changes[l.simd] = append(changes[l.simd], change{l.begin, 1}, change{l.end, -1})
+	}
+	var met, lived int64
+	for _, own := range changes {
+		slices.SortFunc(own, func(a, b change) int { return cmp.Compare(a.at, b.at) })
+		var waves, since int64
+		for _, c := range own {
+			met, lived = met+waves*waves*(c.at-since), lived+waves*(c.at-since)
+			waves, since = waves+c.by, c.at
+		}
+	}
+	return float64(met) / float64(max(lived, 1))
+}
+
+// WavesOfSIMD gives how many waves the mean traced SIMD ran in all.
+func (r *Run) WavesOfSIMD() float64 {
+	simds := map[simd]bool{}
+	for _, l := range r.trace.lives {
+		simds[l.simd] = true
+	}
+	return float64(len(r.trace.lives)) / float64(max(len(simds), 1))
+}

@@ -118,6 +118,9 @@ func TestWavesGivePathsGroupsAndTimes(t *testing.T) {
 	if got, want := r.WavesPerSIMD(), 2*130.0/195; got != want {
 		t.Errorf("a SIMD holds %v waves, want %v", got, want)
 	}
+	if got := r.WavesMet(); got != 1.5 || r.WavesOfSIMD() != 2 { // each wave has company for half its life
+		t.Errorf("a wave is one of %v on its SIMD, which runs %v", got, r.WavesOfSIMD())
+	}
 	if got, want := r.Whole(), (Time{Wave: 120, SIMD: 185.0 / 2}); got != want {
 		t.Errorf("a wave takes %v, want %v", got, want)
 	}
