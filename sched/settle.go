@@ -38,13 +38,16 @@ const (
 	// A quick run ends at its first estimate, which comes so many times sooner.
 	quickness = 5
 
+	// A run ends halfway if a port that is offered this many times what it can do has not stood idle.
+	overload = 1.5
+
 	firstMarks = 16 // the readings up to the first estimate
 	// A run looks for cancellation after so many instructions.
 	cancelInterval = 1 << 16
 )
 
 // Issues gives the fewest instructions that Throughput issues for a pass of the given
-// length, unless a port is saturated.
+// length, unless a port is saturated or never stands idle.
 func Issues(instructions int64, load Load) int64 {
 	if instructions <= 0 {
 		return 0
@@ -124,6 +127,15 @@ func (s *Scheduler) settle(ctx context.Context, load Load, bounds *Result, opts 
 	defer func() { u.exposed, u.matrixIdle = nil, nil }()
 	s.readings = append(s.readings[:0], u.read(work))
 	const watchedFrom = firstMarks / 4
+	portBound, latencyBound := bounds.busy(), bounds.Lone/load.perSIMD()
+	overloaded := bounds.Matrix == 0 && load.offers(overload, portBound, bounds.Lone)
+	finish := func(e estimate) estimate {
+		u.watchIdle(nil, nil)
+		perPass := turn / estimateFrom(s.readings[watchedFrom:], portBound, latencyBound).passes
+		u.scale(opts.Exposed, perPass)
+		u.scale(opts.MatrixIdle, perPass)
+		return e
+	}
 	for marks := firstMarks; ; marks += marks / 4 {
 		for n := len(s.readings); n <= marks; n++ {
 			if err := u.runUntil(ctx, least*int64(n)/firstMarks); err != nil {
@@ -131,19 +143,18 @@ func (s *Scheduler) settle(ctx context.Context, load Load, bounds *Result, opts 
 			}
 			if s.readings = append(s.readings, u.read(work)); n == watchedFrom {
 				u.watchIdle(opts.Exposed, opts.MatrixIdle)
+			} else if n == firstMarks/2 && overloaded && !opts.raw {
+				if e := estimateFrom(s.readings[n/4:], portBound, latencyBound); e.cycles+e.error <= portBound*(1+settled) && e.cycles-e.error >= portBound*(1-settled) {
+					return finish(e), nil
+				}
 			}
 		}
-		portBound, latencyBound := bounds.busy(), bounds.Lone/load.perSIMD()
 		e := estimateFrom(s.readings[marks/4:], portBound, latencyBound)
 		if e.passes < float64(load.Waves) && e.disagreement > agreement {
 			e.error = max(e.error, e.disagreement*e.cycles)
 		}
 		if e.error <= settled*e.cycles || u.issued+u.issued/4 > most {
-			u.watchIdle(nil, nil)
-			perPass := turn / estimateFrom(s.readings[watchedFrom:], portBound, latencyBound).passes
-			u.scale(opts.Exposed, perPass)
-			u.scale(opts.MatrixIdle, perPass)
-			return e, nil
+			return finish(e), nil
 		}
 	}
 }

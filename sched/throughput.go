@@ -46,8 +46,11 @@ func (l Load) perSIMD() float64 { return float64(l.Waves) / simds }
 // given a lone wave's time for the pass. SIMDs with unequal numbers of waves can hold
 // each other back, so their ports are never taken to be saturated. Nor is any port of a
 // pass with matrix work, which the caller must rule out: that unit and the vector ALU block each other.
-func (l Load) Saturates(busy, lone float64) bool {
-	return l.Waves%simds == 0 && busy*min(l.perSIMD(), float64(l.groups())) >= saturation*lone
+func (l Load) Saturates(busy, lone float64) bool { return l.offers(saturation, busy, lone) }
+
+// offers reports whether independent waves offer a port so many times what it can do.
+func (l Load) offers(times, busy, lone float64) bool {
+	return l.Waves%simds == 0 && busy*min(l.perSIMD(), float64(l.groups())) >= times*lone
 }
 
 // Options adjust a measurement. The zero value gives the figures alone.

@@ -43,7 +43,8 @@ type site struct {
 	bytes    float64   // of the shape
 	lines    float64   // of L1, summed over the waves
 	bunched  float64   // those lines, were every bank of L1 as full as a wave's fullest
-	family   *family   // nil if it touches nothing
+	image    bool
+	family   *family // nil if it touches nothing
 }
 
 // A segment is the bytes from first up to end, which a site touches.
@@ -95,7 +96,7 @@ func newStreams(code *Code, launch Launch) *streams {
 		in := &code.Kernel.Code[sampled.Inst].Inst
 		s.sites[i].access, _ = find(sampled.Inst)
 		s.sites[i].basis, s.sites[i].tileRows, s.roles[i] = basisOf(sampled, in), 1, roleOf(in)
-		if in.Space() == isa.SpaceImage && s.sites[i].basis != Neighbours { // a line is a tile, as square as can be
+		if s.sites[i].image = in.Space() == isa.SpaceImage; s.sites[i].image && s.sites[i].basis != Neighbours { // a line is a tile, as square as can be
 			texels := max(s.lineBytes/code.Accesses[s.sites[i].access].ElementBytes, 1)
 			s.sites[i].tileRows = 1 << ((bits.Len(uint(texels)) - 1) / 2)
 		}
@@ -124,9 +125,7 @@ func basisOf(site *lanes.Site, in *isa.Inst) Basis {
 }
 
 // isImage reports whether a site's points are texels.
-func (s *streams) isImage(i int) bool {
-	return s.code.Kernel.Code[s.sampler.Sites[i].Inst].Space() == isa.SpaceImage
-}
+func (s *streams) isImage(i int) bool { return s.sites[i].image }
 
 // isMadeUp reports whether a site's addresses stand for ones that are not known.
 func (s *streams) isMadeUp(i int) bool {

@@ -63,6 +63,11 @@ const manyKernels = 64
 // Analyze takes the file at path through every step. A library comes a part at a time.
 func (p *Pipeline) Analyze(ctx context.Context, path string, s Settings) iter.Seq2[File, error] {
 	return func(yield func(File, error) bool) {
+		// Reading the likeliest machine takes as long as reading a small file. Any error comes again when it is asked for.
+		var ahead sync.WaitGroup
+		defer ahead.Wait()
+		choice := s.Machine
+		ahead.Go(func() { _, _ = p.Machine(choice, "") })
 		if s.Source.Kernel = s.Analysis.Kernel; s.Run.Launch != "" { // a launch is of one kernel
 			var file File
 			in, err := p.Open(ctx, path, s.Machine.ASIC, p.forLaunch(s.Source, s.Run))
