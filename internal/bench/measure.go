@@ -22,8 +22,8 @@ type command struct {
 	args, env []string
 }
 
-func (c command) start(prefix ...string) (stderr string, err error) {
-	stderr, _, err = c.timed(prefix...)
+func (c command) start() (stderr string, err error) {
+	stderr, _, err = c.timed()
 	return stderr, err
 }
 

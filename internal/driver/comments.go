@@ -100,7 +100,7 @@ func readSourceComments(module *kernel.Module, compiled map[string]string) error
 		r := &commentReader{module: module, name: name, text: sourceline.Read(files.text(name)), whole: compiled != nil}
 		comments := r.text.Comments()
 		if len(comments) > 0 && files.isStale(name) {
-			r.say(kernel.SeverityWarning, diag.SourcePlace, comments[0].Line,
+			r.warn(diag.SourcePlace, comments[0].Line,
 				"this file is newer than "+module.File+", so its comments may land on the wrong code; build it again")
 		}
 		if err := r.apply(comments); err != nil {
@@ -141,7 +141,7 @@ func (r *commentReader) apply(comments []sourceline.Comment) error {
 		case kind == kernel.TripsHint || kind == kernel.BranchHint || kind == kernel.LoadHint:
 			err = r.hint(kind, c)
 		default:
-			r.say(kernel.SeverityWarning, diag.UnusedComment, c.Line,
+			r.warn(diag.UnusedComment, c.Line,
 				"GCNCA-"+c.Word+" is not known; the markers are GCNCA-BEGIN, GCNCA-END, GCNCA-TRIPS, GCNCA-BRANCH and GCNCA-LOAD")
 		}
 		if err != nil {
@@ -149,7 +149,7 @@ func (r *commentReader) apply(comments []sourceline.Comment) error {
 		}
 	}
 	for _, c := range r.open {
-		r.say(kernel.SeverityWarning, diag.OpenMark, c.Line, "this region is never closed, so it runs to the end of its function")
+		r.warn(diag.OpenMark, c.Line, "this region is never closed, so it runs to the end of its function")
 		r.mark(c, r.text.Function(c.Line).Last)
 	}
 	for _, f := range r.files {
@@ -267,11 +267,11 @@ func (r *commentReader) unused(c sourceline.Comment, cause string) {
 	if !slices.ContainsFunc(r.module.Kernels, func(k *kernel.Kernel) bool { return len(k.Sources) > 0 }) {
 		cause = "the compiler gives no source lines; use a flag with a loop's label, a resource's name or a line of the listing that --isa saves"
 	}
-	r.say(kernel.SeverityWarning, diag.UnusedComment, c.Line, "GCNCA-"+c.Word+" has no effect, since "+cause)
+	r.warn(diag.UnusedComment, c.Line, "GCNCA-"+c.Word+" has no effect, since "+cause)
 }
 
-func (r *commentReader) say(severity kernel.Severity, code diag.Code, line int, message string) {
-	r.module.Diagnostics = append(r.module.Diagnostics, r.remark(severity, code, line, message))
+func (r *commentReader) warn(code diag.Code, line int, message string) {
+	r.module.Diagnostics = append(r.module.Diagnostics, r.remark(kernel.SeverityWarning, code, line, message))
 }
 
 func (r *commentReader) remark(severity kernel.Severity, code diag.Code, line int, message string) kernel.Diagnostic {

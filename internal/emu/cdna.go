@@ -24,7 +24,7 @@ func cdnaALU() table {
 			return narrow(a) | narrow(b)<<8
 		}}.keeping()
 	}
-	byTable := func(_ *mode, in *op, a, b, c uint32) uint32 { return truthTable(uint8(in.Mask), a, b, c) }
+	byTable := func(_ *mode, in *op, a, b, c uint32) uint32 { return truthTable(in.Mask, a, b, c) }
 	return table{
 		"v_accvgpr_read_b32":  move,
 		"v_accvgpr_write_b32": move,

@@ -221,9 +221,10 @@ func imageLoad(mip bool, how conversion) handler {
 					}
 				}
 			}
-			if how == formatted {
+			switch how {
+			case formatted:
 				channels = selectChannels(channels, a.selects, a.format.One())
-			} else if how == packedSigned {
+			case packedSigned:
 				channels[0] = uint32(signExtend(uint64(channels[0]), min(size, 4)))
 			}
 			a.setChannels(lane, channels)

@@ -33,7 +33,7 @@ type share struct {
 // openShare starts a DS instruction, which finish ends.
 func (w *wave) openShare(in *op, size int, loads, stores bool) share {
 	s := share{wave: w, exec: w.exec(), global: in.Has(isa.GDS)}
-	s.bytes, s.unaligned = w.run.lds, w.run.rules.unalignedLDS && !(loads && stores)
+	s.bytes, s.unaligned = w.run.lds, w.run.rules.unalignedLDS && (!loads || !stores)
 	if w.run.rules.m0LimitsLDS && !s.global {
 		s.bytes = s.bytes[:min(int(w.sgpr(isa.M0)&limitMask), len(s.bytes))]
 	}

@@ -129,7 +129,7 @@ func compareUses(t *testing.T, in *kernel.Instruction, s *Step) {
 	for _, write := range s.Writes {
 		written.Add(write.Reg, 1)
 	}
-	if written != uses.Writes && !(uses.Partial && len(s.Writes) == 0) {
+	if written != uses.Writes && (!uses.Partial || len(s.Writes) > 0) {
 		t.Errorf("%s writes %v, not %v", in.Text, slices.Collect(written.All()), slices.Collect(uses.Writes.All()))
 	}
 	if _, isDPP := in.DPP(); keeps != in.KeepsDst() && (keeps || !isDPP) {
