@@ -3,12 +3,16 @@ package analysis
 import (
 	"context"
 	"maps"
+	"slices"
 
 	"github.com/gcnca/gcnca/internal/advice"
 	"github.com/gcnca/gcnca/internal/timing"
 	"github.com/gcnca/gcnca/internal/words"
 	"github.com/gcnca/gcnca/kernel"
 )
+
+// mostlyGuessed is the share of the traffic from which a bound on memory is no more than a guess.
+const mostlyGuessed = 0.3
 
 // advise gives a result the changes that speed up the focus, and counts those that there was no time to try.
 func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error) {
@@ -23,6 +27,16 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 	}
 	if s.focus == s.whole() {
 		subject.Focus.Expected, subject.Focus.ExpectedCycles = s.expected.measure, s.expected.steady.Cycles
+	}
+	subject.GuessedTrips = slices.ContainsFunc(s.regions, func(r *region) bool {
+		return r != s.focus && r.out.Loop != nil && r.out.Loop.TripsFrom == Assumed && r.out.Passes > 0 && r.out.First >= s.focus.out.First && r.out.End <= s.focus.out.End
+	})
+	if out.Expected.UnknownShare >= mostlyGuessed {
+		for _, a := range s.fn.timed.Listing().Accesses {
+			if a.Traffic != nil && a.Traffic.L2Bytes > 0 && !a.OwnLevel && s.fn.guessesTraffic(a.Index) {
+				subject.GuessedLoads = append(subject.GuessedLoads, a.Index)
+			}
+		}
 	}
 	if opts.Profiles == nil {
 		subject.Relaunch = s.relaunch

@@ -68,6 +68,11 @@ func expect(ctx context.Context, s *study) (*Expected, error) {
 	return e, err
 }
 
+// guessesTraffic reports whether a load is taken to miss only because its addresses are not known.
+func (fn *function) guessesTraffic(index int) bool {
+	return fn.traffic.of[index] == cache.Dependent && fn.kernel.Code[index].Op.Has(isa.Load)
+}
+
 func unknownShare(s *study) float64 {
 	var unknown, all float64
 	for _, class := range s.group {
@@ -76,7 +81,7 @@ func unknownShare(s *study) float64 {
 				continue
 			}
 			bytes := float64(len(class.Waves)) * class.Function.Runs(a.Index) * a.Traffic.L2Bytes
-			if all += bytes; s.fn.traffic.of[a.Index] == cache.Dependent && s.fn.kernel.Code[a.Index].Op.Has(isa.Load) {
+			if all += bytes; s.fn.guessesTraffic(a.Index) {
 				unknown += bytes
 			}
 		}

@@ -75,7 +75,7 @@ func listAccesses(s *study) (list []Access) {
 			if conflicts++; conflicts <= lint.MaxPerCode {
 				s.note(kernel.SeverityWarning, diag.BankConflict, a.Index, fmt.Sprintf(
 					"%s has %s, and keeps LDS busy for %s cycles instead of %s; %s",
-					out.Mnemonic, words.A(out.Pattern), words.Precise(out.Cycles), words.Precise(out.Cycles-extra), advice.ConflictCure(in.Op.Has(isa.Atomic))))
+					out.Mnemonic, words.A(out.Pattern), words.Figure(out.Cycles), words.Figure(out.Cycles-extra), advice.ConflictCure(in.Op.Has(isa.Atomic))))
 			}
 		}
 		list = append(list, out)

@@ -85,7 +85,7 @@ func newStudy(setup *setup, classes []*function, group timing.Group, used usedOp
 		if !s.isSummary() || opts.Detail&(WithRows|WithRuler) != 0 {
 			s.flow.liveness = code.Liveness()
 		}
-		s.flow.lint = lint.Check(code, s.flow.waits, s.fn.evidence.facts, machine)
+		s.flow.lint = lint.Check(code, s.flow.waits, s.fn.evidence.facts, machine, s.setup.opts.Language != "")
 	}
 	return s, nil
 }

@@ -65,7 +65,7 @@ type Cause struct {
 	Figures []FigureChange `json:"figures,omitempty"`
 	// Classes are the instruction classes whose time it changes, the largest change first.
 	Classes []string `json:"classes,omitempty"`
-	// Opcodes has the costliest opcode of each of those classes that the region's own code runs.
+	// Opcodes has the costliest opcode of each of those classes that the region runs.
 	Opcodes []string `json:"opcodes,omitempty"`
 	// Cycles is what it adds to the headline's throughput. The causes add up to the gap.
 	Cycles     float64 `json:"cycles"`

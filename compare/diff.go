@@ -92,6 +92,8 @@ type Pair struct {
 	// Warnings say why the cycles may mislead. Their kinds: "hazards", "loops",
 	// "trips", "calls", "machine", "settings", "work" and "dispatch".
 	Warnings []Remark `json:"warnings"`
+	// SameData words the new code's speed for equal work, where a wave's work differs and no dispatch is known.
+	SameData string `json:"same_data,omitempty"`
 	// Assumptions are what the new version's headline rests on.
 	Assumptions []analysis.Assumption `json:"assumptions"`
 	// Guessed says that loops with assumed trips changed, so that the totals leave out its cycles.
@@ -102,7 +104,7 @@ type Pair struct {
 	Regions []*RegionPair `json:"regions"`
 	// Classes are the headline's instruction classes that moved, the largest change first.
 	Classes []ClassChange `json:"classes"`
-	// Opcodes is Classes by opcode. It is nil if a side calls functions, or is a report that names none.
+	// Opcodes is Classes by opcode. It is nil if a side is a report that names none.
 	Opcodes []ClassChange `json:"opcodes,omitzero"`
 	// Matrix is nil if neither version has matrix work.
 	Matrix *MatrixChange `json:"matrix,omitempty"`

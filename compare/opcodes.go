@@ -19,7 +19,7 @@ func opcodeChanges(old, now *analysis.Region) []ClassChange {
 }
 
 // opcodesAsClasses gives each opcode's work on its main port. It is nil for a region
-// that names no opcodes, or whose callees run instructions that they leave out.
+// that names no opcodes, or that runs instructions which they leave out.
 func opcodesAsClasses(r *analysis.Region) (list []analysis.Class) {
 	executed := 0.0
 	for _, o := range r.Opcodes {

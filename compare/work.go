@@ -68,6 +68,18 @@ func matrixFlops(k *analysis.Kernel) float64 {
 	return k.Expected.Roofline.Operations
 }
 
+// speedForSameData says how the pair compares for equal work, from a whole kernel's figures.
+func speedForSameData(old, now *analysis.Kernel, factor float64) string {
+	text := words.Speed(old.Headline().Throughput*factor, now.Headline().Throughput)
+	if old.Expected == nil || now.Expected == nil || now.Memory != "l1" {
+		return text
+	}
+	if expected := words.Speed(old.Expected.Throughput*factor, now.Expected.Throughput); expected != text {
+		text += " where all loads hit, and " + expected + " with the expected cache misses"
+	}
+	return text
+}
+
 // warnOfWork says where the judged figures are for different amounts of work.
 func (p *Pair) warnOfWork(old, now *digest, timesAsked bool) {
 	if p.Time == nil && now.Focus == 0 && hasTime(old.Kernel) != hasTime(now.Kernel) && timesAsked {
@@ -81,8 +93,8 @@ func (p *Pair) warnOfWork(old, now *digest, timesAsked bool) {
 	case p.Headline.Kind != analysis.KernelRegion:
 		p.warnf("work", "the work per pass differs: it %s, so for the same data the new code would be %s", gap, words.Speed(c.Old*gap.factor(), c.New))
 	default:
-		p.warnf("work", "the work per wave differs: a wave %s, so for the same data the new code would be %s; --old-groups and --new-groups compare whole dispatches",
-			gap, words.Speed(c.Old*gap.factor(), c.New))
+		p.SameData = speedForSameData(old.Kernel, now.Kernel, gap.factor())
+		p.warnf("work", "the work per wave differs: a wave %s; --old-groups and --new-groups compare whole dispatches", gap)
 	}
 }
 

@@ -3,6 +3,7 @@ package reports
 // The builds of a sweep of macros, fastest first.
 
 import (
+	"cmp"
 	"encoding/csv"
 	"io"
 	"slices"
@@ -95,6 +96,7 @@ func (p *printer) ranking(r *compare.Ranking) {
 	}}
 	var marks legend
 	var assumed []string
+	said := map[string]bool{}
 	shown := firstUnlessAll(p, r.Builds, rankedRows)
 	for _, b := range shown {
 		k, f := b.Kernel, figuresOfBuild(r, b)
@@ -102,8 +104,8 @@ func (p *printer) ranking(r *compare.Ranking) {
 			words.Figure(k.Occupancy.WavesPerSIMD), whole(k.Resources.VGPRs), unlessZero(float64(k.Resources.LDSBytes)), unlessZero(float64(k.Resources.ScratchBytes)))
 		for _, a := range k.Assumptions {
 			// The memory level is no assumption of the expected time.
-			if text := compareAssumption(a); a.Headline && a.Topic != "memory" && !slices.Contains(assumed, text) {
-				assumed = append(assumed, text)
+			if brief := cmp.Or(a.Brief, a.Message); a.Headline && a.Topic != "memory" && !said[brief] {
+				assumed, said[brief] = append(assumed, compareAssumption(a)), true
 			}
 		}
 	}

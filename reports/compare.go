@@ -197,11 +197,31 @@ func rateUnit(t *compare.Table) (scale float64, word string) {
 	return 1e6, "million"
 }
 
-func compareLaunch(k *analysis.Kernel) string {
-	if k.Dispatch == nil {
-		return ""
+// expectedTime gives what analyze leads with: the dispatch's time if it has one, and else a wave's cycles.
+func expectedTime(k *analysis.Kernel) (time float64, limit string) {
+	e := k.Expected
+	if e.ExpectedDispatch != nil {
+		return e.Microseconds, e.Limit
 	}
-	return basisOf(k.Regions[0]).cell(words.Figure(k.Dispatch.Microseconds))
+	return e.Throughput, e.Bottleneck
+}
+
+// expectedUnit names the unit of a table's expected times, or is "" if they would add nothing.
+func expectedUnit(t *compare.Table) string {
+	misses := false
+	for _, e := range t.Entries {
+		if e.Kernel.Expected == nil {
+			return ""
+		}
+		misses = misses || e.Kernel.Expected.Throughput > e.Kernel.Expected.BestThroughput
+	}
+	switch {
+	case t.Entries[0].Kernel.Expected.ExpectedDispatch != nil:
+		return "microseconds"
+	case misses && t.Entries[0].Kernel.Focus == 0:
+		return "cycles"
+	}
+	return ""
 }
 
 func (p *printer) compareMachines(t *compare.Table) {
@@ -254,7 +274,16 @@ func (p *printer) compareMachines(t *compare.Table) {
 	scale, prefix := rateUnit(t)
 	add("chip, "+prefix+" waves/s", true, func(e *compare.Entry) string { return marks.rate(e.Kernel, scale) })
 	add("rate to the first", true, func(e *compare.Entry) string { return rateRatioCell(t, e) })
-	add("launch, microseconds", first.Dispatch != nil, func(e *compare.Entry) string { return compareLaunch(e.Kernel) })
+	if unit := expectedUnit(t); unit != "" {
+		add("expected "+unit, true, func(e *compare.Entry) string {
+			time, _ := expectedTime(e.Kernel)
+			return basisOf(e.Kernel.Regions[0]).cell(words.Figure(time))
+		})
+		add("expected limit", true, func(e *compare.Entry) string {
+			_, limit := expectedTime(e.Kernel)
+			return limit
+		})
+	}
 	p.machineColumns("", t, rows)
 	p.paragraph(marks.String())
 	if slices.ContainsFunc(t.Entries, func(e *compare.Entry) bool { return basisOf(e.Kernel.Headline()).showsError() }) {

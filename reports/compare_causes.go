@@ -16,6 +16,16 @@ func (p *printer) compareAnswer(t *compare.Table) {
 	first := t.Entries[0]
 	byRate := func(a, b *compare.Entry) int { return cmp.Compare(a.RateRatio, b.RateRatio) }
 	fastest, slowest := slices.MaxFunc(t.Entries, byRate), slices.MinFunc(t.Entries, byRate)
+	if expectedUnit(t) == "microseconds" && len(t.Entries) > 1 {
+		byTime := func(a, b *compare.Entry) int {
+			return cmp.Compare(a.Kernel.Expected.Microseconds, b.Kernel.Expected.Microseconds)
+		}
+		least, most := slices.MinFunc(t.Entries, byTime), slices.MaxFunc(t.Entries, byTime)
+		if byTime(least, most) != 0 {
+			p.paragraph(fmt.Sprintf("The dispatch is expected to take from %s on %s to %s on %s. The ratios below are for --memory %s, with no launch cost.",
+				microseconds(least.Kernel.Expected.Microseconds), machineLabel(least), microseconds(most.Kernel.Expected.Microseconds), machineLabel(most), first.Kernel.Memory))
+		}
+	}
 	switch {
 	case len(t.Entries) == 1:
 	case fastest.RateRatio == slowest.RateRatio:

@@ -39,14 +39,14 @@ func (p *printer) compareSweep(t *compare.Table) {
 	scale, prefix := rateUnit(t)
 	g := &grid{columns: []column{
 		{"machine", elided}, {"value", numeric}, {"waves", numeric}, {"latency", numeric}, {"throughput", numeric}, {"ratio", numeric},
-		{"bottleneck", fixed}, {prefix + " waves/s", numeric}, {"ratio", numeric}, {"launch us", numeric},
+		{"bottleneck", fixed}, {prefix + " waves/s", numeric}, {"ratio", numeric}, {"expected us", numeric},
 	}}
 	var marks legend
 	for _, e := range t.Entries {
 		k, r := e.Kernel, e.Kernel.Headline()
 		machine := e.Label[:max(strings.LastIndex(e.Label, " "), 0)]
 		g.add(machine, sweptValue(e), words.Figure(k.Occupancy.WavesPerSIMD), marks.figure(r.Latency, basisOf(r).exact()), marks.figure(r.Throughput, basisOf(r)),
-			cycleRatioCell(t, e), r.Bottleneck, marks.rate(k, scale), rateRatioCell(t, e), compareLaunch(k))
+			cycleRatioCell(t, e), r.Bottleneck, marks.rate(k, scale), rateRatioCell(t, e), expectedMicroseconds(k))
 	}
 	p.spacedTable(g)
 	p.paragraph(marks.String())
@@ -68,4 +68,11 @@ func spanText(s compare.Span) string {
 		return "at " + s.From + " (" + cycles + " cycles)"
 	}
 	return "from " + s.From + " to " + s.To + " (" + cycles + " cycles)"
+}
+
+func expectedMicroseconds(k *analysis.Kernel) string {
+	if k.Expected == nil || k.Expected.ExpectedDispatch == nil {
+		return ""
+	}
+	return basisOf(k.Regions[0]).cell(words.Figure(k.Expected.Microseconds))
 }

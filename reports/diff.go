@@ -167,7 +167,7 @@ func (p *printer) diffPair(pair *compare.Pair) {
 	if pair.Time != nil {
 		p.diffTime(pair)
 	} else {
-		p.paragraph(diffAnswer(pair) + assumedTripsText(pair))
+		p.paragraph(diffAnswer(pair) + sameDataText(pair) + assumedTripsText(pair))
 	}
 	p.diffMatrix(pair.Matrix)
 	p.diffCauses(pair.Causes)
@@ -231,6 +231,13 @@ func diffAnswer(pair *compare.Pair) string {
 		return "Faster" + doubt + ": " + cycles + " (" + change + ")."
 	}
 	return "Slower" + doubt + ": " + cycles + " (" + change + ")."
+}
+
+func sameDataText(pair *compare.Pair) string {
+	if pair.SameData == "" {
+		return ""
+	}
+	return " For the same data, the new code is " + pair.SameData + "."
 }
 
 // verdictDoubt qualifies a verdict by what its figures rest on.

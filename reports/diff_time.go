@@ -10,6 +10,9 @@ import (
 	"github.com/gcnca/gcnca/internal/words"
 )
 
+// worthSaying is the factor from which a change in the waves' own work stands beside a verdict that hides it.
+const worthSaying = 1.2
+
 func timeText(t *compare.TimeChange) string {
 	c := t.Microseconds
 	return oldToNew(basis(t.OldBasis).phrase(words.Figure(c.Old)), basis(t.NewBasis).phrase(words.Figure(c.New))) + " µs"
@@ -43,6 +46,9 @@ func (p *printer) diffTime(pair *compare.Pair) {
 			change += ", " + speed
 		}
 		answer = map[compare.Verdict]string{compare.Helped: "Faster", compare.Hurt: "Slower"}[c.Verdict] + doubt + ": " + times + " (" + change + ")."
+	}
+	if t.Memory == "l1" && t.Cycles.Verdict != c.Verdict && !pair.WorkDiffers() && max(t.Cycles.Old, t.Cycles.New) >= worthSaying*min(t.Cycles.Old, t.Cycles.New) {
+		answer += " Where all loads hit, the new code is " + words.Speed(t.Cycles.Old, t.Cycles.New) + " for the same data."
 	}
 	p.paragraph(answer + assumedTripsText(pair))
 	p.diffCauses(t.Causes)

@@ -19,8 +19,9 @@ func Diagnostic(k *analysis.Kernel, d kernel.Diagnostic) string {
 }
 
 // Diagnostics is Diagnostic for a list, in which those that say the same become one.
+// For compiled source, so do all of one code and source line.
 func Diagnostics(k *analysis.Kernel, list []kernel.Diagnostic) (lines []string) {
-	for _, group := range groupDiagnostics(k, list, true) {
+	for _, group := range groupDiagnostics(k, list, k.Compiler == nil) {
 		lines = append(lines, group.String())
 	}
 	return lines

@@ -201,6 +201,9 @@ func (r *kernelReport) resources() string {
 func (r *kernelReport) occupancy() string {
 	o := &r.k.Occupancy
 	s := words.CountFigure(o.WavesPerSIMD, "wave") + " per SIMD"
+	if o.Limiter == occupancy.None && o.Headroom.VGPRs == 0 {
+		return s + ", the most that fit; one more VGPR would cost a wave"
+	}
 	if o.Limiter == occupancy.None {
 		return s + ", the most that fit; " + words.CountFigure(float64(o.Headroom.VGPRs), "more VGPR") + " would cost no wave"
 	}

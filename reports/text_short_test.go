@@ -247,3 +247,8 @@ func TestWarningsOfAListingAreGrouped(t *testing.T) {
 		t.Error(report)
 	}
 }
+
+func TestCodeOfNoLineIsNamed(t *testing.T) {
+	const listing = ".file 1 \"k.cl\"\n.loc 1 3 0\nv_mov_b32 v1, 0\n.loc 1 0 0\nv_mov_b32 v2, 0\nv_rcp_f32 v1, v0\n.loc 1 8 0\nv_add_f32 v0, v1, v2\ns_endpgm\n"
+	wantMatches(t, shortText(t, analyzed(t, "a.s", listing, short)...), `\(no line\) valu [^(]* chiefly v_rcp_f32 before line 8`)
+}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"github.com/gcnca/gcnca/analysis"
@@ -83,6 +84,24 @@ func sourceText(k *analysis.Kernel, source kernel.Position) string {
 	return strings.Join(strings.Fields(line[:fittingBytes(line, 4*pageWidth)]), " ")
 }
 
+// unplacedCode names the costliest instruction of no source line, and the next line, which it most likely prepares for.
+func (r *kernelReport) unplacedCode() string {
+	rows, costliest, most := r.k.Regions[0].Rows, -1, 0.0
+	for i := range rows {
+		if cycles := rows[i].Executions * float64(rows[i].Issue); rows[i].Source == nil && cycles > most {
+			costliest, most = i, cycles
+		}
+	}
+	if costliest < 0 {
+		return ""
+	}
+	text := "chiefly " + mnemonicOf(&rows[costliest])
+	if next := slices.IndexFunc(rows[costliest:], func(row analysis.Row) bool { return row.Source != nil }); next >= 0 {
+		text += " before line " + strconv.Itoa(rows[costliest+next].Source.Line)
+	}
+	return text
+}
+
 // sourceLines lists the hottest lines, by the larger of their two shares.
 func (r *kernelReport) sourceLines() {
 	all := r.k.Regions[0]
@@ -110,7 +129,11 @@ func (r *kernelReport) sourceLines() {
 				break
 			}
 		}
-		g.add(cmp.Or(sourceName(source), "(no line)"), port.Name, busy, percent(s.Latency, all.Latency), stall, instructions, sourceText(r.k, source))
+		name, code := sourceName(source), sourceText(r.k, source)
+		if name == "" {
+			name, code = "(no line)", r.unplacedCode()
+		}
+		g.add(name, port.Name, busy, percent(s.Latency, all.Latency), stall, instructions, code)
 	}
 	if r.table(&g); !r.Short {
 		r.dropped(dropped, "cheaper lines")

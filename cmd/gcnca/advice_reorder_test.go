@@ -104,3 +104,36 @@ func TestReorderedCodeComputesTheSame(t *testing.T) {
 		t.Error("a kind was never tried")
 	}
 }
+
+// Only a listing's author places waits, so the edit is made there.
+func TestAdviceOnWaitsKeepsItsPromise(t *testing.T) {
+	const (
+		start = ".amdgcn_target \"amdgcn-amd-amdhsa--gfx906\"\ns_load_dwordx4 s[0:3], s[4:5], 0\nv_lshlrev_b32 v1, 2, v0\nv_mov_b32 v3, v0\n" +
+			"s_waitcnt lgkmcnt(0)\nglobal_load_dword v2, v1, s[0:1]\n"
+		end = "v_xor_b32 v2, v3, v2\nglobal_store_dword v1, v2, s[2:3]\ns_endpgm\n"
+	)
+	work, use := strings.Repeat("v_add_u32 v3, v3, v0\n", 25), strings.Repeat("v_add_u32 v2, v3, v2\n", 25)
+	for name, c := range map[string]struct{ listing, says, from, to string }{
+		"moved": {start + "s_waitcnt vmcnt(0)\n" + work + end, "Line 7: move this wait down to before line 33", "s_waitcnt vmcnt(0)\n" + work, work + "s_waitcnt vmcnt(0)\n"},
+		"loosened": {
+			start + work + "global_load_dword v3, v1, s[0:1] offset:256\ns_waitcnt vmcnt(0) ; strict\n" +
+				strings.ReplaceAll(use, "v3", "v0") + "s_waitcnt vmcnt(0)\n" + end,
+			"Line 33: loosen this wait to s_waitcnt vmcnt(1)", "vmcnt(0) ; strict", "vmcnt(1)",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			const flags = "--group-size 64,1,1 --waves 1"
+			dir := t.TempDir()
+			first, advised := written(t, dir, "first.s", c.listing), written(t, dir, "advised.s", strings.Replace(c.listing, c.from, c.to, 1))
+			before, after := reportOn(t, first, flags), reportOn(t, advised, flags)
+			a := adviceOf(t, before, "wait")
+			if !strings.Contains(a.Message, c.says) || warningsOf(after) != nil {
+				t.Errorf("want %q, got %q and then %v", c.says, a.Message, after.Diagnostics)
+			}
+			checkPromise(t, a, before, after, 1)
+			launch := written(t, dir, "launch.toml", "abi = \"amdhsa\"\n"+launchOf(1, 64, randomOf("u32", 128), "u32 count = 64"))
+			mustRun(t, "simulate", advised, "--launch", launch, "--against", first)
+		})
+	}
+}

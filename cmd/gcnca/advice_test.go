@@ -270,6 +270,28 @@ func TestGoodCodeIsToldWhatBoundsIt(t *testing.T) {
 	}
 }
 
+func TestABoundThatIsGuessedSaysSo(t *testing.T) {
+	const sum = `__kernel void k(__global float *o, __global const float *a, int n) { float s = 0;
+		for (int k = 0; k < n; k++) s += a[k];
+		o[get_global_id(0)] += s + o[get_global_id(0) + 0x1000000] + o[get_global_id(0) + 0x2000000]; }`
+	for name, c := range map[string]struct{ source, flags, says string }{
+		"gather.cl": {"__kernel void k(__global float *o, __global const float *a, __global const int *at) {\no[get_global_id(0)] = a[at[get_global_id(0)]]; }",
+			"", "depends on the unknown addresses on gather.cl:2"},
+		"assumed.cl": {sum, "", "That rests on assumed trips"},
+		"given.cl":   {sum, "--arg n=8", "only moving fewer bytes"},
+		"serial.cl": {"__kernel void k(__global int *o, __global const int *a) { if (get_global_id(0) == 0)\nfor (int k = 1; k < 999; k++) o[k] = o[k - 1] + a[k]; }",
+			"--group-size 256", "serial.cl:2 does the work of one work-item"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			needCompilerFor(t, name)
+			if k := reportOn(t, written(t, t.TempDir(), name, c.source), c.flags); !strings.Contains(k.NoAdvice, c.says) {
+				t.Errorf("want %q, got %+v and %q", c.says, k.Advice, k.NoAdvice)
+			}
+		})
+	}
+}
+
 // Each of these has the sign of some advice, which would break it or could not be followed.
 func TestAdviceThatCannotBeFollowedIsNotGiven(t *testing.T) {
 	for name, c := range map[string]struct{ source, never string }{
@@ -280,6 +302,9 @@ func TestAdviceThatCannotBeFollowedIsNotGiven(t *testing.T) {
 			for (int k = 0; k < 64; k++) o[k * n + i] = a[i * 1024 + k]; }`, "transposed"},
 		"one-column.cl": {`__kernel void k(__global float *o, __global const float *a) { int i = get_global_id(0);
 			o[i] = a[i] + a[i * 1024]; }`, "uncoalesced"},
+		"no-rows.cl": {`__kernel __attribute__((reqd_work_group_size(256, 1, 1))) void k(__global uint *o) { __local uint s[512]; uint i = get_local_id(0), x = o[i];
+			for (uint j = 16; j > 0; j /= 2) { uint at = (i & ~(j - 1)) * 2 + (i & (j - 1)); s[at] = x; s[at + j] = ~x; barrier(CLK_LOCAL_MEM_FENCE);
+			x += s[at ^ 64] + s[(at + j) ^ 64]; barrier(CLK_LOCAL_MEM_FENCE); } o[i] = x; }`, "change the stride"},
 		"runs-once.comp": {`#version 450
 			layout(local_size_x = 1) in; layout(binding = 0) buffer B { uint v[]; };
 			void main() { v[1] = (v[0] + 63) / 64; }`, "lanes idle"},

@@ -38,7 +38,7 @@ order, with no header or data section. "-" is standard input or output.`,
 			if err != nil {
 				return err
 			}
-			printInputNotes(cmd.ErrOrStderr(), &analysis.Kernel{File: name}, warnings)
+			inputNotes{}.print(cmd.ErrOrStderr(), &analysis.Kernel{File: name}, warnings)
 			return writeOutput(cmd, output, func(w io.Writer) error {
 				_, err := w.Write(code)
 				return err

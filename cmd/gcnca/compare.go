@@ -97,10 +97,11 @@ func (c *compareCommand) run(cmd *cobra.Command, args []string) error {
 	bar := newFileProgress(cmd, len(files.Paths), files.Many)
 	tally := bar.newTally(stderr)
 	var parts []*compare.Comparison
+	notes := inputNotes{}
 	for file := range p.CompareAll(ctx, batch, comparing, tally) {
 		if parts = append(parts, file.Comparison); len(file.Notes) > 0 {
 			bar.wipe()
-			printInputNotes(stderr, file.Result.Kernels[0], file.Notes)
+			notes.print(stderr, file.Result.Kernels[0], file.Notes)
 		}
 		c.budgets.CheckComparison(file.Comparison)
 	}
@@ -133,11 +134,16 @@ func (c *compareCommand) detail() analysis.Detail {
 	return map[string]analysis.Detail{"json": analysis.WithRows, "html": reports.HTMLDetail}[c.out.format]
 }
 
-// printInputNotes tells how k's file was read, as when its source was not compiled,
-// for the commands whose reports list no diagnostics.
-func printInputNotes(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagnostic) {
+// inputNotes tells how files were read, as when a source was not compiled, for the commands
+// whose reports list no diagnostics. It holds the notes given, since a folder's files share most.
+type inputNotes map[kernel.Diagnostic]bool
+
+func (given inputNotes) print(stderr io.Writer, k *analysis.Kernel, notes []kernel.Diagnostic) {
 	for _, d := range notes {
-		fmt.Fprintln(stderr, reports.Diagnostic(k, d))
+		if !given[d] {
+			fmt.Fprintln(stderr, reports.Diagnostic(k, d))
+		}
+		given[d] = d.Severity == kernel.SeverityNote
 	}
 }
 

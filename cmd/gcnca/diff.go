@@ -113,9 +113,10 @@ func (c *diffCommand) load(cmd *cobra.Command, v *driver.Versions) (tally *drive
 	c.old.apply(v.Old, both)
 	c.now.apply(v.New, both)
 	v.SavedFiles, v.Budgets = c.files, &c.budgets.Budgets
+	notes := inputNotes{}
 	v.OnNotes = func(file driver.File) {
 		bar.wipe()
-		printInputNotes(stderr, file.Result.Kernels[0], file.Notes)
+		notes.print(stderr, file.Result.Kernels[0], file.Notes)
 	}
 	tally = bar.newTally(stderr)
 	if err = c.pipeline.LoadVersions(cmd.Context(), v, tally); errors.Is(err, driver.ErrOnlyFaults) {

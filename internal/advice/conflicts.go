@@ -75,6 +75,11 @@ func (fewerConflicts) propose(_ context.Context, s *Subject) (offer, error) {
 		return offer{proposals: cures, rivals: true}, nil
 	}
 	p.message = "Remove the LDS bank conflicts on " + s.place(p.at) + ": " + ConflictCure(atomics)
+	if s.Language != Assembly && !atomics { // no padding was found, so the gain is only the most that another layout could give
+		p.least = worthRestructuring
+		p.message = "Remove the LDS bank conflicts on " + s.place(p.at) + ". No padding was found that ends them: lay the data out so that neighbouring " +
+			s.say(workItem) + "s touch neighbouring words"
+	}
 	return offerOf(p)
 }
 

@@ -59,6 +59,30 @@ func (s *Subject) hasManyGroups() bool {
 	return false
 }
 
+// loneLane points, as a further sentence, to loops that make most of the focus's vector accesses, and
+// load and store at one address for all lanes. That is sound only where one lane runs them.
+func (s *Subject) loneLane() string {
+	var lone, stores []int
+	var loneRuns, allRuns float64
+	for a, runs := range s.accesses() {
+		in := s.inst(a.Index)
+		allRuns += runs
+		if !in.Space().IsVectorMemory() || in.Op.Has(isa.Atomic) || s.Kernel.Blocks[s.Kernel.BlockAt(a.Index)].Loop == kernel.None {
+			continue
+		}
+		if !a.Pattern.Known || a.Pattern.Elements != 1 {
+			return ""
+		}
+		if lone, loneRuns = append(lone, a.Index), loneRuns+runs; in.Op.Has(isa.Store) {
+			stores = append(stores, a.Index)
+		}
+	}
+	if s.Kernel.Stage != kernel.Compute || s.Resources.GroupSize == 1 || stores == nil || 2*loneRuns <= allRuns {
+		return ""
+	}
+	return fmt.Sprintf(" The loop around %s does the work of one %s; a parallel sum or scan would use the other lanes.", s.place(lone), s.say(workItem))
+}
+
 // regroup gives the sentence that asks for the same work in groups of another shape.
 func (s *Subject) regroup(shape [3]int) string {
 	return fmt.Sprintf("If only global ids matter to the code, %s, for the same %ss in all", s.groupsOf(shape), s.say(workItem))

@@ -257,7 +257,7 @@ func (s *Subject) pad(out *drafted, stretches []*stretch, lack lint.Lack) bool {
 }
 
 func (s *Subject) warnings(code *flow.Code) (count int) {
-	for _, d := range lint.Check(code, code.Waits(s.Waits.Limits), nil, s.Machine).Diagnostics {
+	for _, d := range lint.Check(code, code.Waits(s.Waits.Limits), nil, s.Machine, false).Diagnostics {
 		if d.Severity != kernel.SeverityNote {
 			count++
 		}

@@ -42,6 +42,10 @@ type Subject struct {
 	Waits     *flow.Waits
 	WaitEdits []lint.Edit
 
+	// GuessedLoads have unknown addresses, and are taken to make much of the traffic.
+	GuessedLoads []int
+	// GuessedTrips says that the focus holds a loop whose trips are assumed.
+	GuessedTrips bool
 	// Microseconds is the expected time of the dispatch; 0 if there is none.
 	Microseconds float64
 	// Relaunch plans the kernel for another launch. It is nil where a run has decided the counts.

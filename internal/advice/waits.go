@@ -132,8 +132,12 @@ func compatibleWaitEdits(s *Subject, edits []waitEdit) (kept []waitEdit, notes [
 		}
 		together.Add(e.Edit)
 		kept = append(kept, e)
+		describe := e.Describe
+		if s.Language != Assembly {
+			describe = e.DescribeCompiled
+		}
 		message := fmt.Sprintf("%s; a lone wave gains %s in a pass through %s",
-			e.Describe(s.Kernel), words.CountPrecise(e.gain, "cycle", "cycles"), s.Focus.Name)
+			describe(s.Kernel), words.CountPrecise(e.gain, "cycle", "cycles"), s.Focus.Name)
 		if shifted := e.gain - own; shifted >= 1 {
 			message += fmt.Sprintf(", %s of them because later code shifts in its fetch blocks", words.Precise(shifted))
 		}

@@ -166,7 +166,7 @@ var portTitles = map[model.Port]string{
 
 // whatBounds says what limits a focus for which there is no advice.
 func (s *Subject) whatBounds() string {
-	return s.busiestUnit() + s.chiefCallee()
+	return s.busiestUnit() + s.loneLane() + s.chiefCallee()
 }
 
 // chiefCallee points, as a further sentence, to a function that runs most of the focus's instructions.
@@ -198,8 +198,14 @@ func (s *Subject) busiestUnit() string {
 	use := fmt.Sprintf("is busy %s of the time%s", percent(min(busy/cycles, 1)), when)
 	title := strings.ToUpper(portTitles[port][:1]) + portTitles[port][1:]
 	switch {
+	case when != "" && s.GuessedLoads != nil:
+		onHits, _ := s.Focus.Measure.Work.Busiest()
+		return fmt.Sprintf("The bound depends on the unknown addresses on %s, which --arg or --launch may settle. The busiest unit is %s if those loads miss, and %s if they hit.",
+			s.place(s.GuessedLoads), portTitles[port], portTitles[onHits])
 	case busy < full*cycles:
 		return fmt.Sprintf("Stalls bound it: the busiest unit, %s, %s.", portTitles[port], use)
+	case (port == model.DRAM || port == model.L2) && s.GuessedTrips:
+		return fmt.Sprintf("%s %s. That rests on assumed trips: set them before you work on memory.", title, use)
 	case port == model.DRAM || port == model.L2:
 		return fmt.Sprintf("%s %s, so only moving fewer bytes makes the code faster.", title, use)
 	}

@@ -72,11 +72,21 @@ func (f Finding) String() string {
 	return safetext.Line(place + ": " + string(f.Severity) + ": " + f.Message)
 }
 
+// Identity is equal for findings that a reader would take for repeats. Those of one rule on
+// one line of source are, since unrolled code and other builds word them with other figures.
+func (f Finding) Identity() string {
+	if f.Listing != f.File && !f.Source.IsZero() && !strings.HasPrefix(f.Rule, advicePrefix) {
+		f.Message = f.Rule
+	}
+	return f.String()
+}
+
 // OfKernel lists k's advice, and those of its diagnostics that keep accepts.
 func OfKernel(k *analysis.Kernel, keep func(kernel.Diagnostic) bool) (all []Finding) {
+	seen := map[string]bool{}
 	for _, d := range k.Diagnostics {
-		if keep(d) {
-			all = append(all, Finding{d.Code, d.Severity, d.Message, In(k, d.Line, d.Column, d.Source)})
+		if f := (Finding{d.Code, d.Severity, d.Message, In(k, d.Line, d.Column, d.Source)}); keep(d) && !seen[f.Identity()] {
+			all, seen[f.Identity()] = append(all, f), true
 		}
 	}
 	for _, a := range k.Advice {

@@ -89,7 +89,7 @@ func (t trial) load(text string) *kernel.Module {
 
 func (t trial) lint(k *kernel.Kernel) lint.Report {
 	code := flow.New(k)
-	return lint.Check(code, code.Waits(lint.Limits(t.machine)), nil, t.machine)
+	return lint.Check(code, code.Waits(lint.Limits(t.machine)), nil, t.machine, false)
 }
 
 // faults returns what the lint finds wrong in a module's waits, wait states and VCCZ.

@@ -74,6 +74,18 @@ func (e *Edit) Describe(k *kernel.Kernel) string {
 	return "remove this wait: nothing needs it"
 }
 
+// DescribeCompiled says what is wrong with a wait that a compiler placed, which no edit of source can move.
+func (e *Edit) DescribeCompiled(k *kernel.Kernel) string {
+	switch e.Kind {
+	case Loosen:
+		return fmt.Sprintf("the compiler waits here for more than it must, since %s would do", e.Inst)
+	case Move:
+		return "the compiler's wait here could come later, before the " + k.Code[e.Before].Mnemonic() + " on " + sourceLine(k, e.Before)
+	default:
+		return "the compiler has put a needless wait here"
+	}
+}
+
 // How many instructions one operation is followed for, and how many all of a
 // kernel's are: a fixed number, and more for each instruction of the kernel.
 const (

@@ -34,8 +34,9 @@ func Limits(m *machines.Machine) flow.Limits {
 }
 
 // Check lints a kernel. Its waits are code.Waits(Limits(m)). Its facts, which may be nil, give the addresses in LDS.
-func Check(code *flow.Code, waits *flow.Waits, facts *lanes.Facts, m *machines.Machine) Report {
-	f := &findings{kernel: code.Kernel}
+// If the user gave source and not this code, compiled makes the messages name lines of that.
+func Check(code *flow.Code, waits *flow.Waits, facts *lanes.Facts, m *machines.Machine, compiled bool) Report {
+	f := &findings{kernel: code.Kernel, compiled: compiled}
 	f.missingWaits(waits)
 	f.earlyReads(findEarlyReads(code.Kernel, waits, facts))
 	spacing := findSpacing(code, hazardRules, m)
@@ -52,8 +53,9 @@ func Check(code *flow.Code, waits *flow.Waits, facts *lanes.Facts, m *machines.M
 }
 
 type findings struct {
-	kernel *kernel.Kernel
-	list   []kernel.Diagnostic
+	kernel   *kernel.Kernel
+	compiled bool
+	list     []kernel.Diagnostic
 }
 
 // add reports on the instruction at an index, or on no place if that is kernel.None.
@@ -82,7 +84,15 @@ func (f *findings) addRest(severity kernel.Severity, code diag.Code, index, coun
 // name describes an instruction by its mnemonic and line.
 func (f *findings) name(index int) string {
 	in := &f.kernel.Code[index]
+	if f.compiled {
+		return fmt.Sprintf("the %s on %s", in.Mnemonic(), sourceLine(f.kernel, index))
+	}
 	return fmt.Sprintf("the %s on line %d", in.Mnemonic(), in.Line)
+}
+
+// sourceLine names the place of an instruction for a user who has not seen the listing.
+func sourceLine(k *kernel.Kernel, index int) string {
+	return cmp.Or(k.PositionNear(index).Short(), fmt.Sprintf("line %d of the compiled listing", k.Code[index].Line))
 }
 
 func (f *findings) missingWaits(waits *flow.Waits) {

@@ -30,7 +30,7 @@ func builtin(tb testing.TB, name string) *machines.Machine {
 
 func check(k *kernel.Kernel, m *machines.Machine) Report {
 	code := flow.New(k)
-	return Check(code, code.Waits(Limits(m)), nil, m)
+	return Check(code, code.Waits(Limits(m)), nil, m, false)
 }
 
 // expand writes out the memory operations of the cases below.
@@ -198,7 +198,7 @@ func BenchmarkDefaultFacts(b *testing.B) {
 				for b.Loop() {
 					code := flow.New(k)
 					code.Liveness()
-					Check(code, code.Waits(Limits(m)), nil, m)
+					Check(code, code.Waits(Limits(m)), nil, m, false)
 				}
 				b.ReportMetric(float64(b.Elapsed())/float64(b.N*len(k.Code)), "ns/inst")
 			})
@@ -216,5 +216,22 @@ func TestEditsFitTheTextOfMacros(t *testing.T) {
 			t.Fatal(err)
 		}
 		requireEdits(t, module.Kernels[0], pitcairn(t), code, want)
+	}
+}
+
+func TestCompiledCodeIsNamedByItsSource(t *testing.T) {
+	m := pitcairn(t)
+	for _, c := range []struct{ listing, want string }{
+		{".file 1 \"dir/blur.cl\"\n.loc 1 7 0\nload1\n.loc 1 9 0\nuse1\n", "the buffer_load_dword on blur.cl:7 "},
+		{"load1\nuse1\n", "the buffer_load_dword on line 1 of the compiled listing "},
+	} {
+		module, err := load.Bytes("k.s", []byte(expand(c.listing)), load.Options{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		code := flow.New(module.Kernels[0])
+		if got := Check(code, code.Waits(Limits(m)), nil, m, true).Diagnostics; len(got) != 1 || !strings.Contains(got[0].Message, c.want) {
+			t.Errorf("want %q, got %v", c.want, got)
+		}
 	}
 }

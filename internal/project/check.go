@@ -113,7 +113,7 @@ func (c *checker) add(job *driver.Job, b *build, o *driver.Outcome) {
 	c.result.Budgets.Merge(&budgets.Findings)
 	for _, k := range o.Kernels {
 		for _, f := range finding.OfKernel(k, func(d kernel.Diagnostic) bool { return budgets.FailsOn(d) == "" }) {
-			if line := f.String(); !c.said[line] {
+			if line := f.Identity(); !c.said[line] {
 				c.said[line], c.result.Remarks = true, append(c.result.Remarks, f)
 				c.OnRemark(f)
 			}

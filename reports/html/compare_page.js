@@ -56,7 +56,7 @@ function machinesSection(entries, n) {
     entries.every((e) => e.region.matrix) && { title: 'Matrix', hint: 'efficiency', value: (e) => e.region.matrix.efficiency, cell: (e) => [efficiency(e.region), h('.note', `${figure(e.region.matrix.tflops)} TFLOPS`)] },
     { title: 'Chip waves/s', hint: 'more is faster', value: (e) => e.kernel.waves_per_second, cell: (e) => [marked(e.region, rate(e.kernel.waves_per_second), '≤ '), bar(mostRate, [e.kernel.waves_per_second, 'issue'])] },
     { title: 'Ratio', value: (e) => e.rate_ratio, cell: (e) => roughly(times(e.rate_ratio), e.region, entries[0].region) },
-    entries.every((e) => e.kernel.dispatch) && { title: 'Dispatch µs', value: (e) => e.kernel.dispatch.microseconds, cell: (e) => marked(e.region, figure(e.kernel.dispatch.microseconds)) },
+    entries.every((e) => e.kernel.expected?.microseconds) && { title: 'Expected µs', value: (e) => e.kernel.expected.microseconds, cell: (e) => marked(e.region, figure(e.kernel.expected.microseconds)) },
   ].filter(Boolean), entries, { first: 50 }), marksNote(entries.map((e) => e.region), true));
 }
 

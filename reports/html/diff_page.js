@@ -62,6 +62,7 @@ function pairPage(diff, pair, n, inContents) {
           h('strong', riseOf(headline) || 'unchanged'), ' ', !pair.expected_time && (otherWork ? h('span.tag.guess', 'for different work') : verdictTag(cycles.verdict)),
           moved(cycles) && headline.noise_cycles >= 0.01 && h('span.note', `the noise is ${plusMinus(headline.noise_cycles)} cycles`)),
         pair.expected_time && moved(pair.expected_time.waves) && h('p', allWavesWords(pair.expected_time)),
+        pair.same_data && h('p', `For the same data, the new code is ${pair.same_data}.`),
         marksNote(bases(headline)), versionAlerts(diff),
         pair.assumed_trips && h('p.alert', `The code changed, and no figure would show a change in the assumed trips of ${pair.assumed_trips.join(', ')}.`),
         pair.warnings?.map((warning) => h('p.alert', warning.message)),

@@ -26,15 +26,16 @@ function rooflineSection({ expected: e }) {
     .map(([name, bandwidth, bytes, colour]) => ({ name, bandwidth, colour, intensity: bytes > 0 ? operations / bytes : null }));
   const placed = roofs.filter((roof) => roof.intensity !== null);
   const words = (roof) => `${figure(roof.intensity)} ${unit} for each byte of ${roof.name}`;
-  const summary = [`${figure(reached)} of ${figure(peak)} billion ${unit} a second`, ...placed.map(words)].join('; ');
+  const scale = peak >= 1e4 ? { billions: 1e3, name: 'trillion' } : { billions: 1, name: 'billion' };
+  const summary = [`${figure(reached / scale.billions)} of ${figure(peak / scale.billions)} ${scale.name} ${unit} a second`, ...placed.map(words)].join('; ');
   return section('roofline', 'Roofline', { contents: 'Roofline', note: 'the whole kernel, at its expected throughput' },
-    rooflineChart(roofs, placed, e.roofline, summary, words),
+    rooflineChart(roofs, placed, e.roofline, scale, summary, words),
     h('.legend', roofs.map((roof) => swatch(roof.colour, `${roof.name}: ${figure(roof.bandwidth)} GB/s`))),
-    h('p.note', `${summary}.`), h('p', 'Lines served by: ', servedBar(e.served)));
+    h('p.note', `${summary}. Each dot is the kernel, under the roof of its own colour.`), h('p', 'Cache lines served by: ', servedBar(e.served)));
 }
 
 // rooflineChart has a logarithmic scale on both axes, in whole powers of ten.
-function rooflineChart(roofs, placed, { unit, rate: reached, peak_rate: peak }, label, words) {
+function rooflineChart(roofs, placed, { unit, rate: reached, peak_rate: peak }, scale, label, words) {
   const [w, high, left, right, above, below] = [540, 250, 50, 18, 20, 36];
   const decades = (values) => [Math.floor(Math.log10(Math.min(...values)) - 0.2), Math.ceil(Math.log10(Math.max(...values)) + 0.1)];
   const [xLeast, xMost] = decades([...roofs.map((roof) => peak / roof.bandwidth), ...placed.map((roof) => roof.intensity)]);
@@ -50,10 +51,10 @@ function rooflineChart(roofs, placed, { unit, rate: reached, peak_rate: peak }, 
   return svg('svg.chart', { viewBox: `0 0 ${w} ${high}`, role: 'img', 'aria-label': `Roofline: ${label}`, style: { 'max-width': `${w * 1.2}px` } },
     powers(yLeast, yMost).map((value) => [
       svg('line.grid', { x1: left, x2: w - right, y1: y(value), y2: y(value) }),
-      svg('text', { x: left - 6, y: y(value) + 4, 'text-anchor': 'end' }, brief(value))]),
+      svg('text', { x: left - 6, y: y(value) + 4, 'text-anchor': 'end' }, brief(value / scale.billions))]),
     powers(xLeast, xMost).map((value) => svg('text', { x: x(value), y: high - below + 15, 'text-anchor': 'middle' }, brief(value))),
     svg('text', { x: (left + w - right) / 2, y: high - 4, 'text-anchor': 'middle' }, `${unit} for each byte`),
-    svg('text', { x: 0, y: 10 }, 'billions a second'),
+    svg('text', { x: 0, y: 10 }, `${scale.name}s a second`),
     roofs.map((roof) => svg('g', coloured(roof), svg('path.line', { d: line(roof) }))),
     placed.map((roof) => svg('g', coloured(roof), svg('circle.dot', { cx: x(roof.intensity), cy: y(reached), r: 5 }, svg('title', words(roof))))));
 }

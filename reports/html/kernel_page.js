@@ -127,8 +127,8 @@ function answer({ kernel, headline: region }) {
       tile('Resources', joined([counted(r.vgprs, 'VGPR'), r.agprs > 0 && counted(r.agprs, 'AGPR'), counted(r.sgprs, 'SGPR')], ', '),
         `${figure(r.lds_bytes)} B of LDS, ${figure(r.scratch_bytes)} B of scratch${spills ? `; spills ${r.spilled_vgprs ?? 0} VGPRs and ${r.spilled_sgprs ?? 0} SGPRs` : ''}`),
       tile('Whole chip', marked(whole, `${rate(kernel.waves_per_second)} waves/s`, 'at most '), `groups of ${r.group_size} work-items`),
-      dispatch && tile('Dispatch', marked(whole, `${figure(dispatch.microseconds)} µs`, 'at least '),
-        `${dispatch.groups.join(' × ')} groups; at least ${figure(dispatch.dram_microseconds)} µs if all comes from DRAM`)),
+      dispatch && tile('Dispatch', `${dispatch.groups.join(' × ')} groups`, joined([
+        counted(dispatch.waves, 'wave'), kernel.expected?.dram_bytes > 0 && `${figure(kernel.expected.dram_bytes / 1e6)} MB to and from DRAM`], '; '))),
     differ && h('p.note', waveClassWords(region)),
     restsOn(kernel.assumptions),
     machine.overrides && h('p.rests', h('strong', 'Machine changed'), machine.overrides.map((text) => h('span.chip', h('code', text)))),

@@ -72,12 +72,21 @@ class SourcePane {
 
   selected(row) {
     const source = this.page.code.source(row);
+    const shown = source ?? this.sourceAfter(row);
+    if (shown) {
+      if (shown.file !== this.file.name) this.open(this.files.find((file) => file.name === shown.file));
+      this.list.show(firstWhere(this.numbers.length, (i) => this.numbers[i] >= shown.line));
+    }
     if (!source) {
       this.list.cursor = -1;
       this.list.redraw();
-      return;
     }
-    if (source.file !== this.file.name) this.open(this.files.find((file) => file.name === source.file));
-    this.list.show(firstWhere(this.numbers.length, (i) => this.numbers[i] >= source.line));
+  }
+
+  // sourceAfter gives the line that an instruction of no line most likely prepares for.
+  sourceAfter(row) {
+    const { code } = this.page;
+    while (row < code.text.length && !code.source(row)) row++;
+    return row < code.text.length ? code.source(row) : null;
   }
 }

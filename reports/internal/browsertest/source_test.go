@@ -127,9 +127,23 @@ func TestDiffPageJudgesEqualWork(t *testing.T) {
 		return analyze(t, analysis.Options{Groups: [3]int{groups}}, read(t, "k.s", "v_lshlrev_b32 v0, 4, v0\n"+store+", v0, s[0:3], 0 offen\ns_endpgm"))
 	}
 	const one, four = "buffer_store_dword v1", "buffer_store_dwordx4 v[1:4]"
-	openDiff(t, "k", side(one, 0), side(four, 0)).wantText("#answer-0", "for different work", "the work per wave differs")
+	openDiff(t, "k", side(one, 0), side(four, 0)).wantText("#answer-0", "for different work", "the work per wave differs", "For the same data, the new code is")
 	p := openDiff(t, "k", side(one, 40000), side(four, 10000))
 	p.wantText(".verdict", "µs expected for the dispatch", "40,000 -> 10,000 waves")
 	p.wantText("#answer-0", "waves together take 0.25× the cycles")
 	p.wantText("#classes-0", "buffer_store_dwordx4")
+}
+
+func TestPageGivesOneTimeForADispatchAndARoofline(t *testing.T) {
+	const listing = "v_lshlrev_b32 v0, 2, v0\nbuffer_store_dword v1, v0, s[0:3], 0 offen\ns_endpgm"
+	opts := everyView
+	opts.Groups = [3]int{4000}
+	p := openKernels(t, analyze(t, opts, read(t, "k.s", listing)))
+	p.wantText(".expected", "µs")
+	p.wantText(".tiles", "4000 × 1 × 1 groups", "4,000 waves")
+	if evaluate[bool](p, `document.querySelector('.tiles').textContent.includes('µs')`) {
+		t.Error("a tile gives a second time")
+	}
+	// The HD 7970 has 2,048 lanes at 925 MHz.
+	p.wantText("#roofline", "of 1,894 billion lane operations a second")
 }
