@@ -29,7 +29,7 @@ func advise(ctx context.Context, s *study, out *Kernel) (untimed int, err error)
 		subject.Focus.Expected, subject.Focus.ExpectedCycles = s.expected.measure, s.expected.steady.Cycles
 	}
 	subject.GuessedTrips = slices.ContainsFunc(s.regions, func(r *region) bool {
-		return r != s.focus && r.out.Loop != nil && r.out.Loop.TripsFrom == Assumed && r.out.Passes > 0 && r.out.First >= s.focus.out.First && r.out.End <= s.focus.out.End
+		return r != s.focus && r.out.Loop != nil && r.out.TripsFrom == Assumed && r.out.Passes > 0 && r.out.First >= s.focus.out.First && r.out.End <= s.focus.out.End
 	})
 	if out.Expected.UnknownShare >= mostlyGuessed {
 		for _, a := range s.fn.timed.Listing().Accesses {

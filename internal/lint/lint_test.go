@@ -235,3 +235,15 @@ func TestCompiledCodeIsNamedByItsSource(t *testing.T) {
 		}
 	}
 }
+
+func TestACompilersWaitIsDescribedByItsSource(t *testing.T) {
+	const listing = ".file 1 \"blur.cl\"\n.loc 1 7 0\nload1\ns_waitcnt vmcnt(0)\nwork\n.loc 1 9 0\nuse1\ns_endpgm\n"
+	module, err := load.Bytes("k.s", []byte(expand(listing)), load.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	k := module.Kernels[0]
+	if edits := check(k, pitcairn(t)).Edits; len(edits) != 1 || !strings.HasSuffix(edits[0].DescribeCompiled(k), "on blur.cl:9") {
+		t.Errorf("got %+v", edits)
+	}
+}
