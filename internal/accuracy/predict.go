@@ -26,7 +26,7 @@ type prediction struct {
 }
 
 // errorOf is how far a figure lies above the published one, in percent.
-func (m *measurement) errorOf(figure float64) float64 { return 100 * (figure/m.Published - 1) }
+func (m *measurement) errorOf(figure float64) float64 { return errorOf(figure, m.Published) }
 
 // lastLevel is the memory of a latency row that --memory cannot name. It is timed as DRAM with that cache's latency.
 const lastLevel = "llc"

@@ -7,7 +7,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/gcnca/gcnca/machines"
 )
@@ -66,10 +65,20 @@ func fitBoard(ctx context.Context, cases []*timedCase) (fit, error) {
 
 func fitTable(ctx context.Context, cases []*timedCase) (string, error) {
 	table := [][]string{{"Board", "Rows", "chip.launch_us", "chip.sustained_clock"}}
-	for rest := slices.DeleteFunc(slices.Clone(cases), func(c *timedCase) bool { return !c.scored() }); len(rest) > 0; {
-		elsewhere := func(c *timedCase) bool { return c.Board != rest[0].Board }
-		own, board := slices.DeleteFunc(slices.Clone(rest), elsewhere), rest[0].Board
-		if rest = slices.DeleteFunc(rest, func(c *timedCase) bool { return c.Board == board }); len(own) < leastFittedRows {
+	var boards []string
+	byBoard := map[string][]*timedCase{}
+	for _, c := range cases {
+		if !c.scored() {
+			continue
+		}
+		if byBoard[c.Board] == nil {
+			boards = append(boards, c.Board)
+		}
+		byBoard[c.Board] = append(byBoard[c.Board], c)
+	}
+	for _, board := range boards {
+		own := byBoard[board]
+		if len(own) < leastFittedRows {
 			continue
 		}
 		f, err := fitBoard(ctx, own)

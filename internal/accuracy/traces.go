@@ -78,44 +78,61 @@ func (r *traceRow) analyze(ctx context.Context, set ...string) (*analysis.Region
 	if err != nil {
 		return nil, nil, err
 	}
-	regions := result.Kernels[0].Regions
-	if loops := slices.DeleteFunc(slices.Clone(regions), func(g *analysis.Region) bool { return g.Loop == nil }); r.isLoop && len(loops) > 0 {
-		return slices.MaxFunc(loops, func(a, b *analysis.Region) int { return cmp.Compare(a.Share, b.Share) }), m, nil
+	k := result.Kernels[0]
+	if hot := k.HotLoop(); r.isLoop && hot != nil {
+		return hot, m, nil
 	}
-	return regions[0], m, nil
+	return k.Regions[0], m, nil
+}
+
+func (r *traceRow) kind() string {
+	if r.isLoop {
+		return "loops"
+	}
+	return "waves"
+}
+
+func traceRowsTable(ctx context.Context, rows []*traceRow) (string, error) {
+	table := [][]string{{"Trace", "Kind", "Waves", "Measured", "Predicted", "Error", "Bottleneck"}}
+	for _, r := range rows {
+		region, _, err := r.analyze(ctx)
+		if err != nil {
+			return "", err
+		}
+		table = append(table, []string{
+			r.name, r.kind(), strconv.Itoa(r.waves), digits(r.cycles), digits(region.Throughput), percent(errorOf(region.Throughput, r.cycles)), region.Bottleneck,
+		})
+	}
+	return markdown(table), nil
 }
 
 // untraced undoes the two mechanisms that were sized with the traces' loops in view.
 var untraced = []string{"latency.crowding=0", "vmem.tag_banks=1"}
 
-// traceTables scores each trace, and then each kind. With mca empty, llvm-mca gives no answers.
-func traceTables(ctx context.Context, rows []*traceRow, mca string) (each, summary string, err error) {
-	table, scores := [][]string{{"Trace", "Kind", "Waves", "Measured", "Predicted", "Error", "Bottleneck"}}, []score{}
+// traceSummary scores each kind of trace. With mca empty, llvm-mca gives no answers.
+func traceSummary(ctx context.Context, rows []*traceRow, mca string) (string, error) {
+	var scores []score
 	for _, r := range rows {
 		region, m, err := r.analyze(ctx)
 		if err != nil {
-			return "", "", err
+			return "", err
 		}
 		plain, _, err := r.analyze(ctx, untraced...)
 		if err != nil {
-			return "", "", err
+			return "", err
 		}
-		kind, busiest := "waves", 0.0
-		if r.isLoop {
-			kind = "loops"
-		}
+		busiest := 0.0
 		for port := range region.Ports.All() {
 			busiest = max(busiest, port.Cycles)
 		}
-		s, f := score{group: kind + ", " + m.Arch.String()}, askIfThere(ctx, mca, r.name, m, region)
+		s, f := score{group: r.kind() + ", " + m.Arch.String()}, askIfThere(ctx, mca, r.name, m, region)
 		for _, cycles := range []float64{region.Throughput, plain.Throughput, busiest, f.simulated, f.throughput} {
 			s.errors = append(s.errors, errorOf(cycles, r.cycles))
 		}
-		scores = append(scores, s, score{kind, s.errors})
-		table = append(table, []string{r.name, kind, strconv.Itoa(r.waves), digits(r.cycles), digits(region.Throughput), percent(s.errors[0]), region.Bottleneck})
+		scores = append(scores, s, score{r.kind(), s.errors})
 	}
 	slices.SortStableFunc(scores, func(a, b score) int { return cmp.Compare(a.group, b.group) })
-	return markdown(table), scoreTable(scores, "", "Traces", "Rows", "gcnca", "Two figures left out", "Busiest port", "llvm-mca, one wave", "llvm-mca, no stall"), nil
+	return scoreTable(scores, "", "Traces", "Rows", "gcnca", "Two figures left out", "Busiest port", "llvm-mca, one wave", "llvm-mca, no stall"), nil
 }
 
 func writeTraces(ctx context.Context, folder string, summary bool) error {
@@ -123,13 +140,11 @@ func writeTraces(ctx context.Context, folder string, summary bool) error {
 	if err != nil {
 		return err
 	}
-	mca := ""
+	var text string
 	if summary {
-		mca = findMCA()
-	}
-	text, kinds, err := traceTables(ctx, rows, mca)
-	if summary {
-		text = kinds
+		text, err = traceSummary(ctx, rows, findMCA())
+	} else {
+		text, err = traceRowsTable(ctx, rows)
 	}
 	if err == nil {
 		_, err = fmt.Print(text)
